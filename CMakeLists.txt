@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.29)
+project(Residua VERSION 0.1.0 LANGUAGES C CXX)
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  set(cuda_found ON)
+endif()
+
+option(RESIDUA_CUDA "Build the CUDA kernels" ${cuda_found})
+option(RESIDUA_GUI "Build the window and the figures (needs Qt and VTK)" OFF)
+option(RESIDUA_TESTS "Build the tests" ON)
+option(RESIDUA_BENCHMARKS "Build the benchmarks (needs cuSPARSE and cuBLAS)" OFF)
+option(RESIDUA_WERROR "Treat compiler warnings as errors" OFF)
+set(RESIDUA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(RESIDUA_GPU_ARCHITECTURES "75;80;86;89;90;100;120" CACHE STRING "GPUs to compile machine code for")
+
+include(cmake/Compiler.cmake)
+
+find_package(fmt REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+add_subdirectory(kernels)
+add_subdirectory(engine)
+add_subdirectory(app)
+
+if(RESIDUA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(RESIDUA_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/io/load.hpp"
+#include "engine/model/problem_setup.hpp"
+#include "kernels/exec/device.hpp"
+
+#include <functional>
+
+namespace residua::cli {
+
+enum ExitCode { done = 0, notConverged = 1, badInput = 2, noResources = 3, interrupted = 130 };
+
+/// An option. `take` gets each value in turn ("" for a switch) and throws InputError for a wrong one.
+struct Flag {
+    std::string names; ///< such as "-m,--method"
+    std::string value; ///< its name in the help; empty for a switch
+    std::string help;
+    std::function<void(const std::string&)> take;
+};
+
+/// What several commands share.
+struct CommonOptions {
+    std::string input;
+    LoadOptions load;
+    ProblemSetup setup;
+    bool json = false;
+    std::vector<std::string> outputs;
+    std::optional<Device> device; ///< unset for auto
+    std::optional<std::size_t> gpuMemory;
+};
+
+/// A subcommand as data, so that one file alone compiles the option parser.
+struct Command {
+    std::string name;
+    std::string summary;
+    bool takesInput = true;
+    std::vector<Flag> flags;
+    std::string footer; ///< choices and examples, below the options in the help
+    std::function<ExitCode()> run;
+};
+
+Command infoCommand(CommonOptions& options);
+Command solveCommand(CommonOptions& options);
+Command sccCommand(CommonOptions& options);
+Command devicesCommand(CommonOptions& options);
+
+/// The flags that fill a ProblemSetup.
+std::vector<Flag> problemFlags(ProblemSetup& setup);
+
+} // namespace residua::cli

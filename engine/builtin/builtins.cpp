@@ -1,0 +1,80 @@
+#include "engine/builtin/builtins.hpp"
+
+#include "engine/builtin/systems.hpp"
+#include "engine/model/input_error.hpp"
+#include "kernels/exec/backend.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <ranges>
+
+namespace residua {
+namespace {
+
+constexpr BuiltinInfo table[] = {
+    {"poisson2d", "N", "poisson2d:128", "Poisson's equation on an N × N grid", makePoisson2d},
+    {"poisson3d", "N", "poisson3d:48", "Poisson's equation on an N × N × N grid", makePoisson3d},
+    {"laplace2d", "N", "laplace2d:128", "Laplace's equation on an N × N grid, its top side held at 1", makeLaplace2d},
+    {"convdiff2d", "N:P", "convdiff2d:64:1", "Diffusion and upwind flow of cell Péclet number P", makeConvDiff2d},
+    {"dense", "N", "dense:1000", "A dense, diagonally dominant system", makeDense},
+};
+
+std::vector<std::string_view> splitAtColons(std::string_view text) {
+    std::vector<std::string_view> parts;
+    for (const auto part : std::views::split(text, ':'))
+        parts.emplace_back(part.begin(), part.end());
+    return parts;
+}
+
+double parseArgument(const std::string& source, std::string_view parameter, std::string_view text) {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const bool mayBeFraction = parameter == "P" || parameter == "DEGREE";
+    const bool inRange = mayBeFraction ? value >= 0 : value >= 1 && value == std::floor(value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value) || !inRange)
+        throw InputError(source, fmt::format("{} must be {}, not '{}'", parameter,
+                                             mayBeFraction ? "a number from 0 up" : "a whole number from 1 up", text));
+    return value;
+}
+
+} // namespace
+
+std::span<const BuiltinInfo> builtins() {
+    return table;
+}
+
+std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor) {
+    const auto words = splitAtColons(source);
+    const auto* row = words.empty() ? std::end(table) : std::ranges::find(table, words[0], &BuiltinInfo::name);
+    if (row == std::end(table))
+        return std::nullopt;
+
+    const auto parameters = splitAtColons(row->parameters);
+    if (words.size() != parameters.size() + 1)
+        throw InputError(source, fmt::format("write {}:{}, as in {}", row->name, row->parameters, row->example));
+    std::vector<double> arguments;
+    arguments.reserve(parameters.size());
+    for (std::size_t k = 0; k < parameters.size(); ++k)
+        arguments.push_back(parseArgument(source, parameters[k], words[k + 1]));
+
+    Input input = row->make(arguments, monitor);
+    input.source = input.name = source;
+    return input;
+}
+
+void requireRoom(double indexedItems, double bytes) {
+    constexpr double mostBytes = 0x1p63;
+    const auto needed = static_cast<std::size_t>(std::min(bytes, mostBytes));
+    if (indexedItems > std::numeric_limits<Index>::max())
+        throw InputError(fmt::format("This problem has {:.3g} entries or edges and would take {}; the limit is "
+                                     "2,147,483,647 entries or edges.",
+                                     indexedItems, formatBytes(needed)));
+    if (const std::size_t available = freeHostBytes(); needed > available)
+        throw OutOfMemory(Device::cpu(), needed, available);
+}
+
+} // namespace residua

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/model/input.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua {
+
+/// A family of generated problems, named as in "poisson2d:64".
+struct BuiltinInfo {
+    std::string_view name;
+    std::string_view parameters; ///< such as "N:P". P and DEGREE may be fractions; the others are whole and positive
+    std::string_view example;
+    std::string_view summary;
+    /// Gets as many numbers as there are parameters. Calls requireRoom() before it allocates.
+    Input (*make)(std::span<const double> arguments, Monitor& monitor);
+};
+
+std::span<const BuiltinInfo> builtins();
+
+/// Nothing if `source` is not a built-in's name. Throws InputError for wrong arguments.
+std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor = Monitor::none());
+
+/// Throws InputError if a problem has more rows, entries or edges than an Index counts, or OutOfMemory.
+void requireRoom(double indexedItems, double bytes);
+
+} // namespace residua

@@ -1,0 +1,16 @@
+#pragma once
+
+// The built-in linear systems; builtins.cpp lists their arguments.
+
+#include "engine/model/input.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua {
+
+Input makePoisson2d(std::span<const double> arguments, Monitor& monitor);
+Input makePoisson3d(std::span<const double> arguments, Monitor& monitor);
+Input makeLaplace2d(std::span<const double> arguments, Monitor& monitor);
+Input makeConvDiff2d(std::span<const double> arguments, Monitor& monitor);
+Input makeDense(std::span<const double> arguments, Monitor& monitor);
+
+} // namespace residua

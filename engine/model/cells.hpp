@@ -1,0 +1,49 @@
+#pragma once
+
+#include "kernels/exec/portable.hpp"
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace residua {
+
+/// First-order cells, with their corners in VTK's order. In a prism, corners 3, 4 and 5 lie over 0, 1 and 2.
+enum class CellType : std::uint8_t { line, triangle, quad, tetra, pyramid, prism, hexahedron };
+
+struct CellShape {
+    std::string_view name;
+    int dim;
+    int corners;
+};
+
+constexpr CellShape shapeOf(CellType type) {
+    constexpr std::array<CellShape, 7> shapes{{{"line", 1, 2},
+                                               {"triangle", 2, 3},
+                                               {"quad", 2, 4},
+                                               {"tetra", 3, 4},
+                                               {"pyramid", 3, 5},
+                                               {"prism", 3, 6},
+                                               {"hexahedron", 3, 8}}};
+    return shapes[static_cast<std::size_t>(type)];
+}
+
+/// A list of cells of any types.
+struct Cells {
+    std::vector<CellType> types;
+    std::vector<Index> start{0}; ///< size() + 1 positions in `nodes`
+    std::vector<Index> nodes;
+
+    Index size() const { return static_cast<Index>(types.size()); }
+    std::span<const Index> operator[](Index cell) const {
+        return {nodes.data() + start[cell], nodes.data() + start[cell + 1]};
+    }
+    void add(CellType type, std::span<const Index> corners) {
+        types.push_back(type);
+        nodes.insert(nodes.end(), corners.begin(), corners.end());
+        start.push_back(static_cast<Index>(nodes.size()));
+    }
+};
+
+} // namespace residua

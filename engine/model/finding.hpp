@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace residua {
+
+enum class Severity { note, warning, error };
+
+constexpr std::string_view severityName(Severity severity) {
+    return severity == Severity::note ? "note" : severity == Severity::warning ? "warning" : "error";
+}
+
+/// Something about a problem that the user should know before solving it.
+struct Finding {
+    std::string code; ///< such as "zero-diagonal"
+    Severity severity = Severity::note;
+    std::string message;
+    std::string remedy;
+    std::vector<std::int64_t> where; ///< rows or nodes, in the file's own numbering
+};
+
+} // namespace residua

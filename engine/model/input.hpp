@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/model/graph.hpp"
+#include "engine/model/mesh.hpp"
+#include "kernels/sparse/grid.hpp"
+#include "kernels/sparse/matrix.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace residua {
+
+enum class InputKind { matrix, mesh, graph };
+
+constexpr std::string_view kindName(InputKind kind) {
+    return kind == InputKind::matrix ? "matrix" : kind == InputKind::mesh ? "mesh" : "graph";
+}
+
+/// What a file or a built-in problem holds: exactly one of a matrix, a mesh and a graph.
+struct Input {
+    std::string source; ///< the path, or the built-in's name, as the user gave it
+    std::string name;   ///< for titles: the file's name without its folder
+
+    std::shared_ptr<const Matrix> matrix;
+    std::vector<double> rhs;        ///< if the matrix came with one
+    std::optional<Stencil> stencil; ///< if the matrix is a grid's Laplacian
+    std::optional<GridShape> grid;  ///< if its unknowns lie on a grid
+    std::shared_ptr<const Mesh> mesh;
+    std::shared_ptr<const Graph> graph;
+
+    std::vector<std::string> notes; ///< what the reader assumed or left out, in sentences
+    double loadSeconds = 0;
+
+    InputKind kind() const { return matrix ? InputKind::matrix : mesh ? InputKind::mesh : InputKind::graph; }
+};
+
+} // namespace residua

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "kernels/exec/device.hpp"
+#include "kernels/solvers/settings.hpp"
+#include "kernels/solvers/solve_record.hpp"
+
+#include <memory>
+
+namespace residua {
+
+/// One method to run, as the user asked for it.
+struct RunRequest {
+    std::string method = "auto";
+    std::optional<Device> device; ///< unset: whichever is faster
+    SolveSettings settings;
+    bool allowDirect = true; ///< whether `auto` may end with sparse LU
+};
+
+/// The state of a run at one iteration, one value for each unknown.
+struct Frame {
+    std::int64_t iteration = 0;
+    std::vector<double> solution;
+    std::vector<double> residual; ///< (b - Ax) / |b|
+};
+
+/// A snapshot of one run. It has ended when its verdict is no longer `running`.
+struct Run : SolveRecord {
+    RunRequest request;
+    std::string method; ///< what really runs, such as "cg+amg" for `auto` or "qmrcgstab+jacobi" for `pqmrcgstab`
+    Device device;
+    std::string choice; ///< why `auto` took this method and device, and what it tried before
+
+    /// By ascending iteration. The last one of a run that has ended is its result; there is none if it never began.
+    std::vector<std::shared_ptr<const Frame>> frames;
+    /// GaBP's estimate of the diagonal of the inverse, one value for each unknown; else null.
+    std::shared_ptr<const std::vector<double>> variance;
+};
+
+using Runs = std::vector<std::shared_ptr<const Run>>;
+
+} // namespace residua

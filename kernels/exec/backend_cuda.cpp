@@ -1,0 +1,144 @@
+#include "kernels/exec/backend.hpp"
+#include "kernels/exec/cuda_check.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+namespace residua {
+namespace {
+
+/// For calls whose failure has an answer: it must not be reported later, by the next launch.
+bool succeeded(cudaError_t status) {
+    if (status != cudaSuccess)
+        cudaGetLastError();
+    return status == cudaSuccess;
+}
+
+class CudaBackend final : public Backend {
+public:
+    CudaBackend(int gpu, bool pooled) : gpu_(gpu) {
+        checkCuda(cudaSetDevice(gpu));
+        checkCuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+        int hasPools = 0;
+        checkCuda(cudaDeviceGetAttribute(&hasPools, cudaDevAttrMemoryPoolsSupported, gpu));
+        if (pooled && hasPools != 0) {
+            cudaMemPoolProps properties{};
+            properties.allocType = cudaMemAllocationTypePinned;
+            properties.location = {cudaMemLocationTypeDevice, gpu};
+            checkCuda(cudaMemPoolCreate(&pool_, &properties));
+            auto keepAll = std::numeric_limits<std::uint64_t>::max();
+            checkCuda(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keepAll));
+        }
+    }
+
+    ~CudaBackend() override {
+        cudaStreamSynchronize(stream_);
+        cudaStreamDestroy(stream_);
+        if (pool_ != nullptr)
+            cudaMemPoolDestroy(pool_);
+    }
+
+    void* allocate(std::size_t bytes) override {
+        void* memory = nullptr;
+        const auto status = pool_ != nullptr ? cudaMallocFromPoolAsync(&memory, bytes, pool_, current())
+                                             : (current(), cudaMalloc(&memory, bytes));
+        if (!succeeded(status) && status != cudaErrorMemoryAllocation)
+            checkCuda(status);
+        return status == cudaSuccess ? memory : nullptr;
+    }
+
+    void release(void* memory) noexcept override {
+        if (pool_ != nullptr)
+            cudaFreeAsync(memory, stream_);
+        else
+            cudaFree(memory);
+    }
+
+    std::size_t freeBytes() const override {
+        current();
+        std::size_t free = 0, total = 0;
+        checkCuda(cudaMemGetInfo(&free, &total));
+        return free;
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes) override {
+        checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, current()));
+    }
+
+    void setBytes(void* to, int byte, std::size_t bytes) override {
+        checkCuda(cudaMemsetAsync(to, byte, bytes, current()));
+    }
+
+    void synchronise() override { checkCuda(cudaStreamSynchronize(stream_)); }
+
+    Replay record(std::function<void()> work) override {
+        checkCuda(cudaStreamBeginCapture(current(), cudaStreamCaptureModeThreadLocal));
+        cudaGraph_t captured = nullptr;
+        try {
+            work();
+        } catch (...) {
+            if (succeeded(cudaStreamEndCapture(stream_, &captured)))
+                cudaGraphDestroy(captured);
+            throw;
+        }
+        checkCuda(cudaStreamEndCapture(stream_, &captured));
+        const std::shared_ptr<CUgraph_st> graph(captured, cudaGraphDestroy);
+        cudaGraphExec_t instantiated = nullptr;
+        checkCuda(cudaGraphInstantiate(&instantiated, graph.get()));
+        const std::shared_ptr<CUgraphExec_st> executable(instantiated, cudaGraphExecDestroy);
+        return [this, executable] { checkCuda(cudaGraphLaunch(executable.get(), current())); };
+    }
+
+    std::shared_ptr<void> pin(const void* memory, std::size_t bytes) override {
+        current();
+        // Copies from memory that cannot be locked are slower, and still right.
+        auto* writable = const_cast<void*>(memory);
+        if (bytes == 0 || !succeeded(cudaHostRegister(writable, bytes, cudaHostRegisterPortable)))
+            return {};
+        return {writable, cudaHostUnregister};
+    }
+
+    void* stream() const override { return current(); }
+
+private:
+    /// The stream, with its GPU made the thread's own: one thread may drive several GPUs.
+    cudaStream_t current() const {
+        checkCuda(cudaSetDevice(gpu_));
+        return stream_;
+    }
+
+    int gpu_;
+    cudaStream_t stream_ = nullptr;
+    cudaMemPool_t pool_ = nullptr;
+};
+
+std::vector<GpuInfo> findGpus() {
+    int count = 0;
+    if (!succeeded(cudaGetDeviceCount(&count)))
+        return {};
+    std::vector<GpuInfo> found;
+    for (int gpu = 0; gpu < count; ++gpu) {
+        cudaDeviceProp card{};
+        checkCuda(cudaGetDeviceProperties(&card, gpu));
+        found.push_back({card.name, card.totalGlobalMem, 10 * card.major + card.minor, card.multiProcessorCount});
+    }
+    return found;
+}
+
+} // namespace
+
+const std::vector<GpuInfo>& gpus() {
+    static const std::vector<GpuInfo> found = findGpus();
+    return found;
+}
+
+std::unique_ptr<Backend> makeCudaBackend(int gpu, bool pooled) {
+    if (gpus().empty())
+        throw DeviceError("There is no CUDA device: no NVIDIA GPU with a driver for CUDA 13 was found.");
+    if (static_cast<std::size_t>(gpu) >= gpus().size())
+        throw DeviceError(fmt::format("There is no device cuda:{}; the last one is cuda:{}.", gpu, gpus().size() - 1));
+    return std::make_unique<CudaBackend>(gpu, pooled);
+}
+
+} // namespace residua

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <string_view>
+
+namespace residua {
+
+class Cancelled : public std::exception {
+public:
+    const char* what() const noexcept override { return "cancelled"; }
+};
+
+/// How long work shows its progress and learns of pause, step and cancel. This base lets it run freely.
+/// Call it from the thread that owns the work, outside parallel regions, at least every 50 ms or so.
+class Monitor {
+public:
+    virtual ~Monitor() = default;
+
+    /// Names the stage and the share of it that is done (negative if unknown). Throws Cancelled.
+    virtual void report(std::string_view /*stage*/, double /*fraction*/) {}
+
+    /// Waits while the work is paused or ahead of its pace, then returns how many of the `wanted` steps (iterations
+    /// or rounds) may run now, at least one. Throws Cancelled.
+    virtual std::int64_t awaitTurn(std::int64_t wanted) { return wanted; }
+
+    static Monitor& none() {
+        static Monitor idle;
+        return idle;
+    }
+};
+
+} // namespace residua

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "kernels/solvers/verdict.hpp"
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+namespace residua {
+
+/// A relative residual that was computed afresh, as |b - Ax| / |b| in double precision.
+struct TrueResidual {
+    std::int64_t iteration;
+    double residual;
+    bool operator==(const TrueResidual&) const = default;
+};
+
+/// What it took to solve with a matrix that does not fit on the GPU.
+struct StreamingReport {
+    double residentShare = 0;   ///< of the matrix's bytes
+    std::size_t bytesMoved = 0; ///< over the bus, both ways
+    std::size_t peakBytes = 0;  ///< on the GPU
+    int blocks = 0;
+};
+
+/// What a solve has done so far.
+struct SolveRecord {
+    Outcome outcome;
+    std::int64_t iterations = 0;
+    /// The method's own relative residual at iterations 0, 1, ...: the true one for stationary methods, a
+    /// recurrence's for Krylov methods, the bound for QMRCGSTAB. The last may be zero, infinite or NaN.
+    std::vector<double> history;
+    std::vector<TrueResidual> trueResiduals;
+    /// Of the solution that the run ended with; NaN until then.
+    double residual = std::numeric_limits<double>::quiet_NaN();
+    double backwardError = std::numeric_limits<double>::quiet_NaN();
+    int restarts = 0;
+
+    std::optional<double> omega;    ///< as given or as chosen
+    std::vector<std::string> notes; ///< what set-up found or chose, in sentences
+    std::optional<StreamingReport> streaming;
+    /// Without pauses and without the cost of storing frames.
+    double setupSeconds = 0, solveSeconds = 0;
+};
+
+} // namespace residua

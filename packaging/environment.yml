@@ -1,0 +1,31 @@
+# What ./run installs to build Residua and its tests.
+name: residua
+channels: [conda-forge]
+dependencies:
+  - gxx_linux-64=14
+  - cmake
+  - ninja
+  - ccache
+  - mold
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-cccl
+  - vtk=9.7
+  - qt6-main=6.11
+  - qt6-charts=6.11
+  - eigen=5
+  - libgl-devel
+  - libegl-devel
+  - libopengl-devel
+  - tbb-devel
+  - libboost-headers
+  - cli11
+  - fmt
+  - nlohmann_json
+  - fast_float
+  - libarchive
+  - igraph
+  - muparser
+  - gtest
