@@ -5,12 +5,44 @@
 
 namespace residua {
 
-/// All that the user chooses to turn an input into a linear system. Every member has a flag on the command line.
+enum class Physics { poisson, convectionDiffusion, elasticity };
+
+/// How several unknowns of a node are numbered: x1 y1 x2 y2 ..., or x1 x2 ... y1 y2 ....
+enum class UnknownOrder { interleaved, blocks };
+
+/// A value on a part of a mesh, written "[PLACE[:COMPONENT]=]VALUE".
+struct Assignment {
+    enum Component { all = -1, x, y, z, normal };
+
+    /// A region's or a boundary's name or number, or "@X,Y,Z" for the face at a point. Empty for everywhere.
+    std::string place;
+    Component component = all;
+    std::string value; ///< formulas in x, y and z, with commas between them
+
+    bool operator==(const Assignment&) const = default;
+};
+
+/// All that the user chooses to turn an input into a linear system. Every member but the last has a flag on the
+/// command line.
 struct ProblemSetup {
     std::string rhs;   ///< empty for the input's own, "ones", or a file
     std::string start; ///< empty for zero, or a file
     /// Boxes of a grid's cells that are held at a value, each as "X0:X1,Y0:Y1[,Z0:Z1]=VALUE".
     std::vector<std::string> fixedCells;
+
+    // For a mesh. Where places overlap, one that is named wins over "everywhere", and then the later one.
+    Physics physics = Physics::poisson;
+    bool planeStress = false; ///< in place of plane strain
+    int refinements = 0;
+    std::vector<Assignment> sources, coefficients, velocities, materials; ///< by region
+    std::vector<Assignment> fixes, fluxes;                                ///< by boundary
+
+    // For a matrix.
+    std::string mesh;      ///< the file of the mesh that it came from, or empty
+    std::string nodeIndex; ///< a file with the node of each row, or empty if the rows follow the nodes
+    UnknownOrder unknownOrder = UnknownOrder::interleaved;
+    /// Gives a matrix with no mesh and no grid a mesh of lines, laid out from its graph, for those who will draw it.
+    bool layOutMatrix = false;
 
     bool operator==(const ProblemSetup&) const = default;
 };

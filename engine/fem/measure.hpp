@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/model/mesh.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua {
+
+/// The total length, area or volume of the cells.
+double measureOf(const Mesh& mesh);
+
+struct CellSurvey {
+    double measure = 0;
+    std::vector<double> weights; ///< the integral of each node's shape function
+    std::vector<Index> flatCells;
+    std::vector<Index> tangledCells;
+};
+
+CellSurvey surveyCells(const Mesh& mesh, Monitor& monitor = Monitor::none());
+
+/// The distance between two nodes of which each is farthest from the other: the diameter, or nearly.
+double diameterOf(const Mesh& mesh);
+
+/// 2 for a mesh of lines or surfaces that lies in a plane of constant z, otherwise 3.
+int spaceDimOf(const Mesh& mesh);
+
+} // namespace residua

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua::fem {
+
+/// Gives a problem whose input is a mesh its mesh, node map and system, and adds findings about them.
+void assembleProblem(Problem& problem, Monitor& monitor);
+
+} // namespace residua::fem

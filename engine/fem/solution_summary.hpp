@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+
+namespace residua {
+
+/// For an assembled problem these cover the whole nodal field, fixed values included, and `max` and `integral` of a
+/// displacement are those of its length. All are NaN if the solution holds one.
+struct SolutionSummary {
+    double norm = 0;
+    double max = 0;
+    std::optional<double> integral; ///< only on a mesh that the user gave
+};
+
+SolutionSummary summarise(const Problem& problem, std::span<const double> x);
+
+} // namespace residua

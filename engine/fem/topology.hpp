@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/model/mesh.hpp"
+#include "kernels/exec/monitor.hpp"
+
+#include <limits>
+
+namespace residua::fem {
+
+/// For each node, the cells that use it, ascending.
+class CellsAtNodes {
+public:
+    CellsAtNodes(const Cells& cells, Index nodes);
+
+    std::span<const Index> operator[](Index node) const {
+        return {cells_.data() + start_[node], cells_.data() + start_[node + 1]};
+    }
+
+private:
+    std::vector<Index> start_, cells_;
+};
+
+/// The faces of a solid cell, or the edges of a flat one, as lists of its corners. A line has none.
+const Cells& facetsOf(CellType type);
+
+/// The facets that belong to exactly one cell.
+Cells outerFacets(const Mesh& mesh, Monitor& monitor = Monitor::none());
+
+/// Identifies an edge or a face whatever the order of its nodes: they are sorted, each once, and padded with `noNode`.
+using FacetKey = std::array<Index, 4>;
+constexpr Index noNode = std::numeric_limits<Index>::max();
+FacetKey keyOf(std::span<const Index> nodes);
+
+} // namespace residua::fem

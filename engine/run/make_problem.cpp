@@ -1,0 +1,89 @@
+#include "engine/run/make_problem.hpp"
+
+#include "engine/analysis/findings.hpp"
+#include "engine/analysis/matrix_facts.hpp"
+#include "engine/builtin/fixed_cells.hpp"
+#include "engine/fem/mesh_problem.hpp"
+#include "engine/io/load.hpp"
+#include "engine/model/input_error.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace residua {
+namespace {
+
+/// Reads a value for each of `count` rows or columns. For an assembled problem a whole nodal field will do too.
+std::vector<double> loadUnknowns(const Problem& problem, const std::string& path, Index count, std::string_view what,
+                                 Monitor& monitor) {
+    std::vector<double> values = loadVector(path, monitor);
+    if (std::ssize(values) == count)
+        return values;
+    if (!problem.input->mesh)
+        throw InputError(path, fmt::format("it holds {} values, but the matrix has {} {}", values.size(), count, what));
+
+    const std::vector<Index>& unknownOf = problem.nodeMap.unknownOf;
+    if (values.size() != unknownOf.size())
+        throw InputError(path, fmt::format("it holds {} values, but the problem has {} unknowns ({} nodal values with "
+                                           "the fixed ones)",
+                                           values.size(), count, unknownOf.size()));
+    std::vector<double> free(count);
+    for (std::size_t k = 0; k < values.size(); ++k)
+        if (unknownOf[k] != NodeMap::noUnknown)
+            free[unknownOf[k]] = values[k];
+    return free;
+}
+
+void takeMatrix(Problem& problem) {
+    const Input& input = *problem.input;
+    LinearSystem& system = problem.system.emplace();
+    system.matrix = input.matrix;
+    system.stencil = input.stencil;
+    system.rhs = input.rhs.empty() ? std::vector<double>(input.matrix->rows, 1.0) : input.rhs;
+}
+
+void takeVectors(Problem& problem, Monitor& monitor) {
+    const ProblemSetup& setup = problem.setup;
+    LinearSystem& system = *problem.system;
+    const Matrix& matrix = *system.matrix;
+    if (setup.rhs == "ones")
+        system.rhs.assign(matrix.rows, 1.0);
+    else if (!setup.rhs.empty())
+        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "rows", monitor);
+    else if (std::ssize(system.rhs) != matrix.rows)
+        throw InputError(problem.input->source, fmt::format("its right-hand side holds {} values, but the matrix has "
+                                                            "{} rows",
+                                                            system.rhs.size(), matrix.rows));
+    if (!setup.start.empty())
+        system.start = loadUnknowns(problem, setup.start, matrix.cols, "columns", monitor);
+}
+
+} // namespace
+
+std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, const ProblemSetup& setup,
+                                           Monitor& monitor) {
+    auto problem = std::make_shared<Problem>();
+    problem->input = std::move(input);
+    problem->setup = setup;
+    for (const std::string& note : problem->input->notes)
+        problem->findings.push_back({"input-note", Severity::note, note, "", {}});
+    if (problem->input->kind() == InputKind::graph)
+        return problem;
+
+    if (problem->input->kind() == InputKind::mesh)
+        fem::assembleProblem(*problem, monitor);
+    else
+        takeMatrix(*problem);
+    takeVectors(*problem, monitor);
+    fixCells(*problem->system, setup.fixedCells);
+
+    monitor.report("Examining the matrix", -1);
+    problem->facts = examineMatrix(*problem->system->matrix);
+    const std::vector<Finding> faults = findMatrixFaults(*problem);
+    problem->findings.insert(problem->findings.begin(), faults.begin(), faults.end());
+    std::ranges::stable_sort(problem->findings, std::greater{}, &Finding::severity);
+    return problem;
+}
+
+} // namespace residua
