@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/model/input.hpp"
+
+namespace residua {
+
+struct Source;
+
+/// A kind of file that can be opened.
+struct FormatInfo {
+    std::string_view name;                    ///< for --as
+    std::string_view title;                   ///< such as "Matrix Market"
+    std::vector<std::string_view> extensions; ///< such as ".mtx", in lower case; files match in any case
+    InputKind kind;
+    /// Whether a file's content gives it away, whatever it is called. Null if it cannot.
+    bool (*recognises)(std::string_view bytes);
+    Input (*read)(const Source& source);
+};
+
+std::span<const FormatInfo> formats();
+
+/// The endings of the archives in which a file of any format may come, such as ".gz".
+std::span<const std::string_view> archiveExtensions();
+
+} // namespace residua

@@ -1,0 +1,112 @@
+#include "engine/io/graphs/graph_builder.hpp"
+
+#include "engine/io/limits.hpp"
+#include "engine/io/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+namespace residua {
+namespace {
+
+bool areDistinct(const std::vector<std::string>& names) {
+    return std::unordered_set<std::string_view>(names.begin(), names.end()).size() == names.size();
+}
+
+} // namespace
+
+void checkVertexCount(const Source& source, const char* where, std::int64_t count, std::int64_t edges) {
+    if (count < 1 || count > limits::items)
+        source.fail(where,
+                    fmt::format("the number of vertices must lie between 1 and {}, not {}", limits::items, count));
+    if (count > 2 * edges + limits::untouchedItems)
+        source.fail(where, fmt::format("{} vertices are announced; the limit is {} more than the edges can touch",
+                                       count, limits::untouchedItems));
+}
+
+Index GraphBuilder::vertex(std::string_view name) {
+    if (const auto known = find(name))
+        return *known;
+    if (vertices_ == limits::items)
+        source_.fail(fmt::format("the limit is {} vertices", limits::items));
+    byName_.emplace(names_.emplace_back(name), vertices_);
+    return vertices_++;
+}
+
+std::optional<Index> GraphBuilder::find(std::string_view name) const {
+    const auto found = byName_.find(name);
+    return found == byName_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void GraphBuilder::label(Index vertex, std::string_view text) {
+    if (!text.empty())
+        labels_.emplace_back(vertex, text);
+}
+
+void GraphBuilder::declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges) {
+    checkVertexCount(source_, where, count, edges);
+    vertices_ = static_cast<Index>(count);
+    firstNumber_ = first;
+}
+
+void GraphBuilder::addEdge(Index from, Index to, bool isDirected) {
+    if (std::ssize(edges_) + 2 > limits::items)
+        source_.fail(fmt::format("the limit is {} edges", limits::items));
+    if (edges_.size() + 2 > edges_.capacity())
+        requireMemory(3.0 * sizeof(Digraph::Edge) * static_cast<double>(edges_.size()));
+    edges_.push_back({from, to});
+    if (!isDirected)
+        edges_.push_back({to, from});
+    hasDirectedEdge_ = hasDirectedEdge_ || isDirected;
+}
+
+void GraphBuilder::place(Index vertex, double x, double y) {
+    if (std::isfinite(x) && std::isfinite(y))
+        places_.push_back({vertex, {x, y}});
+}
+
+Input GraphBuilder::finish(bool isDirectedIfEmpty) {
+    if (vertices_ == 0)
+        source_.fail("the graph has no vertices");
+    source_.monitor.report("Sorting the edges", -1);
+    Input input;
+    Graph graph;
+    graph.adjacency = Digraph::fromEdges(vertices_, edges_);
+    graph.directed = edges_.empty() ? isDirectedIfEmpty : hasDirectedEdge_;
+    graph.firstNumber = firstNumber_;
+    graph.names.assign(std::make_move_iterator(names_.begin()), std::make_move_iterator(names_.end()));
+
+    // Labels replace ids only if they too tell the vertices apart.
+    if (!labels_.empty()) {
+        std::vector<std::string> labelled(vertices_);
+        for (Index vertex = 0; vertex < vertices_; ++vertex)
+            labelled[vertex] = graph.nameOf(vertex);
+        for (auto& [vertex, text] : labels_)
+            labelled[vertex] = std::move(text);
+        if (areDistinct(labelled))
+            graph.names = std::move(labelled);
+    }
+    bool isUtf8 = true;
+    for (std::string& name : graph.names)
+        if (std::string valid = validUtf8(name); valid != name) {
+            name = std::move(valid);
+            isUtf8 = false;
+        }
+    if (!isUtf8)
+        input.notes.emplace_back("Some names are not UTF-8 text and are shown with �; save the file as UTF-8.");
+
+    if (std::ssize(places_) >= vertices_) {
+        graph.coordinates.assign(vertices_, {NAN, NAN});
+        for (const auto& [vertex, point] : places_)
+            graph.coordinates[vertex] = point;
+        if (std::ranges::any_of(graph.coordinates, [](const auto& point) { return std::isnan(point[0]); }))
+            graph.coordinates.clear();
+    }
+    input.graph = std::make_shared<const Graph>(std::move(graph));
+    return input;
+}
+
+} // namespace residua

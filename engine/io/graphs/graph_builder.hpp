@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/io/source.hpp"
+
+#include <deque>
+#include <unordered_map>
+
+namespace residua {
+
+/// Collects a file's vertices and edges and makes a Graph of them. A file either names or numbers its vertices.
+class GraphBuilder {
+public:
+    explicit GraphBuilder(const Source& source) : source_(source) {}
+
+    /// The vertex of this name, made on first use.
+    Index vertex(std::string_view name);
+    std::optional<Index> find(std::string_view name) const;
+    /// Shows the vertex under another name than the one that edges use.
+    void label(Index vertex, std::string_view text);
+
+    /// Declares the vertices `first` to first + count - 1, for a file with about `edges` edges. Blames the line of
+    /// `where` for a count past the limits.
+    void declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges);
+
+    void addEdge(Index from, Index to, bool isDirected = true);
+    void place(Index vertex, double x, double y);
+
+    Index vertices() const { return vertices_; }
+    /// The graph counts as undirected if all its edges are, or if it has none and `isDirectedIfEmpty` is false.
+    Input finish(bool isDirectedIfEmpty = true);
+
+private:
+    const Source& source_;
+    Index vertices_ = 0;
+    Index firstNumber_ = 0;
+    std::deque<std::string> names_; ///< the keys of byName_ point into it
+    std::unordered_map<std::string_view, Index> byName_;
+    std::vector<std::pair<Index, std::string>> labels_;
+    std::vector<std::pair<Index, std::array<double, 2>>> places_;
+    std::vector<Digraph::Edge> edges_;
+    bool hasDirectedEdge_ = false;
+};
+
+/// Refuses a declared number of vertices that is past the limits for a file with about `edges` edges.
+void checkVertexCount(const Source& source, const char* where, std::int64_t count, std::int64_t edges);
+
+} // namespace residua

@@ -1,0 +1,140 @@
+#include "engine/io/matrices/entries.hpp"
+
+#include "engine/io/limits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+Input inputOf(Matrix matrix) {
+    Input input;
+    input.matrix = std::make_shared<const Matrix>(std::move(matrix));
+    return input;
+}
+
+std::vector<double> transposed(const std::vector<double>& values, std::size_t rows, std::size_t cols) {
+    constexpr std::size_t band = 64;
+    std::vector<double> byRows(values.size());
+    for (std::size_t first = 0; first < rows; first += band)
+        for (std::size_t column = 0; column < cols; ++column)
+            for (std::size_t row = first; row < std::min(first + band, rows); ++row)
+                byRows[row * cols + column] = values[column * rows + row];
+    return byRows;
+}
+
+} // namespace
+
+void checkMatrixSize(const Source& source, const char* where, std::int64_t rows, std::int64_t cols,
+                     std::int64_t entries) {
+    const auto refuse = [&](const std::string& cause) {
+        const std::string message = fmt::format("the matrix is {} × {}{}", rows, cols, cause);
+        where != nullptr ? source.fail(where, message) : source.fail(message);
+    };
+    const std::int64_t size = std::max(rows, cols);
+    if (std::min(rows, cols) < 1)
+        refuse(", so it is empty");
+    if (size > limits::items || entries > limits::items)
+        refuse(fmt::format(" with {} entries; the limit for each is {}", entries, limits::items));
+    if (size > 2 * entries + limits::untouchedItems)
+        refuse(fmt::format(" but has only {} entries; the limit is {} empty rows or columns", entries,
+                           limits::untouchedItems));
+    constexpr double bytesPerEntry = sizeof(Matrix::Entry) + sizeof(Index) + sizeof(double);
+    requireMemory(bytesPerEntry * static_cast<double>(entries) + 2.0 * sizeof(Index) * static_cast<double>(rows));
+}
+
+std::optional<std::size_t> findSymmetryClash(Index size, const Entries& entries, Symmetry symmetry) {
+    if (symmetry == Symmetry::general)
+        return std::nullopt;
+    const auto isUpper = [](const Matrix::Entry& entry) { return entry.row < entry.column; };
+    const auto isLower = [](const Matrix::Entry& entry) { return entry.row > entry.column; };
+    const bool hasBothSides = std::ranges::any_of(entries, isUpper) && std::ranges::any_of(entries, isLower);
+    const Matrix listed = hasBothSides ? Matrix::fromEntries(size, size, entries) : Matrix{};
+    const auto clash = std::ranges::find_if(entries, [&](const Matrix::Entry& entry) {
+        if (entry.row == entry.column)
+            return symmetry == Symmetry::skew && entry.value != 0;
+        return hasBothSides && entry.value != 0 && listed.at(entry.column, entry.row) != 0;
+    });
+    return clash == entries.end() ? std::nullopt : std::optional<std::size_t>(clash - entries.begin());
+}
+
+std::string describeSymmetryClash(const Matrix::Entry& entry) {
+    if (entry.row == entry.column)
+        return fmt::format("the matrix is declared skew-symmetric, but entry ({0}, {0}) is not zero", entry.row + 1);
+    return fmt::format("entries ({0}, {1}) and ({1}, {0}) are both listed, but the header says that one triangle "
+                       "implies the other; if the file lists the whole matrix, declare it general",
+                       entry.row + 1, entry.column + 1);
+}
+
+void addMirrorImages(Entries& entries, Symmetry symmetry) {
+    if (symmetry == Symmetry::general)
+        return;
+    const std::size_t listed = entries.size();
+    entries.reserve(2 * listed);
+    for (std::size_t k = 0; k < listed; ++k)
+        if (const auto [row, column, value] = entries[k]; row != column)
+            entries.push_back({column, row, symmetry == Symmetry::skew ? -value : value});
+}
+
+Input sparseInput(const Source& source, Index rows, Index cols, const Entries& entries) {
+    if (std::ssize(entries) > limits::items)
+        source.fail(fmt::format("the matrix has {} entries; the limit is {}", entries.size(), limits::items));
+    source.monitor.report("Sorting the entries", -1);
+    Matrix matrix = Matrix::fromEntries(rows, cols, entries);
+    const auto bad = std::ranges::find_if_not(matrix.values, [](double value) { return std::isfinite(value); });
+    if (bad != matrix.values.end()) {
+        const auto position = bad - matrix.values.begin();
+        const auto row = std::ranges::upper_bound(matrix.rowStart, position) - matrix.rowStart.begin();
+        source.fail(
+            fmt::format("the entry in row {} and column {}, counted from 1, is {}, which is not a finite number", row,
+                        matrix.columns[position] + 1, *bad));
+    }
+    return inputOf(std::move(matrix));
+}
+
+Input denseInput(const Source& source, Index rows, Index cols, std::vector<double> values, Layout layout) {
+    source.monitor.report("Sorting the entries", -1);
+    requireMemory(1.5 * sizeof(double) * static_cast<double>(values.size()));
+    if (layout == Layout::byColumns && rows > 1 && cols > 1)
+        values = transposed(values, rows, cols);
+    Matrix dense = Matrix::dense(rows, cols, std::move(values));
+    const std::int64_t nonzeros = dense.storedEntries() - std::ranges::count(dense.values, 0.0);
+    if (nonzeros == dense.storedEntries() || nonzeros > limits::items)
+        return inputOf(std::move(dense));
+
+    Matrix sparse{rows, cols, {0}, {}, {}};
+    sparse.columns.reserve(nonzeros);
+    sparse.values.reserve(nonzeros);
+    for (Index row = 0; row < rows; ++row) {
+        dense.forEachInRow(row, [&](Index column, double value) {
+            sparse.columns.push_back(column);
+            sparse.values.push_back(value);
+        });
+        sparse.rowStart.push_back(static_cast<Index>(sparse.values.size()));
+    }
+    return inputOf(std::move(sparse));
+}
+
+void attachRhs(Input& input, std::vector<double> first, std::int64_t count) {
+    input.rhs = std::move(first);
+    if (count > 1)
+        input.notes.push_back(fmt::format("The first of {} right-hand sides is used.", count));
+}
+
+std::vector<double> firstColumn(const Matrix& matrix) {
+    std::vector<double> values(matrix.rows);
+    for (Index row = 0; row < matrix.rows; ++row)
+        values[row] = matrix.at(row, 0);
+    return values;
+}
+
+std::vector<double> firstRow(const Matrix& matrix) {
+    std::vector<double> values(matrix.cols);
+    matrix.forEachInRow(0, [&](Index column, double value) { values[column] = value; });
+    return values;
+}
+
+} // namespace residua

@@ -1,0 +1,152 @@
+// Matrix Market: coordinate and array forms; real, integer and pattern values; every symmetry.
+
+#include "engine/io/limits.hpp"
+#include "engine/io/matrices/entries.hpp"
+#include "engine/io/parallel_lines.hpp"
+#include "engine/io/readers.hpp"
+#include "engine/io/scanner.hpp"
+
+#include <fmt/format.h>
+
+namespace residua {
+namespace {
+
+constexpr std::string_view comments = "%#";
+
+struct Header {
+    bool isVector = false;
+    bool isArray = false;
+    bool isPattern = false;
+    Symmetry symmetry = Symmetry::general;
+    Index rows = 0;
+    Index cols = 1;
+    std::int64_t listed = 0; ///< entries in the file
+};
+
+Header readBanner(Scanner& in) {
+    const auto choose = [&](std::string_view what, std::string_view choices) {
+        const std::string_view word = in.word();
+        if (!isOneOf(lowercase(word), choices))
+            in.failExpecting(what, word);
+        return lowercase(word);
+    };
+    in.nextRecord();
+    choose("a first line like \"%%MatrixMarket matrix coordinate real general\"", "%%matrixmarket %matrixmarket");
+    Header header;
+    header.isVector = choose("\"matrix\" or \"vector\"", "matrix vector") == "vector";
+    header.isArray = choose("\"coordinate\" or \"array\"", "coordinate array") == "array";
+    const std::string field =
+        choose("\"real\", \"integer\" or \"pattern\"", "real double integer unsigned-integer pattern complex");
+    if (field == "complex")
+        in.fail(std::string(complexRefusal));
+    header.isPattern = field == "pattern";
+    if (header.isPattern && header.isArray)
+        in.fail("an array cannot be a pattern");
+    const std::string symmetry =
+        choose("\"general\", \"symmetric\" or \"skew-symmetric\"", "general symmetric hermitian skew-symmetric");
+    if (symmetry != "general")
+        header.symmetry = symmetry == "skew-symmetric" ? Symmetry::skew : Symmetry::symmetric;
+    in.line();
+    return header;
+}
+
+void readSize(const Source& source, Scanner& in, Header& header) {
+    in.requireRecord("the size of the matrix", comments);
+    header.rows = static_cast<Index>(in.integer("the number of rows", 1, limits::items));
+    if (!header.isVector)
+        header.cols = static_cast<Index>(in.integer("the number of columns", 1, limits::items));
+    const std::int64_t n = header.rows;
+    const bool isMirrored = header.symmetry != Symmetry::general;
+    if (isMirrored && header.rows != header.cols)
+        in.fail(fmt::format("a {} × {} matrix cannot be symmetric", header.rows, header.cols));
+    if (header.isArray) {
+        header.listed = !isMirrored ? n * header.cols : n * (header.symmetry == Symmetry::skew ? n - 1 : n + 1) / 2;
+        if (header.listed > std::ssize(in.rest()) / 2)
+            in.checkCount(header.listed, "values", 2);
+    } else {
+        header.listed = in.checkCount(in.integer("the number of entries"), "entries", header.isVector ? 2 : 4);
+        checkMatrixSize(source, in.position(), header.rows, header.cols, header.listed);
+    }
+    in.endLine();
+}
+
+/// Blames the line of an entry, found again by counting.
+[[noreturn]] void failAtEntry(Scanner body, std::int64_t entry, const std::string& cause) {
+    while (body.nextRecord(comments) && entry-- > 0)
+        body.line();
+    body.fail(cause);
+}
+
+void checkListed(const Scanner& body, const Header& header, std::int64_t found) {
+    if (found != header.listed)
+        failAtEntry(body, std::min(found, header.listed),
+                    fmt::format("the size line announces {} entries, but the file {} {}", header.listed,
+                                found < header.listed ? "ends after" : "holds", found));
+}
+
+Input readCoordinates(const Source& source, const Scanner& body, const Header& header) {
+    Entries entries;
+    entries.reserve(header.symmetry == Symmetry::general ? header.listed : 2 * header.listed);
+    parseInParallel(source, body.rest(), Quotes::plain, entries, [&](std::string_view piece, Entries& found) {
+        for (Scanner in(source, piece); in.nextRecord(comments); in.endLine()) {
+            const std::int64_t row = in.integer("a row number");
+            const std::int64_t column = header.isVector ? 1 : in.integer("a column number");
+            if (row < 1 || row > header.rows || column < 1 || column > header.cols)
+                in.fail(fmt::format("entry ({}, {}) lies outside the {} × {} matrix{}", row, column, header.rows,
+                                    header.cols, row == 0 || column == 0 ? "; Matrix Market indices start at 1" : ""));
+            found.push_back({static_cast<Index>(row - 1), static_cast<Index>(column - 1),
+                             header.isPattern ? 1.0 : in.real("a value")});
+        }
+    });
+    checkListed(body, header, std::ssize(entries));
+    if (const auto clash = findSymmetryClash(header.rows, entries, header.symmetry))
+        failAtEntry(body, static_cast<std::int64_t>(*clash), describeSymmetryClash(entries[*clash]));
+    addMirrorImages(entries, header.symmetry);
+    return sparseInput(source, header.rows, header.cols, entries);
+}
+
+/// The whole matrix from its lower triangle; both are listed column by column.
+std::vector<double> unfold(const std::vector<double>& triangle, std::size_t n, Symmetry symmetry) {
+    const bool isSkew = symmetry == Symmetry::skew;
+    std::vector<double> values(n * n);
+    auto next = triangle.begin();
+    for (std::size_t column = 0; column < n; ++column)
+        for (std::size_t row = isSkew ? column + 1 : column; row < n; ++row, ++next) {
+            values[column * n + row] = *next;
+            values[row * n + column] = isSkew ? -*next : *next;
+        }
+    return values;
+}
+
+Input readArray(const Source& source, const Scanner& body, const Header& header) {
+    requireMemory(2.0 * sizeof(double) * header.rows * header.cols);
+    std::vector<double> values;
+    values.reserve(header.listed);
+    parseInParallel(source, body.rest(), Quotes::plain, values, [&](std::string_view piece, auto& found) {
+        for (Scanner in(source, piece); in.nextRecord(comments); in.endLine())
+            found.push_back(in.real("a value"));
+    });
+    checkListed(body, header, std::ssize(values));
+    if (header.symmetry != Symmetry::general)
+        values = unfold(values, header.rows, header.symmetry);
+    return denseInput(source, header.rows, header.cols, std::move(values), Layout::byColumns);
+}
+
+} // namespace
+
+bool isMatrixMarket(std::string_view bytes) {
+    const std::string start = lowercase(trim(bytes.substr(0, 256)));
+    return start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket");
+}
+
+Input readMatrixMarket(const Source& source) {
+    Scanner in(source);
+    Header header = readBanner(in);
+    readSize(source, in, header);
+    Input input = header.isArray ? readArray(source, in, header) : readCoordinates(source, in, header);
+    if (header.isPattern)
+        input.notes.emplace_back("The file gives only the positions of the entries; each counts as 1.");
+    return input;
+}
+
+} // namespace residua

@@ -1,0 +1,162 @@
+#include "engine/io/meshes/mesh_builder.hpp"
+
+#include "engine/io/limits.hpp"
+#include "engine/io/text.hpp"
+#include "engine/model/input_error.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+constexpr Index dropped = -1;
+
+/// For each cell, the first one with the same type and the same corners in any order.
+std::vector<Index> firstListings(const Cells& cells) {
+    std::vector<Index> first(cells.size());
+    std::vector<Index> slots(std::bit_ceil(2 * first.size()), dropped);
+    for (Index cell = 0; cell < cells.size(); ++cell) {
+        std::uint64_t slot = 0;
+        for (const Index node : cells[cell])
+            slot += hash64(node);
+        for (;; ++slot) {
+            Index& occupant = slots[slot & (slots.size() - 1)];
+            if (occupant == dropped)
+                occupant = cell;
+            if (cells.types[occupant] == cells.types[cell] &&
+                std::ranges::is_permutation(cells[occupant], cells[cell])) {
+                first[cell] = occupant;
+                break;
+            }
+        }
+    }
+    return first;
+}
+
+/// False, adding nothing, if one of the cell's nodes is dropped.
+bool addRenumbered(Cells& to, const Cells& from, Index cell, const std::vector<Index>& newNode) {
+    std::array<Index, 8> room{};
+    const std::span corners(room.data(), from[cell].size());
+    std::ranges::transform(from[cell], corners.begin(), [&](Index node) { return newNode[node]; });
+    if (std::ranges::find(corners, dropped) != corners.end())
+        return false;
+    to.add(from.types[cell], corners);
+    return true;
+}
+
+} // namespace
+
+bool IdNumbering::add(std::int64_t id) {
+    if (find(id))
+        return false;
+    if (consecutive_ == ids_.size() && (ids_.empty() || (id > ids_.back() && id - 1 == ids_.back())))
+        ++consecutive_;
+    else
+        others_.emplace(id, static_cast<Index>(ids_.size()));
+    ids_.push_back(id);
+    return true;
+}
+
+std::optional<Index> IdNumbering::find(std::int64_t id) const {
+    if (consecutive_ > 0 && id >= ids_.front() && id <= ids_[consecutive_ - 1])
+        return static_cast<Index>(id - ids_.front());
+    const auto found = others_.find(id);
+    return found == others_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Index MeshBuilder::addNode(std::int64_t id, const Point& point) {
+    if (nodes() == limits::items)
+        throw InputError(fmt::format("A mesh may have at most {} nodes.", limits::items));
+    points_.push_back(point);
+    ids_.push_back(id);
+    higherOrderIn_.push_back(0);
+    return nodes() - 1;
+}
+
+Index MeshBuilder::addCell(CellType type, std::span<const Index> nodes) {
+    const CellShape shape = shapeOf(type);
+    if (std::ssize(cells_.nodes) + shape.corners > limits::items)
+        throw InputError(fmt::format("The cells of a mesh may have at most {} corners in all.", limits::items));
+    cells_.add(type, nodes.first(shape.corners));
+    for (const Index node : nodes.subspan(shape.corners))
+        higherOrderIn_[node] = std::max(higherOrderIn_[node], static_cast<std::uint8_t>(shape.dim));
+    return cells_.size() - 1;
+}
+
+MeshBuilder::Group& MeshBuilder::group(int number, int scope) {
+    Group& group = groups_[{scope, number}];
+    group.number = number;
+    return group;
+}
+
+Input MeshBuilder::finish(const Source& source) {
+    const auto dimOf = [&](Index cell) { return shapeOf(cells_.types[cell]).dim; };
+    Input input;
+    Mesh mesh;
+    for (Index cell = 0; cell < cells_.size(); ++cell)
+        mesh.dim = std::max(mesh.dim, dimOf(cell));
+    if (mesh.dim < 2)
+        source.fail(fmt::format("the file holds {} and {}, but no surface or volume cells", counted(nodes(), "node"),
+                                counted(cells_.size(), "line")));
+
+    source.monitor.report("Numbering the nodes", -1);
+    std::vector<Index> newNode(nodes(), dropped);
+    for (Index cell = 0; cell < cells_.size(); ++cell)
+        if (dimOf(cell) == mesh.dim)
+            for (const Index node : cells_[cell])
+                newNode[node] = 0;
+    for (Index node = 0; node < nodes(); ++node) {
+        if (newNode[node] == dropped) {
+            mesh.higherOrderNodes += higherOrderIn_[node] == mesh.dim ? 1 : 0;
+            continue;
+        }
+        if (!std::ranges::all_of(points_[node], [](double x) { return std::isfinite(x); }))
+            source.fail(fmt::format("node {} has a coordinate that is not a finite number", ids_[node]));
+        newNode[node] = mesh.nodes();
+        mesh.points.push_back(points_[node]);
+        mesh.nodeIds.push_back(ids_[node]);
+    }
+
+    source.monitor.report("Numbering the cells", -1);
+    const std::vector<Index> first = firstListings(cells_);
+    std::vector<Index> newCell(cells_.size(), dropped);
+    for (Index cell = 0; cell < cells_.size(); ++cell)
+        if (dimOf(cell) == mesh.dim && first[cell] == cell) {
+            newCell[cell] = mesh.cells.size();
+            addRenumbered(mesh.cells, cells_, cell, newNode);
+        }
+
+    std::int64_t strayFacets = 0;
+    for (auto& [key, group] : groups_) {
+        source.monitor.report("Collecting boundaries and regions", -1);
+        for (Index& cell : group.cells)
+            cell = first[cell];
+        std::ranges::sort(group.cells);
+        group.cells.erase(std::ranges::unique(group.cells).begin(), group.cells.end());
+        Region region{validUtf8(group.name), group.number, {}};
+        Boundary boundary{region.name, group.number, {}};
+        for (const Index cell : group.cells)
+            if (dimOf(cell) == mesh.dim)
+                region.cells.push_back(newCell[cell]);
+            else if (dimOf(cell) == mesh.dim - 1 && !addRenumbered(boundary.facets, cells_, cell, newNode))
+                ++strayFacets;
+        if (!region.cells.empty())
+            mesh.regions.push_back(std::move(region));
+        if (boundary.facets.size() > 0)
+            mesh.boundaries.push_back(std::move(boundary));
+    }
+
+    if (const Index unused = nodes() - mesh.nodes() - mesh.higherOrderNodes; unused > 0)
+        input.notes.push_back(fmt::format("Left out: {} in no cell of the mesh.", counted(unused, "node")));
+    if (strayFacets > 0)
+        input.notes.push_back(
+            fmt::format("Left out: {} on no cell of the mesh.", counted(strayFacets, "boundary facet")));
+    input.mesh = std::make_shared<const Mesh>(std::move(mesh));
+    return input;
+}
+
+} // namespace residua

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/io/source.hpp"
+
+#include <map>
+#include <unordered_map>
+
+namespace residua {
+
+/// Numbers a file's ids from 0, in the order in which they are added.
+class IdNumbering {
+public:
+    /// False if the id is there already.
+    bool add(std::int64_t id);
+    std::optional<Index> find(std::int64_t id) const;
+    const std::vector<std::int64_t>& ids() const { return ids_; }
+
+private:
+    std::vector<std::int64_t> ids_;
+    std::size_t consecutive_ = 0; ///< how many of the first ids count up by one, and so need no entry in the map
+    std::unordered_map<std::int64_t, Index> others_;
+};
+
+/// Collects what a file lists, in any order of dimensions, and makes a Mesh of it.
+class MeshBuilder {
+public:
+    /// Cells of any dimension. Those of the mesh's own become a region, and those of one less a boundary.
+    struct Group {
+        std::string name;
+        int number = 0;
+        std::vector<Index> cells;
+    };
+
+    /// Returns the node's position, by which cells refer to it.
+    Index addNode(std::int64_t id, const Point& point);
+    /// The corners come first, in VTK's order; further nodes are only counted. Returns the cell's position.
+    Index addCell(CellType type, std::span<const Index> nodes);
+    /// The group with this number, made on first use. Groups in different scopes may share a number.
+    Group& group(int number, int scope = 0);
+
+    Index nodes() const { return static_cast<Index>(points_.size()); }
+    const Cells& cells() const { return cells_; }
+
+    /// Keeps the cells of the highest dimension, each once, and the nodes that they use.
+    Input finish(const Source& source);
+
+private:
+    std::vector<Point> points_;
+    std::vector<std::int64_t> ids_;
+    /// For each node, the highest dimension of a cell that has it other than as a corner.
+    std::vector<std::uint8_t> higherOrderIn_;
+    Cells cells_;
+    std::map<std::pair<int, int>, Group> groups_;
+};
+
+} // namespace residua

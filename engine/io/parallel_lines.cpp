@@ -1,0 +1,64 @@
+#include "engine/io/parallel_lines.hpp"
+
+#include "kernels/exec/device.hpp"
+
+#include <algorithm>
+#include <exception>
+
+namespace residua {
+namespace {
+
+std::string_view takePiece(std::string_view& body, Quotes quotes) {
+    constexpr std::size_t pieceBytes = 1 << 20;
+    const auto endOfLineAt = [&](std::size_t position) {
+        return std::min(body.find('\n', position), body.size() - 1) + 1;
+    };
+    std::size_t end = endOfLineAt(pieceBytes);
+    if (quotes == Quotes::spanLines && body.substr(0, end).find('"') != std::string_view::npos) {
+        auto marks = std::ranges::count(body.substr(0, end), '"');
+        while (marks % 2 == 1 && end < body.size()) {
+            const std::size_t next = endOfLineAt(end);
+            marks += std::ranges::count(body.substr(end, next - end), '"');
+            end = next;
+        }
+    }
+    const std::string_view piece = body.substr(0, end);
+    body.remove_prefix(end);
+    return piece;
+}
+
+} // namespace
+
+std::size_t piecesInFlight() {
+    constexpr std::size_t piecesPerThread = 4;
+    return piecesPerThread * hostThreads();
+}
+
+void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
+                  const std::function<void(std::string_view, std::size_t)>& parse,
+                  const std::function<void(std::size_t)>& collect) {
+    const std::size_t slots = piecesInFlight();
+    while (!body.empty()) {
+        source.reportProgress(body.data());
+        std::vector<std::string_view> pieces;
+        while (!body.empty() && pieces.size() < slots)
+            pieces.push_back(takePiece(body, quotes));
+
+        std::vector<std::exception_ptr> failures(pieces.size());
+#pragma omp parallel for schedule(dynamic) num_threads(hostThreads()) if (pieces.size() > 1)
+        for (std::size_t slot = 0; slot < pieces.size(); ++slot) {
+            try {
+                parse(pieces[slot], slot);
+            } catch (...) {
+                failures[slot] = std::current_exception();
+            }
+        }
+        for (std::size_t slot = 0; slot < pieces.size(); ++slot) {
+            if (failures[slot])
+                std::rethrow_exception(failures[slot]);
+            collect(slot);
+        }
+    }
+}
+
+} // namespace residua

@@ -1,0 +1,35 @@
+#include "engine/io/source.hpp"
+
+#include "engine/builtin/builtins.hpp"
+#include "engine/model/input_error.hpp"
+
+#include <algorithm>
+
+namespace residua {
+
+void Source::fail(const std::string& cause) const {
+    throw InputError(name, cause);
+}
+
+void Source::fail(const char* where, const std::string& cause) const {
+    throw InputError(name, lineOf(where), cause);
+}
+
+std::int64_t Source::lineOf(const char* where) const {
+    // The end of a file belongs to its last line.
+    if (!bytes.empty() && where == bytes.data() + bytes.size())
+        --where;
+    return 1 + std::count(bytes.data(), where, '\n');
+}
+
+void Source::reportProgress(const char* position) const {
+    monitor.report("Reading", static_cast<double>(position - bytes.data()) / static_cast<double>(bytes.size() + 1));
+}
+
+void requireMemory(double bytes) {
+    constexpr double notWorthAsking = 1 << 20;
+    if (bytes > notWorthAsking)
+        requireRoom(0, bytes);
+}
+
+} // namespace residua

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/model/input.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua {
+
+/// What a reader is given: the content of one file, and the means to blame a place in it.
+struct Source {
+    std::string name; ///< the path, followed by the member's name if the file came out of an archive
+    std::string_view bytes;
+    Monitor& monitor;
+    std::optional<InputKind> wanted = {}; ///< settles a file that could be two things
+
+    /// Throws an InputError.
+    [[noreturn]] void fail(const std::string& cause) const;
+    /// The same with the line of `where`, which points into `bytes`.
+    [[noreturn]] void fail(const char* where, const std::string& cause) const;
+    std::int64_t lineOf(const char* where) const;
+
+    /// Reports that everything before `position` has been read. Throws Cancelled.
+    void reportProgress(const char* position) const;
+};
+
+/// Throws OutOfMemory unless the machine has this much to spare.
+void requireMemory(double bytes);
+
+} // namespace residua

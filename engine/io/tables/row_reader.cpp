@@ -1,0 +1,77 @@
+#include "engine/io/tables/table.hpp"
+#include "engine/io/text.hpp"
+
+#include <algorithm>
+
+namespace residua {
+
+RowReader::RowReader(const Source& source, std::string_view text, char separator, std::size_t margin)
+    : source_(source), position_(text.data()), end_(text.data() + text.size()), separator_(separator), margin_(margin) {
+}
+
+bool RowReader::next(Row& row) {
+    row.clear();
+    while (row.empty() && position_ != end_) {
+        rowStart_ = position_;
+        skipPadding();
+        if (position_ != end_ && (*position_ == '#' || *position_ == '%')) {
+            ++commentLines_;
+            skipLine();
+            continue;
+        }
+        for (std::size_t column = 0; position_ != end_ && *position_ != '\n'; ++column) {
+            const std::string_view text = field();
+            if (separator_ == ' ' && (text == "#" || text == "%"))
+                break;
+            if (column >= margin_)
+                row.push_back(text);
+            if (separator_ != ' ' && position_ != end_ && *position_ == separator_)
+                ++position_;
+            skipPadding();
+        }
+        skipLine();
+        while (!row.empty() && row.back().empty())
+            row.pop_back();
+    }
+    return !row.empty();
+}
+
+void RowReader::skipPadding() {
+    while (position_ != end_ && isBlank(*position_) && (*position_ != '\t' || separator_ != '\t'))
+        ++position_;
+}
+
+void RowReader::skipLine() {
+    position_ = std::find(position_, end_, '\n');
+    if (position_ != end_)
+        ++position_;
+}
+
+bool RowReader::atSeparator() const {
+    return position_ == end_ || *position_ == '\n' ||
+           (separator_ == ' ' ? isBlank(*position_) : *position_ == separator_);
+}
+
+std::string_view RowReader::field() {
+    if (*position_ == '"')
+        return quotedField();
+    const char* begin = position_;
+    while (!atSeparator())
+        ++position_;
+    return trim({begin, position_});
+}
+
+std::string_view RowReader::quotedField() {
+    const char* open = position_;
+    const char* close = std::find(open + 1, end_, '"');
+    while (end_ - close > 1 && close[1] == '"')
+        close = std::find(close + 2, end_, '"');
+    if (close == end_)
+        source_.fail(open, "a quotation mark is never closed; the file may be cut short");
+    for (position_ = close + 1; !atSeparator();)
+        ++position_;
+    // With more text after the closing mark, the marks are part of the field.
+    return trim({close + 1, position_}).empty() ? trim({open + 1, close}) : trim({open, position_});
+}
+
+} // namespace residua
