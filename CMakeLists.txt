@@ -8,7 +8,7 @@ if(CMAKE_CUDA_COMPILER)
 endif()
 
 option(RESIDUA_CUDA "Build the CUDA kernels" ${cuda_found})
-option(RESIDUA_GUI "Build the window and the figures (needs Qt and VTK)" OFF)
+option(RESIDUA_GUI "Build the window and the figures (needs Qt and VTK)" ON)
 option(RESIDUA_TESTS "Build the tests" ON)
 option(RESIDUA_BENCHMARKS "Build the benchmarks (needs cuSPARSE and cuBLAS)" OFF)
 option(RESIDUA_WERROR "Treat compiler warnings as errors" OFF)

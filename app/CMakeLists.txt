@@ -1,8 +1,36 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-residua_sources(cli_sources cli report)
+# The exports and the window call each other, so they share a library. Its users need neither Qt's nor VTK's headers.
+residua_sources(report_sources report)
+if(RESIDUA_GUI)
+  residua_sources(window_sources shell panels charts scene figures components conditions)
+endif()
+add_library(residua_app STATIC ${report_sources} ${window_sources} cli/command.hpp)
+set_target_properties(residua_app PROPERTIES LINKER_LANGUAGE CXX)
+target_compile_definitions(residua_app PUBLIC RESIDUA_GUI=$<BOOL:${RESIDUA_GUI}> RESIDUA_VERSION="${PROJECT_VERSION}")
+target_compile_options(residua_app PRIVATE -O1)
+target_link_libraries(residua_app PUBLIC residua_engine PRIVATE nlohmann_json::nlohmann_json)
+
+if(RESIDUA_GUI)
+  find_package(Qt6 REQUIRED COMPONENTS Widgets Charts Svg OpenGLWidgets)
+  set(vtk_modules CommonCore CommonDataModel FiltersCore FiltersSources GUISupportQt InteractionStyle RenderingCore
+                  RenderingFreeType RenderingOpenGL2)
+  find_package(VTK REQUIRED COMPONENTS ${vtk_modules})
+  list(TRANSFORM vtk_modules PREPEND VTK::)
+  target_link_libraries(residua_app PRIVATE Qt6::Widgets Qt6::Charts Qt6::Svg Qt6::OpenGLWidgets ${vtk_modules})
+  set_target_properties(residua_app PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+
+  set(resources ${PROJECT_SOURCE_DIR}/resources)
+  file(GLOB looks CONFIGURE_DEPENDS ${resources}/icons/* ${resources}/themes/*)
+  qt_add_resources(residua_app looks BASE ${resources} FILES ${looks})
+
+  # The program finds its samples at ../share/residua/samples.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/residua)
+  file(CREATE_LINK ${resources}/samples ${PROJECT_BINARY_DIR}/share/residua/samples SYMBOLIC)
+endif()
+
+residua_sources(cli_sources cli)
 add_executable(residua ${cli_sources})
-target_compile_definitions(residua PRIVATE RESIDUA_GUI=$<BOOL:${RESIDUA_GUI}> RESIDUA_VERSION="${PROJECT_VERSION}")
 target_compile_options(residua PRIVATE -O1)
-target_link_libraries(residua PRIVATE residua_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(residua PRIVATE residua_app CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -7,13 +7,35 @@ target_link_libraries(residua_test_support PUBLIC residua_kernels GTest::gtest G
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS RESIDUA_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # One test program from the sources below FOLDER. Tests are barely optimised: the product does the heavy work.
-function(residua_tests name folder)
+function(residua_test_program name folder)
   residua_sources(sources ${folder})
-  add_executable(${name} ${sources})
+  add_executable(${name} ${sources} support/files.hpp)
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
   target_link_libraries(${name} PRIVATE residua_test_support GTest::gtest_main ${ARGN})
+endfunction()
+
+function(residua_tests name folder)
+  residua_test_program(${ARGV})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
 
 residua_tests(kernel_tests kernels)
 residua_tests(engine_tests engine residua_engine Eigen3::Eigen)
+
+find_package(nlohmann_json REQUIRED)
+residua_tests(cli_tests app/cli nlohmann_json::nlohmann_json)
+target_compile_definitions(cli_tests PRIVATE RESIDUA_GUI=$<BOOL:${RESIDUA_GUI}>)
+add_dependencies(cli_tests residua)
+
+if(RESIDUA_GUI)
+  find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
+  residua_test_program(window_tests app/window residua_app Qt6::Widgets Qt6::Test)
+  add_dependencies(window_tests residua)
+  # One virtual display serves all the window's tests.
+  add_test(NAME window_tests COMMAND sh -c [[
+    command -v xvfb-run >/dev/null || exit 77
+    exec xvfb-run --auto-servernum --server-args="-screen 0 1920x1080x24" "$0"
+  ]] $<TARGET_FILE:window_tests>)
+  set_tests_properties(window_tests PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=xcb)
+endif()

@@ -1,0 +1,291 @@
+#include "app/charts/chart.hpp"
+
+#include "app/charts/ticks.hpp"
+
+#include <QCategoryAxis>
+#include <QChart>
+#include <QGraphicsLayout>
+#include <QGraphicsScene>
+#include <QLineSeries>
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+/// An axis with its range settled. Qt Charts sees a logarithmic one as a linear axis of exponents.
+struct Scale {
+    bool logarithmic = false;
+    double from = 0, to = 1;
+    std::vector<Tick> ticks;
+
+    double place(double value) const { return logarithmic ? std::log10(value) : value; }
+    double share(double placed) const { return (placed - from) / (to - from); }
+};
+
+Scale fitScale(const Plot::Axis& axis, const std::vector<double>& values, int parts) {
+    Scale scale;
+    scale.logarithmic = axis.logarithmic;
+    double least = HUGE_VAL, most = -HUGE_VAL;
+    for (const double value : values) {
+        if (const double placed = scale.place(value); std::isfinite(placed)) {
+            least = std::min(least, placed);
+            most = std::max(most, placed);
+        }
+    }
+    if (least > most)
+        least = most = 0;
+    least = axis.from ? scale.place(*axis.from) : least;
+    most = axis.to ? scale.place(*axis.to) : most;
+    if (most <= least)
+        most = least + 1;
+
+    // The ends are rounded more finely than the ticks, so that little room is wasted.
+    const double step = std::max(roundStep(most - least, parts), axis.counts ? 1.0 : 0.0);
+    const double grain = axis.logarithmic ? (axis.counts ? 0.25 : 1) : step / 2;
+    scale.from = axis.from ? least : std::floor(least / grain) * grain;
+    scale.to = axis.to ? most : std::ceil(most / grain) * grain;
+    scale.ticks = axis.logarithmic
+                      ? decadeTicks(scale.from, scale.to, decadeStep(scale.to - scale.from, parts), axis.counts)
+                      : linearTicks(scale.from, scale.to, step, axis.counts);
+    return scale;
+}
+
+void showScale(QCategoryAxis& axis, const Scale& scale, const Theme& theme) {
+    QStringList labels;
+    for (const Tick& tick : scale.ticks)
+        labels << tick.label;
+    if (labels != axis.categoriesLabels() || axis.min() != scale.from) {
+        for (const QString& label : axis.categoriesLabels())
+            axis.remove(label);
+        axis.setStartValue(scale.from - (scale.to - scale.from));
+        for (const Tick& tick : scale.ticks)
+            axis.append(tick.label, std::clamp(tick.at, scale.from, scale.to));
+    }
+    axis.setRange(scale.from, scale.to);
+    axis.setLabelsColor(theme.muted);
+    axis.setGridLinePen(QPen(theme.grid, 1));
+    axis.setLinePen(QPen(theme.border, 1));
+}
+
+/// The first place near `end` where a label lies within the area and clear of the others.
+QRectF placeLabel(QSizeF size, QPointF end, const QRectF& area, const std::vector<QRectF>& taken) {
+    constexpr double gap = 6;
+    const bool fitsRight = end.x() + gap + size.width() <= area.right();
+    const double left = std::max(area.left(), fitsRight ? end.x() + gap : end.x() - size.width() - gap);
+    const double top = std::clamp(end.y() - size.height() / 2, area.top(), area.bottom() - size.height());
+    for (int attempt = 0; attempt < 24; ++attempt) {
+        const int shift = attempt % 2 == 0 ? attempt / 2 : -(attempt + 1) / 2;
+        const QRectF box({left, top + shift * size.height() / 2}, size);
+        if (area.contains(box) && std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+            return box;
+    }
+    return {{left, top}, size};
+}
+
+} // namespace
+
+struct Chart::Parts {
+    QGraphicsScene scene;
+    QChart* chart = new QChart;
+    QCategoryAxis* xAxis = new QCategoryAxis;
+    QCategoryAxis* yAxis = new QCategoryAxis;
+    std::vector<QLineSeries*> lines;
+    Scale x, y;
+    QRectF area;
+
+    QPointF pixelOf(QPointF placed) const {
+        return {area.left() + x.share(placed.x()) * area.width(), area.bottom() - y.share(placed.y()) * area.height()};
+    }
+
+    QList<QPointF> placed(const Plot::Curve& curve) const {
+        QList<QPointF> points;
+        for (const QPointF point : curve.points) {
+            const QPointF at(x.place(point.x()), y.place(point.y()));
+            if (std::isfinite(at.x()) && std::isfinite(at.y()))
+                points << at;
+        }
+        return points;
+    }
+
+    void fit(QSizeF size, const Plot& plot) {
+        std::vector<double> xs, ys;
+        for (const Plot::Curve& curve : plot.curves) {
+            for (const QPointF point : curve.points) {
+                xs.push_back(point.x());
+                ys.push_back(point.y());
+            }
+            if (curve.style == Plot::Style::bars && !curve.points.empty()) // room below the bars
+                ys.push_back(plot.y.logarithmic ? 0.5 : 0);
+        }
+        for (const Plot::Level& level : plot.levels)
+            ys.push_back(level.y);
+        x = fitScale(plot.x, xs, std::clamp(static_cast<int>(size.width() / 70), 3, 8));
+        y = fitScale(plot.y, ys, std::clamp(static_cast<int>(size.height() / 42), 3, 8));
+
+        double labelWidth = 26;
+        for (const Tick& tick : y.ticks)
+            labelWidth = std::max(labelWidth, QFontMetricsF(yAxis->labelsFont()).horizontalAdvance(tick.label));
+        area = QRectF({}, size).adjusted(std::ceil(labelWidth) + 40, 12, -24, -46);
+    }
+
+    void showLines(const Plot& plot, const Theme& theme) {
+        while (lines.size() < plot.curves.size()) {
+            QLineSeries* line = lines.emplace_back(new QLineSeries);
+            chart->addSeries(line);
+            line->attachAxis(xAxis);
+            line->attachAxis(yAxis);
+        }
+        for (QLineSeries* line : lines)
+            line->clear();
+        showScale(*xAxis, x, theme);
+        showScale(*yAxis, y, theme);
+        chart->layout()->invalidate();
+        chart->layout()->activate();
+        for (std::size_t k = 0; k < plot.curves.size(); ++k) {
+            const Plot::Curve& curve = plot.curves[k];
+            lines[k]->setPen(QPen(theme.series(curve.colour), curve.width, curve.dash, Qt::RoundCap, Qt::BevelJoin));
+            if (curve.style == Plot::Style::line)
+                lines[k]->replace(placed(curve));
+        }
+    }
+
+    void paintMarks(QPainter& painter, const Plot::Curve& curve, const Theme& theme) const {
+        const QColor colour = theme.series(curve.colour);
+        const QList<QPointF> points = placed(curve);
+        const double barWidth = std::clamp(area.width() / (2.5 * points.size() + 1), 2.0, 12.0);
+        for (const QPointF point : points) {
+            const QPointF at = pixelOf(point);
+            if (!area.adjusted(-1, -1, 1, 1).contains(at))
+                continue;
+            if (curve.style == Plot::Style::bars) {
+                painter.fillRect(QRectF(at.x() - barWidth / 2, at.y(), barWidth, area.bottom() - at.y()), colour);
+            } else {
+                painter.setPen(QPen(colour, 1.5));
+                painter.setBrush(theme.panel);
+                painter.drawEllipse(at, 3, 3);
+            }
+        }
+    }
+
+    void paintLabels(QPainter& painter, const Plot& plot, const Theme& theme) const {
+        std::vector<QRectF> taken;
+        const auto write = [&](const QString& text, QPointF end, const QColor& colour) {
+            const QSizeF size = QFontMetricsF(painter.font()).size(0, text) + QSizeF(6, 2);
+            const QRectF box = taken.emplace_back(placeLabel(size, end, area.adjusted(0, -10, 20, 0), taken));
+            QColor wash = theme.panel;
+            wash.setAlpha(215);
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(wash);
+            painter.drawRoundedRect(box, 3, 3);
+            painter.setPen(colour);
+            painter.drawText(box, Qt::AlignCenter, text);
+        };
+        painter.setFont(themeFont(11));
+        for (const Plot::Level& level : plot.levels) {
+            const double at = pixelOf({0, y.place(level.y)}).y();
+            painter.setPen(QPen(theme.muted, 1, Qt::DashLine));
+            painter.drawLine(QPointF(area.left(), at), QPointF(area.right(), at));
+            write(level.label, {area.left(), at - 9}, theme.muted);
+        }
+        painter.setFont(themeFont(12, QFont::Medium));
+        for (const Plot::Curve& curve : plot.curves) {
+            const QList<QPointF> points = curve.label.isEmpty() ? QList<QPointF>() : placed(curve);
+            if (points.empty())
+                continue;
+            QPointF end = pixelOf(points.back());
+            if (!plot.levels.empty() && points.back().y() <= y.place(plot.levels.front().y))
+                end.ry() += 9; // below the line that the curve has crossed
+            write(curve.label, end, theme.series(curve.colour));
+        }
+    }
+
+    void paintTitles(QPainter& painter, const Plot& plot, const Theme& theme) const {
+        painter.setFont(themeFont(12));
+        painter.setPen(theme.muted);
+        painter.drawText(QRectF(0, area.bottom() + 25, area.left() + area.right(), 18), Qt::AlignCenter, plot.x.title);
+        painter.translate(8, area.bottom() + area.top());
+        painter.rotate(-90);
+        painter.drawText(QRectF(0, 0, area.bottom() + area.top(), 18), Qt::AlignCenter, plot.y.title);
+    }
+};
+
+Chart::Chart() : parts_(std::make_unique<Parts>()) {
+    QChart& chart = *parts_->chart;
+    parts_->scene.addItem(&chart);
+    parts_->scene.setItemIndexMethod(QGraphicsScene::NoIndex);
+    chart.legend()->hide();
+    chart.setBackgroundVisible(false);
+    chart.setMargins({});
+    chart.layout()->setContentsMargins(0, 0, 0, 0);
+    chart.addAxis(parts_->xAxis, Qt::AlignBottom);
+    chart.addAxis(parts_->yAxis, Qt::AlignLeft);
+    for (QCategoryAxis* axis : {parts_->xAxis, parts_->yAxis}) {
+        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+        axis->setLabelsFont(themeFont(12));
+        axis->setTruncateLabels(false);
+    }
+}
+
+Chart::~Chart() = default;
+
+void Chart::paint(QPainter& painter, QSizeF size, const Plot& plot, const Theme& theme) {
+    Parts& parts = *parts_;
+    const QRectF whole({}, size);
+    parts.fit(size, plot);
+    parts.chart->setGeometry(whole);
+    parts.chart->setPlotArea(parts.area);
+    parts.showLines(plot, theme);
+
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillRect(whole, theme.panel);
+    parts.scene.render(&painter, whole, whole);
+    for (const Plot::Curve& curve : plot.curves)
+        if (curve.style != Plot::Style::line)
+            parts.paintMarks(painter, curve, theme);
+    parts.paintLabels(painter, plot, theme);
+    parts.paintTitles(painter, plot, theme);
+    painter.restore();
+}
+
+QRectF Chart::plotArea() const {
+    return parts_->area;
+}
+
+double Chart::pixelOf(double x) const {
+    const Scale& scale = parts_->x;
+    return parts_->pixelOf({std::clamp(scale.place(x), scale.from, scale.to), 0}).x();
+}
+
+double Chart::valueAt(double pixel) const {
+    const Scale& scale = parts_->x;
+    const double share = std::min((pixel - parts_->area.left()) / parts_->area.width(), 1.0);
+    const double placed = scale.from + share * (scale.to - scale.from);
+    return scale.logarithmic ? std::pow(10, placed) : placed;
+}
+
+std::vector<QPointF> thinned(std::span<const double> values, bool logarithmicX) {
+    constexpr double stretches = 400;
+    const double growth = std::pow(static_cast<double>(values.size()), 1 / stretches) - 1;
+    std::vector<QPointF> points;
+    const auto keep = [&](std::size_t k) {
+        if (points.empty() || points.back().x() < k)
+            points.emplace_back(k, values[k]);
+    };
+    for (std::size_t begin = 0; begin < values.size();) {
+        const double length = logarithmicX ? begin * growth : values.size() / stretches;
+        const std::size_t end = std::min(values.size(), begin + (begin == 0 ? 1 : static_cast<std::size_t>(length) + 1));
+        const auto [least, most] = std::minmax_element(values.begin() + begin, values.begin() + end);
+        keep(std::min(least, most) - values.begin());
+        keep(std::max(least, most) - values.begin());
+        begin = end;
+    }
+    if (!values.empty())
+        keep(values.size() - 1);
+    return points;
+}
+
+} // namespace residua

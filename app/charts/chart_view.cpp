@@ -1,0 +1,57 @@
+#include "app/charts/chart.hpp"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace residua {
+
+ChartView::ChartView() {
+    setMinimumSize(240, 170);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+}
+
+void ChartView::setPlot(Plot plot) {
+    plot_ = std::move(plot);
+    picture_ = {};
+    update();
+}
+
+void ChartView::setMarker(std::optional<double> x) {
+    marker_ = x;
+    update();
+}
+
+void ChartView::paintEvent(QPaintEvent*) {
+    if (const QSize pixels = size() * devicePixelRatio(); picture_.size() != pixels) {
+        picture_ = QImage(pixels, QImage::Format_RGB32);
+        picture_.setDevicePixelRatio(devicePixelRatio());
+        QPainter painter(&picture_);
+        chart_.paint(painter, size(), plot_, theme());
+    }
+    QPainter painter(this);
+    painter.drawImage(0, 0, picture_);
+    if (marker_) {
+        const double x = chart_.pixelOf(*marker_), top = chart_.plotArea().top();
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(theme().muted, 1));
+        painter.setBrush(theme().muted);
+        painter.drawLine(QPointF(x, top), QPointF(x, chart_.plotArea().bottom()));
+        painter.drawPolygon(QPolygonF({{x - 4, top - 6}, {x + 4, top - 6}, {x, top}}));
+    }
+}
+
+void ChartView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        picture_ = {};
+}
+
+void ChartView::mousePressEvent(QMouseEvent* event) {
+    mouseMoveEvent(event);
+}
+
+void ChartView::mouseMoveEvent(QMouseEvent* event) {
+    if (event->buttons().testFlag(Qt::LeftButton))
+        emit pointedAt(chart_.valueAt(event->position().x()));
+}
+
+} // namespace residua

@@ -1,0 +1,45 @@
+#include "app/charts/ticks.hpp"
+
+#include "app/shell/wording.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+
+double roundStep(double span, int parts) {
+    const double least = span / parts, power = std::pow(10.0, std::floor(std::log10(least)));
+    for (const double factor : {1, 2, 5})
+        if (factor * power >= least * (1 - 1e-9))
+            return factor * power;
+    return 10 * power;
+}
+
+int decadeStep(double decades, int parts) {
+    return decades <= 4 * parts ? std::max(1, static_cast<int>(std::ceil(decades / parts)))
+                                : static_cast<int>(std::lround(roundStep(decades, parts)));
+}
+
+std::vector<Tick> linearTicks(double from, double to, double step, bool counts) {
+    constexpr double slack = 1e-6;
+    constexpr int mostTicks = 50;
+    const double first = std::ceil(from / step - slack), last = std::floor(to / step + slack);
+    const double largest = std::max({std::abs(first), std::abs(last), 1.0});
+    const int digits = static_cast<int>(std::min(2 + std::log10(largest), 15.0));
+    std::vector<Tick> ticks;
+    for (int k = 0; k < mostTicks && first + k <= last; ++k) {
+        const double at = (first + k) * step;
+        ticks.push_back({at, counts ? countText(std::llround(at)) : numberText(at, digits)});
+    }
+    return ticks;
+}
+
+std::vector<Tick> decadeTicks(double from, double to, int step, bool counts) {
+    std::vector<Tick> ticks = linearTicks(from, to, step);
+    const bool spelt = counts && from >= 0 && to < 5;
+    for (Tick& tick : ticks)
+        tick.label = spelt ? countText(std::llround(std::pow(10, tick.at))) : powerOfTenText(std::lround(tick.at));
+    return ticks;
+}
+
+} // namespace residua

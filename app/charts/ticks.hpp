@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QString>
+
+#include <vector>
+
+namespace residua {
+
+struct Tick {
+    double at;
+    QString label;
+};
+
+/// The least of 1, 2 and 5 times a power of ten that cuts `span` into at most so many parts.
+double roundStep(double span, int parts);
+/// The least of a few round numbers of decades that does so.
+int decadeStep(double decades, int parts);
+
+/// The multiples of `step` within a range.
+std::vector<Tick> linearTicks(double from, double to, double step, bool counts = false);
+/// The same for a range of exponents, labelled as powers of ten.
+std::vector<Tick> decadeTicks(double from, double to, int step, bool counts = false);
+
+} // namespace residua

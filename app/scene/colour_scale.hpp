@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/shell/theme.hpp"
+
+class QPainter;
+
+namespace residua {
+
+enum class ColourMap { viridis, inferno, blueWhiteRed };
+
+/// `shade` runs from 0 to 1.
+QColor colourAt(ColourMap map, double shade);
+
+/// From values to colours.
+struct ColourScale {
+    ColourMap map = ColourMap::viridis;
+    bool logarithmic = false;
+    double from = 0, to = 1; ///< exponents if it is logarithmic
+
+    /// From 0 to 1. A value that is not a number has blown up, and takes the top.
+    float shadeOf(double value) const;
+};
+
+/// Paints a titled colour bar at the right of a view, within colourBarWidth. Returns the bar itself.
+QRectF paintColourBar(QPainter& painter, QSizeF size, const ColourScale& scale, const QString& title, const Theme& theme);
+constexpr double colourBarWidth = 92;
+
+} // namespace residua

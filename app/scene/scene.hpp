@@ -1,0 +1,92 @@
+#pragma once
+
+#include "app/shell/theme.hpp"
+
+#include <QImage>
+#include <QWidget>
+
+#include <array>
+#include <memory>
+
+class QVTKOpenGLNativeWidget;
+class vtkRenderer;
+
+namespace residua {
+
+/// Something that VTK draws, with or without a widget. Its text is painted over it, so that it is sharp at any size.
+class Scene {
+public:
+    Scene();
+    virtual ~Scene();
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+
+    vtkRenderer& renderer() const { return *renderer_; }
+
+    /// A flat scene lies in the xy plane, is seen face-on, and pans where another would tumble.
+    bool isFlat() const { return flat_; }
+    void lookFaceOn();
+    /// Looks at the middle from a direction.
+    void lookFrom(std::array<double, 3> direction, std::array<double, 3> up);
+    /// Makes the actors fill a view of this size, less its margins().
+    void frame(QSizeF size);
+
+    /// Called before drawing when the theme or the number of device pixels to a pixel has changed. Overrides call this.
+    virtual void restyle(const Theme& theme, double pixelRatio);
+    /// Colour bars, legends and labels.
+    virtual void paintOverlay(QPainter& /*painter*/, QSizeF /*size*/, const Theme& /*theme*/) const {}
+    /// The room that the overlay needs.
+    virtual QMarginsF margins() const { return {24, 24, 24, 24}; }
+
+    /// Where a point of the scene falls in a view of this size.
+    QPointF project(std::array<double, 3> point, QSizeF size) const;
+
+    /// Frames and draws a scene that is in no widget, with its overlay. It needs no display and runs on any thread.
+    /// The picture is null if OpenGL does not work.
+    QImage picture(QSize size, double pixelRatio, const Theme& theme);
+
+private:
+    vtkRenderer* renderer_;
+    bool flat_ = true;
+};
+
+/// Shows a scene. Dragging turns it, or pans it if it is flat; the wheel zooms; a double click frames it again.
+class SceneView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit SceneView(std::shared_ptr<Scene> scene);
+    ~SceneView() override;
+
+    /// Call once, before the application is made.
+    static void chooseSurfaceFormat();
+
+    /// Draws soon, after the scene has changed.
+    void redraw();
+    /// Frames the scene, now and whenever the view is resized, until the user moves the camera.
+    void frame();
+
+signals:
+    /// Both in VTK's display coordinates, as its pickers take them.
+    void clicked(QPoint at, Qt::KeyboardModifiers modifiers);
+    void hovered(QPoint at);
+
+private:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void drag(QPointF from, QPointF to, bool pans);
+    void zoom(QPointF at, double factor);
+    void draw();
+
+    std::shared_ptr<Scene> scene_;
+    QVTKOpenGLNativeWidget* canvas_;
+    QWidget* overlay_;
+    QPointF pressedAt_, draggedTo_;
+    const Theme* styledFor_ = nullptr;
+    double styledRatio_ = 0;
+    bool framed_ = true, drawIsDue_ = false;
+};
+
+} // namespace residua

@@ -1,0 +1,62 @@
+#pragma once
+
+// What is drawn of a mesh or a grid, as plain values that any thread can make.
+
+#include "engine/model/mesh.hpp"
+#include "kernels/sparse/grid.hpp"
+
+#include <functional>
+
+namespace residua {
+
+/// Polygons and lines whose corners lie on a mesh's nodes or between two of them.
+struct Surface {
+    struct Corner {
+        Index from = 0, to = 0; ///< nodes
+        float share = 0;        ///< of the way from one to the other
+        Index nearestNode() const { return share < 0.5F ? from : to; }
+    };
+    std::vector<Point> points;
+    std::vector<Corner> corners; ///< one for each point
+
+    std::vector<Index> start{0}; ///< size() + 1 positions in `members`
+    std::vector<Index> members;  ///< each piece's points; all pieces are lines, or all are polygons
+    std::vector<Index> cells;    ///< the mesh's cell that each piece came from
+
+    Index size() const { return static_cast<Index>(cells.size()); }
+    std::span<const Index> operator[](Index piece) const {
+        return {members.data() + start[piece], members.data() + start[piece + 1]};
+    }
+    bool isLines() const { return size() > 0 && start[1] == 2; }
+};
+
+/// Cuts away what lies past a plane across one axis.
+struct Cut {
+    int axis = 0;
+    double share = 0.5;      ///< of the way through the bounding box
+    bool keepsLower = true;  ///< the side with the smaller coordinates
+    bool operator==(const Cut&) const = default;
+};
+
+struct Box {
+    Point low{}, high{};
+    double extent(int axis) const { return high[axis] - low[axis]; }
+};
+Box boxOf(std::span<const Point> points);
+
+/// The outer faces of a solid, or the cells of any other mesh.
+Surface skinOf(const Mesh& mesh);
+/// Facets of a mesh, such as a boundary's. Surface::cells then counts the facets.
+Surface surfaceOf(const Mesh& mesh, const Cells& facets);
+/// The pieces that `keep` accepts.
+Surface partOf(const Surface& surface, const std::function<bool(Index piece)>& keep);
+/// What a cut leaves of a skin.
+Surface clip(const Surface& skin, const Cut& cut, const Box& box);
+/// The face that a cut lays bare.
+Surface sectionOf(const Mesh& solid, const Cut& cut, const Box& box);
+/// The lines along which a skin ends or folds sharply.
+Surface creasesOf(const Surface& skin);
+/// The faces of a grid, or of what a cut leaves of it, one unit to a cell. A very fine grid is sampled.
+Surface facesOf(GridShape grid, const Cut* cut);
+
+} // namespace residua

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/scene/colour_scale.hpp"
+#include "app/scene/surface.hpp"
+
+#include <QColor>
+#include <QPoint>
+
+#include <memory>
+#include <optional>
+
+class vtkActor;
+class vtkRenderer;
+
+namespace residua {
+
+/// A place on a surface that the user pointed at.
+struct SurfacePick {
+    Index cell = 0;           ///< from Surface::cells
+    std::vector<Index> nodes; ///< at the corners of the piece
+    Index nearestNode = 0;
+    Point point{};
+};
+
+/// Keeps a surface in a renderer for as long as it lives.
+class SurfaceActor {
+public:
+    explicit SurfaceActor(vtkRenderer& renderer);
+    ~SurfaceActor();
+
+    /// Null shows nothing. Paint it afterwards, unless its colour is plain.
+    void setSurface(std::shared_ptr<const Surface> surface);
+    const std::shared_ptr<const Surface>& surface() const;
+
+    /// One colour, which may be translucent.
+    void paintPlain(const QColor& colour);
+    /// One position from 0 to 1 in the map for each point of the surface, as from shadesOf().
+    void paintShades(std::span<const float> shades, ColourMap map);
+    /// Categories: each piece takes the commonest colour of its nodes, with no blending.
+    void paintNodes(const std::function<QRgb(Index node)>& colourOf);
+    void paintCells(const std::function<QRgb(Index cell)>& colourOf);
+
+    void showEdges(bool shown);
+    /// In device pixels.
+    void setLineWidth(double width);
+    /// An unlit surface shows its colours exactly.
+    void setLit(bool lit);
+    /// Draws it over other surfaces that lie in the same place.
+    void bringForward();
+
+    /// `at` is in VTK's display coordinates.
+    std::optional<SurfacePick> pick(QPoint at) const;
+    vtkActor& actor() const;
+
+private:
+    void paintPieces(const std::function<QRgb(Index piece)>& colourOf);
+
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// The place in the scale of each point of a surface.
+std::vector<float> shadesOf(const Surface& surface, const ColourScale& scale,
+                            const std::function<double(Index node)>& valueAt);
+
+} // namespace residua

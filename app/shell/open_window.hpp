@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/io/load.hpp"
+#include "engine/model/problem_setup.hpp"
+
+namespace residua {
+
+struct WindowRequest {
+    std::string input; ///< empty for the first example
+    LoadOptions load;
+    ProblemSetup setup;
+};
+
+/// Whether there is a screen to open the window on.
+bool hasDisplay();
+
+/// Runs the window until it is closed, and returns the exit code.
+int openWindow(const WindowRequest& request);
+
+} // namespace residua

@@ -1,0 +1,10 @@
+#include "app/shell/page.hpp"
+#include "app/shell/solve_page.hpp"
+
+namespace residua {
+
+std::vector<Page*> makePages(Workspace& workspace) {
+    return {makeSolvePage(workspace)};
+}
+
+} // namespace residua

@@ -1,0 +1,136 @@
+#include "app/shell/workspace.hpp"
+
+#include "engine/run/make_problem.hpp"
+
+#include <QTimer>
+#include <QUndoStack>
+
+#include <utility>
+
+namespace residua {
+namespace {
+
+constexpr int tickMilliseconds = 30;
+
+/// A change that has been made already when it is pushed.
+class SetupChange final : public QUndoCommand {
+public:
+    SetupChange(const QString& what, ProblemSetup before, ProblemSetup after,
+                std::function<void(const ProblemSetup&)> apply)
+        : QUndoCommand(what), before_(std::move(before)), after_(std::move(after)), apply_(std::move(apply)) {}
+
+    void undo() override { apply_(before_); }
+    void redo() override {
+        if (std::exchange(pushed_, true))
+            apply_(after_);
+    }
+
+private:
+    ProblemSetup before_, after_;
+    std::function<void(const ProblemSetup&)> apply_;
+    bool pushed_ = false;
+};
+
+} // namespace
+
+struct Workspace::Load {
+    std::optional<std::string> source; ///< unset when only the set-up changes
+    ProblemSetup setup;
+    QString undoText;
+    std::shared_ptr<const Problem> result; ///< the loader's until it is idle
+};
+
+Workspace::Workspace() : undoStack_(new QUndoStack(this)) {
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, &Workspace::poll);
+    timer->start(tickMilliseconds);
+}
+
+Workspace::~Workspace() = default;
+
+void Workspace::editResults(const std::function<void(Study&)>& edit) {
+    edit(study_);
+    emit resultsChanged();
+}
+
+void Workspace::open(const std::string& source, const LoadOptions& options, ProblemSetup setup) {
+    showError({});
+    //LAYOUT
+    load_ = std::make_shared<Load>(source, std::move(setup));
+    loader_.start([load = load_, options](Monitor& monitor) {
+        load->result = makeProblem(loadInput(*load->source, options, monitor), load->setup, monitor);
+    });
+}
+
+ProblemSetup Workspace::setup() const {
+    if (load_ && !load_->source)
+        return load_->setup;
+    return study_.problem ? study_.problem->setup : ProblemSetup{};
+}
+
+void Workspace::changeSetup(const ProblemSetup& changed, const QString& what) {
+    if (study_.problem && changed != setup())
+        remake(changed, what);
+}
+
+void Workspace::remake(const ProblemSetup& setup, const QString& what) {
+    showError({});
+    load_ = std::make_shared<Load>(std::nullopt, setup, what);
+    loader_.start([load = load_, input = study_.problem->input](Monitor& monitor) {
+        load->result = makeProblem(input, load->setup, monitor);
+    });
+}
+
+void Workspace::select(const Selection& selection) {
+    if (std::exchange(selection_, selection) != selection)
+        emit selectionChanged();
+}
+
+void Workspace::showError(const QString& message) {
+    error_ = message;
+    emit errorChanged();
+}
+
+void Workspace::showFailure(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        showError("There is not enough memory for this. Close other programs, or try a smaller problem.");
+    } catch (const std::exception& error) {
+        showError(QString::fromUtf8(error.what()));
+    }
+}
+
+void Workspace::poll() {
+    if (const Worker::Status status = loader_.status(); load_ && status.state == Worker::State::idle)
+        finishLoad(*std::exchange(load_, nullptr), status.failure);
+    if (const auto failure = engine_.status().failure; std::exchange(shownEngineFailure_, failure) != failure && failure)
+        showFailure(failure);
+    emit ticked();
+}
+
+void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) {
+    if (!load.result) {
+        if (failure)
+            showFailure(failure);
+        if (failure && load.source)
+            emit openFailed(*load.source, failure);
+        emit setupRejected();
+        return;
+    }
+    if (load.source)
+        undoStack_->clear();
+    else if (!load.undoText.isEmpty())
+        undoStack_->push(new SetupChange(load.undoText, study_.problem->setup, load.setup,
+                                         [this](const ProblemSetup& setup) { remake(setup, {}); }));
+    engine_.cancel();
+    study_ = {};
+    study_.problem = load.result;
+    selection_ = {};
+    if (load.source)
+        emit inputChanged();
+    emit problemChanged();
+    emit resultsChanged();
+}
+
+} // namespace residua

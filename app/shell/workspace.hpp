@@ -1,0 +1,86 @@
+#pragma once
+
+#include "engine/io/load.hpp"
+#include "engine/run/study.hpp"
+#include "engine/run/worker.hpp"
+
+#include <QObject>
+
+class QUndoStack;
+
+namespace residua {
+
+/// What every view agrees on.
+struct Selection {
+    std::size_t run = 0;
+    std::optional<std::int64_t> iteration; ///< unset: the newest
+    std::optional<Index> node;             ///< a mesh's node, a matrix's row or a graph's vertex
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// The open study and the threads that work on it. It belongs to the window's thread and never waits for the others.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    Workspace();
+    ~Workspace() override;
+
+    /// Its problem is null until something has been opened.
+    const Study& study() const { return study_; }
+    /// Changes the study's results, then signals resultsChanged().
+    void editResults(const std::function<void(Study&)>& edit);
+
+    /// Loads in the background. The study is replaced only if that succeeds.
+    void open(const std::string& source, const LoadOptions& options = {}, ProblemSetup setup = {});
+    /// The problem's set-up, or the one that is being applied. Edits start from this.
+    ProblemSetup setup() const;
+    /// Makes the problem again, in the background. `what` completes "Undo ...", as in "Change the source".
+    void changeSetup(const ProblemSetup& setup, const QString& what);
+    QUndoStack& undoStack() { return *undoStack_; }
+    Worker::Status loading() const { return loader_.status(); }
+    void cancelLoading() { loader_.cancel(); }
+
+    /// Pause, Step and Cancel act on this. A new problem cancels its task; what a task throws is shown as an error.
+    Worker& engine() { return engine_; }
+
+    const Selection& selection() const { return selection_; }
+    void select(const Selection& selection);
+
+    /// Shows a message in place, as plain text; an empty one clears it.
+    void showError(const QString& message);
+    void showFailure(const std::exception_ptr& failure);
+    const QString& error() const { return error_; }
+
+signals:
+    /// Some 30 times a second: the moment to take snapshots from other threads.
+    void ticked();
+    /// Another input was opened. problemChanged() follows.
+    void inputChanged();
+    /// There is a new problem, with no results. Snapshots still to come from the old one must be dropped.
+    void problemChanged();
+    /// A changed set-up was refused or cancelled, so editors should show setup() again.
+    void setupRejected();
+    void resultsChanged();
+    void selectionChanged();
+    void errorChanged();
+    /// Opening failed with this exception, which showFailure() has been given too.
+    void openFailed(const std::string& source, const std::exception_ptr& failure);
+
+private:
+    struct Load;
+    void remake(const ProblemSetup& setup, const QString& what);
+    void poll();
+    void finishLoad(const Load& load, const std::exception_ptr& failure);
+
+    Study study_;
+    Selection selection_;
+    QString error_;
+    QUndoStack* undoStack_;
+    std::shared_ptr<Load> load_; ///< in progress
+    std::exception_ptr shownEngineFailure_;
+    Worker loader_, engine_;
+};
+
+} // namespace residua
