@@ -79,7 +79,8 @@ QRectF placeLabel(QSizeF size, QPointF end, const QRectF& area, const std::vecto
     for (int attempt = 0; attempt < 24; ++attempt) {
         const int shift = attempt % 2 == 0 ? attempt / 2 : -(attempt + 1) / 2;
         const QRectF box({left, top + shift * size.height() / 2}, size);
-        if (area.contains(box) && std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+        if (area.contains(box) &&
+            std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
             return box;
     }
     return {{left, top}, size};
@@ -277,7 +278,8 @@ std::vector<QPointF> thinned(std::span<const double> values, bool logarithmicX) 
     };
     for (std::size_t begin = 0; begin < values.size();) {
         const double length = logarithmicX ? begin * growth : values.size() / stretches;
-        const std::size_t end = std::min(values.size(), begin + (begin == 0 ? 1 : static_cast<std::size_t>(length) + 1));
+        const std::size_t end =
+            std::min(values.size(), begin + (begin == 0 ? 1 : static_cast<std::size_t>(length) + 1));
         const auto [least, most] = std::minmax_element(values.begin() + begin, values.begin() + end);
         keep(std::min(least, most) - values.begin());
         keep(std::max(least, most) - values.begin());

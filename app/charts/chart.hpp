@@ -24,7 +24,7 @@ struct Plot {
     enum class Style { line, marks, bars };
     struct Curve {
         std::vector<QPointF> points;
-        QString label; ///< written where the curve ends
+        QString label;  ///< written where the curve ends
         int colour = 0; ///< for Theme::series()
         Qt::PenStyle dash = Qt::SolidLine;
         Style style = Style::line;

@@ -3,6 +3,7 @@
 #include "engine/model/input_error.hpp"
 
 #include <QApplication>
+#include <QFile>
 #include <QPainter>
 #include <QSaveFile>
 #include <QThread>
@@ -27,7 +28,8 @@ QImage compose(const Sheet& sheet, const QImage& scene, const Theme& paper) {
     const auto write = [&](const QString& text, const QFont& font, const QColor& colour, int baseline) {
         painter.setFont(font);
         painter.setPen(colour);
-        painter.drawText(margin, baseline, QFontMetrics(font).elidedText(text, Qt::ElideRight, size.width() - 2 * margin));
+        painter.drawText(margin, baseline,
+                         QFontMetrics(font).elidedText(text, Qt::ElideRight, size.width() - 2 * margin));
     };
     write(sheet.title, themeFont(17, QFont::Medium), paper.text, 31);
     write(sheet.subtitle, themeFont(13), paper.muted, 51);
@@ -58,7 +60,8 @@ void saveSheet(const Sheet& sheet, const std::string& path) {
     Sheet shown = sheet;
     if (sheet.scene != nullptr && scene.isNull()) {
         shown.subtitle = "OpenGL is not available, so only the chart is drawn";
-        std::fprintf(stderr, "residua: %s has only the chart: OpenGL (EGL) is not available. Mesa's libEGL provides it.\n",
+        std::fprintf(stderr,
+                     "residua: %s has only the chart: OpenGL (EGL) is not available. Mesa's libEGL provides it.\n",
                      path.c_str());
     }
     QImage image;

@@ -34,10 +34,12 @@ std::vector<Tick> ticksOf(const ColourScale& scale) {
 
 QColor colourAt(ColourMap map, double shade) {
     const auto& colours = samples[static_cast<std::size_t>(map)];
-    const double place = shade * (colours.size() - 1);
+    const double start = map == ColourMap::inferno ? 1.2 : 0; // its black would hide a solid's shape
+    const double place = std::lerp(start, colours.size() - 1.0, shade);
     const std::size_t below = std::min(static_cast<std::size_t>(place), colours.size() - 2);
     const auto blend = [&](int (*channel)(QRgb)) {
-        return static_cast<int>(std::lround(std::lerp(channel(colours[below]), channel(colours[below + 1]), place - below)));
+        return static_cast<int>(
+            std::lround(std::lerp(channel(colours[below]), channel(colours[below + 1]), place - below)));
     };
     return {blend(qRed), blend(qGreen), blend(qBlue)};
 }
@@ -67,7 +69,8 @@ QRectF paintColourBar(QPainter& painter, QSizeF size, const ColourScale& scale, 
         painter.drawText(QRectF(bar.right() + 8, y - 10, colourBarWidth, 20), Qt::AlignVCenter, tick.label);
     }
     painter.setFont(themeFont(12, QFont::Medium));
-    painter.drawText(QRectF(bar.left(), bar.top() - 62, colourBarWidth - 12, 48), Qt::AlignBottom | Qt::TextWordWrap, title);
+    painter.drawText(QRectF(bar.left(), bar.top() - 62, colourBarWidth - 12, 48), Qt::AlignBottom | Qt::TextWordWrap,
+                     title);
     return bar;
 }
 

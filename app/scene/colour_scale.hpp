@@ -22,7 +22,8 @@ struct ColourScale {
 };
 
 /// Paints a titled colour bar at the right of a view, within colourBarWidth. Returns the bar itself.
-QRectF paintColourBar(QPainter& painter, QSizeF size, const ColourScale& scale, const QString& title, const Theme& theme);
+QRectF paintColourBar(QPainter& painter, QSizeF size, const ColourScale& scale, const QString& title,
+                      const Theme& theme);
 constexpr double colourBarWidth = 92;
 
 } // namespace residua

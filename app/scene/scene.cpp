@@ -33,8 +33,9 @@ Scene::~Scene() {
     renderer_->Delete();
 }
 
-void Scene::lookFaceOn() {
-    lookFrom({0, 0, 1}, {0, 1, 0});
+void Scene::lookFaceOn(int acrossAxis) {
+    constexpr std::array<std::array<double, 3>, 3> directions{{{1, 0, 0}, {0, -1, 0}, {0, 0, 1}}};
+    lookFrom(directions.at(acrossAxis), acrossAxis == 2 ? std::array{0.0, 1.0, 0.0} : std::array{0.0, 0.0, 1.0});
     flat_ = true;
 }
 
@@ -77,8 +78,9 @@ QPointF Scene::project(std::array<double, 3> point, QSizeF size) const {
     const double aspect = size.width() / size.height();
     const std::array world{point[0], point[1], point[2], 1.0};
     std::array<double, 4> at{};
-    renderer_->GetActiveCamera()->GetCompositeProjectionTransformMatrix(aspect, -1, 1)->MultiplyPoint(world.data(),
-                                                                                                      at.data());
+    renderer_->GetActiveCamera()
+        ->GetCompositeProjectionTransformMatrix(aspect, -1, 1)
+        ->MultiplyPoint(world.data(), at.data());
     return {(1 + at[0] / at[3]) * size.width() / 2, (1 - at[1] / at[3]) * size.height() / 2};
 }
 
@@ -102,10 +104,10 @@ QImage Scene::picture(QSize size, double pixelRatio, const Theme& theme) {
     window->GetPixelData(0, 0, pixels.width() - 1, pixels.height() - 1, 1, bytes, 0);
     window->RemoveRenderer(renderer_);
 
-    QImage image = QImage(bytes->GetPointer(0), pixels.width(), pixels.height(), 3 * pixels.width(),
-                          QImage::Format_RGB888)
-                       .flipped()
-                       .convertToFormat(QImage::Format_RGB32);
+    QImage image =
+        QImage(bytes->GetPointer(0), pixels.width(), pixels.height(), 3 * pixels.width(), QImage::Format_RGB888)
+            .flipped()
+            .convertToFormat(QImage::Format_RGB32);
     image.setDevicePixelRatio(pixelRatio);
     QPainter painter(&image);
     painter.setRenderHint(QPainter::Antialiasing);

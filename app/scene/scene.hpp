@@ -23,9 +23,9 @@ public:
 
     vtkRenderer& renderer() const { return *renderer_; }
 
-    /// A flat scene lies in the xy plane, is seen face-on, and pans where another would tumble.
+    /// A flat scene is seen face-on, and pans where another would tumble.
     bool isFlat() const { return flat_; }
-    void lookFaceOn();
+    void lookFaceOn(int acrossAxis = 2);
     /// Looks at the middle from a direction.
     void lookFrom(std::array<double, 3> direction, std::array<double, 3> up);
     /// Makes the actors fill a view of this size, less its margins().

@@ -33,8 +33,11 @@ struct Surface {
 /// Cuts away what lies past a plane across one axis.
 struct Cut {
     int axis = 0;
-    double share = 0.5;      ///< of the way through the bounding box
-    bool keepsLower = true;  ///< the side with the smaller coordinates
+    double share = 0.5;     ///< of the way through the bounding box
+    bool keepsLower = true; ///< the side with the smaller coordinates
+
+    /// Through the middle, open towards a viewer at +x, -y, +z.
+    static Cut across(int axis) { return {axis, 0.5, axis != 1}; }
     bool operator==(const Cut&) const = default;
 };
 
@@ -43,6 +46,9 @@ struct Box {
     double extent(int axis) const { return high[axis] - low[axis]; }
 };
 Box boxOf(std::span<const Point> points);
+
+/// A polygon's normal, as long as its area.
+Point areaOf(const Surface& surface, Index piece);
 
 /// The outer faces of a solid, or the cells of any other mesh.
 Surface skinOf(const Mesh& mesh);

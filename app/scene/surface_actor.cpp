@@ -192,8 +192,10 @@ std::vector<float> shadesOf(const Surface& surface, const ColourScale& scale,
                             const std::function<double(Index)>& valueAt) {
     std::vector<float> shades;
     shades.reserve(surface.corners.size());
+    // On a logarithmic scale opposite signs must not cancel.
+    const auto value = [&](Index node) { return scale.logarithmic ? std::abs(valueAt(node)) : valueAt(node); };
     for (const auto& [from, to, share] : surface.corners)
-        shades.push_back(scale.shadeOf(from == to ? valueAt(from) : (1 - share) * valueAt(from) + share * valueAt(to)));
+        shades.push_back(scale.shadeOf(from == to ? value(from) : (1 - share) * value(from) + share * value(to)));
     return shades;
 }
 

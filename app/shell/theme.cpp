@@ -4,6 +4,7 @@
 #include <QFile>
 #include <QIconEngine>
 #include <QPainter>
+#include <QPalette>
 #include <QStyleHints>
 #include <QSvgRenderer>
 
@@ -43,11 +44,17 @@ private:
 
 QString styleSheetOf(const Theme& colours) {
     // A name comes before the names that it starts with.
-    const std::pair<const char*, QColor> names[] = {
-        {"@window", colours.window},   {"@panel", colours.panel},         {"@border", colours.border},
-        {"@hover", colours.hover},     {"@selection", colours.selection}, {"@text", colours.text},
-        {"@muted", colours.muted},     {"@faint", colours.faint},         {"@accent", colours.accent},
-        {"@badWash", colours.badWash}, {"@bad", colours.bad}};
+    const std::pair<const char*, QColor> names[] = {{"@window", colours.window},
+                                                    {"@panel", colours.panel},
+                                                    {"@border", colours.border},
+                                                    {"@hover", colours.hover},
+                                                    {"@selection", colours.selection},
+                                                    {"@text", colours.text},
+                                                    {"@muted", colours.muted},
+                                                    {"@faint", colours.faint},
+                                                    {"@accent", colours.accent},
+                                                    {"@badWash", colours.badWash},
+                                                    {"@bad", colours.bad}};
     QString sheet = QString::fromUtf8(resource(":/themes/window.qss"));
     for (const auto& [name, colour] : names)
         sheet.replace(name, colour.name());
@@ -71,8 +78,8 @@ QPalette paletteOf(const Theme& colours) {
 
 QColor Theme::series(int index) const {
     // The two blues change places on a dark ground, where the deep one would sink.
-    const std::array<QColor, seriesCount> colours{
-        dark ? 0x56b4e9 : 0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, dark ? 0x1f86c4 : 0x56b4e9, text};
+    const std::array<QColor, seriesCount> colours{dark ? 0x56b4e9 : 0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7,
+                                                  dark ? 0x1f86c4 : 0x56b4e9, text};
     return colours[index % seriesCount];
 }
 

@@ -55,7 +55,7 @@ void Workspace::editResults(const std::function<void(Study&)>& edit) {
 
 void Workspace::open(const std::string& source, const LoadOptions& options, ProblemSetup setup) {
     showError({});
-    //LAYOUT
+    setup.layOutMatrix = true;
     load_ = std::make_shared<Load>(source, std::move(setup));
     loader_.start([load = load_, options](Monitor& monitor) {
         load->result = makeProblem(loadInput(*load->source, options, monitor), load->setup, monitor);
@@ -104,7 +104,8 @@ void Workspace::showFailure(const std::exception_ptr& failure) {
 void Workspace::poll() {
     if (const Worker::Status status = loader_.status(); load_ && status.state == Worker::State::idle)
         finishLoad(*std::exchange(load_, nullptr), status.failure);
-    if (const auto failure = engine_.status().failure; std::exchange(shownEngineFailure_, failure) != failure && failure)
+    if (const auto failure = engine_.status().failure;
+        std::exchange(shownEngineFailure_, failure) != failure && failure)
         showFailure(failure);
     emit ticked();
 }

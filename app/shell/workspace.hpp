@@ -45,6 +45,9 @@ public:
     /// Pause, Step and Cancel act on this. A new problem cancels its task; what a task throws is shown as an error.
     Worker& engine() { return engine_; }
 
+    /// Where the user wants work to run; unset for whichever is faster.
+    std::optional<Device> device;
+
     const Selection& selection() const { return selection_; }
     void select(const Selection& selection);
 

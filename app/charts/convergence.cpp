@@ -1,0 +1,168 @@
+#include "app/charts/convergence.hpp"
+
+#include "app/shell/wording.hpp"
+#include "kernels/solvers/methods.hpp"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+constexpr int ink = Theme::seriesCount - 1;
+
+MethodLook ownLook(std::string_view name) {
+    static constexpr std::pair<std::string_view, MethodLook> methodLooks[] = {{"cg", {0}},
+                                                                              {"qmrcgstab", {1}},
+                                                                              {"jacobi", {2}},
+                                                                              {"rb-sor", {3}},
+                                                                              {"gabp", {4}},
+                                                                              {"bicgstab", {5}},
+                                                                              {"gmres", {ink}},
+                                                                              {"gauss-seidel", {3, Qt::DashLine}},
+                                                                              {"gabp-sync", {4, Qt::DashLine}}};
+    static constexpr std::pair<std::string_view, Qt::PenStyle> dashes[] = {
+        {"+amg", Qt::DashLine}, {"+ilu", Qt::DashDotLine}, {"+ssor", Qt::DotLine}, {"+gabp", Qt::DashDotDotLine}};
+    MethodLook look{ink, Qt::DotLine};
+    for (const auto& [method, known] : methodLooks)
+        if (name.substr(0, name.find('+')) == method)
+            look = known;
+    for (const auto& [ending, dash] : dashes)
+        if (name.ends_with(ending))
+            look.dash = dash;
+    return look;
+}
+
+const std::string& methodOf(const Run& run) {
+    return run.method.empty() ? run.request.method : run.method;
+}
+
+bool oneDwarfsAnother(const Runs& runs) {
+    std::int64_t shortest = std::numeric_limits<std::int64_t>::max(), longest = 0;
+    for (const auto& run : runs) {
+        longest = std::max(longest, run->iterations);
+        if (run->iterations > 0)
+            shortest = std::min(shortest, run->iterations);
+    }
+    return longest > 100 && longest / 12 > shortest;
+}
+
+/// Adds a run's true residuals: as a thin line where they were traced, else as marks.
+void addTrueResiduals(Plot& plot, const Run& run, int colour) {
+    constexpr std::size_t mostMarks = 24, mostPoints = 800;
+    const std::vector<TrueResidual>& known = run.trueResiduals;
+    const bool traced = run.request.settings.traceTrueResidual;
+    Plot::Curve& curve = plot.curves.emplace_back();
+    curve.colour = colour;
+    curve.style = traced ? Plot::Style::line : Plot::Style::marks;
+    curve.width = 0.9;
+    curve.label = traced ? "true" : "";
+    const std::size_t stride = 1 + known.size() / (traced ? mostPoints : mostMarks);
+    for (std::size_t k = 0; k < known.size(); ++k)
+        if ((k % stride == 0 || k + 1 == known.size()) && (traced || known[k].iteration > 0))
+            curve.points.emplace_back(known[k].iteration, known[k].residual);
+}
+
+/// A curve that blows up, or drops to nothing, must not flatten the others.
+void limitRange(Plot& plot, const Runs& runs, double tolerance) {
+    double start = 1, most = 1, least = tolerance;
+    for (const auto& run : runs)
+        if (!run->history.empty() && std::isfinite(run->history.front()))
+            start = std::max(start, run->history.front());
+    for (Plot::Curve& curve : plot.curves) {
+        for (QPointF& point : curve.points) {
+            if (std::isnan(point.y()))
+                continue;
+            point.setY(std::clamp(point.y(), std::min(1e-18, tolerance / 10), start * 1e12));
+            most = std::max(most, point.y());
+            least = std::min(least, point.y());
+        }
+    }
+    plot.y.to = std::pow(10, std::ceil(std::log10(std::max(start, most))));
+    plot.y.from = std::min(tolerance / 10, least / 5);
+}
+
+} // namespace
+
+std::vector<MethodLook> looksOf(std::span<const std::string> methods) {
+    std::vector<MethodLook> looks(methods.size());
+    std::ranges::transform(methods, looks.begin(), ownLook);
+    for (auto look = looks.begin(); look != looks.end(); ++look) {
+        if (std::find(looks.begin(), look, *look) == look)
+            continue;
+        for (const int colour : {5, 3, 4, ink, 2, 1, 0}) {
+            if (std::ranges::count(looks, colour, &MethodLook::colour) == 0) {
+                look->colour = colour;
+                break;
+            }
+        }
+    }
+    return looks;
+}
+
+std::vector<MethodLook> looksOf(const Runs& runs) {
+    std::vector<std::string> names;
+    for (const auto& run : runs)
+        names.push_back(run->request.method == "auto" ? "auto" : methodOf(*run));
+    return looksOf(names);
+}
+
+QIcon swatchOf(MethodLook look) {
+    constexpr int size = 16, sharpness = 4;
+    QPixmap picture(size * sharpness, size * sharpness);
+    picture.fill(Qt::transparent);
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.scale(sharpness, sharpness);
+    QPen pen(theme().series(look.colour), 3, look.dash, Qt::FlatCap);
+    if (QList<qreal> dashes = pen.dashPattern(); !dashes.empty()) {
+        for (qreal& length : dashes)
+            length = length > 2 ? 2 : 0.67;
+        pen.setDashPattern(dashes);
+    }
+    painter.setPen(pen);
+    painter.drawLine(QPointF(0, size / 2.0 + 0.5), QPointF(size, size / 2.0 + 0.5));
+    painter.end();
+    QIcon icon(picture);
+    icon.addPixmap(picture, QIcon::Selected);
+    return icon;
+}
+
+QString titleOf(const Run& run) {
+    const QString title = toQt(Method::parse(methodOf(run)).title());
+    return run.request.method == "auto" && methodOf(run) != "auto" ? "Auto: " + title : title;
+}
+
+Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::size_t> emphasised) {
+    Plot plot;
+    plot.x.logarithmic = axis == IterationAxis::automatic ? oneDwarfsAnother(runs) : axis == IterationAxis::logarithmic;
+    plot.x.title = plot.x.logarithmic ? "Iteration (logarithmic)" : "Iteration";
+    plot.x.counts = true;
+    plot.x.from = plot.x.logarithmic ? 1 : 0;
+    plot.y.title = "Relative residual";
+    plot.y.logarithmic = true;
+
+    const std::vector<MethodLook> looks = looksOf(runs);
+    std::int64_t longest = 0;
+    for (std::size_t k = 0; k < runs.size(); ++k) {
+        const Run& run = *runs[k];
+        const MethodInfo& method = *Method::parse(methodOf(run)).info;
+        const bool traced = method.traits.krylov && run.request.settings.traceTrueResidual;
+        const QString label = titleOf(run) + (!traced ? "" : method.name == "qmrcgstab" ? " bound" : " recurrence");
+        plot.curves.push_back({thinned(run.history, plot.x.logarithmic), label, looks[k].colour, looks[k].dash,
+                               Plot::Style::line, k == emphasised ? 2.6 : 1.8});
+        if (method.traits.krylov || !run.request.settings.traceTrueResidual)
+            addTrueResiduals(plot, run, looks[k].colour);
+        longest = std::max(longest, run.iterations);
+    }
+    if (longest < 10)
+        plot.x.to = 10;
+    const double tolerance = (runs.empty() ? SolveSettings() : runs.front()->request.settings).tolerance;
+    plot.levels.push_back({tolerance, "tolerance"});
+    limitRange(plot, runs, tolerance);
+    return plot;
+}
+
+} // namespace residua
