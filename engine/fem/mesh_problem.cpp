@@ -1,37 +1,131 @@
 #include "engine/fem/mesh_problem.hpp"
 
-#include "engine/fem/assembly.hpp"
-#include "engine/fem/geometry.hpp"
+#include "engine/fem/conditions.hpp"
 #include "engine/fem/measure.hpp"
-#include "engine/fem/topology.hpp"
+#include "engine/fem/physics.hpp"
+#include "engine/fem/refine.hpp"
+#include "engine/fem/rigid_motions.hpp"
+#include "engine/fem/setup_text.hpp"
+#include "engine/model/input_error.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace residua::fem {
+namespace {
+
+std::vector<std::int64_t> idsOf(const Mesh& mesh, std::span<const Index> nodes) {
+    std::vector<std::int64_t> ids;
+    for (const Index node : nodes)
+        ids.push_back(mesh.nodeIds[node]);
+    std::ranges::sort(ids);
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    return ids;
+}
+
+void reportCells(Problem& problem, const CellSurvey& survey) {
+    const Mesh& mesh = *problem.mesh;
+    const auto report = [&](const char* code, const std::vector<Index>& cells, const char* fault, const char* remedy) {
+        std::vector<Index> nodes;
+        for (const Index cell : cells)
+            nodes.insert(nodes.end(), mesh.cells[cell].begin(), mesh.cells[cell].end());
+        if (!nodes.empty())
+            problem.findings.push_back(
+                {code, Severity::warning,
+                 fmt::format("{} {} {}, first at node {}.", cells.size(), cells.size() == 1 ? "cell is" : "cells are",
+                             fault, mesh.nodeIds[nodes.front()]),
+                 remedy, idsOf(mesh, nodes)});
+    };
+    report("flat-cell", survey.flatCells, "flat and left out of the equations",
+           "Mesh this place again, or merge the nodes that coincide.");
+    report("inverted-cell", survey.tangledCells, "partly turned inside out",
+           "Mesh this place again, or check the order of the cells' nodes; the solution is wrong near them.");
+}
+
+void reportDefaults(Problem& problem, const Defaults& defaults) {
+    const ProblemSetup& setup = problem.setup;
+    const auto note = [&](const char* code, const std::string& message, const char* remedy) {
+        problem.findings.push_back({code, Severity::note, message, remedy, {}});
+    };
+    if (const Index unused = problem.input->mesh->higherOrderNodes; unused > 0)
+        note("second-order",
+             fmt::format("The cells are of second or higher order and are taken by their corners; {} other nodes are "
+                         "not used.",
+                         unused),
+             "Refine the mesh for more accuracy.");
+    if (defaults.reaction > 0)
+        note("closed-surface",
+             fmt::format("The surface has no boundary to hold, so the equation has the term u/L² with L = {:.3g}{}.",
+                         1 / std::sqrt(defaults.reaction),
+                         setup.sources.empty() ? ", and the source " + defaults.source : ""),
+             "Fix a value on a face to solve without that term.");
+    if (setup.physics == Physics::convectionDiffusion && setup.velocities.empty())
+        note("default-velocity", fmt::format("No velocity is given, so it is ({}).", defaults.velocity), "");
+    if (setup.physics == Physics::elasticity && defaults.source != "0")
+        note("default-load", fmt::format("No load is given, so the body force is ({}).", defaults.source), "");
+}
+
+void reportSupports(Problem& problem) {
+    if (problem.system->matrix->rows == 0)
+        problem.findings.push_back({"no-unknowns",
+                                    Severity::error,
+                                    "Every node of the mesh is fixed, so there is nothing to solve.",
+                                    "Refine the mesh, or fix only a part of its boundary.",
+                                    {}});
+    if (problem.setup.physics != Physics::elasticity)
+        return;
+    if (const auto loose = idsOf(*problem.mesh, looselyHeldNodes(*problem.mesh, problem.nodeMap)); !loose.empty())
+        problem.findings.push_back(
+            {"floating-part", Severity::warning,
+             fmt::format("{} nodes, starting at node {}, can still slide or turn as a rigid body, so the matrix is "
+                         "singular.",
+                         loose.size(), loose.front()),
+             "Fix more components, or another face.", loose});
+}
+
+void requireFinite(const Problem& problem) {
+    const auto isFinite = [](double value) { return std::isfinite(value); };
+    if (!std::ranges::all_of(problem.system->matrix->values, isFinite) ||
+        !std::ranges::all_of(problem.system->rhs, isFinite))
+        throw InputError(problem.input->source, "the equations overflow; choose units that make the numbers smaller");
+}
+
+} // namespace
 
 void assembleProblem(Problem& problem, Monitor& monitor) {
-    problem.mesh = problem.input->mesh;
+    const ProblemSetup& setup = problem.setup;
+    const int components = componentsOf(*problem.input->mesh, setup.physics);
+    problem.mesh = refine(problem.input->mesh, setup.refinements, components, monitor);
     const Mesh& mesh = *problem.mesh;
-    NodeMap& map = problem.nodeMap;
-    map.weights = surveyCells(mesh, monitor).weights;
-    map.unknownOf.resize(mesh.nodes());
-    map.fixedValues.resize(mesh.nodes());
-    const Cells outer = outerFacets(mesh, monitor);
-    for (const Index node : outer.nodes)
-        map.unknownOf[node] = NodeMap::noUnknown;
-    Index unknowns = 0;
-    for (Index& unknown : map.unknownOf)
-        if (unknown != NodeMap::noUnknown)
-            unknown = unknowns++;
-    const double reaction = outer.size() == 0 ? std::pow(diameterOf(mesh), -2) : 0;
-    const auto poisson = [reaction](Index, const Element& element, const CellSystem& system) {
-        for (const Sample& at : element.samples())
-            for (int i = 0; i < element.corners(); ++i) {
-                system.load(i) += at.weight * at.value[i];
-                for (int j = 0; j < element.corners(); ++j)
-                    system.matrix(i, j) +=
-                        at.weight * (dot(at.gradient[i], at.gradient[j]) + reaction * (at.value[i] * at.value[j]));
-            }
-    };
-    problem.system = assemble(mesh, map, poisson, monitor);
+
+    CellSurvey survey = surveyCells(mesh, monitor);
+    if (std::ssize(survey.flatCells) == mesh.cells.size())
+        throw InputError(problem.input->source,
+                         fmt::format("all its cells are flat: none has any {}", mesh.dim == 3   ? "volume"
+                                                                                : mesh.dim == 2 ? "area"
+                                                                                                : "length"));
+    const Places places(mesh, monitor);
+    const Defaults defaults = defaultsOf(places, setup);
+    const Integrator integrator = makeIntegrator(places, setup, defaults);
+    problem.nodeMap = makeNodeMap(places, setup, std::move(survey.weights));
+
+    LinearSystem& system = problem.system.emplace(assemble(mesh, problem.nodeMap, integrator, monitor));
+    for (const Assignment& flux : setup.fluxes)
+        if (!addFlux(places, problem.nodeMap, flux, system.rhs))
+            problem.findings.push_back({"idle-flux",
+                                        Severity::warning,
+                                        fmt::format("The flux {} has no effect: it meets no free node.", toText(flux)),
+                                        "Remove it, or the fixed value in the same place.",
+                                        {}});
+    requireFinite(problem);
+    if (setup.physics == Physics::elasticity)
+        system.nearNullSpace = rigidBodyModes(mesh, problem.nodeMap, system.matrix->rows);
+
+    reportCells(problem, survey);
+    reportDefaults(problem, defaults);
+    reportSupports(problem);
 }
 
 } // namespace residua::fem

@@ -63,7 +63,7 @@ CellsAtNodes::CellsAtNodes(const Cells& cells, Index nodes) : start_(static_cast
 
 const Cells& facetsOf(CellType type) {
     static const std::array facets{
-        Cells{},
+        listOf({{0, 0}, {1, 1}}),
         listOf({{0, 1}, {1, 2}, {2, 0}}),
         listOf({{0, 1}, {1, 2}, {2, 3}, {3, 0}}),
         listOf({{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {2, 0, 3}}),

@@ -20,7 +20,8 @@ private:
     std::vector<Index> start_, cells_;
 };
 
-/// The faces of a solid cell, or the edges of a flat one, as lists of its corners. A line has none.
+/// The faces of a solid cell, or the edges of a flat one, as lists of its corners. A line's ends are lines of no
+/// length.
 const Cells& facetsOf(CellType type);
 
 /// The facets that belong to exactly one cell.

@@ -3,6 +3,8 @@
 #include "engine/analysis/findings.hpp"
 #include "engine/analysis/matrix_facts.hpp"
 #include "engine/builtin/fixed_cells.hpp"
+#include "engine/fem/attach_mesh.hpp"
+#include "engine/fem/matrix_layout.hpp"
 #include "engine/fem/mesh_problem.hpp"
 #include "engine/io/load.hpp"
 #include "engine/model/input_error.hpp"
@@ -35,12 +37,37 @@ std::vector<double> loadUnknowns(const Problem& problem, const std::string& path
     return free;
 }
 
-void takeMatrix(Problem& problem) {
+/// A choice that would have no effect is refused, so that nobody believes that it had one.
+void refuseWhatDoesNotApply(const Input& input, const ProblemSetup& setup) {
+    const auto require = [&](InputKind kind, bool given, std::string_view flag) {
+        if (given && input.kind() != kind)
+            throw InputError(input.source, fmt::format("{} applies to a {}, and this is a {}", flag, kindName(kind),
+                                                       kindName(input.kind())));
+    };
+    require(InputKind::mesh, setup.physics != Physics::poisson, "--physics");
+    require(InputKind::mesh, setup.planeStress, "--plane-stress");
+    require(InputKind::mesh, setup.refinements != 0, "--refine");
+    require(InputKind::mesh, !setup.sources.empty(), "--source");
+    require(InputKind::mesh, !setup.coefficients.empty(), "--coefficient");
+    require(InputKind::mesh, !setup.velocities.empty(), "--velocity");
+    require(InputKind::mesh, !setup.materials.empty(), "--material");
+    require(InputKind::mesh, !setup.fixes.empty(), "--fix");
+    require(InputKind::mesh, !setup.fluxes.empty(), "--flux");
+    require(InputKind::matrix, !setup.mesh.empty(), "--mesh");
+    if (setup.mesh.empty() && (!setup.nodeIndex.empty() || setup.unknownOrder != UnknownOrder::interleaved))
+        throw InputError("--node-index and --node-order need --mesh.");
+}
+
+void takeMatrix(Problem& problem, Monitor& monitor) {
     const Input& input = *problem.input;
     LinearSystem& system = problem.system.emplace();
     system.matrix = input.matrix;
     system.stencil = input.stencil;
     system.rhs = input.rhs.empty() ? std::vector<double>(input.matrix->rows, 1.0) : input.rhs;
+    if (!problem.setup.mesh.empty())
+        fem::attachMesh(problem, monitor);
+    else if (problem.setup.layOutMatrix && !input.grid && input.matrix->isSquare() && input.matrix->rows > 0)
+        fem::layOutMatrix(problem, monitor);
 }
 
 void takeVectors(Problem& problem, Monitor& monitor) {
@@ -63,6 +90,7 @@ void takeVectors(Problem& problem, Monitor& monitor) {
 
 std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, const ProblemSetup& setup,
                                            Monitor& monitor) {
+    refuseWhatDoesNotApply(*input, setup);
     auto problem = std::make_shared<Problem>();
     problem->input = std::move(input);
     problem->setup = setup;
@@ -74,7 +102,7 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
     if (problem->input->kind() == InputKind::mesh)
         fem::assembleProblem(*problem, monitor);
     else
-        takeMatrix(*problem);
+        takeMatrix(*problem, monitor);
     takeVectors(*problem, monitor);
     fixCells(*problem->system, setup.fixedCells);
 

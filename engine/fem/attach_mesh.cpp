@@ -1,0 +1,136 @@
+#include "engine/fem/attach_mesh.hpp"
+
+#include "engine/builtin/builtins.hpp"
+#include "engine/fem/measure.hpp"
+#include "engine/fem/rigid_motions.hpp"
+#include "engine/fem/topology.hpp"
+#include "engine/io/load.hpp"
+#include "engine/model/input_error.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+namespace residua::fem {
+namespace {
+
+constexpr int mostComponents = 16;
+constexpr Index offMesh = -1;
+
+void note(Problem& problem, const std::string& message, const std::string& remedy = "") {
+    problem.findings.push_back({"mesh-mapping", Severity::note, message, remedy, {}});
+}
+
+std::vector<Index> innerNodes(const Mesh& mesh, Monitor& monitor) {
+    std::vector<Index> nodes(mesh.nodes());
+    std::iota(nodes.begin(), nodes.end(), 0);
+    const Cells outer = outerFacets(mesh, monitor);
+    for (const Index node : outer.nodes)
+        nodes[node] = offMesh;
+    std::erase(nodes, offMesh);
+    return nodes;
+}
+
+/// The node of each row, if the rows follow all the nodes or just those inside the mesh.
+std::vector<Index> nodesByCount(Problem& problem, Monitor& monitor) {
+    const Mesh& mesh = *problem.mesh;
+    const Index rows = problem.system->matrix->rows;
+    std::vector<Index> nodes(mesh.nodes());
+    std::iota(nodes.begin(), nodes.end(), 0);
+    if (rows % mesh.nodes() != 0 || rows / mesh.nodes() > mostComponents) {
+        nodes = innerNodes(mesh, monitor);
+        if (rows != std::ssize(nodes) && rows != mesh.dim * std::ssize(nodes))
+            throw InputError(
+                problem.setup.mesh,
+                fmt::format("the matrix has {} rows, but the mesh has {} nodes{}. The rows must be 1 to {} times the "
+                            "corner nodes, or --node-index must list the node of each",
+                            rows, mesh.nodes() + mesh.higherOrderNodes,
+                            mesh.higherOrderNodes > 0 ? fmt::format(", {} of them corners", mesh.nodes()) : "",
+                            mostComponents));
+        note(problem,
+             fmt::format("The matrix is taken to cover the {} inner nodes of the mesh, with zero on the boundary.",
+                         nodes.size()),
+             "If it does not, list the node of each row in an index file.");
+    }
+    const std::size_t components = rows / nodes.size();
+    const bool inBlocks = problem.setup.unknownOrder == UnknownOrder::blocks;
+    std::vector<Index> nodeOfRow(rows);
+    for (Index row = 0; row < rows; ++row)
+        nodeOfRow[row] = nodes[inBlocks ? row % nodes.size() : row / components];
+    return nodeOfRow;
+}
+
+std::vector<Index> nodesByIndex(Problem& problem, Monitor& monitor) {
+    const Mesh& mesh = *problem.mesh;
+    const std::string& path = problem.setup.nodeIndex;
+    const std::vector<double> numbers = loadVector(path, monitor);
+    if (const Index rows = problem.system->matrix->rows; std::ssize(numbers) != rows)
+        throw InputError(path, fmt::format("it lists {} nodes, but the matrix has {} rows", numbers.size(), rows));
+
+    std::unordered_map<double, Index> nodeOfId(mesh.nodes());
+    for (Index node = 0; node < mesh.nodes(); ++node)
+        nodeOfId.emplace(static_cast<double>(mesh.nodeIds[node]), node);
+    // The numbers of higher-order nodes are not kept, but there can be only so many of them.
+    const std::size_t mostIds = nodeOfId.size() + mesh.higherOrderNodes;
+    std::vector<Index> nodeOfRow;
+    for (const double number : numbers) {
+        nodeOfRow.push_back(nodeOfId.try_emplace(number, offMesh).first->second);
+        if (nodeOfId.size() > mostIds || number != std::floor(number))
+            throw InputError(path, fmt::format("entry {} is {}, and no cell of the mesh has that node; its nodes are "
+                                               "numbered from {} to {}",
+                                               nodeOfRow.size(), number, std::ranges::min(mesh.nodeIds),
+                                               std::ranges::max(mesh.nodeIds)));
+    }
+    if (const auto hidden = std::ranges::count(nodeOfRow, offMesh); hidden > 0)
+        note(problem, fmt::format("{} rows belong to no corner of a cell; they are solved but not drawn.", hidden));
+    return nodeOfRow;
+}
+
+} // namespace
+
+void attachMesh(Problem& problem, Monitor& monitor) {
+    const Matrix& matrix = *problem.system->matrix;
+    const std::string& path = problem.setup.mesh;
+    if (!matrix.isSquare())
+        throw InputError(path, fmt::format("only a square matrix can lie on a mesh, and this one has {} rows and {} "
+                                           "columns",
+                                           matrix.rows, matrix.cols));
+    const auto input = loadInput(path, {InputKind::mesh, ""}, monitor);
+    if (!input->mesh)
+        throw InputError(path, fmt::format("--mesh needs a mesh, and this is a {}", kindName(input->kind())));
+    problem.mesh = input->mesh;
+    const Mesh& mesh = *problem.mesh;
+    const std::vector<Index> nodeOfRow =
+        problem.setup.nodeIndex.empty() ? nodesByCount(problem, monitor) : nodesByIndex(problem, monitor);
+
+    // The rows of a node are its components, in their order.
+    std::vector<int> rowsAt(mesh.nodes());
+    for (const Index node : nodeOfRow)
+        if (node != offMesh && ++rowsAt[node] > mostComponents)
+            throw InputError(problem.setup.nodeIndex, fmt::format("node {} has more than {} rows, which is the limit",
+                                                                  mesh.nodeIds[node], mostComponents));
+    NodeMap& map = problem.nodeMap;
+    map.components = std::max(1, std::ranges::max(rowsAt));
+    const bool complete = std::ranges::all_of(rowsAt, [&](int rows) { return rows == 0 || rows == map.components; });
+    const double values = static_cast<double>(mesh.nodes()) * map.components;
+    requireRoom(values, values * (sizeof(Index) + sizeof(double)));
+    map.unknownOf.assign(rowsAt.size() * map.components, NodeMap::noUnknown);
+    map.fixedValues.resize(map.unknownOf.size());
+    map.weights = surveyCells(mesh, monitor).weights;
+    for (Index row = matrix.rows - 1; row >= 0; --row)
+        if (const Index node = nodeOfRow[row]; node != offMesh)
+            map.unknownOf[node * map.components + --rowsAt[node]] = row;
+
+    if (map.components != spaceDimOf(mesh))
+        return;
+    if (complete)
+        problem.system->nearNullSpace = rigidBodyModes(mesh, map, matrix.rows);
+    if (problem.system->nearNullSpace.modes == 0)
+        note(problem, "Multigrid cannot use the rigid-body motions with this order of the unknowns.",
+             "For elasticity, number all the unknowns of each node one after another.");
+}
+
+} // namespace residua::fem

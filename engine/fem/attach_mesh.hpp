@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua::fem {
+
+/// Places the unknowns of a problem's matrix on the mesh that its set-up names. Throws InputError if they do not fit.
+void attachMesh(Problem& problem, Monitor& monitor);
+
+} // namespace residua::fem

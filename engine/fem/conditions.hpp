@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/fem/places.hpp"
+#include "engine/model/problem.hpp"
+
+namespace residua::fem {
+
+/// The outer facets that are held at zero because a set-up fixes nothing: all that carry no flux.
+Cells heldByDefault(const Places& places, const ProblemSetup& setup);
+
+/// Marks the fixed values and numbers the others. A node with no weight has no equation and is held at zero.
+NodeMap makeNodeMap(const Places& places, const ProblemSetup& setup, std::vector<double> weights);
+
+/// Adds a flux or a traction to the right-hand side. Returns whether it reached any unknown.
+bool addFlux(const Places& places, const NodeMap& map, const Assignment& flux, std::span<double> rhs);
+
+} // namespace residua::fem

@@ -1,0 +1,70 @@
+#include "engine/fem/formula.hpp"
+
+#include "engine/model/input_error.hpp"
+
+#include <fmt/format.h>
+#include <muParser.h>
+
+#include <cmath>
+#include <numbers>
+
+namespace residua::fem {
+
+struct Formula::Parser : mu::Parser {
+    Point position{};
+};
+
+Formula::Formula(std::string text, std::string label)
+    : text_(std::move(text)), label_(std::move(label)), parser_(std::make_unique<Parser>()) {
+    if (text_.empty())
+        fail("the value is missing");
+    bool isConstant = false;
+    try {
+        parser_->DefineVar("x", parser_->position.data());
+        parser_->DefineVar("y", &parser_->position[1]);
+        parser_->DefineVar("z", &parser_->position[2]);
+        parser_->DefineConst("pi", std::numbers::pi);
+        parser_->SetExpr(text_);
+        parser_->Eval(size_);
+        isConstant = parser_->GetUsedVar().empty();
+    } catch (const mu::ParserError& error) {
+        std::string cause = error.GetMsg();
+        cause.erase(cause.find_last_not_of(". ") + 1);
+        fail(fmt::format("this is no formula in x, y and z. {}. Write one like 2*sin(pi*x)+y^2", cause));
+    }
+    if (size_ > 3)
+        fail(fmt::format("it has {} values, and nothing takes more than 3", size_));
+    if (isConstant) {
+        constant_ = evaluate({});
+        parser_.reset();
+    }
+}
+
+Formula::Formula(const Formula& other) : Formula(other.text_, other.label_) {}
+Formula::Formula(Formula&&) noexcept = default;
+Formula::~Formula() = default;
+
+Point Formula::evaluate(const Point& position) const {
+    parser_->position = position;
+    int count = 0;
+    const double* results = parser_->Eval(count);
+    Point values{};
+    for (int k = 0; k < count; ++k) {
+        if (!std::isfinite(results[k]))
+            failAt(position, "the value is not a finite number");
+        values[k] = results[k];
+    }
+    return values;
+}
+
+void Formula::fail(const std::string& cause) const {
+    throw InputError(label_, cause);
+}
+
+void Formula::failAt(const Point& position, const std::string& cause) const {
+    if (!parser_ || parser_->GetUsedVar().empty())
+        fail(cause);
+    fail(fmt::format("at ({:.6g}, {:.6g}, {:.6g}) {}", position[0], position[1], position[2], cause));
+}
+
+} // namespace residua::fem

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua::fem {
+
+/// Gives the problem of a square matrix a mesh with a node for each row and lines between coupled rows, placed by
+/// pivot multidimensional scaling (Brandes and Pich, 2006). It is flat unless the graph needs a third dimension.
+/// A row that no line reaches gets one of no length.
+void layOutMatrix(Problem& problem, Monitor& monitor);
+
+} // namespace residua::fem

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/model/mesh.hpp"
+#include "kernels/exec/monitor.hpp"
+
+#include <memory>
+
+namespace residua::fem {
+
+/// Halves every edge, `times` times over, keeping boundaries and regions. Old nodes keep their places and numbers.
+/// Throws at once if a problem with `components` values at a node would be too large on the result.
+std::shared_ptr<const Mesh> refine(std::shared_ptr<const Mesh> mesh, int times, int components,
+                                   Monitor& monitor = Monitor::none());
+
+} // namespace residua::fem

@@ -1,0 +1,125 @@
+#include "engine/fem/rigid_motions.hpp"
+
+#include "engine/fem/geometry.hpp"
+#include "engine/fem/measure.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace residua::fem {
+namespace {
+
+using Motions = std::array<double, 6>;
+
+int modesFor(int dim) {
+    return dim == 2 ? 3 : 6;
+}
+
+/// One component of each unit motion at an offset from the centre: the translations, then the rotations.
+Motions motionsAt(const Point& offset, int component, int dim) {
+    Motions motions{};
+    motions[component] = 1;
+    for (int turn = 0; dim + turn < modesFor(dim); ++turn) {
+        Point axis{};
+        axis[2 - turn] = 1;
+        motions[dim + turn] = cross(axis, offset)[component];
+    }
+    return motions;
+}
+
+/// For each node, the lowest node that cells connect it to.
+std::vector<Index> connectedParts(const Mesh& mesh) {
+    std::vector<Index> parent(mesh.nodes());
+    std::iota(parent.begin(), parent.end(), 0);
+    const auto root = [&](Index node) {
+        while (parent[node] != node)
+            node = parent[node] = parent[parent[node]];
+        return node;
+    };
+    for (Index cell = 0; cell < mesh.cells.size(); ++cell)
+        for (const Index node : mesh.cells[cell]) {
+            const Index a = root(node), b = root(mesh.cells[cell][0]);
+            parent[std::max(a, b)] = std::min(a, b);
+        }
+    for (Index& up : parent)
+        up = parent[up];
+    return parent;
+}
+
+/// The motions that a part's fixed values stop, as an orthonormal basis.
+class StoppedMotions {
+public:
+    void add(Motions motion) {
+        const auto dotOf = [](const Motions& a, const Motions& b) {
+            return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+        };
+        for (int pass = 0; pass < 2; ++pass)
+            for (const Motions& known : basis_) {
+                const double share = dotOf(known, motion);
+                for (std::size_t k = 0; k < motion.size(); ++k)
+                    motion[k] -= share * known[k];
+            }
+        if (const double rest = std::sqrt(dotOf(motion, motion)); rest > 1e-7) {
+            for (double& value : motion)
+                value /= rest;
+            basis_.push_back(motion);
+        }
+    }
+    int count() const { return static_cast<int>(basis_.size()); }
+
+private:
+    std::vector<Motions> basis_;
+};
+
+} // namespace
+
+NearNullSpace rigidBodyModes(const Mesh& mesh, const NodeMap& map, Index unknowns) {
+    const int dim = map.components;
+    std::vector<Index> valueOf(unknowns, -1);
+    for (Index value = 0; value < std::ssize(map.unknownOf); ++value)
+        if (map.unknownOf[value] != NodeMap::noUnknown)
+            valueOf[map.unknownOf[value]] = value;
+
+    Point centre{};
+    for (const Point& point : mesh.points)
+        centre = centre + 1.0 / mesh.nodes() * point;
+    const double scale = 1 / diameterOf(mesh);
+    NearNullSpace space{modesFor(dim), {}, {}};
+    space.values.reserve(valueOf.size() * space.modes);
+    std::vector<bool> started(mesh.nodes());
+    for (Index unknown = 0; unknown < unknowns; ++unknown) {
+        if (valueOf[unknown] < 0)
+            return {};
+        const Index node = valueOf[unknown] / dim;
+        if (unknown == 0 || valueOf[unknown - 1] / dim != node) {
+            if (started[node])
+                return {};
+            started[node] = true;
+            space.nodeStart.push_back(unknown);
+        }
+        const Motions motions = motionsAt(scale * (mesh.points[node] - centre), valueOf[unknown] % dim, dim);
+        space.values.insert(space.values.end(), motions.begin(), motions.begin() + space.modes);
+    }
+    space.nodeStart.push_back(unknowns);
+    return space;
+}
+
+std::vector<Index> looselyHeldNodes(const Mesh& mesh, const NodeMap& map) {
+    const int dim = map.components;
+    const double scale = 1 / diameterOf(mesh);
+    const std::vector<Index> partOf = connectedParts(mesh);
+    std::map<Index, StoppedMotions> stopped;
+    for (Index value = 0; value < std::ssize(map.unknownOf); ++value)
+        if (const Index node = value / dim; map.unknownOf[value] == NodeMap::noUnknown && map.weights[node] > 0)
+            stopped[partOf[node]].add(
+                motionsAt(scale * (mesh.points[node] - mesh.points[partOf[node]]), value % dim, dim));
+
+    std::vector<Index> loose;
+    for (Index node = 0; node < mesh.nodes(); ++node)
+        if (const auto part = stopped.find(partOf[node]); part != stopped.end() && part->second.count() < modesFor(dim))
+            loose.push_back(node);
+    return loose;
+}
+
+} // namespace residua::fem

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+
+namespace residua::fem {
+
+/// The translations and rotations of a mesh with two or three values at a node, restricted to the unknowns.
+/// It has no modes unless each of the `unknowns` lies on the mesh and those of a node are numbered one after another.
+NearNullSpace rigidBodyModes(const Mesh& mesh, const NodeMap& map, Index unknowns);
+
+/// The nodes of the connected parts that have fixed values and can still slide or turn.
+std::vector<Index> looselyHeldNodes(const Mesh& mesh, const NodeMap& map);
+
+} // namespace residua::fem

@@ -1,0 +1,25 @@
+#pragma once
+
+// The parts of a ProblemSetup as the user writes them.
+
+#include "engine/model/problem_setup.hpp"
+
+#include <array>
+#include <string_view>
+
+namespace residua {
+
+/// In the order of their enumerations.
+constexpr std::array<std::string_view, 3> physicsNames{"poisson", "convection-diffusion", "elasticity"};
+constexpr std::array<std::string_view, 2> unknownOrderNames{"interleaved", "blocks"};
+
+/// Reads "[PLACE[:COMPONENT]=]VALUE". The value is checked only when it is used.
+Assignment parseAssignment(std::string_view text);
+std::string toText(const Assignment& assignment);
+
+/// Names an assignment in a message, as in "--fix left=0".
+inline std::string labelOf(std::string_view flag, const Assignment& assignment) {
+    return std::string(flag) + " " + toText(assignment);
+}
+
+} // namespace residua
