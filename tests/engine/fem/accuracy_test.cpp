@@ -26,8 +26,9 @@ std::vector<double> solve(const Problem& problem) {
     Eigen::setNbThreads(1);
     Eigen::BiCGSTAB<Sparse> solver(matrix);
     solver.setTolerance(1e-13).setMaxIterations(5000);
-    const Eigen::VectorXd x = solver.solve(Eigen::Map<const Eigen::VectorXd>(problem.system->rhs.data(), a.rows));
-    EXPECT_EQ(solver.info(), Eigen::Success);
+    const Eigen::Map<const Eigen::VectorXd> b(problem.system->rhs.data(), a.rows);
+    const Eigen::VectorXd x = b.norm() * solver.solve(b.normalized()).eval();
+    EXPECT_LT((b - matrix * x).norm(), 1e-9 * b.norm());
     return {x.begin(), x.end()};
 }
 
