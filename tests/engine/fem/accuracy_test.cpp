@@ -184,6 +184,7 @@ TEST(FemUpwinding, IsExactAtTheNodesAcrossAnUnresolvedLayer) {
 void expectTableValues(const std::string& path, const TableRow& row) {
     SCOPED_TRACE(path);
     const auto problem = makeProblem(loadInput(path));
+    ASSERT_TRUE(problem->mesh);
     const SolutionSummary summary = summarise(*problem, solve(*problem));
     const std::map<std::string, double> computed{{"measure", measureOf(*problem->mesh)},
                                                  {"poisson_max", summary.max},
