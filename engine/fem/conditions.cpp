@@ -39,8 +39,7 @@ void applyFix(const Places& places, const Assignment& fix, NodeMap& map) {
     }
 }
 
-} // namespace
-
+/// A set-up that fixes nothing holds all the outer facets that carry no flux.
 Cells heldByDefault(const Places& places, const ProblemSetup& setup) {
     if (!setup.fixes.empty())
         return {};
@@ -58,6 +57,8 @@ Cells heldByDefault(const Places& places, const ProblemSetup& setup) {
             held.add(outer.types[facet], outer[facet]);
     return held;
 }
+
+} // namespace
 
 NodeMap makeNodeMap(const Places& places, const ProblemSetup& setup, std::vector<double> weights) {
     NodeMap map;

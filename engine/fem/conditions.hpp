@@ -5,9 +5,6 @@
 
 namespace residua::fem {
 
-/// The outer facets that are held at zero because a set-up fixes nothing: all that carry no flux.
-Cells heldByDefault(const Places& places, const ProblemSetup& setup);
-
 /// Marks the fixed values and numbers the others. A node with no weight has no equation and is held at zero.
 NodeMap makeNodeMap(const Places& places, const ProblemSetup& setup, std::vector<double> weights);
 

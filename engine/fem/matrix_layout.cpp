@@ -163,7 +163,8 @@ void tidy(const Neighbours& neighbours, std::vector<Index>& part, std::vector<Po
             ++count;
         }
     for (const Index row : part)
-        points[row] = (total > 0 ? count / total : 1) * points[row];
+        for (double& coordinate : points[row])
+            coordinate = std::round(coordinate * (total > 0 ? count / total : 1) * 256) / 256;
 
     std::ranges::sort(part, {}, [&](Index row) { return points[row]; });
     constexpr double goldenAngle = 2.399963229728653;

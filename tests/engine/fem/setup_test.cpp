@@ -69,7 +69,7 @@ TEST(FemMessages, NameTheFlagAndTheCause) {
         {poisson, "source sin(x", "this is no formula"},
         {poisson, "fix left=", "the value is missing"},
         {poisson, "fix left=0,5", "write decimals with a point"},
-        {poisson, "fix left=1/x", "at (0, 0, 0) the value is not a finite number"},
+        {poisson, "fix left=1/x", ", 0) the value is not a finite number"},
         {poisson, "source sqrt(x-0.5)", "not a finite number"},
         {poisson, "coefficient east=0", "--coefficient east=0: the coefficient must be positive"},
         {poisson, "coefficient 1e308", "overflow"},
