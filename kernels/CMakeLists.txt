@@ -2,8 +2,10 @@ residua_sources(sources .)
 add_library(residua_kernels STATIC ${sources})
 target_include_directories(residua_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(residua_kernels PUBLIC RESIDUA_CUDA=$<BOOL:${RESIDUA_CUDA}>)
-target_compile_options(residua_kernels PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O3>)
-target_link_libraries(residua_kernels PUBLIC fmt::fmt OpenMP::OpenMP_CXX Threads::Threads)
+# Nothing traps on floating-point exceptions, and saying so lets loops with a condition be vectorised.
+target_compile_options(residua_kernels PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-trapping-math>)
+target_link_libraries(residua_kernels PUBLIC fmt::fmt OpenMP::OpenMP_CXX Threads::Threads PRIVATE Eigen3::Eigen)
 if(RESIDUA_CUDA)
   target_link_libraries(residua_kernels PRIVATE CUDA::cudart_static)
 endif()

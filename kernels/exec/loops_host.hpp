@@ -39,14 +39,17 @@ template <class Body>
 auto sweep(Index begin, Index end, const Body& body) {
     using Value = decltype(body(Index{}));
     if constexpr (std::is_void_v<Value>) {
+#pragma omp simd
         for (Index i = begin; i < end; ++i)
             body(i);
     } else {
         Value partial[lanes] = {};
         Index i = begin;
-        for (; end - i >= lanes; i += lanes)
+        for (; end - i >= lanes; i += lanes) {
+#pragma omp simd
             for (int lane = 0; lane < lanes; ++lane)
                 partial[lane] += body(i + lane);
+        }
         Value total{};
         for (; i < end; ++i)
             total += body(i);

@@ -1,0 +1,34 @@
+#include "kernels/solvers/accuracy.hpp"
+
+#include <fmt/format.h>
+
+namespace residua {
+
+Outcome convergedOutcome(const Accuracy& accuracy, double tolerance) {
+    return {Verdict::converged,
+            fmt::format("The true residual, {:.2g}, is within the tolerance of {:g}.", accuracy.residual, tolerance),
+            ""};
+}
+
+Outcome floorOutcome(const Accuracy& accuracy, bool singlePrecision) {
+    if (accuracy.atPrecision())
+        return {Verdict::atPrecision,
+                fmt::format("The residual stops at {:.2g} with a backward error of {:.2g}: as accurate as double "
+                            "precision allows for this system.",
+                            accuracy.residual, accuracy.backwardError()),
+                "No method will do better. Accept the result, or loosen the tolerance."};
+    if (singlePrecision)
+        return {Verdict::stagnated,
+                fmt::format("Single precision cannot bring the residual below {:.2g}.", accuracy.residual),
+                "Use mixed or double precision, or loosen the tolerance."};
+    if (accuracy.backwardError() < 1e-14)
+        return {Verdict::stagnated,
+                fmt::format("Rounding alone leaves a residual of {:.2g}: the matrix is singular or nearly so.",
+                            accuracy.residual),
+                "Look for a missing boundary condition, or rescale the equations."};
+    return {Verdict::stagnated,
+            fmt::format("Restarting no longer helps; the attainable residual is {:.2g}.", accuracy.residual),
+            "Use a stronger preconditioner, double precision, or auto."};
+}
+
+} // namespace residua

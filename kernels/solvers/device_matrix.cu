@@ -1,0 +1,82 @@
+#include "kernels/solvers/device_matrix.hpp"
+
+#include "kernels/exec/loops.cuh"
+
+#include <stdexcept>
+
+namespace residua {
+namespace {
+
+template <class Real>
+struct Invert {
+    const double* values;
+    Real* inverses;
+    RESIDUA_HD void operator()(Index i) const { inverses[i] = values[i] != 0 ? static_cast<Real>(1 / values[i]) : 0; }
+};
+
+} // namespace
+
+bool usesKernel(const SolveSettings& settings, std::string_view name) {
+    return std::find(settings.kernels.begin(), settings.kernels.end(), name) != settings.kernels.end();
+}
+
+DeviceMatrix::DeviceMatrix(Executor& exec, const Matrix& matrix, Packing packing, bool textureReads)
+    : exec_(exec), matrix_(matrix), packing_(packing), textureReads_(textureReads) {}
+
+const Matrix& DeviceMatrix::sparseHost() {
+    if (!matrix_.isDense())
+        return matrix_;
+    if (!compressed_) {
+        if (matrix_.storedEntries() > std::numeric_limits<Index>::max())
+            throw std::length_error("This method needs sparse storage, which holds at most 2,147,483,647 entries.");
+        Matrix& sparse = compressed_.emplace(Matrix{matrix_.rows, matrix_.cols, {0}, {}, {}});
+        for (Index row = 0; row < matrix_.rows; ++row) {
+            matrix_.forEachInRow(row, [&](Index column, double value) {
+                sparse.columns.push_back(column);
+                sparse.values.push_back(value);
+            });
+            sparse.rowStart.push_back(static_cast<Index>(sparse.columns.size()));
+        }
+    }
+    return *compressed_;
+}
+
+std::shared_ptr<const DeviceCsr> DeviceMatrix::csr() {
+    if (!csr_)
+        csr_ = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec_, sparseHost()));
+    return csr_;
+}
+
+template <class Real>
+std::shared_ptr<const Operator<Real>> DeviceMatrix::product() {
+    auto& made = std::get<std::shared_ptr<Operator<Real>>>(products_);
+    if (!made) {
+        made = matrix_.isDense() ? std::make_shared<Operator<Real>>(exec_, matrix_)
+                                 : std::make_shared<Operator<Real>>(exec_, csr(), packing_);
+        made->setTextureReads(textureReads_);
+    }
+    return made;
+}
+
+Buffer<double> DeviceMatrix::diagonal() {
+    if (!matrix_.isDense())
+        return diagonalOf(exec_, *csr());
+    std::vector<double> values(matrix_.rows);
+    for (Index row = 0; row < matrix_.rows; ++row)
+        values[row] = matrix_.at(row, row);
+    return {exec_, values};
+}
+
+template <class Real>
+Buffer<Real> reciprocals(Executor& exec, const Buffer<double>& values) {
+    Buffer<Real> inverses(exec, values.size());
+    forEach(exec, static_cast<Index>(values.size()), Invert<Real>{values.data(), inverses.data()});
+    return inverses;
+}
+
+template std::shared_ptr<const Operator<double>> DeviceMatrix::product();
+template std::shared_ptr<const Operator<float>> DeviceMatrix::product();
+template Buffer<double> reciprocals(Executor&, const Buffer<double>&);
+template Buffer<float> reciprocals(Executor&, const Buffer<double>&);
+
+} // namespace residua

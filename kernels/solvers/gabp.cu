@@ -1,0 +1,115 @@
+// Gaussian belief propagation as a solver and as a preconditioner; belief_network.hpp has the messages.
+
+#include "kernels/solvers/belief_network.hpp"
+#include "kernels/solvers/factories.hpp"
+#include "kernels/solvers/steps.cuh"
+
+#include <string>
+
+namespace residua {
+namespace {
+
+/// A node finds its x when it sends. So the first group sends half a sweep ahead, to have its x at a sweep's end.
+template <class Real>
+class Gabp final : public Iteration<Real> {
+    using Forecast = typename BeliefNetwork<Real>::Forecast;
+
+public:
+    Gabp(Setup<Real>& setup, bool byColour)
+        : a_(setup.product()), progress_(setup.progress),
+          network_(setup, {byColour, setup.settings.damping, setup.settings.omega.value_or(1), false}),
+          x_(setup.vector()) {
+        setup.record.omega = setup.settings.omega.value_or(1);
+        heed(network_.iteratePrecisions(setup.monitor), setup);
+    }
+
+    void start(const Real* b) override {
+        b_ = b;
+        network_.clearPrecisions();
+        network_.clearMeans();
+        send(0, 0);
+        x_.clear();
+    }
+
+    void step(std::int64_t done) override {
+        for (int group = 1; group < network_.groups(); ++group)
+            send(group, done);
+        send(0, done + 1);
+        multiply(*a_, x_.data(), ResidualSquare<Real>{b_}, RecordNorm{progress_});
+    }
+
+    const Real* solution(std::int64_t /*done*/) override { return x_.data(); }
+    std::int64_t repeatsFrom() const override { return frozenFrom_; }
+    std::vector<double> variance() const override { return network_.variance(); }
+
+private:
+    void send(int group, std::int64_t round) {
+        if (round < frozenFrom_)
+            network_.sendPrecisions(group, round);
+        network_.sendMeans(group, round, b_, x_.data());
+    }
+
+    void heed(Forecast forecast, SetupContext& setup) {
+        const std::string sweeps = std::to_string(forecast.sweeps);
+        auto& notes = setup.record.notes;
+        if (forecast.kind == Forecast::settles) {
+            frozenFrom_ = forecast.sweeps;
+            notes.push_back("The precisions settle in " + sweeps +
+                            " sweeps and are frozen from there on; GaBP is expected to converge.");
+        } else if (forecast.kind == Forecast::undecided) {
+            notes.push_back("The precisions stay positive but have not settled after " + sweeps +
+                            " sweeps, so they are never frozen.");
+        } else {
+            const std::string reason =
+                "Iterated alone, the precisions turn negative in sweep " + sweeps + ", so GaBP is expected to diverge.";
+            if (!setup.settings.force)
+                throw Unsuitable(reason, std::string("Use it as a preconditioner, ") +
+                                             (setup.symmetric ? "cg+gabp" : "qmrcgstab+gabp") +
+                                             ", or force the run to watch it fail.");
+            notes.push_back(reason);
+        }
+    }
+
+    std::shared_ptr<const Operator<Real>> a_;
+    Progress* progress_;
+    BeliefNetwork<Real> network_;
+    std::int64_t frozenFrom_ = Iteration<Real>::never;
+    Buffer<Real> x_;
+    const Real* b_ = nullptr;
+};
+
+/// With settled precisions and all nodes sending at once, a fixed number of sweeps is a symmetric linear operator.
+template <class Real>
+class GabpPreconditioner final : public Preconditioner<Real> {
+public:
+    explicit GabpPreconditioner(Setup<Real>& setup) : network_(setup, {.loaded = true}) {
+        if (network_.iteratePrecisions(setup.monitor).kind == BeliefNetwork<Real>::Forecast::turnsNegative)
+            throw Unsuitable("GaBP's precisions turn negative even with a loaded diagonal.",
+                             "Use another preconditioner, such as ilu.");
+    }
+
+    void apply(const Real* r, Real* z) override {
+        constexpr int sweeps = 3;
+        for (int round = 0; round < sweeps; ++round)
+            network_.sendMeans(0, round, r, z, round == 0);
+    }
+
+private:
+    BeliefNetwork<Real> network_;
+};
+
+} // namespace
+
+Factory<Iteration> gabpFactory() {
+    return factoryOf<Iteration, Gabp, true>();
+}
+
+Factory<Iteration> gabpSyncFactory() {
+    return factoryOf<Iteration, Gabp, false>();
+}
+
+Factory<Preconditioner> gabpPreconditionerFactory() {
+    return factoryOf<Preconditioner, GabpPreconditioner>();
+}
+
+} // namespace residua

@@ -1,0 +1,165 @@
+// One V-cycle of algebraic multigrid. All of the set-up but the coarsest level's inverse runs on the executor.
+
+#include "kernels/solvers/factories.hpp"
+#include "kernels/solvers/lanczos.hpp"
+#include "kernels/solvers/preconditioners/prolongation.hpp"
+#include "kernels/solvers/steps.cuh"
+
+#include <numbers>
+#include <string>
+
+namespace residua {
+namespace {
+
+constexpr Index coarseEnough = 120;
+
+struct RowSumOverDiagonal {
+    CsrView a;
+    const double* diagonal;
+    RESIDUA_HD Largest<double> operator()(Index row) const {
+        double sum = 0;
+        for (Index k = a.start[row]; k < a.start[row + 1]; ++k)
+            sum += fabs(a.values[k]);
+        return {diagonal[row] != 0 ? sum / fabs(diagonal[row]) : 0};
+    }
+};
+
+/// The spectral radius of D⁻¹A from above: Gershgorin's bound, or Lanczos's estimate with a margin.
+double radiusOf(const DeviceCsr& csr, const Operator<double>& a, const Buffer<double>& diagonal, bool symmetric) {
+    const double bound =
+        sumOf(a.executor(), csr.rows, RowSumOverDiagonal{csr.view(), diagonal.data()}, csr.rowCost()).value;
+    const double estimate = symmetric ? 1.08 * Lanczos(a, diagonal, false).advance(10).greatest : bound;
+    return std::max(1.0, estimate < bound ? estimate : bound);
+}
+
+Matrix inverseOf(const DeviceCsr& a) {
+    const std::vector<Index> start = a.start.download(), columns = a.columns.download();
+    const std::vector<double> values = a.values.download();
+    std::vector<double> dense(static_cast<std::size_t>(a.rows) * a.rows);
+    for (Index row = 0; row < a.rows; ++row)
+        for (Index k = start[row]; k < start[row + 1]; ++k)
+            dense[static_cast<std::size_t>(row) * a.rows + columns[k]] = values[k];
+    return Matrix::dense(a.rows, a.rows, generalisedInverse(dense, a.rows));
+}
+
+template <class Real>
+struct StoreResidual {
+    const Real* b;
+    Real* r;
+    RESIDUA_HD void operator()(Index i, Real product) const { r[i] = b[i] - product; }
+};
+
+template <class Real>
+struct AddTo {
+    Real* x;
+    RESIDUA_HD void operator()(Index i, Real product) const { x[i] += product; }
+};
+
+template <class Real>
+class Amg final : public Preconditioner<Real> {
+public:
+    explicit Amg(Setup<Real>& setup) : exec_(setup.exec), sweeps_(setup.system.nearNullSpace.modes > 1 ? 3 : 2) {
+        auto csr = setup.matrix.csr();
+        Modes modes = Modes::from(exec_, setup.system.nearNullSpace, csr->rows);
+        std::string sizes = std::to_string(csr->rows);
+        while (csr && csr->rows > coarseEnough) {
+            setup.monitor.report("Building the multigrid levels", -1);
+            csr = addLevel(setup, csr, modes);
+            sizes += csr ? ", " + std::to_string(csr->rows) : "";
+        }
+        if (csr) {
+            coarsestInverse_ = inverseOf(*csr);
+            coarsest_.emplace(exec_, coarsestInverse_);
+        }
+        setup.record.notes.push_back("Unknowns on each multigrid level: " + sizes + ".");
+    }
+
+    void apply(const Real* r, Real* z) override { cycle(0, r, z); }
+
+private:
+    struct Level {
+        std::shared_ptr<const Operator<Real>> a;
+        double radius = 0;
+        Buffer<Real> inverseDiagonal, spare;
+        std::optional<Operator<Real>> toCoarse, fromCoarse; ///< none if nothing could be aggregated
+        Buffer<Real> coarseB, coarseX;
+    };
+
+    /// Returns the next level's matrix, or null if there is none, and makes `modes` that level's.
+    std::shared_ptr<const DeviceCsr> addLevel(Setup<Real>& setup, const std::shared_ptr<const DeviceCsr>& csr,
+                                              Modes& modes) {
+        const bool finest = levels_.empty();
+        Level& level = levels_.emplace_back();
+        const auto exact =
+            finest ? setup.matrix.template product<double>() : std::make_shared<const Operator<double>>(exec_, csr);
+        if constexpr (std::is_same_v<Real, double>)
+            level.a = exact;
+        else
+            level.a = finest ? setup.product() : std::make_shared<const Operator<Real>>(exec_, csr);
+        const Buffer<double> diagonal = diagonalOf(exec_, *csr);
+        level.radius = radiusOf(*csr, *exact, diagonal, setup.symmetric);
+        level.inverseDiagonal = reciprocals<Real>(exec_, diagonal);
+        level.spare = Buffer<Real>(exec_, csr->rows);
+
+        Prolongation prolongation = smoothedProlongation(exec_, *csr, diagonal, level.radius, modes);
+        const Index coarseRows = prolongation.matrix.cols;
+        if (coarseRows == 0 || coarseRows > 0.9 * csr->rows)
+            return nullptr;
+        setup.monitor.report("Building the multigrid levels", -1);
+        modes = std::move(prolongation.coarseModes);
+        const auto p = std::make_shared<const DeviceCsr>(std::move(prolongation.matrix));
+        const auto r = std::make_shared<const DeviceCsr>(transpose(exec_, *p));
+        level.fromCoarse.emplace(exec_, p);
+        level.toCoarse.emplace(exec_, r);
+        level.coarseB = Buffer<Real>(exec_, coarseRows);
+        level.coarseX = Buffer<Real>(exec_, coarseRows);
+        return std::make_shared<const DeviceCsr>(multiply(exec_, *r, multiply(exec_, *csr, *p)));
+    }
+
+    /// Jacobi sweeps with these weights make Chebyshev's polynomial of the fourth kind (Lottes, 2023).
+    Real weightOf(const Level& level, int sweep) const {
+        const double angle = 2 * std::numbers::pi * (sweeps_ - sweep) / (2 * sweeps_ + 1);
+        return static_cast<Real>(2 / (level.radius * (1 - std::cos(angle))));
+    }
+
+    void cycle(std::size_t depth, const Real* b, Real* result) {
+        if (depth == levels_.size()) {
+            multiply(*coarsest_, b, StoreIn<Real>{result});
+            return;
+        }
+        const Level& level = levels_[depth];
+        // The sweeps go back and forth between two vectors, an odd number of times.
+        Real *x = level.spare.data(), *other = result;
+        const auto smooth = [&](int sweep) {
+            multiply(*level.a, x,
+                     JacobiSweep<Real, false>{b, level.inverseDiagonal.data(), weightOf(level, sweep), x, other});
+            std::swap(x, other);
+        };
+
+        forEach(exec_, level.a->rows(), ScaleByDiagonal<Real>{level.inverseDiagonal.data(), weightOf(level, 0), b, x});
+        for (int sweep = 1; sweep < sweeps_; ++sweep)
+            smooth(sweep);
+        if (level.toCoarse) {
+            multiply(*level.a, x, StoreResidual<Real>{b, other});
+            multiply(*level.toCoarse, other, StoreIn<Real>{level.coarseB.data()});
+            cycle(depth + 1, level.coarseB.data(), level.coarseX.data());
+            multiply(*level.fromCoarse, level.coarseX.data(), AddTo<Real>{x});
+        }
+        for (int sweep = 0; sweep < sweeps_; ++sweep)
+            smooth(sweep);
+    }
+
+    Executor& exec_;
+    int sweeps_;
+    std::vector<Level> levels_;
+    Matrix coarsestInverse_;
+    std::optional<Operator<Real>> coarsest_;
+};
+
+} // namespace
+
+Factory<Preconditioner> amgFactory() {
+    return factoryOf<Preconditioner, Amg>();
+}
+
+} // namespace residua

@@ -1,0 +1,156 @@
+#include "kernels/solvers/preconditioners/prolongation.hpp"
+
+#include "kernels/solvers/preconditioners/aggregation.hpp"
+#include "kernels/sparse/csr_filter.cuh"
+
+#include <cmath>
+
+namespace residua {
+namespace {
+
+struct IsStrong {
+    const double* diagonal;
+    double threshold;
+    RESIDUA_HD bool operator()(Index row, Index column, double value) const {
+        return row == column || fabs(value) > threshold * sqrt(fabs(diagonal[row])) * sqrt(fabs(diagonal[column]));
+    }
+};
+
+/// A matrix whose row i holds `width` entries from column width × group[i] on, or none if group[i] is negative.
+/// Its values are `values`, `width` for each row, or else ones.
+DeviceCsr groupMatrix(Executor& exec, Index rows, const Index* group, Index groups, int width, const double* values) {
+    Buffer<Index> lengths(exec, rows + 1);
+    Index* length = lengths.data();
+    forEach(exec, rows, [=] RESIDUA_HD(Index row) { length[row] = group[row] >= 0 ? width : 0; });
+    DeviceCsr result = DeviceCsr::withLengths(exec, groups * width, std::move(lengths));
+    const CsrView m = result.view();
+    forEach(exec, rows, [=] RESIDUA_HD(Index row) {
+        for (int k = 0; k < m.length(row); ++k) {
+            m.columns[m.start[row] + k] = group[row] * width + k;
+            m.values[m.start[row] + k] = values != nullptr ? values[std::int64_t{row} * width + k] : 1;
+        }
+    });
+    return result;
+}
+
+/// The matrix with each node's block of entries replaced by the sum of their magnitudes.
+DeviceCsr nodeMatrix(Executor& exec, const DeviceCsr& a, const Modes& modes) {
+    const DeviceCsr magnitudes{a.rows, a.cols, a.start.clone(), a.columns.clone(), a.values.clone()};
+    double* values = magnitudes.values.data();
+    forEach(exec, a.entries(), [=] RESIDUA_HD(Index k) { values[k] = fabs(values[k]); });
+    const DeviceCsr toNode = groupMatrix(exec, a.rows, modes.nodeOf.data(), modes.nodes, 1, nullptr);
+    return multiply(exec, transpose(exec, toNode), multiply(exec, magnitudes, toNode));
+}
+
+/// Gram-Schmidt on one aggregate's rows of the modes, in place. The triangular factor is the coarse node's modes.
+struct Orthonormalise {
+    CsrView members;
+    int count;
+    double *q, *coarse;
+
+    RESIDUA_HD double& at(Index member, int mode) const {
+        return q[std::int64_t{members.columns[member]} * count + mode];
+    }
+    RESIDUA_HD double dot(Index aggregate, int one, int other) const {
+        double sum = 0;
+        for (Index m = members.start[aggregate]; m < members.start[aggregate + 1]; ++m)
+            sum += at(m, one) * at(m, other);
+        return sum;
+    }
+
+    RESIDUA_HD void operator()(Index aggregate) const {
+        const Index begin = members.start[aggregate], end = members.start[aggregate + 1];
+        double* factor = coarse + std::int64_t{aggregate} * count * count;
+        for (int mode = 0; mode < count; ++mode) {
+            const double before = dot(aggregate, mode, mode);
+            for (int earlier = 0; earlier < mode; ++earlier) {
+                const double overlap = factor[earlier * count + mode] = dot(aggregate, earlier, mode);
+                for (Index m = begin; m < end; ++m)
+                    at(m, mode) -= overlap * at(m, earlier);
+            }
+            // An aggregate too small to tell the modes apart gets an empty coarse unknown.
+            const double after = dot(aggregate, mode, mode), norm = after > 1e-20 * before ? sqrt(after) : 0;
+            factor[mode * count + mode] = norm;
+            for (Index m = begin; m < end; ++m)
+                at(m, mode) = norm > 0 ? at(m, mode) / norm : 0;
+        }
+    }
+};
+
+/// The prolongation that reproduces the modes exactly, aggregate by aggregate.
+Prolongation tentativeProlongation(Executor& exec, Index unknowns, const Aggregates& aggregates, const Modes& modes) {
+    const Buffer<Index> ofUnknown(exec, unknowns);
+    Index* group = ofUnknown.data();
+    const Index *ofNode = aggregates.ofNode.data(), *nodeOf = modes.nodeOf.data();
+    forEach(exec, unknowns, [=] RESIDUA_HD(Index i) { group[i] = ofNode[nodeOf != nullptr ? nodeOf[i] : i]; });
+
+    const int count = modes.count;
+    const Index coarseUnknowns = aggregates.count * count;
+    Modes coarse{count, Buffer<double>::zeros(exec, static_cast<std::size_t>(coarseUnknowns) * count), aggregates.count,
+                 Buffer<Index>(exec, count > 1 ? coarseUnknowns : 0)};
+    Index* coarseNodeOf = coarse.nodeOf.data();
+    forEach(exec, static_cast<Index>(coarse.nodeOf.size()), [=] RESIDUA_HD(Index i) { coarseNodeOf[i] = i / count; });
+
+    const DeviceCsr members = transpose(exec, groupMatrix(exec, unknowns, group, aggregates.count, 1, nullptr));
+    const Buffer<double> q = modes.values.clone();
+    forEach(exec, aggregates.count, Orthonormalise{members.view(), count, q.data(), coarse.values.data()},
+            members.rowCost() * count * count);
+    return {groupMatrix(exec, unknowns, group, aggregates.count, count, q.data()), std::move(coarse)};
+}
+
+/// Turns a row of the strong entries into one of I - ω D⁻¹A, with the weak entries moved to the diagonal.
+struct MakeSmoother {
+    CsrView a, strong;
+    const double* diagonal;
+    double omega;
+
+    RESIDUA_HD void operator()(Index row) const {
+        double weak = 0;
+        for (Index k = a.start[row]; k < a.start[row + 1]; ++k)
+            weak += a.values[k];
+        for (Index k = strong.start[row]; k < strong.start[row + 1]; ++k)
+            weak -= strong.values[k];
+        const double scale = diagonal[row] != 0 ? omega / diagonal[row] : 0;
+        for (Index k = strong.start[row]; k < strong.start[row + 1]; ++k)
+            strong.values[k] =
+                strong.columns[k] == row ? 1 - scale * (strong.values[k] + weak) : -scale * strong.values[k];
+    }
+};
+
+} // namespace
+
+Modes Modes::from(Executor& exec, const NearNullSpace& space, Index unknowns) {
+    if (space.modes == 0) {
+        Modes constant{1, Buffer<double>(exec, unknowns), unknowns, {}};
+        fill(exec, constant.values, 1);
+        return constant;
+    }
+    const auto nodes = static_cast<Index>(space.nodeStart.size() - 1);
+    std::vector<Index> nodeOf(unknowns);
+    for (Index node = 0; node < nodes; ++node)
+        std::fill(nodeOf.begin() + space.nodeStart[node], nodeOf.begin() + space.nodeStart[node + 1], node);
+    return {space.modes, Buffer<double>(exec, space.values), nodes, Buffer<Index>(exec, nodeOf)};
+}
+
+Prolongation smoothedProlongation(Executor& exec, const DeviceCsr& a, const Buffer<double>& diagonal, double radius,
+                                  const Modes& modes) {
+    // Dropping single entries would spoil every mode but the constant.
+    constexpr double threshold = 0.02;
+    const bool scalar = modes.nodeOf.empty();
+    const DeviceCsr smoother = filterEntries(exec, a, IsStrong{diagonal.data(), scalar ? threshold : 0});
+    Aggregates aggregates;
+    if (scalar) {
+        aggregates = aggregate(exec, smoother);
+    } else {
+        const DeviceCsr nodes = nodeMatrix(exec, a, modes);
+        const Buffer<double> nodeDiagonal = diagonalOf(exec, nodes);
+        aggregates = aggregate(exec, filterEntries(exec, nodes, IsStrong{nodeDiagonal.data(), threshold}));
+    }
+
+    Prolongation prolongation = tentativeProlongation(exec, a.rows, aggregates, modes);
+    forEach(exec, a.rows, MakeSmoother{a.view(), smoother.view(), diagonal.data(), 4 / (3 * radius)}, a.rowCost());
+    prolongation.matrix = multiply(exec, smoother, prolongation.matrix);
+    return prolongation;
+}
+
+} // namespace residua

@@ -1,0 +1,164 @@
+// SSOR and ILU(0) in multicolour order (Saad, Iterative Methods for Sparse Linear Systems, 2003, chapters 10 and 12).
+// Both are M = L U on the pattern of A, with a unit L; they differ only in the factors' values.
+
+#include "kernels/solvers/coloured_matrix.hpp"
+#include "kernels/solvers/factories.hpp"
+#include "kernels/solvers/steps.cuh"
+#include "kernels/sparse/csr_filter.cuh"
+
+#include <string>
+
+namespace residua {
+namespace {
+
+/// Eliminates a row with the rows of earlier colours, dropping all fill. Returns 1 for a pivot that cannot be used.
+struct EliminateRow {
+    CsrView a;
+    Index first;
+    const double* diagonal;
+    double shift;
+    bool keepSigns;
+    double* pivots;
+
+    RESIDUA_HD Largest<int> operator()(Index offset) const {
+        const Index row = first + offset, end = a.start[row + 1];
+        Index k = a.start[row];
+        for (; a.columns[k] < row; ++k) {
+            const Index above = a.columns[k];
+            const double factor = a.values[k] /= pivots[above];
+            Index mine = k + 1;
+            for (Index theirs = a.start[above]; theirs < a.start[above + 1] && mine < end; ++theirs) {
+                while (mine < end && a.columns[mine] < a.columns[theirs])
+                    ++mine;
+                if (mine < end && a.columns[mine] == a.columns[theirs])
+                    a.values[mine] -= factor * a.values[theirs];
+            }
+        }
+        pivots[row] = a.values[k] + shift * diagonal[row];
+        const double share = pivots[row] / diagonal[row];
+        return {std::isfinite(share) && (keepSigns ? share : fabs(share)) > 1e-8 ? 0 : 1};
+    }
+};
+
+struct SsorRow {
+    CsrView a;
+    const double* diagonal;
+    double omega;
+    double* pivots;
+
+    RESIDUA_HD void operator()(Index row) const {
+        for (Index k = a.start[row]; a.columns[k] < row; ++k)
+            a.values[k] *= omega / diagonal[a.columns[k]];
+        pivots[row] = diagonal[row] / omega;
+    }
+};
+
+/// Overwrites the matrix with its factors and returns the pivots.
+using Factorise = Buffer<double> (*)(SetupContext&, ColouredMatrix&);
+
+Buffer<double> factoriseSsor(SetupContext& setup, ColouredMatrix& matrix) {
+    const Buffer<double> diagonal = diagonalOf(setup.exec, *matrix.csr);
+    Buffer<double> pivots(setup.exec, diagonal.size());
+    // In multicolour order, over-relaxing does not help.
+    setup.record.omega = setup.settings.omega.value_or(1);
+    forEach(setup.exec, setup.unknowns(),
+            SsorRow{matrix.csr->view(), diagonal.data(), *setup.record.omega, pivots.data()}, matrix.csr->rowCost());
+    return pivots;
+}
+
+/// After a bad pivot it starts again with a larger diagonal (Manteuffel, 1980).
+Buffer<double> factoriseIlu(SetupContext& setup, ColouredMatrix& matrix) {
+    DeviceCsr& a = *matrix.csr;
+    const Buffer<double> diagonal = diagonalOf(setup.exec, a), original = a.values.clone();
+    Buffer<double> pivots(setup.exec, diagonal.size());
+    for (const int percent : {0, 1, 4, 16, 64, 256, 1024}) {
+        setup.monitor.report("Factorising", -1);
+        const bool usable = std::ranges::all_of(matrix.colours, [&](const RowRange& colour) {
+            const EliminateRow eliminate{a.view(),        colour.first,    diagonal.data(),
+                                         percent / 100.0, setup.symmetric, pivots.data()};
+            return sumOf(setup.exec, colour.count, eliminate, a.rowCost() * a.rowCost()).value == 0;
+        });
+        if (usable && percent > 0)
+            setup.record.notes.push_back("To avoid a bad pivot, ILU raised the diagonal by " + std::to_string(percent) +
+                                         "%.");
+        if (usable)
+            return pivots;
+        a.values.copyFrom(original.data());
+    }
+    throw Unsuitable("ILU(0) meets a bad pivot even with the diagonal raised tenfold.",
+                     "Use another preconditioner, or auto.");
+}
+
+struct Triangle {
+    bool lower;
+    RESIDUA_HD bool operator()(Index row, Index column, double /*value*/) const {
+        return lower ? column < row : column > row;
+    }
+};
+
+template <class Real>
+struct Forward {
+    Index first;
+    const Index* order;
+    const Real* r;
+    Real* y;
+    RESIDUA_HD void operator()(Index row, Real product) const { y[first + row] = r[order[first + row]] - product; }
+};
+
+template <class Real>
+struct Backward {
+    Index first;
+    const Index* order;
+    const Real* inversePivots;
+    Real *y, *z;
+
+    RESIDUA_HD void operator()(Index row, Real product) const {
+        const Index i = first + row, unknown = order[i];
+        const Real value = (y[i] - product) * inversePivots[i];
+        y[i] = value;
+        z[unknown] = value;
+    }
+};
+
+template <class Real>
+class TriangularFactors final : public Preconditioner<Real> {
+public:
+    TriangularFactors(Setup<Real>& setup, Factorise factorise) : coloured_(setup), y_(setup.vector()) {
+        Executor& exec = setup.exec;
+        inversePivots_ = reciprocals<Real>(exec, factorise(setup, coloured_));
+        const auto triangle = [&](bool lower) {
+            return coloured_.split<Real>(
+                exec, std::make_shared<const DeviceCsr>(filterEntries(exec, *coloured_.csr, Triangle{lower})));
+        };
+        lower_ = triangle(true);
+        upper_ = triangle(false);
+        coloured_.csr.reset();
+    }
+
+    void apply(const Real* r, Real* z) override {
+        const Index* order = coloured_.order.data();
+        Real* y = y_.data();
+        for (std::size_t colour = 0; colour < lower_.size(); ++colour)
+            multiply(lower_[colour], y, Forward<Real>{coloured_.colours[colour].first, order, r, y});
+        for (std::size_t colour = upper_.size(); colour-- > 0;)
+            multiply(upper_[colour], y,
+                     Backward<Real>{coloured_.colours[colour].first, order, inversePivots_.data(), y, z});
+    }
+
+private:
+    ColouredMatrix coloured_;
+    std::vector<Operator<Real>> lower_, upper_;
+    Buffer<Real> inversePivots_, y_;
+};
+
+} // namespace
+
+Factory<Preconditioner> ssorFactory() {
+    return factoryOf<Preconditioner, TriangularFactors, factoriseSsor>();
+}
+
+Factory<Preconditioner> iluFactory() {
+    return factoryOf<Preconditioner, TriangularFactors, factoriseIlu>();
+}
+
+} // namespace residua

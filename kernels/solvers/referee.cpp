@@ -1,0 +1,196 @@
+#include "kernels/solvers/referee.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+constexpr std::int64_t shortestCheckInterval = 128;
+/// Over a stretch of `patience` iterations, a change smaller than this is no change.
+constexpr double noChange = 1e-3;
+
+std::int64_t patienceFor(Method method, const SolveSettings& settings, Index unknowns) {
+    if (method.info->traits.restart)
+        return std::max(300, 10 * settings.restart);
+    // CG lowers the error all along, while its residual may stay level for as many steps as there are unknowns.
+    const double plateau = method.info->traits.needsSymmetry ? 2.0 * unknowns : 20 * std::sqrt(unknowns);
+    return static_cast<std::int64_t>(std::max(1000.0, plateau));
+}
+
+} // namespace
+
+Referee::Referee(Method method, const SolveSettings& settings, Index unknowns)
+    : method_(method), settings_(settings), patience_(patienceFor(method, settings, unknowns)) {}
+
+Referee::Ruling Referee::begin(const Accuracy& accuracy) {
+    firstResidual_ = atLastCheck_ = bestAtRestart_ = accuracy.residual;
+    nextCheck_ = std::min(shortestCheckInterval, settings_.maxIterations);
+    // Healthy runs rise too: SOR by tens, BiCGSTAB by many powers of ten.
+    ceiling_ = std::max(1.0, accuracy.residual) * (method_.info->traits.krylov ? 1e24 : 1e12);
+    if (accuracy.meets(settings_.tolerance))
+        return {convergedOutcome(accuracy, settings_.tolerance)};
+    if (accuracy.residual == 0)
+        return {floorOutcome(accuracy, false)};
+    if (!std::isfinite(accuracy.residual))
+        return {{Verdict::diverged, "The start vector's residual overflows.", "Start from zero."}};
+    if (settings_.maxIterations == 0)
+        return {limit({}, accuracy)};
+    return restart(accuracy);
+}
+
+Referee::Ruling Referee::review(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+    const auto iteration = static_cast<std::int64_t>(history.size()) - 1;
+    if (accuracy.meets(settings_.tolerance))
+        return {convergedOutcome(accuracy, settings_.tolerance)};
+    if (halt == blewUp || !std::isfinite(accuracy.residual))
+        return {divergence(history.back())};
+
+    Ruling ruling = decide(history, halt, expected, accuracy);
+    if (iteration == nextCheck_) {
+        nextCheck_ =
+            std::min(iteration + std::max(shortestCheckInterval, iteration / 8 / 2 * 2), settings_.maxIterations);
+        atLastCheck_ = accuracy.residual;
+        if (ruling.outcome.verdict == Verdict::running)
+            ruling.outcome = judgeTrend(history);
+    }
+    if (ruling.outcome.verdict == Verdict::stagnated && accuracy.atPrecision())
+        return {floorOutcome(accuracy, false)};
+    if (ruling.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
+        return {limit(history, accuracy)};
+    return ruling;
+}
+
+Referee::Ruling Referee::decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+    const bool single = settings_.precision == Precision::float32;
+    const double floor = single ? 1e-6 : 1e-14, tolerance = settings_.tolerance;
+    const bool nearFloor = accuracy.backwardError() < floor;
+    const Outcome atFloor = floorOutcome(accuracy, single);
+
+    if (halt == indefiniteMatrix || halt == indefinitePreconditioner)
+        return nearFloor ? restartOr(accuracy, atFloor) : Ruling{breakdown(halt)};
+    if (halt == brokeDown)
+        return restartOr(accuracy, nearFloor ? atFloor : breakdown(halt));
+    if (accuracy.residual == 0)
+        return {atFloor};
+
+    const bool drifted = accuracy.residual > 2 * history.back();
+    if (halt == reachedTarget) {
+        const double aim = tolerance - accuracy.noise();
+        if (drifted || target_ > tolerance || aim < tolerance / 2)
+            return restartOr(accuracy, atFloor);
+        target_ = expected * aim / accuracy.residual;
+        // The halt hides that this was also the last step of a cycle.
+        return method_.info->traits.restart ? restartOr(accuracy, atFloor) : Ruling{};
+    }
+    if (drifted || (nearFloor && accuracy.residual > atLastCheck_ / 2 && halt == notHalted))
+        return restartOr(accuracy, atFloor);
+    // A stationary method loses nothing by a restart, which keeps its single-precision part small.
+    if (halt == cycleEnded ||
+        (settings_.precision == Precision::mixed && !method_.info->traits.krylov && accuracy.residual < atRestart_))
+        return restart(accuracy);
+    return {};
+}
+
+Referee::Ruling Referee::restart(const Accuracy& accuracy) {
+    constexpr double reachInSingle = 1e-4;
+    const double tolerance = settings_.tolerance, noise = accuracy.noise();
+    atRestart_ = accuracy.residual;
+    target_ = std::min(0.9 * accuracy.residual, noise < tolerance / 2 ? tolerance - noise : noise / 4);
+    if (noise >= tolerance / 2)
+        target_ = std::min(target_, accuracy.residual / 4);
+    if (settings_.precision == Precision::mixed)
+        target_ = std::max(target_, reachInSingle * accuracy.residual);
+    return {{}, true};
+}
+
+Referee::Ruling Referee::restartOr(const Accuracy& accuracy, Outcome otherwise) {
+    constexpr int mostFruitless = 3;
+    fruitlessRestarts_ = accuracy.residual < bestAtRestart_ / 2 ? 0 : fruitlessRestarts_ + 1;
+    if (fruitlessRestarts_ == 0)
+        bestAtRestart_ = accuracy.residual;
+    if (fruitlessRestarts_ > mostFruitless || accuracy.residual == 0)
+        return {std::move(otherwise)};
+    const Ruling ruling = restart(accuracy);
+    // Aim past the mark, since the method's own measure has just proved too hopeful.
+    target_ = std::min(target_, accuracy.residual / 4);
+    return ruling;
+}
+
+Outcome Referee::judgeTrend(std::span<const double> history) const {
+    const auto stretch = static_cast<std::size_t>(patience_);
+    if (history.size() <= stretch)
+        return {};
+    const auto recent = history.last(stretch), earlier = history.first(history.size() - stretch);
+    if (method_.info->traits.krylov) {
+        // Jagged curves need the whole second half of a long run to show that they have stalled.
+        const auto late = history.last(method_.info->traits.restart ? stretch : std::max(stretch, history.size() / 2));
+        const double best = std::ranges::min(history.first(history.size() - late.size()));
+        if (std::ranges::min(late) < (1 - noChange) * best)
+            return {};
+        return {Verdict::stagnated,
+                fmt::format("The residual has not fallen below {:.2g} in the last {} iterations.", best, late.size()),
+                strongerMethod()};
+    }
+    if (earlier.size() < stretch)
+        return {};
+    const double now = std::ranges::max(recent), before = std::ranges::max(earlier.last(stretch));
+    if (std::abs(std::log(now / before)) < noChange)
+        return {Verdict::stagnated,
+                fmt::format("The residual has stayed at {:.2g} for {} iterations.", now, 2 * stretch),
+                strongerMethod()};
+    return now > before && history.back() > 1e4 * std::max(1.0, firstResidual_) && now == history.back()
+               ? divergence(now)
+               : Outcome{};
+}
+
+Outcome Referee::divergence(double residual) const {
+    const MethodTraits& traits = method_.info->traits;
+    const bool overRelaxed = traits.omega && settings_.omega.value_or(1) > 1;
+    return {Verdict::diverged,
+            std::isfinite(residual) ? fmt::format("The residual grew from {:.2g} to {:.2g}.", firstResidual_, residual)
+                                    : "The residual grew until it overflowed.",
+            traits.krylov  ? strongerMethod()
+            : overRelaxed  ? "Lower ω."
+            : traits.omega ? "The diagonal is too weak for this method. Try ω below 1, a Krylov method, or auto."
+                           : "The diagonal is too weak for this method. Try a Krylov method, or auto."};
+}
+
+Outcome Referee::breakdown(Halt halt) const {
+    if (halt == indefiniteMatrix)
+        return {Verdict::breakdown,
+                "The matrix is not positive definite: CG met a direction in which it does not curve upwards.",
+                "Use gmres or qmrcgstab, or auto."};
+    if (halt == indefinitePreconditioner)
+        return {Verdict::breakdown, "The preconditioner is not positive definite for this matrix, which CG needs.",
+                "Use another preconditioner, gmres, or auto."};
+    return {Verdict::breakdown,
+            "The recurrence had to divide by zero, also after restarts. The matrix may be singular.", strongerMethod()};
+}
+
+Outcome Referee::limit(std::span<const double> history, const Accuracy& accuracy) const {
+    Outcome outcome{Verdict::limit,
+                    fmt::format("The limit of {} iterations was reached at a residual of {:.2g}.",
+                                settings_.maxIterations, accuracy.residual),
+                    strongerMethod()};
+    const std::size_t stretch = history.size() / 4;
+    const double fall = stretch > 0 ? std::log(history[history.size() - 1 - stretch] / history.back()) : 0;
+    if (fall > noChange && accuracy.residual > settings_.tolerance) {
+        const double more = static_cast<double>(stretch) * std::log(accuracy.residual / settings_.tolerance) / fall;
+        outcome.remedy = fmt::format("At its present rate it needs about {:.0f} more: raise the limit. Or: {}",
+                                     std::ceil(more), outcome.remedy);
+    }
+    return outcome;
+}
+
+std::string Referee::strongerMethod() const {
+    if (!method_.info->traits.krylov)
+        return "Use a Krylov method, or auto.";
+    const bool strong = method_.preconditioner != nullptr && method_.preconditioner->name != "jacobi";
+    return fmt::format("Try {}{}, or auto.", strong ? "another preconditioner" : "a preconditioner such as ilu or amg",
+                       method_.info->traits.restart ? ", a longer restart" : "");
+}
+
+} // namespace residua

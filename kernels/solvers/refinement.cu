@@ -1,0 +1,137 @@
+#include "kernels/solvers/refinement.hpp"
+
+#include "kernels/solvers/steps.cuh"
+
+namespace residua {
+namespace {
+
+template <class Real>
+struct AddCorrection {
+    const double* x;
+    const Real* e;
+    double scale;
+    bool roundsToSingle;
+    double* sum;
+
+    RESIDUA_HD void operator()(Index i) const {
+        const double value = x[i] + scale * e[i];
+        sum[i] = roundsToSingle ? static_cast<float>(value) : value;
+    }
+};
+
+struct KeepResidual {
+    const double* b;
+    double* r;
+    RESIDUA_HD double operator()(Index i, double product) const {
+        const double value = b[i] - product;
+        r[i] = value;
+        return value * value;
+    }
+};
+
+struct MagnitudeSquare {
+    const double* b;
+    RESIDUA_HD double operator()(Index i, double product) const {
+        return times(fabs(b[i]) + product, fabs(b[i]) + product);
+    }
+};
+
+template <class Real>
+struct Rescale {
+    const double* from;
+    double factor;
+    Real* to;
+    RESIDUA_HD void operator()(Index i) const { to[i] = static_cast<Real>(factor * from[i]); }
+};
+
+template <class Real>
+class RefinementIn final : public Refinement {
+public:
+    RefinementIn(const SetupContext& context, Method method, std::span<const double> b, std::span<const double> x)
+        : exec_(context.exec), n_(context.unknowns()), progress_(context.progress),
+          roundsToSingle_(context.settings.precision == Precision::float32), b_(exec_, b),
+          x_(x.empty() ? Buffer<double>::zeros(exec_, n_) : Buffer<double>(exec_, x)), trial_(x_.clone()),
+          r_(exec_, n_), squares_(exec_, 2), innerB_(exec_, n_), a_(context.matrix.product<double>()) {
+        exec_.prepareReductions();
+        Setup<Real> setup{context, nullptr};
+        if (method.preconditioner != nullptr)
+            setup.preconditioner = method.preconditioner->make(setup);
+        method_ = method.info->make(setup);
+    }
+
+    Measurement measure() override {
+        if (done_ > 0)
+            forEach(exec_, n_,
+                    AddCorrection<Real>{x_.data(), method_->solution(done_), scale_, roundsToSingle_, trial_.data()});
+        multiply(*a_, trial_.data(), KeepResidual{b_.data(), r_.data()}, StoreAt<double>{squares_.data()});
+        multiply<true>(exec_, a_->view(), trial_.data(), MagnitudeSquare{b_.data()},
+                       StoreAt<double>{squares_.data() + 1});
+        const std::vector<double> squares = squares_.download();
+        return {std::sqrt(squares[0]), std::sqrt(squares[1])};
+    }
+
+    void restart(double scale) override {
+        scale_ = scale;
+        done_ = 0;
+        x_.copyFrom(trial_.data());
+        forEach(exec_, n_, Rescale<Real>{r_.data(), 1 / scale, innerB_.data()});
+        method_->start(innerB_.data());
+    }
+
+    void queue(int iterations) override {
+        const Executor::Gate gate(exec_, &progress_->halt);
+        for (std::int64_t next = done_, end = done_ + iterations; next < end;) {
+            if (!exec_.onGpu() && haltedOnHost(exec_))
+                return;
+            if (exec_.onGpu() && next % 2 == 0 && end - next >= replayLength && next >= method_->repeatsFrom()) {
+                replayFrom(next);
+                next += replayLength;
+            } else {
+                method_->step(next++);
+            }
+        }
+    }
+
+    void confirm(int iterations) override { done_ += iterations; }
+
+    std::vector<double> solution() const override { return trial_.download(); }
+    std::vector<double> residual() const override { return r_.download(); }
+    std::vector<double> variance() const override { return method_->variance(); }
+    std::optional<StreamingReport> streaming() const override { return method_->streaming(); }
+
+private:
+    static constexpr int replayLength = 16;
+
+    /// Launching kernels one by one costs more than a small system's kernels do.
+    void replayFrom(std::int64_t first) {
+        if (!replay_)
+            replay_ = exec_.backend().record([this, first] {
+                for (int k = 0; k < replayLength; ++k)
+                    method_->step(first + k);
+            });
+        replay_();
+    }
+
+    Executor& exec_;
+    Index n_;
+    Progress* progress_;
+    bool roundsToSingle_;
+    Buffer<double> b_, x_, trial_, r_, squares_;
+    Buffer<Real> innerB_;
+    std::shared_ptr<const Operator<double>> a_;
+    std::unique_ptr<Iteration<Real>> method_;
+    Replay replay_;
+    std::int64_t done_ = 0; ///< since the restart
+    double scale_ = 1;
+};
+
+} // namespace
+
+std::unique_ptr<Refinement> Refinement::make(const SetupContext& setup, Method method, std::span<const double> b,
+                                             std::span<const double> x) {
+    if (setup.settings.precision == Precision::float64)
+        return std::make_unique<RefinementIn<double>>(setup, method, b, x);
+    return std::make_unique<RefinementIn<float>>(setup, method, b, x);
+}
+
+} // namespace residua

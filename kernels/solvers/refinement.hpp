@@ -1,0 +1,39 @@
+#pragma once
+
+#include "kernels/solvers/setup.hpp"
+
+namespace residua {
+
+/// The norms of an iterate's residual, computed afresh in double precision.
+struct Measurement {
+    double residual = 0;  ///< |b - Ax|
+    double magnitude = 0; ///< ‖ |A||x| + |b| ‖, the scale of the rounding in b - Ax
+};
+
+/// Runs a method as iterative refinement. The method always solves A e = b - A x from e = 0, in its own precision,
+/// and x is kept here in double. A start vector, a restart and mixed precision are then all the same thing.
+class Refinement {
+public:
+    /// `b` and `x` are for setup.matrix; an empty `x` is zero.
+    static std::unique_ptr<Refinement> make(const SetupContext& setup, Method method, std::span<const double> b,
+                                            std::span<const double> x);
+    virtual ~Refinement() = default;
+
+    /// Of x + e. It does not disturb the method.
+    virtual Measurement measure() = 0;
+    /// Makes the x + e just measured the new x, and starts the method on its residual, divided by `scale`.
+    virtual void restart(double scale) = 0;
+    /// Queues so many iterations; those that follow a halt do nothing.
+    virtual void queue(int iterations) = 0;
+    /// Says how many of them really ran.
+    virtual void confirm(int iterations) = 0;
+
+    /// Of the last measurement.
+    virtual std::vector<double> solution() const = 0;
+    virtual std::vector<double> residual() const = 0;
+
+    virtual std::vector<double> variance() const = 0;
+    virtual std::optional<StreamingReport> streaming() const = 0;
+};
+
+} // namespace residua

@@ -1,0 +1,159 @@
+#pragma once
+
+// One half sweep of red/black SOR on a grid, with the neighbours read in the ways that Konstantinidis and Cotronis
+// (2013) compare.
+
+#include "kernels/exec/loops.cuh"
+#include "kernels/sparse/grid.hpp"
+
+namespace residua::sor {
+
+/// A grid padded with zeros so that its rows and planes have odd lengths. A cell's colour is then the parity of its
+/// place, and all neighbours lie at fixed distances: the sweep is one flat loop with no test for an edge.
+struct PaddedGrid {
+    GridShape shape;
+    Index row, plane; ///< `plane` is zero for a flat grid
+    Index first;      ///< the place of cell (0, 0, 0), which is even
+    Index pairs;      ///< red-black pairs from `first` to the last cell
+
+    static PaddedGrid of(GridShape shape) {
+        const Index row = (shape.nx + 1) | 1, plane = shape.nz > 1 ? row * ((shape.ny + 1) | 1) : 0;
+        const auto first = static_cast<Index>(divideUp(std::max(row, plane) + 2, 64) * 64);
+        return {shape, row, plane, first, ((shape.nz - 1) * plane + shape.ny * row + 1) / 2};
+    }
+    Index places() const { return 2 * (first + pairs); }
+    RESIDUA_HD Index placeOf(Index cell) const {
+        return first + cell % shape.nx + cell / shape.nx % shape.ny * row + cell / shape.nx / shape.ny * plane;
+    }
+};
+
+/// Where place 2 pair + colour lies in that colour's array. Interleaved, the two colours share one array.
+template <bool Interleaved>
+RESIDUA_HD Index storedAt(Index pair, Index colour) {
+    return Interleaved ? 2 * pair + colour : pair;
+}
+
+template <class Real, bool Interleaved, bool Solid>
+struct HalfSweep {
+    PaddedGrid grid;
+    Index colour;
+    Real diagonal, weight; ///< weight = ω / diagonal
+    const Real* b;         ///< NaN where a cell is fixed or is padding
+    const Real *own, *other;
+    Real* next;
+    /// Interleaved, `next` is either `own` or another array, which then needs the other colour too.
+    bool carriesOther;
+
+    /// The other colour's value `distance` places from a pair's own cell.
+    RESIDUA_HD Index neighbourAt(Index pair, Index distance) const {
+        return storedAt<Interleaved>(pair + ((colour + distance) >> 1), 1 - colour);
+    }
+    RESIDUA_HD Real load(Index stored) const { return other[stored]; }
+
+    /// Returns the square of the cell's residual before the update.
+    RESIDUA_HD Sums<1> relax(Index pair, Real neighbours) const {
+        const Index i = storedAt<Interleaved>(pair, colour);
+        const Real u = own[i], rhs = b[i], r = rhs == rhs ? rhs + neighbours - diagonal * u : 0;
+        if (Interleaved && carriesOther)
+            next[i ^ 1] = other[i ^ 1];
+        next[i] = u + weight * r;
+        return {{static_cast<double>(r) * r}};
+    }
+
+    template <class Source>
+    RESIDUA_HD Real alongAxis(const Source& source, Index pair, Index distance) const {
+        return source.load(neighbourAt(pair, -distance)) + source.load(neighbourAt(pair, distance));
+    }
+
+    template <class Source>
+    RESIDUA_HD Sums<1> relaxFrom(const Source& source, Index pair) const {
+        const Real inPlane = alongAxis(source, pair, 1) + alongAxis(source, pair, grid.row);
+        return relax(pair, Solid ? inPlane + alongAxis(source, pair, grid.plane) : inPlane);
+    }
+
+    RESIDUA_HD Sums<1> operator()(Index k) const { return relaxFrom(*this, grid.first / 2 + k); }
+};
+
+#ifdef __CUDACC__
+
+template <class Real>
+struct TextureSource {
+    cudaTextureObject_t texture;
+
+    __device__ Real load(Index stored) const {
+        if constexpr (std::is_same_v<Real, float>) {
+            return tex1Dfetch<float>(texture, stored);
+        } else {
+            const int2 halves = tex1Dfetch<int2>(texture, stored);
+            return __hiloint2double(halves.y, halves.x);
+        }
+    }
+};
+
+/// A texture over a buffer, for as long as the result lives.
+template <class Real>
+std::shared_ptr<cudaTextureObject_t> textureOver(const Buffer<Real>& buffer) {
+    cudaResourceDesc resource{};
+    resource.resType = cudaResourceTypeLinear;
+    resource.res.linear.devPtr = buffer.data();
+    resource.res.linear.desc = cudaCreateChannelDesc<std::conditional_t<std::is_same_v<Real, float>, float, int2>>();
+    resource.res.linear.sizeInBytes = buffer.bytes();
+    const cudaTextureDesc sampling{};
+    cudaTextureObject_t texture = 0;
+    checkCuda(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    return {new cudaTextureObject_t(texture), [](const cudaTextureObject_t* made) {
+                cudaDestroyTextureObject(*made);
+                delete made;
+            }};
+}
+
+template <class Real, class Sweep, class Finish>
+__global__ void __launch_bounds__(cuda::blockThreads)
+    sweepThroughTexture(cuda::Pass pass, Sweep sweep, TextureSource<Real> source, Finish finish) {
+    if (pass.halted())
+        return;
+    cuda::GridSum<Sums<1>> sum;
+    for (Index k = cuda::threadIndex(); k < sweep.grid.pairs; k += cuda::threadCount())
+        sum.value += sweep.relaxFrom(source, sweep.grid.first / 2 + k);
+    sum.finish(pass, finish);
+}
+
+/// A block stages the other colour of a tile, with a rim, in shared memory. The planes above and below are not staged.
+template <class Real, bool Interleaved, bool Solid, class Finish>
+__global__ void __launch_bounds__(cuda::blockThreads)
+    sweepThroughTiles(cuda::Pass pass, HalfSweep<Real, Interleaved, Solid> sweep, Finish finish) {
+    if (pass.halted())
+        return;
+    constexpr int across = cuda::warpLanes, down = cuda::blockThreads / across;
+    __shared__ Real tile[down + 2][across + 1];
+    const PaddedGrid& grid = sweep.grid;
+    const Index end = grid.first + 2 * grid.pairs;
+    const auto tilesAcross = static_cast<Index>(divideUp(grid.row, 2 * across));
+    const auto tiles = static_cast<Index>(tilesAcross * divideUp(divideUp(2 * grid.pairs, grid.row), down));
+
+    cuda::GridSum<Sums<1>> sum;
+    for (Index t = blockIdx.x; t < tiles; t += gridDim.x) {
+        const Index left = t % tilesAcross * 2 * across, corner = grid.first + t / tilesAcross * down * grid.row + left;
+        // Each row of the tile holds 33 cells of the other colour, from the first that is not left of column -1.
+        for (int k = threadIdx.x; k < (down + 2) * (across + 1); k += cuda::blockThreads) {
+            const int y = k / (across + 1), j = k % (across + 1);
+            const Index rim = corner + (y - 1) * grid.row - 1, place = rim + ((rim + sweep.colour + 1) & 1) + 2 * j;
+            if (place < end + grid.row)
+                tile[y][j] = sweep.load(storedAt<Interleaved>(place >> 1, 1 - sweep.colour));
+        }
+        __syncthreads();
+        const int y = threadIdx.x / across, j = threadIdx.x % across, shift = (y + sweep.colour) & 1;
+        const Index place = corner + y * grid.row + 2 * j + shift;
+        if (left + 2 * j + shift < grid.row && place < end) {
+            const Real inPlane = (tile[y + 1][j] + tile[y + 1][j + 1]) + (tile[y][j + shift] + tile[y + 2][j + shift]);
+            sum.value +=
+                sweep.relax(place >> 1, Solid ? inPlane + sweep.alongAxis(sweep, place >> 1, grid.plane) : inPlane);
+        }
+        __syncthreads();
+    }
+    sum.finish(pass, finish);
+}
+
+#endif
+
+} // namespace residua::sor

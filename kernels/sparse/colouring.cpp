@@ -1,0 +1,116 @@
+#include "kernels/sparse/colouring.hpp"
+
+#include "kernels/exec/device.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+namespace residua {
+namespace {
+
+std::span<const Index> columnsOf(const Matrix& matrix, Index row) {
+    return {matrix.columns.data() + matrix.rowStart[row], matrix.columns.data() + matrix.rowStart[row + 1]};
+}
+
+/// The positions, by row and then column, whose mirror holds an entry while they do not.
+std::vector<std::pair<Index, Index>> missingMirrors(const Matrix& matrix) {
+    std::vector<std::pair<Index, Index>> missing;
+#pragma omp parallel for schedule(dynamic, 1024) num_threads(hostThreads()) if (matrix.storedEntries() > 100'000)
+    for (Index row = 0; row < matrix.rows; ++row)
+        for (const Index column : columnsOf(matrix, row))
+            if (!std::ranges::binary_search(columnsOf(matrix, column), row)) {
+#pragma omp critical(missingMirrors)
+                missing.emplace_back(column, row);
+            }
+    std::ranges::sort(missing);
+    return missing;
+}
+
+} // namespace
+
+Matrix withSymmetricPattern(const Matrix& matrix) {
+    const auto missing = missingMirrors(matrix);
+    if (missing.empty())
+        return matrix;
+    if (matrix.values.size() + missing.size() > std::size_t{std::numeric_limits<Index>::max()})
+        throw std::length_error("With its mirror entries the matrix would exceed 2,147,483,647 entries.");
+    Matrix result{matrix.rows, matrix.cols, {0}, {}, {}};
+    auto next = missing.begin();
+    for (Index row = 0; row < matrix.rows; ++row) {
+        const auto addMissingBefore = [&](Index column) {
+            for (; next != missing.end() && *next < std::pair(row, column); ++next) {
+                result.columns.push_back(next->second);
+                result.values.push_back(0);
+            }
+        };
+        for (Index k = matrix.rowStart[row]; k < matrix.rowStart[row + 1]; ++k) {
+            addMissingBefore(matrix.columns[k]);
+            result.columns.push_back(matrix.columns[k]);
+            result.values.push_back(matrix.values[k]);
+        }
+        addMissingBefore(matrix.cols);
+        result.rowStart.push_back(static_cast<Index>(result.columns.size()));
+    }
+    return result;
+}
+
+Colouring colourGreedily(const Matrix& matrix) {
+    const auto missing = missingMirrors(matrix);
+    auto next = missing.begin();
+    std::vector<Index> colourOf(matrix.rows);
+    std::vector<Index> lastTakenFor; // for each colour, the last row that had a neighbour in it
+    for (Index row = 0; row < matrix.rows; ++row) {
+        const auto avoid = [&](Index neighbour) {
+            if (neighbour < row)
+                lastTakenFor[colourOf[neighbour]] = row;
+        };
+        std::ranges::for_each(columnsOf(matrix, row), avoid);
+        for (; next != missing.end() && next->first == row; ++next)
+            avoid(next->second);
+        const auto free = std::ranges::find_if(lastTakenFor, [&](Index taker) { return taker != row; });
+        colourOf[row] = static_cast<Index>(free - lastTakenFor.begin());
+        if (free == lastTakenFor.end())
+            lastTakenFor.push_back(-1);
+    }
+
+    Colouring colouring{std::vector<Index>(matrix.rows), std::vector<RowRange>(lastTakenFor.size())};
+    for (const Index colour : colourOf)
+        ++colouring.colours[colour].count;
+    for (Index first = 0; RowRange& colour : colouring.colours)
+        colour = {std::exchange(first, first + colour.count), 0};
+    for (Index row = 0; row < matrix.rows; ++row) {
+        RowRange& colour = colouring.colours[colourOf[row]];
+        colouring.order[colour.first + colour.count++] = row;
+    }
+    return colouring;
+}
+
+Matrix permute(const Matrix& matrix, std::span<const Index> order) {
+    Matrix result{matrix.rows, matrix.cols, std::vector<Index>(matrix.rowStart.size()),
+                  std::vector<Index>(matrix.columns.size()), std::vector<double>(matrix.values.size())};
+    std::vector<Index> positionOf(matrix.rows);
+    for (Index row = 0; row < matrix.rows; ++row) {
+        positionOf[order[row]] = row;
+        result.rowStart[row + 1] = result.rowStart[row] + static_cast<Index>(columnsOf(matrix, order[row]).size());
+    }
+#pragma omp parallel num_threads(hostThreads()) if (matrix.storedEntries() > 100'000)
+    {
+        std::vector<std::pair<Index, double>> entries;
+#pragma omp for schedule(dynamic, 1024)
+        for (Index row = 0; row < matrix.rows; ++row) {
+            entries.clear();
+            for (Index k = matrix.rowStart[order[row]]; k < matrix.rowStart[order[row] + 1]; ++k)
+                entries.emplace_back(positionOf[matrix.columns[k]], matrix.values[k]);
+            std::ranges::sort(entries);
+            for (Index k = result.rowStart[row]; const auto& [column, value] : entries) {
+                result.columns[k] = column;
+                result.values[k++] = value;
+            }
+        }
+    }
+    return result;
+}
+
+} // namespace residua

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/exec/portable.hpp"
+
+namespace residua {
+
+struct RowRange {
+    Index first = 0;
+    Index count = 0;
+};
+
+} // namespace residua
