@@ -12,7 +12,7 @@ struct RaceOptions {
     /// Watched runs advance side by side and store frames. Others run one after another and keep only their result.
     bool watched = false;
     std::size_t frameBudget = std::size_t{512} << 20; ///< bytes, for all runs together
-    /// Gets snapshots on the race's thread: at the start, some 30 times a second, after a single step, and at the end.
+    /// Gets snapshots on the race's thread: at the start, after each batch, and at the end.
     std::function<void(Runs)> publish;
 };
 

@@ -1,0 +1,83 @@
+#include "engine/run/direct_solve.hpp"
+
+#include "kernels/exec/stopwatch.hpp"
+#include "kernels/solvers/scaled_system.hpp"
+
+#include <Eigen/SparseLU>
+#include <fmt/format.h>
+
+#include <future>
+#include <thread>
+
+namespace residua {
+namespace {
+
+using Sparse = Eigen::SparseMatrix<double>;
+using Factors = Eigen::SparseLU<Sparse>;
+
+Sparse toEigen(const Matrix& matrix) {
+    std::vector<Eigen::Triplet<double>> entries;
+    for (Index row = 0; row < matrix.rows; ++row)
+        matrix.forEachInRow(row, [&](Index column, double value) { entries.emplace_back(row, column, value); });
+    Sparse sparse(matrix.rows, matrix.cols);
+    sparse.setFromTriplets(entries.begin(), entries.end());
+    return sparse;
+}
+
+/// Eigen cannot be interrupted, so it works on a thread of its own that a cancelled run leaves behind.
+std::unique_ptr<Factors> factorise(const Sparse& a, Monitor& monitor) {
+    std::packaged_task task([a] { return std::make_unique<Factors>(a); });
+    auto factors = task.get_future();
+    std::thread(std::move(task)).detach();
+    while (factors.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready)
+        monitor.report("Factorising", -1);
+    return factors.get();
+}
+
+} // namespace
+
+DirectSolution solveDirectly(const LinearSystem& system, double tolerance, Monitor& monitor) {
+    if (!fitsDirectSolve(*system.matrix))
+        throw Unsuitable(
+            fmt::format("Sparse LU takes at most {} rows and {} entries.", mostDirectRows, mostDirectEntries),
+            "Use auto.");
+    const Stopwatch watch;
+    const ScaledSystem scaled(system);
+    const Sparse a = toEigen(scaled.matrix());
+    const Eigen::VectorXd b = Eigen::VectorXd::Map(scaled.rhs().data(), a.rows());
+    const double norm = scaled.rhsNorm() > 0 ? scaled.rhsNorm() : 1;
+
+    DirectSolution result;
+    SolveRecord& record = result.record;
+    const std::unique_ptr<Factors> factors = a.rows() > 0 ? factorise(a, monitor) : nullptr;
+    record.setupSeconds = watch.seconds();
+    if (factors && factors->info() != Eigen::Success) {
+        record.outcome = {Verdict::breakdown, "The matrix is singular: elimination met a zero pivot.",
+                          "Look for dependent equations or a missing boundary condition."};
+        return result;
+    }
+
+    constexpr int mostSolves = 5;
+    Eigen::VectorXd x = Eigen::VectorXd::Zero(a.rows()), r = b;
+    Accuracy accuracy;
+    for (;; ++record.iterations) {
+        r = b - a * x;
+        accuracy = {r.norm() / norm, (a.cwiseAbs() * x.cwiseAbs() + b.cwiseAbs()).norm() / norm};
+        record.history.push_back(accuracy.residual);
+        record.trueResiduals.push_back({record.iterations, accuracy.residual});
+        if (accuracy.meets(tolerance) || record.iterations == mostSolves)
+            break;
+        x += factors->solve(r);
+    }
+    record.outcome = accuracy.meets(tolerance) ? convergedOutcome(accuracy, tolerance) : floorOutcome(accuracy, false);
+    record.residual = accuracy.residual;
+    record.backwardError = accuracy.backwardError();
+    r /= norm;
+    result.iterate = {{x.begin(), x.end()}, {r.begin(), r.end()}};
+    if (!scaled.unscaleSolution(result.iterate.solution))
+        record.outcome = ScaledSystem::outOfRange();
+    record.solveSeconds = watch.seconds() - record.setupSeconds;
+    return result;
+}
+
+} // namespace residua

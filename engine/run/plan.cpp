@@ -1,0 +1,131 @@
+#include "engine/run/plan.hpp"
+
+#include "engine/run/direct_solve.hpp"
+#include "engine/run/suitability.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+// Round figures from the benchmarks. They need only be right to a factor of two or so.
+constexpr double gpuWakeSeconds = 0.4;
+constexpr double hostBytesPerSecondEachThread = 8e9, mostHostBytesPerSecond = 80e9;
+/// What multigrid costs, set-up included, in iterations of CG with the diagonal.
+constexpr double multigridCostOnCpu = 180, multigridCostOnGpu = 700, multigridFactorForElasticity = 2;
+
+bool isElastic(const Problem& problem) {
+    return problem.system->nearNullSpace.modes > 1;
+}
+
+/// How many iterations CG with the diagonal is likely to take: a few for each unknown along the domain's width.
+double likelyIterations(const Problem& problem) {
+    const auto rows = static_cast<double>(problem.system->matrix->rows);
+    if (problem.facts.diagonallyDominant || problem.system->matrix->isDense())
+        return 40;
+    int dim = static_cast<double>(problem.facts.nonZeros) > 10 * rows ? 3 : 2;
+    if (problem.input->grid)
+        dim = problem.input->grid->nz > 1 ? 3 : 2;
+    else if (problem.input->mesh)
+        dim = problem.input->mesh->dim;
+    return (isElastic(problem) ? 20 : 2.5) * std::pow(rows, 1.0 / dim);
+}
+
+double multigridCost(const Problem& problem, Device device) {
+    return (device.isGpu() ? multigridCostOnGpu : multigridCostOnCpu) *
+           (isElastic(problem) ? multigridFactorForElasticity : 1);
+}
+
+double likelyHostSeconds(const Problem& problem, const RunRequest& request, Method method) {
+    double sweeps = likelyIterations(problem);
+    if (method.info->name == "auto" || (method.preconditioner != nullptr && method.preconditioner->name == "amg"))
+        sweeps = std::min(sweeps, multigridCost(problem, Device::cpu()));
+    else if (method.info->traits.krylov || method.info->name == "rb-sor")
+        sweeps *= 2;
+    else if (!problem.facts.diagonallyDominant)
+        sweeps *= sweeps / 2;
+    sweeps = std::min(sweeps, static_cast<double>(request.settings.maxIterations));
+
+    const Matrix& matrix = *problem.system->matrix;
+    const double bytes = 12.0 * static_cast<double>(matrix.storedEntries()) + 100.0 * matrix.rows;
+    return sweeps * bytes / std::min(mostHostBytesPerSecond, hostBytesPerSecondEachThread * hostThreads());
+}
+
+void chooseDevice(Plan& plan, const Problem& problem, const RunRequest& request, Method method) {
+    const bool serial = method.info->name == "sparse-lu" ||
+                        (method.info->traits.order && request.settings.order == SweepOrder::natural);
+    if (request.device || serial) {
+        plan.device = request.device.value_or(Device::cpu());
+    } else if (!request.settings.gpuMemory && likelyHostSeconds(problem, request, method) < gpuWakeSeconds) {
+        plan.why = "The CPU should finish sooner than a GPU would wake.";
+    } else if (gpus().empty()) {
+        plan.why = "There is no GPU.";
+    } else {
+        plan.device = Device::cuda();
+        plan.why =
+            request.settings.gpuMemory ? "A budget of GPU memory was given." : "The work is worth waking the GPU.";
+    }
+}
+
+struct Choice {
+    std::vector<std::string_view> methods;
+    std::string why;
+};
+
+Choice chooseMethods(const Problem& problem, Device device) {
+    const bool worthMultigrid = likelyIterations(problem) > multigridCost(problem, device);
+    if (!problem.facts.zeroDiagonals.empty())
+        return {{"gmres", "qmrcgstab"}, "the diagonal has zeros, which rules out the preconditioners"};
+    if (whyUnsuitable(problem, Method::parse("cg")))
+        return {{"qmrcgstab+jacobi", "qmrcgstab+ilu", "gmres+amg", "gmres+ilu"},
+                problem.facts.symmetric ? "the matrix is indefinite" : "the matrix is not symmetric"};
+    if (worthMultigrid)
+        return {{"cg+amg", "cg+ilu", "cg+jacobi", "qmrcgstab+ilu", "gmres+ilu"},
+                "the matrix is symmetric, and large enough to repay multigrid's set-up"};
+    return {{"cg+jacobi", "cg+amg", "cg+ilu", "qmrcgstab+ilu", "gmres+ilu"},
+            "the matrix is symmetric, and it should converge before multigrid would repay its set-up"};
+}
+
+void chooseAttempts(Plan& plan, const Problem& problem, const RunRequest& request) {
+    const SolveSettings& settings = request.settings;
+    const Choice choice = chooseMethods(problem, plan.device);
+    const Matrix& matrix = *problem.system->matrix;
+    const bool direct = request.allowDirect && fitsDirectSolve(matrix);
+    // A method that takes far longer than it should gives way to the next.
+    const auto allowance = static_cast<std::int64_t>(2000 + 10 * likelyIterations(problem));
+    for (const std::string_view name : choice.methods) {
+        Attempt& attempt = plan.attempts.emplace_back(Attempt{Method::parse(name), settings});
+        if (direct || !attempt.method.info->traits.needsSymmetry || plan.attempts.size() == 1)
+            attempt.settings.maxIterations = std::min(settings.maxIterations, allowance);
+        if (matrix.rows <= 5000)
+            attempt.settings.restart = std::max(settings.restart, 100);
+    }
+    if (direct)
+        plan.attempts.push_back({Method::parse("sparse-lu"), settings});
+    else
+        plan.attempts.back().settings.maxIterations = settings.maxIterations;
+    plan.why =
+        fmt::format("Chose {}: {}.{}{}", choice.methods.front(), choice.why, plan.why.empty() ? "" : " ", plan.why);
+}
+
+} // namespace
+
+Plan planRun(const Problem& problem, const RunRequest& request) {
+    const Method method = Method::parse(request.method);
+    Plan plan;
+    chooseDevice(plan, problem, request, method);
+    if (method.info->name == "auto")
+        chooseAttempts(plan, problem, request);
+    else
+        plan.attempts = {{method, request.settings}};
+    for (Attempt& attempt : plan.attempts)
+        std::erase_if(attempt.settings.kernels, [&](const std::string& name) {
+            return std::ranges::count(attempt.method.info->kernels, name, &KernelInfo::name) == 0;
+        });
+    return plan;
+}
+
+} // namespace residua

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+#include "engine/run/run.hpp"
+#include "kernels/solvers/methods.hpp"
+
+namespace residua {
+
+struct Attempt {
+    Method method;
+    SolveSettings settings;
+};
+
+/// What a request comes to: methods to try in turn, and where.
+struct Plan {
+    std::vector<Attempt> attempts; ///< at least one; several only for `auto`
+    Device device;
+    std::string why; ///< a sentence for each thing that was left to choose
+};
+
+/// Chooses for the least total time, from the problem alone, so that the same request gives the same plan.
+Plan planRun(const Problem& problem, const RunRequest& request);
+
+} // namespace residua
