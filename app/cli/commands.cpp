@@ -1,0 +1,13 @@
+#include "app/cli/commands.hpp"
+
+namespace residua::cli {
+
+std::vector<Command> commands(CommonOptions& options) {
+    return {
+        infoCommand(options),
+        solveCommand(options),
+        devicesCommand(options),
+    };
+}
+
+} // namespace residua::cli

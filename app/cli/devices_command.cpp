@@ -1,0 +1,40 @@
+#include "app/cli/flags.hpp"
+#include "app/cli/json.hpp"
+#include "app/cli/terminal.hpp"
+
+#include <fmt/format.h>
+
+namespace residua::cli {
+namespace {
+
+ExitCode listDevices(bool json) {
+    Json list = Json::array({{{"device", "cpu"}, {"name", cpuName()}, {"threads", hostThreads()}}});
+    std::vector<std::vector<std::string>> rows{{"cpu", cpuName(), fmt::format("{} threads", hostThreads())}};
+    for (int index = 0; const GpuInfo& gpu : gpus()) {
+        const std::string device = fmt::format("cuda:{}", index++);
+        const std::string capability = fmt::format("{}.{}", gpu.computeCapability / 10, gpu.computeCapability % 10);
+        list.push_back({{"device", device},
+                        {"name", gpu.name},
+                        {"memory_bytes", gpu.memoryBytes},
+                        {"compute_capability", capability}});
+        rows.push_back({device, gpu.name, formatBytes(gpu.memoryBytes) + ", compute capability " + capability});
+    }
+    if (json) {
+        printJson({{"devices", list}, {"built_with_cuda", RESIDUA_CUDA != 0}});
+        return done;
+    }
+    printTable(rows, "lll");
+    if (gpus().empty())
+        fmt::print("{}\n", RESIDUA_CUDA != 0 ? "No CUDA GPU was found." : "This build has no CUDA support.");
+    return done;
+}
+
+} // namespace
+
+Command devicesCommand(CommonOptions& options) {
+    return {"devices", "Lists the CPU and the GPUs",
+            false,     {jsonFlag(options)},
+            "",        [&options] { return listDevices(options.json); }};
+}
+
+} // namespace residua::cli

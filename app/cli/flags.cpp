@@ -1,0 +1,89 @@
+#include "app/cli/flags.hpp"
+
+#include "engine/model/input_error.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+namespace residua::cli {
+namespace {
+
+std::optional<Device> readDevice(const std::string& text) {
+    if (text.starts_with("cuda:"))
+        return Device::cuda(static_cast<int>(readCount("--device", text.substr(5), 0, 1023)));
+    const std::optional<Device> devices[] = {std::nullopt, Device::cpu(), Device::cuda()};
+    return devices[readChoice("--device", text, {"auto", "cpu", "cuda"})];
+}
+
+/// Such as 512M, 1.5G or 2GiB, in powers of 1024.
+std::size_t readSize(const std::string& text) {
+    double amount = 0;
+    const char* end = std::from_chars(text.data(), text.data() + text.size(), amount).ptr;
+    std::string unit(end, text.data() + text.size());
+    std::ranges::transform(unit, unit.begin(), [](unsigned char c) { return std::toupper(c); });
+    double factor = 1;
+    for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+        const double bytes = amount * std::exchange(factor, 1024 * factor);
+        if ((unit == prefix || unit == prefix + "B" || unit == prefix + "IB") && bytes >= 1 && bytes < 0x1p62)
+            return static_cast<std::size_t>(bytes);
+    }
+    throw InputError("--gpu-memory", fmt::format("'{}' is not a size such as 512M or 2G", text));
+}
+
+} // namespace
+
+Flag jsonFlag(CommonOptions& options) {
+    return {"--json", "", "Prints one JSON object", [&options](const std::string&) { options.json = true; }};
+}
+
+Flag asFlag(CommonOptions& options) {
+    return {"--as", "KIND|FORMAT", "Reads the file as a matrix, a graph or a named format",
+            [&options](const std::string& text) { options.load.as = text; }};
+}
+
+Flag outputFlag(CommonOptions& options, const std::string& help) {
+    return {"-o,--output", "FILE", help, [&options](const std::string& text) { options.outputs.push_back(text); }};
+}
+
+std::vector<Flag> deviceFlags(CommonOptions& options) {
+    return {
+        {"--device", "auto|cpu|cuda[:N]", "Where to run. Default: auto, the faster one",
+         [&options](const std::string& text) { options.device = readDevice(text); }},
+        {"--threads", "N", "CPU threads. Default: every core",
+         [](const std::string& text) { setHostThreads(static_cast<int>(readCount("--threads", text, 1, 1024))); }},
+        {"--gpu-memory", "SIZE", "A budget of GPU memory, such as 512M or 2G",
+         [&options](const std::string& text) { options.gpuMemory = readSize(text); }},
+    };
+}
+
+void append(std::vector<Flag>& flags, const std::vector<Flag>& more) {
+    flags.insert(flags.end(), more.begin(), more.end());
+}
+
+double readNumber(const std::string& flag, const std::string& text) {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value))
+        throw InputError(flag, fmt::format("'{}' is not a number", text));
+    return value;
+}
+
+std::int64_t readCount(const std::string& flag, const std::string& text, std::int64_t least, std::int64_t most) {
+    const double value = readNumber(flag, text);
+    if (value != std::floor(value) || value < static_cast<double>(least) || value > static_cast<double>(most))
+        throw InputError(flag, fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
+    return static_cast<std::int64_t>(value);
+}
+
+std::size_t readChoice(const std::string& flag, const std::string& text, const std::vector<std::string_view>& choices) {
+    const auto found = std::ranges::find(choices, text);
+    if (found == choices.end())
+        throw InputError(flag, fmt::format("'{}' is not one of {}", text, fmt::join(choices, ", ")));
+    return found - choices.begin();
+}
+
+} // namespace residua::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+// The flags that several commands share, and readers for flags' values. The readers throw InputError.
+
+#include "app/cli/command.hpp"
+
+namespace residua::cli {
+
+Flag jsonFlag(CommonOptions& options);
+Flag asFlag(CommonOptions& options);
+Flag outputFlag(CommonOptions& options, const std::string& help);
+/// --device, --threads and --gpu-memory.
+std::vector<Flag> deviceFlags(CommonOptions& options);
+
+void append(std::vector<Flag>& flags, const std::vector<Flag>& more);
+
+double readNumber(const std::string& flag, const std::string& text);
+/// Also takes forms such as 1e6.
+std::int64_t readCount(const std::string& flag, const std::string& text, std::int64_t least, std::int64_t most);
+/// The position of `text` among the choices.
+std::size_t readChoice(const std::string& flag, const std::string& text, const std::vector<std::string_view>& choices);
+
+} // namespace residua::cli

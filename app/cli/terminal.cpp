@@ -1,0 +1,98 @@
+#include "app/cli/terminal.hpp"
+
+#include "kernels/exec/stopwatch.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+
+namespace residua::cli {
+namespace {
+
+std::atomic<bool> interruptRequested = false;
+
+void onInterrupt(int signal) {
+    // `timeout` and shells may send one signal twice, to the process and to its group.
+    static std::atomic<std::time_t> first = 0;
+    const std::time_t now = std::time(nullptr);
+    if (!interruptRequested.exchange(true)) {
+        first = now;
+    } else if (now > first + 1) {
+        std::signal(signal, SIG_DFL);
+        std::raise(signal);
+    }
+}
+
+/// Columns on a terminal, for text with no wide characters.
+std::size_t widthOf(std::string_view text) {
+    return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+} // namespace
+
+bool runWithProgress(const Worker::Task& task) {
+    std::signal(SIGINT, onInterrupt);
+    std::signal(SIGTERM, onInterrupt);
+    const bool shows = isatty(STDERR_FILENO) != 0;
+    const Stopwatch watch;
+    bool completed = false, shown = false;
+    Worker worker;
+    worker.start([&](Monitor& monitor) {
+        task(monitor);
+        completed = true;
+    });
+    while (!worker.waitUntilIdle(std::chrono::milliseconds(50))) {
+        if (interruptRequested)
+            worker.cancel();
+        if (shows && watch.seconds() > 0.3) {
+            const Worker::Status status = worker.status();
+            fmt::print(stderr, "\r\033[K{}{}", status.stage,
+                       status.fraction >= 0 ? fmt::format("  {:.0f}%", 100 * status.fraction) : "");
+            shown = true;
+        }
+    }
+    if (shown)
+        fmt::print(stderr, "\r\033[K");
+    if (const auto failure = worker.status().failure)
+        std::rethrow_exception(failure);
+    if (!completed)
+        throw Cancelled();
+    return interruptRequested;
+}
+
+void printMessage(std::string_view message) {
+    std::fprintf(stderr, "residua: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+void printTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignments) {
+    std::vector<std::size_t> widths(alignments.size());
+    for (const auto& row : rows)
+        for (std::size_t k = 0; k < row.size(); ++k)
+            widths[k] = std::max(widths[k], widthOf(row[k]));
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t k = 0; k < row.size(); ++k) {
+            const std::string padding(widths[k] - widthOf(row[k]), ' ');
+            line += "  " + (alignments[k] == 'r' ? padding + row[k] : row[k] + padding);
+        }
+        fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+    }
+}
+
+void printFindings(const std::vector<Finding>& findings) {
+    for (const Finding& finding : findings)
+        fmt::print("{}: {}{}{}\n", severityName(finding.severity), finding.message, finding.remedy.empty() ? "" : " ",
+                   finding.remedy);
+}
+
+std::string formatSeconds(double seconds) {
+    const bool micro = seconds < 0.9995e-3, milli = seconds < 0.9995;
+    const double amount = seconds * (micro ? 1e6 : milli ? 1e3 : 1);
+    const int decimals = amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
+    return fmt::format("{:.{}f} {}", amount, decimals, micro ? "µs" : milli ? "ms" : "s");
+}
+
+} // namespace residua::cli

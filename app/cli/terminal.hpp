@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/model/finding.hpp"
+#include "engine/run/worker.hpp"
+
+namespace residua::cli {
+
+/// Runs a task on the engine thread and waits, with progress on a terminal. Ctrl+C cancels it; a second one ends the
+/// program. Returns whether it was interrupted. Throws what the task throws, Cancelled too.
+bool runWithProgress(const Worker::Task& task);
+
+/// To standard error, after the program's name.
+void printMessage(std::string_view message);
+
+/// Prints columns, each as wide as its widest cell. `alignments` has an 'l' or an 'r' for each.
+void printTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignments);
+
+void printFindings(const std::vector<Finding>& findings);
+
+/// Three digits and a unit, such as "4.10 ms".
+std::string formatSeconds(double seconds);
+
+} // namespace residua::cli

@@ -1,0 +1,65 @@
+#include "app/report/exports.hpp"
+
+#include "app/report/output_file.hpp"
+#include "app/report/solve_data.hpp"
+#include "engine/model/input_error.hpp"
+
+#if RESIDUA_GUI
+#include "app/figures/figure.hpp"
+#endif
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace residua {
+namespace {
+
+template <void (*Write)(const Study&, std::ostream&)>
+void asText(const Study& study, const std::string& path) {
+    writeStream(path, [&](std::ostream& out) { Write(study, out); });
+}
+
+constexpr ExportInfo table[] = {
+#if RESIDUA_GUI
+    {Subject::solve, ".png", "figure", true, saveSolveFigure},
+#endif
+    {Subject::solve, ".csv", "residual history", false, asText<writeHistory>},
+    {Subject::solve, ".mtx", "solution", false, asText<writeSolution>},
+};
+
+} // namespace
+
+std::span<const ExportInfo> exports() {
+    return table;
+}
+
+std::string describeExports(Subject subject) {
+    std::string text;
+    for (const ExportInfo& row : table)
+        if (row.subject == subject)
+            text += fmt::format("{}{} {}", text.empty() ? "" : ", ", row.extension, row.title);
+    return text;
+}
+
+const ExportInfo& checkExport(Subject subject, const std::string& path, std::span<const std::string> inputs) {
+    std::string lowered = path;
+    std::ranges::transform(lowered, lowered.begin(), [](unsigned char c) { return std::tolower(c); });
+    const auto* row = std::ranges::find_if(
+        table, [&](const ExportInfo& info) { return info.subject == subject && lowered.ends_with(info.extension); });
+    if (row == std::end(table))
+        throw InputError(path, "the ending picks what is written, and this build writes " + describeExports(subject));
+    checkWritable(path, inputs);
+    return *row;
+}
+
+void exportStudy(const Study& study, Subject subject, const std::string& path) {
+    const ExportInfo& row = checkExport(subject, path, filesRead(study.problem->input->source, study.problem->setup));
+    replaceFile(path, [&](const std::string& draft) { row.write(study, draft); });
+}
+
+std::vector<std::string> filesRead(const std::string& source, const ProblemSetup& setup) {
+    return {source, setup.rhs, setup.start, setup.mesh, setup.nodeIndex};
+}
+
+} // namespace residua

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/run/study.hpp"
+
+#include <iosfwd>
+
+namespace residua {
+
+/// CSV with a row for each iteration of each run: run, method, iteration, residual, true_residual.
+void writeHistory(const Study& study, std::ostream& out);
+
+/// Matrix Market: the solution of the first run that succeeded, or else of the one with the least residual. For an
+/// assembled problem it is the nodal field, fixed values included.
+void writeSolution(const Study& study, std::ostream& out);
+
+/// Throws InputError unless both of exportSystem()'s files can be written.
+void checkSystemExport(const std::string& path, std::span<const std::string> inputs);
+/// Matrix Market: A to NAME.mtx and b to NAME_b.mtx, as the SuiteSparse collection names them.
+void exportSystem(const LinearSystem& system, const std::string& path);
+
+} // namespace residua

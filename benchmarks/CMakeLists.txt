@@ -1,0 +1,18 @@
+set(RESIDUA_PEERS "" CACHE PATH "The environment made from packaging/environment-peers.yml")
+
+# Each NAME_benchmark source is a program; one that ends in _cuda compares with NVIDIA's libraries.
+residua_sources(sources .)
+list(FILTER sources INCLUDE REGEX "_benchmark(_cuda)?\\.(cpp|cu)$")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM stem)
+  string(REPLACE "_cuda" "" name ${stem})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE residua_engine)
+  if(stem MATCHES "_cuda$")
+    set(peers ${RESIDUA_PEERS}/targets/x86_64-linux)
+    find_library(cusparse cusparse HINTS ${peers}/lib ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+    find_library(cublas cublas HINTS ${peers}/lib ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+    target_include_directories(${name} SYSTEM PRIVATE $<$<BOOL:${RESIDUA_PEERS}>:${peers}/include>)
+    target_link_libraries(${name} PRIVATE ${cusparse} ${cublas} CUDA::cudart_static)
+  endif()
+endforeach()
