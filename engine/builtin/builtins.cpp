@@ -1,5 +1,6 @@
 #include "engine/builtin/builtins.hpp"
 
+#include "engine/builtin/graphs.hpp"
 #include "engine/builtin/systems.hpp"
 #include "engine/model/input_error.hpp"
 #include "kernels/exec/backend.hpp"
@@ -21,6 +22,12 @@ constexpr BuiltinInfo table[] = {
     {"laplace2d", "N", "laplace2d:128", "Laplace's equation on an N × N grid, its top side held at 1", makeLaplace2d},
     {"convdiff2d", "N:P", "convdiff2d:64:1", "Diffusion and upwind flow of cell Péclet number P", makeConvDiff2d},
     {"dense", "N", "dense:1000", "A dense, diagonally dominant system", makeDense},
+    {"rmat", "SCALE", "rmat:16", "A graph like a social network: 2^SCALE vertices, 16 edges each", makeRmat},
+    {"random", "N:DEGREE", "random:1000:1.5", "A graph of N vertices and N × DEGREE random edges", makeRandomGraph},
+    {"grid", "N", "grid:32", "An N × N grid whose edges each point a random way", makeGridGraph},
+    {"chain", "N:K", "chain:4:6", "An acyclic N × N grid of cycles of K vertices", makeChain},
+    {"path", "N", "path:12", "A path of N vertices", makePath},
+    {"cycle", "N", "cycle:12", "A cycle of N vertices", makeCycle},
 };
 
 std::vector<std::string_view> splitAtColons(std::string_view text) {

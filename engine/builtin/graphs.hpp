@@ -1,0 +1,17 @@
+#pragma once
+
+// The built-in graphs; builtins.cpp lists their arguments. Each is the same on every machine.
+
+#include "engine/model/input.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua {
+
+Input makeRmat(std::span<const double> arguments, Monitor& monitor);
+Input makeRandomGraph(std::span<const double> arguments, Monitor& monitor);
+Input makeGridGraph(std::span<const double> arguments, Monitor& monitor);
+Input makeChain(std::span<const double> arguments, Monitor& monitor);
+Input makePath(std::span<const double> arguments, Monitor& monitor);
+Input makeCycle(std::span<const double> arguments, Monitor& monitor);
+
+} // namespace residua

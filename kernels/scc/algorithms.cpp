@@ -1,0 +1,49 @@
+#include "kernels/scc/algorithms.hpp"
+
+#include <chrono>
+#include <stdexcept>
+#include <string>
+
+namespace residua::scc {
+namespace {
+
+constexpr Algorithm table[] = {
+    {"auto", "Auto", "The fastest combination for the graph and the device; never quadratic", false, runAuto},
+    {"tarjan", "Tarjan", "One depth-first search on one CPU core; the reference", true, runTarjan},
+    {"fb", "Forward-Backward", "Trims, then intersects what each pivot reaches with what reaches it", false,
+     runForwardBackward},
+    {"coloring", "Colouring", "Spreads the strongest colour forward, then searches back from each colour's root", false,
+     runColouring},
+    {"obf", "OBF", "Cuts what each pivot reaches into slices that share no component", false, runObf},
+};
+
+} // namespace
+
+std::span<const Algorithm> algorithms() {
+    return table;
+}
+
+const Algorithm& algorithmNamed(std::string_view name) {
+    std::string choices;
+    for (const Algorithm& algorithm : table) {
+        if (algorithm.name == name)
+            return algorithm;
+        choices.append(choices.empty() ? "" : ", ").append(algorithm.name);
+    }
+    throw std::invalid_argument("There is no algorithm '" + std::string(name) + "'; choose from " + choices + ".");
+}
+
+Labelling label(const Algorithm& algorithm, Executor& exec, const Digraph& graph, Monitor& monitor, bool recordSteps) {
+    Labelling result;
+    result.recording.keepsSteps = recordSteps;
+    result.recording.left = {graph.vertices()};
+    const auto began = std::chrono::steady_clock::now();
+    if (graph.vertices() > 0)
+        algorithm.run({exec, graph, monitor, result});
+    result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    if (result.recording.left.back() > 0)
+        result.recording.left.push_back(0);
+    return result;
+}
+
+} // namespace residua::scc

@@ -1,0 +1,93 @@
+// `auto`: draw the giant component of a dense graph into one vertex, eliminate vertices while that pays, and leave
+// the remainder to Tarjan. Every stage ends when it stops making geometric progress, so none is quadratic.
+
+#include "kernels/scc/elimination.cuh"
+#include "kernels/scc/tarjan.hpp"
+
+namespace residua::scc {
+namespace {
+
+/// Below this many vertices and edges, the serial search ends before the parallel stages have started.
+constexpr std::int64_t smallGraph = 100'000;
+/// Elimination does some ten times the serial search's work.
+constexpr int threadsToEliminate = 12;
+
+struct JoinGiant {
+    Contraction contract;
+    Index* representatives;
+    RESIDUA_HD void operator()(Index v) const {
+        if (contract(v) != v)
+            representatives[v] = representatives[contract.pivot];
+    }
+};
+
+bool isDense(const DeviceGraph& graph) {
+    return graph.edges() > 0 && graph.edges() / 3 >= graph.vertices();
+}
+
+Giant giantOf(const Task& task, const DeviceGraph& graph) {
+    return isDense(graph) ? findGiant(task, graph) : Giant{};
+}
+
+Buffer<Index> finishOnHost(const Task& task, const DeviceGraph& graph) {
+    task.result.leftToTarjan = graph.vertices();
+    const std::vector<Index> labels = tarjan({graph.start.download(), graph.targets.download()}, task.monitor);
+    return {task.exec, std::span(labels)};
+}
+
+/// Elimination makes a graph denser, so a large remainder is worth one more try from the start.
+Buffer<Index> representativesOf(const Task& task, const DeviceGraph& graph, const Giant& giant, bool bypass,
+                                bool mayRepeat) {
+    const Index fewVertices = std::min(4096, graph.vertices() / 16), leastShare = task.exec.onGpu() ? 32 : 8;
+    Elimination elimination(task, graph, giant);
+    for (bool pays = true; pays && elimination.vertices() > fewVertices;) {
+        const Index before = elimination.vertices();
+        elimination.round(bypass);
+        pays = before - elimination.vertices() > before / leastShare;
+    }
+    const DeviceGraph rest = elimination.remainder();
+    const Giant next = mayRepeat && rest.edges() > smallGraph ? giantOf(task, rest) : Giant{};
+    Buffer<Index> representatives =
+        elimination.undo(next.size > rest.vertices() / 8 ? representativesOf(task, rest, next, bypass, false)
+                                                         : finishOnHost(task, rest));
+    if (giant.size > 1)
+        forEach(task.exec, graph.vertices(), JoinGiant{Contraction(giant), representatives.data()});
+    return representatives;
+}
+
+/// False if the serial search would be faster.
+bool runOnCores(const Task& task) {
+    if (std::int64_t{task.graph.vertices()} + task.graph.edges() < smallGraph)
+        return false;
+    const DeviceGraph graph = upload(task);
+    const Giant giant = giantOf(task, graph);
+    const bool bypass = hostThreads() >= threadsToEliminate;
+    if (giant.size < graph.vertices() / 8 && (!bypass || isDense(graph)))
+        return false;
+    deliver(task, representativesOf(task, graph, giant, bypass, true));
+    return true;
+}
+
+} // namespace
+
+void runAllStages(const Task& task) {
+    const DeviceGraph graph = upload(task);
+    deliver(task, representativesOf(task, graph, giantOf(task, graph), true, true));
+}
+
+void runAuto(const Task& task) {
+    if (task.exec.onGpu()) {
+        runAllStages(task);
+        return;
+    }
+    try {
+        if (runOnCores(task))
+            return;
+    } catch (const OutOfMemory&) {
+        // The serial search needs far less.
+        task.result.recording.left.resize(1);
+    }
+    runTarjan(task);
+}
+
+} // namespace residua::scc

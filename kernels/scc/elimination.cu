@@ -1,0 +1,237 @@
+#include "kernels/scc/elimination.cuh"
+
+namespace residua::scc {
+namespace {
+
+using Node = Elimination::Node;
+using Bypass = Elimination::Bypass;
+
+/// A vertex is bypassed only if that adds at most `slack` edges, which at most doubles the edges in a round.
+constexpr Index slack = 8;
+/// Counts stop here, so that threads do not queue at a hub.
+constexpr Index manyEdges = 32;
+
+constexpr unsigned stays = 0, deadEnd = 1, lowestClaim = 2;
+
+RESIDUA_HD bool isBypassed(const Node& node) {
+    return node.rank >= lowestClaim && node.outranked == 0;
+}
+
+RESIDUA_HD void countEdge(Node* nodes, Edge edge) {
+    if (peek(&nodes[edge.source].out) < manyEdges)
+        fetchAdd(&nodes[edge.source].out, 1);
+    if (peek(&nodes[edge.target].in) < manyEdges)
+        fetchAdd(&nodes[edge.target].in, 1);
+}
+
+struct ContractEdge {
+    Contraction contract;
+    Node* nodes;
+    RESIDUA_HD void operator()(Edge edge, Appender<Edge>& kept) const {
+        edge = {contract(edge.source), contract(edge.target)};
+        if (edge.source != edge.target) {
+            countEdge(nodes, edge);
+            kept.push(edge);
+        }
+    }
+};
+
+/// The fewer edges a bypass adds, the higher its claim; a hash that changes with the round breaks ties.
+struct Rank {
+    Node* nodes;
+    const Index* live;
+    bool bypass;
+    std::uint64_t round;
+
+    RESIDUA_HD void operator()(Index i) const {
+        const Index v = live[i], in = nodes[v].in, out = nodes[v].out;
+        unsigned rank = in == 0 || out == 0 ? deadEnd : stays;
+        if (rank == stays && bypass && in < manyEdges && out < manyEdges && in * out - in - out <= slack) {
+            const auto thrift = static_cast<unsigned>(slack + 1 - (in * out - in - out));
+            rank = thrift << 24 | static_cast<unsigned>(hash64(round << 32 | v) >> 40);
+        }
+        nodes[v] = {0, 0, rank, 0};
+    }
+};
+
+struct Contest {
+    Node* nodes;
+    const Edge* edges;
+    RESIDUA_HD void operator()(Index i) const {
+        Node &source = nodes[edges[i].source], &target = nodes[edges[i].target];
+        if (source.rank >= lowestClaim && target.rank >= lowestClaim)
+            post(&(source.rank < target.rank ? source : target).outranked, 1);
+    }
+};
+
+/// Adds an edge to the next round's graph. A table of recent edges catches most repeats; the others do no harm.
+struct KeepEdge {
+    Node* nodes;
+    unsigned long long* recent;
+    std::uint64_t slots;
+
+    RESIDUA_HD void operator()(Edge edge, Appender<Edge>& kept) const {
+        const auto key = static_cast<unsigned long long>(edge.source) << 32 | static_cast<unsigned>(edge.target);
+        if (edge.source == edge.target || fetchAndStore(&recent[(hash64(key) >> 32) * slots >> 32], key) == key)
+            return;
+        countEdge(nodes, edge);
+        kept.push(edge);
+    }
+};
+
+/// An edge goes with a dead end, joins a list of the end that is bypassed, or is kept.
+struct Route {
+    const Edge* edges;
+    Index* nextInList;
+    KeepEdge keep;
+
+    RESIDUA_HD void operator()(Index i, Appender<Edge>& kept) const {
+        Node &source = keep.nodes[edges[i].source], &target = keep.nodes[edges[i].target];
+        if (source.rank == deadEnd || target.rank == deadEnd)
+            return;
+        if (isBypassed(source))
+            nextInList[i] = fetchAndStore(&source.out, i + 1);
+        else if (isBypassed(target))
+            nextInList[i] = fetchAndStore(&target.in, i + 1);
+        else
+            keep(edges[i], kept);
+    }
+};
+
+struct ListBypasses {
+    const Node* nodes;
+    const Index* live;
+    const Edge* edges;
+    const Index* nextInList;
+
+    RESIDUA_HD void operator()(Index i, Appender<Bypass>& bypasses) const {
+        const Node node = nodes[live[i]];
+        if (!isBypassed(node))
+            return;
+        for (Index in = node.in; in != 0; in = nextInList[in - 1])
+            for (Index out = node.out; out != 0; out = nextInList[out - 1])
+                bypasses.push({edges[in - 1].source, live[i], edges[out - 1].target});
+    }
+};
+
+struct KeepBypass {
+    List<Bypass> bypasses;
+    KeepEdge keep;
+    RESIDUA_HD void operator()(Index i, Appender<Edge>& kept) const {
+        if (i < *bypasses.size)
+            keep({bypasses.items[i].source, bypasses.items[i].target}, kept);
+    }
+};
+
+struct ListSurvivors {
+    const Node* nodes;
+    const Index* live;
+    RESIDUA_HD void operator()(Index i, Appender<Index>& survivors) const {
+        if (const Node& node = nodes[live[i]]; node.rank != deadEnd && !isBypassed(node))
+            survivors.push(live[i]);
+    }
+};
+
+struct NumberLive {
+    Node* nodes;
+    const Index* live;
+    RESIDUA_HD void operator()(Index i) const { nodes[live[i]].in = i; }
+};
+
+struct RenumberEdge {
+    const Node* nodes;
+    Edge* edges;
+    RESIDUA_HD void operator()(Index i) const { edges[i] = {nodes[edges[i].source].in, nodes[edges[i].target].in}; }
+};
+
+struct RestoreLive {
+    const Index* live;
+    const Index* ofRemainder;
+    Index* representatives;
+    RESIDUA_HD void operator()(Index i) const { representatives[live[i]] = live[ofRemainder[i]]; }
+};
+
+/// A removed vertex lies in a component if one of its predecessors and one of its successors do.
+struct RestoreBypassed {
+    const Bypass* bypasses;
+    Index* representatives;
+    RESIDUA_HD void operator()(Index i) const {
+        const Bypass bypass = bypasses[i];
+        if (representatives[bypass.source] == representatives[bypass.target])
+            post(&representatives[bypass.via], representatives[bypass.source]);
+    }
+};
+
+enum Counter { keptEdges, listedBypasses, survivingVertices, counterCount };
+constexpr Index randomAccessCost = 8;
+
+} // namespace
+
+Elimination::Elimination(const Task& task, const DeviceGraph& graph, const Giant& giant)
+    : task_(task), nodes_(Buffer<Node>::zeros(task.exec, graph.vertices())), live_(task.exec, graph.vertices()),
+      counters_(Buffer<Index>::zeros(task.exec, counterCount)), edges_(task.exec, graph.edges()),
+      liveCount_(graph.vertices()) {
+    forEach(task.exec, liveCount_, Enumerate{live_.data()});
+    const List<Edge> kept{edges_.data(), counters_.data() + keptEdges};
+    inEdgeRuns(task, "Listing edges", graph, ContractEdge{Contraction(giant), nodes_.data()},
+               [&](Index runs, const auto& body, Index cost) { collect(task.exec, runs, kept, body, cost); });
+    edgeCount_ = counters_.read(keptEdges);
+}
+
+void Elimination::round(bool bypass) {
+    Executor& exec = task_.exec;
+    task_.report("Eliminating vertices");
+    task_.monitor.awaitTurn(1);
+    bypass = bypass && edgeCount_ <= std::numeric_limits<Index>::max() / 2;
+    const Index mostBypasses = bypass ? 2 * edgeCount_ : 0;
+    Buffer<Edge> nextEdges(exec, std::max(edgeCount_, mostBypasses));
+    Buffer<Index> nextLive(exec, liveCount_);
+    const Buffer<Index> nextInList(exec, edgeCount_);
+    const Buffer<Bypass> listed(exec, mostBypasses);
+    const auto recent = Buffer<unsigned long long>::zeros(exec, edgeCount_);
+    counters_.clear();
+    const List<Edge> kept{nextEdges.data(), counters_.data() + keptEdges};
+    const List<Bypass> bypasses{listed.data(), counters_.data() + listedBypasses};
+    const KeepEdge keep{nodes_.data(), recent.data(), recent.size()};
+
+    forEach(exec, liveCount_, Rank{nodes_.data(), live_.data(), bypass, rounds_.size()}, randomAccessCost);
+    if (bypass)
+        forEach(exec, edgeCount_, Contest{nodes_.data(), edges_.data()}, randomAccessCost);
+    task_.report("Eliminating vertices");
+    collect(exec, edgeCount_, kept, Route{edges_.data(), nextInList.data(), keep}, randomAccessCost);
+    if (bypass) {
+        collect(exec, liveCount_, bypasses, ListBypasses{nodes_.data(), live_.data(), edges_.data(), nextInList.data()},
+                randomAccessCost);
+        // The host knows the count already, and its threads get fixed shares of the range.
+        collect(exec, exec.onGpu() ? mostBypasses : *bypasses.size, kept, KeepBypass{bypasses, keep}, randomAccessCost);
+    }
+    collect(exec, liveCount_, List<Index>{nextLive.data(), counters_.data() + survivingVertices},
+            ListSurvivors{nodes_.data(), live_.data()}, randomAccessCost);
+
+    const std::vector<Index> counts = counters_.download();
+    rounds_.emplace_back(exec, counts[listedBypasses]).copyFrom(listed.data());
+    edges_ = std::move(nextEdges);
+    live_ = std::move(nextLive);
+    edgeCount_ = counts[keptEdges];
+    liveCount_ = counts[survivingVertices];
+    task_.result.recording.left.push_back(liveCount_);
+}
+
+DeviceGraph Elimination::remainder() {
+    forEach(task_.exec, liveCount_, NumberLive{nodes_.data(), live_.data()});
+    forEach(task_.exec, edgeCount_, RenumberEdge{nodes_.data(), edges_.data()});
+    return fromEdges(task_.exec, liveCount_, edges_.data(), edgeCount_);
+}
+
+Buffer<Index> Elimination::undo(const Buffer<Index>& ofRemainder) const {
+    Executor& exec = task_.exec;
+    Buffer<Index> representatives(exec, nodes_.size());
+    forEach(exec, static_cast<Index>(nodes_.size()), Enumerate{representatives.data()});
+    forEach(exec, liveCount_, RestoreLive{live_.data(), ofRemainder.data(), representatives.data()});
+    for (auto bypasses = rounds_.rbegin(); bypasses != rounds_.rend(); ++bypasses)
+        forEach(exec, static_cast<Index>(bypasses->size()), RestoreBypassed{bypasses->data(), representatives.data()},
+                randomAccessCost);
+    return representatives;
+}
+
+} // namespace residua::scc

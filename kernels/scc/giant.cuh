@@ -1,0 +1,37 @@
+#pragma once
+
+#include "kernels/scc/device_graph.cuh"
+
+namespace residua::scc {
+
+/// A set of vertices, one bit each, small enough to stay in a cache.
+struct Bitmap {
+    unsigned* words;
+
+    static Buffer<unsigned> storage(Executor& exec, Index vertices) {
+        return Buffer<unsigned>::zeros(exec, divideUp(vertices, 32));
+    }
+    RESIDUA_HD bool has(Index v) const { return (peek(&words[v >> 5]) >> (v & 31) & 1) != 0; }
+    RESIDUA_HD bool claim(Index v) const { return claimBit(&words[v >> 5], 1U << (v & 31)); }
+};
+
+/// Vertices known to share the pivot's component; not always all of them.
+struct Giant {
+    Buffer<unsigned> members; ///< a Bitmap; empty if none were looked for
+    Index pivot = 0;
+    Index size = 0;
+};
+
+/// Maps a giant's members to its pivot, and other vertices to themselves.
+struct Contraction {
+    Bitmap members;
+    Index pivot;
+
+    explicit Contraction(const Giant& giant) : members{giant.members.data()}, pivot(giant.pivot) {}
+    RESIDUA_HD Index operator()(Index v) const { return members.words != nullptr && members.has(v) ? pivot : v; }
+};
+
+/// One Forward-Backward pass that needs no reversed graph, and gives up where the graph is deep.
+Giant findGiant(const Task& task, const DeviceGraph& graph);
+
+} // namespace residua::scc
