@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/components/decomposition.hpp"
 #include "engine/model/problem.hpp"
 #include "engine/run/run.hpp"
 
@@ -9,6 +10,7 @@ namespace residua {
 struct Study {
     std::shared_ptr<const Problem> problem;
     Runs runs;
+    std::shared_ptr<const Decomposition> decomposition = {}; ///< null until the graph or matrix has been split
 };
 
 } // namespace residua

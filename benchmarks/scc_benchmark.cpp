@@ -1,0 +1,151 @@
+// Strongly connected components of six graphs: every algorithm on every device, beside Tarjan and Boost.Graph.
+//   scc_benchmark [SECONDS [GRAPH]...]
+// Each row is the median of five runs after a warm-up, or of as many as fit in SECONDS (10 by default). A parallel
+// run that takes longer is cut off. Every result is compared with Tarjan's, outside the timing.
+
+#include "engine/builtin/builtins.hpp"
+#include "kernels/scc/algorithms.hpp"
+#include "kernels/scc/tarjan.hpp"
+
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/strong_components.hpp>
+#include <boost/version.hpp>
+#include <fmt/format.h>
+
+#include <chrono>
+
+namespace residua {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double secondsSince(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+class TimeLimit final : public Monitor {
+public:
+    explicit TimeLimit(double seconds) : seconds_(seconds) {}
+    void report(std::string_view /*stage*/, double /*fraction*/) override {
+        if (secondsSince(start_) > seconds_)
+            throw Cancelled();
+    }
+
+private:
+    double seconds_;
+    Clock::time_point start_ = Clock::now();
+};
+
+class BoostGraph {
+public:
+    explicit BoostGraph(const Digraph& graph) {
+        std::vector<std::pair<unsigned, unsigned>> edges;
+        edges.reserve(graph.edges());
+        for (Index v = 0; v < graph.vertices(); ++v)
+            for (const Index next : graph.successors(v))
+                edges.emplace_back(v, next);
+        graph_ = Csr(boost::edges_are_sorted, edges.begin(), edges.end(), graph.vertices());
+    }
+
+    scc::Labelling label() const {
+        scc::Labelling result;
+        result.labels.resize(num_vertices(graph_));
+        const auto start = Clock::now();
+        const Index count = boost::strong_components(
+            graph_, boost::make_iterator_property_map(result.labels.begin(), get(boost::vertex_index, graph_)));
+        result.seconds = secondsSince(start);
+        std::vector<Index> smallest(count, -1);
+        for (Index v = 0; v < std::ssize(result.labels); ++v) {
+            Index& first = smallest[result.labels[v]];
+            first = first < 0 ? v : first;
+            result.labels[v] = first;
+        }
+        return result;
+    }
+
+private:
+    using Csr = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
+                                                   boost::no_property, unsigned, unsigned>;
+    Csr graph_;
+};
+
+class Table {
+public:
+    Table(const Digraph& graph, double limit) : expected_(scc::tarjan(graph)), limit_(limit) {
+        fmt::print("| Algorithm | Device | Runs | Solve, ms | Transfer, ms | × Tarjan | Left to Tarjan |\n"
+                   "|---|---|--:|--:|--:|--:|--:|\n");
+    }
+
+    /// The first row is what the others are compared with.
+    void addRow(std::string_view name, Device device, const std::function<scc::Labelling()>& run) {
+        std::vector<std::pair<double, double>> times;
+        Index leftToTarjan = 0;
+        try {
+            for (const auto start = Clock::now(); times.size() < 6 && secondsSince(start) < limit_;) {
+                const scc::Labelling result = run();
+                if (result.labels != expected_)
+                    throw std::runtime_error(fmt::format("{} on {} differs from Tarjan", name, device.name()));
+                times.emplace_back(result.seconds - result.transferSeconds, result.transferSeconds);
+                leftToTarjan = result.leftToTarjan;
+            }
+        } catch (const Cancelled&) {
+            times.clear();
+        }
+        if (times.empty()) {
+            fmt::print("| {} | {} | 0 | cut off after {} s | | | |\n", name, device.name(), limit_);
+        } else {
+            times.erase(times.begin(), times.begin() + int{times.size() > 1});
+            std::ranges::sort(times);
+            const auto [solve, transfer] = times[times.size() / 2];
+            reference_ = reference_.value_or(solve);
+            fmt::print("| {} | {} | {} | {:.2f} | {:.2f} | {:.2f} | {} |\n", name, device.name(), times.size(),
+                       1e3 * solve, 1e3 * transfer, *reference_ / solve, leftToTarjan);
+        }
+        std::fflush(stdout);
+    }
+
+private:
+    std::vector<Index> expected_;
+    double limit_;
+    std::optional<double> reference_;
+};
+
+void measure(const std::string& source, double limit) {
+    const std::optional<Input> input = makeBuiltin(source);
+    if (!input || !input->graph)
+        throw std::runtime_error(source + " is not a built-in graph");
+    const Digraph& graph = input->graph->adjacency;
+    fmt::print("\n`{}`: {} vertices, {} edges\n\n", source, graph.vertices(), graph.edges());
+    Table table(graph, limit);
+    Executor cpu(Device::cpu());
+    table.addRow("tarjan", Device::cpu(), [&] { return scc::label(scc::algorithmNamed("tarjan"), cpu, graph); });
+    table.addRow("Boost.Graph", Device::cpu(), [peer = BoostGraph(graph)] { return peer.label(); });
+    for (const Device device :
+         gpus().empty() ? std::vector{Device::cpu()} : std::vector{Device::cpu(), Device::cuda()}) {
+        Executor exec(device);
+        for (const scc::Algorithm& algorithm : scc::algorithms())
+            if (!algorithm.serial)
+                table.addRow(algorithm.name, device, [&] {
+                    TimeLimit monitor(limit);
+                    return scc::label(algorithm, exec, graph, monitor);
+                });
+    }
+}
+
+} // namespace
+} // namespace residua
+
+int main(int count, char** words) try {
+    using namespace residua;
+    const double limit = count > 1 ? std::stod(words[1]) : 10;
+    std::vector<std::string> graphs(words + std::min(count, 2), words + count);
+    if (graphs.empty())
+        graphs = {"rmat:22", "random:8000000:8", "grid:2048", "chain:256:64", "path:1000000", "cycle:1000000"};
+    fmt::print("{}, {} threads; {}; Boost {}\n", cpuName(), hostThreads(), gpus().empty() ? "no GPU" : gpus()[0].name,
+               BOOST_LIB_VERSION);
+    for (const std::string& graph : graphs)
+        measure(graph, limit);
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "scc_benchmark: %s\n", error.what());
+    return 1;
+}

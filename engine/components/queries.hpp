@@ -1,0 +1,44 @@
+#pragma once
+
+// Questions about a graph whose components are known.
+
+#include "engine/components/components.hpp"
+#include "engine/model/graph.hpp"
+
+#include <optional>
+#include <string_view>
+
+namespace residua {
+
+/// The vertex of exactly that name; else the first whose name differs only in letter case, starts with the text, or
+/// contains it.
+std::optional<Index> findVertex(const Graph& graph, std::string_view text);
+
+/// Why two vertices share a component, or do not. A path lists its vertices, both ends included; it is empty if there
+/// is none.
+struct RoundTrip {
+    std::vector<Index> there, back;
+};
+
+/// Shortest paths from `a` to `b` and back, which together are a shortest closed walk through both. If they are one
+/// vertex, `there` is a shortest cycle through it.
+RoundTrip shortestRoundTrip(const Digraph& graph, const Components& components, Index a, Index b,
+                            Monitor& monitor = Monitor::none());
+
+/// A square of the adjacency matrix in block-triangular order, in places of Components::order.
+struct MatrixWindow {
+    Index firstRow = 0, firstColumn = 0, span = 0;
+    bool operator==(const MatrixWindow&) const = default;
+};
+
+struct DensityImage {
+    MatrixWindow window;
+    int side = 0;
+    std::vector<Index> counts; ///< edges in each cell, row by row
+};
+
+/// The image has `mostCells` cells a side, or one for each vertex if those are fewer.
+DensityImage densityImage(const Digraph& graph, const Components& components, MatrixWindow window, int mostCells,
+                          Monitor& monitor = Monitor::none());
+
+} // namespace residua
