@@ -70,20 +70,29 @@ void showScale(QCategoryAxis& axis, const Scale& scale, const Theme& theme) {
     axis.setLinePen(QPen(theme.border, 1));
 }
 
-/// The first place near `end` where a label lies within the area and clear of the others.
-QRectF placeLabel(QSizeF size, QPointF end, const QRectF& area, const std::vector<QRectF>& taken) {
+/// The place near `end` where a label hides the least, of the curves and of the labels that are placed already.
+QRectF placeLabel(QSizeF size, QPointF end, const QRectF& area, const std::vector<QRectF>& taken,
+                  const std::vector<QPointF>& inked) {
     constexpr double gap = 6;
-    const bool fitsRight = end.x() + gap + size.width() <= area.right();
-    const double left = std::max(area.left(), fitsRight ? end.x() + gap : end.x() - size.width() - gap);
-    const double top = std::clamp(end.y() - size.height() / 2, area.top(), area.bottom() - size.height());
-    for (int attempt = 0; attempt < 24; ++attempt) {
-        const int shift = attempt % 2 == 0 ? attempt / 2 : -(attempt + 1) / 2;
-        const QRectF box({left, top + shift * size.height() / 2}, size);
-        if (area.contains(box) &&
-            std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
-            return box;
+    QRectF best;
+    double leastCost = HUGE_VAL;
+    for (const double across : {gap, -size.width() / 2, gap - size.width(), -gap - size.width()}) {
+        for (int shift = -8; shift <= 8; ++shift) {
+            QRectF box(end + QPointF(across, (shift - 1) * size.height() / 2 + shift), size);
+            box.moveTo(std::max(area.left(), std::min(box.left(), area.right() - size.width())),
+                       std::max(area.top(), std::min(box.top(), area.bottom() - size.height())));
+            const QPointF nearest(std::clamp(end.x(), box.left(), box.right()), box.center().y());
+            const double cost =
+                QLineF(end, nearest).length() + (across == gap ? 0 : gap) +
+                12.0 * std::ranges::count_if(inked, [&](QPointF point) { return box.contains(point); }) +
+                1000.0 * std::ranges::count_if(taken, [&](const QRectF& other) { return other.intersects(box); });
+            if (cost < leastCost) {
+                leastCost = cost;
+                best = box;
+            }
+        }
     }
-    return {{left, top}, size};
+    return best;
 }
 
 } // namespace
@@ -171,16 +180,37 @@ struct Chart::Parts {
         }
     }
 
+    /// Points a few pixels apart along all that is drawn.
+    std::vector<QPointF> ink(const Plot& plot) const {
+        constexpr double spacing = 4, mostSteps = 400;
+        std::vector<QPointF> inked;
+        const auto walk = [&](QPointF to) {
+            const QLineF way(inked.back(), to);
+            const int steps = static_cast<int>(std::min(way.length() / spacing, mostSteps));
+            for (int step = 1; step <= steps; ++step)
+                inked.push_back(way.pointAt(1.0 * step / steps));
+        };
+        for (const Plot::Curve& curve : plot.curves) {
+            for (bool joined = false; const QPointF point : placed(curve)) {
+                joined ? walk(pixelOf(point)) : inked.push_back(pixelOf(point));
+                joined = curve.style == Plot::Style::line;
+            }
+        }
+        for (const Plot::Level& level : plot.levels)
+            for (int step = 0; step < area.width() / (8 * spacing); ++step) // sparse, since hiding it matters less
+                inked.push_back({area.left() + step * 8 * spacing, pixelOf({0, y.place(level.y)}).y()});
+        return inked;
+    }
+
     void paintLabels(QPainter& painter, const Plot& plot, const Theme& theme) const {
+        const std::vector<QPointF> inked = ink(plot);
         std::vector<QRectF> taken;
         const auto write = [&](const QString& text, QPointF end, const QColor& colour) {
-            const QSizeF size = QFontMetricsF(painter.font()).size(0, text) + QSizeF(6, 2);
-            const QRectF box = taken.emplace_back(placeLabel(size, end, area.adjusted(0, -10, 20, 0), taken));
+            const QSizeF size = QFontMetricsF(painter.font()).size(0, text) + QSizeF(4, 0);
+            const QRectF box = taken.emplace_back(placeLabel(size, end, area.adjusted(2, -10, 22, 0), taken, inked));
             QColor wash = theme.panel;
-            wash.setAlpha(215);
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(wash);
-            painter.drawRoundedRect(box, 3, 3);
+            wash.setAlpha(200);
+            painter.fillRect(box, wash);
             painter.setPen(colour);
             painter.drawText(box, Qt::AlignCenter, text);
         };
@@ -192,15 +222,10 @@ struct Chart::Parts {
             write(level.label, {area.left(), at - 9}, theme.muted);
         }
         painter.setFont(themeFont(12, QFont::Medium));
-        for (const Plot::Curve& curve : plot.curves) {
-            const QList<QPointF> points = curve.label.isEmpty() ? QList<QPointF>() : placed(curve);
-            if (points.empty())
-                continue;
-            QPointF end = pixelOf(points.back());
-            if (!plot.levels.empty() && points.back().y() <= y.place(plot.levels.front().y))
-                end.ry() += 9; // below the line that the curve has crossed
-            write(curve.label, end, theme.series(curve.colour));
-        }
+        for (const Plot::Curve& curve : plot.curves)
+            if (const auto points = curve.label.isEmpty() ? QList<QPointF>() : placed(curve); !points.empty())
+                write(curve.label, pixelOf({points.back().x(), std::clamp(points.back().y(), y.from, y.to)}),
+                      theme.series(curve.colour));
     }
 
     void paintTitles(QPainter& painter, const Plot& plot, const Theme& theme) const {

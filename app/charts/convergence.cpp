@@ -65,23 +65,35 @@ void addTrueResiduals(Plot& plot, const Run& run, int colour) {
             curve.points.emplace_back(known[k].iteration, known[k].residual);
 }
 
-/// A curve that blows up, or drops to nothing, must not flatten the others.
+/// Sets the range of the residuals. A curve that blows up, or drops to nothing, leaves the chart rather than flatten
+/// the others.
 void limitRange(Plot& plot, const Runs& runs, double tolerance) {
-    double start = 1, most = 1, least = tolerance;
-    for (const auto& run : runs)
-        if (!run->history.empty() && std::isfinite(run->history.front()))
-            start = std::max(start, run->history.front());
-    for (Plot::Curve& curve : plot.curves) {
-        for (QPointF& point : curve.points) {
-            if (std::isnan(point.y()))
-                continue;
-            point.setY(std::clamp(point.y(), std::min(1e-18, tolerance / 10), start * 1e12));
-            most = std::max(most, point.y());
-            least = std::min(least, point.y());
+    double most = 1, least = tolerance;
+    for (const auto& run : runs) {
+        const std::vector<double>& history = run->history;
+        if (history.empty() || !std::isfinite(history.front()))
+            continue;
+        const double ceiling =
+            std::max(1.0, history.front()) * (run->outcome.verdict == Verdict::diverged ? 1e3 : 1e16);
+        for (const double residual : history) {
+            most = residual > most ? std::min(residual, std::max(most, ceiling)) : most;
+            least = residual > 0 && residual < least ? residual : least;
         }
     }
-    plot.y.to = std::pow(10, std::ceil(std::log10(std::max(start, most))));
-    plot.y.from = std::min(tolerance / 10, least / 5);
+    const double top = std::min(std::log10(most), 280.0),
+                 bottom = std::max(std::log10(least), std::log10(tolerance) - 9);
+    const double roomForLabels = 0.14 * (top - std::log10(tolerance));
+    plot.y.to = std::pow(10, top + 0.5);
+    plot.y.from = std::pow(10, std::min(bottom - 0.5, std::log10(tolerance) - roomForLabels));
+
+    const auto isAbove = [&](QPointF point) { return !(point.y() <= *plot.y.to); };
+    for (Plot::Curve& curve : plot.curves) {
+        std::vector<QPointF>& points = curve.points;
+        while (points.size() > 1 && isAbove(points.back()) && isAbove(points[points.size() - 2]))
+            points.pop_back();
+        for (QPointF& point : points)
+            point.setY(std::clamp(point.y(), *plot.y.from / 1e6, *plot.y.to * 1e6));
+    }
 }
 
 } // namespace

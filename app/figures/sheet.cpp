@@ -60,9 +60,9 @@ void saveSheet(const Sheet& sheet, const std::string& path) {
     Sheet shown = sheet;
     if (sheet.scene != nullptr && scene.isNull()) {
         shown.subtitle = "OpenGL is not available, so only the chart is drawn";
-        std::fprintf(stderr,
-                     "residua: %s has only the chart: OpenGL (EGL) is not available. Mesa's libEGL provides it.\n",
-                     path.c_str());
+        std::fputs(
+            "residua: the figure has only the chart: OpenGL (EGL) is not available. Mesa's libEGL provides it.\n",
+            stderr);
     }
     QImage image;
     QMetaObject::invokeMethod(

@@ -195,8 +195,8 @@ FieldPicture makeFieldPicture(const std::shared_ptr<const Body>& body, const Fie
     picture.title = "Variance";
     if (request.field != Field::variance) {
         values = request.field == Field::residual ? &frame.residual : &frame.solution;
-        picture.title = request.field == Field::residual ? "Residual |rᵢ| / ‖b‖"
-                        : isVector                       ? "Solution |u|"
+        picture.title = request.field == Field::residual ? "Residual\n|r| / |b|"
+                        : isVector                       ? "Solution\n|u|"
                                                          : "Solution";
         picture.caption += " · iteration " + countText(frame.iteration);
     }

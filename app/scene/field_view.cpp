@@ -38,7 +38,7 @@ private:
     static constexpr int cutPositions = 200;
 
     QWidget* makeControls() {
-        field_->addItems({"Residual", "Solution"});
+        field_->addItems({"Automatic", "Residual", "Solution"});
         axis_->addItems({"x", "y", "z"});
         position_->setRange(1, cutPositions - 1);
         position_->setMinimumWidth(40);
@@ -113,12 +113,23 @@ private:
     void followRun() {
         const Runs& runs = workspace_.study().runs;
         const std::size_t run = workspace_.selection().run;
-        const int variance = static_cast<int>(Field::variance);
+        const int variance = 1 + static_cast<int>(Field::variance);
         if (run < runs.size() && runs[run]->variance && field_->count() == variance)
             field_->addItem("Variance");
-        else if (run >= runs.size() || !runs[run]->variance)
+        else if (run < runs.size() && !runs[run]->variance && !runs[run]->history.empty())
             field_->removeItem(variance);
         stale_ = true;
+    }
+
+    Field chosenField() const {
+        if (field_->currentIndex() > 0)
+            return static_cast<Field>(field_->currentIndex() - 1);
+        const Runs& runs = workspace_.study().runs;
+        const Selection& selection = workspace_.selection();
+        const Run* run = selection.run < runs.size() ? runs[selection.run].get() : nullptr;
+        const bool solved = run != nullptr && isSuccess(run->outcome.verdict) &&
+                            selection.iteration.value_or(run->iterations) >= run->iterations;
+        return solved ? Field::solution : Field::residual;
     }
 
     void exchangePictures() {
@@ -138,7 +149,7 @@ private:
         FieldRequest request{workspace_.study().runs,
                              workspace_.selection().run,
                              workspace_.selection().iteration,
-                             static_cast<Field>(field_->currentIndex()),
+                             chosenField(),
                              fit_->isChecked(),
                              cut->isChecked() ? std::optional(plane_) : std::nullopt};
         painting_ = true;
@@ -165,7 +176,8 @@ private:
 
     Workspace& workspace_;
     FieldView& owner_;
-    QComboBox* field_ = makeChoice("Field", "What the colours show", "flat");
+    QComboBox* field_ = makeChoice(
+        "Field", "What the colours show. Automatic: the residual, and the solution once it is found.", "flat");
     QToolButton* fit_ =
         makeToggle("Fit colours", "Spread the colours over this iteration's values, not the whole run's");
     QWidget* cutControls_ = new QWidget;

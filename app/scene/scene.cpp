@@ -22,11 +22,14 @@ namespace residua {
 Scene::Scene() : renderer_(vtkRenderer::New()) {
     renderer_->GetActiveCamera()->ParallelProjectionOn();
     renderer_->SetUseOIT(false); // it would turn off multisampling
-    // From above the viewer's left shoulder, so that the faces of a box differ.
-    vtkNew<vtkLight> light;
-    light->SetLightTypeToCameraLight();
-    light->SetPosition(-0.3, 0.55, 1);
-    renderer_->AddLight(light);
+    // From above the viewer's left shoulder, so that the faces of a box differ, and more weakly from the right.
+    for (const auto& [x, y, intensity] : {std::array{-0.4, 0.8, 0.8}, std::array{1.2, 0.0, 0.4}}) {
+        vtkNew<vtkLight> light;
+        light->SetLightTypeToCameraLight();
+        light->SetPosition(x, y, 1);
+        light->SetIntensity(intensity);
+        renderer_->AddLight(light);
+    }
 }
 
 Scene::~Scene() {

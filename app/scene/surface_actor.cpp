@@ -47,8 +47,7 @@ SurfaceActor::SurfaceActor(vtkRenderer& renderer) : parts_(std::make_unique<Part
     parts_->actor->SetMapper(parts_->mapper);
     parts_->actor->VisibilityOff();
     vtkProperty& look = *parts_->actor->GetProperty();
-    look.SetAmbient(0.45);
-    look.SetDiffuse(0.6);
+    setLit(true);
     look.SetEdgeColor(0.1, 0.11, 0.13);
     look.SetEdgeOpacity(0.4);
     renderer.AddActor(parts_->actor);
@@ -151,8 +150,8 @@ void SurfaceActor::setLineWidth(double width) {
 void SurfaceActor::setLit(bool lit) {
     vtkProperty& look = *parts_->actor->GetProperty();
     look.SetLighting(lit);
-    look.SetAmbient(lit ? 0.45 : 0);
-    look.SetDiffuse(lit ? 0.6 : 1);
+    look.SetAmbient(lit ? 0.55 : 0);
+    look.SetDiffuse(lit ? 0.55 : 1);
 }
 
 void SurfaceActor::bringForward() {

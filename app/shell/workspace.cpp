@@ -112,10 +112,10 @@ void Workspace::poll() {
 
 void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) {
     if (!load.result) {
-        if (failure)
-            showFailure(failure);
         if (failure && load.source)
-            emit openFailed(*load.source, failure);
+            emit openFailed(*load.source, load.setup, failure);
+        else if (failure)
+            showFailure(failure);
         emit setupRejected();
         return;
     }

@@ -68,8 +68,8 @@ signals:
     void resultsChanged();
     void selectionChanged();
     void errorChanged();
-    /// Opening failed with this exception, which showFailure() has been given too.
-    void openFailed(const std::string& source, const std::exception_ptr& failure);
+    /// Whoever listens asks the user what was meant, or calls showFailure().
+    void openFailed(const std::string& source, const residua::ProblemSetup& setup, const std::exception_ptr& failure);
 
 private:
     struct Load;

@@ -1,0 +1,81 @@
+#include "app/panels/banner.hpp"
+
+#include "app/shell/controls.hpp"
+#include "app/shell/wording.hpp"
+
+#include <QBoxLayout>
+#include <QElapsedTimer>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace residua {
+namespace {
+
+QWidget* makeAlarm(Workspace& workspace) {
+    QFrame* alarm = makeFrame("alarm");
+    alarm->setAccessibleName("Error");
+    QToolButton* dismiss = makeIconButton("close", "Dismiss", "Hide this message");
+    auto* message = new QVBoxLayout;
+    auto* row = new QHBoxLayout(alarm);
+    row->setContentsMargins(14, 9, 10, 9);
+    row->addLayout(message, 1);
+    row->addWidget(dismiss, 0, Qt::AlignTop);
+    message->setContentsMargins(0, 3, 0, 0);
+    QObject::connect(dismiss, &QToolButton::clicked, alarm, [&workspace] { workspace.showError({}); });
+    QObject::connect(&workspace, &Workspace::errorChanged, alarm, [=, &workspace] {
+        clearLayout(message);
+        message->addWidget(makeNotice("error", &Theme::bad, workspace.error()));
+        alarm->setVisible(!workspace.error().isEmpty());
+    });
+    return alarm;
+}
+
+QWidget* makeProgress(Workspace& workspace) {
+    constexpr int patienceMilliseconds = 300, steps = 1000;
+    QFrame* strip = makeFrame("banner");
+    QLabel* stage = makeLabel();
+    auto* bar = new QProgressBar;
+    bar->setTextVisible(false);
+    describe(bar, "Progress", "How much of this stage is done");
+    auto* cancel = new QPushButton("Cancel");
+    describe(cancel, "Cancel loading", "Stop, and keep what is open");
+    auto* row = new QHBoxLayout(strip);
+    row->setContentsMargins(14, 6, 10, 6);
+    row->setSpacing(12);
+    row->addWidget(stage, 1);
+    row->addWidget(bar, 1);
+    row->addWidget(cancel);
+    QObject::connect(cancel, &QPushButton::clicked, strip, [&workspace] { workspace.cancelLoading(); });
+    QObject::connect(&workspace, &Workspace::ticked, strip, [=, &workspace, since = QElapsedTimer()]() mutable {
+        const Worker::Status status = workspace.loading();
+        if (status.state == Worker::State::idle)
+            since.invalidate();
+        else if (!since.isValid())
+            since.start();
+        strip->setVisible(since.isValid() && since.elapsed() > patienceMilliseconds);
+        if (strip->isHidden())
+            return;
+        stage->setText((status.stage.empty() ? "Opening" : toQt(status.stage)) + "…");
+        bar->setMaximum(status.fraction < 0 ? 0 : steps);
+        bar->setValue(qRound(status.fraction * steps));
+    });
+    return strip;
+}
+
+} // namespace
+
+QWidget* makeBanner(Workspace& workspace) {
+    auto* banner = new QWidget;
+    auto* column = new QVBoxLayout(banner);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    for (QWidget* strip : {makeAlarm(workspace), makeProgress(workspace)}) {
+        column->addWidget(strip);
+        strip->hide();
+    }
+    return banner;
+}
+
+} // namespace residua

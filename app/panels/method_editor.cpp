@@ -1,0 +1,166 @@
+#include "app/panels/method_editor.hpp"
+
+#include "app/shell/controls.hpp"
+#include "app/shell/wording.hpp"
+#include "engine/model/input_error.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+
+#include <cmath>
+
+namespace residua {
+namespace {
+
+InputError wrongField(const QLineEdit& field, const QString& wanted) {
+    return InputError((field.accessibleName() + " must be " + wanted + ", not “" + field.text() + "”.").toStdString());
+}
+
+} // namespace
+
+std::optional<double> numberIn(const QLineEdit& field) {
+    const QString text = field.text().trimmed().replace(',', '.');
+    if (text.isEmpty())
+        return std::nullopt;
+    bool isNumber = false;
+    const double number = text.toDouble(&isNumber);
+    if (!isNumber || !std::isfinite(number))
+        throw wrongField(field, "a number");
+    return number;
+}
+
+std::optional<std::int64_t> countIn(const QLineEdit& field, double most) {
+    if (field.text().trimmed().isEmpty())
+        return std::nullopt;
+    bool isNumber = false;
+    const double number = QLocale(QLocale::English).toDouble(field.text(), &isNumber);
+    if (!isNumber || number < 0 || number > most || number != std::floor(number))
+        throw wrongField(field, "a whole number up to " + numberText(most));
+    return static_cast<std::int64_t>(number);
+}
+
+MethodEditor::MethodEditor(Method method) : method_(method), form_(makeForm(this)) {
+    const MethodInfo& info = *method.info;
+    if (info.traits.krylov)
+        addPreconditioner();
+    addNumbers();
+    if (info.traits.order)
+        addChoice("Order", {"By colour", "Natural"}, "Natural is the serial textbook sweep, on the CPU",
+                  [](RunRequest& request, int index) { request.settings.order = static_cast<SweepOrder>(index); });
+    if (info.name != "sparse-lu")
+        addChoice("Precision", {"Double", "Single", "Mixed"}, "Mixed iterates in single and refines in double",
+                  [](RunRequest& request, int index) { request.settings.precision = static_cast<Precision>(index); });
+    addKernels();
+    if (info.name == "auto")
+        addSwitch("Never use sparse LU", "Keep to iterative methods, even if they all fail",
+                  [](RunRequest& request) { request.allowDirect = false; });
+    else
+        addSwitch("Run even if unsuitable", "Run the method although it is predicted to fail",
+                  [](RunRequest& request) { request.settings.force = true; });
+}
+
+RunRequest MethodEditor::request(RunRequest common) const {
+    common.method = method_.name();
+    for (const Reader& read : readers_)
+        read(common);
+    return common;
+}
+
+void MethodEditor::addPreconditioner() {
+    QComboBox* choice = makeChoice({}, {});
+    choice->addItem("None");
+    for (const PreconditionerInfo& row : preconditioners()) {
+        choice->addItem(toQt(row.title));
+        choice->setItemData(choice->count() - 1, asTyped(toQt(row.summary)), Qt::ToolTipRole);
+        if (&row == method_.preconditioner)
+            choice->setCurrentIndex(choice->count() - 1);
+    }
+    addRow(form_, "Preconditioner", choice, "An approximate inverse that is applied in every iteration");
+    connect(choice, &QComboBox::currentIndexChanged, this, [this](int index) {
+        method_.preconditioner = index > 0 ? &preconditioners()[index - 1] : nullptr;
+        emit methodChanged();
+    });
+}
+
+void MethodEditor::addNumbers() {
+    const MethodTraits& traits = method_.info->traits;
+    const SolveSettings usual;
+    if (traits.omega || traits.krylov) {
+        QLineEdit* omega = addNumber("Relaxation ω", "automatic", "The weight of each update, between 0 and 2");
+        const auto applies = [this] {
+            return method_.info->traits.omega || (method_.preconditioner && method_.preconditioner->name == "ssor");
+        };
+        const auto show = [this, omega, applies] { form_->setRowVisible(omega, applies()); };
+        show();
+        connect(this, &MethodEditor::methodChanged, this, show);
+        readers_.emplace_back(
+            [=](RunRequest& request) { request.settings.omega = applies() ? numberIn(*omega) : std::nullopt; });
+    }
+    if (traits.damping) {
+        const QLineEdit* damping =
+            addNumber("Damping", "0", "The share of its old value that a message keeps, below 1");
+        readers_.emplace_back([=](RunRequest& request) { request.settings.damping = numberIn(*damping).value_or(0); });
+    }
+    if (traits.restart) {
+        const QLineEdit* restart = addNumber("Restart", countText(usual.restart), "The iterations in each cycle");
+        readers_.emplace_back([restart, cycle = usual.restart](RunRequest& request) {
+            request.settings.restart = static_cast<int>(countIn(*restart, 1e6).value_or(cycle));
+        });
+    }
+    if (traits.streams) {
+        const QLineEdit* budget =
+            addNumber("GPU MiB", "all that is free", "The GPU memory past which the matrix is streamed");
+        readers_.emplace_back([budget](RunRequest& request) {
+            if (const auto mebibytes = countIn(*budget, 1e9))
+                request.settings.gpuMemory = static_cast<std::size_t>(*mebibytes) << 20;
+        });
+    }
+}
+
+void MethodEditor::addKernels() {
+    const std::span<const KernelInfo> kernels = method_.info->kernels;
+    if (method_.info->traits.kernelsCombine) {
+        for (const KernelInfo& kernel : kernels)
+            addSwitch("Kernel: " + toQt(kernel.name), toQt(kernel.summary),
+                      [&kernel](RunRequest& request) { request.settings.kernels.emplace_back(kernel.name); });
+    } else if (!kernels.empty()) {
+        QStringList names{"Automatic"}, summaries;
+        for (const KernelInfo& kernel : kernels) {
+            names << toQt(kernel.name);
+            summaries << toQt(kernel.name) + ": " + toQt(kernel.summary);
+        }
+        addChoice("Kernel", names, summaries.join('\n'), [kernels](RunRequest& request, int index) {
+            if (index > 0)
+                request.settings.kernels.emplace_back(kernels[index - 1].name);
+        });
+    }
+}
+
+QLineEdit* MethodEditor::addNumber(const QString& caption, const QString& blank, const QString& tip) {
+    auto* field = new QLineEdit;
+    field->setPlaceholderText(blank);
+    addRow(form_, caption, field, tip);
+    return field;
+}
+
+void MethodEditor::addChoice(const QString& caption, const QStringList& items, const QString& tip,
+                             const std::function<void(RunRequest&, int)>& apply) {
+    QComboBox* choice = makeChoice({}, {});
+    choice->addItems(items);
+    addRow(form_, caption, choice, tip);
+    readers_.emplace_back([=](RunRequest& request) { apply(request, choice->currentIndex()); });
+}
+
+void MethodEditor::addSwitch(const QString& text, const QString& tip, const Reader& applyIfOn) {
+    auto* box = new QCheckBox(text);
+    describe(box, text, tip);
+    form_->addRow(box);
+    readers_.emplace_back([=](RunRequest& request) {
+        if (box->isChecked())
+            applyIfOn(request);
+    });
+}
+
+} // namespace residua

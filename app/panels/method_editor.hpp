@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/run/run.hpp"
+#include "kernels/solvers/methods.hpp"
+
+#include <QWidget>
+
+#include <functional>
+
+class QFormLayout;
+class QLineEdit;
+
+namespace residua {
+
+/// The number in a field, with a point or a comma; unset if it is blank. Throws InputError, naming the field.
+std::optional<double> numberIn(const QLineEdit& field);
+/// The same for a whole number from 0 to `most`.
+std::optional<std::int64_t> countIn(const QLineEdit& field, double most);
+
+/// The settings of one method: those that its row in the table of methods lists.
+class MethodEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit MethodEditor(Method method);
+
+    const Method& method() const { return method_; }
+    /// `common` with this method and its settings. Throws InputError for a field that holds no number.
+    RunRequest request(RunRequest common) const;
+
+signals:
+    void methodChanged();
+
+private:
+    using Reader = std::function<void(RunRequest&)>;
+
+    void addPreconditioner();
+    void addNumbers();
+    void addKernels();
+    QLineEdit* addNumber(const QString& caption, const QString& blank, const QString& tip);
+    void addChoice(const QString& caption, const QStringList& items, const QString& tip,
+                   const std::function<void(RunRequest&, int)>& apply);
+    void addSwitch(const QString& text, const QString& tip, const Reader& applyIfOn);
+
+    Method method_;
+    QFormLayout* form_;
+    std::vector<Reader> readers_;
+};
+
+} // namespace residua

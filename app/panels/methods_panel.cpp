@@ -1,0 +1,119 @@
+#include "app/panels/methods_panel.hpp"
+
+#include "app/charts/convergence.hpp"
+#include "app/shell/controls.hpp"
+#include "app/shell/wording.hpp"
+#include "engine/model/input_error.hpp"
+
+#include <QCheckBox>
+#include <QEvent>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolButton>
+
+namespace residua {
+
+MethodsPanel::MethodsPanel(std::span<const RunRequest> initial)
+    : list_(new QVBoxLayout), tolerance_(new QLineEdit), limit_(new QLineEdit),
+      trace_(new QCheckBox("Plot every true residual")) {
+    auto* menu = new QMenu(this);
+    menu->setToolTipsVisible(true);
+    for (const MethodInfo& info : methods())
+        menu->addAction(toQt(info.title), this, [this, &info] { addMethod({&info, nullptr}, true); })
+            ->setToolTip(asTyped(toQt(info.summary)));
+    QToolButton* add = makeIconButton("add", "Add a method", "Add another method to the race");
+    add->setText("Add a method");
+    add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    add->setPopupMode(QToolButton::InstantPopup);
+    add->setMenu(menu);
+
+    QFormLayout* common = makeForm();
+    tolerance_->setPlaceholderText("1e-8");
+    limit_->setPlaceholderText(countText(SolveSettings().maxIterations));
+    addRow(common, "Tolerance", tolerance_, "A run has converged when the true ‖b − Ax‖ / ‖b‖ is below this");
+    addRow(common, "Iteration limit", limit_, "A run stops after so many iterations");
+    describe(trace_, trace_->text(),
+             "Compute b − Ax after every iteration, and plot it beside a Krylov method's own estimate");
+    common->addRow(trace_);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(4);
+    list_->setSpacing(3);
+    column->addLayout(list_);
+    column->addWidget(add);
+    column->addSpacing(4);
+    column->addLayout(common);
+    for (const RunRequest& request : initial)
+        addMethod(Method::parse(request.method), false);
+}
+
+std::vector<RunRequest> MethodsPanel::requests() const {
+    RunRequest common;
+    SolveSettings& settings = common.settings;
+    settings.tolerance = numberIn(*tolerance_).value_or(settings.tolerance);
+    settings.maxIterations = countIn(*limit_, 1e15).value_or(settings.maxIterations);
+    settings.traceTrueResidual = trace_->isChecked();
+    std::vector<RunRequest> requests;
+    for (const Row& row : rows_)
+        if (row.tick->isChecked())
+            requests.push_back(row.editor->request(common));
+    if (requests.empty())
+        throw InputError("There is no method to run. Tick or add one under Methods.");
+    return requests;
+}
+
+void MethodsPanel::addMethod(Method method, bool unfolded) {
+    const Row row = rows_.emplace_back(new QCheckBox, new MethodEditor(method));
+    row.tick->setChecked(true);
+    QToolButton* unfold = makeIconButton("settings", "Settings", "Show this method's settings");
+    QToolButton* remove = makeIconButton("close", "Remove", "Take this method off the list");
+    unfold->setCheckable(true);
+    unfold->setChecked(unfolded);
+    QFrame* card = makeFrame("card");
+    (new QVBoxLayout(card))->addWidget(row.editor);
+
+    auto* entry = new QWidget;
+    auto* grid = new QGridLayout(entry);
+    grid->setContentsMargins({});
+    grid->setSpacing(2);
+    grid->addWidget(row.tick, 0, 0);
+    grid->addWidget(unfold, 0, 1);
+    grid->addWidget(remove, 0, 2);
+    grid->addWidget(card, 1, 0, 1, 3);
+    grid->setColumnStretch(0, 1);
+    card->setVisible(unfolded);
+    list_->addWidget(entry);
+
+    connect(unfold, &QToolButton::toggled, card, &QWidget::setVisible);
+    connect(row.tick, &QCheckBox::toggled, this, &MethodsPanel::showTitles);
+    connect(row.editor, &MethodEditor::methodChanged, this, &MethodsPanel::showTitles);
+    connect(remove, &QToolButton::clicked, this, [this, row, entry] {
+        std::erase_if(rows_, [&](const Row& other) { return other.tick == row.tick; });
+        entry->deleteLater();
+        showTitles();
+    });
+    showTitles();
+}
+
+void MethodsPanel::showTitles() {
+    std::vector<std::string> ticked;
+    for (const Row& row : rows_)
+        if (row.tick->isChecked())
+            ticked.push_back(row.editor->method().name());
+    const std::vector<MethodLook> looks = looksOf(ticked);
+    auto look = looks.begin();
+    for (const auto& [tick, editor] : rows_) {
+        tick->setText(toQt(editor->method().title()));
+        tick->setIcon(swatchOf(tick->isChecked() ? *look++ : MethodLook{0, Qt::NoPen}));
+        describe(tick, tick->text(), toQt(editor->method().info->summary));
+    }
+}
+
+void MethodsPanel::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        showTitles();
+}
+
+} // namespace residua

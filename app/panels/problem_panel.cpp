@@ -1,0 +1,190 @@
+#include "app/panels/problem_panel.hpp"
+
+#include "app/shell/controls.hpp"
+#include "app/shell/wording.hpp"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+
+#include <algorithm>
+
+namespace residua {
+namespace {
+
+QString cellsText(const Mesh& mesh) {
+    constexpr std::array plurals{"lines", "triangles", "quads", "tetrahedra", "pyramids", "prisms", "hexahedra"};
+    const auto& types = mesh.cells.types;
+    const bool uniform = types.size() > 1 && std::ranges::count(types, types.front()) == std::ssize(types);
+    return countText(mesh.cells.size(), "cell",
+                     uniform ? plurals.at(static_cast<std::size_t>(types.front())) : "cells");
+}
+
+QString summaryOf(const Problem& problem) {
+    const Input& input = *problem.input;
+    if (input.graph)
+        return countText(input.graph->adjacency.vertices(), "vertex", "vertices") + " · " +
+               countText(input.graph->adjacency.edges(), "edge", "edges") +
+               (input.graph->directed ? "\nDirected" : "\nUndirected, each edge counted both ways");
+    QStringList lines;
+    if (input.mesh)
+        lines << countText(problem.mesh->nodes(), "node", "nodes") + " · " + cellsText(*problem.mesh);
+    if (const auto& grid = input.grid)
+        lines << QString("A grid of %1 × %2").arg(grid->nx).arg(grid->ny) +
+                     (grid->nz > 1 ? QString(" × %1").arg(grid->nz) : "");
+    const Matrix& matrix = *problem.system->matrix;
+    lines << (matrix.isSquare() ? countText(matrix.rows, "unknown", "unknowns")
+                                : countText(matrix.rows) + " × " + countText(matrix.cols)) +
+                 " · " + countText(problem.facts.nonZeros, "entry", "entries");
+    lines << QString(problem.facts.symmetric ? "Symmetric" : "Nonsymmetric") +
+                 (problem.facts.diagonallyDominant ? ", diagonally dominant" : "");
+    return lines.join('\n');
+}
+
+QWidget* noticeOf(const Finding& finding) {
+    constexpr std::array colours{&Theme::muted, &Theme::warning, &Theme::bad};
+    return makeNotice(toQt(severityName(finding.severity)), colours.at(static_cast<std::size_t>(finding.severity)),
+                      toQt(finding.message), toQt(finding.remedy));
+}
+
+class ProblemPanel final : public QWidget {
+public:
+    explicit ProblemPanel(Workspace& workspace) : workspace_(workspace) {
+        auto* vectors = new QWidget;
+        form_ = makeForm(vectors);
+        addFileChoice("Right side", "The right-hand side b", &ProblemSetup::rhs,
+                      {{"The problem's", ""}, {"All ones", "ones"}});
+        addFileChoice("Start", "The first guess at the solution", &ProblemSetup::start, {{"Zero", ""}});
+        mesh_ = addFileChoice("Mesh", "The mesh that the matrix came from, to show its fields on", &ProblemSetup::mesh,
+                              {{"None", ""}});
+        addRow(form_, "Fixed cells", fixedCells_,
+               "Boxes of cells held at a value, as X0:X1,Y0:Y1=VALUE (with Z0:Z1 in three dimensions), with semicolons "
+               "between them. Cells count from 1.");
+        connect(fixedCells_, &QLineEdit::editingFinished, this, &ProblemPanel::takeFixedCells);
+        data_ = makeFold("Right side and start", vectors, false);
+
+        auto* notes = new QWidget;
+        notes->setLayout(notes_);
+        notes_->setContentsMargins({});
+        notesFold_ = makeFold("Notes", notes, false);
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins({});
+        column->setSpacing(3);
+        column->addWidget(name_);
+        column->addWidget(summary_);
+        column->addLayout(findings_);
+        column->addWidget(notesFold_);
+        column->addWidget(data_);
+        findings_->setSpacing(8);
+        findings_->setContentsMargins(0, 4, 0, 2);
+        notesFold_->hide();
+        data_->hide();
+        connect(&workspace, &Workspace::problemChanged, this, &ProblemPanel::showProblem);
+        connect(&workspace, &Workspace::setupRejected, this, &ProblemPanel::showSetup);
+    }
+
+private:
+    struct FileChoice {
+        QComboBox* box;
+        std::string ProblemSetup::* member;
+        int presets;
+    };
+
+    /// Its items are the presets, the present file if there is one, and the way to another.
+    QComboBox* addFileChoice(const QString& caption, const QString& tip, std::string ProblemSetup::* member,
+                             const QList<std::pair<QString, QString>>& presets) {
+        QComboBox* box = makeChoice({}, {});
+        for (const auto& [title, value] : presets)
+            box->addItem(title, value);
+        addRow(form_, caption, box, tip);
+        choices_.emplace_back(box, member, box->count());
+        const auto take = [this, member, caption](const QString& value) {
+            ProblemSetup setup = workspace_.setup();
+            setup.*member = value.toStdString();
+            workspace_.changeSetup(setup, "Change " + caption.toLower());
+            showSetup();
+        };
+        connect(box, &QComboBox::activated, this, [this, box, take, tip] {
+            if (box->currentData().isValid()) {
+                take(box->currentData().toString());
+                return;
+            }
+            auto* dialog = new QFileDialog(this, tip);
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            dialog->setFileMode(QFileDialog::ExistingFile);
+            connect(dialog, &QFileDialog::fileSelected, this, take);
+            dialog->open();
+            showSetup();
+        });
+        return box;
+    }
+
+    void takeFixedCells() {
+        if (!fixedCells_->isModified())
+            return;
+        fixedCells_->setModified(false);
+        ProblemSetup setup = workspace_.setup();
+        setup.fixedCells.clear();
+        for (const QString& box : fixedCells_->text().remove(' ').split(';', Qt::SkipEmptyParts))
+            setup.fixedCells.push_back(box.toStdString());
+        workspace_.changeSetup(setup, "Change fixed cells");
+    }
+
+    void showProblem() {
+        const Problem& problem = *workspace_.study().problem;
+        const Input& input = *problem.input;
+        name_->setText(toQt(input.name));
+        name_->setToolTip(asTyped(toQt(input.source) + "\nRead in " + secondsText(input.loadSeconds)));
+        summary_->setText(summaryOf(problem));
+        clearLayout(findings_);
+        clearLayout(notes_);
+        for (const Finding& finding : problem.findings)
+            (finding.severity == Severity::note ? notes_ : findings_)->addWidget(noticeOf(finding));
+        notesFold_->setVisible(notes_->count() > 0);
+        data_->setVisible(problem.system.has_value());
+        form_->setRowVisible(mesh_, input.matrix && !input.grid);
+        form_->setRowVisible(fixedCells_, input.stencil.has_value());
+
+        QStringList boxes; // not in showSetup(): a box that was refused stays, to be mended
+        for (const std::string& box : problem.setup.fixedCells)
+            boxes << toQt(box);
+        fixedCells_->setText(boxes.join("; "));
+        fixedCells_->setPlaceholderText(input.grid && input.grid->nz > 1 ? "e.g. 4:8,4:8,4:8=1" : "e.g. 10:20,10:20=1");
+        showSetup();
+    }
+
+    void showSetup() {
+        const ProblemSetup setup = workspace_.setup();
+        for (const auto& [box, member, presets] : choices_) {
+            while (box->count() > presets)
+                box->removeItem(presets);
+            const QString value = toQt(setup.*member);
+            if (box->findData(value) < 0)
+                box->addItem(value.section('/', -1), value);
+            box->addItem("From a file…");
+            box->setCurrentIndex(box->findData(value));
+        }
+    }
+
+    Workspace& workspace_;
+    QLabel* name_ = makeLabel("Nothing is open", "title");
+    QLabel* summary_ =
+        makeLabel("Drop a mesh, a matrix or a graph on this window, or choose one of the examples.", "muted");
+    QVBoxLayout* findings_ = new QVBoxLayout;
+    QVBoxLayout* notes_ = new QVBoxLayout;
+    QLineEdit* fixedCells_ = new QLineEdit;
+    QComboBox* mesh_ = nullptr;
+    QFormLayout* form_ = nullptr;
+    QWidget *notesFold_ = nullptr, *data_ = nullptr;
+    std::vector<FileChoice> choices_;
+};
+
+} // namespace
+
+QWidget* makeProblemPanel(Workspace& workspace) {
+    return new ProblemPanel(workspace);
+}
+
+} // namespace residua

@@ -1,0 +1,217 @@
+#include "app/shell/desk.hpp"
+
+#include "app/panels/banner.hpp"
+#include "app/panels/problem_panel.hpp"
+#include "app/scene/field_view.hpp"
+#include "app/shell/controls.hpp"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QTimer>
+
+namespace residua {
+namespace {
+
+constexpr int headingHeight = 36;
+
+QVBoxLayout* tightColumn(QWidget* parent) {
+    auto* column = new QVBoxLayout(parent);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    return column;
+}
+
+QWidget* leftSection(QWidget* content) {
+    QFrame* section = makeFrame("section");
+    QVBoxLayout* column = tightColumn(section);
+    column->setContentsMargins(14, 8, 12, 9);
+    column->addWidget(content);
+    return section;
+}
+
+QWidget* rightSection(const Panel& panel) {
+    auto* heading = new QWidget;
+    heading->setFixedHeight(headingHeight);
+    auto* row = new QHBoxLayout(heading);
+    row->setContentsMargins(14, 2, 8, 0);
+    row->addWidget(makeLabel(panel.title, "heading"), 1);
+    if (panel.corner != nullptr)
+        row->addWidget(panel.corner);
+    auto* section = new QWidget;
+    QVBoxLayout* column = tightColumn(section);
+    column->addWidget(heading);
+    column->addWidget(panel.widget, 1);
+    return section;
+}
+
+} // namespace
+
+Desk::Desk(Workspace& workspace)
+    : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget), columns_(new QSplitter),
+      rightRows_(new QSplitter(Qt::Vertical)) {
+    auto* left = new QScrollArea;
+    left->setWidgetResizable(true);
+    left->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    left->setMinimumWidth(250);
+    auto* leftContent = new QWidget;
+    leftContent->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QVBoxLayout* leftColumn = tightColumn(leftContent);
+    left->setWidget(leftContent);
+    leftColumn->addWidget(leftSection(makeProblemPanel(workspace)));
+
+    QFrame* footer = makeFrame("footer");
+    QVBoxLayout* timelines = tightColumn(footer);
+    QVBoxLayout* charts = tightColumn(new QWidget(rightRows_));
+    QVBoxLayout* results = tightColumn(new QWidget(rightRows_));
+    for (Page* page : makePages(workspace)) {
+        Entry& entry = entries_.emplace_back(page);
+        const auto place = [&](QLayout* layout, QWidget* widget) {
+            layout->addWidget(entry.belongings.emplace_back(widget));
+        };
+        const Page::Surroundings around = page->surroundings();
+        if (around.controls.widget != nullptr)
+            place(leftColumn, leftSection(makeFold(around.controls.title, around.controls.widget)));
+        if (around.chart.widget != nullptr)
+            place(charts, rightSection(around.chart));
+        if (around.results.widget != nullptr)
+            place(results, rightSection(around.results));
+        if (around.timeline != nullptr)
+            place(timelines, around.timeline);
+        pages_->addWidget(page);
+        tabs_->addTab(page->title());
+    }
+    leftColumn->addStretch();
+    field_ = pages_->findChild<FieldView*>();
+    extras_ = makeExtraPanels(workspace, *field_);
+    for (int place = 1; ExtraPanel& extra : extras_) {
+        extra.widget = leftSection(makeFold(extra.title, extra.widget, false));
+        leftColumn->insertWidget(place++, extra.widget);
+    }
+
+    describe(tabs_, "Pages", "What the middle of the window shows");
+    tabs_->setDrawBase(false);
+    tabs_->setExpanding(false);
+    QFrame* tabStrip = makeFrame("section");
+    tabStrip->setFixedHeight(headingHeight);
+    tightColumn(tabStrip)->addWidget(tabs_);
+    tabStrip->layout()->setContentsMargins(8, 0, 0, 0);
+    auto* middle = new QWidget;
+    QVBoxLayout* middleColumn = tightColumn(middle);
+    middleColumn->addWidget(tabStrip);
+    middleColumn->addWidget(makeBanner(workspace));
+    middleColumn->addWidget(pages_, 1);
+
+    for (QWidget* column : std::initializer_list<QWidget*>{left, middle, rightRows_})
+        columns_->addWidget(column);
+    for (QSplitter* splitter : {columns_, rightRows_}) {
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+        connect(splitter, &QSplitter::splitterMoved, this, [this] { rearranged_ = true; });
+    }
+    QVBoxLayout* whole = tightColumn(this);
+    whole->addWidget(columns_, 1);
+    whole->addWidget(footer);
+    columns_->setStretchFactor(1, 1);
+    rearranged_ = columns_->restoreState(QSettings().value("panels/columns").toByteArray());
+    rightRows_->restoreState(QSettings().value("panels/right").toByteArray());
+    showPage();
+
+    connect(tabs_, &QTabBar::currentChanged, this, &Desk::showPage);
+    connect(&workspace, &Workspace::problemChanged, this, &Desk::takeProblem);
+    connect(&workspace, &Workspace::ticked, this, [this] {
+        const bool idle = workspace_.engine().status().state == Worker::State::idle;
+        if (page() != nullptr && !entries_[tabs_->currentIndex()].started && (idle || engineOwner_ == nullptr))
+            start(false);
+    });
+}
+
+Page* Desk::page() const {
+    const auto& problem = workspace_.study().problem;
+    const int index = tabs_->currentIndex();
+    return problem && index >= 0 && entries_[index].page->appliesTo(*problem) ? entries_[index].page : nullptr;
+}
+
+std::optional<Subject> Desk::subject() const {
+    if (page() == nullptr)
+        return std::nullopt;
+    return page()->isAncestorOf(field_) ? Subject::solve : Subject::components;
+}
+
+void Desk::start(bool paused) {
+    engineOwner_ = page();
+    if (engineOwner_ == nullptr)
+        return;
+    entries_[tabs_->currentIndex()].started = true;
+    workspace_.engine().setPace(0);
+    engineOwner_->start(paused);
+}
+
+QWidget* Desk::leftSide() const {
+    return columns_->widget(0);
+}
+
+QWidget* Desk::rightSide() const {
+    return rightRows_;
+}
+
+void Desk::saveLayout() const {
+    QSettings settings;
+    if (!rearranged_) {
+        settings.remove("panels");
+    } else if (!leftSide()->isHidden() && !rightSide()->isHidden()) {
+        settings.setValue("panels/columns", columns_->saveState());
+        settings.setValue("panels/right", rightRows_->saveState());
+    }
+}
+
+void Desk::resetLayout() {
+    rearranged_ = false;
+    const int extra = width() - 1280, leftWidth = 264 + extra / 12, rightWidth = 456 + extra / 4;
+    columns_->setSizes({leftWidth, width() - leftWidth - rightWidth, rightWidth});
+    const int resultsHeight = 250 + (height() - 650) / 5;
+    rightRows_->setSizes({rightRows_->height() - resultsHeight, resultsHeight});
+}
+
+void Desk::resizeEvent(QResizeEvent* /*event*/) {
+    if (!rearranged_)
+        QTimer::singleShot(0, this, &Desk::resetLayout); // when the splitters have their sizes
+}
+
+void Desk::takeProblem() {
+    const Problem& problem = *workspace_.study().problem;
+    const bool wasGraph = !tabs_->isTabVisible(0);
+    const int before = tabs_->currentIndex();
+    engineOwner_ = nullptr;
+    int chosen = -1;
+    for (int index = 0; Entry& entry : entries_) {
+        entry.started = false;
+        const bool applies = entry.page->appliesTo(problem);
+        tabs_->setTabVisible(index, applies);
+        // A page that was chosen stays; one that was the only choice gives way to the first.
+        if (applies && (chosen < 0 || (index == before && !wasGraph)))
+            chosen = index;
+        ++index;
+    }
+    tabs_->setCurrentIndex(chosen);
+    showPage();
+}
+
+void Desk::showPage() {
+    const int shown = std::max(tabs_->currentIndex(), 0);
+    pages_->setCurrentIndex(shown);
+    for (const bool showing : {false, true})
+        for (const Entry& entry : entries_)
+            if ((&entry == &entries_[shown]) == showing)
+                for (QWidget* widget : entry.belongings)
+                    widget->setVisible(showing);
+    const bool fieldShows = subject() == Subject::solve;
+    for (const ExtraPanel& extra : extras_)
+        extra.widget->setVisible(fieldShows && extra.appliesTo(*workspace_.study().problem));
+}
+
+} // namespace residua
