@@ -6,6 +6,7 @@ std::vector<Command> commands(CommonOptions& options) {
     return {
         infoCommand(options),
         solveCommand(options),
+        sccCommand(options),
         devicesCommand(options),
     };
 }

@@ -2,9 +2,11 @@
 
 #include "app/report/output_file.hpp"
 #include "app/report/solve_data.hpp"
+#include "engine/components/exports.hpp"
 #include "engine/model/input_error.hpp"
 
 #if RESIDUA_GUI
+#include "app/components/figure.hpp"
 #include "app/figures/figure.hpp"
 #endif
 
@@ -20,12 +22,46 @@ void asText(const Study& study, const std::string& path) {
     writeStream(path, [&](std::ostream& out) { Write(study, out); });
 }
 
+const Decomposition& decompositionOf(const Study& study) {
+    if (!study.decomposition || !study.decomposition->components)
+        throw NothingToExport("the components have not been found yet.");
+    return *study.decomposition;
+}
+
+void componentList(const Study& study, std::ostream& out) {
+    const Decomposition& split = decompositionOf(study);
+    writeComponentsCsv(out, *split.graph, *split.components);
+}
+
+template <auto Write, GraphFormat Format>
+void componentGraph(const Study& study, std::ostream& out) {
+    const Decomposition& split = decompositionOf(study);
+    Write(out, Format, *split.graph, *split.components);
+}
+
+#if RESIDUA_GUI
+void componentFigure(const Study& study, const std::string& path) {
+    saveComponentsFigure(*study.problem->input, decompositionOf(study), path);
+}
+#endif
+
+// The first ending that fits is taken.
 constexpr ExportInfo table[] = {
 #if RESIDUA_GUI
     {Subject::solve, ".png", "figure", true, saveSolveFigure},
+    {Subject::components, ".png", "figure", true, componentFigure},
 #endif
     {Subject::solve, ".csv", "residual history", false, asText<writeHistory>},
     {Subject::solve, ".mtx", "solution", false, asText<writeSolution>},
+    {Subject::components, ".csv", "vertex,component", false, asText<componentList>},
+    {Subject::components, ".condensation.graphml", "condensation", false,
+     asText<componentGraph<writeCondensation, GraphFormat::graphml>>},
+    {Subject::components, ".condensation.dot", "condensation", false,
+     asText<componentGraph<writeCondensation, GraphFormat::dot>>},
+    {Subject::components, ".graphml", "coloured graph", false,
+     asText<componentGraph<writeColouredGraph, GraphFormat::graphml>>},
+    {Subject::components, ".dot", "coloured graph", false,
+     asText<componentGraph<writeColouredGraph, GraphFormat::dot>>},
 };
 
 } // namespace

@@ -1,0 +1,180 @@
+#include "app/components/panels.hpp"
+
+#include "app/shell/controls.hpp"
+#include "app/shell/wording.hpp"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QTableView>
+
+#include <numeric>
+
+namespace residua {
+namespace {
+
+enum Column { numberColumn, sizeColumn, endColumn, memberColumn, columnTotal };
+
+/// Reads the components in place, so that millions of rows cost one number each.
+class ComponentModel final : public QAbstractTableModel {
+public:
+    ComponentModel(const Exploration& exploration, QObject* parent)
+        : QAbstractTableModel(parent), exploration_(exploration) {}
+
+    Index componentAt(const QModelIndex& index) const { return rows_[index.row()]; }
+    int rowOf(Index component) const { return static_cast<int>(std::ranges::find(rows_, component) - rows_.begin()); }
+    int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+    }
+    int columnCount(const QModelIndex& /*parent*/) const override { return columnTotal; }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        constexpr std::array titles{"No.", "Size", "Role", "First vertex"};
+        constexpr std::array tips{"Every edge between components leads to a higher number", "Vertices in the component",
+                                  "Nothing leads into a source, and nothing out of a sink",
+                                  "Sorts in the file's order"};
+        if (orientation == Qt::Vertical)
+            return {};
+        if (role == Qt::TextAlignmentRole)
+            return alignmentOf(section);
+        return role == Qt::DisplayRole ? titles.at(section) : role == Qt::ToolTipRole ? tips.at(section) : QVariant();
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        const Index c = componentAt(index);
+        if (role == Qt::TextAlignmentRole)
+            return alignmentOf(index.column());
+        if (role == Qt::DecorationRole && index.column() == numberColumn)
+            return swatch(components().colours[c]);
+        if (role != Qt::DisplayRole)
+            return {};
+        if (index.column() == endColumn)
+            return std::array{"", "source", "sink", components().count() > 1 ? "isolated" : ""}.at(keyOf(c, endColumn));
+        const Index key = keyOf(c, index.column());
+        return index.column() == memberColumn ? toQt(shown_->graph->nameOf(key)) : countText(key);
+    }
+
+    /// Also takes up the exploration's present components. A counting sort keeps millions of rows within a frame or
+    /// two.
+    void sort(int column, Qt::SortOrder order) override {
+        beginResetModel();
+        shown_ = exploration_.decomposition();
+        rows_.resize(shown_ ? components().count() : 0);
+        Index largest = 0;
+        for (Index c = 0; c < std::ssize(rows_); ++c)
+            largest = std::max(largest, keyOf(c, column));
+        const auto rankOf = [&](Index c) {
+            return order == Qt::AscendingOrder ? keyOf(c, column) : largest - keyOf(c, column);
+        };
+        std::vector<Index> next(std::size_t{2} + largest);
+        for (Index c = 0; c < std::ssize(rows_); ++c)
+            ++next[rankOf(c) + 1];
+        std::partial_sum(next.begin(), next.end(), next.begin());
+        for (Index c = 0; c < std::ssize(rows_); ++c)
+            rows_[next[rankOf(c)]++] = c;
+        endResetModel();
+    }
+
+private:
+    const Components& components() const { return *shown_->components; }
+
+    Index keyOf(Index c, int column) const {
+        if (column == endColumn)
+            return int{components().isSource(c)} + 2 * int{components().isSink(c)};
+        return column == sizeColumn ? components().sizeOf(c) : column == memberColumn ? components().members(c)[0] : c;
+    }
+
+    static QVariant alignmentOf(int column) {
+        return (Qt::AlignVCenter | (column == sizeColumn ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    }
+
+    static QPixmap swatch(QRgb colour) {
+        QPixmap dot(20, 20);
+        dot.fill(Qt::transparent);
+        dot.setDevicePixelRatio(2);
+        QPainter painter(&dot);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor(colour));
+        painter.drawEllipse(0, 0, 10, 10);
+        return dot;
+    }
+
+    const Exploration& exploration_;
+    std::shared_ptr<const Decomposition> shown_;
+    std::vector<Index> rows_;
+};
+
+class ComponentTable final : public QTableView {
+public:
+    explicit ComponentTable(Exploration& exploration)
+        : exploration_(exploration), model_(new ComponentModel(exploration, this)) {
+        describe(this, "Components",
+                 "Click a row to select a component; double-click or press Enter to draw it on its own");
+        setModel(model_);
+        setShowGrid(false);
+        setWordWrap(false);
+        setTabKeyNavigation(false);
+        setSelectionBehavior(SelectRows);
+        setSelectionMode(SingleSelection);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        verticalHeader()->hide();
+        verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+        verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+        horizontalHeader()->setStretchLastSection(true);
+        horizontalHeader()->setHighlightSections(false);
+        horizontalHeader()->setSortIndicator(sizeColumn, Qt::DescendingOrder);
+        setSortingEnabled(true);
+
+        connect(&exploration, &Exploration::componentsChanged, this, &ComponentTable::refill);
+        connect(&exploration, &Exploration::emphasisChanged, this, &ComponentTable::followSelection);
+        connect(model_, &QAbstractItemModel::modelReset, this, &ComponentTable::followSelection);
+        connect(this, &QTableView::activated, this, [this](const QModelIndex& index) {
+            exploration_.openComponentOf(isSelected(index) ? *exploration_.vertex() : firstVertexAt(index));
+        });
+    }
+
+private:
+    Index firstVertexAt(const QModelIndex& index) const {
+        return exploration_.components().members(model_->componentAt(index))[0];
+    }
+    bool isSelected(const QModelIndex& index) const {
+        const std::optional<Index> vertex = exploration_.vertex();
+        return index.isValid() && vertex && exploration_.components().of[*vertex] == model_->componentAt(index);
+    }
+
+    void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override {
+        QTableView::selectionChanged(selected, deselected);
+        if (!selected.isEmpty() && !isSelected(selected.first().topLeft()))
+            exploration_.select(firstVertexAt(selected.first().topLeft()));
+    }
+
+    void followSelection() {
+        const std::optional<Index> vertex = exploration_.vertex();
+        if (!vertex)
+            clearSelection();
+        else if (!isSelected(currentIndex()) || !selectionModel()->hasSelection())
+            setCurrentIndex(model_->index(model_->rowOf(exploration_.components().of[*vertex]), 0));
+    }
+
+    void refill() {
+        model_->sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
+        if (!exploration_.decomposition() || exploration_.components().count() == 0)
+            return;
+        const Components& components = exploration_.components();
+        const auto widthOf = [&](const QString& text) { return fontMetrics().horizontalAdvance(text) + 18; };
+        setColumnWidth(numberColumn, widthOf(countText(std::max(100, components.count()))) + 16);
+        setColumnWidth(sizeColumn, widthOf(countText(std::max(10'000, components.histogram.back().size))));
+        setColumnWidth(endColumn, widthOf("isolated"));
+    }
+
+    Exploration& exploration_;
+    ComponentModel* model_;
+};
+
+} // namespace
+
+QWidget* makeComponentTable(Exploration& exploration) {
+    return new ComponentTable(exploration);
+}
+
+} // namespace residua

@@ -1,0 +1,168 @@
+// The text over a drawing: as many names as there is room for, and the legend.
+
+#include "app/components/drawing_scene.hpp"
+
+#include "app/shell/wording.hpp"
+#include "engine/components/exports.hpp"
+
+#include <QPainter>
+#include <QPainterPath>
+
+namespace residua {
+namespace {
+
+/// Writes labels beside their nodes where they cover nothing else.
+class LabelPlacer {
+public:
+    LabelPlacer(QPainter& painter, QRectF room, const Theme& theme) : painter_(painter), room_(room), theme_(theme) {}
+
+    void keepClear(QPointF centre, double radius) {
+        taken_.emplace_back(centre - QPointF(radius, radius), 2 * QSizeF(radius, radius));
+    }
+
+    /// `outward` is the direction to try first. A label that `must` show takes the first place if none is free.
+    void place(const QString& text, const QFont& font, QPointF at, double radius, QPointF outward, bool must) {
+        const QFontMetricsF metrics(font);
+        const QString shown = metrics.elidedText(text.simplified(), Qt::ElideMiddle, must ? 320 : 130);
+        const QSizeF size(metrics.horizontalAdvance(shown) + 2, metrics.capHeight() + 5);
+        std::array<QPointF, 8> ways{
+            {{0, 1}, {0, -1}, {1, 0}, {-1, 0}, {0.8, 0.8}, {-0.8, 0.8}, {0.8, -0.8}, {-0.8, -0.8}}};
+        std::ranges::stable_sort(ways, std::greater{}, [&](QPointF way) { return QPointF::dotProduct(way, outward); });
+        const auto boxFor = [&](QPointF way) {
+            QRectF box({}, size);
+            box.moveCenter(at + QPointF(way.x() * (radius + 3 + size.width() / 2),
+                                        way.y() * (radius + 3 + size.height() / 2) * (way.x() == 0 ? 1 : 1.25)));
+            return box;
+        };
+        const auto* way = std::ranges::find_if(ways, [&](QPointF tried) { return isFree(boxFor(tried)); });
+        if (way == ways.end() && !must)
+            return;
+        const QRectF box = boxFor(way == ways.end() ? ways[0] : *way);
+        taken_.push_back(box.adjusted(-2, 0, 2, 0));
+        const QPointF baseline(box.left() + 1, box.bottom() - 3);
+        QPainterPath outline;
+        outline.addText(baseline, font, shown);
+        QColor halo = theme_.canvas;
+        halo.setAlpha(215);
+        painter_.strokePath(outline, QPen(halo, 3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        painter_.setFont(font);
+        painter_.setPen(theme_.text);
+        painter_.drawText(baseline, shown);
+    }
+
+private:
+    bool isFree(const QRectF& box) const {
+        return room_.contains(box) &&
+               std::ranges::none_of(taken_, [&](const QRectF& other) { return other.intersects(box); });
+    }
+
+    QPainter& painter_;
+    QRectF room_;
+    const Theme& theme_;
+    std::vector<QRectF> taken_;
+};
+
+constexpr double legendHeight = 26;
+
+} // namespace
+
+void DrawingScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const {
+    if (!drawing_)
+        return;
+    paintNames(painter, size, theme);
+    paintLegend(painter, size, theme);
+}
+
+/// All that are in view, components first; none while they are too many to read.
+std::vector<Index> DrawingScene::nodesToName(const Lens& lens, QSizeF size) const {
+    constexpr std::size_t mostNames = 260;
+    std::vector<Index> visible;
+    for (Index node = 0; node < std::ssize(drawing_->nodes) && visible.size() <= mostNames; ++node)
+        if (QRectF({}, size).contains(lens.pixelOf(drawing_->nodes[node].at)))
+            visible.push_back(node);
+    if (visible.size() > mostNames)
+        return {};
+    std::ranges::stable_sort(visible, std::greater{},
+                             [&](Index node) { return components().sizeOf(componentOf(drawing_->nodes[node])); });
+    return visible;
+}
+
+void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme) const {
+    const Lens lens(*this, size);
+    const Graph& graph = *decomposition_->graph;
+    LabelPlacer placer(painter, QRectF(2, 2, size.width() - 4, size.height() - legendHeight), theme);
+    const std::vector<Index> visible = nodesToName(lens, size);
+    for (const Index node : visible)
+        placer.keepClear(lens.pixelOf(drawing_->nodes[node].at), radiusOf(drawing_->nodes[node]) * lens.scale);
+
+    const int pixels = lens.scale > 45 ? 13 : lens.scale > 24 ? 12 : 11;
+    std::vector<bool> named(drawing_->nodes.size());
+    const auto name = [&](Index index, bool must) {
+        if (index == Drawing::none || named[index])
+            return;
+        named[index] = true;
+        const Drawing::Node& node = drawing_->nodes[index];
+        const Spot outward = node.at - drawing_->groups[node.group].centre;
+        const std::string text = node.vertex == Drawing::none ? componentLabel(graph, components(), componentOf(node))
+                                                              : graph.nameOf(node.vertex);
+        placer.place(toQt(text), themeFont(pixels, must ? QFont::DemiBold : QFont::Normal), lens.pixelOf(node.at),
+                     radiusOf(node) * lens.scale,
+                     drawing_->layered ? QPointF(outward.real() / 3, -outward.imag()) : QPointF(), must);
+    };
+    for (const std::optional<Index>& vertex : {hovered_, emphasis_.vertex})
+        if (vertex)
+            name(drawing_->nodeOf[*vertex], true);
+    for (const std::vector<Index>* path : {&emphasis_.trip.there, &emphasis_.trip.back})
+        for (std::size_t k = 0; k < path->size() && path->size() <= 20; ++k)
+            name(drawing_->nodeOf[(*path)[k]], true);
+    for (const Index node : visible)
+        name(node, false);
+    for (const Drawing::Group& group : drawing_->groups)
+        if (visible.empty() && drawing_->layered && group.nodes > 1 && group.radius * lens.scale > 14)
+            placer.place(countText(group.nodes) + " vertices", themeFont(12, QFont::Medium), lens.pixelOf(group.centre),
+                         group.radius * lens.scale + 2, {0, -1}, false);
+}
+
+void DrawingScene::paintLegend(QPainter& painter, QSizeF size, const Theme& theme) const {
+    const QRectF strip(0, size.height() - legendHeight, size.width(), legendHeight);
+    painter.fillRect(strip, theme.canvas);
+    painter.setFont(themeFont(12));
+    QPointF at(18, strip.center().y() - 1);
+    enum class Mark { dot, triangle, square, hollow };
+    const auto entry = [&](Mark mark, const QColor& colour, const QString& text) {
+        const double width = painter.fontMetrics().horizontalAdvance(text);
+        if (at.x() + 10 + width > size.width())
+            return;
+        painter.setPen(mark == Mark::hollow ? QPen(colour, 1.6) : Qt::NoPen);
+        painter.setBrush(mark == Mark::hollow ? Qt::NoBrush : QBrush(colour));
+        if (mark == Mark::triangle)
+            painter.drawPolygon(QPolygonF{at + QPointF(5, 0), at + QPointF(-4, 5), at + QPointF(-4, -5)});
+        else if (mark == Mark::square)
+            painter.drawRect(QRectF(at - QPointF(4, 4), QSizeF(8, 8)));
+        else
+            painter.drawEllipse(at, 4.3, 4.3);
+        painter.setPen(theme.muted);
+        painter.drawText(at + QPointF(10, 4), text);
+        at.rx() += width + 30;
+    };
+    if (emphasis_.moment) {
+        entry(Mark::hollow, theme.text, "this step");
+        entry(Mark::dot, theme.bad, "pivot");
+        entry(Mark::dot, searchColour(Search::forward, theme), "forward");
+        entry(Mark::dot, searchColour(Search::backward, theme), "backward");
+        entry(Mark::dot, searchColour(Search::both, theme), "both");
+        entry(Mark::dot, blend(theme.canvas, QColor(singletonColour), 0.4), "pale: done");
+        return;
+    }
+    entry(Mark::triangle, theme.muted, "source: nothing leads in");
+    entry(Mark::square, theme.muted, "sink: nothing leads out");
+    entry(Mark::dot, QColor(singletonColour), "single vertex");
+    const auto isolated = [&](const Drawing::Group& group) {
+        const Index c = group.component;
+        return components().sizeOf(c) == 1 && components().isSource(c) && components().isSink(c);
+    };
+    if (std::ranges::any_of(drawing_->groups, isolated))
+        entry(Mark::hollow, QColor(singletonColour), "isolated");
+}
+
+} // namespace residua

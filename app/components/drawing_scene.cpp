@@ -1,0 +1,206 @@
+#include "app/components/drawing_scene.hpp"
+
+#include <numbers>
+
+namespace residua {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+/// Up to so many nodes, a drawing is read vertex by vertex; past it, as a whole.
+constexpr std::size_t fewNodes = 200;
+
+} // namespace
+
+QColor searchColour(Search search, const Theme& theme) {
+    return theme.series(search == Search::forward ? 0 : search == Search::backward ? 3 : 2);
+}
+
+void DrawingScene::setDrawing(std::shared_ptr<const Decomposition> decomposition,
+                              std::shared_ptr<const Drawing> drawing) {
+    decomposition_ = std::move(decomposition);
+    drawing_ = std::move(drawing);
+    hovered_.reset();
+    if (!drawing_)
+        emphasis_ = {};
+    nodeRadius_ = drawing_ && drawing_->nodes.size() > fewNodes ? 0.33 : 0.23;
+    restyle(theme_, pixelRatio_);
+}
+
+void DrawingScene::setEmphasis(Emphasis emphasis) {
+    const bool recolours = emphasis.moment || emphasis_.moment;
+    emphasis_ = std::move(emphasis);
+    if (recolours)
+        restyle(theme_, pixelRatio_);
+    else
+        drawEmphasis();
+}
+
+void DrawingScene::restyle(const Theme& theme, double pixelRatio) {
+    Scene::restyle(theme, pixelRatio);
+    theme_ = theme;
+    pixelRatio_ = pixelRatio;
+    for (Shapes* shapes : {&discs_, &links_, &nodes_})
+        shapes->clear();
+    if (drawing_) {
+        drawGroups();
+        drawLinks();
+        drawNodes();
+    }
+    discs_.show();
+    links_.show(pixelRatio * (drawing_ && drawing_->nodes.size() <= fewNodes ? 1.3 : 1));
+    nodes_.show();
+    drawEmphasis();
+}
+
+double DrawingScene::radiusOf(const Drawing::Node& node) const {
+    return node.vertex == Drawing::none ? drawing_->groups[node.group].radius : nodeRadius_;
+}
+
+bool DrawingScene::isKnown(const Drawing::Node& node) const {
+    return !emphasis_.moment || emphasis_.moment->vertices[components().members(componentOf(node))[0]].done;
+}
+
+QColor DrawingScene::colourOf(const Drawing::Node& node) const {
+    const QColor own(components().colours[componentOf(node)]);
+    if (!emphasis_.moment)
+        return own;
+    if (isKnown(node))
+        return blend(theme_.canvas, own, 0.4);
+    const Moment::Vertex state =
+        node.vertex == Drawing::none ? Moment::Vertex{} : emphasis_.moment->vertices[node.vertex];
+    if (state.forward || state.backward)
+        return searchColour(!state.backward  ? Search::forward
+                            : !state.forward ? Search::backward
+                                             : Search::both,
+                            theme_);
+    if (state.pivot)
+        return theme_.bad;
+    return state.group < 0 ? theme_.muted : QColor(groupColour(8 + state.group));
+}
+
+void DrawingScene::drawGroups() {
+    Spot middle;
+    for (const Drawing::Group& group : drawing_->groups) {
+        middle += group.centre / static_cast<double>(drawing_->groups.size());
+        if (group.nodes == 1 || !drawing_->layered)
+            continue;
+        const QColor colour(components().colours[group.component]);
+        const bool known = isKnown(drawing_->nodes[group.firstNode]);
+        const int corners = group.nodes > 20 ? 128 : 56;
+        discs_.addRegular(group.centre, group.radius + 0.04, corners, blend(theme_.canvas, colour, known ? 0.45 : 0));
+        discs_.addRegular(group.centre, group.radius, corners, blend(theme_.canvas, colour, known ? 0.13 : 0));
+    }
+    // A handful of vertices would otherwise be blown up to fill the view.
+    discs_.include(middle - Spot(4.5, 3));
+    discs_.include(middle + Spot(4.5, 3));
+}
+
+void DrawingScene::addArrow(const Drawing::Link& link, const QColor& colour, Shapes& lines, double headLength) {
+    const Drawing::Node &from = drawing_->nodes[link.from], &to = drawing_->nodes[link.to];
+    std::vector<Spot> points;
+    if (link.from == link.to) {
+        for (int k = 0; k <= 16; ++k)
+            points.push_back(to.at + nodeRadius_ * (Spot(0, 1.2) + std::polar(0.8, 2 * pi * k / 16)));
+        lines.addLine(points, colour);
+        return;
+    }
+    const double length = std::abs(to.at - from.at), tip = 1 - 1.1 * radiusOf(to) / length;
+    if (!(tip > 0))
+        return;
+    const double neck = std::max(0.0, tip - headLength / length);
+    const int pieces = link.bend == 0 ? 1 : drawing_->nodes.size() > fewNodes ? 4 : 16;
+    for (int k = 0; k <= pieces; ++k)
+        points.push_back(drawing_->pointOn(link, neck * k / pieces));
+    lines.addLine(points, colour);
+    const Spot head = drawing_->pointOn(link, tip), side = (head - points.back()) * Spot(0, 0.36);
+    lines.addPolygon(std::array{head, points.back() + side, points.back() - side}, colour);
+}
+
+/// The more links there are to a node, the fainter each is, so that a dense graph shows where they gather.
+void DrawingScene::drawLinks() {
+    const double crowd =
+        static_cast<double>(drawing_->links.size()) / std::sqrt(static_cast<double>(drawing_->nodes.size()));
+    const double opacity = std::clamp(28 / std::max(crowd, 1.0), 0.045, 1.0);
+    for (const Drawing::Link& link : drawing_->links) {
+        const Drawing::Node &from = drawing_->nodes[link.from], &to = drawing_->nodes[link.to];
+        const bool inside = from.group == to.group, known = isKnown(from) && isKnown(to);
+        QColor colour = inside && known ? QColor(components().colours[componentOf(from)]) : theme_.muted;
+        const double faded = emphasis_.moment && (isKnown(from) || isKnown(to)) ? 0.35 : 1;
+        colour.setAlphaF(static_cast<float>(faded * (inside ? opacity : std::clamp(opacity * 0.6, 0.13, 0.55))));
+        addArrow(link, colour, links_, drawing_->nodes.size() > fewNodes ? 0.32 : 0.27);
+    }
+}
+
+/// A source is a triangle and a sink a square: the vertex itself if it is alone, else a badge on its component.
+void DrawingScene::drawNodes() {
+    const int corners = drawing_->nodes.size() > fewNodes ? 14 : 28;
+    const auto addMark = [&](Spot at, bool source, const QColor& colour) {
+        nodes_.addRegular(at, nodeRadius_ * (source ? 1.4 : 1.3), source ? 3 : 4, colour, source ? 0 : pi / 4);
+    };
+    for (const Drawing::Node& node : drawing_->nodes) {
+        const Index c = componentOf(node);
+        const bool source = components().isSource(c), sink = components().isSink(c),
+                   alone = components().sizeOf(c) == 1;
+        if (alone && source != sink) {
+            addMark(node.at, source, emphasis_.moment ? colourOf(node) : theme_.muted);
+            continue;
+        }
+        nodes_.addRegular(node.at, radiusOf(node), node.vertex == Drawing::none ? 48 : corners, colourOf(node));
+        if (alone && source)
+            nodes_.addRegular(node.at, 0.6 * nodeRadius_, corners, theme_.canvas);
+    }
+    for (const Drawing::Group& group : drawing_->groups)
+        if (components().sizeOf(group.component) > 1 && !emphasis_.moment) {
+            const double reach = group.radius + nodeRadius_ * (group.nodes == 1 ? 0.7 : 0.3);
+            if (components().isSource(group.component))
+                addMark(group.centre - reach, true, theme_.muted);
+            if (components().isSink(group.component))
+                addMark(group.centre + reach, false, theme_.muted);
+        }
+}
+
+void DrawingScene::drawEmphasis() {
+    path_.clear();
+    rings_.clear();
+    const auto ring = [&](Index vertex, const QColor& colour, double width) {
+        if (const Index node = drawing_->nodeOf[vertex]; node != Drawing::none) {
+            const Drawing::Node& ringed = drawing_->nodes[node];
+            rings_.addRegular(ringed.at, radiusOf(ringed) + 0.1 + width, 28, colour);
+            rings_.addRegular(ringed.at, radiusOf(ringed) + 0.1, 28, theme_.canvas);
+        }
+    };
+    const auto trace = [&](const std::vector<Index>& path, const QColor& colour) {
+        for (std::size_t k = 0; k + 1 < path.size(); ++k) {
+            const std::pair ends{drawing_->nodeOf[path[k]], drawing_->nodeOf[path[k + 1]]};
+            const auto endsOf = [](const Drawing::Link& link) { return std::pair{link.from, link.to}; };
+            for (const Drawing::Link& link : std::ranges::equal_range(drawing_->links, ends, {}, endsOf))
+                addArrow(link, colour, path_, 2 * nodeRadius_);
+        }
+    };
+    if (drawing_) {
+        trace(emphasis_.trip.there, theme_.text);
+        trace(emphasis_.trip.back, theme_.bad);
+        if (emphasis_.moment)
+            for (const Index vertex : emphasis_.moment->active)
+                ring(vertex, theme_.text, 0.06);
+        if (emphasis_.vertex)
+            ring(*emphasis_.vertex, theme_.accent, 0.12);
+    }
+    path_.show(3 * pixelRatio_);
+    rings_.show();
+}
+
+std::optional<Index> DrawingScene::vertexAt(QPointF pixel, QSizeF size) const {
+    if (!drawing_ || drawing_->nodes.empty())
+        return std::nullopt;
+    const Lens lens(*this, size);
+    const Spot spot = lens.spotAt(pixel);
+    const auto distance = [&](const Drawing::Node& node) { return std::abs(node.at - spot) - radiusOf(node); };
+    const Drawing::Node& nearest = *std::ranges::min_element(drawing_->nodes, {}, distance);
+    const Drawing::Group& group = drawing_->groups[nearest.group];
+    if (distance(nearest) * lens.scale > 6 && std::abs(group.centre - spot) > group.radius)
+        return std::nullopt;
+    return nearest.vertex == Drawing::none ? components().members(group.component)[0] : nearest.vertex;
+}
+
+} // namespace residua

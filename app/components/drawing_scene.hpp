@@ -1,0 +1,62 @@
+#pragma once
+
+#include "app/components/lens.hpp"
+#include "engine/components/decomposition.hpp"
+#include "engine/components/playback.hpp"
+#include "engine/components/queries.hpp"
+
+namespace residua {
+
+/// What stands out in a drawing.
+struct Emphasis {
+    std::optional<Index> vertex;
+    RoundTrip trip;
+    std::optional<Moment> moment; ///< colours the vertices by what an algorithm knew, instead of by component
+};
+
+/// Nodes, arrows and names, each component on a disc of its colour.
+class DrawingScene final : public Scene {
+public:
+    /// A null drawing shows nothing.
+    void setDrawing(std::shared_ptr<const Decomposition> decomposition, std::shared_ptr<const Drawing> drawing);
+    void setEmphasis(Emphasis emphasis);
+    /// The vertex at a pixel, or the nearest one on the disc that is there; of a folded component, its first.
+    std::optional<Index> vertexAt(QPointF pixel, QSizeF size) const;
+    /// Names this vertex whatever the room. False if nothing changed.
+    bool setHovered(std::optional<Index> vertex) { return std::exchange(hovered_, vertex) != vertex; }
+
+    void restyle(const Theme& theme, double pixelRatio) override;
+    void paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const override;
+    QMarginsF margins() const override { return {30, 22, 30, 46}; }
+
+private:
+    const Components& components() const { return *decomposition_->components; }
+    Index componentOf(const Drawing::Node& node) const { return drawing_->groups[node.group].component; }
+    double radiusOf(const Drawing::Node& node) const;
+    bool isKnown(const Drawing::Node& node) const;
+    QColor colourOf(const Drawing::Node& node) const;
+
+    void drawGroups();
+    void drawLinks();
+    void drawNodes();
+    void drawEmphasis();
+    void addArrow(const Drawing::Link& link, const QColor& colour, Shapes& lines, double headLength);
+    std::vector<Index> nodesToName(const Lens& lens, QSizeF size) const;
+    void paintNames(QPainter& painter, QSizeF size, const Theme& theme) const;
+    void paintLegend(QPainter& painter, QSizeF size, const Theme& theme) const;
+
+    std::shared_ptr<const Decomposition> decomposition_;
+    std::shared_ptr<const Drawing> drawing_;
+    Emphasis emphasis_;
+    std::optional<Index> hovered_;
+    Theme theme_ = lightTheme();
+    double pixelRatio_ = 1, nodeRadius_ = 0.25;
+    Shapes discs_{renderer(), 0}, links_{renderer(), 1}, path_{renderer(), 2}, rings_{renderer(), 3},
+        nodes_{renderer(), 4};
+};
+
+/// Colours of playback, shared by the drawing and its legend.
+enum class Search { forward, backward, both };
+QColor searchColour(Search search, const Theme& theme);
+
+} // namespace residua

@@ -1,0 +1,179 @@
+#include "app/components/matrix_scene.hpp"
+
+#include "app/components/summary.hpp"
+#include "app/shell/wording.hpp"
+
+#include <QPainter>
+#include <QPainterPath>
+
+namespace residua {
+namespace {
+
+bool showsEntries(const DensityImage& image) {
+    return image.side == image.window.span;
+}
+
+ColourScale scaleOf(const DensityImage& image) {
+    return {ColourMap::viridis, true, 0, std::max(1.0, std::ceil(std::log10(std::ranges::max(image.counts) + 0.0)))};
+}
+
+} // namespace
+
+void MatrixScene::setDecomposition(std::shared_ptr<const Decomposition> decomposition) {
+    const bool empty = !decomposition || decomposition->graph->adjacency.vertices() == 0;
+    decomposition_ = empty ? nullptr : std::move(decomposition);
+    whole_ = detail_ = nullptr;
+    selected_.reset();
+    restyle(theme_, pixelRatio_);
+}
+
+void MatrixScene::setImage(std::shared_ptr<const DensityImage> image) {
+    detail_ = nullptr;
+    (image->window.span == vertices() ? whole_ : detail_).swap(image);
+    drawImage(whole_.get(), wholePicture_);
+    drawImage(detail_.get(), detailPicture_);
+}
+
+void MatrixScene::restyle(const Theme& theme, double pixelRatio) {
+    Scene::restyle(theme, pixelRatio);
+    theme_ = theme;
+    pixelRatio_ = pixelRatio;
+    drawImage(whole_.get(), wholePicture_);
+    drawImage(detail_.get(), detailPicture_);
+    blocks_.clear();
+    if (decomposition_)
+        drawBlocks();
+    blocks_.show(2 * pixelRatio);
+}
+
+/// Single entries take their component's colour, and cells that hold many the colour of their number.
+void MatrixScene::drawImage(const DensityImage* image, Shapes& shapes) const {
+    shapes.clear();
+    if (image != nullptr) {
+        const MatrixWindow window = image->window;
+        const ColourScale scale = scaleOf(*image);
+        const auto componentAt = [&](Index first, std::int64_t cell) {
+            return components().of[components().order[first + (2 * cell + 1) * window.span / (2 * image->side)]];
+        };
+        QImage picture(image->side, image->side, QImage::Format_RGB32);
+        for (int row = 0; row < image->side; ++row)
+            for (int column = 0; column < image->side; ++column) {
+                const Index count = image->counts[row * image->side + column], c = componentAt(window.firstRow, row);
+                const bool inBlock = c == componentAt(window.firstColumn, column) && components().sizeOf(c) > 1;
+                const QColor own = inBlock ? QColor(components().colours[c]) : theme_.muted;
+                picture.setPixelColor(column, row,
+                                      count == 0             ? blend(theme_.panel, own, inBlock ? 0.13 : 0)
+                                      : showsEntries(*image) ? own
+                                                             : colourAt(scale.map, scale.shadeOf(count)));
+            }
+        shapes.setPicture(picture, spotOf(window.firstRow, window.firstColumn),
+                          spotOf(window.firstRow + window.span, window.firstColumn + window.span));
+    }
+    shapes.show();
+}
+
+void MatrixScene::drawBlocks() {
+    constexpr Index mostFrames = 100'000;
+    blocks_.include(spotOf(0, 0));
+    blocks_.include(spotOf(vertices(), vertices()));
+    for (Index c = 0; c < components().count(); ++c)
+        if (components().sizeOf(c) > std::max(1, vertices() / mostFrames)) {
+            const double first = components().start[c], end = components().start[c + 1];
+            blocks_.addLine(std::array{spotOf(first, first), spotOf(first, end), spotOf(end, end), spotOf(end, first),
+                                       spotOf(first, first)},
+                            QColor(components().colours[c]));
+        }
+}
+
+MatrixWindow MatrixScene::visibleWindow(QSizeF size) const {
+    const Lens lens(*this, size);
+    const QRectF room = QRectF({}, size).marginsRemoved(margins());
+    const double n = vertices(),
+                 span = std::clamp(std::ceil(std::max(room.width(), room.height()) / lens.scale * n) + 1, 1.0, n);
+    const Spot corner = lens.spotAt(room.topLeft()) * n;
+    return {static_cast<Index>(std::clamp(-corner.imag(), 0.0, n - span)),
+            static_cast<Index>(std::clamp(corner.real(), 0.0, n - span)), static_cast<Index>(span)};
+}
+
+std::optional<Index> MatrixScene::vertexAt(QPointF pixel, QSizeF size) const {
+    const Spot spot = Lens(*this, size).spotAt(pixel);
+    if (!decomposition_ || spot.real() < 0 || spot.real() > 1 || spot.imag() > 0 || spot.imag() <= -1)
+        return std::nullopt;
+    return components().order[static_cast<Index>(-spot.imag() * vertices())];
+}
+
+void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const {
+    if (!decomposition_)
+        return;
+    const Lens lens(*this, size);
+    const QRectF square(lens.pixelOf(spotOf(0, 0)), lens.pixelOf(spotOf(vertices(), vertices())));
+    const QRectF frame = square & QRectF({}, size).marginsRemoved(margins());
+    QPainterPath outside;
+    outside.addRect(QRectF({}, size));
+    outside.addRect(frame.adjusted(-1, -1, 1, 1));
+    painter.fillPath(outside, theme.canvas);
+
+    painter.save();
+    painter.setClipRect(frame);
+    painter.setPen(QPen(theme.faint, 1, Qt::DotLine));
+    const double shift = square.top() - square.left();
+    painter.drawLine(QPointF(frame.left(), frame.left() + shift), QPointF(frame.right(), frame.right() + shift));
+    if (selected_) {
+        const double place = components().position[*selected_] + 0.5;
+        const QPointF at = lens.pixelOf(spotOf(place, place));
+        painter.setPen(QPen(theme.accent, 1.2));
+        painter.drawLine(QPointF(frame.left(), at.y()), QPointF(frame.right(), at.y()));
+        painter.drawLine(QPointF(at.x(), frame.top()), QPointF(at.x(), frame.bottom()));
+    }
+    painter.restore();
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(theme.border);
+    painter.drawRect(frame.adjusted(-1, -1, 1, 1));
+    paintParts(painter, lens, frame, theme);
+
+    const DensityImage* image = detail_ ? detail_.get() : whole_.get();
+    if (image == nullptr)
+        return;
+    if (!showsEntries(*image))
+        paintColourBar(painter, size, scaleOf(*image), "edges", theme);
+    const QString side = countText(divideUp(image->window.span, image->side));
+    painter.setFont(themeFont(12));
+    painter.setPen(theme.muted);
+    painter.drawText(
+        QRectF(frame.left(), frame.bottom() + 8, size.width() - frame.left(), 18),
+        "An edge leads from its row to its column. " +
+            (showsEntries(*image) ? "Frames are components." : "A cell is " + side + " × " + side + " vertices."));
+}
+
+/// Along the top, and mirrored down the left side.
+void MatrixScene::paintParts(QPainter& painter, const Lens& lens, const QRectF& frame, const Theme& theme) const {
+    painter.setFont(themeFont(12));
+    for (int index = 0; index < bowTieParts; ++index) {
+        const auto part = static_cast<BowTiePart>(index);
+        const double first = components().start[components().partStart[index]],
+                     end = first + components().verticesIn(part);
+        const QRectF block(lens.pixelOf(spotOf(first, first)), lens.pixelOf(spotOf(end, end)));
+        for (const bool top : {true, false}) {
+            const double from = top ? std::max(block.left(), frame.left()) : -std::min(block.bottom(), frame.bottom());
+            const double to = top ? std::min(block.right(), frame.right()) : -std::max(block.top(), frame.top());
+            if (to - from < 2)
+                continue;
+            painter.save();
+            painter.rotate(top ? 0 : -90);
+            const double edge = top ? frame.top() : frame.left();
+            painter.fillRect(QRectF(from + 0.5, edge - 9, to - from - 1, 5), partColour(part, components(), theme));
+            const auto fits = [&](const QString& text) {
+                return painter.fontMetrics().horizontalAdvance(text) < to - from - 4;
+            };
+            const QString name = partName(part), full = name + "  " + countText(components().verticesIn(part));
+            painter.setPen(theme.text);
+            painter.drawText(QRectF(from, edge - 29, to - from, 18), Qt::AlignCenter,
+                             top && fits(full) ? full
+                             : fits(name)      ? name
+                                               : "");
+            painter.restore();
+        }
+    }
+}
+
+} // namespace residua

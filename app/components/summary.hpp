@@ -1,0 +1,25 @@
+#pragma once
+
+// A decomposition in words and charts.
+
+#include "app/charts/chart.hpp"
+#include "engine/components/decomposition.hpp"
+
+namespace residua {
+
+/// Such as "203 components; the largest has 803 of 1,005 vertices; 202 are single vertices".
+QString summaryOf(const Components& components);
+QString titleOf(const ComponentRun& run);
+
+/// How many components there are of each size.
+Plot sizesPlot(const Components& components);
+/// The vertices left after each round. A depth-first search closes one component a round and would squeeze the others
+/// into a corner, so it is drawn only if it is being played back, and then alone.
+Plot roundsPlot(const Decomposition& decomposition, const ComponentRun* played);
+
+QString partName(BowTiePart part);
+QColor partColour(BowTiePart part, const Components& components, const Theme& theme);
+/// Draws what leads into the largest component, the component, and what it leads to, with their sizes.
+void paintBowTie(QPainter& painter, QSizeF size, const Components& components, const Theme& theme);
+
+} // namespace residua
