@@ -1,9 +1,14 @@
-#include "app/shell/page.hpp"
+#include "app/conditions/panels.hpp"
 
 namespace residua {
 
-std::vector<ExtraPanel> makeExtraPanels(Workspace& /*workspace*/, FieldView& /*field*/) {
-    return {};
+std::vector<ExtraPanel> makeExtraPanels(Workspace& workspace, FieldView& field) {
+    return {{"Physics", makeConditionsPanel(workspace, field),
+             [](const Problem& problem) { return problem.input->kind() == InputKind::mesh; }},
+            {"Mesh", makeAttachPanel(workspace), [](const Problem& problem) {
+                 const Input& input = *problem.input;
+                 return input.matrix && input.matrix->isSquare() && (!input.grid || !problem.setup.mesh.empty());
+             }}};
 }
 
 } // namespace residua

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/conditions/marks.hpp"
+#include "app/scene/field_view.hpp"
+#include "engine/run/latest.hpp"
+
+#include <deque>
+
+namespace residua {
+
+/// Draws the open problem's conditions over its field, and turns clicks into places. Both are worked out in the
+/// background, as they grow with the mesh.
+class MeshOverlay : public QObject {
+    Q_OBJECT
+
+public:
+    MeshOverlay(Workspace& workspace, FieldView& field, QObject* parent);
+
+    void setVisible(bool visible);
+    /// Colours the marks as the theme says: the nth of placedValuesOf() in the nth colour of its series.
+    void restyle();
+    /// Signals placeFound(), unless the problem changes first.
+    void findPlace(const Point& point);
+
+    /// Of the open problem; empty until defaultsChanged().
+    const fem::Defaults& defaults() const { return drawing_->defaults; }
+
+signals:
+    void defaultsChanged();
+    void placeFound(const std::string& place);
+
+private:
+    struct Drawing {
+        fem::Defaults defaults;
+        std::vector<Mark> marks;
+    };
+    void takeProblem();
+    void poll();
+    void draw();
+
+    Workspace& workspace_;
+    FieldView& field_;
+    bool visible_ = true;
+    std::shared_ptr<const Drawing> drawing_ = std::make_shared<const Drawing>();
+    std::deque<SurfaceActor> actors_; ///< two for each mark
+    std::shared_ptr<Latest<Drawing>> drawings_ = std::make_shared<Latest<Drawing>>();
+    std::shared_ptr<Latest<std::string>> places_ = std::make_shared<Latest<std::string>>();
+    Worker drawer_, finder_;
+};
+
+} // namespace residua

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/model/problem_setup.hpp"
+
+#include <QLineEdit>
+
+#include <functional>
+
+class QComboBox;
+
+namespace residua {
+
+/// Edits a formula, and hands it over when the user has finished.
+class FormulaEdit final : public QLineEdit {
+public:
+    FormulaEdit(const QString& name, const QString& tip, std::function<void(const std::string&)> take);
+
+    /// Leaves alone what the user is typing.
+    void setFormula(const std::string& formula);
+    /// Puts back what was last handed over, marked as wrong, so that the user can mend it. Escape gives it up.
+    void showRefused();
+
+private:
+    bool event(QEvent* event) override;
+
+    QString formula_, offered_;
+};
+
+/// One line of the panel for an assignment to a place: its colour, its name, its component, its value and a cross.
+class ValueRow final : public QWidget {
+public:
+    struct Actions {
+        std::function<void(Assignment::Component)> setComponent;
+        std::function<void()> remove;
+    };
+    /// With no `components` to choose from there is no such control.
+    ValueRow(int series, const QString& title, const std::vector<Assignment::Component>& components, FormulaEdit* edit,
+             const Actions& actions);
+
+    void setAssignment(const Assignment& assignment);
+
+private:
+    QComboBox* component_ = nullptr;
+    FormulaEdit* edit_;
+};
+
+} // namespace residua
