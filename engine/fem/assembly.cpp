@@ -7,12 +7,27 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace residua::fem {
 namespace {
 
 std::span<const Index> unknownsAt(const NodeMap& map, Index node) {
     return std::span(map.unknownOf).subspan(static_cast<std::size_t>(node) * map.components, map.components);
+}
+
+/// The nodes of some cells, ascending and each once.
+void listNodes(const Cells& cells, std::span<const Index> chosen, std::vector<Index>& nodes) {
+    // Most repeats are caught here, which leaves far less to sort.
+    std::array<Index, 61> recent;
+    recent.fill(noNode);
+    nodes.clear();
+    for (const Index cell : chosen)
+        for (const Index node : cells[cell])
+            if (std::exchange(recent[node % recent.size()], node) != node)
+                nodes.push_back(node);
+    std::ranges::sort(nodes);
+    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
 }
 
 /// A matrix of zeros with a place for each pair of unknowns that share a cell.
@@ -24,11 +39,7 @@ Matrix makePattern(const Mesh& mesh, const NodeMap& map, Monitor& monitor) {
             for (Index node = begin; node < end; ++node) {
                 if (std::ranges::max(unknownsAt(map, node)) == NodeMap::noUnknown)
                     continue;
-                neighbours.clear();
-                for (const Index cell : cellsAt[node])
-                    neighbours.insert(neighbours.end(), mesh.cells[cell].begin(), mesh.cells[cell].end());
-                std::ranges::sort(neighbours);
-                neighbours.erase(std::unique(neighbours.begin(), neighbours.end()), neighbours.end());
+                listNodes(mesh.cells, cellsAt[node], neighbours);
                 columns.clear();
                 for (const Index neighbour : neighbours)
                     std::ranges::remove_copy(unknownsAt(map, neighbour), std::back_inserter(columns),

@@ -32,15 +32,20 @@ std::span<const Index> nodesOf(const Cells& cells, Index cell, int facet, FacetK
 void listSides(const Mesh& mesh, Index node, std::span<const Index> cellsAtNode, std::vector<Side>& sides) {
     sides.clear();
     FacetKey storage;
-    for (const Index cell : cellsAtNode)
-        for (int facet = 0; facet < facetsOf(mesh.cells.types[cell]).size(); ++facet) {
-            const auto nodes = nodesOf(mesh.cells, cell, facet, storage);
-            if (std::ranges::min(nodes) != node)
+    for (const Index cell : cellsAtNode) {
+        const Cells& facets = facetsOf(mesh.cells.types[cell]);
+        const auto nodes = mesh.cells[cell];
+        for (int facet = 0; facet < facets.size(); ++facet) {
+            Index lowest = noNode;
+            for (const Index corner : facets[facet])
+                lowest = std::min(lowest, nodes[corner]);
+            if (lowest != node)
                 continue;
             // A cell with repeated nodes has sides that have collapsed to nothing.
-            if (const FacetKey key = keyOf(nodes); key[mesh.dim - 1] != noNode)
+            if (const FacetKey key = keyOf(nodesOf(mesh.cells, cell, facet, storage)); key[mesh.dim - 1] != noNode)
                 sides.push_back({key, cell, facet});
         }
+    }
     std::ranges::sort(sides, {}, &Side::key);
 }
 

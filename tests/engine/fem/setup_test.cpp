@@ -4,7 +4,7 @@
 #include "engine/fem/solution_summary.hpp"
 #include "engine/io/load.hpp"
 #include "engine/model/input_error.hpp"
-#include "kernels/exec/device.hpp"
+#include "engine/run/race.hpp"
 #include "tests/engine/fem/boxes.hpp"
 #include "tests/support/files.hpp"
 
@@ -178,6 +178,34 @@ TEST(FemElasticity, RigidBodyModesCostNoEnergy) {
             }
             EXPECT_LT(force, 1e-13 * size) << nameOf(filling) << mode;
         }
+    }
+}
+
+// The counts are those of SciPy's CG to 1e-8, preconditioned by PyAMG 5.3.0's smoothed_aggregation_solver with its
+// defaults, on the same matrices in blocks of a node and with the same rigid-body modes.
+TEST(FemElasticity, MultigridTakesAtMostTwicePyAmgsIterations) {
+    const auto sample = [](const std::string& name) {
+        return *loadInput(sourcePath("resources/samples/" + name))->mesh;
+    };
+    struct Case {
+        Mesh mesh;
+        int refinements;
+        std::vector<std::string> flags;
+        std::int64_t pyAmg;
+    };
+    const std::vector<Case> cases{{sample("bracket.msh"), 0, {"fix bolts=0", "flux bore:x=1"}, 38},
+                                  {sample("plate.msh"), 1, {"fix left=0", "flux right:y=-1"}, 29},
+                                  {boxMesh({hexahedron}, 16, 0.1), 0, {"fix left=0", "source 0,0,-1"}, 12}};
+    RunRequest request;
+    request.method = "cg+amg";
+    request.device = Device::cpu();
+    for (const Case& known : cases) {
+        ProblemSetup setup = setupOf(known.flags, Physics::elasticity);
+        setup.refinements = known.refinements;
+        const auto run = race(*problemOn(known.mesh, setup), {&request, 1}).front();
+        EXPECT_LE(run->residual, 1e-8) << known.flags.back();
+        EXPECT_LE(run->iterations, 2 * known.pyAmg) << known.flags.back();
+        RecordProperty("against_" + std::to_string(known.pyAmg), run->iterations);
     }
 }
 
