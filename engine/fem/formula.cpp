@@ -18,6 +18,8 @@ Formula::Formula(std::string text, std::string label)
     : text_(std::move(text)), label_(std::move(label)), parser_(std::make_unique<Parser>()) {
     if (text_.empty())
         fail("the value is missing");
+    if (text_.find("rnd") != std::string::npos)
+        fail("rnd() is not allowed, since the problem would differ from run to run");
     bool isConstant = false;
     try {
         parser_->DefineVar("x", parser_->position.data());
@@ -29,7 +31,7 @@ Formula::Formula(std::string text, std::string label)
         isConstant = parser_->GetUsedVar().empty();
     } catch (const mu::ParserError& error) {
         std::string cause = error.GetMsg();
-        cause.erase(cause.find_last_not_of(". ") + 1);
+        cause.erase(cause.find_last_not_of(".! ") + 1);
         fail(fmt::format("this is no formula in x, y and z. {}. Write one like 2*sin(pi*x)+y^2", cause));
     }
     if (size_ > 3)

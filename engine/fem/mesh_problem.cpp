@@ -70,7 +70,7 @@ void reportDefaults(Problem& problem, const Defaults& defaults) {
 void reportSupports(Problem& problem) {
     if (problem.system->matrix->rows == 0)
         problem.findings.push_back({"no-unknowns",
-                                    Severity::error,
+                                    Severity::warning,
                                     "Every node of the mesh is fixed, so there is nothing to solve.",
                                     "Refine the mesh, or fix only a part of its boundary.",
                                     {}});
@@ -85,6 +85,14 @@ void reportSupports(Problem& problem) {
              "Fix more components, or another face.", loose});
 }
 
+void requireValues(const Mesh& mesh, std::string_view flag, const std::vector<Assignment>& conditions) {
+    for (const Assignment& condition : conditions)
+        if (condition.place.empty() && !condition.value.empty() &&
+            (condition.value.front() == '@' ||
+             std::ranges::count(mesh.boundaries, condition.value, &Boundary::name) > 0))
+            throw InputError(labelOf(flag, condition), fmt::format("give it a value, as in {}=0", condition.value));
+}
+
 void requireFinite(const Problem& problem) {
     const auto isFinite = [](double value) { return std::isfinite(value); };
     if (!std::ranges::all_of(problem.system->matrix->values, isFinite) ||
@@ -96,6 +104,8 @@ void requireFinite(const Problem& problem) {
 
 void assembleProblem(Problem& problem, Monitor& monitor) {
     const ProblemSetup& setup = problem.setup;
+    requireValues(*problem.input->mesh, "--fix", setup.fixes);
+    requireValues(*problem.input->mesh, "--flux", setup.fluxes);
     const int components = componentsOf(*problem.input->mesh, setup.physics);
     problem.mesh = refine(problem.input->mesh, setup.refinements, components, monitor);
     const Mesh& mesh = *problem.mesh;
