@@ -11,12 +11,19 @@ Outcome convergedOutcome(const Accuracy& accuracy, double tolerance) {
 }
 
 Outcome floorOutcome(const Accuracy& accuracy, bool singlePrecision) {
+    const std::string acceptIt = "No method will do better. Accept the result, or loosen the tolerance.";
+    if (accuracy.atPrecision() && accuracy.residual < accuracy.noise() / 10)
+        return {Verdict::atPrecision,
+                fmt::format("The residual is {:.2g}, but rounding in b - Ax could reach {:.2g} for this system, so "
+                            "nothing smaller can be vouched for.",
+                            accuracy.residual, accuracy.noise()),
+                acceptIt};
     if (accuracy.atPrecision())
         return {Verdict::atPrecision,
                 fmt::format("The residual stops at {:.2g} with a backward error of {:.2g}: as accurate as double "
                             "precision allows for this system.",
                             accuracy.residual, accuracy.backwardError()),
-                "No method will do better. Accept the result, or loosen the tolerance."};
+                acceptIt};
     if (singlePrecision)
         return {Verdict::stagnated,
                 fmt::format("Single precision cannot bring the residual below {:.2g}.", accuracy.residual),

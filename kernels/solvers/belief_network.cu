@@ -49,7 +49,7 @@ struct SendMeans {
     const Index* order; ///< null if nodes keep their numbers
     const Real *b, *gains, *variances;
     const Real* received; ///< null for none
-    Real kept;            ///< of the message before: positive damps, negative over-relaxes
+    Real damping, omega;
     Real *sent, *x;
 
     RESIDUA_HD void operator()(Index k) const {
@@ -58,11 +58,13 @@ struct SendMeans {
         Real total = b[unknown];
         for (Index slot = begin; slot < end && received != nullptr; slot += edges.stride)
             total += received[slot];
+        if (omega != 1)
+            total = omega * total + (1 - omega) * x[unknown] / variances[node];
         x[unknown] = total * variances[node];
         for (Index slot = begin; slot < end; slot += edges.stride) {
             const Real mean = gains[slot] * (received != nullptr ? total - received[slot] : total);
             const Index there = edges.reverse[slot];
-            sent[there] = kept != 0 ? (1 - kept) * mean + kept * received[there] : mean;
+            sent[there] = damping != 0 ? (1 - damping) * mean + damping * received[there] : mean;
         }
     }
 };
@@ -112,26 +114,20 @@ struct Wiring {
         }
     }
 
-    /// Makes the matrix diagonally dominant once it is scaled to a unit diagonal, unless it is dominant as it stands.
+    /// Raises the diagonal until each node has Σ a[i][j] a[j][i] / (a[i][i] a[j][j]) ≤ 0.24. Below 1/4 the precisions
+    /// stay positive and settle; below 0.245, three sweeps are a positive definite operator as well.
     void loadDiagonal(const Matrix& a) {
+        constexpr double mostCoupling = 0.24;
         const std::vector<Real> plain = diagonal;
-        bool dominant = true;
+#pragma omp parallel for schedule(dynamic, 1024) num_threads(hostThreads()) if (a.storedEntries() > 100'000)
         for (Index node = 0; node < a.rows; ++node) {
-            double sum = 0, scaledSum = 0;
+            double coupling = 0;
             a.forEachInRow(node, [&](Index other, double value) {
-                if (other == node)
-                    return;
-                sum += std::abs(value);
-                scaledSum += std::abs(value) / std::sqrt(std::abs(plain[node])) / std::sqrt(std::abs(plain[other]));
+                if (other != node)
+                    coupling += std::abs(value / plain[node] * (a.at(other, node) / plain[other]));
             });
-            dominant = dominant && sum <= std::abs(plain[node]) * (1 + 1e-6);
-            diagonal[node] *= static_cast<Real>(std::max(1.0, scaledSum));
+            diagonal[node] *= static_cast<Real>(std::max(1.0, coupling / mostCoupling));
         }
-        if (dominant)
-            diagonal = plain;
-        // On the edge of dominance, the precisions of a part that nothing holds would fall to zero.
-        for (Real& d : diagonal)
-            d *= static_cast<Real>(1.01);
     }
 };
 
@@ -224,7 +220,8 @@ void BeliefNetwork<Real>::sendMeans(int group, std::int64_t round, const Real* b
                                gains_.data(),
                                variances_.data(),
                                fromNothing ? nullptr : means_[copyFor(round)].data(),
-                               static_cast<Real>(1 - options_.omega * (1 - options_.damping)),
+                               static_cast<Real>(options_.damping),
+                               static_cast<Real>(options_.omega),
                                means_[copyFor(round + 1)].data(),
                                x};
     forEach(exec_, groups_[group].count, send, nodeCost_);

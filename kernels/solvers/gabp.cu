@@ -21,14 +21,15 @@ public:
           x_(setup.vector()) {
         setup.record.omega = setup.settings.omega.value_or(1);
         heed(network_.iteratePrecisions(setup.monitor), setup);
+        variance_ = network_.variance();
     }
 
     void start(const Real* b) override {
         b_ = b;
         network_.clearPrecisions();
         network_.clearMeans();
-        send(0, 0);
         x_.clear();
+        send(0, 0);
     }
 
     void step(std::int64_t done) override {
@@ -40,7 +41,7 @@ public:
 
     const Real* solution(std::int64_t /*done*/) override { return x_.data(); }
     std::int64_t repeatsFrom() const override { return frozenFrom_; }
-    std::vector<double> variance() const override { return network_.variance(); }
+    std::vector<double> variance() const override { return variance_; }
 
 private:
     void send(int group, std::int64_t round) {
@@ -55,7 +56,7 @@ private:
         if (forecast.kind == Forecast::settles) {
             frozenFrom_ = forecast.sweeps;
             notes.push_back("The precisions settle in " + sweeps +
-                            " sweeps and are frozen from there on; GaBP is expected to converge.");
+                            " sweeps and are frozen from there on; GaBP is likely to converge.");
         } else if (forecast.kind == Forecast::undecided) {
             notes.push_back("The precisions stay positive but have not settled after " + sweeps +
                             " sweeps, so they are never frozen.");
@@ -74,6 +75,7 @@ private:
     Progress* progress_;
     BeliefNetwork<Real> network_;
     std::int64_t frozenFrom_ = Iteration<Real>::never;
+    std::vector<double> variance_;
     Buffer<Real> x_;
     const Real* b_ = nullptr;
 };
@@ -83,9 +85,7 @@ template <class Real>
 class GabpPreconditioner final : public Preconditioner<Real> {
 public:
     explicit GabpPreconditioner(Setup<Real>& setup) : network_(setup, {.loaded = true}) {
-        if (network_.iteratePrecisions(setup.monitor).kind == BeliefNetwork<Real>::Forecast::turnsNegative)
-            throw Unsuitable("GaBP's precisions turn negative even with a loaded diagonal.",
-                             "Use another preconditioner, such as ilu.");
+        network_.iteratePrecisions(setup.monitor);
     }
 
     void apply(const Real* r, Real* z) override {

@@ -45,6 +45,8 @@ Referee::Ruling Referee::review(std::span<const double> history, Halt halt, doub
     const auto iteration = static_cast<std::int64_t>(history.size()) - 1;
     if (accuracy.meets(settings_.tolerance))
         return {convergedOutcome(accuracy, settings_.tolerance)};
+    if (accuracy.residual <= settings_.tolerance && accuracy.noise() >= settings_.tolerance)
+        return {floorOutcome(accuracy, false)};
     if (halt == blewUp || !std::isfinite(accuracy.residual))
         return {divergence(history.back())};
 
@@ -53,8 +55,8 @@ Referee::Ruling Referee::review(std::span<const double> history, Halt halt, doub
         nextCheck_ =
             std::min(iteration + std::max(shortestCheckInterval, iteration / 8 / 2 * 2), settings_.maxIterations);
         atLastCheck_ = accuracy.residual;
-        if (ruling.outcome.verdict == Verdict::running)
-            ruling.outcome = judgeTrend(history);
+        if (ruling.outcome.verdict == Verdict::running && iteration >= 2 * secondChanceAt_)
+            ruling = heedTrend(history, accuracy, ruling.restart);
     }
     if (ruling.outcome.verdict == Verdict::stagnated && accuracy.atPrecision())
         return {floorOutcome(accuracy, false)};
@@ -117,6 +119,18 @@ Referee::Ruling Referee::restartOr(const Accuracy& accuracy, Outcome otherwise) 
     // Aim past the mark, since the method's own measure has just proved too hopeful.
     target_ = std::min(target_, accuracy.residual / 4);
     return ruling;
+}
+
+Referee::Ruling Referee::heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting) {
+    const MethodTraits& traits = method_.info->traits;
+    Outcome outcome = judgeTrend(history);
+    // BiCGSTAB's recurrence can stall on a poor shadow vector, and a restart brings another.
+    const bool hasShadow = traits.krylov && !traits.needsSymmetry && !traits.restart;
+    if (outcome.verdict == Verdict::stagnated && hasShadow && secondChanceAt_ == 0) {
+        secondChanceAt_ = static_cast<std::int64_t>(history.size());
+        return restart(accuracy);
+    }
+    return {std::move(outcome), restarting};
 }
 
 Outcome Referee::judgeTrend(std::span<const double> history) const {

@@ -33,6 +33,7 @@ private:
     Ruling restart(const Accuracy& accuracy);
     /// Restarts, unless the last few such restarts gained nothing.
     Ruling restartOr(const Accuracy& accuracy, Outcome otherwise);
+    Ruling heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting);
     Outcome judgeTrend(std::span<const double> history) const;
     Outcome divergence(double residual) const;
     Outcome breakdown(Halt halt) const;
@@ -42,7 +43,7 @@ private:
     Method method_;
     SolveSettings settings_;
     std::int64_t patience_; ///< iterations without progress that make a stall
-    std::int64_t nextCheck_ = 0;
+    std::int64_t nextCheck_ = 0, secondChanceAt_ = 0;
     double target_ = 0, ceiling_ = 0;
     double firstResidual_ = 0, atRestart_ = 0, atLastCheck_ = 0, bestAtRestart_ = 0;
     int fruitlessRestarts_ = 0;

@@ -1,0 +1,49 @@
+// library_benchmark [PROBLEM]...: CG and QMRCGSTAB against the same methods written with cuSPARSE and cuBLAS.
+
+#include "benchmarks/library_solver.hpp"
+#include "benchmarks/timing.hpp"
+#include "kernels/exec/stopwatch.hpp"
+
+namespace residua::benchmark {
+namespace {
+
+Timing timeLibrary(const LinearSystem& system, std::string_view method, double tolerance) {
+    LibrarySolver solver(system, method.ends_with("+jacobi"));
+    return medianOf([&] {
+        const Stopwatch watch;
+        const int iterations = method.starts_with("cg") ? solver.cg(tolerance) : solver.qmrcgstab(tolerance);
+        solver.wait();
+        const double seconds = watch.seconds(), residual = residualOf(system, solver.solution());
+        // It trusts its recurrence, which drifts.
+        if (!(residual < 100 * tolerance))
+            throw std::runtime_error(fmt::format("The library's {} ends at a residual of {}.", method, residual));
+        return Timing{iterations, 0, seconds, residual};
+    });
+}
+
+void compare(const std::vector<std::string>& problems) {
+    const Executor requireGpu(Device::cuda());
+    fmt::print("{}\n\n| Problem | Rows | Method | Iterations, ours; library | Our set-up, ms | Ours, µs each | "
+               "Library, µs each | Ratio |\n|---|--:|---|--:|--:|--:|--:|--:|\n",
+               gpus().front().name);
+    const SolveSettings settings;
+    for (const std::string& name : problems) {
+        const auto problem = problemNamed(name);
+        for (const char* method : {"cg", "qmrcgstab", "qmrcgstab+jacobi"}) {
+            const Timing ours = timeSolver(*problem, method, settings, Device::cuda());
+            const Timing theirs = timeLibrary(*problem->system, method, settings.tolerance);
+            fmt::print("| `{}` | {} | `{}` | {}; {} | {:.1f} | {:.1f} | {:.1f} | {:.2f} |\n", name,
+                       problem->system->matrix->rows, method, ours.iterations, theirs.iterations,
+                       1e3 * ours.setupSeconds, ours.microsecondsEach(), theirs.microsecondsEach(),
+                       theirs.microsecondsEach() / ours.microsecondsEach());
+        }
+    }
+}
+
+} // namespace
+} // namespace residua::benchmark
+
+int main(int argc, char** argv) {
+    using namespace residua::benchmark;
+    return runOn(argc, argv, {"poisson3d:22", "poisson3d:86", "poisson3d:254"}, compare);
+}

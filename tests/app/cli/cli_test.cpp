@@ -1,0 +1,123 @@
+// Runs the real program, as a script would.
+
+#include "tests/support/files.hpp"
+
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+#include <filesystem>
+
+namespace residua {
+namespace {
+
+using nlohmann::json;
+using namespace test;
+
+class Cli : public testing::Test {
+protected:
+    struct Result {
+        int code;
+        std::string out, errors;
+    };
+
+    /// Runs a shell line in the scratch folder, with the program on the PATH and no display.
+    Result shell(const std::string& line) const {
+        const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+        const std::string script =
+            scratch.write("script", "unset DISPLAY WAYLAND_DISPLAY\nPATH='" + programs + "':$PATH\ncd '" +
+                                        scratch.path("") + "'\n(" + line + ") >stdout 2>stderr\n");
+        // NOLINTNEXTLINE(bugprone-command-processor): the shell is what is being tested through
+        const int status = std::system(("bash '" + script + "'").c_str());
+        return {WEXITSTATUS(status), readFile(scratch.path("stdout")), readFile(scratch.path("stderr"))};
+    }
+    json jsonOf(const std::string& line, int code = 0) const {
+        const Result result = shell(line + " --json");
+        EXPECT_EQ(result.code, code) << line << "\n" << result.errors;
+        return json::parse(result.out);
+    }
+    void expectRefusal(const std::string& line, int code, const std::string& words) const {
+        const Result result = shell(line);
+        EXPECT_EQ(result.code, code) << line;
+        EXPECT_EQ(result.out, "") << line;
+        EXPECT_NE(result.errors.find(words), std::string::npos) << line << "\n" << result.errors;
+    }
+
+    ScratchFolder scratch;
+    /// [2 1; 0 4], whose solution for ones is (3/8, 1/4).
+    std::string small =
+        scratch.write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 2\n1 2 1\n2 2 4\n");
+};
+
+TEST_F(Cli, InfoDescribesEachKind) {
+    const json matrix = jsonOf("residua info a.mtx");
+    EXPECT_EQ(matrix["kind"], "matrix");
+    EXPECT_EQ(matrix["nnz"], 3);
+    EXPECT_EQ(matrix["symmetric"], false);
+    EXPECT_DOUBLE_EQ(matrix["frobenius"], std::sqrt(21.0));
+    EXPECT_EQ(matrix["findings"][0]["code"], "nonsymmetric");
+
+    const json mesh = jsonOf("residua info '" + sourcePath("tests/data/tricky/cells_in_two_groups.msh") + "'");
+    EXPECT_EQ(mesh["cells"], 4);
+    EXPECT_EQ(mesh["boundary_names"], json({"base"}));
+
+    scratch.write("g.txt", "a b\nb c\n");
+    const json graph = jsonOf("residua info g.txt");
+    EXPECT_EQ(graph["vertices"], 3);
+    EXPECT_EQ(graph["directed"], true);
+    EXPECT_EQ(jsonOf("residua devices")["devices"][0]["device"], "cpu");
+}
+
+TEST_F(Cli, SolveReportsEachRunAndWritesFiles) {
+    const json result = jsonOf("residua solve a.mtx -m cg -m pqmrcgstab -o x.mtx -o h.csv --system s.mtx", 1);
+    EXPECT_EQ(result["unknowns"], 2);
+    EXPECT_EQ(result["runs"][0]["verdict"], "unsuitable");
+    EXPECT_TRUE(result["runs"][0]["residual"].is_null());
+    EXPECT_EQ(result["runs"][1]["verdict"], "converged");
+    EXPECT_NEAR(result["runs"][1]["solution_max"], 0.375, 1e-9);
+    EXPECT_TRUE(readFile(scratch.path("h.csv"))
+                    .starts_with("run,method,iteration,residual,true_residual\n2,qmrcgstab+jacobi,0,1,1\n"));
+    EXPECT_EQ(jsonOf("residua solve s.mtx --rhs s_b.mtx --x0 x.mtx")["runs"][0]["iterations"], 0);
+
+    const json onMesh = jsonOf("residua solve '" + sourcePath("tests/data/tricky/unused_node.msh") + "'")["runs"][0];
+    EXPECT_NEAR(onMesh["solution_max"], 0.75, 1e-9);
+    EXPECT_NEAR(onMesh["solution_integral"], 2.25, 1e-9);
+}
+
+TEST_F(Cli, BadUsageAndInputExitWithTwo) {
+    scratch.write("bad.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 x\n");
+    expectRefusal("residua info bad.mtx --json", 2, "bad.mtx:3:");
+    expectRefusal("residua solve missing.mtx", 2, "missing.mtx");
+    expectRefusal("residua solve", 2, "INPUT");
+    expectRefusal("residua solve a.mtx -m newton", 2, "qmrcgstab");
+    expectRefusal("residua solve a.mtx --tol 1,5", 2, "--tol");
+    expectRefusal("residua solve a.mtx --omega 2", 2, "between 0 and 2");
+    expectRefusal("residua solve a.mtx --gpu-memory lots", 2, "512M");
+    expectRefusal("residua solve poisson2d:0", 2, "N must be");
+    expectRefusal("residua solve poisson3d:5000", 2, "limit");
+    expectRefusal("residua solve a.mtx -o x.docx", 2, ".csv");
+    expectRefusal("residua solve a.mtx -o nowhere/x.csv", 2, "folder");
+    expectRefusal("residua solve a.mtx -o ./a.mtx", 2, "input");
+}
+
+TEST_F(Cli, MissingResourcesExitWithThreeAndLoseNothing) {
+    expectRefusal("residua solve a.mtx --device cuda:99", 3, "no ");
+    expectRefusal("residua solve dense:2000000", 3, "TiB");
+    scratch.write("x.mtx", "earlier");
+    EXPECT_EQ(shell("trap '' XFSZ; ulimit -f 4; residua solve poisson2d:64 -o x.mtx").code, 3);
+    EXPECT_EQ(readFile(scratch.path("x.mtx")), "earlier");
+}
+
+TEST_F(Cli, AnInterruptKeepsTheResultsSoFar) {
+    // The system's files appear just before the race begins, and this race would last for hours.
+    const json result = json::parse(
+        shell("residua solve poisson2d:700 -m jacobi -m cg --device cpu --max-iterations 1e9 --system s.mtx -o h.csv "
+              "--json & until [ -e s_b.mtx ]; do sleep 0.05; done; kill -INT $!; wait $!; echo $? >code")
+            .out);
+    EXPECT_EQ(readFile(scratch.path("code")), "130\n");
+    EXPECT_EQ(result["runs"][0]["verdict"], "cancelled");
+    EXPECT_EQ(result["runs"][1]["verdict"], "cancelled");
+    EXPECT_TRUE(readFile(scratch.path("h.csv")).starts_with("run,method"));
+}
+
+} // namespace
+} // namespace residua

@@ -1,0 +1,92 @@
+#include "kernels/sparse/colouring.hpp"
+#include "kernels/sparse/product.cuh"
+#include "tests/support/devices.hpp"
+#include "tests/support/systems.hpp"
+
+namespace residua {
+namespace {
+
+using namespace test;
+
+std::vector<double> noise(Index size) {
+    std::vector<double> x(size);
+    for (Index i = 0; i < size; ++i)
+        x[i] = hashToUnit(i) - 0.5;
+    return x;
+}
+
+Matrix download(const DeviceCsr& csr) {
+    return {csr.rows, csr.cols, csr.start.download(), csr.columns.download(), csr.values.download()};
+}
+
+std::vector<double> productOn(const Operator<double>& a, const std::vector<double>& x) {
+    const Buffer<double> in(a.executor(), x);
+    Buffer<double> out(a.executor(), a.rows());
+    out.setBytes(0xff);
+    multiply(a, in.data(), StoreIn<double>{out.data()});
+    return out.download();
+}
+
+using Sparse = OnEachDevice;
+RUN_ON_EACH_DEVICE(Sparse);
+
+TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
+    Executor exec(GetParam());
+    const Matrix matrices[] = {*gridSystem({37, 9, 1}, 1).matrix, *gridSystem({190, 180, 2}).matrix,
+                               randomMatrix(1, 0, false, 1, 1), randomMatrix(1001, 5, false, 1, 2),
+                               randomMatrix(300, 200, false, 1, 3)};
+    int narrow = 0, wide = 0;
+    for (const Matrix& matrix : matrices) {
+        const auto csr = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec, matrix));
+        const std::vector<double> x = noise(matrix.cols), expected = product(matrix, x);
+        for (const Packing packing : {Packing::best, Packing::rows, Packing::plain}) {
+            Operator<double> a(exec, csr, packing);
+            if (a.view().sliced)
+                ++(a.view().offsets != nullptr ? narrow : wide);
+            EXPECT_LT(distance(productOn(a, x), expected), 1e-14);
+            a.setTextureReads(false);
+            EXPECT_LT(distance(productOn(a, x), expected), 1e-14);
+            const RowRange some{matrix.rows / 3, matrix.rows / 2};
+            EXPECT_LT(
+                distance(productOn({exec, csr, packing, some}, x), std::span(expected).subspan(some.first, some.count)),
+                1e-14);
+        }
+    }
+    EXPECT_GT(narrow, 0);
+    EXPECT_GT(wide, 0);
+
+    const Matrix dense = Matrix::dense(45, 77, noise(45 * 77));
+    EXPECT_LT(distance(productOn({exec, dense}, noise(77)), product(dense, noise(77))), 1e-14);
+}
+
+TEST_P(Sparse, ProductsAndTransposesActAsTheyShould) {
+    Executor exec(GetParam());
+    // The second pair's rows outgrow the first hash tables.
+    for (const int entriesEach : {4, 70}) {
+        const Matrix a = randomMatrix(900, entriesEach, false, 1, 4), b = randomMatrix(900, entriesEach, false, 1, 5);
+        const DeviceCsr left = DeviceCsr::mirror(exec, a), right = DeviceCsr::mirror(exec, b);
+        const std::vector<double> x = noise(900);
+        EXPECT_LT(distance(product(download(multiply(exec, left, right)), x), product(a, product(b, x))), 1e-13);
+
+        const Matrix transposed = download(transpose(exec, left));
+        ASSERT_EQ(transposed.storedEntries(), a.storedEntries());
+        for (Index row = 0; row < a.rows; ++row)
+            a.forEachInRow(row, [&](Index column, double value) { EXPECT_EQ(transposed.at(column, row), value); });
+    }
+}
+
+TEST(Colouring, SeparatesCoupledUnknownsEvenIfOnlyOneSeesTheOther) {
+    const Matrix a = randomMatrix(500, 6, false, 1, 6);
+    const Colouring colouring = colourGreedily(a);
+    const Matrix sorted = permute(a, colouring.order);
+    for (const RowRange colour : colouring.colours)
+        for (Index row = colour.first; row < colour.first + colour.count; ++row)
+            sorted.forEachInRow(row, [&](Index column, double value) {
+                EXPECT_TRUE(column == row || column < colour.first || column >= colour.first + colour.count);
+                EXPECT_EQ(value, a.at(colouring.order[row], colouring.order[column]));
+            });
+    EXPECT_EQ(colourGreedily(*gridSystem({6, 7, 8}).matrix).colours.size(), 2);
+}
+
+} // namespace
+} // namespace residua
