@@ -143,7 +143,10 @@ QIcon swatchOf(MethodLook look) {
 }
 
 QString titleOf(const Run& run) {
-    const QString title = toQt(Method::parse(methodOf(run)).title());
+    const Method method = Method::parse(methodOf(run));
+    const auto& omega = run.request.settings.omega;
+    const bool omegaWasGiven = omega && (method.info->traits.omega || run.omega);
+    const QString title = toQt(method.title()) + (omegaWasGiven ? " ω " + numberText(*omega, 4) : "");
     return run.request.method == "auto" && methodOf(run) != "auto" ? "Auto: " + title : title;
 }
 

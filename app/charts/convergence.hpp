@@ -18,7 +18,7 @@ std::vector<MethodLook> looksOf(const Runs& runs);
 /// A short stretch of a method's curve.
 QIcon swatchOf(MethodLook look);
 
-/// Such as "CG+AMG", or "Auto: CG+AMG".
+/// Such as "CG+AMG", "SOR ω 1.8" or "Auto: CG+AMG".
 QString titleOf(const Run& run);
 
 enum class IterationAxis { automatic, linear, logarithmic };

@@ -41,10 +41,11 @@ std::optional<std::int64_t> countIn(const QLineEdit& field, double most) {
     return static_cast<std::int64_t>(number);
 }
 
-MethodEditor::MethodEditor(Method method) : method_(method), form_(makeForm(this)) {
+MethodEditor::MethodEditor(Method method, std::optional<double> omega) : method_(method), form_(makeForm(this)) {
     const MethodInfo& info = *method.info;
     if (info.traits.krylov)
         addPreconditioner();
+    addOmega(omega);
     addNumbers();
     if (info.traits.order)
         addChoice("Order", {"By colour", "Natural"}, "Natural is the serial textbook sweep, on the CPU",
@@ -59,6 +60,11 @@ MethodEditor::MethodEditor(Method method) : method_(method), form_(makeForm(this
     else
         addSwitch("Run even if unsuitable", "Run the method although it is predicted to fail",
                   [](RunRequest& request) { request.settings.force = true; });
+}
+
+QString MethodEditor::title() const {
+    const QString omega = takesOmega() ? omega_->text().trimmed().left(6) : "";
+    return toQt(method_.title()) + (omega.isEmpty() ? "" : " ω " + omega);
 }
 
 RunRequest MethodEditor::request(RunRequest common) const {
@@ -80,24 +86,27 @@ void MethodEditor::addPreconditioner() {
     addRow(form_, "Preconditioner", choice, "An approximate inverse that is applied in every iteration");
     connect(choice, &QComboBox::currentIndexChanged, this, [this](int index) {
         method_.preconditioner = index > 0 ? &preconditioners()[index - 1] : nullptr;
-        emit methodChanged();
+        form_->setRowVisible(omega_, takesOmega());
+        emit titleChanged();
     });
+}
+
+bool MethodEditor::takesOmega() const {
+    return method_.info->traits.omega || (method_.preconditioner != nullptr && method_.preconditioner->name == "ssor");
+}
+
+void MethodEditor::addOmega(std::optional<double> omega) {
+    omega_ = addNumber("Relaxation ω", "automatic", "The weight of each update, between 0 and 2");
+    omega_->setText(omega ? QString::number(*omega) : "");
+    form_->setRowVisible(omega_, takesOmega());
+    connect(omega_, &QLineEdit::textChanged, this, &MethodEditor::titleChanged);
+    readers_.emplace_back(
+        [this](RunRequest& request) { request.settings.omega = takesOmega() ? numberIn(*omega_) : std::nullopt; });
 }
 
 void MethodEditor::addNumbers() {
     const MethodTraits& traits = method_.info->traits;
     const SolveSettings usual;
-    if (traits.omega || traits.krylov) {
-        QLineEdit* omega = addNumber("Relaxation ω", "automatic", "The weight of each update, between 0 and 2");
-        const auto applies = [this] {
-            return method_.info->traits.omega || (method_.preconditioner && method_.preconditioner->name == "ssor");
-        };
-        const auto show = [this, omega, applies] { form_->setRowVisible(omega, applies()); };
-        show();
-        connect(this, &MethodEditor::methodChanged, this, show);
-        readers_.emplace_back(
-            [=](RunRequest& request) { request.settings.omega = applies() ? numberIn(*omega) : std::nullopt; });
-    }
     if (traits.damping) {
         const QLineEdit* damping =
             addNumber("Damping", "0", "The share of its old value that a message keeps, below 1");

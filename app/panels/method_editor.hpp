@@ -22,19 +22,23 @@ class MethodEditor : public QWidget {
     Q_OBJECT
 
 public:
-    explicit MethodEditor(Method method);
+    MethodEditor(Method method, std::optional<double> omega);
 
     const Method& method() const { return method_; }
+    /// Such as "CG+AMG" or "SOR ω 1.8".
+    QString title() const;
     /// `common` with this method and its settings. Throws InputError for a field that holds no number.
     RunRequest request(RunRequest common) const;
 
 signals:
-    void methodChanged();
+    void titleChanged();
 
 private:
     using Reader = std::function<void(RunRequest&)>;
 
     void addPreconditioner();
+    void addOmega(std::optional<double> omega);
+    bool takesOmega() const;
     void addNumbers();
     void addKernels();
     QLineEdit* addNumber(const QString& caption, const QString& blank, const QString& tip);
@@ -44,6 +48,7 @@ private:
 
     Method method_;
     QFormLayout* form_;
+    QLineEdit* omega_ = nullptr;
     std::vector<Reader> readers_;
 };
 

@@ -20,7 +20,8 @@ MethodsPanel::MethodsPanel(std::span<const RunRequest> initial)
     auto* menu = new QMenu(this);
     menu->setToolTipsVisible(true);
     for (const MethodInfo& info : methods())
-        menu->addAction(toQt(info.title), this, [this, &info] { addMethod({&info, nullptr}, true); })
+        menu->addAction(toQt(info.title), this,
+                        [this, &info] { addMethod(new MethodEditor({&info, nullptr}, {}), true); })
             ->setToolTip(asTyped(toQt(info.summary)));
     QToolButton* add = makeIconButton("add", "Add a method", "Add another method to the race");
     add->setText("Add a method");
@@ -46,7 +47,7 @@ MethodsPanel::MethodsPanel(std::span<const RunRequest> initial)
     column->addSpacing(4);
     column->addLayout(common);
     for (const RunRequest& request : initial)
-        addMethod(Method::parse(request.method), false);
+        addMethod(new MethodEditor(Method::parse(request.method), request.settings.omega), false);
 }
 
 std::vector<RunRequest> MethodsPanel::requests() const {
@@ -64,8 +65,8 @@ std::vector<RunRequest> MethodsPanel::requests() const {
     return requests;
 }
 
-void MethodsPanel::addMethod(Method method, bool unfolded) {
-    const Row row = rows_.emplace_back(new QCheckBox, new MethodEditor(method));
+void MethodsPanel::addMethod(MethodEditor* editor, bool unfolded) {
+    const Row row = rows_.emplace_back(new QCheckBox, editor);
     row.tick->setChecked(true);
     QToolButton* unfold = makeIconButton("settings", "Settings", "Show this method's settings");
     QToolButton* remove = makeIconButton("close", "Remove", "Take this method off the list");
@@ -88,7 +89,7 @@ void MethodsPanel::addMethod(Method method, bool unfolded) {
 
     connect(unfold, &QToolButton::toggled, card, &QWidget::setVisible);
     connect(row.tick, &QCheckBox::toggled, this, &MethodsPanel::showTitles);
-    connect(row.editor, &MethodEditor::methodChanged, this, &MethodsPanel::showTitles);
+    connect(row.editor, &MethodEditor::titleChanged, this, &MethodsPanel::showTitles);
     connect(remove, &QToolButton::clicked, this, [this, row, entry] {
         std::erase_if(rows_, [&](const Row& other) { return other.tick == row.tick; });
         entry->deleteLater();
@@ -105,7 +106,7 @@ void MethodsPanel::showTitles() {
     const std::vector<MethodLook> looks = looksOf(ticked);
     auto look = looks.begin();
     for (const auto& [tick, editor] : rows_) {
-        tick->setText(toQt(editor->method().title()));
+        tick->setText(editor->title());
         tick->setIcon(swatchOf(tick->isChecked() ? *look++ : MethodLook{0, Qt::NoPen}));
         describe(tick, tick->text(), toQt(editor->method().info->summary));
     }

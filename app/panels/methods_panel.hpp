@@ -21,7 +21,7 @@ private:
         MethodEditor* editor;
     };
 
-    void addMethod(Method method, bool unfolded);
+    void addMethod(MethodEditor* editor, bool unfolded);
     void showTitles();
     void changeEvent(QEvent* event) override;
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace residua {
 namespace {
@@ -32,6 +33,13 @@ public:
         for (int k = 0; k < map_->components; ++k)
             magnitude = std::hypot(magnitude, component(static_cast<std::size_t>(node) * map_->components + k));
         return magnitude;
+    }
+    bool isHeld(Index node) const {
+        if (map_ == nullptr)
+            return false;
+        const auto unknowns =
+            std::span(map_->unknownOf).subspan(static_cast<std::size_t>(node) * map_->components, map_->components);
+        return std::ranges::count(unknowns, NodeMap::noUnknown) == map_->components;
     }
     /// Of the finite values.
     std::pair<double, double> range() const {
@@ -102,7 +110,29 @@ ColourScale scaleFor(const Problem& problem, const FieldRequest& request, const 
     if (request.field == Field::solution)
         return linearScale({problem, finalFrame(request.runs, run, frame).solution, request.field});
     const double decades = std::clamp(2 - std::round(std::log10(run.request.settings.tolerance)), 4.0, 20.0);
-    return decadesBelow({problem, run.frames.front()->residual, request.field}, decades);
+    const ColourScale fixed = decadesBelow({problem, run.frames.front()->residual, request.field}, decades);
+    // A residual that has blown up takes the scale with it, to show where.
+    const ColourScale present = decadesBelow(shown, decades);
+    return present.to > fixed.to + 2 ? present : fixed;
+}
+
+/// A held node has no residual. Its points take the shade around them, in place of a ragged rim of zeros.
+void blendHeldPoints(const Surface& surface, const NodalValues& values, std::vector<float>& shades) {
+    const auto isHeld = [&](Index point) {
+        return values.isHeld(surface.corners[point].from) && values.isHeld(surface.corners[point].to);
+    };
+    std::vector<float> sums(shades.size()), counts(shades.size());
+    for (Index piece = 0; piece < surface.size(); ++piece) {
+        for (const Index held : surface[piece] | std::views::filter(isHeld)) {
+            for (const Index free : surface[piece] | std::views::filter(std::not_fn(isHeld))) {
+                sums[held] += shades[free];
+                ++counts[held];
+            }
+        }
+    }
+    for (std::size_t point = 0; point < shades.size(); ++point)
+        if (counts[point] > 0)
+            shades[point] = sums[point] / counts[point];
 }
 
 CutBody cutBody(const std::shared_ptr<const Body>& body, std::optional<Cut> cut, bool showsHeldValues) {
@@ -207,9 +237,15 @@ FieldPicture makeFieldPicture(const std::shared_ptr<const Body>& body, const Fie
 
     const NodalValues nodal(problem, *values, request.field);
     picture.scale = scaleFor(problem, request, frame, nodal);
-    picture.skinShades = shadesOf(*picture.shape.skin, *picture.scale, nodal);
+    const auto shade = [&](const Surface& surface) {
+        std::vector<float> shades = shadesOf(surface, *picture.scale, nodal);
+        if (request.field != Field::solution)
+            blendHeldPoints(surface, nodal, shades);
+        return shades;
+    };
+    picture.skinShades = shade(*picture.shape.skin);
     if (picture.shape.section)
-        picture.sectionShades = shadesOf(*picture.shape.section, *picture.scale, nodal);
+        picture.sectionShades = shade(*picture.shape.section);
     return picture;
 }
 

@@ -17,6 +17,7 @@ std::vector<RunRequest> firstExampleRequests() {
     std::vector<RunRequest> requests;
     for (const char* method : {"cg+jacobi", "qmrcgstab+jacobi", "jacobi"})
         requests.emplace_back().method = method;
+    requests.back().settings.omega = 0.9; // plain Jacobi diverges on these tetrahedra
     return requests;
 }
 

@@ -22,6 +22,8 @@ namespace {
 class SolvePage final : public Page {
 public:
     explicit SolvePage(Workspace& workspace) : workspace_(workspace), timeline_(new Timeline(workspace, "iteration")) {
+        // Before the field view connects, so that it sees each snapshot in the same tick.
+        connect(&workspace, &Workspace::ticked, this, &SolvePage::followRace);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins({});
         column->addWidget(new FieldView(workspace));
@@ -35,7 +37,7 @@ public:
             selection.iteration = iteration;
             workspace_.select(selection);
         });
-        connect(&workspace, &Workspace::ticked, this, &SolvePage::followRace);
+
         connect(&workspace, &Workspace::problemChanged, this, [this] { race_ = nullptr; });
         connect(&workspace, &Workspace::resultsChanged, this, &SolvePage::showChart);
         connect(&workspace, &Workspace::selectionChanged, this, [this] {
@@ -120,7 +122,9 @@ private:
                     shown = frame->iteration;
             }
         }
-        chart_->setMarker(shown);
+        const bool followsLive =
+            shown && !selection.iteration && runs[selection.run]->outcome.verdict == Verdict::running;
+        chart_->setMarker(followsLive ? std::nullopt : shown); // it would only cross the labels
         timeline_->showStops(std::move(stops), selection.iteration);
     }
 
