@@ -1,10 +1,30 @@
 find_package(FastFloat REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(muparser REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(zlib-ng REQUIRED)
+# The CMake package of conda-forge's igraph names a library on the machine that built it.
+find_library(IGRAPH_LIBRARY igraph REQUIRED)
+find_path(IGRAPH_INCLUDE_DIR igraph.h PATH_SUFFIXES igraph REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h REQUIRED)
 
 residua_sources(sources model builtin io fem components analysis run)
 add_library(residua_engine STATIC ${sources})
 target_link_libraries(residua_engine
   PUBLIC residua_kernels
-  PRIVATE Eigen3::Eigen FastFloat::fast_float muparser::muparser)
-target_include_directories(residua_engine SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
+  PRIVATE Eigen3::Eigen FastFloat::fast_float ${IGRAPH_LIBRARY} LibArchive::LibArchive muparser::muparser pugixml::pugixml
+          zlib-ng::zlib)
+target_include_directories(residua_engine SYSTEM PRIVATE ${IGRAPH_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
+set_source_files_properties(io/meshes/vtk.cpp PROPERTIES COMPILE_DEFINITIONS RESIDUA_VTK_READER=$<BOOL:${RESIDUA_GUI}>)
+
+# VTK's readers run in a program of their own, which must be installed beside residua.
+if(RESIDUA_GUI)
+  find_package(netCDF REQUIRED)
+  find_package(VTK REQUIRED COMPONENTS IOExodus IOLegacy IOXML)
+  residua_sources(reader_sources vtk_reader)
+  add_executable(residua-vtk-reader ${reader_sources})
+  target_include_directories(residua-vtk-reader PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(residua-vtk-reader PRIVATE -O1)
+  target_link_libraries(residua-vtk-reader PRIVATE netCDF::netcdf VTK::IOExodus VTK::IOLegacy VTK::IOXML)
+  add_dependencies(residua_engine residua-vtk-reader)
+endif()

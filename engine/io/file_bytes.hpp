@@ -16,6 +16,7 @@ public:
     FileBytes& operator=(const FileBytes&) = delete;
 
     std::string_view view() const { return mapped_.empty() ? piped_ : mapped_; }
+    bool isMapped() const { return !mapped_.empty(); }
 
 private:
     std::string_view mapped_;

@@ -19,6 +19,12 @@ struct FormatInfo {
 
 std::span<const FormatInfo> formats();
 
+/// By the content, else by an ending that only one format has. Null if neither tells, as for tables of text.
+const FormatInfo* identifyFormat(std::string_view name, std::string_view bytes);
+
+/// False in a build without the window, which refuses VTK and Exodus files.
+bool hasVtkReaders();
+
 /// The endings of the archives in which a file of any format may come, such as ".gz".
 std::span<const std::string_view> archiveExtensions();
 

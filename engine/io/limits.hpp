@@ -11,6 +11,7 @@ namespace residua::limits {
 constexpr std::int64_t items = std::numeric_limits<Index>::max();
 /// Rows, columns or vertices that a file may declare beyond those that its entries or edges can touch.
 constexpr std::int64_t untouchedItems = 10'000'000;
+constexpr int polygonCorners = 1000;
 /// Subgraphs within subgraphs.
 constexpr int nesting = 100;
 /// Archives within archives, and files that include files.

@@ -1,8 +1,10 @@
 #include "engine/io/load.hpp"
 
 #include "engine/builtin/builtins.hpp"
+#include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/formats.hpp"
+#include "engine/io/limits.hpp"
 #include "engine/io/matrices/entries.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/text.hpp"
@@ -10,7 +12,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <chrono>
 
 namespace residua {
@@ -23,11 +24,10 @@ struct Request {
     std::optional<InputKind> wanted;
     Reader forced = nullptr;
     Reader forTables = readAnyTable;
+    std::string member = {}; ///< of an archive
 };
 
-std::string_view baseName(std::string_view path) {
-    return path.substr(path.rfind('/') + 1);
-}
+const Request vectorRequest{InputKind::matrix, nullptr, readDenseText};
 
 std::optional<InputKind> kindNamed(std::string_view name) {
     for (const InputKind kind : {InputKind::matrix, InputKind::mesh, InputKind::graph})
@@ -48,36 +48,57 @@ Request requestFor(const LoadOptions& options) {
             return {format.kind, format.read};
         names += fmt::format(", {}", format.name);
     }
+    if (as.find_first_of("./") != std::string::npos)
+        return {options.preferred, nullptr, readAnyTable, options.as};
     throw InputError(fmt::format("--as {} is neither a kind nor a format; use one of {}.", excerpt(options.as), names));
 }
 
-/// By the content, else by an ending that only one format has. Null if neither tells.
-const FormatInfo* identify(std::string_view name, std::string_view bytes) {
-    for (const FormatInfo& format : formats())
-        if (format.recognises != nullptr && format.recognises(bytes))
-            return &format;
-    const std::string lower = lowercase(name);
-    const auto hasEnding = [&](const FormatInfo& format) {
-        return std::ranges::any_of(format.extensions, [&](std::string_view ending) { return lower.ends_with(ending); });
+Input readContent(const Source& raw, const Request& request, int depth);
+
+Input readArchive(const Source& source, const Request& request, int depth) {
+    if (depth == limits::fileNesting)
+        source.fail(fmt::format("the limit is {} archives within one another", limits::fileNesting));
+    const std::vector<Member> members = unpack(source);
+    if (isSparseNpz(members))
+        return sparseMatrixOf(source, members);
+    const auto read = [&](const Member& member, const Request& how) {
+        const std::string name = isOnlyCompressed(members) ? source.name : source.name + "/" + member.name;
+        return readContent({name, member.bytes, source.monitor, how.wanted}, how, depth + 1);
     };
-    return std::ranges::count_if(formats(), hasEnding) == 1 ? &*std::ranges::find_if(formats(), hasEnding) : nullptr;
+    const Member& chosen = chooseMember(source, members, request.member);
+    Input input = read(chosen, request);
+    if (const Member* rhs = findRhs(members, chosen); rhs != nullptr && input.matrix && input.rhs.empty()) {
+        const Input columns = read(*rhs, vectorRequest);
+        if (!columns.matrix || columns.matrix->rows != input.matrix->rows)
+            source.fail(fmt::format("the right-hand side {} does not have the matrix's {} rows", excerpt(rhs->name),
+                                    input.matrix->rows));
+        attachRhs(input, firstColumn(*columns.matrix), columns.matrix->cols);
+        input.notes.push_back(fmt::format("The right-hand side is {}.", rhs->name));
+    }
+    return input;
 }
 
-Input readContent(const std::string& name, std::string_view bytes, const Request& request, Monitor& monitor) {
+Input readContent(const Source& raw, const Request& request, int depth) {
+    raw.monitor.report("Reading", 0);
+    if (isArchive(raw.bytes))
+        return readArchive(raw, request, depth);
+    if (depth == 0 && !request.member.empty())
+        raw.fail(fmt::format("--as {} is neither a kind nor a format, and this file is no archive",
+                             excerpt(request.member)));
     std::string converted;
-    const Source source{name, plainText(name, bytes, converted), monitor, request.wanted};
-    if (trim(source.bytes).empty())
+    const std::string_view bytes = plainText(raw.name, raw.bytes, converted);
+    const Source source{raw.name, bytes, raw.monitor, raw.wanted, raw.isOnDisk && bytes.data() == raw.bytes.data()};
+    if (trim(bytes).empty())
         source.fail("the file is empty");
-    monitor.report("Reading", 0);
     if (request.forced != nullptr)
         return request.forced(source);
-    const FormatInfo* format = identify(name, source.bytes);
+    const FormatInfo* format = identifyFormat(source.name, bytes);
     return format != nullptr ? format->read(source) : request.forTables(source);
 }
 
 Input readFile(const std::string& path, const Request& request, Monitor& monitor) {
     const FileBytes file(path, monitor);
-    return readContent(path, file.view(), request, monitor);
+    return readContent({path, file.view(), monitor, request.wanted, file.isMapped()}, request, 0);
 }
 
 Input graphOfMatrix(const std::string& source, const Input& input) {
@@ -118,7 +139,7 @@ std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOpti
 }
 
 std::vector<double> loadVector(const std::string& path, Monitor& monitor) {
-    Input input = readFile(path, {InputKind::matrix, nullptr, readDenseText}, monitor);
+    Input input = readFile(path, vectorRequest, monitor);
     if (!input.rhs.empty())
         return std::move(input.rhs);
     if (!input.matrix)

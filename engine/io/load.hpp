@@ -8,7 +8,7 @@ namespace residua {
 struct LoadOptions {
     /// Settles a file that could be two things; the command implies it.
     std::optional<InputKind> preferred;
-    /// A kind or the name of a format, from --as. It overrides everything else.
+    /// A kind, the name of a format or a file within an archive, from --as. It overrides everything else.
     std::string as;
 };
 

@@ -7,13 +7,47 @@ namespace residua {
 
 bool isMatrixMarket(std::string_view bytes);
 Input readMatrixMarket(const Source& source);
+bool isHarwellBoeing(std::string_view bytes);
+Input readHarwellBoeing(const Source& source);
+bool isPetsc(std::string_view bytes);
+Input readPetsc(const Source& source);
+bool isNpy(std::string_view bytes);
+Input readNpy(const Source& source);
+Input readNpz(const Source& source);
 Input readTriplets(const Source& source);
 Input readDenseText(const Source& source);
 
 bool isGmsh(std::string_view bytes);
 Input readGmsh(const Source& source);
+bool isLegacyVtk(std::string_view bytes);
+Input readLegacyVtk(const Source& source);
+bool isXmlVtk(std::string_view bytes);
+Input readXmlVtk(const Source& source);
+bool isExodus(std::string_view bytes);
+Input readExodus(const Source& source);
+bool isMedit(std::string_view bytes);
+Input readMedit(const Source& source);
+bool isAbaqus(std::string_view bytes);
+Input readAbaqus(const Source& source);
+bool isStl(std::string_view bytes);
+Input readStl(const Source& source);
+Input readObj(const Source& source);
+bool isPly(std::string_view bytes);
+Input readPly(const Source& source);
 
 Input readEdgeList(const Source& source);
+bool isGraphMl(std::string_view bytes);
+Input readGraphMl(const Source& source);
+bool isGml(std::string_view bytes);
+Input readGml(const Source& source);
+bool isPajek(std::string_view bytes);
+Input readPajek(const Source& source);
+bool isDot(std::string_view bytes);
+Input readDot(const Source& source);
+bool isDimacs(std::string_view bytes);
+Input readDimacs(const Source& source);
+bool isAldebaran(std::string_view bytes);
+Input readAldebaran(const Source& source);
 
 /// Reads rows of text as edges, as triplets or as a dense matrix, by their look and by what is wanted.
 Input readAnyTable(const Source& source);

@@ -68,6 +68,11 @@ std::string_view Scanner::line() {
     return text;
 }
 
+std::string_view Scanner::nextLine(std::string_view commentMarks) {
+    nextRecord(commentMarks);
+    return trim(line());
+}
+
 std::string_view Scanner::word() {
     skipBlanks();
     const char* begin = position_;
@@ -160,6 +165,11 @@ void Scanner::failExpecting(std::string_view what, std::string_view found) const
     if (position_ == source_.bytes.data() + source_.bytes.size())
         fail(fmt::format("the file ends where {} should be; it may be cut short", what));
     fail(fmt::format("the line ends where {} should be", what));
+}
+
+std::string firstLine(std::string_view bytes, std::string_view commentMarks) {
+    const Source start{{}, bytes.substr(0, 1 << 16), Monitor::none()};
+    return lowercase(Scanner(start).nextLine(commentMarks).substr(0, 256));
 }
 
 } // namespace residua

@@ -31,6 +31,9 @@ public:
     /// Takes the rest of the line with its line end, and returns it without.
     std::string_view line();
 
+    /// Takes the lines up to and including the next that is neither blank nor a comment, which it returns trimmed.
+    std::string_view nextLine(std::string_view commentMarks = {});
+
     /// Empty at the end of a line.
     std::string_view word();
     /// Takes `c` if it comes next on the line.
@@ -39,6 +42,7 @@ public:
     std::int64_t integer(std::string_view what, std::int64_t lowest, std::int64_t highest);
     /// Finite.
     double real(std::string_view what);
+    Point point() { return {real("a coordinate"), real("a coordinate"), real("a coordinate")}; }
 
     /// Requires that the rest of the file can hold `count` items of at least `bytesEach`, and that an Index counts
     /// them.
@@ -71,5 +75,8 @@ private:
     bool isBinary_ = false;
     std::endian order_ = std::endian::native;
 };
+
+/// The first line of a file that is neither blank nor a comment, in lower case and cut short, to recognise a format by.
+std::string firstLine(std::string_view bytes, std::string_view commentMarks = {});
 
 } // namespace residua

@@ -1,9 +1,11 @@
 #include "engine/io/source.hpp"
 
 #include "engine/builtin/builtins.hpp"
+#include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace residua {
 
@@ -13,6 +15,15 @@ void Source::fail(const std::string& cause) const {
 
 void Source::fail(const char* where, const std::string& cause) const {
     throw InputError(name, lineOf(where), cause);
+}
+
+void Source::failQuoting(std::string_view message) const {
+    const std::string cause = validUtf8(trim(message));
+    const std::size_t mention = cause.find("line ");
+    std::int64_t line = 0;
+    if (mention != std::string::npos)
+        std::from_chars(cause.data() + mention + 5, cause.data() + cause.size(), line);
+    throw line > 0 ? InputError(name, line, cause) : InputError(name, cause);
 }
 
 std::int64_t Source::lineOf(const char* where) const {

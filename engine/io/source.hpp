@@ -11,11 +11,14 @@ struct Source {
     std::string_view bytes;
     Monitor& monitor;
     std::optional<InputKind> wanted = {}; ///< settles a file that could be two things
+    bool isOnDisk = false;                ///< whether `name` is a file with exactly these bytes
 
     /// Throws an InputError.
     [[noreturn]] void fail(const std::string& cause) const;
     /// The same with the line of `where`, which points into `bytes`.
     [[noreturn]] void fail(const char* where, const std::string& cause) const;
+    /// The same with a library's message, whose "line N", if it has one, becomes the line to blame.
+    [[noreturn]] void failQuoting(std::string_view message) const;
     std::int64_t lineOf(const char* where) const;
 
     /// Reports that everything before `position` has been read. Throws Cancelled.

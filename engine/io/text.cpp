@@ -45,6 +45,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return pieces;
 }
 
+std::string_view baseName(std::string_view path) {
+    return path.substr(path.rfind('/') + 1);
+}
+
 std::string_view unquote(std::string_view text) {
     return text.size() >= 2 && text.front() == '"' && text.back() == '"' ? text.substr(1, text.size() - 2) : text;
 }
@@ -107,7 +111,7 @@ std::optional<std::int64_t> toInteger(std::string_view text) {
 bool looksComplex(std::string_view text) {
     if (text.starts_with('(') && text.ends_with(')'))
         text = text.substr(1, text.size() - 2);
-    return text.size() > 1 && (text.ends_with('i') || text.ends_with('j')) &&
+    return text.find_first_of("+-", 1) != std::string_view::npos && (text.ends_with('i') || text.ends_with('j')) &&
            text.find_first_not_of("0123456789.eE+- ") == text.size() - 1;
 }
 

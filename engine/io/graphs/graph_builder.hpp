@@ -7,6 +7,8 @@
 
 namespace residua {
 
+constexpr std::string_view severalGraphsNote = "The file holds several graphs; the first is used.";
+
 /// Collects a file's vertices and edges and makes a Graph of them. A file either names or numbers its vertices.
 class GraphBuilder {
 public:

@@ -7,6 +7,8 @@ namespace residua {
 
 using Entries = std::vector<Matrix::Entry>;
 
+constexpr std::string_view patternNote = "The file gives only the positions of the entries; each counts as 1.";
+
 enum class Symmetry { general, symmetric, skew };
 
 /// Refuses a size past the limits, blaming the line of `where` unless that is null, and checks that memory suffices.

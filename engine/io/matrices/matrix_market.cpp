@@ -135,7 +135,7 @@ Input readArray(const Source& source, const Scanner& body, const Header& header)
 } // namespace
 
 bool isMatrixMarket(std::string_view bytes) {
-    const std::string start = lowercase(trim(bytes.substr(0, 256)));
+    const std::string start = firstLine(bytes);
     return start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket");
 }
 
@@ -145,7 +145,7 @@ Input readMatrixMarket(const Source& source) {
     readSize(source, in, header);
     Input input = header.isArray ? readArray(source, in, header) : readCoordinates(source, in, header);
     if (header.isPattern)
-        input.notes.emplace_back("The file gives only the positions of the entries; each counts as 1.");
+        input.notes.emplace_back(patternNote);
     return input;
 }
 

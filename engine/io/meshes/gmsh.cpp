@@ -325,7 +325,7 @@ private:
 } // namespace
 
 bool isGmsh(std::string_view bytes) {
-    return trim(bytes.substr(0, 256)).starts_with("$MeshFormat");
+    return firstLine(bytes) == "$meshformat";
 }
 
 Input readGmsh(const Source& source) {

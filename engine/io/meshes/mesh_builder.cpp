@@ -1,6 +1,8 @@
 #include "engine/io/meshes/mesh_builder.hpp"
 
+#include "engine/fem/topology.hpp"
 #include "engine/io/limits.hpp"
+#include "engine/io/meshes/polygon.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
 
@@ -16,10 +18,12 @@ namespace {
 constexpr Index dropped = -1;
 
 /// For each cell, the first one with the same type and the same corners in any order.
-std::vector<Index> firstListings(const Cells& cells) {
+std::vector<Index> firstListings(const Cells& cells, Monitor& monitor) {
     std::vector<Index> first(cells.size());
     std::vector<Index> slots(std::bit_ceil(2 * first.size()), dropped);
     for (Index cell = 0; cell < cells.size(); ++cell) {
+        if (cell % (1 << 18) == 0)
+            monitor.report("Numbering the cells", static_cast<double>(cell) / cells.size());
         std::uint64_t slot = 0;
         for (const Index node : cells[cell])
             slot += hash64(node);
@@ -46,6 +50,26 @@ bool addRenumbered(Cells& to, const Cells& from, Index cell, const std::vector<I
         return false;
     to.add(from.types[cell], corners);
     return true;
+}
+
+/// Adds the facets of `outside`, which is in the new numbering, that a group singles out by nodes or as outer facets.
+void addOuterFacets(Cells& facets, const Cells& outside, const MeshBuilder::Group& group, const Cells& listed,
+                    const std::vector<Index>& newNode) {
+    std::vector<bool> isMember(newNode.size());
+    for (const Index node : group.nodes)
+        if (newNode[node] != dropped)
+            isMember[newNode[node]] = true;
+    Cells candidates;
+    for (const Index cell : group.outerFacets)
+        addRenumbered(candidates, listed, cell, newNode);
+    std::vector<fem::FacetKey> keys(candidates.size());
+    for (Index k = 0; k < candidates.size(); ++k)
+        keys[k] = fem::keyOf(candidates[k]);
+    std::ranges::sort(keys);
+    for (Index k = 0; k < outside.size(); ++k)
+        if (std::ranges::all_of(outside[k], [&](Index node) { return isMember[node]; }) ||
+            std::ranges::binary_search(keys, fem::keyOf(outside[k])))
+            facets.add(outside.types[k], outside[k]);
 }
 
 } // namespace
@@ -93,6 +117,64 @@ MeshBuilder::Group& MeshBuilder::group(int number, int scope) {
     return group;
 }
 
+void MeshBuilder::addPolygon(std::span<const Index> corners, Group* group) {
+    const Index first = cells_.size();
+    if (corners.size() <= 4)
+        addCell(corners.size() == 3 ? CellType::triangle : CellType::quad, corners);
+    else
+        for (const auto& triangle : triangulate(corners, points_))
+            addCell(CellType::triangle, triangle);
+    for (Index cell = first; group != nullptr && cell < cells_.size(); ++cell)
+        group->cells.push_back(cell);
+}
+
+MeshBuilder::Group& MeshBuilder::namedGroup(std::string_view name, int scope) {
+    auto& numbers = numbersOfNames_[scope];
+    Group& named = group(numbers.emplace(name, static_cast<int>(numbers.size()) + 1).first->second, scope);
+    named.name = name;
+    return named;
+}
+
+void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, Monitor& monitor) {
+    const auto dimOf = [&](Index cell) { return shapeOf(cells_.types[cell]).dim; };
+    const std::vector<Index> first = firstListings(cells_, monitor);
+    std::vector<Index> newCell(cells_.size(), dropped);
+    for (Index cell = 0; cell < cells_.size(); ++cell)
+        if (dimOf(cell) == mesh.dim && first[cell] == cell) {
+            newCell[cell] = mesh.cells.size();
+            addRenumbered(mesh.cells, cells_, cell, newNode);
+        }
+
+    std::optional<Cells> outside;
+    std::int64_t strayFacets = 0;
+    for (auto& [key, group] : groups_) {
+        monitor.report("Collecting boundaries and regions", -1);
+        for (Index& cell : group.cells)
+            cell = first[cell];
+        std::ranges::sort(group.cells);
+        group.cells.erase(std::ranges::unique(group.cells).begin(), group.cells.end());
+        Region region{validUtf8(group.name), group.number, {}};
+        Boundary boundary{region.name, group.number, {}};
+        for (const Index cell : group.cells)
+            if (dimOf(cell) == mesh.dim)
+                region.cells.push_back(newCell[cell]);
+            else if (dimOf(cell) == mesh.dim - 1 && !addRenumbered(boundary.facets, cells_, cell, newNode))
+                ++strayFacets;
+        if (!group.nodes.empty() || !group.outerFacets.empty()) {
+            if (!outside)
+                outside = fem::outerFacets(mesh, monitor);
+            addOuterFacets(boundary.facets, *outside, group, cells_, newNode);
+        }
+        if (!region.cells.empty())
+            mesh.regions.push_back(std::move(region));
+        if (boundary.facets.size() > 0)
+            mesh.boundaries.push_back(std::move(boundary));
+    }
+    if (strayFacets > 0)
+        input.notes.push_back(
+            fmt::format("Left out: {} on no cell of the mesh.", counted(strayFacets, "boundary facet")));
+}
+
 Input MeshBuilder::finish(const Source& source) {
     const auto dimOf = [&](Index cell) { return shapeOf(cells_.types[cell]).dim; };
     Input input;
@@ -121,40 +203,10 @@ Input MeshBuilder::finish(const Source& source) {
         mesh.nodeIds.push_back(ids_[node]);
     }
 
-    source.monitor.report("Numbering the cells", -1);
-    const std::vector<Index> first = firstListings(cells_);
-    std::vector<Index> newCell(cells_.size(), dropped);
-    for (Index cell = 0; cell < cells_.size(); ++cell)
-        if (dimOf(cell) == mesh.dim && first[cell] == cell) {
-            newCell[cell] = mesh.cells.size();
-            addRenumbered(mesh.cells, cells_, cell, newNode);
-        }
-
-    std::int64_t strayFacets = 0;
-    for (auto& [key, group] : groups_) {
-        source.monitor.report("Collecting boundaries and regions", -1);
-        for (Index& cell : group.cells)
-            cell = first[cell];
-        std::ranges::sort(group.cells);
-        group.cells.erase(std::ranges::unique(group.cells).begin(), group.cells.end());
-        Region region{validUtf8(group.name), group.number, {}};
-        Boundary boundary{region.name, group.number, {}};
-        for (const Index cell : group.cells)
-            if (dimOf(cell) == mesh.dim)
-                region.cells.push_back(newCell[cell]);
-            else if (dimOf(cell) == mesh.dim - 1 && !addRenumbered(boundary.facets, cells_, cell, newNode))
-                ++strayFacets;
-        if (!region.cells.empty())
-            mesh.regions.push_back(std::move(region));
-        if (boundary.facets.size() > 0)
-            mesh.boundaries.push_back(std::move(boundary));
-    }
+    collectCells(mesh, newNode, input, source.monitor);
 
     if (const Index unused = nodes() - mesh.nodes() - mesh.higherOrderNodes; unused > 0)
         input.notes.push_back(fmt::format("Left out: {} in no cell of the mesh.", counted(unused, "node")));
-    if (strayFacets > 0)
-        input.notes.push_back(
-            fmt::format("Left out: {} on no cell of the mesh.", counted(strayFacets, "boundary facet")));
     input.mesh = std::make_shared<const Mesh>(std::move(mesh));
     return input;
 }

@@ -29,12 +29,18 @@ public:
         std::string name;
         int number = 0;
         std::vector<Index> cells;
+        std::vector<Index> nodes;       ///< adds the facets on the outside of the mesh that have only these nodes
+        std::vector<Index> outerFacets; ///< adds those of these cells that lie on the outside of the mesh
     };
 
     /// Returns the node's position, by which cells refer to it.
     Index addNode(std::int64_t id, const Point& point);
     /// The corners come first, in VTK's order; further nodes are only counted. Returns the cell's position.
     Index addCell(CellType type, std::span<const Index> nodes);
+    /// Adds a triangle, a quadrilateral or the triangles of a larger polygon, and puts them in `group` if there is one.
+    void addPolygon(std::span<const Index> corners, Group* group = nullptr);
+    /// The group of this name, made on first use and numbered in the order of first use.
+    Group& namedGroup(std::string_view name, int scope = 0);
     /// The group with this number, made on first use. Groups in different scopes may share a number.
     Group& group(int number, int scope = 0);
 
@@ -45,12 +51,15 @@ public:
     Input finish(const Source& source);
 
 private:
+    void collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, Monitor& monitor);
+
     std::vector<Point> points_;
     std::vector<std::int64_t> ids_;
     /// For each node, the highest dimension of a cell that has it other than as a corner.
     std::vector<std::uint8_t> higherOrderIn_;
     Cells cells_;
     std::map<std::pair<int, int>, Group> groups_;
+    std::map<int, std::map<std::string, int, std::less<>>> numbersOfNames_;
 };
 
 } // namespace residua

@@ -116,7 +116,7 @@ Input readAnyTable(const Source& source) {
     };
     const auto startsWithNumber = [](const Row& row) { return isNumber(row.front()); };
     const auto holdsNumbers = [](const Row& row) { return std::ranges::all_of(row, isNumber); };
-    const auto holdsComplex = [](const Row& row) { return looksComplex(row.back()); };
+    const auto holdsComplex = [](const Row& row) { return std::ranges::any_of(row, looksComplex); };
     if (mostRows(table, holdsComplex) && source.wanted != InputKind::graph)
         return denseMatrixOf(table);
     if (!mostRows(table, holdsNumbers))

@@ -4,6 +4,16 @@
 #include <algorithm>
 
 namespace residua {
+namespace {
+
+/// A spreadsheet's mark of a failed formula is no comment: skipping it would lose a row unnoticed.
+bool startsComment(std::string_view text) {
+    constexpr std::string_view failures[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+    const auto isFailure = [&](std::string_view failure) { return text.starts_with(failure); };
+    return text.starts_with('%') || (text.starts_with('#') && std::ranges::none_of(failures, isFailure));
+}
+
+} // namespace
 
 RowReader::RowReader(const Source& source, std::string_view text, char separator, std::size_t margin)
     : source_(source), position_(text.data()), end_(text.data() + text.size()), separator_(separator), margin_(margin) {
@@ -14,7 +24,7 @@ bool RowReader::next(Row& row) {
     while (row.empty() && position_ != end_) {
         rowStart_ = position_;
         skipPadding();
-        if (position_ != end_ && (*position_ == '#' || *position_ == '%')) {
+        if (startsComment({position_, end_})) {
             ++commentLines_;
             skipLine();
             continue;

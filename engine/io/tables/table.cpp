@@ -65,6 +65,13 @@ bool startsWithNumbers(const Row& row) {
     return row.end() - first >= 2 && isNumber(first[0]) && isNumber(first[1]);
 }
 
+/// A number, or a failed one such as 1.5x or #N/A, which must be blamed and not skipped as a heading.
+bool resemblesNumber(std::string_view field) {
+    const std::size_t first = field.find_first_not_of("+-.");
+    return isNumber(field) || field.starts_with('#') ||
+           (first != none && isDigit(field[first]) && field.find(' ') == none);
+}
+
 /// Whether a row has words in all of the columns where the rows below it have only numbers.
 bool headsNumbers(const Row& row, std::span<const Row> below) {
     bool hasNumberColumn = false;
@@ -72,7 +79,7 @@ bool headsNumbers(const Row& row, std::span<const Row> below) {
         const auto hasNumber = [&](const Row& other) { return column < other.size() && isNumber(other[column]); };
         if (!std::ranges::all_of(below, hasNumber))
             continue;
-        if (hasNumber(row))
+        if (column < row.size() && resemblesNumber(row[column]))
             return false;
         hasNumberColumn = hasNumberColumn || column < row.size();
     }

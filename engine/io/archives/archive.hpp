@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/io/source.hpp"
+
+namespace residua {
+
+/// A file out of an archive, in memory. Nothing is ever unpacked to disk.
+struct Member {
+    std::string name; ///< empty for the content of a file that is only compressed
+    std::string bytes;
+};
+
+bool isArchive(std::string_view bytes);
+/// Takes off one layer. Throws InputError if the archive is damaged or would not fit in memory.
+std::vector<Member> unpack(const Source& source);
+
+inline bool isOnlyCompressed(const std::vector<Member>& members) {
+    return members.size() == 1 && members.front().name.empty();
+}
+
+/// The member called `name` or, if that is empty, the one that holds the problem. Throws AmbiguousInput.
+const Member& chooseMember(const Source& source, const std::vector<Member>& members, const std::string& name);
+/// The right-hand side that goes with a matrix, such as "NAME_b.mtx" beside "NAME.mtx"; or null.
+const Member* findRhs(const std::vector<Member>& members, const Member& matrix);
+
+/// Whether these are the arrays of scipy.sparse.save_npz, and the matrix that they make.
+bool isSparseNpz(const std::vector<Member>& members);
+Input sparseMatrixOf(const Source& source, const std::vector<Member>& members);
+
+} // namespace residua

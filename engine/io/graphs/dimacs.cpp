@@ -1,0 +1,54 @@
+// DIMACS graphs: "p KIND vertices edges", then "a from to ..." for each arc or "e one other" for each edge.
+
+#include "engine/io/graphs/graph_builder.hpp"
+#include "engine/io/readers.hpp"
+#include "engine/io/scanner.hpp"
+
+#include <fmt/format.h>
+
+namespace residua {
+namespace {
+
+constexpr std::string_view comments = "cC#%";
+
+} // namespace
+
+bool isDimacs(std::string_view bytes) {
+    const std::string line = firstLine(bytes, comments);
+    auto words = split(line, ' ');
+    std::erase(words, "");
+    return words.size() == 4 && words[0] == "p" && !toReal(words[1]) && toInteger(words[2]) && toInteger(words[3]);
+}
+
+Input readDimacs(const Source& source) {
+    Scanner in(source);
+    in.nextRecord(comments);
+    if (const std::string_view first = in.word(); lowercase(first) != "p")
+        in.failExpecting("the line \"p KIND vertices edges\"", first);
+    if (lowercase(in.word()) == "cnf")
+        in.fail("this DIMACS file holds a formula, not a graph");
+    const std::int64_t vertices = in.integer("the number of vertices");
+    const Index announced = in.checkCount(in.integer("the number of edges"), "edges", 3);
+    GraphBuilder graph(source);
+    graph.declareNumbered(in.position(), vertices, 1, announced);
+
+    const auto vertex = [&] { return static_cast<Index>(in.integer("a vertex's number", 1, vertices) - 1); };
+    std::int64_t arcs = 0, edges = 0;
+    for (in.line(); in.nextRecord(comments); in.line()) {
+        const std::string kind = lowercase(in.word());
+        if (kind == "a" || kind == "e") {
+            const Index from = vertex(), to = vertex();
+            graph.addEdge(from, to, kind == "a");
+            ++(kind == "a" ? arcs : edges);
+        } else if (!isOneOf(kind, "n v d x")) {
+            in.failExpecting("a line that starts with \"a\", \"e\", \"n\" or \"c\"", kind);
+        }
+    }
+    // Some files count an undirected edge once and list it from both ends.
+    if (arcs + edges != announced && !(arcs == 0 && edges == 2 * std::int64_t{announced}))
+        in.fail(fmt::format("the \"p\" line announces {}, but the file holds {}", counted(announced, "edge"),
+                            arcs + edges));
+    return graph.finish();
+}
+
+} // namespace residua

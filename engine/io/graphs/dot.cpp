@@ -1,0 +1,261 @@
+// Graphviz's DOT language. Of the attributes, only a node's position is kept.
+
+#include "engine/io/graphs/graph_builder.hpp"
+#include "engine/io/limits.hpp"
+#include "engine/io/readers.hpp"
+#include "engine/io/scanner.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <utility>
+
+namespace residua {
+namespace {
+
+constexpr auto none = std::string_view::npos;
+
+struct Token {
+    enum class Kind { end, symbol, keyword, name };
+    Kind kind = Kind::end;
+    std::string text; ///< a keyword is in lower case
+    const char* where = nullptr;
+};
+
+class Lexer {
+public:
+    explicit Lexer(const Source& source) : source_(source), in_(source) {}
+
+    Token next() {
+        skipComments();
+        const std::string_view rest = in_.rest();
+        const auto take = [&](Token::Kind kind, std::size_t length) {
+            return Token{kind, std::string(in_.take(length, "a word")), rest.data()};
+        };
+        if (rest.empty())
+            return take(Token::Kind::end, 0);
+        if (rest.front() == '"')
+            return {Token::Kind::name, quoted(), rest.data()};
+        if (rest.front() == '<')
+            return take(Token::Kind::name, htmlLength());
+        if (rest.starts_with("->") || rest.starts_with("--"))
+            return take(Token::Kind::symbol, 2);
+        if (!isNamePart(rest.front()) && rest.front() != '-')
+            return take(Token::Kind::symbol, 1);
+        Token token =
+            take(Token::Kind::name, std::find_if_not(rest.begin() + 1, rest.end(), isNamePart) - rest.begin());
+        constexpr std::string_view keywords[] = {"strict", "graph", "digraph", "subgraph", "node", "edge"};
+        if (std::string lower = lowercase(token.text); std::ranges::count(keywords, lower) > 0)
+            return {Token::Kind::keyword, std::move(lower), token.where};
+        return token;
+    }
+
+private:
+    static bool isNamePart(char c) {
+        return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.' ||
+               static_cast<unsigned char>(c) > 127;
+    }
+
+    void skipComments() {
+        while (in_.nextRecord("#") && (in_.rest().starts_with("//") || in_.rest().starts_with("/*"))) {
+            const std::size_t close = in_.rest()[1] == '*' ? in_.rest().find("*/", 2) : 0;
+            if (close == none)
+                in_.fail("this comment is never closed");
+            close > 0 ? in_.take(close + 2, "a comment") : in_.line();
+        }
+    }
+
+    /// Strings joined by + are one.
+    std::string quoted() {
+        std::string text;
+        do {
+            skipComments();
+            const std::string_view rest = in_.rest();
+            if (!rest.starts_with('"'))
+                in_.failExpecting("a string in quotes", in_.word());
+            std::size_t k = 1;
+            for (; k < rest.size() && rest[k] != '"'; ++k) {
+                const std::string_view here = rest.substr(k);
+                if (here.starts_with("\\\n") || here.starts_with("\\\r\n"))
+                    k += here.find('\n');
+                else if (here.starts_with("\\\\"))
+                    text += rest.substr(k++, 2);
+                else
+                    text += rest[here.starts_with("\\\"") ? ++k : k];
+            }
+            if (k >= rest.size())
+                in_.fail("this quotation mark is never closed; the file may be cut short");
+            in_.take(k + 1, "a string");
+            skipComments();
+        } while (in_.accept('+'));
+        return text;
+    }
+
+    std::size_t htmlLength() const {
+        const std::string_view rest = in_.rest();
+        for (std::size_t k = 0, open = 0; k < rest.size(); ++k)
+            if (rest[k] == '<')
+                ++open;
+            else if (rest[k] == '>' && --open == 0)
+                return k + 1;
+        source_.fail(rest.data(), "this < is never closed; the file may be cut short");
+    }
+
+    const Source& source_;
+    Scanner in_;
+};
+
+class DotReader {
+public:
+    explicit DotReader(const Source& source) : source_(source), lexer_(source), token_(lexer_.next()), graph_(source) {}
+
+    Input read() {
+        accept("strict");
+        isDirected_ = accept("digraph");
+        if (!isDirected_ && !accept("graph"))
+            failExpecting("\"digraph\" or \"graph\"");
+        if (token_.kind == Token::Kind::name)
+            name();
+        readBlock(0);
+        const bool hasMore = isAt("strict") || isAt("digraph") || isAt("graph");
+        if (accept(";"); !hasMore && token_.kind != Token::Kind::end)
+            failExpecting("the end of the file");
+        Input input = graph_.finish(isDirected_);
+        if (hasMore)
+            input.notes.emplace_back(severalGraphsNote);
+        return input;
+    }
+
+private:
+    /// A run of `mentioned_`.
+    using Mentions = std::pair<std::size_t, std::size_t>;
+
+    bool isAt(std::string_view text) const { return token_.kind != Token::Kind::name && token_.text == text; }
+
+    bool accept(std::string_view text) {
+        if (!isAt(text))
+            return false;
+        token_ = lexer_.next();
+        return true;
+    }
+
+    [[noreturn]] void failExpecting(std::string_view what) const {
+        Scanner(source_, {token_.where, token_.where}).failExpecting(what, token_.text);
+    }
+
+    std::string name() {
+        if (token_.kind != Token::Kind::name)
+            failExpecting("a name");
+        return std::exchange(token_, lexer_.next()).text;
+    }
+
+    void readBlock(int depth) {
+        if (depth > limits::nesting)
+            source_.fail(token_.where, fmt::format("the limit is {} subgraphs within one another", limits::nesting));
+        if (!accept("{"))
+            failExpecting("\"{\"");
+        while (!accept("}")) {
+            if (token_.kind == Token::Kind::end)
+                failExpecting("\"}\"");
+            if (accept("graph") || accept("node") || accept("edge"))
+                readAttributes({});
+            else if (!accept(";"))
+                readStatement(depth);
+        }
+    }
+
+    void readStatement(int depth) {
+        std::optional<std::string> first;
+        if (token_.kind == Token::Kind::name) {
+            first = name();
+            if (accept("=")) {
+                name();
+                return;
+            }
+        }
+        std::vector<Mentions> tails = readOperand(first, depth);
+        const bool isNode = first && !isAt("->") && !isAt("--");
+        while (isAt("->") || isAt("--")) {
+            if (!accept(isDirected_ ? "->" : "--"))
+                failExpecting(isDirected_ ? "\"->\" in a digraph" : "\"--\" in a graph");
+            std::vector<Mentions> heads = readOperand({}, depth);
+            connect(verticesOf(tails), verticesOf(heads));
+            tails = std::move(heads);
+        }
+        readAttributes(isNode ? std::optional(mentioned_.back()) : std::nullopt);
+    }
+
+    /// A subgraph, or nodes with commas between them; the first node's name may have been read already.
+    std::vector<Mentions> readOperand(std::optional<std::string> first, int depth) {
+        const std::size_t begin = mentioned_.size();
+        if (!first && (isAt("{") || isAt("subgraph"))) {
+            const std::string title = accept("subgraph") && token_.kind == Token::Kind::name ? name() : "";
+            readBlock(depth + 1);
+            if (title.empty())
+                return {{begin, mentioned_.size()}};
+            subgraphs_[title].emplace_back(begin, mentioned_.size());
+            return subgraphs_[title];
+        }
+        do {
+            mentioned_.push_back(graph_.vertex(first ? *std::exchange(first, std::nullopt) : name()));
+            while (accept(":"))
+                name();
+        } while (accept(","));
+        return {{begin, mentioned_.size()}};
+    }
+
+    std::vector<Index> verticesOf(const std::vector<Mentions>& runs) const {
+        std::vector<Index> vertices;
+        for (const auto& [begin, end] : runs)
+            vertices.insert(vertices.end(), mentioned_.data() + begin, mentioned_.data() + end);
+        std::ranges::sort(vertices);
+        vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
+        return vertices;
+    }
+
+    void connect(const std::vector<Index>& tails, const std::vector<Index>& heads) {
+        if (std::ssize(tails) * std::ssize(heads) > limits::items)
+            source_.fail(token_.where, fmt::format("the limit is {} edges", limits::items));
+        for (const Index tail : tails) {
+            if (tails.size() > 1)
+                source_.reportProgress(token_.where);
+            for (const Index head : heads)
+                graph_.addEdge(tail, head, isDirected_);
+        }
+    }
+
+    void readAttributes(std::optional<Index> vertex) {
+        while (accept("["))
+            while (!accept("]")) {
+                const std::string key = name(), value = accept("=") ? name() : "";
+                if (vertex && key == "pos")
+                    if (const auto xy = split(std::string_view(value).substr(0, value.find('!')), ',');
+                        xy.size() > 1 && toReal(xy[0]) && toReal(xy[1]))
+                        graph_.place(*vertex, *toReal(xy[0]), *toReal(xy[1]));
+                if (!accept(","))
+                    accept(";");
+            }
+    }
+
+    const Source& source_;
+    Lexer lexer_;
+    Token token_;
+    GraphBuilder graph_;
+    bool isDirected_ = true;
+    std::vector<Index> mentioned_; ///< every mention of a vertex, in order
+    std::map<std::string, std::vector<Mentions>> subgraphs_;
+};
+
+} // namespace
+
+bool isDot(std::string_view bytes) {
+    const std::string line = firstLine(bytes, "#/");
+    return (line.starts_with("digraph") || line.starts_with("strict ") || line.starts_with("graph")) &&
+           line.find('{') != none;
+}
+
+Input readDot(const Source& source) {
+    return DotReader(source).read();
+}
+
+} // namespace residua

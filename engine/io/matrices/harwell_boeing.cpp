@@ -1,0 +1,210 @@
+// Harwell-Boeing and Rutherford-Boeing: compressed columns in Fortran's fixed-width fields.
+
+#include "engine/io/limits.hpp"
+#include "engine/io/matrices/entries.hpp"
+#include "engine/io/readers.hpp"
+#include "engine/io/scanner.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+constexpr auto none = std::string_view::npos;
+
+/// What a format such as (1P3D24.15) says.
+struct FieldFormat {
+    std::size_t perLine = 1;
+    std::size_t width = 0;
+    int scale = 0; ///< divides a number that has no exponent by this power of ten
+};
+
+FieldFormat parseFormat(const Source& source, std::string_view text) {
+    std::string spec = lowercase(text);
+    std::erase_if(spec, [](char c) { return isBlank(c) || c == ',' || c == '(' || c == ')'; });
+    const char* end = spec.data() + spec.size();
+    FieldFormat format;
+    const std::size_t afterScale = spec.find('p') + 1;
+    if (afterScale > 0)
+        std::from_chars(spec.data(), end, format.scale);
+    const char* letter = std::from_chars(spec.data() + afterScale, end, format.perLine).ptr;
+    if (letter != end && std::string_view("iedfg").find(*letter) != none)
+        std::from_chars(std::find_if(letter, end, isDigit), end, format.width);
+    constexpr std::size_t most = 1000;
+    if (format.width == 0 || format.width > most || format.perLine == 0 || format.perLine > most)
+        source.fail(text.data(), "expected a Fortran format such as (4E20.12), found " + excerpt(text));
+    return format;
+}
+
+std::vector<FieldFormat> readFormats(const Source& source, std::string_view line) {
+    std::vector<FieldFormat> formats;
+    int depth = 0;
+    for (std::size_t k = 0, open = 0; k < line.size(); ++k)
+        if (line[k] == '(' && depth++ == 0)
+            open = k;
+        else if (line[k] == ')' && --depth == 0)
+            formats.push_back(parseFormat(source, line.substr(open, k + 1 - open)));
+    return formats;
+}
+
+/// Calls visit(field) for `count` fields. Blanks separate them if that gives the right number, for many writers miss
+/// the stated width; otherwise the width does.
+template <class Visit>
+void readFields(const Source& source, Scanner& in, const FieldFormat& format, std::size_t count, std::string_view what,
+                const Visit& visit) {
+    std::vector<std::string_view> fields;
+    while (count > 0) {
+        const std::string_view line = in.line();
+        if (trim(line).empty()) {
+            if (in.rest().empty())
+                in.failExpecting(what, {});
+            continue;
+        }
+        const std::size_t wanted = std::min(count, format.perLine);
+        fields.clear();
+        for (Scanner words(source, line); !words.atLineEnd();)
+            fields.push_back(words.word());
+        const bool isCutShort = line.end() == source.bytes.end() && line.size() < wanted * (format.width - 1);
+        if (fields.size() != wanted || isCutShort) {
+            if (line.size() < wanted * format.width)
+                source.fail(line.data(),
+                            fmt::format("expected {} of {} characters on this line; the file may be cut short",
+                                        counted(static_cast<std::int64_t>(wanted), "field"), format.width));
+            fields.clear();
+            for (std::size_t k = 0; k < wanted; ++k)
+                fields.push_back(trim(line.substr(k * format.width, format.width)));
+        }
+        std::ranges::for_each(fields, visit);
+        count -= wanted;
+    }
+}
+
+double valueOf(const Source& source, std::string_view field, const FieldFormat& format) {
+    std::optional<double> value = fortranToReal(field);
+    if (!value) {
+        // Old compilers wrote a blank for the exponent's plus sign.
+        std::string joined(field);
+        std::ranges::replace(joined, ' ', '+');
+        value = field.find_first_of("eEdD") != none ? fortranToReal(joined) : std::nullopt;
+    }
+    if (value && format.scale != 0 && field.find_first_of("eEdD+-", 1) == none)
+        *value /= std::pow(10.0, format.scale);
+    if (!value || !std::isfinite(*value))
+        source.fail(field.data(), whyNotReal(field, "a value"));
+    return *value;
+}
+
+bool isTypeCode(std::string_view type) {
+    return type.size() == 3 && std::string_view("rcipq").find(type[0]) != none &&
+           std::string_view("suhzr").find(type[1]) != none && (type[2] == 'a' || type[2] == 'e');
+}
+
+struct Header {
+    bool hasValues = false;
+    Symmetry symmetry = Symmetry::general;
+    Index rows = 0, cols = 0, listed = 0;
+    std::vector<FieldFormat> formats; ///< of pointers, indices, values and right-hand sides
+    bool hasFullRhs = false;
+    std::int64_t rightHandSides = 0;
+};
+
+Header readHeader(const Source& source, Scanner& in) {
+    in.line();
+    in.nextRecord();
+    for (int k = 0; k < 4; ++k)
+        in.integer("a count of lines");
+    const bool hasRhs = !in.atLineEnd() && in.integer("a count of lines") > 0;
+    in.line();
+
+    Header header;
+    in.nextRecord();
+    const std::string type = lowercase(in.word());
+    if (!isTypeCode(type))
+        in.failExpecting("a matrix type such as RUA", type);
+    if (type[0] == 'c')
+        in.fail(std::string(complexRefusal));
+    if (type[2] == 'e')
+        in.fail("the matrix is a list of element matrices; assemble it first");
+    header.hasValues = type[0] == 'r' || type[0] == 'i';
+    if (type[1] != 'u' && type[1] != 'r')
+        header.symmetry = type[1] == 'z' ? Symmetry::skew : Symmetry::symmetric;
+    header.rows = static_cast<Index>(in.integer("the number of rows", 1, limits::items));
+    header.cols = in.checkCount(in.integer("the number of columns"), "columns", 1);
+    header.listed = in.checkCount(in.integer("the number of entries"), "entries", 1);
+    if (header.symmetry != Symmetry::general && header.rows != header.cols)
+        in.fail(fmt::format("a {} × {} matrix cannot be symmetric", header.rows, header.cols));
+    checkMatrixSize(source, in.position(), header.rows, header.cols, header.listed);
+    in.line();
+
+    const std::string_view formatLine = in.nextLine();
+    header.formats = readFormats(source, formatLine);
+    if (std::ssize(header.formats) < 2 + (header.hasValues ? 1 : 0) + (hasRhs ? 1 : 0))
+        source.fail(formatLine.data(), "a format such as (16I5) is missing from this line");
+    if (hasRhs) {
+        in.nextRecord();
+        header.hasFullRhs = lowercase(in.word()).starts_with('f');
+        while (!in.atLineEnd() && !isDigit(in.rest().front()))
+            in.word();
+        header.rightHandSides = in.integer("the number of right-hand sides");
+        in.line();
+    }
+    return header;
+}
+
+} // namespace
+
+bool isHarwellBoeing(std::string_view bytes) {
+    const auto lines = split(bytes.substr(0, 512), '\n');
+    return lines.size() > 4 && isTypeCode(lowercase(lines[2].substr(0, 3))) && lines[3].starts_with('(');
+}
+
+Input readHarwellBoeing(const Source& source) {
+    Scanner in(source);
+    const Header header = readHeader(source, in);
+    const auto integerIn = [&](std::string_view field, std::string_view what, std::int64_t low, std::int64_t high) {
+        Scanner digits(source, field);
+        const std::int64_t value = digits.integer(what, low, high);
+        digits.endLine();
+        return value;
+    };
+
+    Entries entries;
+    entries.reserve(header.listed);
+    const std::int64_t lastPointer = header.listed + std::int64_t{1};
+    Index column = -1;
+    readFields(source, in, header.formats[0], header.cols + 1U, "a column pointer", [&](std::string_view field) {
+        const std::int64_t lowest = column + 1 == header.cols ? lastPointer : std::ssize(entries) + 1;
+        entries.resize(integerIn(field, "this column pointer", lowest, column < 0 ? 1 : lastPointer) - 1,
+                       {0, column, 1.0});
+        ++column;
+    });
+    auto next = entries.begin();
+    readFields(source, in, header.formats[1], entries.size(), "a row number", [&](std::string_view field) {
+        next++->row = static_cast<Index>(integerIn(field, "a row number", 1, header.rows) - 1);
+    });
+    next = entries.begin();
+    if (header.hasValues)
+        readFields(source, in, header.formats[2], entries.size(), "a value",
+                   [&](std::string_view field) { next++->value = valueOf(source, field, header.formats[2]); });
+    if (const auto clash = findSymmetryClash(header.rows, entries, header.symmetry))
+        source.fail(describeSymmetryClash(entries[*clash]));
+    addMirrorImages(entries, header.symmetry);
+    Input input = sparseInput(source, header.rows, header.cols, entries);
+    if (!header.hasValues)
+        input.notes.emplace_back(patternNote);
+
+    if (header.rightHandSides > 0 && header.hasFullRhs) {
+        std::vector<double> rhs;
+        readFields(source, in, header.formats.back(), header.rows, "a value of the right-hand side",
+                   [&](std::string_view field) { rhs.push_back(valueOf(source, field, header.formats.back())); });
+        attachRhs(input, std::move(rhs), header.rightHandSides);
+    } else if (header.rightHandSides > 0) {
+        input.notes.emplace_back("The file's right-hand sides are in sparse form and are not used.");
+    }
+    return input;
+}
+
+} // namespace residua

@@ -1,0 +1,87 @@
+#include "engine/io/meshes/abaqus_deck.hpp"
+
+#include "engine/io/limits.hpp"
+#include "engine/io/scanner.hpp"
+#include "engine/model/input_error.hpp"
+
+#include <fmt/format.h>
+
+namespace residua {
+namespace {
+
+std::string squeezed(std::string_view text) {
+    std::string name = lowercase(text);
+    std::erase_if(name, isSpace);
+    return name;
+}
+
+/// A keyword line that ends with a comma goes on if the next line sets a parameter too.
+AbaqusCard readHeading(const Source& source, Scanner& in) {
+    std::string_view text = trim(in.line());
+    while (text.ends_with(',') && !in.rest().starts_with('*') &&
+           in.rest().substr(0, in.rest().find('\n')).find('=') != std::string_view::npos)
+        text = trim({text.data(), in.line().end()});
+    const auto fields = split(text.substr(1), ',');
+    AbaqusCard card{squeezed(fields.front()), {}, {&source, text}, {}};
+    for (const std::string_view field : std::span(fields).subspan(1)) {
+        const auto sides = split(field, '=');
+        card.parameters[squeezed(sides.front())] = unquote(sides.back());
+    }
+    return card;
+}
+
+} // namespace
+
+std::string_view AbaqusCard::parameter(std::string_view name) const {
+    const auto found = parameters.find(name);
+    return found == parameters.end() ? std::string_view() : found->second;
+}
+
+std::string_view AbaqusCard::requireParameter(std::string_view name) const {
+    if (parameter(name).empty())
+        fail(fmt::format("the parameter \"{}\" is missing", name));
+    return parameter(name);
+}
+
+void AbaqusDeck::add(const Source& source, int depth) {
+    bool isInData = false;
+    for (Scanner in(source); in.nextRecord();) {
+        if (in.rest().starts_with("**")) {
+            in.line();
+            isInData = false;
+        } else if (in.rest().starts_with('*')) {
+            const AbaqusCard card = readHeading(source, in);
+            if (card.keyword != "include")
+                cards_.push_back(card);
+            if (card.keyword == "include" ||
+                (card.parameters.contains("input") && isOneOf(card.keyword, "node element")))
+                include(card, depth);
+            isInData = false;
+        } else if (const std::string_view line = in.line(); !cards_.empty()) {
+            std::vector<AbaqusCard::Text>& data = cards_.back().data;
+            if (!isInData)
+                data.push_back({&source, line});
+            data.back().lines = {data.back().lines.data(), line.end()};
+            isInData = true;
+        }
+    }
+}
+
+void AbaqusDeck::include(const AbaqusCard& card, int depth) {
+    if (depth == limits::fileNesting || std::ssize(files_) == limits::archiveMembers)
+        card.fail(fmt::format("the limit is {} included files, {} deep", limits::archiveMembers, limits::fileNesting));
+    const Source& parent = *card.heading.source;
+    std::string path(card.requireParameter("input"));
+    std::ranges::replace(path, '\\', '/');
+    if (!path.starts_with('/'))
+        path.insert(0, parent.name, 0, parent.name.size() - baseName(parent.name).size());
+    try {
+        files_.emplace_back(path, parent.monitor);
+    } catch (const InputError& error) {
+        card.fail("cannot include " + validUtf8(error.what()));
+    }
+    const std::string_view text = plainText(path, files_.back().view(), converted_.emplace_back());
+    add(sources_.emplace_back(Source{validUtf8(path), text, parent.monitor}), depth + 1);
+}
+
+} // namespace residua

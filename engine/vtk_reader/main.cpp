@@ -1,0 +1,86 @@
+// residua-vtk-reader vtk|vtu|exodus FILE MEMORY: reads a mesh with VTK on the engine's behalf.
+
+#include "engine/vtk_reader/records.hpp"
+
+#include <vtkCellData.h>
+#include <vtkDataSetReader.h>
+#include <vtkLogger.h>
+#include <vtkNew.h>
+#include <vtkPointSet.h>
+#include <vtkXMLGenericDataObjectReader.h>
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+
+namespace residua::vtk {
+namespace {
+
+/// VTK's readers carry on after an error, with whatever they have. The first one ends this program instead.
+void failOnError(void* /*unused*/, const vtkLogger::Message& message) {
+    std::string text = message.message;
+    if (const std::size_t afterObject = text.find("): "); afterObject != std::string::npos)
+        text.erase(0, afterObject + 3);
+    fail("VTK cannot read the file: " + text.substr(0, std::min(text.find('\n'), text.find(" for file: "))));
+}
+
+/// The cell array with which meshio, Gmsh, SfePy, MFEM and others number regions and boundaries; or null.
+vtkDataArray* groupNumbers(vtkDataSet& data) {
+    for (const char* name : {"gmsh:physical", "CellEntityIds", "medit:ref", "mat_id", "MaterialIDs", "MaterialID",
+                             "material", "attribute", "region", "RegionId", "ObjectId", "BlockId"})
+        if (vtkDataArray* array = data.GetCellData()->GetArray(name))
+            if (array->GetNumberOfTuples() == data.GetNumberOfCells())
+                return array;
+    return nullptr;
+}
+
+template <class Reader>
+void convertDataSet(const char* path) {
+    const vtkNew<Reader> reader;
+    reader->SetFileName(path);
+    reader->Update();
+    auto* data = vtkPointSet::SafeDownCast(reader->GetOutputDataObject(0));
+    if (data == nullptr)
+        fail("the file holds no mesh with its own points; save it as an unstructured grid");
+    writePoints(*data, {}, 0);
+    vtkDataArray* groups = groupNumbers(*data);
+    double current = NAN;
+    for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {
+        if (groups != nullptr && groups->GetComponent(cell, 0) != current) {
+            current = groups->GetComponent(cell, 0);
+            const bool isNumber = std::abs(current) <= VTK_INT_MAX && current == std::floor(current);
+            startGroup(isNumber ? 1 : 0, isNumber ? std::llround(current) : 0, "");
+        }
+        writeCell(*data, cell);
+    }
+}
+
+} // namespace
+} // namespace residua::vtk
+
+int main(int argc, char** argv) {
+    using namespace residua::vtk;
+    if (argc != 4) {
+        std::fputs("Residua runs this program to read VTK and Exodus files; it is of no use alone.\n", stderr);
+        return 2;
+    }
+    const rlim_t memory = std::strtoull(argv[3], nullptr, 10);
+    const rlimit memoryLimit{memory, memory}, noCoreDump{0, 0};
+    setrlimit(RLIMIT_DATA, &memoryLimit);
+    setrlimit(RLIMIT_CORE, &noCoreDump);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    vtkLogger::AddCallback("residua", failOnError, nullptr, vtkLogger::VERBOSITY_ERROR);
+
+    const std::string format = argv[1];
+    if (format == "exodus")
+        convertExodus(argv[2]);
+    else if (format == "vtu")
+        convertDataSet<vtkXMLGenericDataObjectReader>(argv[2]);
+    else
+        convertDataSet<vtkDataSetReader>(argv[2]);
+    finish();
+}

@@ -1,0 +1,182 @@
+#include "engine/vtk_reader/records.hpp"
+
+#include "engine/io/limits.hpp"
+#include "engine/model/cells.hpp"
+
+#include <vtkCellType.h>
+#include <vtkIdList.h>
+#include <vtkNew.h>
+#include <vtkPointSet.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+
+namespace residua::vtk {
+namespace {
+
+FILE* output() {
+    static FILE* const stream = fdopen(recordDescriptor, "wb");
+    if (stream == nullptr)
+        std::_Exit(EXIT_FAILURE);
+    return stream;
+}
+
+template <class Value>
+void put(Value value) {
+    static_assert(sizeof value == 8 || std::is_same_v<Value, Record>);
+    std::fwrite(&value, sizeof value, 1, output());
+}
+
+void putText(const std::string& text) {
+    put(text.size());
+    std::fwrite(text.data(), 1, text.size(), output());
+}
+
+void putNodes(std::span<const vtkIdType> nodes) {
+    put(nodes.size());
+    for (const vtkIdType node : nodes)
+        put(node);
+}
+
+void putCell(CellType type, std::span<const vtkIdType> nodes) {
+    put(Record::cell);
+    put(static_cast<std::int64_t>(type));
+    putNodes(nodes);
+}
+
+std::optional<CellType> firstOrderOf(int type) {
+    switch (type) {
+    case VTK_LINE:
+    case VTK_QUADRATIC_EDGE:
+    case VTK_CUBIC_LINE:
+    case VTK_LAGRANGE_CURVE:
+    case VTK_BEZIER_CURVE:
+        return CellType::line;
+    case VTK_TRIANGLE:
+    case VTK_QUADRATIC_TRIANGLE:
+    case VTK_BIQUADRATIC_TRIANGLE:
+    case VTK_LAGRANGE_TRIANGLE:
+    case VTK_BEZIER_TRIANGLE:
+        return CellType::triangle;
+    case VTK_QUAD:
+    case VTK_PIXEL:
+    case VTK_QUADRATIC_QUAD:
+    case VTK_BIQUADRATIC_QUAD:
+    case VTK_QUADRATIC_LINEAR_QUAD:
+    case VTK_LAGRANGE_QUADRILATERAL:
+    case VTK_BEZIER_QUADRILATERAL:
+        return CellType::quad;
+    case VTK_TETRA:
+    case VTK_QUADRATIC_TETRA:
+    case VTK_LAGRANGE_TETRAHEDRON:
+    case VTK_BEZIER_TETRAHEDRON:
+        return CellType::tetra;
+    case VTK_PYRAMID:
+    case VTK_QUADRATIC_PYRAMID:
+    case VTK_TRIQUADRATIC_PYRAMID:
+        return CellType::pyramid;
+    case VTK_WEDGE:
+    case VTK_QUADRATIC_WEDGE:
+    case VTK_QUADRATIC_LINEAR_WEDGE:
+    case VTK_BIQUADRATIC_QUADRATIC_WEDGE:
+    case VTK_LAGRANGE_WEDGE:
+    case VTK_BEZIER_WEDGE:
+        return CellType::prism;
+    case VTK_HEXAHEDRON:
+    case VTK_VOXEL:
+    case VTK_QUADRATIC_HEXAHEDRON:
+    case VTK_TRIQUADRATIC_HEXAHEDRON:
+    case VTK_BIQUADRATIC_QUADRATIC_HEXAHEDRON:
+    case VTK_LAGRANGE_HEXAHEDRON:
+    case VTK_BEZIER_HEXAHEDRON:
+        return CellType::hexahedron;
+    default:
+        return std::nullopt;
+    }
+}
+
+/// Valid until the next call.
+std::span<vtkIdType> pointsOf(vtkDataSet& data, std::int64_t cell) {
+    static const vtkNew<vtkIdList> list;
+    data.GetCellPoints(cell, list);
+    return {list->begin(), list->end()};
+}
+
+[[noreturn]] void leave() {
+    std::fflush(output());
+    std::_Exit(EXIT_SUCCESS);
+}
+
+} // namespace
+
+void fail(const std::string& cause) {
+    put(Record::failure);
+    putText(cause);
+    leave();
+}
+
+void finish() {
+    put(Record::done);
+    leave();
+}
+
+void startGroup(std::int64_t scope, std::int64_t number, const std::string& name) {
+    put(Record::group);
+    put(scope);
+    put(number);
+    putText(name);
+}
+
+void writePoints(vtkPointSet& data, std::span<const long long> ids, std::int64_t firstId) {
+    for (vtkIdType point = 0; point < data.GetNumberOfPoints(); ++point) {
+        put(Record::node);
+        put(point < std::ssize(ids) ? ids[point] : point + firstId);
+        for (const double coordinate : std::span(data.GetPoint(point), 3))
+            put(coordinate);
+    }
+}
+
+void writeMembers(vtkDataSet& data, std::int64_t cell) {
+    for (const vtkIdType point : pointsOf(data, cell)) {
+        put(Record::member);
+        put(point);
+    }
+}
+
+void writeCell(vtkDataSet& data, std::int64_t cell) {
+    const int type = data.GetCellType(cell);
+    if (type == VTK_EMPTY_CELL || type == VTK_VERTEX || type == VTK_POLY_VERTEX)
+        return;
+    const std::span nodes = pointsOf(data, cell);
+    const auto refuse = [&](const std::string& why) {
+        fail("cell " + std::to_string(cell) + ", counted from 0, " + why);
+    };
+    const auto refuseCount = [&] {
+        refuse("has " + std::to_string(nodes.size()) + " points, which does not suit its type");
+    };
+    if (type == VTK_POLY_LINE || type == VTK_TRIANGLE_STRIP) {
+        const CellType piece = type == VTK_POLY_LINE ? CellType::line : CellType::triangle;
+        for (std::size_t first = 0; first + shapeOf(piece).corners <= nodes.size(); ++first)
+            putCell(piece, nodes.subspan(first, shapeOf(piece).corners));
+    } else if (type == VTK_POLYGON) {
+        if (nodes.size() < 3 || nodes.size() > limits::polygonCorners)
+            refuseCount();
+        put(Record::polygon);
+        putNodes(nodes);
+    } else if (const auto shape = firstOrderOf(type)) {
+        const int corners = shapeOf(*shape).corners;
+        if (std::ssize(nodes) < corners || (type <= VTK_PYRAMID && std::ssize(nodes) != corners))
+            refuseCount();
+        // These two list their corners row by row.
+        if (type == VTK_PIXEL || type == VTK_VOXEL)
+            for (std::size_t k = 2; k < nodes.size(); k += 4)
+                std::swap(nodes[k], nodes[k + 1]);
+        putCell(*shape, nodes);
+    } else {
+        refuse(type == VTK_POLYHEDRON ? "is a general polyhedron, which is not supported"
+                                      : "has VTK's type " + std::to_string(type) + ", which is not supported");
+    }
+}
+
+} // namespace residua::vtk
