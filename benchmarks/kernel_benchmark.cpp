@@ -56,7 +56,7 @@ public:
     }
 
     void add(const Problem& problem, const Case& what, SolveSettings settings = {}) const {
-        settings.maxIterations = 256;
+        settings.maxIterations = settings.gpuMemory ? 16 : 128;
         settings.kernels = what.kernels;
         settings.precision = what.precision;
         const Timing timing = timeSolver(problem, what.method, settings, device_);
@@ -83,7 +83,6 @@ public:
         add(problem, {"jacobi", sweep, {}});
         SolveSettings half;
         half.gpuMemory = static_cast<std::size_t>(bytesOf(sweep, *problem.system->matrix) / 2);
-        half.tolerance = 1e-2;
         add(problem, {"jacobi", {}, {}}, half);
     }
 

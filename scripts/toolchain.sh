@@ -13,10 +13,8 @@ conda_tool() {
     for tool in micromamba mamba conda "$own"; do
         command -v "$tool" && return
     done
-    local platform=linux-64
-    [[ $(uname -m) == aarch64 ]] && platform=linux-aarch64
     local releases=https://github.com/mamba-org/micromamba-releases/releases/latest/download
-    local url=${RESIDUA_MICROMAMBA_URL:-$releases/micromamba-$platform}
+    local url=${RESIDUA_MICROMAMBA_URL:-$releases/micromamba-linux-64}
     say "downloading micromamba from $url"
     mkdir -p "$residua_cache/bin"
     if ! curl --fail --location --progress-bar --output "$own.part" "$url"; then

@@ -15,7 +15,9 @@ namespace {
 constexpr double gpuWakeSeconds = 0.4;
 constexpr double hostBytesPerSecondEachThread = 8e9, mostHostBytesPerSecond = 80e9;
 /// What multigrid costs, set-up included, in iterations of CG with the diagonal.
-constexpr double multigridCostOnCpu = 180, multigridCostOnGpu = 700, multigridFactorForElasticity = 2;
+constexpr double multigridCostOnCpu = 250, multigridCostOnGpu = 600, multigridFactorForElasticity = 2;
+/// Red/black SOR on a grid takes more iterations than CG, and far cheaper ones.
+constexpr double sorShareOfCg = 0.4;
 
 bool isElastic(const Problem& problem) {
     return problem.system->nearNullSpace.modes > 1;
@@ -77,6 +79,9 @@ struct Choice {
 
 Choice chooseMethods(const Problem& problem, Device device) {
     const bool worthMultigrid = likelyIterations(problem) > multigridCost(problem, device);
+    const auto& stencil = problem.system->stencil;
+    if (stencil && stencil->fixed.empty() && sorShareOfCg * likelyIterations(problem) < multigridCost(problem, device))
+        return {{"rb-sor", "cg+amg"}, "on a plain grid its best ω is known, and it needs no stored matrix"};
     if (!problem.facts.zeroDiagonals.empty())
         return {{"gmres", "qmrcgstab"}, "the diagonal has zeros, which rules out the preconditioners"};
     if (whyUnsuitable(problem, Method::parse("cg")))

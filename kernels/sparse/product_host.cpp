@@ -11,20 +11,27 @@ Real term(Real entry, Real x) {
     return Absolute ? std::abs(entry * x) : entry * x;
 }
 
-/// Four rows at a time, whose sums are independent and stay in registers.
+/// Eight rows at a time, whose sums are independent and stay in registers.
 template <bool Absolute, class Real, class Column>
 void multiplySlices(const OperatorView<Real>& a, const Column* columns, const Real* x, Index begin, Index end,
                     Real* out) {
-    constexpr int together = 4;
+    constexpr int together = 8;
     constexpr bool relative = std::is_same_v<Column, std::int16_t>;
+    constexpr int prefetchAhead = 16 * sliceRows;
     for (Index row = begin; row < end; row += together) {
         const Index slice = row / sliceRows;
         const std::int64_t last = std::int64_t{a.start[slice + 1]} * sliceRows;
+        const Real* origin = relative ? x + row : x;
         Real sums[together] = {};
-        for (auto k = std::int64_t{a.start[slice]} * sliceRows + row % sliceRows; k < last; k += sliceRows)
+        for (auto k = std::int64_t{a.start[slice]} * sliceRows + row % sliceRows; k < last; k += sliceRows) {
+            // The hardware does not see that these strides add up to a straight run through memory.
+            __builtin_prefetch(a.values + k + prefetchAhead);
+            __builtin_prefetch(columns + k + prefetchAhead);
+#pragma GCC unroll 8
             for (int lane = 0; lane < together; ++lane)
-                sums[lane] += term<Absolute>(a.values[k + lane],
-                                             x[std::int64_t{columns[k + lane]} + (relative ? row + lane : 0)]);
+                sums[lane] +=
+                    term<Absolute>(a.values[k + lane], origin[std::int64_t{columns[k + lane]} + (relative ? lane : 0)]);
+        }
         std::copy_n(sums, together, out + (row - begin));
     }
 }
@@ -35,7 +42,7 @@ Real denseRow(const Real* entries, const Real* x, Index length) {
     Real sums[lanes] = {};
     Index k = 0;
     for (; length - k >= lanes; k += lanes) {
-#pragma omp simd
+#pragma GCC unroll 16
         for (int lane = 0; lane < lanes; ++lane)
             sums[lane] += term<Absolute>(entries[k + lane], x[k + lane]);
     }

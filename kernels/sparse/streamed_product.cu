@@ -73,7 +73,11 @@ OperatorView<Real> StreamedProduct<Real>::upload(Executor& lane, const StreamPla
 
 template <class Real>
 const Real* StreamedProduct<Real>::multiply(const Real* x) {
-    std::copy_n(x, x_.size(), x_.begin());
+    constexpr std::int64_t piece = 1 << 16;
+    const auto size = std::ssize(x_);
+    host::forChunks(divideUp(size, piece), size, [&](std::int64_t k) {
+        std::copy_n(x + k * piece, std::min(piece, size - k * piece), x_.data() + k * piece);
+    });
     char* slots = memory_.data();
     Real* wholeVector = plan_.wholeVectorBytes > 0 ? carve<Real>(slots, x_.size()) : nullptr;
     if (wholeVector != nullptr) {

@@ -119,5 +119,20 @@ TEST_F(Cli, AnInterruptKeepsTheResultsSoFar) {
     EXPECT_TRUE(readFile(scratch.path("h.csv")).starts_with("run,method"));
 }
 
+TEST_F(Cli, SetUpFetchesMicromambaIfThereIsNoCondaToolAndInstallsOnce) {
+    if (shell("command -v curl").code != 0)
+        GTEST_SKIP() << "no curl";
+    scratch.write("download", "#!/bin/sh\necho \"$@\" >>calls; mkdir -p \"$4\"\n");
+    const Result result = shell(
+        "mkdir tools; for tool in curl mkdir chmod mv cmp cp sed dirname; do ln -s $(command -v $tool) tools; done; "
+        "PATH=$PWD/tools RESIDUA_CACHE=$PWD/cache RESIDUA_MICROMAMBA_URL=file://$PWD/download; source '" +
+        sourcePath("scripts/toolchain.sh") + "'; use_toolchain && use_toolchain");
+    EXPECT_EQ(result.code, 0) << result.errors;
+    const std::string calls = readFile(scratch.path("calls"));
+    EXPECT_TRUE(calls.starts_with("create --yes --prefix " + scratch.path("cache/toolchain"))) << calls;
+    EXPECT_NE(calls.find(" qt6-charts="), std::string::npos);
+    EXPECT_EQ(std::ranges::count(calls, '\n'), 1);
+}
+
 } // namespace
 } // namespace residua
