@@ -36,7 +36,9 @@ public:
             return {};
         if (role == Qt::TextAlignmentRole)
             return alignmentOf(section);
-        return role == Qt::DisplayRole ? titles.at(section) : role == Qt::ToolTipRole ? tips.at(section) : QVariant();
+        if (role == Qt::DisplayRole)
+            return titles.at(section) + QString(section != sortedBy_ ? "" : order_ == Qt::AscendingOrder ? " ↑" : " ↓");
+        return role == Qt::ToolTipRole ? tips.at(section) : QVariant();
     }
 
     QVariant data(const QModelIndex& index, int role) const override {
@@ -58,6 +60,8 @@ public:
     void sort(int column, Qt::SortOrder order) override {
         beginResetModel();
         shown_ = exploration_.decomposition();
+        sortedBy_ = column;
+        order_ = order;
         rows_.resize(shown_ ? components().count() : 0);
         Index largest = 0;
         for (Index c = 0; c < std::ssize(rows_); ++c)
@@ -102,6 +106,8 @@ private:
     const Exploration& exploration_;
     std::shared_ptr<const Decomposition> shown_;
     std::vector<Index> rows_;
+    int sortedBy_ = sizeColumn;
+    Qt::SortOrder order_ = Qt::DescendingOrder;
 };
 
 class ComponentTable final : public QTableView {
@@ -124,6 +130,7 @@ public:
         horizontalHeader()->setHighlightSections(false);
         horizontalHeader()->setSortIndicator(sizeColumn, Qt::DescendingOrder);
         setSortingEnabled(true);
+        horizontalHeader()->setSortIndicatorShown(false); // it would cover a title that is set to the right
 
         connect(&exploration, &Exploration::componentsChanged, this, &ComponentTable::refill);
         connect(&exploration, &Exploration::emphasisChanged, this, &ComponentTable::followSelection);
@@ -163,7 +170,7 @@ private:
         const Components& components = exploration_.components();
         const auto widthOf = [&](const QString& text) { return fontMetrics().horizontalAdvance(text) + 18; };
         setColumnWidth(numberColumn, widthOf(countText(std::max(100, components.count()))) + 16);
-        setColumnWidth(sizeColumn, widthOf(countText(std::max(10'000, components.histogram.back().size))));
+        setColumnWidth(sizeColumn, widthOf(countText(std::max(100'000, components.histogram.back().size))));
         setColumnWidth(endColumn, widthOf("isolated"));
     }
 

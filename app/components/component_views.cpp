@@ -203,6 +203,8 @@ private:
     }
 
     void poll() {
+        if (!exploration_.decomposition())
+            caption_->setText(exploration_.caption(false));
         if (const auto body = body_.take(exploration_.workspace())) {
             FieldPicture bare;
             bare.shape.body = body;

@@ -127,9 +127,10 @@ private:
 
     void showChart() {
         const auto& decomposition = exploration_.decomposition();
-        chart_->setPlot(!decomposition                    ? Plot{}
-                        : chartKind_->currentIndex() == 0 ? sizesPlot(*decomposition->components)
-                                                          : roundsPlot(*decomposition, exploration_.playedRun()));
+        chart_->setPlot(decomposition && chartKind_->currentIndex() == 1
+                            ? roundsPlot(*decomposition, exploration_.playedRun())
+                        : decomposition ? sizesPlot(*decomposition->components)
+                                        : sizesPlot({}));
         charted_ = exploration_.playedRun();
         showStep();
     }

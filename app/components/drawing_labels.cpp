@@ -80,7 +80,7 @@ std::vector<Index> DrawingScene::nodesToName(const Lens& lens, QSizeF size) cons
     for (Index node = 0; node < std::ssize(drawing_->nodes) && visible.size() <= mostNames; ++node)
         if (QRectF({}, size).contains(lens.pixelOf(drawing_->nodes[node].at)))
             visible.push_back(node);
-    if (visible.size() > mostNames)
+    if (visible.size() > mostNames || (visible.size() > mostNames / 3 && lens.scale < 16))
         return {};
     std::ranges::stable_sort(visible, std::greater{},
                              [&](Index node) { return components().sizeOf(componentOf(drawing_->nodes[node])); });
@@ -94,6 +94,10 @@ void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme
     const std::vector<Index> visible = nodesToName(lens, size);
     for (const Index node : visible)
         placer.keepClear(lens.pixelOf(drawing_->nodes[node].at), radiusOf(drawing_->nodes[node]) * lens.scale);
+
+    if (!visible.empty())
+        for (const Badge& badge : badges())
+            placer.keepClear(lens.pixelOf(badge.at), nodeRadius_ * lens.scale);
 
     const int pixels = lens.scale > 45 ? 13 : lens.scale > 24 ? 12 : 11;
     std::vector<bool> named(drawing_->nodes.size());
@@ -118,7 +122,7 @@ void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme
     for (const Index node : visible)
         name(node, false);
     for (const Drawing::Group& group : drawing_->groups)
-        if (visible.empty() && drawing_->layered && group.nodes > 1 && group.radius * lens.scale > 14)
+        if (visible.empty() && drawing_->layered && group.nodes > 1 && group.radius * lens.scale > 30)
             placer.place(countText(group.nodes) + " vertices", themeFont(12, QFont::Medium), lens.pixelOf(group.centre),
                          group.radius * lens.scale + 2, {0, -1}, false);
 }
@@ -143,7 +147,7 @@ void DrawingScene::paintLegend(QPainter& painter, QSizeF size, const Theme& them
             painter.drawEllipse(at, 4.3, 4.3);
         painter.setPen(theme.muted);
         painter.drawText(at + QPointF(10, 4), text);
-        at.rx() += width + 30;
+        at.rx() += width + 27;
     };
     if (emphasis_.moment) {
         entry(Mark::hollow, theme.text, "this step");
@@ -151,7 +155,8 @@ void DrawingScene::paintLegend(QPainter& painter, QSizeF size, const Theme& them
         entry(Mark::dot, searchColour(Search::forward, theme), "forward");
         entry(Mark::dot, searchColour(Search::backward, theme), "backward");
         entry(Mark::dot, searchColour(Search::both, theme), "both");
-        entry(Mark::dot, blend(theme.canvas, QColor(singletonColour), 0.4), "pale: done");
+        entry(Mark::dot, blend(theme.canvas, QColor(singletonColour), 0.4), "done");
+        entry(Mark::square, blend(theme.canvas, theme.series(4), 0.5), "part");
         return;
     }
     entry(Mark::triangle, theme.muted, "source: nothing leads in");

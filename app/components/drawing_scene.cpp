@@ -22,7 +22,7 @@ void DrawingScene::setDrawing(std::shared_ptr<const Decomposition> decomposition
     hovered_.reset();
     if (!drawing_)
         emphasis_ = {};
-    nodeRadius_ = drawing_ && drawing_->nodes.size() > fewNodes ? 0.33 : 0.23;
+    nodeRadius_ = drawing_ && drawing_->nodes.size() > fewNodes ? 0.33 : 0.26;
     restyle(theme_, pixelRatio_);
 }
 
@@ -73,9 +73,7 @@ QColor DrawingScene::colourOf(const Drawing::Node& node) const {
                             : !state.forward ? Search::backward
                                              : Search::both,
                             theme_);
-    if (state.pivot)
-        return theme_.bad;
-    return state.group < 0 ? theme_.muted : QColor(groupColour(8 + state.group));
+    return state.pivot ? theme_.bad : theme_.muted;
 }
 
 void DrawingScene::drawGroups() {
@@ -90,6 +88,18 @@ void DrawingScene::drawGroups() {
         discs_.addRegular(group.centre, group.radius + 0.04, corners, blend(theme_.canvas, colour, known ? 0.45 : 0));
         discs_.addRegular(group.centre, group.radius, corners, blend(theme_.canvas, colour, known ? 0.13 : 0));
     }
+    // At the file's own coordinates a component has no disc, but a patch behind each of its vertices.
+    for (const Drawing::Node& node : drawing_->nodes)
+        if (!drawing_->layered && drawing_->groups[node.group].nodes > 1 && isKnown(node))
+            discs_.addRegular(node.at, 1.1, 20,
+                              blend(theme_.canvas, QColor(components().colours[componentOf(node)]), 0.22));
+    // A part, or a colour of Colouring, is a patch behind its vertices. Steps of the golden ratio keep hues apart.
+    for (const Drawing::Node& node : drawing_->nodes)
+        if (emphasis_.moment && node.vertex != Drawing::none && emphasis_.moment->vertices[node.vertex].group >= 0) {
+            const auto hue =
+                static_cast<float>(std::fmod(emphasis_.moment->vertices[node.vertex].group * std::numbers::phi, 1));
+            discs_.addRegular(node.at, 0.68, 20, blend(theme_.canvas, QColor::fromHsvF(hue, 0.8F, 0.9F), 0.38));
+        }
     // A handful of vertices would otherwise be blown up to fill the view.
     discs_.include(middle - Spot(4.5, 3));
     discs_.include(middle + Spot(4.5, 3));
@@ -116,19 +126,30 @@ void DrawingScene::addArrow(const Drawing::Link& link, const QColor& colour, Sha
     lines.addPolygon(std::array{head, points.back() + side, points.back() - side}, colour);
 }
 
-/// The more links there are to a node, the fainter each is, so that a dense graph shows where they gather.
+/// The more links there are, the fainter each is, so that a dense graph shows where they gather. Those within a
+/// component lie on top, and are paler than its vertices.
 void DrawingScene::drawLinks() {
+    const bool few = drawing_->nodes.size() <= fewNodes;
     const double crowd =
         static_cast<double>(drawing_->links.size()) / std::sqrt(static_cast<double>(drawing_->nodes.size()));
-    const double opacity = std::clamp(28 / std::max(crowd, 1.0), 0.045, 1.0);
-    for (const Drawing::Link& link : drawing_->links) {
-        const Drawing::Node &from = drawing_->nodes[link.from], &to = drawing_->nodes[link.to];
-        const bool inside = from.group == to.group, known = isKnown(from) && isKnown(to);
-        QColor colour = inside && known ? QColor(components().colours[componentOf(from)]) : theme_.muted;
-        const double faded = emphasis_.moment && (isKnown(from) || isKnown(to)) ? 0.35 : 1;
-        colour.setAlphaF(static_cast<float>(faded * (inside ? opacity : std::clamp(opacity * 0.6, 0.13, 0.55))));
-        addArrow(link, colour, links_, drawing_->nodes.size() > fewNodes ? 0.32 : 0.27);
-    }
+    const double opacity = std::clamp(24 / std::max(crowd, 1.0), 0.04, 1.0);
+    const double between = static_cast<double>(std::ranges::count_if(drawing_->links, [&](const Drawing::Link& link) {
+        return drawing_->nodes[link.from].group != drawing_->nodes[link.to].group;
+    }));
+    const double opacityBetween = std::clamp(220 / std::max(between, 1.0), 0.025, 0.55);
+    for (const bool inside : {false, true})
+        for (const Drawing::Link& link : drawing_->links) {
+            const Drawing::Node &from = drawing_->nodes[link.from], &to = drawing_->nodes[link.to];
+            if ((from.group == to.group) != inside)
+                continue;
+            QColor colour =
+                inside && isKnown(from)
+                    ? blend(theme_.canvas, QColor(components().colours[componentOf(from)]), 0.5 + opacity / 2)
+                    : theme_.muted;
+            const double faded = emphasis_.moment && (isKnown(from) || isKnown(to)) ? 0.35 : 1;
+            colour.setAlphaF(static_cast<float>(faded * (inside ? opacity : opacityBetween)));
+            addArrow(link, colour, links_, few && !inside ? 0.46 : 0.32);
+        }
 }
 
 /// A source is a triangle and a sink a square: the vertex itself if it is alone, else a badge on its component.
@@ -149,14 +170,21 @@ void DrawingScene::drawNodes() {
         if (alone && source)
             nodes_.addRegular(node.at, 0.6 * nodeRadius_, corners, theme_.canvas);
     }
+    for (const Badge& badge : badges())
+        addMark(badge.at, badge.source, theme_.muted);
+}
+
+std::vector<DrawingScene::Badge> DrawingScene::badges() const {
+    std::vector<Badge> found;
     for (const Drawing::Group& group : drawing_->groups)
-        if (components().sizeOf(group.component) > 1 && !emphasis_.moment) {
-            const double reach = group.radius + nodeRadius_ * (group.nodes == 1 ? 0.7 : 0.3);
+        if (components().sizeOf(group.component) > 1 && components().count() > 1 && !emphasis_.moment) {
+            const double reach = group.radius + nodeRadius_ * (group.nodes == 1 ? 1.2 : 0.6);
             if (components().isSource(group.component))
-                addMark(group.centre - reach, true, theme_.muted);
+                found.push_back({group.centre - reach, true});
             if (components().isSink(group.component))
-                addMark(group.centre + reach, false, theme_.muted);
+                found.push_back({group.centre + reach, false});
         }
+    return found;
 }
 
 void DrawingScene::drawEmphasis() {

@@ -36,6 +36,13 @@ private:
     bool isKnown(const Drawing::Node& node) const;
     QColor colourOf(const Drawing::Node& node) const;
 
+    /// Marks a component of several vertices as a source or a sink.
+    struct Badge {
+        Spot at;
+        bool source;
+    };
+    std::vector<Badge> badges() const;
+
     void drawGroups();
     void drawLinks();
     void drawNodes();

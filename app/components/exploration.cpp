@@ -240,7 +240,8 @@ void Exploration::updateEmphasis() {
 
 QString Exploration::caption(bool besideDrawing) const {
     if (!decomposition_)
-        return {};
+        return workspace_.engine().status().state == Worker::State::idle ? "Run finds the components."
+                                                                         : "Finding the components…";
     if (emphasis_.moment) {
         const bool lastKept = playedRun()->recording->cutShort && *step_ == static_cast<std::int64_t>(steps());
         return toQt(emphasis_.moment->sentence) + (lastKept ? " The steps after this were too many to keep." : "");

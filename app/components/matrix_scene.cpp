@@ -132,8 +132,11 @@ void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& them
     paintParts(painter, lens, frame, theme);
 
     const DensityImage* image = detail_ ? detail_.get() : whole_.get();
-    if (image == nullptr)
+    if (image == nullptr) {
+        painter.setPen(theme.muted);
+        painter.drawText(frame, Qt::AlignCenter, "Counting the edges…");
         return;
+    }
     if (!showsEntries(*image))
         paintColourBar(painter, size, scaleOf(*image), "edges", theme);
     const QString side = countText(divideUp(image->window.span, image->side));

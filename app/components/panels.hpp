@@ -30,7 +30,7 @@ private:
     void showRuns(const Decomposition* decomposition);
 
     std::vector<QCheckBox*> boxes_;
-    std::vector<QLabel*> times_;
+    std::vector<QLabel*> times_; ///< each algorithm's, then the numbering's
     QLabel* notes_;
     bool chosen_ = false;
 };

@@ -49,6 +49,7 @@ public:
             say(vertex ? describeVertex(exploration_.graph(), exploration_.components(), *vertex) : "");
             other->setEnabled(vertex.has_value());
         });
+        column->addStretch();
         setEnabled(false);
         say({});
     }
@@ -106,6 +107,11 @@ AlgorithmPanel::AlgorithmPanel(Exploration& exploration) : notes_(makeLabel({}, 
         times_.back()->setWordWrap(false);
     }
     suggestFor(false);
+    grid->addWidget(makeLabel("Numbering them", "muted"), grid->rowCount(), 0);
+    grid->addWidget(times_.emplace_back(makeLabel({}, "muted")), grid->rowCount() - 1, 1, Qt::AlignRight);
+    times_.back()->setWordWrap(false);
+    describe(times_.back(), "Numbering time",
+             "Putting the components in topological order, which follows any algorithm");
     grid->addWidget(notes_, grid->rowCount(), 0, 1, 2);
     connect(&exploration, &Exploration::runsChanged, this,
             [this, &exploration] { showRuns(exploration.decomposition().get()); });
@@ -143,7 +149,7 @@ void AlgorithmPanel::showRuns(const Decomposition* decomposition) {
                 notes << titleOf(run) + " was hybrid: it left " + countText(run.leftToTarjan, "vertex", "vertices") +
                              " to Tarjan.";
         }
-        notes << "Numbering the components took " + secondsText(decomposition->numberingSeconds) + ".";
+        times_.back()->setText(secondsText(decomposition->numberingSeconds));
         if (decomposition->cancelled)
             notes << "The race was cancelled.";
     }

@@ -31,12 +31,21 @@ QString titleOf(const ComponentRun& run) {
 
 Plot sizesPlot(const Components& components) {
     Plot plot;
-    plot.x = {.title = "vertices in the component", .logarithmic = true, .counts = true, .from = 0.7, .to = {}};
-    plot.y = {.title = "components", .logarithmic = true, .counts = true, .from = 0.5, .to = {}};
+    Index largest = 0, commonest = 0;
     Plot::Curve& sizes = plot.curves.emplace_back();
-    sizes.style = Plot::Style::bars;
-    for (const auto [size, count] : components.histogram)
+    sizes.style = components.histogram.size() > 12 ? Plot::Style::marks : Plot::Style::bars;
+    for (const auto [size, count] : components.histogram) {
         sizes.points.emplace_back(size, count);
+        largest = size;
+        commonest = std::max(commonest, count);
+    }
+    // Both axes start short of 1, where most of the data lie.
+    const auto axisUpTo = [](const char* title, Index most) {
+        const bool logarithmic = most > 40;
+        return Plot::Axis{title, logarithmic, true, logarithmic ? 0.6 : 0, logarithmic ? 2.0 * most : most + 1.0};
+    };
+    plot.x = axisUpTo("vertices in the component", largest);
+    plot.y = axisUpTo("components", commonest);
     return plot;
 }
 
@@ -98,11 +107,11 @@ void paintBowTie(QPainter& painter, QSizeF size, const Components& components, c
     painter.setFont(themeFont(12));
     const QPointF centre(1.5 * column, middle);
     for (const auto& [part, side] : {std::pair{in, -1.0}, {out, 1.0}}) {
-        const double reach = reachOf(part), neck = side * (reachOf(core) + 2),
-                     tail = neck + side * std::min(2.4 * reach, 1.5 * column - reachOf(core) - 8);
+        const double reach = reachOf(part), neck = side * (reachOf(core) + 2), tail = side * (column + 14);
         use(part);
-        painter.drawPolygon(QPolygonF{centre + QPointF(neck, -reach / 4), centre + QPointF(tail, -reach),
-                                      centre + QPointF(tail, reach), centre + QPointF(neck, reach / 4)});
+        if (reach > 0)
+            painter.drawPolygon(QPolygonF{centre + QPointF(neck, -reach / 4), centre + QPointF(tail, -reach),
+                                          centre + QPointF(tail, reach), centre + QPointF(neck, reach / 4)});
     }
     use(core);
     painter.drawEllipse(centre, reachOf(core), reachOf(core));

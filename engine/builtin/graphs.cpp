@@ -66,7 +66,7 @@ Input makeRmat(std::span<const double> arguments, Monitor& monitor) {
     return asInput(generate(vertices, 16 * vertices, Numbering::shuffled, monitor, [&](Index k) {
         Edge edge{0, 0};
         std::uint64_t bits = 0;
-        for (int level = 0; level < scale; ++level) {
+        for (int level = 0, levels = static_cast<int>(scale); level < levels; ++level) {
             bits = level % 4 == 0 ? hash64(std::uint64_t{8} * k + level / 4) : bits >> 16;
             const auto percent = (bits & 0xffff) * 100 >> 16;
             const int quarter = int{percent >= 57} + int{percent >= 76} + int{percent >= 95};

@@ -52,25 +52,35 @@ std::vector<Index> topologicalOrder(const Digraph& acyclic) {
     return order;
 }
 
-std::vector<BowTiePart> bowTie(const Digraph& acyclic, const std::vector<Index>& order, Index core) {
-    std::vector<Index> leader(order.size());
+/// For each vertex, one that stands for all that it is connected to, with the edges or against them.
+std::vector<Index> islandsOf(const Digraph& graph) {
+    std::vector<Index> leader(graph.vertices());
     std::iota(leader.begin(), leader.end(), 0);
     const auto leaderOf = [&](Index v) {
         while (leader[v] != v)
             v = leader[v] = leader[leader[v]];
         return v;
     };
+    for (Index v = 0; v < graph.vertices(); ++v)
+        for (const Index next : graph.successors(v)) {
+            const Index a = leaderOf(v), b = leaderOf(next);
+            leader[std::max(a, b)] = std::min(a, b);
+        }
+    for (Index& up : leader)
+        up = leader[up];
+    return leader;
+}
+
+std::vector<BowTiePart> bowTie(const Digraph& acyclic, const std::vector<Index>& order,
+                               const std::vector<Index>& islands, Index core) {
     std::vector<BowTiePart> parts(order.size(), BowTiePart::tendrils);
     parts[core] = BowTiePart::core;
     for (const Index v : order)
-        for (const Index next : acyclic.successors(v)) {
-            const Index joined = leaderOf(v);
-            leader[leaderOf(next)] = joined;
-            if (v == core || parts[v] == BowTiePart::out)
+        if (v == core || parts[v] == BowTiePart::out)
+            for (const Index next : acyclic.successors(v))
                 parts[next] = BowTiePart::out;
-        }
     for (auto v = order.rbegin(); v != order.rend(); ++v) {
-        if (leaderOf(*v) != leaderOf(core))
+        if (islands[*v] != islands[core])
             parts[*v] = BowTiePart::apart;
         for (const Index next : acyclic.successors(*v))
             if (next == core || parts[next] == BowTiePart::in)
@@ -79,17 +89,22 @@ std::vector<BowTiePart> bowTie(const Digraph& acyclic, const std::vector<Index>&
     return parts;
 }
 
-/// Each vertex's final number. No edge leads to an earlier part of the bow tie, so the order stays topological.
+/// Each vertex's final number: by part of the bow tie, then by island. No edge leads to an earlier part or to another
+/// island, so the order stays topological.
 std::vector<Index> numberByBowTie(const Digraph& acyclic, Index core, Components& result) {
-    const std::vector<Index> order = topologicalOrder(acyclic);
-    const std::vector<BowTiePart> parts = bowTie(acyclic, order, core);
-    for (const BowTiePart part : parts)
-        ++result.partStart[static_cast<int>(part) + 1];
-    std::partial_sum(result.partStart.begin(), result.partStart.end(), result.partStart.begin());
-    std::vector<Index> numbers(order.size());
-    auto next = result.partStart;
+    const std::vector<Index> order = topologicalOrder(acyclic), islands = islandsOf(acyclic);
+    const std::vector<BowTiePart> parts = bowTie(acyclic, order, islands, core);
+    const auto bucketOf = [&](Index v) {
+        return static_cast<std::size_t>(parts[v]) + (parts[v] == BowTiePart::apart ? islands[v] : 0);
+    };
+    std::vector<Index> next(order.size() + bowTieParts), numbers(order.size());
     for (const Index v : order)
-        numbers[v] = next[static_cast<int>(parts[v])]++;
+        ++next[bucketOf(v) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    std::copy_n(next.begin(), bowTieParts, result.partStart.begin());
+    result.partStart.back() = acyclic.vertices();
+    for (const Index v : order)
+        numbers[v] = next[bucketOf(v)]++;
     return numbers;
 }
 

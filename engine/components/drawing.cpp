@@ -100,7 +100,7 @@ bool placeAtCoordinates(Drawing& drawing, const Graph& graph, const Components& 
     if (!std::isnormal(spread))
         return false;
     // n points on a square grid of spacing s have a spread of (n s)² / 6.
-    const double scale = 1.2 * static_cast<double>(drawing.nodes.size()) / std::sqrt(6 * spread);
+    const double scale = 1.6 * static_cast<double>(drawing.nodes.size()) / std::sqrt(6 * spread);
     for (Drawing::Node& node : drawing.nodes) {
         node.at = (node.at - mean) * scale;
         Drawing::Group& group = drawing.groups[node.group];

@@ -107,7 +107,8 @@ Moment momentAfter(const scc::Recording& recording, std::size_t steps, const Gra
         apply(recording.steps[k], moment);
     if (steps > 0) {
         const scc::Step& last = recording.steps[steps - 1];
-        moment.active = last.vertices;
+        if (last.kind != StepKind::split && last.kind != StepKind::ownColour)
+            moment.active = last.vertices;
         moment.round = last.round;
         moment.sentence = sentenceOf(last, graph);
     }

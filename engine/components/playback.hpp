@@ -13,7 +13,7 @@ struct Moment {
         Index group = -1; ///< a vertex that names its part or colour, if it has been given one
     };
     std::vector<Vertex> vertices;
-    std::vector<Index> active; ///< those that the step itself touched
+    std::vector<Index> active; ///< those that the step singled out
     std::string sentence;
     Index round = 0;
     Index left = 0; ///< vertices without a component

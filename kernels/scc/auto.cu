@@ -25,6 +25,18 @@ bool isDense(const DeviceGraph& graph) {
     return graph.edges() > 0 && graph.edges() / 3 >= graph.vertices();
 }
 
+/// Whether most edges join vertices with near numbers, as a mesh's do. The serial search then stays in its cache.
+bool isLocal(const Digraph& graph) {
+    constexpr int samples = 256, near = 1 << 14;
+    const auto isNear = [&](Index v) {
+        return std::ranges::all_of(graph.successors(v), [&](Index w) { return std::abs(w - v) < near; });
+    };
+    int found = 0;
+    for (int k = 0; k < samples; ++k)
+        found += int{isNear(static_cast<Index>(hash64(k) % graph.vertices()))};
+    return found > samples * 9 / 10;
+}
+
 Giant giantOf(const Task& task, const DeviceGraph& graph) {
     return isDense(graph) ? findGiant(task, graph) : Giant{};
 }
@@ -61,7 +73,7 @@ bool runOnCores(const Task& task) {
         return false;
     const DeviceGraph graph = upload(task);
     const Giant giant = giantOf(task, graph);
-    const bool bypass = hostThreads() >= threadsToEliminate;
+    const bool bypass = hostThreads() >= threadsToEliminate && !isLocal(task.graph);
     if (giant.size < graph.vertices() / 8 && (!bypass || isDense(graph)))
         return false;
     deliver(task, representativesOf(task, graph, giant, bypass, true));
