@@ -114,7 +114,7 @@ class ComponentTable final : public QTableView {
 public:
     explicit ComponentTable(Exploration& exploration)
         : exploration_(exploration), model_(new ComponentModel(exploration, this)) {
-        describe(this, "Components",
+        describe(this, "Component table",
                  "Click a row to select a component; double-click or press Enter to draw it on its own");
         setModel(model_);
         setShowGrid(false);

@@ -58,7 +58,10 @@ public:
         });
         connect(&exploration_, &Exploration::runsChanged, this, &ComponentsPage::showRuns);
         connect(&exploration_, &Exploration::emphasisChanged, this, &ComponentsPage::showStep);
-        connect(&workspace, &Workspace::problemChanged, this, [this] { results_ = nullptr; });
+        connect(&workspace, &Workspace::problemChanged, this, [this] {
+            results_ = nullptr;
+            exploration_.splitStarted = false;
+        });
         connect(&workspace, &Workspace::ticked, this, [this] {
             if (const auto results = results_ ? results_->take() : nullptr)
                 workspace_.editResults([&](Study& study) { study.decomposition = results; });
@@ -102,6 +105,7 @@ public:
         DecomposeOptions options = algorithms_->options();
         options.device = workspace_.device;
         options.recordSteps = small;
+        exploration_.splitStarted = true;
         results_ = std::make_shared<Latest<Decomposition>>();
         options.publish = [results = results_](const Decomposition& soFar) { results->publish(soFar); };
         workspace_.engine().start(

@@ -240,8 +240,9 @@ void Exploration::updateEmphasis() {
 
 QString Exploration::caption(bool besideDrawing) const {
     if (!decomposition_)
-        return workspace_.engine().status().state == Worker::State::idle ? "Run finds the components."
-                                                                         : "Finding the components…";
+        return workspace_.engine().status().state == Worker::State::idle ? "Press Run to find the components."
+               : splitStarted ? "Finding the components…"
+                              : "The components follow when the solve has ended. Press Run to find them now.";
     if (emphasis_.moment) {
         const bool lastKept = playedRun()->recording->cutShort && *step_ == static_cast<std::int64_t>(steps());
         return toQt(emphasis_.moment->sentence) + (lastKept ? " The steps after this were too many to keep." : "");

@@ -56,6 +56,8 @@ public:
     const Emphasis& emphasis() const { return emphasis_; }
     /// A sentence on the step, the question or the drawing, or else the summary.
     QString caption(bool besideDrawing) const;
+    /// Whether the engine has been asked to split the present problem.
+    bool splitStarted = false;
 
 signals:
     /// There are other components, or none.

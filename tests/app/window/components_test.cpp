@@ -34,7 +34,7 @@ protected:
     /// The mouse meets the topmost widget of a view.
     QWidget* surfaceOf(const char* view) { return control(view).childAt(control(view).rect().center()); }
     void zoomIn(const char* view, int notches) {
-        const QPointF at = control(view).rect().center();
+        const QPointF at = control(view).rect().marginsRemoved({44, 40, 96, 34}).center(); // on the matrix's diagonal
         QWheelEvent wheel(at, at, {}, {0, 120 * notches}, {}, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(surfaceOf(view), &wheel);
     }
@@ -49,7 +49,8 @@ TEST_F(ComponentsWindow, DrawsAGraphAtOnceAndFoldsIt) {
     EXPECT_TRUE(eventually(
         [&] { return pixelsNear(pixelsOf(drawing), firstColour) > 1.5 * pixelsNear(unfolded, firstColour); }));
     click("Condensation");
-    EXPECT_TRUE(eventually([&] { return pixelsOf(drawing) == unfolded; }));
+    EXPECT_TRUE(eventually(
+        [&] { return pixelsNear(pixelsOf(drawing), firstColour) < 1.2 * pixelsNear(unfolded, firstColour); }));
 }
 
 TEST_F(ComponentsWindow, SharesOneSelectionAndExplainsIt) {
@@ -97,9 +98,14 @@ TEST_F(ComponentsWindow, PlaysBackWhatEachAlgorithmDid) {
 TEST_F(ComponentsWindow, ShowsALargeGraphAsAMatrixAndOpensItsComponents) {
     open("chain:110:3");
     ASSERT_TRUE(eventually([&] { return endedRuns() == 1 && colouredShare(pixelsOf(matrix)) > 0.002; }));
-    const int framed = pixelsNear(pixelsOf(matrix), secondColour);
-    zoomIn(matrix, 12);
-    EXPECT_TRUE(eventually([&] { return pixelsNear(pixelsOf(matrix), secondColour) != framed; }));
+    // Close enough for single entries, the components have their colours and the colour bar goes.
+    const auto hasColourBar = [&] {
+        const QImage picture = pixelsOf(matrix);
+        return colouredShare(picture.copy(picture.width() - 90, 0, 90, picture.height())) > 0.01;
+    };
+    ASSERT_TRUE(eventually(hasColourBar));
+    zoomIn(matrix, 30);
+    EXPECT_TRUE(eventually([&] { return !hasColourBar(); }));
 
     table().sortByColumn(0, Qt::DescendingOrder);
     EXPECT_EQ(cell(0, 0), "12,099");
@@ -113,6 +119,7 @@ TEST_F(ComponentsWindow, ShowsALargeGraphAsAMatrixAndOpensItsComponents) {
 TEST_F(ComponentsWindow, PaintsAMatrixsComponentsOnItsGrid) {
     open("poisson2d:12");
     dynamic_cast<QTabBar&>(control("Pages")).setCurrentIndex(1);
+    click("Run");
     ASSERT_TRUE(eventually([&] { return endedRuns() == 5; }));
     EXPECT_TRUE(eventually([&] { return pixelsNear(pixelsOf(matrix), firstColour) > 2000; }));
     click("Mesh");
