@@ -48,6 +48,8 @@ MethodsPanel::MethodsPanel(std::span<const RunRequest> initial)
     column->addLayout(common);
     for (const RunRequest& request : initial)
         addMethod(new MethodEditor(Method::parse(request.method), request.settings.omega), false);
+    addMethod(new MethodEditor(Method::parse("auto"), {}), false);
+    rows_.back().tick->setChecked(false);
 }
 
 std::vector<RunRequest> MethodsPanel::requests() const {

@@ -10,6 +10,7 @@ namespace residua {
 /// The methods of the next race, each with its settings, and what they share.
 class MethodsPanel : public QWidget {
 public:
+    /// `auto` is listed after them, unticked.
     explicit MethodsPanel(std::span<const RunRequest> initial);
 
     /// Of the methods that are ticked. Throws InputError if there is none, or for a field that holds no number.

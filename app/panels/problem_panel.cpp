@@ -57,8 +57,6 @@ public:
         addFileChoice("Right side", "The right-hand side b", &ProblemSetup::rhs,
                       {{"The problem's", ""}, {"All ones", "ones"}});
         addFileChoice("Start", "The first guess at the solution", &ProblemSetup::start, {{"Zero", ""}});
-        mesh_ = addFileChoice("Mesh", "The mesh that the matrix came from, to show its fields on", &ProblemSetup::mesh,
-                              {{"None", ""}});
         addRow(form_, "Fixed cells", fixedCells_,
                "Boxes of cells held at a value, as X0:X1,Y0:Y1=VALUE (with Z0:Z1 in three dimensions), with semicolons "
                "between them. Cells count from 1.");
@@ -93,8 +91,8 @@ private:
     };
 
     /// Its items are the presets, the present file if there is one, and the way to another.
-    QComboBox* addFileChoice(const QString& caption, const QString& tip, std::string ProblemSetup::* member,
-                             const QList<std::pair<QString, QString>>& presets) {
+    void addFileChoice(const QString& caption, const QString& tip, std::string ProblemSetup::* member,
+                       const QList<std::pair<QString, QString>>& presets) {
         QComboBox* box = makeChoice({}, {});
         for (const auto& [title, value] : presets)
             box->addItem(title, value);
@@ -118,7 +116,6 @@ private:
             dialog->open();
             showSetup();
         });
-        return box;
     }
 
     void takeFixedCells() {
@@ -144,7 +141,6 @@ private:
             (finding.severity == Severity::note ? notes_ : findings_)->addWidget(noticeOf(finding));
         notesFold_->setVisible(notes_->count() > 0);
         data_->setVisible(problem.system.has_value());
-        form_->setRowVisible(mesh_, input.matrix && !input.grid);
         form_->setRowVisible(fixedCells_, input.stencil.has_value());
 
         QStringList boxes; // not in showSetup(): a box that was refused stays, to be mended
@@ -175,7 +171,6 @@ private:
     QVBoxLayout* findings_ = new QVBoxLayout;
     QVBoxLayout* notes_ = new QVBoxLayout;
     QLineEdit* fixedCells_ = new QLineEdit;
-    QComboBox* mesh_ = nullptr;
     QFormLayout* form_ = nullptr;
     QWidget *notesFold_ = nullptr, *data_ = nullptr;
     std::vector<FileChoice> choices_;

@@ -45,7 +45,7 @@ QStringList cellsOf(const Run& run, bool paused) {
 
 QString detailsOf(const Run& run) {
     QStringList lines;
-    if (!run.choice.empty())
+    if (!run.choice.empty() && run.outcome.verdict != Verdict::unsuitable)
         lines << sentence(run.choice);
     for (const std::string& note : run.notes)
         lines << sentence(note);

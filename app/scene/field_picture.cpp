@@ -138,7 +138,8 @@ void blendHeldPoints(const Surface& surface, const NodalValues& values, std::vec
 CutBody cutBody(const std::shared_ptr<const Body>& body, std::optional<Cut> cut, bool showsHeldValues) {
     CutBody shape{body, cut, showsHeldValues, nullptr, nullptr, nullptr, nullptr};
     if (body->grid || !body->solid) {
-        shape.skin = cut ? shared(facesOf(*body->grid, &*cut)) : std::shared_ptr<const Surface>(body, &body->skin);
+        shape.skin = cut ? shared(facesOf(*body->grid, &*cut, body->gridDetail))
+                         : std::shared_ptr<const Surface>(body, &body->skin);
         return shape;
     }
     const NodeMap& map = body->problem->nodeMap;
@@ -185,12 +186,13 @@ GridShape squareFor(Index unknowns) {
 
 } // namespace
 
-std::shared_ptr<const Body> makeBody(std::shared_ptr<const Problem> problem) {
+std::shared_ptr<const Body> makeBody(std::shared_ptr<const Problem> problem, Index gridDetail) {
     auto body = std::make_shared<Body>();
+    body->gridDetail = gridDetail;
     const Mesh* mesh = problem->mesh.get();
     if (mesh == nullptr)
         body->grid = problem->input->grid.value_or(squareFor(problem->system->matrix->rows));
-    body->skin = mesh != nullptr ? skinOf(*mesh) : facesOf(*body->grid, nullptr);
+    body->skin = mesh != nullptr ? skinOf(*mesh) : facesOf(*body->grid, nullptr, gridDetail);
     body->box = boxOf(body->skin.points);
     body->solid = mesh != nullptr ? mesh->dim == 3 : body->grid->nz > 1;
     if (body->solid) {

@@ -14,13 +14,14 @@ enum class Field { residual, solution, variance };
 struct Body {
     std::shared_ptr<const Problem> problem;
     std::optional<GridShape> grid; ///< if there is no mesh
+    Index gridDetail = fullDetail;
     Surface skin;
     std::shared_ptr<const Surface> creases;
     Box box;
     bool solid = false;
     Cut bestCut; ///< of a solid: the middle plane with the largest section
 };
-std::shared_ptr<const Body> makeBody(std::shared_ptr<const Problem> problem);
+std::shared_ptr<const Body> makeBody(std::shared_ptr<const Problem> problem, Index gridDetail = fullDetail);
 
 struct FieldRequest {
     Runs runs;

@@ -2,8 +2,10 @@
 
 #include <QPainter>
 
+#include <vtkActor.h>
 #include <vtkCamera.h>
 #include <vtkMath.h>
+#include <vtkProperty.h>
 #include <vtkRenderer.h>
 
 namespace residua {
@@ -38,7 +40,15 @@ void FieldScene::paintBody() {
     const auto& skin = skin_.surface();
     const bool lines = skin && skin->isLines();
     skin_.setLit(!isFlat() && !lines);
-    skin_.setLineWidth((!lines || skin->size() > 20'000 ? 1 : skin->size() > 500 ? 1.6 : 4) * pixelRatio_);
+    if (picture_->scale && !isFlat() && !lines) { // gently, so that the colours still match the bar
+        skin_.actor().GetProperty()->SetAmbient(0.74);
+        skin_.actor().GetProperty()->SetDiffuse(0.34);
+    }
+    skin_.setLineWidth((!lines || skin->size() > 20'000 ? 1
+                        : skin->size() > 4000           ? 1.6
+                        : skin->size() > 500            ? 2.6
+                                                        : 4) *
+                       pixelRatio_);
     if (picture_->scale) {
         skin_.paintShades(picture_->skinShades, picture_->scale->map);
         section_.paintShades(picture_->sectionShades, picture_->scale->map);
@@ -89,7 +99,8 @@ void FieldScene::restyle(const Theme& theme, double pixelRatio) {
 void FieldScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const {
     painter.setFont(themeFont(13));
     painter.setPen(theme.muted);
-    painter.drawText(QPointF(20, 26), picture_->caption);
+    painter.drawText(QPointF(20, 26),
+                     QFontMetricsF(painter.font()).elidedText(picture_->caption, Qt::ElideRight, size.width() - 30));
     if (!picture_->scale)
         return;
     const QRectF bar = paintColourBar(painter, size, *picture_->scale, picture_->title, theme);

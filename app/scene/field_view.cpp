@@ -6,6 +6,8 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QDeadlineTimer>
+#include <QElapsedTimer>
 #include <QSlider>
 #include <QToolButton>
 
@@ -23,7 +25,7 @@ public:
         column->addWidget(view, 1);
         column->addWidget(makeControls());
 
-        connect(&workspace, &Workspace::inputChanged, &owner, [this] { inputIsNew_ = true; });
+        connect(&workspace, &Workspace::inputChanged, &owner, [this] { shapeIsNew_ = true; });
         connect(&workspace, &Workspace::problemChanged, &owner, [this] { takeProblem(); });
         connect(&workspace, &Workspace::resultsChanged, &owner, [this] { followRun(); });
         connect(&workspace, &Workspace::selectionChanged, &owner, [this] { followRun(); });
@@ -44,7 +46,7 @@ private:
         position_->setMinimumWidth(40);
         position_->setMaximumWidth(220);
         describe(position_, "Cut position", "Move the cut through the solid");
-        QToolButton* edges = makeToggle("Edges", "Draw the edges of the cells");
+
         QToolButton* flip = makeIconButton("flip", "Flip the cut", "Keep the other side of the cut");
         QToolButton* reset = makeIconButton("fit", "Reset the view", "See the whole again from the first angle");
 
@@ -58,7 +60,7 @@ private:
         auto* row = new QHBoxLayout(strip);
         row->setContentsMargins(8, 5, 10, 5);
         row->setSpacing(4);
-        for (QWidget* control : std::initializer_list<QWidget*>{field_, fit_, edges, cut})
+        for (QWidget* control : std::initializer_list<QWidget*>{field_, fit_, edges_, cut})
             row->addWidget(control);
         row->addWidget(cutControls_, 100);
         row->addStretch(1);
@@ -79,7 +81,7 @@ private:
         connect(flip, &QToolButton::clicked, &owner_,
                 [this] { setCut({plane_.axis, plane_.share, !plane_.keepsLower}); });
         connect(reset, &QToolButton::clicked, &owner_, [this] { resetView(); });
-        connect(edges, &QToolButton::toggled, &owner_, [this](bool shown) {
+        connect(edges_, &QToolButton::toggled, &owner_, [this](bool shown) {
             scene->showEdges(shown);
             view->redraw();
         });
@@ -102,8 +104,11 @@ private:
     }
 
     void takeProblem() {
+        const Problem& problem = *workspace_.study().problem;
+        if (const auto& shown = scene->shown().shape.body; shown && shown->problem->setup.mesh != problem.setup.mesh)
+            shapeIsNew_ = true;
         pictures_ = std::make_shared<Latest<FieldPicture>>();
-        if (inputIsNew_) {
+        if (shapeIsNew_) {
             scene->show(std::make_shared<const FieldPicture>());
             view->redraw();
         }
@@ -133,8 +138,11 @@ private:
     }
 
     void exchangePictures() {
+        // After a drawing that held the thread past its next tick, the rest of the window gets as long again.
+        if (sinceShown_.isValid())
+            rest_.setRemainingTime(std::clamp<qint64>(std::exchange(sinceShown_, {}).elapsed() - 50, 0, 1000));
         const Worker::Status status = painter_.status();
-        if (status.state != Worker::State::idle)
+        if (status.state != Worker::State::idle || !rest_.hasExpired())
             return;
         if (std::exchange(painting_, false) && status.failure)
             workspace_.showFailure(status.failure);
@@ -154,8 +162,10 @@ private:
                              cut->isChecked() ? std::optional(plane_) : std::nullopt};
         painting_ = true;
         painter_.start([request, problem, earlier = scene->shown().shape, pictures = pictures_,
-                        choosesCut = inputIsNew_](Monitor&) mutable {
-            const auto body = earlier.body && earlier.body->problem == problem ? earlier.body : makeBody(problem);
+                        choosesCut = shapeIsNew_,
+                        detail = SceneView::drawsInSoftware() ? fullDetail * 3 / 8 : fullDetail](Monitor&) mutable {
+            const auto body =
+                earlier.body && earlier.body->problem == problem ? earlier.body : makeBody(problem, detail);
             if (choosesCut)
                 request.cut = body->bestCut;
             pictures->publish(makeFieldPicture(body, request, earlier));
@@ -163,10 +173,12 @@ private:
     }
 
     void show(const std::shared_ptr<const FieldPicture>& picture) {
+        sinceShown_.start();
         scene->show(picture);
         const Body& body = *picture->shape.body;
         cut->setVisible(body.solid);
-        if (std::exchange(inputIsNew_, false)) {
+        edges_->setVisible(!body.skin.isLines());
+        if (std::exchange(shapeIsNew_, false)) {
             setCut(body.bestCut);
             cut->setChecked(picture->shape.cut.has_value());
             resetView();
@@ -180,11 +192,14 @@ private:
         "Field", "What the colours show. Automatic: the residual, and the solution once it is found.", "flat");
     QToolButton* fit_ =
         makeToggle("Fit colours", "Spread the colours over this iteration's values, not the whole run's");
+    QToolButton* edges_ = makeToggle("Edges", "Draw the edges of the cells");
     QWidget* cutControls_ = new QWidget;
     QComboBox* axis_ = makeChoice("Cut axis", "The axis that the cut goes across", "flat");
     QSlider* position_ = new QSlider(Qt::Horizontal);
     Cut plane_;
-    bool stale_ = false, painting_ = false, inputIsNew_ = true;
+    QElapsedTimer sinceShown_;
+    QDeadlineTimer rest_;
+    bool stale_ = false, painting_ = false, shapeIsNew_ = true;
     std::shared_ptr<Latest<FieldPicture>> pictures_ = std::make_shared<Latest<FieldPicture>>();
     Worker painter_;
 };

@@ -61,6 +61,9 @@ public:
     /// Call once, before the application is made.
     static void chooseSurfaceFormat();
 
+    /// Whether the CPU does the drawing, so that detail is dear.
+    static bool drawsInSoftware();
+
     /// Draws soon, after the scene has changed.
     void redraw();
     /// Frames the scene, now and whenever the view is resized, until the user moves the camera.
@@ -81,7 +84,7 @@ private:
     void draw();
 
     std::shared_ptr<Scene> scene_;
-    QVTKOpenGLNativeWidget* canvas_;
+    QVTKOpenGLNativeWidget* canvas_; ///< null without OpenGL
     QWidget* overlay_;
     QPointF pressedAt_, draggedTo_;
     const Theme* styledFor_ = nullptr;

@@ -1,6 +1,9 @@
 #include "app/scene/scene.hpp"
 
 #include <QMouseEvent>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
 #include <QPainter>
 #include <QSurfaceFormat>
 #include <QTimer>
@@ -16,6 +19,21 @@
 namespace residua {
 namespace {
 
+enum class Graphics { none, software, hardware };
+
+Graphics graphics() {
+    static const Graphics found = [] {
+        QOffscreenSurface surface;
+        surface.create();
+        QOpenGLContext context;
+        if (!context.create() || !context.makeCurrent(&surface) || context.format().version() < std::pair(3, 2))
+            return Graphics::none;
+        const QByteArray renderer(reinterpret_cast<const char*>(context.functions()->glGetString(GL_RENDERER)));
+        return renderer.contains("llvmpipe") || renderer.contains("softpipe") ? Graphics::software : Graphics::hardware;
+    }();
+    return found;
+}
+
 class Overlay final : public QWidget {
 public:
     Overlay(const Scene& scene, QWidget* parent) : QWidget(parent), scene_(scene) { setMouseTracking(true); }
@@ -24,7 +42,15 @@ private:
     void paintEvent(QPaintEvent*) override {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        scene_.paintOverlay(painter, size(), theme());
+        if (graphics() != Graphics::none) {
+            scene_.paintOverlay(painter, size(), theme());
+            return;
+        }
+        painter.fillRect(rect(), theme().canvas);
+        painter.setPen(theme().muted);
+        painter.drawText(rect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         "This picture needs OpenGL 3.2, which this display does not offer. A graphics driver or Mesa "
+                         "provides it. Everything else works.");
     }
 
     const Scene& scene_;
@@ -33,11 +59,14 @@ private:
 } // namespace
 
 SceneView::SceneView(std::shared_ptr<Scene> scene)
-    : scene_(std::move(scene)), canvas_(new QVTKOpenGLNativeWidget(this)), overlay_(new Overlay(*scene_, this)) {
+    : scene_(std::move(scene)), canvas_(graphics() != Graphics::none ? new QVTKOpenGLNativeWidget(this) : nullptr),
+      overlay_(new Overlay(*scene_, this)) {
     setMinimumSize(240, 180);
     setFocusPolicy(Qt::ClickFocus);
+    if (canvas_ == nullptr)
+        return;
     canvas_->setFocusPolicy(Qt::NoFocus);
-    canvas_->renderWindow()->SetMultiSamples(4);
+    canvas_->renderWindow()->SetMultiSamples(drawsInSoftware() ? 0 : 4);
     canvas_->renderWindow()->AddRenderer(&scene_->renderer());
     overlay_->installEventFilter(this); // it lies on top, so VTK's own interaction sees no mouse
 }
@@ -49,6 +78,10 @@ SceneView::~SceneView() {
 
 void SceneView::chooseSurfaceFormat() {
     QSurfaceFormat::setDefaultFormat(QVTKOpenGLNativeWidget::defaultFormat());
+}
+
+bool SceneView::drawsInSoftware() {
+    return graphics() != Graphics::hardware;
 }
 
 void SceneView::redraw() {
@@ -70,13 +103,14 @@ void SceneView::draw() {
         scene_->restyle(theme(), styledRatio_);
     }
     scene_->renderer().ResetCameraClippingRange();
-    if (isVisible() && canvas_->isValid())
+    if (isVisible() && canvas_ != nullptr && canvas_->isValid())
         canvas_->renderWindow()->Render();
     overlay_->update();
 }
 
 void SceneView::resizeEvent(QResizeEvent*) {
-    canvas_->setGeometry(rect());
+    if (canvas_ != nullptr)
+        canvas_->setGeometry(rect());
     overlay_->setGeometry(rect());
     if (framed_)
         scene_->frame(size());

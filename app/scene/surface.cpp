@@ -252,7 +252,7 @@ Surface creasesOf(const Surface& skin) {
     return builder.finish();
 }
 
-Surface facesOf(GridShape grid, const Cut* cut) {
+Surface facesOf(GridShape grid, const Cut* cut, Index detail) {
     const std::array size{grid.nx, grid.ny, grid.nz};
     const bool solid = grid.nz > 1;
     std::array<std::vector<Index>, 3> cells;
@@ -260,7 +260,7 @@ Surface facesOf(GridShape grid, const Cut* cut) {
         Index first = 0, last = size[axis] - 1;
         if (cut != nullptr && cut->axis == axis)
             (cut->keepsLower ? last : first) = static_cast<Index>(std::lround(cut->share * last));
-        cells[axis] = sampled(first, last, solid ? 160 : 512);
+        cells[axis] = sampled(first, last, solid ? detail / 3 : detail);
     }
     Surface surface;
     for (int axis = solid ? 0 : 2; axis < 3; ++axis) {

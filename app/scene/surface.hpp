@@ -62,7 +62,9 @@ Surface clip(const Surface& skin, const Cut& cut, const Box& box);
 Surface sectionOf(const Mesh& solid, const Cut& cut, const Box& box);
 /// The lines along which a skin ends or folds sharply.
 Surface creasesOf(const Surface& skin);
-/// The faces of a grid, or of what a cut leaves of it, one unit to a cell. A very fine grid is sampled.
-Surface facesOf(GridShape grid, const Cut* cut);
+constexpr Index fullDetail = 512;
+/// The faces of a grid, or of what a cut leaves of it, one unit to a cell. A grid finer than `detail` cells a side, or
+/// a third of that if it is solid, is sampled.
+Surface facesOf(GridShape grid, const Cut* cut, Index detail = fullDetail);
 
 } // namespace residua

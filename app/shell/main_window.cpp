@@ -55,7 +55,7 @@ void setUpApplication() {
     QApplication::setOrganizationName("Residua");
     QApplication::setApplicationName("Residua");
     QApplication::setWindowIcon(QIcon(":/icons/residua.svg"));
-    QApplication::setStyle("Fusion");
+
     QApplication::setFont(themeFont());
     applyTheme(savedTheme());
     QObject::connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, qApp,

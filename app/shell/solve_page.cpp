@@ -69,6 +69,7 @@ public:
             request.device = workspace_.device;
         race_ = std::make_shared<Latest<Runs>>();
         raceIsNew_ = true;
+        raceHasField_ = false;
         setPace(0);
         workspace_.engine().start(
             [requests, problem = workspace_.study().problem, snapshots = race_](Monitor& monitor) {
@@ -92,6 +93,8 @@ private:
             workspace_.editResults([&](Study& study) { study.runs = *runs; });
             if (const Selection old = workspace_.selection(); std::exchange(raceIsNew_, false))
                 workspace_.select({old.run < runs->size() ? old.run : 0, std::nullopt, old.node});
+            if (!raceHasField_)
+                selectRunWithField();
         }
         if (!race_ || raceIsNew_ || !isVisible())
             return;
@@ -101,6 +104,19 @@ private:
                 done = std::max(done.value_or(0), run->iterations);
         if (done)
             setPace(*done);
+    }
+
+    /// Leaves a run that was refused for the first that has something to show.
+    void selectRunWithField() {
+        const Runs& runs = workspace_.study().runs;
+        Selection selection = workspace_.selection();
+        const auto hasField = [](const auto& run) { return !run->frames.empty(); };
+        const auto first = std::ranges::find_if(runs, hasField);
+        raceHasField_ = first != runs.end();
+        if (raceHasField_ && !hasField(runs[selection.run])) {
+            selection.run = first - runs.begin();
+            workspace_.select(selection);
+        }
     }
 
     void showChart() {
@@ -134,7 +150,7 @@ private:
     ChartView* chart_ = new ChartView;
     QComboBox* axis_ = makeChoice("Iteration axis", "The scale of the iterations", "flat");
     std::shared_ptr<Latest<Runs>> race_;
-    bool raceIsNew_ = false;
+    bool raceIsNew_ = false, raceHasField_ = false;
     std::size_t chartedRun_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
+#include <QProxyStyle>
 #include <QStyleHints>
 #include <QSvgRenderer>
 
@@ -40,6 +41,28 @@ public:
 private:
     QByteArray svg_;
     QColor Theme::* colour_;
+};
+
+/// Keeps the system's pictures, which do not follow the theme, off dialogs' buttons.
+class Style final : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        if (hint == SH_DialogButtonBox_ButtonsHaveIcons)
+            return 0;
+        return hint == SH_Button_FocusPolicy ? Qt::TabFocus : QProxyStyle::styleHint(hint, option, widget, result);
+    }
+    QIcon standardIcon(StandardPixmap wanted, const QStyleOption* option, const QWidget* widget) const override {
+        constexpr std::pair<StandardPixmap, const char*> own[] = {
+            {SP_ArrowBack, "left"},          {SP_ArrowForward, "right"},         {SP_FileDialogToParent, "up"},
+            {SP_FileDialogNewFolder, "add"}, {SP_FileDialogListView, "gallery"}, {SP_FileDialogDetailedView, "list"}};
+        for (const auto& [standard, name] : own)
+            if (standard == wanted)
+                return themeIcon(name);
+        return QProxyStyle::standardIcon(wanted, option, widget);
+    }
 };
 
 QString styleSheetOf(const Theme& colours) {
@@ -133,6 +156,8 @@ void applyTheme(ThemeChoice choice) {
     const bool systemIsDark = QGuiApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark;
     darkIsPresent = choice == ThemeChoice::system ? systemIsDark : choice == ThemeChoice::dark;
     qApp->setStyleSheet({});
+    if (dynamic_cast<Style*>(QApplication::style()) == nullptr)
+        QApplication::setStyle(new Style);
     QApplication::setPalette(paletteOf(theme()));
     qApp->setStyleSheet(styleSheetOf(theme()));
 }

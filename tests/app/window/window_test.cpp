@@ -147,6 +147,9 @@ TEST_F(Window, SettingsReachTheSolverAndVerdictsAreExplained) {
     open("convdiff2d:12:1");
     finishRace();
     ASSERT_EQ(runs()[0]->outcome.verdict, Verdict::unsuitable);
+    EXPECT_EQ(workspace().selection().run, 1U);
+    auto& table = dynamic_cast<QTreeWidget&>(control("Runs"));
+    table.setCurrentItem(table.topLevelItem(0));
     EXPECT_TRUE(shows(runs()[0]->outcome.reason.c_str()));
     EXPECT_TRUE(shows(runs()[0]->outcome.remedy.c_str()));
 
@@ -164,7 +167,6 @@ TEST_F(Window, SettingsReachTheSolverAndVerdictsAreExplained) {
     EXPECT_EQ(runs()[2]->request.settings.damping, 0.25);
     EXPECT_EQ(runs()[2]->request.settings.tolerance, 1e-5);
 
-    auto& table = dynamic_cast<QTreeWidget&>(control("Runs"));
     EXPECT_EQ(table.topLevelItem(2)->text(1), "converged");
     table.setCurrentItem(table.topLevelItem(2));
     choose("Field", "Variance");
