@@ -42,7 +42,7 @@ struct SetAlpha {
     Progress* progress;
     RESIDUA_HD void operator()(const Sums<1>& curvature) const {
         if (!keepsSign(scalars->curvature, curvature[0]))
-            progress->stop(curvature[0] == curvature[0] ? indefiniteMatrix : brokeDown);
+            progress->stop(std::isnan(curvature[0]) ? brokeDown : indefiniteMatrix);
         scalars->curvature = curvature[0];
         scalars->alpha = scalars->rz / curvature[0];
     }

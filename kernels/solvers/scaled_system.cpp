@@ -16,7 +16,7 @@ int exponentOf(std::span<const double> values) {
     double largest = 0, smallest = std::numeric_limits<double>::max();
 #pragma omp parallel for simd reduction(max : largest) reduction(min : smallest)                                       \
     num_threads(hostThreads()) if (parallel : values.size() > 100'000)
-    for (std::size_t k = 0; k < values.size(); ++k) {
+    for (std::size_t k = 0; k < values.size(); ++k) { // NOLINT(modernize-loop-convert): simd needs an index
         const double size = std::abs(values[k]);
         largest = std::max(largest, size);
         smallest = std::min(smallest, size != 0 ? size : std::numeric_limits<double>::max());

@@ -6,6 +6,8 @@
 #include "kernels/exec/loops.cuh"
 #include "kernels/sparse/grid.hpp"
 
+#include <cmath>
+
 namespace residua::sor {
 
 /// A grid padded with zeros so that its rows and planes have odd lengths. A cell's colour is then the parity of its
@@ -53,7 +55,7 @@ struct HalfSweep {
     /// Returns the square of the cell's residual before the update.
     RESIDUA_HD Sums<1> relax(Index pair, Real neighbours) const {
         const Index i = storedAt<Interleaved>(pair, colour);
-        const Real u = own[i], rhs = b[i], r = rhs == rhs ? rhs + neighbours - diagonal * u : 0;
+        const Real u = own[i], rhs = b[i], r = std::isnan(rhs) ? 0 : rhs + neighbours - diagonal * u;
         if (Interleaved && carriesOther)
             next[i ^ 1] = other[i ^ 1];
         next[i] = u + weight * r;

@@ -12,7 +12,7 @@ namespace cuda {
 
 template <bool Absolute, class Real>
 __device__ Real term(Real entry, const Real* x, bool textureReads) {
-    const Real product = entry * (textureReads ? __ldg(x) : __ldca(x));
+    const Real product = entry * (textureReads ? __ldg(x) : *x);
     return Absolute ? fabs(product) : product;
 }
 
