@@ -93,22 +93,23 @@ const Frame& frameAt(const Run& run, std::optional<std::int64_t> iteration) {
     return **(after == run.frames.begin() ? after : after - 1);
 }
 
-/// The frame whose range a whole run's solution is shown in.
-const Frame& finalFrame(const Runs& runs, const Run& run, const Frame& shown) {
+/// The frame whose range a whole run's solution is shown in. Null if there is only one that has blown up.
+const Frame* finalFrame(const Runs& runs, const Run& run) {
     for (const auto& other : runs)
         if (isSuccess(other->outcome.verdict) && !other->frames.empty())
-            return *other->frames.back();
+            return other->frames.back().get();
     const bool blewUp = run.outcome.verdict == Verdict::diverged || run.outcome.verdict == Verdict::breakdown;
-    return blewUp ? shown : *run.frames.back();
+    return blewUp ? nullptr : run.frames.back().get();
 }
 
-ColourScale scaleFor(const Problem& problem, const FieldRequest& request, const Frame& frame,
-                     const NodalValues& shown) {
+ColourScale scaleFor(const Problem& problem, const FieldRequest& request, const NodalValues& shown) {
     const Run& run = *request.runs[request.run];
     if (request.fitsRange || request.field == Field::variance)
         return request.field == Field::residual ? decadesBelow(shown, 4) : linearScale(shown);
-    if (request.field == Field::solution)
-        return linearScale({problem, finalFrame(request.runs, run, frame).solution, request.field});
+    if (request.field == Field::solution) {
+        const Frame* last = finalFrame(request.runs, run);
+        return linearScale(last != nullptr ? NodalValues(problem, last->solution, request.field) : shown);
+    }
     const double decades = std::clamp(2 - std::round(std::log10(run.request.settings.tolerance)), 4.0, 20.0);
     const ColourScale fixed = decadesBelow({problem, run.frames.front()->residual, request.field}, decades);
     // A residual that has blown up takes the scale with it, to show where.
@@ -238,7 +239,7 @@ FieldPicture makeFieldPicture(const std::shared_ptr<const Body>& body, const Fie
         picture.caption += problem.mesh ? " · on the graph of the matrix" : " · the unknowns, row by row";
 
     const NodalValues nodal(problem, *values, request.field);
-    picture.scale = scaleFor(problem, request, frame, nodal);
+    picture.scale = scaleFor(problem, request, nodal);
     const auto shade = [&](const Surface& surface) {
         std::vector<float> shades = shadesOf(surface, *picture.scale, nodal);
         if (request.field != Field::solution)

@@ -9,7 +9,7 @@
 #include <memory>
 
 class QVTKOpenGLNativeWidget;
-class vtkRenderer;
+class vtkRenderer; // NOLINT(readability-identifier-naming)
 
 namespace residua {
 

@@ -8,7 +8,7 @@
 namespace residua {
 namespace {
 
-using fem::operator+, fem::operator-, fem::operator*;
+using namespace fem; // for the arithmetic of points
 
 /// Builds a surface from the points of another, or of a mesh, taking each of them once.
 class Builder {

@@ -9,8 +9,8 @@
 #include <memory>
 #include <optional>
 
-class vtkActor;
-class vtkRenderer;
+class vtkActor;    // NOLINT(readability-identifier-naming)
+class vtkRenderer; // NOLINT(readability-identifier-naming)
 
 namespace residua {
 

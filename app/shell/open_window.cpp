@@ -6,7 +6,24 @@
 
 #include <QApplication>
 
+#include <cstdio>
+#include <cstdlib>
+
 namespace residua {
+namespace {
+
+/// Qt aborts if the display does not answer. That is no fault of the program, so it gets a message and an exit code.
+void leaveIfFatal(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    if (type != QtFatalMsg) {
+        std::fprintf(stderr, "%s\n", qPrintable(message));
+        return;
+    }
+    constexpr int noSuchDevice = 3;
+    std::fputs("residua: the display cannot be opened. The commands info, solve and scc need none.\n", stderr);
+    std::_Exit(noSuchDevice);
+}
+
+} // namespace
 
 bool hasDisplay() {
     return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
@@ -17,7 +34,9 @@ int openWindow(const WindowRequest& request) {
     char name[] = "residua";
     char* arguments[] = {name, nullptr};
     int count = 1;
+    qInstallMessageHandler(leaveIfFatal);
     const QApplication application(count, arguments);
+    qInstallMessageHandler(nullptr);
     setUpApplication();
     MainWindow window;
     window.workspace().open(request.input.empty() ? firstExamplePath() : request.input, request.load, request.setup);

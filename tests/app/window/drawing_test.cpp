@@ -117,6 +117,16 @@ std::pair<QImage, QString> figureWithoutDisplay(const QStringList& environment) 
     return {QImage(path), program.readAllStandardError()};
 }
 
+TEST(Program, SaysSoIfItsDisplayCannotBeOpened) {
+    QProcess program;
+    program.start(
+        "env", {"-u", "WAYLAND_DISPLAY", "DISPLAY=not a display", QCoreApplication::applicationDirPath() + "/residua"});
+    ASSERT_TRUE(program.waitForFinished(60'000));
+    EXPECT_EQ(program.exitStatus(), QProcess::NormalExit);
+    EXPECT_EQ(program.exitCode(), 3);
+    EXPECT_TRUE(program.readAllStandardError().contains("the display cannot be opened"));
+}
+
 TEST(Figure, NeedsNoDisplay) {
     const auto [figure, messages] = figureWithoutDisplay({});
     ASSERT_FALSE(figure.isNull());
