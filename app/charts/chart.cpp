@@ -105,6 +105,7 @@ struct Chart::Parts {
     std::vector<QLineSeries*> lines;
     Scale x, y;
     QRectF area;
+    std::vector<QRectF> labels;
 
     QPointF pixelOf(QPointF placed) const {
         return {area.left() + x.share(placed.x()) * area.width(), area.bottom() - y.share(placed.y()) * area.height()};
@@ -194,6 +195,9 @@ struct Chart::Parts {
             for (bool joined = false; const QPointF point : placed(curve)) {
                 joined ? walk(pixelOf(point)) : inked.push_back(pixelOf(point));
                 joined = curve.style == Plot::Style::line;
+                if (!joined) // a mark is wider than a line
+                    for (const QPointF rim : {QPointF(4, 0), QPointF(-4, 0), QPointF(0, 4), QPointF(0, -4)})
+                        inked.push_back(pixelOf(point) + rim);
             }
         }
         for (const Plot::Level& level : plot.levels)
@@ -202,30 +206,40 @@ struct Chart::Parts {
         return inked;
     }
 
-    void paintLabels(QPainter& painter, const Plot& plot, const Theme& theme) const {
+    void paintLabels(QPainter& painter, const Plot& plot, const Theme& theme) {
         const std::vector<QPointF> inked = ink(plot);
-        std::vector<QRectF> taken;
+        labels.clear();
         const auto write = [&](const QString& text, QPointF end, const QColor& colour) {
             const QSizeF size = QFontMetricsF(painter.font()).size(0, text) + QSizeF(4, 0);
-            const QRectF box = taken.emplace_back(placeLabel(size, end, area.adjusted(2, -10, 22, 0), taken, inked));
+            const QRectF box = labels.emplace_back(placeLabel(size, end, area.adjusted(2, -10, 22, 0), labels, inked));
             QColor wash = theme.panel;
             wash.setAlpha(200);
             painter.fillRect(box, wash);
             painter.setPen(colour);
             painter.drawText(box, Qt::AlignCenter, text);
         };
-        painter.setFont(themeFont(11));
-        for (const Plot::Level& level : plot.levels) {
-            const double at = pixelOf({0, y.place(level.y)}).y();
-            painter.setPen(QPen(theme.muted, 1, Qt::DashLine));
-            painter.drawLine(QPointF(area.left(), at), QPointF(area.right(), at));
-            write(level.label, {area.left(), at - 9}, theme.muted);
-        }
+        const auto heightOf = [&](const Plot::Level& level) { return pixelOf({0, y.place(level.y)}).y(); };
+        painter.setPen(QPen(theme.muted, 1, Qt::DashLine));
+        for (const Plot::Level& level : plot.levels)
+            painter.drawLine(QPointF(area.left(), heightOf(level)), QPointF(area.right(), heightOf(level)));
         painter.setFont(themeFont(12, QFont::Medium));
         for (const Plot::Curve& curve : plot.curves)
             if (const auto points = curve.label.isEmpty() ? QList<QPointF>() : placed(curve); !points.empty())
                 write(curve.label, pixelOf({points.back().x(), std::clamp(points.back().y(), y.from, y.to)}),
                       theme.series(curve.colour));
+        painter.setFont(themeFont(11));
+        for (const Plot::Level& level : plot.levels) {
+            // At the first stretch of the line that is clear, if there is one.
+            QRectF room(area.left(), heightOf(level) - 18, 70, 15);
+            const auto isTaken = [&] {
+                return std::ranges::any_of(inked, [&](QPointF point) { return room.contains(point); }) ||
+                       std::ranges::any_of(labels, [&](const QRectF& label) { return room.intersects(label); });
+            };
+            while (room.right() < area.right() && isTaken())
+                room.translate(20, 0);
+            write(level.label, {room.right() < area.right() ? room.left() : area.left(), room.center().y()},
+                  theme.muted);
+        }
     }
 
     void paintTitles(QPainter& painter, const Plot& plot, const Theme& theme) const {
@@ -279,6 +293,10 @@ void Chart::paint(QPainter& painter, QSizeF size, const Plot& plot, const Theme&
 
 QRectF Chart::plotArea() const {
     return parts_->area;
+}
+
+std::span<const QRectF> Chart::labelBoxes() const {
+    return parts_->labels;
 }
 
 double Chart::pixelOf(double x) const {

@@ -52,8 +52,9 @@ public:
 
     void paint(QPainter& painter, QSizeF size, const Plot& plot, const Theme& theme);
 
-    /// These three are of the last painting.
+    /// These are of the last painting.
     QRectF plotArea() const;
+    std::span<const QRectF> labelBoxes() const;
     double pixelOf(double x) const;
     double valueAt(double pixel) const;
 

@@ -32,6 +32,10 @@ void ChartView::paintEvent(QPaintEvent*) {
     painter.drawImage(0, 0, picture_);
     if (marker_) {
         const double x = chart_.pixelOf(*marker_), top = chart_.plotArea().top();
+        QRegion clear = rect();
+        for (const QRectF& label : chart_.labelBoxes())
+            clear -= label.toRect();
+        painter.setClipRegion(clear);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(QPen(theme().muted, 1));
         painter.setBrush(theme().muted);
