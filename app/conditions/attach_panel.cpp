@@ -27,7 +27,6 @@ public:
         column->setSpacing(5);
         column->addLayout(row);
         column->addWidget(order_);
-        column->addWidget(rhs_);
 
         connect(choose_, &QPushButton::clicked, this, [this] {
             chooseFile("Choose the matrix's mesh", [this](const std::string& path) {
@@ -41,12 +40,9 @@ public:
             apply("Detach the mesh");
         });
         connect(order_, &QComboBox::activated, this, [this](int item) { chooseOrder(item); });
-        connect(rhs_, &QComboBox::activated, this, [this] { chooseRhs(); });
-        connect(&workspace, &Workspace::setupRejected, this, [this] { showRhs(); });
         connect(&workspace, &Workspace::problemChanged, this, [this] {
             wanted_ = workspace_.setup();
             showWanted();
-            showRhs();
         });
     }
 
@@ -65,36 +61,6 @@ private:
         wanted_.nodeIndex.clear();
         wanted_.unknownOrder = static_cast<UnknownOrder>(item);
         apply("Change the order of the rows");
-    }
-
-    void chooseRhs() {
-        const auto take = [this](const std::string& rhs) {
-            ProblemSetup setup = workspace_.setup();
-            setup.rhs = rhs;
-            workspace_.changeSetup(setup, "Change the right-hand side");
-        };
-        if (rhs_->currentData().isValid()) {
-            take(rhs_->currentData().toString().toStdString());
-            return;
-        }
-        showRhs();
-        chooseFile("Choose the right-hand side", take);
-    }
-
-    void showRhs() {
-        const auto& problem = workspace_.study().problem;
-        if (!problem)
-            return;
-        const QString rhs = toQt(problem->setup.rhs);
-        const bool hasOwn = !problem->input->rhs.empty();
-        rhs_->clear();
-        if (hasOwn)
-            rhs_->addItem("b that came with it", "");
-        rhs_->addItem("b all ones", hasOwn || rhs == "ones" ? "ones" : "");
-        if (rhs_->findData(rhs) < 0)
-            rhs_->addItem("b from " + QFileInfo(rhs).fileName(), rhs);
-        rhs_->addItem("b from a file…");
-        rhs_->setCurrentIndex(rhs_->findData(rhs));
     }
 
     void chooseFile(const QString& title, const std::function<void(const std::string&)>& take) {
@@ -128,7 +94,6 @@ private:
     ProblemSetup wanted_;
     QPushButton* choose_ = new QPushButton;
     QToolButton* detach_ = makeIconButton("close", "Detach the mesh", "Show the matrix's own graph again");
-    QComboBox* rhs_ = makeChoice("Right-hand side", "The b of A x = b");
     QComboBox* order_ = makeChoice("Order of the rows", "How the matrix's rows follow the mesh's nodes");
 };
 

@@ -5,7 +5,7 @@ namespace residua {
 std::vector<ExtraPanel> makeExtraPanels(Workspace& workspace, FieldView& field) {
     return {{"Physics", makeConditionsPanel(workspace, field),
              [](const Problem& problem) { return problem.input->kind() == InputKind::mesh; }},
-            {"Mesh and right-hand side", makeAttachPanel(workspace), [](const Problem& problem) {
+            {"Mesh", makeAttachPanel(workspace), [](const Problem& problem) {
                  const Input& input = *problem.input;
                  return input.matrix && input.matrix->isSquare() && (!input.grid || !problem.setup.mesh.empty());
              }}};
