@@ -15,36 +15,10 @@
 #include <QToolButton>
 
 #include <algorithm>
+#include <utility>
 
 namespace residua {
 namespace {
-
-/// Splits a value at the commas that lie outside brackets.
-QStringList partsOf(const std::string& value) {
-    QStringList parts{""};
-    int depth = 0;
-    for (const QChar c : toQt(value)) {
-        depth += c == '(' ? 1 : c == ')' ? -1 : 0;
-        if (c == ',' && depth == 0)
-            parts.append(QString());
-        else
-            parts.back() += c;
-    }
-    return parts;
-}
-
-/// Keeps as much of the value as the new component can hold.
-void changeComponent(Assignment& condition, Assignment::Component component, int dim) {
-    QStringList parts = partsOf(condition.value);
-    if (component == Assignment::all && parts.size() == 1 && condition.value != "0") {
-        parts = QStringList(dim, "0");
-        parts[condition.component == Assignment::normal ? 0 : std::max<int>(condition.component, 0)] =
-            toQt(condition.value);
-    } else if (component != Assignment::all && parts.size() > 1) {
-        parts = {parts.value(component, parts.front())};
-    }
-    condition = {condition.place, component, parts.join(',').toStdString()};
-}
 
 QString titleOf(const PlacedValue& value, const std::string& place) {
     const QString name = place.empty() ? "all" : place.front() == '@' ? "face " + toQt(place.substr(1)) : toQt(place);
@@ -251,6 +225,11 @@ private:
                 addGeneralRow(form, quantity);
         for (const PlacedValue& value : placedValuesOf(shown_))
             addPlacedRow(value);
+        QWidget* previous = physics_;
+        for (int item = 0; item < list_->count(); ++item)
+            for (QWidget* control : list_->itemAt(item)->widget()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+                if (control->focusPolicy() != Qt::NoFocus)
+                    setTabOrder(std::exchange(previous, control), control);
         showDefaults();
     }
 
@@ -285,7 +264,7 @@ private:
                                             list.erase(list.begin() + static_cast<std::ptrdiff_t>(value.index));
                                             apply(setup, "Remove " + title);
                                         }};
-        auto* widget = new ValueRow(static_cast<int>(position), title, componentsFor(*value.quantity), edit, actions);
+        auto* widget = new ValueRow(position, title, componentsFor(*value.quantity), edit, actions);
         list_->addWidget(widget);
         widget->show();
         rows_.push_back({value, widget, edit});
@@ -352,7 +331,7 @@ private:
     std::vector<Row> rows_;
     QPointer<FormulaEdit> lastEdited_;
 
-    QComboBox* physics_ = makeChoice("Physics", "The equation that is solved on the mesh");
+    QComboBox* physics_ = makeChoice("Equation", "The equation that is solved on the mesh");
     QVBoxLayout* list_ = new QVBoxLayout;
     QLabel* hint_ = makeLabel({}, "muted");
     QToolButton* marks_ = makeToggle("Marks", "Draw the conditions on the mesh");

@@ -1,5 +1,6 @@
 #include "app/conditions/marks.hpp"
 
+#include "app/shell/theme.hpp"
 #include "engine/fem/geometry.hpp"
 #include "engine/fem/measure.hpp"
 
@@ -36,7 +37,7 @@ void addCone(Surface& surface, const Point& base, const Point& tip) {
 }
 
 void addArrow(Surface& surface, const Point& tail, const Point& tip) {
-    const Point neck = tail + 0.65 * (tip - tail);
+    const Point neck = tail + 0.6 * (tip - tail);
     const double radius = 0.045 * length(tip - tail);
     addTaper(surface, tail, radius, neck, radius);
     addCone(surface, neck, tip);
@@ -85,12 +86,18 @@ Surface glyphsOf(const Mesh& mesh, const Cells& facets, const Assignment& condit
         if (isFix) {
             const Point way = condition.component == Assignment::all ? normal : axisOf(condition.component);
             addCone(glyphs, at + (dot(way, normal) < -1e-6 ? -size : size) * way, at);
-        } else if (const Point arrow = 2.6 * size * unit(loadAt(condition, formula(at), normal, elastic));
-                   arrow != Point{}) {
-            // The arrow stays outside: it starts at the face if it pulls, and ends there if it pushes.
-            const Point tail = at + 0.2 * size * normal - (dot(arrow, normal) < -1e-6 * size ? 1.0 : 0.0) * arrow;
-            addArrow(glyphs, tail, tail + arrow);
+            continue;
         }
+        // Assembly has found the formula finite at the quadrature points, but perhaps not at the centre.
+        const Element element(mesh.points, chosen, facet);
+        if (element.samples().empty())
+            continue;
+        const Point load = loadAt(condition, formula(element.samples().front().position), normal, elastic);
+        const Point arrow = (mesh.dim == 3 ? 2.6 : 1.7) * size * unit(load);
+        // The arrow stays outside: it starts at the face if it pulls, and ends there if it pushes.
+        const Point tail = at + 0.15 * size * normal - (dot(arrow, normal) < -1e-6 * size ? 1.0 : 0.0) * arrow;
+        if (arrow != Point{})
+            addArrow(glyphs, tail, tail + arrow);
     }
     return glyphs;
 }
@@ -110,6 +117,12 @@ Surface skinOfRegion(const Places& places, const std::string& region) {
 }
 
 } // namespace
+
+QColor markColour(std::size_t n) {
+    // Green is left out and orange comes last, as the colour maps of the field are full of them.
+    constexpr std::array order{0, 1, 4, 6, 5, 3};
+    return theme().series(order[n % order.size()]);
+}
 
 Mark markOf(const Places& places, const ProblemSetup& setup, const PlacedValue& value) {
     const Assignment& assignment = value.in(setup);

@@ -3,12 +3,17 @@
 #include "app/conditions/quantities.hpp"
 #include "app/scene/surface.hpp"
 
+#include <QColor>
+
 namespace residua {
 
 /// What shows an assignment on the mesh: the outline of its place, with cones where it is fixed or arrows along a load.
 struct Mark {
     std::shared_ptr<const Surface> outline, glyphs;
 };
+
+/// The colour of the mark and the row of the nth of placedValuesOf().
+QColor markColour(std::size_t n);
 
 Mark markOf(const fem::Places& places, const ProblemSetup& setup, const PlacedValue& value);
 

@@ -1,7 +1,5 @@
 #include "app/conditions/mesh_overlay.hpp"
 
-#include "app/shell/theme.hpp"
-
 namespace residua {
 
 MeshOverlay::MeshOverlay(Workspace& workspace, FieldView& field, QObject* parent)
@@ -17,7 +15,7 @@ void MeshOverlay::setVisible(bool visible) {
 
 void MeshOverlay::restyle() {
     for (std::size_t k = 0; k < actors_.size(); ++k) {
-        actors_[k].paintPlain(theme().series(static_cast<int>(k / 2)));
+        actors_[k].paintPlain(markColour(k / 2));
         actors_[k].setLineWidth(3 * field_.devicePixelRatioF());
     }
     field_.redraw();

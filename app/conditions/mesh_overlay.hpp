@@ -17,7 +17,7 @@ public:
     MeshOverlay(Workspace& workspace, FieldView& field, QObject* parent);
 
     void setVisible(bool visible);
-    /// Colours the marks as the theme says: the nth of placedValuesOf() in the nth colour of its series.
+    /// Colours the marks for the present theme.
     void restyle();
     /// Signals placeFound(), unless the problem changes first.
     void findPlace(const Point& point);

@@ -3,6 +3,23 @@
 #include <algorithm>
 
 namespace residua {
+namespace {
+
+/// Splits a value at the commas that lie outside brackets.
+std::vector<std::string> partsOf(const std::string& value) {
+    std::vector<std::string> parts(1);
+    int depth = 0;
+    for (const char c : value) {
+        depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+        if (c == ',' && depth == 0)
+            parts.emplace_back();
+        else
+            parts.back() += c;
+    }
+    return parts;
+}
+
+} // namespace
 
 std::span<const Quantity> quantitiesOf(Physics physics) {
     using fem::Defaults;
@@ -36,6 +53,19 @@ std::vector<PlacedValue> placedValuesOf(const ProblemSetup& setup) {
             if (const PlacedValue value{&quantity, index}; quantity.isCondition() || !value.in(setup).place.empty())
                 values.push_back(value);
     return values;
+}
+
+void changeComponent(Assignment& condition, Assignment::Component component, int dim) {
+    const std::vector<std::string> parts = partsOf(condition.value);
+    if (component != Assignment::all) {
+        condition.value = parts[component < std::ssize(parts) ? component : 0];
+    } else if (condition.component != Assignment::all && condition.value != "0") {
+        const int own = condition.component == Assignment::normal ? 0 : condition.component;
+        condition.value.clear();
+        for (int axis = 0; axis < dim; ++axis)
+            condition.value += (axis > 0 ? "," : "") + (axis == own ? parts.front() : "0");
+    }
+    condition.component = component;
 }
 
 ProblemSetup withPhysics(ProblemSetup setup, Physics physics) {

@@ -29,6 +29,9 @@ struct PlacedValue {
 /// The conditions, and then the values by region.
 std::vector<PlacedValue> placedValuesOf(const ProblemSetup& setup);
 
+/// Keeps as much of a condition's value as the new component can hold.
+void changeComponent(Assignment& condition, Assignment::Component component, int dim);
+
 /// Keeps what still means something under other physics. Fixed places stay fixed.
 ProblemSetup withPhysics(ProblemSetup setup, Physics physics);
 

@@ -1,5 +1,6 @@
 #include "app/conditions/value_row.hpp"
 
+#include "app/conditions/marks.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 /// A dot in a mark's colour and a title that is cut short if it must be.
 class Legend final : public QWidget {
 public:
-    Legend(int series, const QString& title) : series_(series) {
+    Legend(std::size_t position, const QString& title) : position_(position) {
         describe(this, title, title);
         setMinimumWidth(60);
     }
@@ -30,11 +31,11 @@ private:
         painter.drawText(rect().adjusted(indent, 0, 0, 0), Qt::AlignVCenter,
                          fontMetrics().elidedText(accessibleName(), Qt::ElideRight, width() - indent));
         painter.setPen(Qt::NoPen);
-        painter.setBrush(theme().series(series_));
+        painter.setBrush(markColour(position_));
         painter.drawEllipse(QPointF(5, height() / 2.0), 4.5, 4.5);
     }
 
-    int series_;
+    std::size_t position_;
 };
 
 } // namespace
@@ -86,13 +87,13 @@ bool FormulaEdit::event(QEvent* event) {
     return true;
 }
 
-ValueRow::ValueRow(int series, const QString& title, const std::vector<Assignment::Component>& components,
+ValueRow::ValueRow(std::size_t position, const QString& title, const std::vector<Assignment::Component>& components,
                    FormulaEdit* edit, const Actions& actions)
     : edit_(edit) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(2);
-    row->addWidget(new Legend(series, title), 3);
+    row->addWidget(new Legend(position, title), 3);
     if (!components.empty()) {
         component_ = makeChoice(title + ": direction", "All directions, one of them, or the outward normal n", "flat");
         component_->setFixedWidth(46);

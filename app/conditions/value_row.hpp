@@ -34,8 +34,8 @@ public:
         std::function<void()> remove;
     };
     /// With no `components` to choose from there is no such control.
-    ValueRow(int series, const QString& title, const std::vector<Assignment::Component>& components, FormulaEdit* edit,
-             const Actions& actions);
+    ValueRow(std::size_t position, const QString& title, const std::vector<Assignment::Component>& components,
+             FormulaEdit* edit, const Actions& actions);
 
     void setAssignment(const Assignment& assignment);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 namespace residua::fem {
@@ -154,6 +155,39 @@ void project(const std::vector<std::vector<double>>& columns, const std::vector<
     }
 }
 
+/// In the x-y plane. It always holds the origin, about which each part is centred.
+struct Box {
+    Point low{}, high{};
+
+    void include(const Point& point) {
+        for (int axis = 0; axis < 2; ++axis) {
+            low[axis] = std::min(low[axis], point[axis]);
+            high[axis] = std::max(high[axis], point[axis]);
+        }
+    }
+};
+
+/// Turns a part about z to the smallest box that is at least as wide as it is tall.
+void straighten(const std::vector<Index>& part, std::vector<Point>& points) {
+    const auto turned = [](const Point& p, const Point& way) {
+        return Point{way[0] * p[0] - way[1] * p[1], way[1] * p[0] + way[0] * p[1], p[2]};
+    };
+    Point best{1, 0, 0};
+    double smallest = std::numeric_limits<double>::infinity();
+    for (int degrees = 0; degrees < 90; ++degrees) {
+        const Point way{std::cos(degrees * std::numbers::pi / 180), std::sin(degrees * std::numbers::pi / 180), 0};
+        Box box;
+        for (std::size_t k = 0; k < part.size(); k += 1 + part.size() / 5000)
+            box.include(turned(points[part[k]], way));
+        if (const Point size = box.high - box.low; size[0] * size[1] < smallest) {
+            smallest = size[0] * size[1];
+            best = size[0] >= size[1] ? way : Point{-way[1], way[0], 0};
+        }
+    }
+    for (const Index row : part)
+        points[row] = turned(points[row], best);
+}
+
 /// Makes a typical line 1 long, and spreads rows that no pivot tells apart over a small disc.
 void tidy(const Neighbours& neighbours, std::vector<Index>& part, std::vector<Point>& points) {
     double total = 0, count = 0;
@@ -182,34 +216,31 @@ void tidy(const Neighbours& neighbours, std::vector<Index>& part, std::vector<Po
 
 /// Sets the parts side by side in rows, the tallest first.
 void pack(const std::vector<std::vector<Index>>& parts, std::vector<Point>& points) {
-    struct Box {
+    struct Slot {
         const std::vector<Index>* part;
         Point low, size;
     };
-    std::vector<Box> boxes;
+    std::vector<Slot> slots;
     double area = 0, width = 0;
     for (const auto& part : parts) {
-        Point low = points[part.front()], high = low;
+        Box box;
         for (const Index row : part)
-            for (int axis = 0; axis < 2; ++axis) {
-                low[axis] = std::min(low[axis], points[row][axis]);
-                high[axis] = std::max(high[axis], points[row][axis]);
-            }
-        const Box& box = boxes.emplace_back(&part, Point{low[0], low[1], 0}, high - low + Point{1, 1, 0});
-        area += box.size[0] * box.size[1];
-        width = std::max(width, box.size[0]);
+            box.include(points[row]);
+        slots.push_back({&part, box.low, box.high - box.low + Point{1, 1, 0}});
+        area += slots.back().size[0] * slots.back().size[1];
+        width = std::max(width, slots.back().size[0]);
     }
-    std::ranges::stable_sort(boxes, std::greater{}, [](const Box& box) { return box.size[1]; });
+    std::ranges::stable_sort(slots, std::greater{}, [](const Slot& slot) { return slot.size[1]; });
     width = std::max(width, 1.2 * std::sqrt(area));
     double x = width, y = 0;
-    for (const Box& box : boxes) {
-        if (x + box.size[0] > width) {
+    for (const Slot& slot : slots) {
+        if (x + slot.size[0] > width) {
             x = 0;
-            y -= box.size[1];
+            y -= slot.size[1];
         }
-        for (const Index row : *box.part)
-            points[row] = points[row] - box.low + Point{x, y, 0};
-        x += box.size[0];
+        for (const Index row : *slot.part)
+            points[row] = points[row] - slot.low + Point{x, y, 0};
+        x += slot.size[0];
     }
 }
 
@@ -231,6 +262,8 @@ std::vector<Point> placeRows(const Neighbours& neighbours, Monitor& monitor) {
         const bool mayBeSolid = part.size() > 100 && 2 * std::ssize(part) > neighbours.size();
         project(pivotDistances(neighbours, part, std::min(pivots, part.size()), hops, monitor), part, mayBeSolid,
                 points, monitor);
+        if (part.size() > 10)
+            straighten(part, points);
         tidy(neighbours, part, points);
     }
     pack(parts, points);
