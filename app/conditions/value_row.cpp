@@ -16,8 +16,8 @@ namespace {
 /// A dot in a mark's colour and a title that is cut short if it must be.
 class Legend final : public QWidget {
 public:
-    Legend(std::size_t position, const QString& title) : position_(position) {
-        describe(this, title, title);
+    Legend(std::size_t position, const QString& title) : position_(position), title_(title) {
+        setToolTip(asTyped(title));
         setMinimumWidth(60);
     }
 
@@ -29,13 +29,14 @@ private:
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(theme().text);
         painter.drawText(rect().adjusted(indent, 0, 0, 0), Qt::AlignVCenter,
-                         fontMetrics().elidedText(accessibleName(), Qt::ElideRight, width() - indent));
+                         fontMetrics().elidedText(title_, Qt::ElideRight, width() - indent));
         painter.setPen(Qt::NoPen);
         painter.setBrush(markColour(position_));
         painter.drawEllipse(QPointF(5, height() / 2.0), 4.5, 4.5);
     }
 
     std::size_t position_;
+    QString title_;
 };
 
 } // namespace
