@@ -110,7 +110,7 @@ TEST_F(Conditions, AClickedFaceCarriesALoad) {
     ASSERT_TRUE(shows("Esc cancels"));
     wait(500);
     const QWidget& view = control("Field view");
-    const QPoint middle = view.mapTo(window.get(), view.rect().center() + QPoint(-60, 40));
+    const QPoint middle = view.mapTo(window.get(), view.rect().center() + QPoint(-105, 75));
     change([&] { QTest::mouseClick(window->windowHandle(), Qt::LeftButton, {}, middle); });
     ASSERT_EQ(problem().setup.fluxes.size(), 1U);
     EXPECT_EQ(problem().setup.fluxes[0].component, Assignment::normal);
