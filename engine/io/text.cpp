@@ -117,7 +117,7 @@ bool looksComplex(std::string_view text) {
 
 std::string whyNotReal(std::string_view text, std::string_view what) {
     if (toReal(text))
-        return fmt::format("{} is {}, which is not a finite number", what, excerpt(text));
+        return fmt::format("expected {}, found {}, which is not a finite number", what, excerpt(text));
     if (looksComplex(text))
         return fmt::format("found {}: {}", excerpt(text), complexRefusal);
     const bool hasComma = text.find(',') != std::string_view::npos;

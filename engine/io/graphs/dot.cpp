@@ -42,8 +42,11 @@ public:
             return take(Token::Kind::symbol, 2);
         if (!isNamePart(rest.front()) && rest.front() != '-')
             return take(Token::Kind::symbol, 1);
-        Token token =
-            take(Token::Kind::name, std::find_if_not(rest.begin() + 1, rest.end(), isNamePart) - rest.begin());
+        const std::string_view word(rest.begin(), std::find_if_not(rest.begin() + 1, rest.end(), isNamePart));
+        // Text pasted from a web page has these, and they would become part of a name unseen.
+        if (word.find("\u00a0") != none)
+            in_.fail("this line has a no-break space outside quotes; replace it with a blank");
+        Token token = take(Token::Kind::name, word.size());
         constexpr std::string_view keywords[] = {"strict", "graph", "digraph", "subgraph", "node", "edge"};
         if (std::string lower = lowercase(token.text); std::ranges::count(keywords, lower) > 0)
             return {Token::Kind::keyword, std::move(lower), token.where};

@@ -100,50 +100,52 @@ Input readThreeColumns(const Table& table, bool isSquare) {
                                     "entries of a matrix, use --as matrix.");
 }
 
+Input readNumbers(const Table& table) {
+    const std::optional<InputKind> wanted = table.source().wanted;
+    const std::size_t columns = table.columns();
+    const auto startsWithIndices = [](const Row& row) { return row.size() > 1 && isIndex(row[0]) && isIndex(row[1]); };
+    const bool isSquare = table.countRows(columns + 1) == columns;
+    const bool hasIndices =
+        isSquare ? std::ranges::all_of(table.sample(), startsWithIndices) : mostRows(table, startsWithIndices);
+    if (isSquare && (columns > 3 || !hasIndices))
+        return denseMatrixOf(table);
+    if (!hasIndices)
+        return wanted == InputKind::graph ? edgesOf(table) : denseMatrixOf(table);
+    if (columns == 2)
+        return isSquare && wanted == InputKind::matrix ? denseMatrixOf(table) : edgesOf(table);
+    if (columns == 3)
+        return readThreeColumns(table, isSquare);
+    if (wanted == InputKind::matrix)
+        return columns == 4 && table.countRows(5) == 5 ? tripletsOf(table) : denseMatrixOf(table);
+    constexpr std::size_t mostEdgeColumns = 6;
+    if (columns > mostEdgeColumns && !wanted)
+        return denseMatrixOf(table);
+    return withNote(edgesOf(table), "Each line is read as an edge between its first two fields. If the lines are the "
+                                    "rows of a matrix, use --as dense.");
+}
+
 } // namespace
 
 Input readAnyTable(const Source& source) {
     const Table table(source);
     const bool wantsMatrix = source.wanted == InputKind::matrix;
-    const std::size_t columns = table.columns();
-    if (table.indexColumns() && columns > 2)
-        return tripletsOf(table);
-    if (table.indexColumns() || (table.edgeColumns() && !(wantsMatrix && columns == 3)))
-        return edgesOf(table);
-
-    const auto startsWithIndices = [](const Row& row) {
-        return row.size() < 2 || (isIndex(row[0]) && isIndex(row[1]));
-    };
-    const auto startsWithNumber = [](const Row& row) { return isNumber(row.front()); };
+    if (table.indexColumns())
+        return table.header().size() > 2 ? tripletsOf(table) : edgesOf(table);
     const auto holdsNumbers = [](const Row& row) { return std::ranges::all_of(row, isNumber); };
+    const bool isNumeric = mostRows(table, holdsNumbers);
+    if (table.edgeColumns())
+        return wantsMatrix && isNumeric && table.columns() == 3 ? tripletsOf(table) : edgesOf(table);
+    if (isNumeric)
+        return readNumbers(table);
+
+    // A matrix with faults goes to the reader that will name them.
     const auto holdsComplex = [](const Row& row) { return std::ranges::any_of(row, looksComplex); };
+    const auto startsWithNumber = [](const Row& row) { return isNumber(row.front()); };
     if (mostRows(table, holdsComplex) && source.wanted != InputKind::graph)
         return denseMatrixOf(table);
-    if (!mostRows(table, holdsNumbers))
-        return wantsMatrix && mostRows(table, startsWithNumber) && columns != 3 ? denseMatrixOf(table)
-               : wantsMatrix && mostRows(table, startsWithNumber)               ? tripletsOf(table)
-                                                                                : edgesOf(table);
-
-    const bool isSquare = table.countRows(columns + 1) == columns;
-    const bool hasIndices =
-        isSquare ? std::ranges::all_of(table.sample(), startsWithIndices) : mostRows(table, startsWithIndices);
-    if (columns == 1 && source.wanted == InputKind::graph)
-        return edgesOf(table);
-    if (columns == 1 || (isSquare && (columns > 3 || !hasIndices)))
-        return denseMatrixOf(table);
-    if (!hasIndices)
-        return source.wanted == InputKind::graph ? edgesOf(table) : denseMatrixOf(table);
-    if (columns == 3)
-        return readThreeColumns(table, isSquare);
-    if (columns == 2)
-        return isSquare && wantsMatrix ? denseMatrixOf(table) : edgesOf(table);
-    if (wantsMatrix)
-        return columns == 4 && table.countRows(5) == 5 ? tripletsOf(table) : denseMatrixOf(table);
-    constexpr std::size_t mostEdgeColumns = 6;
-    if (columns > mostEdgeColumns && !source.wanted)
-        return denseMatrixOf(table);
-    return withNote(edgesOf(table), "Each line is read as an edge between its first two fields. If the lines are the "
-                                    "rows of a matrix, use --as dense.");
+    if (wantsMatrix && mostRows(table, startsWithNumber))
+        return table.columns() == 3 ? tripletsOf(table) : denseMatrixOf(table);
+    return edgesOf(table);
 }
 
 } // namespace residua

@@ -132,6 +132,10 @@ std::vector<std::uint64_t> rankIds(std::vector<std::uint64_t>& ids, Monitor& mon
 }
 
 Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids) {
+    Input input;
+    if (ids[1] == ids.size() / 2 - 1 && std::all_of(ids.begin() + 2, ids.end(), [&](auto id) { return id <= ids[0]; }))
+        input.notes.emplace_back(
+            "The first line is read as an edge. If it counts the vertices and edges, start it with #.");
     const std::vector<std::uint64_t> distinct = rankIds(ids, source.monitor);
     if (std::ssize(ids) / 2 > limits::items || std::ssize(distinct) > limits::items)
         source.fail(fmt::format("the limit is {} edges or vertices", limits::items));
@@ -148,7 +152,6 @@ Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids) {
     else
         for (const std::uint64_t id : distinct)
             graph.names.push_back(std::to_string(id));
-    Input input;
     input.graph = std::make_shared<const Graph>(std::move(graph));
     return input;
 }
@@ -160,6 +163,19 @@ Index vertexNamed(GraphBuilder& graph, std::string_view field) {
     for (std::size_t k = 0; k < field.size(); k += field.substr(k).starts_with("\"\"") ? 2 : 1)
         name += field[k];
     return graph.vertex(name);
+}
+
+void noteNamesAlike(Input& input, Monitor& monitor) {
+    std::unordered_map<std::string, const std::string*> spellings;
+    for (const std::string& name : input.graph->names) {
+        if (spellings.size() % (1 << 16) == 0)
+            monitor.report("Comparing the names", -1);
+        if (const auto [other, isNew] = spellings.emplace(lowercase(name), &name); !isNew && *other->second != name) {
+            input.notes.push_back(fmt::format("{} and {} differ only in letter case, and are two vertices.",
+                                              excerpt(*other->second), excerpt(name)));
+            return;
+        }
+    }
 }
 
 Input graphOfNames(const Table& table, const EdgeColumns& columns) {
@@ -175,6 +191,7 @@ Input graphOfNames(const Table& table, const EdgeColumns& columns) {
         rowsWithFirstNames += std::min(from, to) < 2 ? 1 : 0;
     }
     Input input = graph.finish();
+    noteNamesAlike(input, table.source().monitor);
     if (table.header().empty() && rows > 1 && rowsWithFirstNames == 1) {
         const EdgeRow first = columns.pick(table.sample().front());
         input.notes.push_back(fmt::format("The first line is read as an edge from {} to {}, which no other edge "

@@ -1,6 +1,7 @@
 #include "engine/io/tables/table.hpp"
 
 #include "engine/io/text.hpp"
+#include "engine/model/input_error.hpp"
 
 #include <fmt/format.h>
 
@@ -60,6 +61,15 @@ bool couldGroupThousands(std::string_view number) {
            std::ranges::all_of(number.substr(comma + 1), isDigit);
 }
 
+/// Split at the wrong separator, a closing quotation mark can look like an opening one.
+bool nextIfWellQuoted(RowReader& reader, Row& row) {
+    try {
+        return reader.next(row);
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 bool startsWithNumbers(const Row& row) {
     const auto first = std::ranges::find_if_not(row, &std::string_view::empty);
     return row.end() - first >= 2 && isNumber(first[0]) && isNumber(first[1]);
@@ -115,7 +125,7 @@ void Table::chooseSeparator(std::string_view text) {
     for (const char candidate : {'\t', ';', ',', '|', ' '}) {
         RowReader reader(source_, text, candidate);
         std::size_t rows = 0, splitRows = 0, numericRows = 0, fields = 0;
-        for (Row row; rows < sampleRows && fields < sampleFields && reader.next(row); ++rows) {
+        for (Row row; rows < sampleRows && fields < sampleFields && nextIfWellQuoted(reader, row); ++rows) {
             // NetworkX appends attributes in braces, with commas between them.
             splitRows += row.size() >= 2 && row.front().find(" {") == none ? 1 : 0;
             numericRows += startsWithNumbers(row) ? 1 : 0;

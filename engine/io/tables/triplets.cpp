@@ -23,24 +23,39 @@ Index indexIn(const Table& table, std::string_view field) {
     return static_cast<Index>(index);
 }
 
+/// The column that the header calls the value, else the first that holds no index.
+std::size_t valueColumn(const Table& table, std::size_t rowField, std::size_t columnField) {
+    const auto isValue = [](const std::string& name) { return isOneOf(name, "value values val data entry weight"); };
+    if (const auto named = std::ranges::find_if(table.header(), isValue); named != table.header().end())
+        return named - table.header().begin();
+    if (table.header().size() > 3)
+        table.source().fail("of the columns beside the row and the column, none is headed \"value\"");
+    return 3 - rowField - columnField;
+}
+
 Entries readEntries(const Table& table) {
     const Source& source = table.source();
     const auto named = table.indexColumns() ? table.indexColumns() : table.edgeColumns();
     const auto [rowField, columnField] = named.value_or(std::array<std::size_t, 2>{0, 1});
-    if (table.columns() == 4 && !named)
+    if (table.columns() == 4 && (!named || std::ranges::any_of(table.header(), [](const auto& name) {
+            return isOneOf(name, "im imag imaginary");
+        })))
         source.fail(table.body().data(),
                     fmt::format("with a row, a column and two numbers on a line, {}; if each line is a row of the "
                                 "matrix, use --as dense",
                                 complexRefusal));
+    const std::size_t valueField = valueColumn(table, rowField, columnField);
+    const std::size_t fewest = std::max({rowField, columnField, valueField}) + 1,
+                      most = std::max(fewest, table.header().size());
     Entries entries;
     parseInParallel(source, table.body(), Quotes::spanLines, entries, [&](std::string_view piece, Entries& found) {
         RowReader reader = table.rows(piece);
         for (Row row; reader.next(row);) {
-            if (row.size() != 3 || std::max(rowField, columnField) > 2)
+            if (row.size() < fewest || row.size() > most)
                 source.fail(reader.rowStart(), fmt::format("expected a row, a column and a value, found {}",
                                                            counted(std::ssize(row), "field")));
-            found.push_back({indexIn(table, row[rowField]), indexIn(table, row[columnField]),
-                             table.real(row[3 - rowField - columnField])});
+            found.push_back(
+                {indexIn(table, row[rowField]), indexIn(table, row[columnField]), table.real(row[valueField])});
         }
     });
     return entries;

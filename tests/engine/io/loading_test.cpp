@@ -86,10 +86,25 @@ TEST(Loading, TablesMayBeLaidOutInAnyUsualWay) {
         EXPECT_EQ(contentOfText(text), "a>b b>c d") << text;
     EXPECT_EQ(contentOfText("Stiffness, in N/m\nu;v\n4,5;-1\n-1;2,25\n"), "[[4.5, -1], [-1, 2.25]]");
     EXPECT_EQ(contentOfText("2 2 3\n1 1 4\n2 1 -1\n2 2 5\n", forSolving), "[[4, 0], [-1, 5]]");
+    EXPECT_EQ(contentOfText("note,value,col,row\nwall,4,1,1\n,-1,1,2\n"), "[[4], [-1]]");
+    EXPECT_EQ(contentOfText("a,\"b \"\n"), "a>b");
     EXPECT_EQ(contentOfText("7 007\n1.0 7\n"), "1.0>7 7>007");
     EXPECT_EQ(contentOfText("1.0e+00 18446744073709551615\n2 1\n1 2\n", forComponents),
               "1>18446744073709551615 1>2 2>1");
     EXPECT_EQ(contentOfText("\"5\"\" pipe\",Z\xfcrich\n"), "5\" pipe>Z\xef\xbf\xbdrich");
+}
+
+TEST(Loading, DoubtfulReadingsComeWithANote) {
+    const std::pair<const char*, const char*> doubts[] = {{"pump,tank\nTank,pump\n", "letter case"},
+                                                          {"3 2\n1 2\n2 3\n", "counts the vertices"},
+                                                          {"this,that\na,b\nb,a\n", "heading"},
+                                                          {"a,b\n#tag,b\n", "comments"},
+                                                          {"0 1 1.0\n1 2 1.0\n", "--as matrix"}};
+    for (const auto& [text, note] : doubts) {
+        const auto input = loadText("a.txt", text);
+        ASSERT_EQ(input->notes.size(), 1U) << text;
+        EXPECT_NE(input->notes.front().find(note), std::string::npos) << input->notes.front();
+    }
 }
 
 TEST(Loading, TheCommandOrAsSettlesWhatATableIs) {

@@ -59,6 +59,8 @@ TEST(Refusals, MatricesGetFileLineAndCause) {
             {"a.csv:1", "1.5,#N/A,3\n4.5,1,6\n7.5,8,9\n", "#N/A"},
             {"a.tsv:1", "1,250\t2\n3\t4,500\n", "decimal point"},
             {"a.txt:4", "1 1 2\n1 2 3\n2 1 4\n2 2 Inf\n", "not a finite number"},
+            {"a.csv:2", "row,col,value\n1,1,\n2,2,3\n", "found 2 fields"},
+            {"a.csv:2", "i,j,real,imag\n1,1,2,3\n1,2,2,3\n2,1,2,3\n2,2,2,3\n3,3,2,3\n", "complex"},
             {"a.bin", "\1\2\0\3"s, "not text"},
         },
         {InputKind::matrix, ""});
@@ -104,6 +106,7 @@ TEST(Refusals, GraphsGetFileLineAndCause) {
         {"a.graphml:2", "<graphml><graph>\n<node id='a'></graph></graphml>", "XML"},
         {"a.gml:3", "graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ]\n]\n", "node id"},
         {"a.net:3", "*Vertices 2\n*Arcs\n1 x\n", "Pajek"},
+        {"a.dot:2", "digraph {\na\u00a0-> b }", "no-break space"},
         {"a.dot:2", "digraph {\na -- b\n}\n", "\"->\""},
         {"a.dot:2", "digraph {\na -> b\n", "cut short"},
         {"a.gr:2", "p sp 2 1\na 0 1 5\n", "between 1 and 2"},
