@@ -39,7 +39,7 @@ void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
                   const std::function<void(std::size_t)>& collect) {
     const std::size_t slots = piecesInFlight();
     while (!body.empty()) {
-        source.reportProgress(body.data());
+        source.reportProgress(body.begin());
         std::vector<std::string_view> pieces;
         while (!body.empty() && pieces.size() < slots)
             pieces.push_back(takePiece(body, quotes));

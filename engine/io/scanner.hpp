@@ -54,7 +54,7 @@ public:
     template <class Number>
     Number binary(std::string_view what) {
         char raw[sizeof(Number)];
-        std::memcpy(raw, take(sizeof raw, what).data(), sizeof raw);
+        std::memcpy(raw, take(sizeof raw, what).begin(), sizeof raw);
         if (order_ != std::endian::native)
             std::ranges::reverse(raw);
         return std::bit_cast<Number>(raw);

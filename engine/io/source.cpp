@@ -30,7 +30,7 @@ std::int64_t Source::lineOf(const char* where) const {
     // The end of a file belongs to its last line.
     if (!bytes.empty() && where == bytes.data() + bytes.size())
         --where;
-    return 1 + std::count(bytes.data(), where, '\n');
+    return 1 + std::count(bytes.begin(), where, '\n');
 }
 
 void Source::reportProgress(const char* position) const {

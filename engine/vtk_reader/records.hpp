@@ -2,11 +2,10 @@
 
 #include "engine/io/meshes/vtk_records.hpp"
 
+#include <vtkPointSet.h>
+
 #include <span>
 #include <string>
-
-class vtkDataSet;
-class vtkPointSet;
 
 namespace residua::vtk {
 

@@ -13,7 +13,7 @@ namespace {
 std::array<std::string_view, 3> partsOf(const Source& source, std::string_view line, std::string_view shape) {
     const std::size_t first = line.find(','), last = line.rfind(',');
     if (!line.starts_with('(') || !line.ends_with(')') || first == last)
-        source.fail(line.data(), fmt::format("expected {}, found {}", shape, excerpt(line)));
+        source.fail(line.begin(), fmt::format("expected {}, found {}", shape, excerpt(line)));
     return {line.substr(1, first - 1), line.substr(first + 1, last - first - 1),
             line.substr(last + 1, line.size() - last - 2)};
 }
@@ -45,7 +45,7 @@ Input readAldebaran(const Source& source) {
     const Index announced =
         start.checkCount(numberIn(source, sizes[1], "the number of transitions", any), "transitions", 6);
     GraphBuilder graph(source);
-    graph.declareNumbered(header.data(), numberIn(source, sizes[2], "the number of states", any), 0, announced);
+    graph.declareNumbered(header.begin(), numberIn(source, sizes[2], "the number of states", any), 0, announced);
 
     const auto state = [&](std::string_view part) {
         return static_cast<Index>(numberIn(source, part, "a state's number", graph.vertices() - 1));

@@ -45,7 +45,8 @@ Input readDimacs(const Source& source) {
         }
     }
     // Some files count an undirected edge once and list it from both ends.
-    if (arcs + edges != announced && !(arcs == 0 && edges == 2 * std::int64_t{announced}))
+    const bool isListedTwice = arcs == 0 && edges == 2 * std::int64_t{announced};
+    if (arcs + edges != announced && !isListedTwice)
         in.fail(fmt::format("the \"p\" line announces {}, but the file holds {}", counted(announced, "edge"),
                             arcs + edges));
     return graph.finish();

@@ -30,12 +30,12 @@ public:
         skipComments();
         const std::string_view rest = in_.rest();
         const auto take = [&](Token::Kind kind, std::size_t length) {
-            return Token{kind, std::string(in_.take(length, "a word")), rest.data()};
+            return Token{kind, std::string(in_.take(length, "a word")), rest.begin()};
         };
         if (rest.empty())
             return take(Token::Kind::end, 0);
         if (rest.front() == '"')
-            return {Token::Kind::name, quoted(), rest.data()};
+            return {Token::Kind::name, quoted(), rest.begin()};
         if (rest.front() == '<')
             return take(Token::Kind::name, htmlLength());
         if (rest.starts_with("->") || rest.starts_with("--"))
@@ -101,7 +101,7 @@ private:
                 ++open;
             else if (rest[k] == '>' && --open == 0)
                 return k + 1;
-        source_.fail(rest.data(), "this < is never closed; the file may be cut short");
+        source_.fail(rest.begin(), "this < is never closed; the file may be cut short");
     }
 
     const Source& source_;

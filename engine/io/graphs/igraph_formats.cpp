@@ -116,9 +116,18 @@ struct PajekSections {
     bool hasArcs = false, hasEdges = false, hasMoreNetworks = false;
 };
 
+/// igraph would fill a matrix that is cut short with zeros.
+void checkMatrix(Scanner in, std::int64_t entries) {
+    for (; entries > 0; --entries) {
+        in.nextRecord("%");
+        in.real("an entry of the matrix");
+    }
+}
+
 PajekSections sortSections(const Source& source) {
     PajekSections sorted;
     bool isArcs = true, isEdges = true, hasVertices = false;
+    std::int64_t matrixEntries = 0;
     for (Scanner in(source); !in.rest().empty();) {
         std::string_view line = trim(in.line());
         if (line.starts_with('*')) {
@@ -129,9 +138,15 @@ PajekSections sortSections(const Source& source) {
                 break;
             }
             if (keyword == "*vertices") {
-                checkVertexCount(source, line.data(), words.integer("the number of vertices"),
-                                 std::ssize(source.bytes) / 4);
+                const std::int64_t vertices = words.integer("the number of vertices");
+                checkVertexCount(source, line.begin(), vertices, std::ssize(source.bytes) / 4);
+                // A second number makes a network of two modes, whose matrix is not square.
+                const std::int64_t firstMode =
+                    words.atLineEnd() ? 0 : words.integer("the size of the first mode", 0, vertices);
+                matrixEntries = firstMode > 0 ? firstMode * (vertices - firstMode) : vertices * vertices;
                 hasVertices = true;
+            } else if (keyword == "*matrix") {
+                checkMatrix(in, matrixEntries);
             }
             isArcs = !keyword.starts_with("*edges");
             isEdges = !keyword.starts_with("*arcs") && keyword != "*matrix";
@@ -173,7 +188,7 @@ Input readPajek(const Source& source) {
     const PajekSections sections = sortSections(source);
     const Parsed parsed(source, sections.hasArcs ? sections.withArcs : sections.withEdges, igraph_read_graph_pajek);
     GraphBuilder graph(source);
-    graph.declareNumbered(source.bytes.data(), parsed.vertices(), 1, parsed.vertices());
+    graph.declareNumbered(source.bytes.begin(), parsed.vertices(), 1, parsed.vertices());
     parsed.addLabelsAndPlacesTo(graph, "name");
     parsed.addEdgesTo(graph);
     if (sections.hasArcs && sections.hasEdges)

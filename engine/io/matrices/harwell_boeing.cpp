@@ -35,7 +35,7 @@ FieldFormat parseFormat(const Source& source, std::string_view text) {
         std::from_chars(std::find_if(letter, end, isDigit), end, format.width);
     constexpr std::size_t most = 1000;
     if (format.width == 0 || format.width > most || format.perLine == 0 || format.perLine > most)
-        source.fail(text.data(), "expected a Fortran format such as (4E20.12), found " + excerpt(text));
+        source.fail(text.begin(), "expected a Fortran format such as (4E20.12), found " + excerpt(text));
     return format;
 }
 
@@ -70,7 +70,7 @@ void readFields(const Source& source, Scanner& in, const FieldFormat& format, st
         const bool isCutShort = line.end() == source.bytes.end() && line.size() < wanted * (format.width - 1);
         if (fields.size() != wanted || isCutShort) {
             if (line.size() < wanted * format.width)
-                source.fail(line.data(),
+                source.fail(line.begin(),
                             fmt::format("expected {} of {} characters on this line; the file may be cut short",
                                         counted(static_cast<std::int64_t>(wanted), "field"), format.width));
             fields.clear();
@@ -93,7 +93,7 @@ double valueOf(const Source& source, std::string_view field, const FieldFormat& 
     if (value && format.scale != 0 && field.find_first_of("eEdD+-", 1) == none)
         *value /= std::pow(10.0, format.scale);
     if (!value || !std::isfinite(*value))
-        source.fail(field.data(), whyNotReal(field, "a value"));
+        source.fail(field.begin(), whyNotReal(field, "a value"));
     return *value;
 }
 
@@ -142,7 +142,7 @@ Header readHeader(const Source& source, Scanner& in) {
     const std::string_view formatLine = in.nextLine();
     header.formats = readFormats(source, formatLine);
     if (std::ssize(header.formats) < 2 + (header.hasValues ? 1 : 0) + (hasRhs ? 1 : 0))
-        source.fail(formatLine.data(), "a format such as (16I5) is missing from this line");
+        source.fail(formatLine.begin(), "a format such as (16I5) is missing from this line");
     if (hasRhs) {
         in.nextRecord();
         header.hasFullRhs = lowercase(in.word()).starts_with('f');

@@ -26,7 +26,7 @@ struct Line {
     std::string_view text;
     std::vector<std::string_view> fields;
 
-    [[noreturn]] void fail(const std::string& cause) const { source.fail(text.data(), cause); }
+    [[noreturn]] void fail(const std::string& cause) const { source.fail(text.begin(), cause); }
     std::string_view field(std::size_t k) const { return k < fields.size() ? fields[k] : std::string_view(); }
 
     std::int64_t integer(std::size_t k, std::string_view what) const {
@@ -220,7 +220,7 @@ private:
     }
 
     void readCard(const AbaqusCard& card, const std::string& prefix, const Placement& placement) {
-        card.heading.source->reportProgress(card.heading.lines.data());
+        card.heading.source->reportProgress(card.heading.lines.begin());
         if (card.keyword == "node")
             readNodes(card, prefix, placement);
         else if (card.keyword == "element")

@@ -20,7 +20,7 @@ AbaqusCard readHeading(const Source& source, Scanner& in) {
     std::string_view text = trim(in.line());
     while (text.ends_with(',') && !in.rest().starts_with('*') &&
            in.rest().substr(0, in.rest().find('\n')).find('=') != std::string_view::npos)
-        text = trim({text.data(), in.line().end()});
+        text = trim({text.begin(), in.line().end()});
     const auto fields = split(text.substr(1), ',');
     AbaqusCard card{squeezed(fields.front()), {}, {&source, text}, {}};
     for (const std::string_view field : std::span(fields).subspan(1)) {
@@ -61,7 +61,7 @@ void AbaqusDeck::add(const Source& source, int depth) {
             std::vector<AbaqusCard::Text>& data = cards_.back().data;
             if (!isInData)
                 data.push_back({&source, line});
-            data.back().lines = {data.back().lines.data(), line.end()};
+            data.back().lines = {data.back().lines.begin(), line.end()};
             isInData = true;
         }
     }

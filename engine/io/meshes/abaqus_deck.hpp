@@ -24,7 +24,7 @@ struct AbaqusCard {
     /// Empty if it is not given.
     std::string_view parameter(std::string_view name) const;
     std::string_view requireParameter(std::string_view name) const;
-    [[noreturn]] void fail(const std::string& cause) const { heading.source->fail(heading.lines.data(), cause); }
+    [[noreturn]] void fail(const std::string& cause) const { heading.source->fail(heading.lines.begin(), cause); }
 };
 
 /// The cards of an Abaqus file and of the files that it includes, which it keeps open.

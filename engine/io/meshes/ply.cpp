@@ -52,7 +52,7 @@ private:
 
     std::vector<Element> readHeader() {
         if (lowercase(in_.nextLine()) != "ply")
-            source_.fail(source_.bytes.data(), "a PLY file starts with the line \"ply\"");
+            source_.fail(source_.bytes.begin(), "a PLY file starts with the line \"ply\"");
         std::vector<Element> elements;
         std::string format;
         for (std::string keyword; keyword != "end_header"; in_.line()) {
@@ -77,7 +77,7 @@ private:
             }
         }
         if (!isOneOf(format, "ascii binary_little_endian binary_big_endian"))
-            source_.fail(source_.bytes.data(), "the header names no known format");
+            source_.fail(source_.bytes.begin(), "the header names no known format");
         isBinary_ = format != "ascii";
         if (isBinary_)
             in_.startBinary(format == "binary_big_endian" ? std::endian::big : std::endian::little);

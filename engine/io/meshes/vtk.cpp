@@ -200,8 +200,8 @@ void checkXmlCounts(const Source& source) {
             const std::string_view digits = trim(rest.substr(0, rest.find('"')));
             const std::int64_t most = std::min(limits::items, itemsPerByte * std::ssize(source.bytes));
             if (const std::int64_t announced = toInteger(digits).value_or(-1); announced < 0 || announced > most)
-                source.fail(rest.data(), fmt::format("{} points or cells are announced, which this file cannot hold",
-                                                     excerpt(digits)));
+                source.fail(rest.begin(), fmt::format("{} points or cells are announced, which this file cannot hold",
+                                                      excerpt(digits)));
         }
 }
 
@@ -217,7 +217,7 @@ bool isLegacyVtk(std::string_view bytes) {
 
 Input readLegacyVtk(const Source& source) {
     if (!isLegacyVtk(source.bytes))
-        source.fail(source.bytes.data(), "a legacy VTK file starts with \"# vtk DataFile Version\"");
+        source.fail(source.bytes.begin(), "a legacy VTK file starts with \"# vtk DataFile Version\"");
     checkLegacyGeometry(source);
     // meshio gives arrays of 32-bit integers a type name that VTK does not know.
     constexpr std::string_view unknown = " vtktypeint32\n", known = " int         \n";
@@ -235,7 +235,7 @@ bool isXmlVtk(std::string_view bytes) {
 
 Input readXmlVtk(const Source& source) {
     if (!isXmlVtk(source.bytes))
-        source.fail(source.bytes.data(), "a VTK XML file starts with <VTKFile>");
+        source.fail(source.bytes.begin(), "a VTK XML file starts with <VTKFile>");
     checkXmlCounts(source);
     if (source.bytes.substr(source.bytes.size() - std::min<std::size_t>(source.bytes.size(), 4096))
             .find("</VTKFile>") == none)

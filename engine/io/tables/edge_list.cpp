@@ -32,7 +32,7 @@ public:
     EdgeRow pick(const Row& row) const {
         const Source& source = table_.source();
         if (row.size() <= std::ranges::max(ends_) || row[ends_[0]].empty() || row[ends_[1]].empty())
-            source.fail(row.front().data(), "an edge needs a source and a target, but this line lacks one");
+            source.fail(row.front().begin(), "an edge needs a source and a target, but this line lacks one");
         if (row.size() != table_.columns())
             checkUnevenRow(row);
         // Gephi's edge tables have this column.
@@ -44,8 +44,8 @@ private:
     void checkUnevenRow(const Row& row) const {
         const Source& source = table_.source();
         const auto refuse = [&](std::string_view advice) {
-            source.fail(row.front().data(), fmt::format("this line has {} fields, but the first has {}; {}", row.size(),
-                                                        table_.columns(), advice));
+            source.fail(row.front().begin(), fmt::format("this line has {} fields, but the first has {}; {}",
+                                                         row.size(), table_.columns(), advice));
         };
         if (row.size() < table_.columns() && row.back().end() == source.bytes.end() && !hasAttributes(row))
             refuse("the file may be cut short");

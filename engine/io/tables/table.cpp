@@ -239,13 +239,13 @@ std::optional<std::array<std::size_t, 2>> Table::indexColumns() const {
 
 double Table::real(std::string_view field) const {
     if (!allowsPoint_ && field.find('.') != none)
-        source_.fail(field.data(),
+        source_.fail(field.begin(),
                      fmt::format("{} has a point, but the numbers above have decimal commas", excerpt(field)));
     std::optional<double> value = toReal(field);
     if (!value && allowsComma_)
         value = withDecimalComma(field);
     if (!value || !std::isfinite(*value))
-        source_.fail(field.data(), whyNotReal(field, "a number"));
+        source_.fail(field.begin(), whyNotReal(field, "a number"));
     return *value;
 }
 

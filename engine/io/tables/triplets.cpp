@@ -18,8 +18,8 @@ namespace {
 Index indexIn(const Table& table, std::string_view field) {
     const double index = table.real(field);
     if (index < 0 || index >= limits::items || index != std::floor(index))
-        table.source().fail(field.data(), fmt::format("expected a row or column number from 0 to {}, found {}",
-                                                      limits::items - 1, excerpt(field)));
+        table.source().fail(field.begin(), fmt::format("expected a row or column number from 0 to {}, found {}",
+                                                       limits::items - 1, excerpt(field)));
     return static_cast<Index>(index);
 }
 
@@ -40,7 +40,7 @@ Entries readEntries(const Table& table) {
     if (table.columns() == 4 && (!named || std::ranges::any_of(table.header(), [](const auto& name) {
             return isOneOf(name, "im imag imaginary");
         })))
-        source.fail(table.body().data(),
+        source.fail(table.body().begin(),
                     fmt::format("with a row, a column and two numbers on a line, {}; if each line is a row of the "
                                 "matrix, use --as dense",
                                 complexRefusal));

@@ -105,6 +105,7 @@ TEST(Refusals, GraphsGetFileLineAndCause) {
         {"a.graphml:3", "<graphml><graph>\n<node id='a'/>\n<edge source='a' target='b'/>\n</graph></graphml>", "\"b\""},
         {"a.graphml:2", "<graphml><graph>\n<node id='a'></graph></graphml>", "XML"},
         {"a.gml:3", "graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ]\n]\n", "node id"},
+        {"a.net:4", "*Vertices 2\n*Matrix\n0 1\n1\n", "cut short"},
         {"a.net:3", "*Vertices 2\n*Arcs\n1 x\n", "Pajek"},
         {"a.dot:2", "digraph {\na\u00a0-> b }", "no-break space"},
         {"a.dot:2", "digraph {\na -- b\n}\n", "\"->\""},
