@@ -26,6 +26,10 @@ dependencies:
   - nlohmann_json
   - fast_float
   - libarchive
+  - zlib-ng
+  - utfcpp
+  - pugixml
+  - libnetcdf
   - igraph
   - muparser
   - gtest
