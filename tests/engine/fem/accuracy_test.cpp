@@ -136,9 +136,9 @@ TEST(FemOrder, PoissonIsOfSecondOrder) {
 TEST(FemOrder, ConvectionDiffusionIsOfSecondOrder) {
     const std::string u = "sin(2*x+y)*exp(z)";
     for (const Filling& filling : allFillings()) {
-        const std::string diffusion = shapeOf(filling.front()).dim == 2 ? "5*" : "4*";
+        const std::string diffusion = (shapeOf(filling.front()).dim == 2 ? "5*" : "4*") + u;
         const ProblemSetup setup =
-            setupOf({"velocity 1+y,2,0", "source (4+2*y)*cos(2*x+y)*exp(z)+" + diffusion + u, "fix " + u},
+            setupOf({"velocity 1+y,2,0", "source (4+2*y)*cos(2*x+y)*exp(z)+" + diffusion, "fix " + u},
                     Physics::convectionDiffusion);
         EXPECT_NEAR(orderOf(gentleBox(filling), setup, u), 2, 0.15) << nameOf(filling);
     }
