@@ -2,6 +2,8 @@
 
 #include "app/shell/wording.hpp"
 
+#include <QLocale>
+
 #include <algorithm>
 #include <cmath>
 
@@ -25,11 +27,18 @@ std::vector<Tick> linearTicks(double from, double to, double step, bool counts) 
     constexpr int mostTicks = 50;
     const double first = std::ceil(from / step - slack), last = std::floor(to / step + slack);
     const double largest = std::max({std::abs(first), std::abs(last), 1.0});
-    const int digits = static_cast<int>(std::min(2 + std::log10(largest), 15.0));
+    const int digits = static_cast<int>(std::min(3 + std::log10(largest), 15.0));
+    // One notation for all: small ticks are spelt out if the largest is.
+    const bool spelt = largest * step >= 1e-3 && largest * step < 1 && step >= 1e-4;
+    const auto labelOf = [&](double at) {
+        return spelt ? QString::number(QString::number(at, 'g', digits).toDouble(), 'f', QLocale::FloatingPointShortest)
+                           .replace('-', u'−')
+                     : numberText(at, digits);
+    };
     std::vector<Tick> ticks;
     for (int k = 0; k < mostTicks && first + k <= last; ++k) {
         const double at = (first + k) * step;
-        ticks.push_back({at, counts ? countText(std::llround(at)) : numberText(at, digits)});
+        ticks.push_back({at, counts ? countText(std::llround(at)) : labelOf(at)});
     }
     return ticks;
 }

@@ -70,6 +70,10 @@ TEST(Wording, NumbersReadAsInPrint) {
     EXPECT_EQ(secondsText(0.0041), "4.10 ms");
     EXPECT_EQ(secondsText(0.99996), "1.00 s");
     EXPECT_EQ(countText(48210), "48,210");
+    const std::vector<Tick> fine = linearTicks(0, 0.0013, 0.00025);
+    EXPECT_EQ(fine.front().label, "0");
+    EXPECT_EQ(fine[1].label, "0.00025");
+    EXPECT_EQ(fine.back().label, "0.00125");
     EXPECT_EQ(decadeTicks(-9, 0, 2).front().label, "10⁻⁸");
     EXPECT_EQ(linearTicks(0, 2300, roundStep(2300, 5), true).back().label, "2,000");
 }
