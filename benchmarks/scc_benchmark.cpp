@@ -1,7 +1,7 @@
 // Strongly connected components of six graphs: every algorithm on every device, beside Tarjan and Boost.Graph.
 //   scc_benchmark [SECONDS [GRAPH]...]
-// Each row is the median of five runs after a warm-up, or of as many as fit in SECONDS (10 by default). A parallel
-// run that takes longer is cut off. Every result is compared with Tarjan's, outside the timing.
+// Each row is the median of five runs after a warm-up. A parallel run that takes more than SECONDS (10 by default) is
+// cut off. Every result is compared with Tarjan's, outside the timing.
 
 #include "engine/builtin/builtins.hpp"
 #include "kernels/scc/algorithms.hpp"
@@ -72,34 +72,29 @@ private:
 class Table {
 public:
     Table(const Digraph& graph, double limit) : expected_(scc::tarjan(graph)), limit_(limit) {
-        fmt::print("| Algorithm | Device | Runs | Solve, ms | Transfer, ms | × Tarjan | Left to Tarjan |\n"
-                   "|---|---|--:|--:|--:|--:|--:|\n");
+        fmt::print("| Algorithm | Device | Solve, ms | Transfer, ms | × Tarjan | Left to Tarjan |\n"
+                   "|---|---|--:|--:|--:|--:|\n");
     }
 
     /// The first row is what the others are compared with.
     void addRow(std::string_view name, Device device, const std::function<scc::Labelling()>& run) {
-        std::vector<std::pair<double, double>> times;
+        std::array<std::pair<double, double>, 6> times{};
         Index leftToTarjan = 0;
         try {
-            for (const auto start = Clock::now(); times.size() < 6 && secondsSince(start) < limit_;) {
+            for (auto& time : times) {
                 const scc::Labelling result = run();
                 if (result.labels != expected_)
                     throw std::runtime_error(fmt::format("{} on {} differs from Tarjan", name, device.name()));
-                times.emplace_back(result.seconds - result.transferSeconds, result.transferSeconds);
+                time = {result.seconds - result.transferSeconds, result.transferSeconds};
                 leftToTarjan = result.leftToTarjan;
             }
-        } catch (const Cancelled&) {
-            times.clear();
-        }
-        if (times.empty()) {
-            fmt::print("| {} | {} | 0 | cut off after {} s | | | |\n", name, device.name(), limit_);
-        } else {
-            times.erase(times.begin(), times.begin() + int{times.size() > 1});
-            std::ranges::sort(times);
-            const auto [solve, transfer] = times[times.size() / 2];
+            std::sort(times.begin() + 1, times.end());
+            const auto [solve, transfer] = times[3];
             reference_ = reference_.value_or(solve);
-            fmt::print("| {} | {} | {} | {:.2f} | {:.2f} | {:.2f} | {} |\n", name, device.name(), times.size(),
-                       1e3 * solve, 1e3 * transfer, *reference_ / solve, leftToTarjan);
+            fmt::print("| {} | {} | {:.2f} | {:.2f} | {:.2f} | {} |\n", name, device.name(), 1e3 * solve,
+                       1e3 * transfer, *reference_ / solve, leftToTarjan);
+        } catch (const Cancelled&) {
+            fmt::print("| {} | {} | cut off after {} s | | | |\n", name, device.name(), limit_);
         }
         std::fflush(stdout);
     }
