@@ -7,7 +7,7 @@
 
 #include <memory>
 
-class vtkRenderer;
+class vtkRenderer; // NOLINT(readability-identifier-naming)
 
 namespace residua {
 

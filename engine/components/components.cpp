@@ -4,6 +4,7 @@
 
 #include <map>
 #include <numeric>
+#include <ranges>
 
 namespace residua {
 namespace {
@@ -79,12 +80,12 @@ std::vector<BowTiePart> bowTie(const Digraph& acyclic, const std::vector<Index>&
         if (v == core || parts[v] == BowTiePart::out)
             for (const Index next : acyclic.successors(v))
                 parts[next] = BowTiePart::out;
-    for (auto v = order.rbegin(); v != order.rend(); ++v) {
-        if (islands[*v] != islands[core])
-            parts[*v] = BowTiePart::apart;
-        for (const Index next : acyclic.successors(*v))
+    for (const Index v : std::views::reverse(order)) {
+        if (islands[v] != islands[core])
+            parts[v] = BowTiePart::apart;
+        for (const Index next : acyclic.successors(v))
             if (next == core || parts[next] == BowTiePart::in)
-                parts[*v] = BowTiePart::in;
+                parts[v] = BowTiePart::in;
     }
     return parts;
 }

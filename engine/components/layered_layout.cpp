@@ -148,7 +148,7 @@ private:
             return {std::sqrt(static_cast<double>(y_.size()) * aspect_) * (0.5 + gap_), 0};
         const auto count = static_cast<double>(columns.size());
         const double spare = std::clamp((aspect_ * (top - bottom) - width) / count, 0.0, (top - bottom) / 5);
-        const double stretch = std::clamp(width / aspect_ / (top - bottom), 1.0, 2.5);
+        const double stretch = std::clamp(width / aspect_ / (top - bottom), 1.0, 7.0);
         double x = 0;
         for (std::size_t k = 0; k < columns.size(); ++k) {
             for (const Index group : columns[k])

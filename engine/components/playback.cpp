@@ -61,6 +61,9 @@ std::string sentenceOf(const scc::Step& step, const Graph& graph) {
     const auto parts = std::unique(groups.begin(), groups.end()) - groups.begin();
     switch (step.kind) {
     case StepKind::trim:
+        if (step.round > 1)
+            return say("Trim: within its part, {} has no way in or no way out, so it is a component by itself.",
+                       "Trim: within their parts, {} have no way in or no way out, so each is a component by itself.");
         return say("Trim: {} has no way in or no way out, so it is a component by itself.",
                    "Trim: {} have no way in or no way out, so each is a component by itself.");
     case StepKind::pivots:

@@ -1,5 +1,7 @@
 #include "kernels/scc/elimination.cuh"
 
+#include <ranges>
+
 namespace residua::scc {
 namespace {
 
@@ -228,8 +230,8 @@ Buffer<Index> Elimination::undo(const Buffer<Index>& ofRemainder) const {
     Buffer<Index> representatives(exec, nodes_.size());
     forEach(exec, static_cast<Index>(nodes_.size()), Enumerate{representatives.data()});
     forEach(exec, liveCount_, RestoreLive{live_.data(), ofRemainder.data(), representatives.data()});
-    for (auto bypasses = rounds_.rbegin(); bypasses != rounds_.rend(); ++bypasses)
-        forEach(exec, static_cast<Index>(bypasses->size()), RestoreBypassed{bypasses->data(), representatives.data()},
+    for (const Buffer<Bypass>& bypasses : std::views::reverse(rounds_))
+        forEach(exec, static_cast<Index>(bypasses.size()), RestoreBypassed{bypasses.data(), representatives.data()},
                 randomAccessCost);
     return representatives;
 }
