@@ -1,11 +1,11 @@
 #include "engine/analysis/matrix_facts.hpp"
 
+#include "engine/model/disjoint_sets.hpp"
 #include "kernels/exec/device.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <numeric>
 
 namespace residua {
 namespace {
@@ -64,27 +64,19 @@ std::vector<Index> findEmptyColumns(const Matrix& matrix) {
 
 /// The connected parts of the matrix's graph whose rows all sum to zero.
 std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const std::vector<RowFacts>& rows) {
-    std::vector<Index> parent(matrix.rows);
-    std::iota(parent.begin(), parent.end(), 0);
-    const auto rootOf = [&](Index row) {
-        while (parent[row] != row)
-            row = parent[row] = parent[parent[row]];
-        return row;
-    };
+    DisjointSets coupled(matrix.rows);
     for (Index row = 0; row < matrix.rows; ++row)
-        matrix.forEachInRow(row, [&](Index column, double) {
-            const Index a = rootOf(row), b = rootOf(column);
-            parent[std::max(a, b)] = std::min(a, b);
-        });
+        matrix.forEachInRow(row, [&](Index column, double) { coupled.join(row, column); });
+    const std::vector<Index> rootOf = std::move(coupled).labels();
 
     constexpr Index unseen = -1, held = -2;
     std::vector<Index> partOfRoot(matrix.rows, unseen);
     for (Index row = 0; row < matrix.rows; ++row)
         if (!rows[row].sumsToZero)
-            partOfRoot[rootOf(row)] = held;
+            partOfRoot[rootOf[row]] = held;
     std::vector<std::vector<Index>> parts;
     for (Index row = 0; row < matrix.rows; ++row) {
-        Index& part = partOfRoot[rootOf(row)];
+        Index& part = partOfRoot[rootOf[row]];
         if (part == unseen) {
             part = static_cast<Index>(parts.size());
             parts.emplace_back();

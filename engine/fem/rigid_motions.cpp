@@ -2,6 +2,7 @@
 
 #include "engine/fem/geometry.hpp"
 #include "engine/fem/measure.hpp"
+#include "engine/model/disjoint_sets.hpp"
 
 #include <algorithm>
 #include <map>
@@ -30,21 +31,11 @@ Motions motionsAt(const Point& offset, int component, int dim) {
 
 /// For each node, the lowest node that cells connect it to.
 std::vector<Index> connectedParts(const Mesh& mesh) {
-    std::vector<Index> parent(mesh.nodes());
-    std::iota(parent.begin(), parent.end(), 0);
-    const auto root = [&](Index node) {
-        while (parent[node] != node)
-            node = parent[node] = parent[parent[node]];
-        return node;
-    };
+    DisjointSets parts(mesh.nodes());
     for (Index cell = 0; cell < mesh.cells.size(); ++cell)
-        for (const Index node : mesh.cells[cell]) {
-            const Index a = root(node), b = root(mesh.cells[cell][0]);
-            parent[std::max(a, b)] = std::min(a, b);
-        }
-    for (Index& up : parent)
-        up = parent[up];
-    return parent;
+        for (const Index node : mesh.cells[cell])
+            parts.join(node, mesh.cells[cell][0]);
+    return std::move(parts).labels();
 }
 
 /// The motions that a part's fixed values stop, as an orthonormal basis.

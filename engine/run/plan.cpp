@@ -62,7 +62,7 @@ void chooseDevice(Plan& plan, const Problem& problem, const RunRequest& request,
     if (request.device || serial) {
         plan.device = request.device.value_or(Device::cpu());
     } else if (!request.settings.gpuMemory && likelyHostSeconds(problem, request, method) < gpuWakeSeconds) {
-        plan.why = "The CPU should finish sooner than a GPU would wake.";
+        plan.why = "It is little work, so it stays on the CPU.";
     } else if (gpus().empty()) {
         plan.why = "There is no GPU.";
     } else {
@@ -108,6 +108,9 @@ void chooseAttempts(Plan& plan, const Problem& problem, const RunRequest& reques
         if (matrix.rows <= 5000)
             attempt.settings.restart = std::max(settings.restart, 100);
     }
+    // The one method that goes on when the others do not fit on the GPU.
+    if (plan.device.isGpu() && problem.facts.diagonallyDominant)
+        plan.attempts.push_back({Method::parse("jacobi"), settings});
     if (direct)
         plan.attempts.push_back({Method::parse("sparse-lu"), settings});
     else

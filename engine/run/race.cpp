@@ -39,13 +39,15 @@ public:
 private:
     void runTogether(std::span<Runner> runners) {
         for (;;) {
+            // Decided once a round, or the first run would use up every run's share.
+            const bool framed = options_.watched && affordsFrames();
             std::int64_t wanted = 0;
             for (Runner& runner : runners) {
                 runner.prepare(monitor_);
                 if (options_.watched && runner.run().frames.empty())
                     storeFrame(runner);
                 if (!runner.ended())
-                    wanted = std::max(wanted, batchOf(runner));
+                    wanted = std::max(wanted, batchOf(runner, framed));
             }
             if (wanted == 0)
                 return;
@@ -54,22 +56,22 @@ private:
 
             const Stopwatch waiting;
             const std::int64_t allowed = monitor_.awaitTurn(wanted);
+            idleSeconds_ += waiting.seconds();
             // Someone who steps, or watches at a slow pace, sees every iteration.
             const bool slow = allowed == 1 && waiting.seconds() > 0.02;
             for (Runner& runner : runners) {
-                runner.advance(std::min(allowed, batchOf(runner)));
-                if (options_.watched && (slow || (affordsFrames() && runner.iterationsToNextFrame() <= 0)))
+                runner.advance(std::min(allowed, batchOf(runner, framed)));
+                if ((options_.watched && slow) || (framed && runner.iterationsToNextFrame() <= 0))
                     storeFrame(runner);
             }
         }
     }
 
-    bool affordsFrames() const { return frameSeconds_ < 0.05 + 0.07 * clock_.seconds(); }
+    /// Frames may take a small share of the work's time, and much of the time that a slow pace leaves idle.
+    bool affordsFrames() const { return frameSeconds_ < 0.05 + 0.07 * clock_.seconds() + 0.5 * idleSeconds_; }
 
-    std::int64_t batchOf(const Runner& runner) const {
-        if (!options_.watched || !affordsFrames())
-            return runner.batch();
-        return std::clamp<std::int64_t>(runner.iterationsToNextFrame(), 1, runner.batch());
+    static std::int64_t batchOf(const Runner& runner, bool framed) {
+        return framed ? std::clamp<std::int64_t>(runner.iterationsToNextFrame(), 1, runner.batch()) : runner.batch();
     }
 
     void storeFrame(Runner& runner) {
@@ -104,7 +106,7 @@ private:
     Monitor& monitor_;
     std::vector<Runner> runners_;
     Stopwatch clock_;
-    double frameSeconds_ = 0;
+    double frameSeconds_ = 0, idleSeconds_ = 0;
 };
 
 } // namespace

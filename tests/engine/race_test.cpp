@@ -67,7 +67,7 @@ TEST_P(Race, WatchingStaysWithinItsBudgetAndChangesNothing) {
 TEST(RaceOnGpu, ALackOfMemoryIsAMessageAndTheRestGoesOn) {
     REQUIRE_GPU();
     const auto problem = makeProblem(loadInput("dense:600"));
-    auto requests = requestsFor({"gmres", "jacobi", "gmres"}, Device::cuda());
+    auto requests = requestsFor({"gmres", "jacobi", "gmres", "auto"}, Device::cuda());
     requests[2].device.reset();
     for (RunRequest& request : requests)
         request.settings.gpuMemory = 1 << 20;
@@ -78,6 +78,8 @@ TEST(RaceOnGpu, ALackOfMemoryIsAMessageAndTheRestGoesOn) {
     EXPECT_TRUE(runs[1]->streaming);
     EXPECT_EQ(runs[2]->outcome.verdict, Verdict::converged);
     EXPECT_EQ(runs[2]->device, Device::cpu());
+    EXPECT_EQ(runs[3]->outcome.verdict, Verdict::converged);
+    EXPECT_TRUE(runs[3]->streaming);
 }
 
 TEST(Requests, WrongOnesAreRefusedBeforeAnyRun) {
