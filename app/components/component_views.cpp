@@ -191,14 +191,25 @@ private:
             return;
         const Components& components = exploration_.components();
         const std::optional<Index> selected = exploration_.vertex();
-        painted_.paintNodes([&](Index node) {
-            const std::optional<Index> vertex = exploration_.vertexAt(node);
-            if (!vertex)
-                return theme().neutral.rgb();
-            const Index c = components.of[*vertex];
-            return blend(theme().neutral, QColor(components.colours[c]),
-                         !selected || components.of[*selected] == c ? 1 : 0.35)
-                .rgb();
+        const auto colourOf = [&](Index node) {
+            const Index c = components.of[*exploration_.vertexAt(node)];
+            const bool pale = selected && components.of[*selected] != c;
+            return blend(theme().neutral, QColor(components.colours[c]), pale ? 0.35 : 1).rgb();
+        };
+        const Mesh* mesh = exploration_.workspace().study().problem->mesh.get();
+        if (mesh == nullptr) {
+            painted_.paintNodes(colourOf);
+            return;
+        }
+        // A fixed node is no vertex, and a solid's whole skin may be fixed: a cell's free nodes give its colour.
+        std::vector<QRgb> colours;
+        painted_.paintCells([&](Index cell) {
+            colours.clear();
+            for (const Index node : mesh->cells[cell])
+                if (exploration_.vertexAt(node))
+                    colours.push_back(colourOf(node));
+            const auto votes = [&](QRgb colour) { return std::ranges::count(colours, colour); };
+            return colours.empty() ? theme().neutral.rgb() : std::ranges::max(colours, {}, votes);
         });
     }
 
