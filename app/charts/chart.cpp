@@ -85,7 +85,9 @@ QRectF placeLabel(QSizeF size, QPointF end, const QRectF& area, const std::vecto
             const double cost =
                 QLineF(end, nearest).length() + (across == gap ? 0 : gap) +
                 12.0 * std::ranges::count_if(inked, [&](QPointF point) { return box.contains(point); }) +
-                1000.0 * std::ranges::count_if(taken, [&](const QRectF& other) { return other.intersects(box); });
+                1000.0 * std::ranges::count_if(taken, [&](const QRectF& other) {
+                    return other.adjusted(-gap, -1, gap, 1).intersects(box);
+                });
             if (cost < leastCost) {
                 leastCost = cost;
                 best = box;
@@ -211,7 +213,7 @@ struct Chart::Parts {
         labels.clear();
         const auto write = [&](const QString& text, QPointF end, const QColor& colour) {
             const QSizeF size = QFontMetricsF(painter.font()).size(0, text) + QSizeF(4, 0);
-            const QRectF box = labels.emplace_back(placeLabel(size, end, area.adjusted(2, -10, 22, 0), labels, inked));
+            const QRectF box = labels.emplace_back(placeLabel(size, end, area.adjusted(2, -10, 12, -2), labels, inked));
             QColor wash = theme.panel;
             wash.setAlpha(200);
             painter.fillRect(box, wash);
@@ -229,17 +231,22 @@ struct Chart::Parts {
                       theme.series(curve.colour));
         painter.setFont(themeFont(11));
         for (const Plot::Level& level : plot.levels) {
-            // At the first stretch of the line that is clear, if there is one.
-            QRectF room(area.left(), heightOf(level) - 18, 70, 15);
-            const auto isTaken = [&] {
-                return std::ranges::any_of(inked, [&](QPointF point) { return room.contains(point); }) ||
-                       std::ranges::any_of(labels, [&](const QRectF& label) { return room.intersects(label); });
-            };
-            while (room.right() < area.right() && isTaken())
-                room.translate(20, 0);
-            write(level.label, {room.right() < area.right() ? room.left() : area.left(), room.center().y()},
-                  theme.muted);
+            const QRectF room = clearestRoom({area.left(), heightOf(level) - 18, 70, 15}, inked);
+            write(level.label, {room.left(), room.center().y()}, theme.muted);
         }
+    }
+
+    /// Slides a box to the right, to the first place that is well clear of curves and labels, or else the clearest.
+    QRectF clearestRoom(QRectF room, const std::vector<QPointF>& inked) const {
+        for (const double margin : {60, 40, 20, 0}) {
+            for (QRectF box = room; box.right() < area.right(); box.translate(10, 0)) {
+                const QRectF around = box.adjusted(-margin, 0, margin, 0);
+                if (std::ranges::none_of(inked, [&](QPointF point) { return around.contains(point); }) &&
+                    std::ranges::none_of(labels, [&](const QRectF& label) { return around.intersects(label); }))
+                    return box;
+            }
+        }
+        return room;
     }
 
     void paintTitles(QPainter& painter, const Plot& plot, const Theme& theme) const {

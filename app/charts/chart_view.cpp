@@ -33,8 +33,11 @@ void ChartView::paintEvent(QPaintEvent*) {
     if (marker_) {
         const double x = chart_.pixelOf(*marker_), top = chart_.plotArea().top();
         QRegion clear = rect();
-        for (const QRectF& label : chart_.labelBoxes())
-            clear -= label.toRect();
+        for (QRectF label : chart_.labelBoxes()) {
+            if (chart_.plotArea().bottom() - label.bottom() < 2 * label.height()) // leaves no stub below it
+                label.setBottom(height());
+            clear -= label.toRect().adjusted(-2, -2, 2, 2);
+        }
         painter.setClipRegion(clear);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(QPen(theme().muted, 1));

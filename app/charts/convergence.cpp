@@ -49,6 +49,16 @@ bool oneDwarfsAnother(const Runs& runs) {
     return longest > 100 && longest / 12 > shortest;
 }
 
+/// Whether the eye can tell a run's traced true residuals from its own estimates.
+bool partsFromTruth(const Run& run) {
+    constexpr double visibleFactor = 1.5;
+    return run.request.settings.traceTrueResidual &&
+           std::ranges::any_of(run.trueResiduals, [&](const TrueResidual& known) {
+               return known.iteration < std::ssize(run.history) &&
+                      std::abs(std::log(run.history[known.iteration] / known.residual)) > std::log(visibleFactor);
+           });
+}
+
 /// Adds a run's true residuals: as a thin line where they were traced, else as marks.
 void addTrueResiduals(Plot& plot, const Run& run, int colour) {
     constexpr std::size_t mostMarks = 24, mostPoints = 800;
@@ -58,7 +68,7 @@ void addTrueResiduals(Plot& plot, const Run& run, int colour) {
     curve.colour = colour;
     curve.style = traced ? Plot::Style::line : Plot::Style::marks;
     curve.width = 0.9;
-    curve.label = traced ? "true" : "";
+    curve.label = partsFromTruth(run) ? "true" : "";
     const std::size_t stride = 1 + known.size() / (traced ? mostPoints : mostMarks);
     for (std::size_t k = 0; k < known.size(); ++k)
         if ((k % stride == 0 || k + 1 == known.size()) && (traced || known[k].iteration > 0))
@@ -82,7 +92,7 @@ void limitRange(Plot& plot, const Runs& runs, double tolerance) {
     }
     const double top = std::min(std::log10(most), 280.0),
                  bottom = std::max(std::log10(least), std::log10(tolerance) - 9);
-    const double roomForLabels = 0.14 * (top - std::log10(tolerance));
+    const double roomForLabels = 0.18 * (top - std::log10(tolerance));
     plot.y.to = std::pow(10, top + 0.5);
     plot.y.from = std::pow(10, std::min(bottom - 0.5, std::log10(tolerance) - roomForLabels));
 
@@ -164,8 +174,8 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
     for (std::size_t k = 0; k < runs.size(); ++k) {
         const Run& run = *runs[k];
         const MethodInfo& method = *Method::parse(methodOf(run)).info;
-        const bool traced = method.traits.krylov && run.request.settings.traceTrueResidual;
-        const QString label = titleOf(run) + (!traced ? "" : method.name == "qmrcgstab" ? " bound" : " recurrence");
+        const bool twoCurves = method.traits.krylov && partsFromTruth(run);
+        const QString label = titleOf(run) + (!twoCurves ? "" : method.name == "qmrcgstab" ? " bound" : " recurrence");
         plot.curves.push_back({thinned(run.history, plot.x.logarithmic), label, looks[k].colour, looks[k].dash,
                                Plot::Style::line, k == emphasised ? 2.6 : 1.8});
         if (method.traits.krylov || !run.request.settings.traceTrueResidual)

@@ -60,6 +60,13 @@ MethodEditor::MethodEditor(Method method, std::optional<double> omega) : method_
     else
         addSwitch("Run even if unsuitable", "Run the method although it is predicted to fail",
                   [](RunRequest& request) { request.settings.force = true; });
+
+    for (const QLineEdit* field : findChildren<QLineEdit*>())
+        connect(field, &QLineEdit::textChanged, this, &MethodEditor::edited);
+    for (const QComboBox* choice : findChildren<QComboBox*>())
+        connect(choice, &QComboBox::currentIndexChanged, this, &MethodEditor::edited);
+    for (const QCheckBox* box : findChildren<QCheckBox*>())
+        connect(box, &QCheckBox::toggled, this, &MethodEditor::edited);
 }
 
 QString MethodEditor::title() const {
@@ -87,7 +94,6 @@ void MethodEditor::addPreconditioner() {
     connect(choice, &QComboBox::currentIndexChanged, this, [this](int index) {
         method_.preconditioner = index > 0 ? &preconditioners()[index - 1] : nullptr;
         form_->setRowVisible(omega_, takesOmega());
-        emit titleChanged();
     });
 }
 
@@ -99,7 +105,6 @@ void MethodEditor::addOmega(std::optional<double> omega) {
     omega_ = addNumber("Relaxation ω", "automatic", "The weight of each update, between 0 and 2");
     omega_->setText(omega ? QString::number(*omega) : "");
     form_->setRowVisible(omega_, takesOmega());
-    connect(omega_, &QLineEdit::textChanged, this, &MethodEditor::titleChanged);
     readers_.emplace_back(
         [this](RunRequest& request) { request.settings.omega = takesOmega() ? numberIn(*omega_) : std::nullopt; });
 }

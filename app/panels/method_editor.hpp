@@ -31,7 +31,7 @@ public:
     RunRequest request(RunRequest common) const;
 
 signals:
-    void titleChanged();
+    void edited();
 
 private:
     using Reader = std::function<void(RunRequest&)>;

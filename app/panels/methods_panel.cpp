@@ -2,6 +2,7 @@
 
 #include "app/charts/convergence.hpp"
 #include "app/shell/controls.hpp"
+#include "app/shell/first_example.hpp"
 #include "app/shell/wording.hpp"
 #include "engine/model/input_error.hpp"
 
@@ -12,16 +13,21 @@
 #include <QMenu>
 #include <QToolButton>
 
+#include <algorithm>
+
 namespace residua {
 
-MethodsPanel::MethodsPanel(std::span<const RunRequest> initial)
+MethodsPanel::MethodsPanel()
     : list_(new QVBoxLayout), tolerance_(new QLineEdit), limit_(new QLineEdit),
       trace_(new QCheckBox("Plot every true residual")) {
     auto* menu = new QMenu(this);
     menu->setToolTipsVisible(true);
     for (const MethodInfo& info : methods())
         menu->addAction(toQt(info.title), this,
-                        [this, &info] { addMethod(new MethodEditor({&info, nullptr}, {}), true); })
+                        [this, &info] {
+                            changedByUser_ = true;
+                            addMethod(new MethodEditor({&info, nullptr}, {}), true, true);
+                        })
             ->setToolTip(asTyped(toQt(info.summary)));
     QToolButton* add = makeIconButton("add", "Add a method", "Add another method to the race");
     add->setText("Add a method");
@@ -46,10 +52,24 @@ MethodsPanel::MethodsPanel(std::span<const RunRequest> initial)
     column->addWidget(add);
     column->addSpacing(4);
     column->addLayout(common);
-    for (const RunRequest& request : initial)
-        addMethod(new MethodEditor(Method::parse(request.method), request.settings.omega), false);
-    addMethod(new MethodEditor(Method::parse("auto"), {}), false);
-    rows_.back().tick->setChecked(false);
+    listOnly(firstExampleRequests());
+}
+
+void MethodsPanel::suggestFor(const Problem& problem) {
+    if (problem.system && !changedByUser_)
+        listOnly(requestsSuitedTo(problem));
+}
+
+void MethodsPanel::listOnly(const std::vector<RunRequest>& ticked) {
+    if (std::ranges::equal(suggested_, ticked, {}, &RunRequest::method, &RunRequest::method))
+        return;
+    suggested_ = ticked;
+    rows_.clear();
+    clearLayout(list_);
+    for (const RunRequest& request : ticked)
+        addMethod(new MethodEditor(Method::parse(request.method), request.settings.omega), true, false);
+    if (std::ranges::count(ticked, "auto", &RunRequest::method) == 0)
+        addMethod(new MethodEditor(Method::parse("auto"), {}), false, false);
 }
 
 std::vector<RunRequest> MethodsPanel::requests() const {
@@ -67,9 +87,9 @@ std::vector<RunRequest> MethodsPanel::requests() const {
     return requests;
 }
 
-void MethodsPanel::addMethod(MethodEditor* editor, bool unfolded) {
+void MethodsPanel::addMethod(MethodEditor* editor, bool ticked, bool unfolded) {
     const Row row = rows_.emplace_back(new QCheckBox, editor);
-    row.tick->setChecked(true);
+    row.tick->setChecked(ticked);
     QToolButton* unfold = makeIconButton("settings", "Settings", "Show this method's settings");
     QToolButton* remove = makeIconButton("close", "Remove", "Take this method off the list");
     unfold->setCheckable(true);
@@ -90,12 +110,16 @@ void MethodsPanel::addMethod(MethodEditor* editor, bool unfolded) {
     list_->addWidget(entry);
 
     connect(unfold, &QToolButton::toggled, card, &QWidget::setVisible);
-    connect(row.tick, &QCheckBox::toggled, this, &MethodsPanel::showTitles);
-    connect(row.editor, &MethodEditor::titleChanged, this, &MethodsPanel::showTitles);
-    connect(remove, &QToolButton::clicked, this, [this, row, entry] {
+    const auto takeChange = [this] {
+        changedByUser_ = true;
+        showTitles();
+    };
+    connect(row.tick, &QCheckBox::toggled, this, takeChange);
+    connect(row.editor, &MethodEditor::edited, this, takeChange);
+    connect(remove, &QToolButton::clicked, this, [this, row, entry, takeChange] {
         std::erase_if(rows_, [&](const Row& other) { return other.tick == row.tick; });
         entry->deleteLater();
-        showTitles();
+        takeChange();
     });
     showTitles();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/panels/method_editor.hpp"
+#include "engine/model/problem.hpp"
 
 class QCheckBox;
 class QVBoxLayout;
@@ -10,8 +11,10 @@ namespace residua {
 /// The methods of the next race, each with its settings, and what they share.
 class MethodsPanel : public QWidget {
 public:
-    /// `auto` is listed after them, unticked.
-    explicit MethodsPanel(std::span<const RunRequest> initial);
+    MethodsPanel();
+
+    /// Lists methods that suit the problem, unless the user has changed the list.
+    void suggestFor(const Problem& problem);
 
     /// Of the methods that are ticked. Throws InputError if there is none, or for a field that holds no number.
     std::vector<RunRequest> requests() const;
@@ -22,7 +25,9 @@ private:
         MethodEditor* editor;
     };
 
-    void addMethod(MethodEditor* editor, bool unfolded);
+    /// `auto` is listed too, ticked or not.
+    void listOnly(const std::vector<RunRequest>& ticked);
+    void addMethod(MethodEditor* editor, bool ticked, bool unfolded);
     void showTitles();
     void changeEvent(QEvent* event) override;
 
@@ -30,6 +35,8 @@ private:
     QVBoxLayout* list_;
     QLineEdit *tolerance_, *limit_;
     QCheckBox* trace_;
+    std::vector<RunRequest> suggested_;
+    bool changedByUser_ = false;
 };
 
 } // namespace residua

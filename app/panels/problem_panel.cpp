@@ -46,7 +46,7 @@ QString summaryOf(const Problem& problem) {
 QWidget* noticeOf(const Finding& finding) {
     constexpr std::array colours{&Theme::muted, &Theme::warning, &Theme::bad};
     return makeNotice(toQt(severityName(finding.severity)), colours.at(static_cast<std::size_t>(finding.severity)),
-                      toQt(finding.message), toQt(finding.remedy));
+                      typeset(finding.message), typeset(finding.remedy));
 }
 
 class ProblemPanel final : public QWidget {

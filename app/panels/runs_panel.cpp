@@ -1,6 +1,7 @@
 #include "app/panels/runs_panel.hpp"
 
 #include "app/charts/convergence.hpp"
+#include "app/panels/refinement_counts.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
 
@@ -29,7 +30,7 @@ QColor colourOf(Verdict verdict) {
 }
 
 QString sentence(std::string_view words) {
-    QString text = toQt(words);
+    QString text = typeset(words);
     return text.isEmpty() || text.endsWith('.') ? text : text + ".";
 }
 
@@ -106,6 +107,7 @@ public:
         auto* lines = new QVBoxLayout(story);
         lines->setContentsMargins(6, 10, 6, 10);
         lines->setSpacing(5);
+        lines->addWidget(makeRefinementCounts(workspace));
         for (QLabel* label : {reason_, remedy_, details_}) {
             label->setTextInteractionFlags(Qt::TextSelectableByMouse);
             lines->addWidget(label);

@@ -89,7 +89,7 @@ Desk::Desk(Workspace& workspace)
     field_ = pages_->findChild<FieldView*>();
     extras_ = makeExtraPanels(workspace, *field_);
     for (int place = 1; ExtraPanel& extra : extras_) {
-        extra.widget = leftSection(makeFold(extra.title, extra.widget, false));
+        extra.widget = leftSection(makeFold(extra.title, extra.widget, extra.startsOpen));
         leftColumn->insertWidget(place++, extra.widget);
     }
 

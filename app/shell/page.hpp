@@ -43,6 +43,7 @@ struct ExtraPanel {
     QString title;
     QWidget* widget = nullptr;
     std::function<bool(const Problem&)> appliesTo;
+    bool startsOpen = false;
 };
 
 std::vector<ExtraPanel> makeExtraPanels(Workspace& workspace, FieldView& field);

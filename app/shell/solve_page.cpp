@@ -6,7 +6,6 @@
 #include "app/panels/timeline.hpp"
 #include "app/scene/field_view.hpp"
 #include "app/shell/controls.hpp"
-#include "app/shell/first_example.hpp"
 #include "engine/model/input_error.hpp"
 #include "engine/run/latest.hpp"
 #include "engine/run/race.hpp"
@@ -38,7 +37,10 @@ public:
             workspace_.select(selection);
         });
 
-        connect(&workspace, &Workspace::problemChanged, this, [this] { race_ = nullptr; });
+        connect(&workspace, &Workspace::problemChanged, this, [this] {
+            race_ = nullptr;
+            methods_->suggestFor(*workspace_.study().problem);
+        });
         connect(&workspace, &Workspace::resultsChanged, this, &SolvePage::showChart);
         connect(&workspace, &Workspace::selectionChanged, this, [this] {
             if (workspace_.selection().run != chartedRun_)
@@ -146,7 +148,7 @@ private:
 
     Workspace& workspace_;
     Timeline* timeline_;
-    MethodsPanel* methods_ = new MethodsPanel(firstExampleRequests());
+    MethodsPanel* methods_ = new MethodsPanel;
     ChartView* chart_ = new ChartView;
     QComboBox* axis_ = makeChoice("Iteration axis", "The scale of the iterations", "flat");
     std::shared_ptr<Latest<Runs>> race_;

@@ -1,6 +1,7 @@
 #include "app/shell/wording.hpp"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <cmath>
@@ -48,6 +49,19 @@ QString secondsText(double seconds) {
     if (seconds < 0.9995)
         return withUnit(seconds * 1e3, " ms");
     return seconds < 600 ? withUnit(seconds, " s") : withUnit(seconds / 60, " min");
+}
+
+QString typeset(std::string_view words) {
+    // Only a whole word as printf writes it, so that a name, or a value that is to be typed, stays.
+    static const QRegularExpression number(R"((?<![^\s(])(-?)(\d(?:\.\d+)?)e([-+]\d{2,3})(?!\.?\w))");
+    QString text = toQt(words);
+    for (auto match = number.match(text); match.hasMatch(); match = number.match(text)) {
+        const QString sign = match.capturedLength(1) > 0 ? "−" : "";
+        const QString factor = match.captured(2) == "1" ? "" : match.captured(2) + "·";
+        text.replace(match.capturedStart(), match.capturedLength(),
+                     sign + factor + powerOfTenText(match.captured(3).toInt()));
+    }
+    return text;
 }
 
 QString asTyped(const QString& text) {

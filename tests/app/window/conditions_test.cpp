@@ -1,10 +1,11 @@
 #include "app/conditions/marks.hpp"
 #include "tests/app/window/driver.hpp"
 
-#include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QTest>
+#include <QTextDocumentFragment>
 #include <QToolButton>
 
 namespace residua::test {
@@ -14,10 +15,7 @@ class Conditions : public Window {
 protected:
     const Problem& problem() { return *workspace().study().problem; }
 
-    void openSample(const std::string& name) {
-        open(sourcePath("resources/samples/" + name));
-        click("Physics");
-    }
+    void openSample(const std::string& name) { open(sourcePath("resources/samples/" + name)); }
 
     /// Does something that changes the set-up, and waits for the new problem.
     void change(const std::function<void()>& action) {
@@ -39,12 +37,6 @@ protected:
             throw std::runtime_error("no menu item is called " + text.toStdString());
         };
         itemOf(itemOf(menu, what)->menu(), where)->trigger();
-    }
-
-    void chooseFile(const std::string& path) {
-        QFileDialog* dialog = window->findChildren<QFileDialog*>().back();
-        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(path));
-        static_cast<QDialog*>(dialog)->accept();
     }
 
     int markPixels(std::size_t row) { return pixelsNear(pixelsOf("Field view"), markColour(row)); }
@@ -101,11 +93,32 @@ TEST_F(Conditions, ABadFormulaLosesNothing) {
     EXPECT_EQ(problem().mesh->cells.size(), cells);
 }
 
+TEST_F(Conditions, RefiningKeepsTheCoarserCountsInSight) {
+    click("Remove", 2);
+    openSample("plate.msh");
+    finishRace();
+    const Runs coarse = runs();
+    EXPECT_FALSE(shows("by unknowns"));
+    change([&] { click("Refine"); });
+    finishRace();
+    const QString table =
+        QTextDocumentFragment::fromHtml(dynamic_cast<QLabel&>(control("Iterations by refinement")).text())
+            .toPlainText()
+            .simplified();
+    EXPECT_TRUE(table.contains(QString("CG+Jacobi %1 → %2").arg(coarse[0]->iterations).arg(runs()[0]->iterations)))
+        << table.toStdString();
+    // Half the edge length is four times the condition, and so twice CG's iterations.
+    EXPECT_NEAR(1.0 * runs()[0]->iterations / coarse[0]->iterations, 2, 0.4);
+    change([&] { type("Source", "x"); });
+    EXPECT_FALSE(shows("by unknowns"));
+}
+
 TEST_F(Conditions, AClickedFaceCarriesALoad) {
     openSample("bracket.msh");
     change([&] { add("Fix", "bolts"); });
     change([&] { choose("Equation", "Elasticity"); });
     EXPECT_EQ(problem().nodeMap.components, 3);
+    EXPECT_TRUE(eventually([&] { return !runs().empty() && runs()[0]->request.method == "cg+amg"; }));
     add("Load", "Click a face…");
     ASSERT_TRUE(shows("Esc cancels"));
     wait(500);

@@ -6,7 +6,11 @@
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QDropEvent>
+#include <QFileDialog>
 #include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 #include <QTest>
@@ -131,6 +135,21 @@ void Window::trigger(const QString& text) {
         }
     }
     FAIL() << "no menu item is called " << text.toStdString();
+}
+
+void Window::chooseFile(const std::string& path) {
+    QFileDialog* dialog = window->findChildren<QFileDialog*>().back();
+    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(path));
+    static_cast<QDialog*>(dialog)->accept();
+}
+
+void Window::drop(const std::string& path) {
+    QMimeData dragged;
+    dragged.setUrls({QUrl::fromLocalFile(path.c_str())});
+    QDragEnterEvent enter({500, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QDropEvent release({500, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QApplication::sendEvent(window->windowHandle(), &enter);
+    QApplication::sendEvent(window->windowHandle(), &release);
 }
 
 QImage Window::pixelsOf(const QString& name) {

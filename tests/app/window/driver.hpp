@@ -40,6 +40,10 @@ protected:
     void press(const QString& keys);
     /// Triggers the menu item with that text.
     void trigger(const QString& text);
+    /// Answers the file dialog that is open.
+    void chooseFile(const std::string& path);
+    /// Drags a file on to the middle of the window.
+    void drop(const std::string& path);
     /// What the screen shows of a control.
     QImage pixelsOf(const QString& name);
 

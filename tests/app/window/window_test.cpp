@@ -3,12 +3,9 @@
 #include "tests/app/window/driver.hpp"
 
 #include <QAbstractButton>
-#include <QApplication>
 #include <QDialog>
-#include <QDropEvent>
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QTest>
 #include <QTreeWidget>
@@ -106,14 +103,7 @@ TEST_F(Window, ABadFileNamesItsLineAndKeepsTheWork) {
     open("poisson2d:16");
     finishRace();
     const Study before = workspace().study();
-    const std::string path =
-        folder.write("<b>bad.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 4\n2 2 x\n");
-    QMimeData dragged;
-    dragged.setUrls({QUrl::fromLocalFile(path.c_str())});
-    QDragEnterEvent enter({300, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-    QDropEvent drop({300, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-    QApplication::sendEvent(window.get(), &enter);
-    QApplication::sendEvent(window.get(), &drop);
+    drop(folder.write("<b>bad.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 4\n2 2 x\n"));
 
     ASSERT_TRUE(eventually([&] { return shows("<b>bad.mtx:4"); }));
     EXPECT_EQ(workspace().study().problem, before.problem);
@@ -144,6 +134,8 @@ TEST_F(Window, AsksWhatAnAmbiguousFileIs) {
 }
 
 TEST_F(Window, SettingsReachTheSolverAndVerdictsAreExplained) {
+    click("Auto"); // a list that the user has touched is kept, with its CG
+    click("Auto");
     open("convdiff2d:12:1");
     finishRace();
     ASSERT_EQ(runs()[0]->outcome.verdict, Verdict::unsuitable);
