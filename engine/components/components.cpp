@@ -1,5 +1,6 @@
 #include "engine/components/components.hpp"
 
+#include "engine/model/disjoint_sets.hpp"
 #include "kernels/exec/loops_host.hpp"
 
 #include <map>
@@ -55,21 +56,11 @@ std::vector<Index> topologicalOrder(const Digraph& acyclic) {
 
 /// For each vertex, one that stands for all that it is connected to, with the edges or against them.
 std::vector<Index> islandsOf(const Digraph& graph) {
-    std::vector<Index> leader(graph.vertices());
-    std::iota(leader.begin(), leader.end(), 0);
-    const auto leaderOf = [&](Index v) {
-        while (leader[v] != v)
-            v = leader[v] = leader[leader[v]];
-        return v;
-    };
+    DisjointSets islands(graph.vertices());
     for (Index v = 0; v < graph.vertices(); ++v)
-        for (const Index next : graph.successors(v)) {
-            const Index a = leaderOf(v), b = leaderOf(next);
-            leader[std::max(a, b)] = std::min(a, b);
-        }
-    for (Index& up : leader)
-        up = leader[up];
-    return leader;
+        for (const Index next : graph.successors(v))
+            islands.join(v, next);
+    return std::move(islands).labels();
 }
 
 std::vector<BowTiePart> bowTie(const Digraph& acyclic, const std::vector<Index>& order,

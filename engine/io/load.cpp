@@ -4,9 +4,11 @@
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/formats.hpp"
+#include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/matrices/entries.hpp"
 #include "engine/io/readers.hpp"
+#include "engine/io/tables/table.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
 
@@ -88,12 +90,20 @@ Input readContent(const Source& raw, const Request& request, int depth) {
     std::string converted;
     const std::string_view bytes = plainText(raw.name, raw.bytes, converted);
     const Source source{raw.name, bytes, raw.monitor, raw.wanted, raw.isOnDisk && bytes.data() == raw.bytes.data()};
-    if (trim(bytes).empty())
+    const FormatInfo* format = request.forced == nullptr ? identifyFormat(source.name, bytes) : nullptr;
+    const Reader read = request.forced != nullptr ? request.forced
+                        : format != nullptr       ? format->read
+                                                  : request.forTables;
+    const bool holdsEdges = read == readEdgeList || (read == readAnyTable && source.wanted == InputKind::graph);
+    if (trim(bytes).empty() && !holdsEdges)
         source.fail("the file is empty");
-    if (request.forced != nullptr)
-        return request.forced(source);
-    const FormatInfo* format = identifyFormat(source.name, bytes);
-    return format != nullptr ? format->read(source) : request.forTables(source);
+    try {
+        return read(source);
+    } catch (const NoRows&) {
+        if (!holdsEdges)
+            throw;
+        return GraphBuilder(source).finish();
+    }
 }
 
 Input readFile(const std::string& path, const Request& request, Monitor& monitor) {

@@ -62,8 +62,8 @@ struct Pass {
 
 template <class Value>
 __device__ Value sumOverWarp(Value value, int width = warpLanes) {
-    constexpr int words = sizeof(Value) / sizeof(int);
-    static_assert(sizeof(Value) % sizeof(int) == 0);
+    constexpr std::size_t bytes = sizeof(Value), words = bytes / sizeof(int);
+    static_assert(bytes % sizeof(int) == 0);
     for (int distance = width / 2; distance > 0; distance /= 2) {
         int bits[words];
         memcpy(bits, &value, sizeof(Value));

@@ -69,10 +69,10 @@ void GraphBuilder::place(Index vertex, double x, double y) {
 }
 
 Input GraphBuilder::finish(bool isDirectedIfEmpty) {
-    if (vertices_ == 0)
-        source_.fail("the graph has no vertices");
     source_.monitor.report("Sorting the edges", -1);
     Input input;
+    if (vertices_ == 0)
+        input.notes.emplace_back("The graph has no vertices.");
     Graph graph;
     graph.adjacency = Digraph::fromEdges(vertices_, edges_);
     graph.directed = edges_.empty() ? isDirectedIfEmpty : hasDirectedEdge_;

@@ -198,9 +198,9 @@ Input graphOfNames(const Table& table, const EdgeColumns& columns) {
                                           "touches. If it is a heading, start it with #.",
                                           excerpt(first.from), excerpt(first.to)));
     }
-    if (reader.commentLines() > 0)
+    if (reader.doubtfulComments() > 0)
         input.notes.push_back(fmt::format("Skipped as comments: {} starting with # or %. Put such a name in quotes.",
-                                          counted(reader.commentLines(), "line")));
+                                          counted(reader.doubtfulComments(), "line")));
     return input;
 }
 

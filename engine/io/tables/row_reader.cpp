@@ -25,7 +25,9 @@ bool RowReader::next(Row& row) {
         rowStart_ = position_;
         skipPadding();
         if (startsComment({position_, end_})) {
-            ++commentLines_;
+            doubtfulComments_ +=
+                end_ - position_ > 1 && std::string_view(" \t\r\n#%").find(position_[1]) == std::string_view::npos ? 1
+                                                                                                                   : 0;
             skipLine();
             continue;
         }

@@ -152,7 +152,7 @@ void Table::takeSample(std::string_view text) {
         sampleStarts_.push_back(reader.rowStart());
     }
     if (sample_.empty())
-        source_.fail("the file holds no data, only headings or comments");
+        throw NoRows(source_.name);
 }
 
 void Table::findHeader() {
@@ -188,7 +188,7 @@ void Table::findHeader() {
     if (first == 0)
         return;
     if (first == sample_.size())
-        source_.fail("the file holds no data, only headings or comments");
+        throw NoRows(source_.name);
 
     if (heading) {
         for (const std::string_view name : sample_[*heading])

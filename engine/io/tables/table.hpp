@@ -1,8 +1,15 @@
 #pragma once
 
 #include "engine/io/source.hpp"
+#include "engine/model/input_error.hpp"
 
 namespace residua {
+
+/// A table with nothing in it, which is an error unless it is known to be a list of edges.
+class NoRows : public InputError {
+public:
+    explicit NoRows(const std::string& file) : InputError(file, "the file holds no data, only headings or comments") {}
+};
 
 /// A row's fields, pointing into the file: trimmed, without their quotes, and with no empty ones at the end.
 using Row = std::vector<std::string_view>;
@@ -18,7 +25,8 @@ public:
     /// Where the last row began.
     const char* rowStart() const { return rowStart_; }
     const char* position() const { return position_; }
-    std::int64_t commentLines() const { return commentLines_; }
+    /// Comment lines whose mark is joined to a word, as that of a name such as #tag would be.
+    std::int64_t doubtfulComments() const { return doubtfulComments_; }
 
 private:
     void skipPadding();
@@ -33,7 +41,7 @@ private:
     char separator_;
     std::size_t margin_;
     const char* rowStart_ = nullptr;
-    std::int64_t commentLines_ = 0;
+    std::int64_t doubtfulComments_ = 0;
 };
 
 /// The layout of a CSV file or of any other text in rows and columns, as its first rows show it.

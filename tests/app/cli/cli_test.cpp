@@ -1,11 +1,4 @@
-// Runs the real program, as a script would.
-
-#include "tests/support/files.hpp"
-
-#include <nlohmann/json.hpp>
-#include <sys/wait.h>
-
-#include <filesystem>
+#include "tests/app/cli/script.hpp"
 
 namespace residua {
 namespace {
@@ -13,36 +6,8 @@ namespace {
 using nlohmann::json;
 using namespace test;
 
-class Cli : public testing::Test {
+class Cli : public Script {
 protected:
-    struct Result {
-        int code;
-        std::string out, errors;
-    };
-
-    /// Runs a shell line in the scratch folder, with the program on the PATH and no display.
-    Result shell(const std::string& line) const {
-        const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-        const std::string script =
-            scratch.write("script", "unset DISPLAY WAYLAND_DISPLAY\nPATH='" + programs + "':$PATH\ncd '" +
-                                        scratch.path("") + "'\n(" + line + ") >stdout 2>stderr\n");
-        // NOLINTNEXTLINE(bugprone-command-processor): the shell is what is being tested through
-        const int status = std::system(("bash '" + script + "'").c_str());
-        return {WEXITSTATUS(status), readFile(scratch.path("stdout")), readFile(scratch.path("stderr"))};
-    }
-    json jsonOf(const std::string& line, int code = 0) const {
-        const Result result = shell(line + " --json");
-        EXPECT_EQ(result.code, code) << line << "\n" << result.errors;
-        return json::parse(result.out);
-    }
-    void expectRefusal(const std::string& line, int code, const std::string& words) const {
-        const Result result = shell(line);
-        EXPECT_EQ(result.code, code) << line;
-        EXPECT_EQ(result.out, "") << line;
-        EXPECT_NE(result.errors.find(words), std::string::npos) << line << "\n" << result.errors;
-    }
-
-    ScratchFolder scratch;
     /// [2 1; 0 4], whose solution for ones is (3/8, 1/4).
     std::string small =
         scratch.write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 2\n1 2 1\n2 2 4\n");
@@ -74,8 +39,7 @@ TEST_F(Cli, SolveReportsEachRunAndWritesFiles) {
     EXPECT_TRUE(result["runs"][0]["residual"].is_null());
     EXPECT_EQ(result["runs"][1]["verdict"], "converged");
     EXPECT_NEAR(result["runs"][1]["solution_max"], 0.375, 1e-9);
-    EXPECT_TRUE(readFile(scratch.path("h.csv"))
-                    .starts_with("run,method,iteration,residual,true_residual\n2,qmrcgstab+jacobi,0,1,1\n"));
+    EXPECT_TRUE(file("h.csv").starts_with("run,method,iteration,residual,true_residual\n2,qmrcgstab+jacobi,0,1,1\n"));
     EXPECT_EQ(jsonOf("residua solve s.mtx --rhs s_b.mtx --x0 x.mtx")["runs"][0]["iterations"], 0);
 
     const json onMesh = jsonOf("residua solve '" + sourcePath("tests/data/tricky/unused_node.msh") + "'")["runs"][0];
@@ -104,7 +68,7 @@ TEST_F(Cli, MissingResourcesExitWithThreeAndLoseNothing) {
     expectRefusal("residua solve dense:2000000", 3, "TiB");
     scratch.write("x.mtx", "earlier");
     EXPECT_EQ(shell("trap '' XFSZ; ulimit -f 4; residua solve poisson2d:64 -o x.mtx").code, 3);
-    EXPECT_EQ(readFile(scratch.path("x.mtx")), "earlier");
+    EXPECT_EQ(file("x.mtx"), "earlier");
 }
 
 TEST_F(Cli, AnInterruptKeepsTheResultsSoFar) {
@@ -113,10 +77,10 @@ TEST_F(Cli, AnInterruptKeepsTheResultsSoFar) {
         shell("residua solve poisson2d:700 -m jacobi -m cg --device cpu --max-iterations 1e9 --system s.mtx -o h.csv "
               "--json & until [ -e s_b.mtx ]; do sleep 0.05; done; kill -INT $!; wait $!; echo $? >code")
             .out);
-    EXPECT_EQ(readFile(scratch.path("code")), "130\n");
+    EXPECT_EQ(file("code"), "130\n");
     EXPECT_EQ(result["runs"][0]["verdict"], "cancelled");
     EXPECT_EQ(result["runs"][1]["verdict"], "cancelled");
-    EXPECT_TRUE(readFile(scratch.path("h.csv")).starts_with("run,method"));
+    EXPECT_TRUE(file("h.csv").starts_with("run,method"));
 }
 
 TEST_F(Cli, SetUpFetchesMicromambaIfThereIsNoCondaToolAndInstallsOnce) {
@@ -128,7 +92,7 @@ TEST_F(Cli, SetUpFetchesMicromambaIfThereIsNoCondaToolAndInstallsOnce) {
         "PATH=$PWD/tools RESIDUA_CACHE=$PWD/cache RESIDUA_MICROMAMBA_URL=file://$PWD/download; source '" +
         sourcePath("scripts/toolchain.sh") + "'; use_toolchain && use_toolchain");
     EXPECT_EQ(result.code, 0) << result.errors;
-    const std::string calls = readFile(scratch.path("calls"));
+    const std::string calls = file("calls");
     EXPECT_TRUE(calls.starts_with("create --yes --prefix " + scratch.path("cache/toolchain"))) << calls;
     EXPECT_NE(calls.find(" qt6-charts="), std::string::npos);
     EXPECT_EQ(std::ranges::count(calls, '\n'), 1);

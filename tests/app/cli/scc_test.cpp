@@ -1,33 +1,34 @@
-#include "tests/support/files.hpp"
-
-#include <nlohmann/json.hpp>
-#include <sys/wait.h>
-
-#include <filesystem>
+#include "tests/app/cli/script.hpp"
 
 namespace residua::test {
 namespace {
 
-class SccCommand : public testing::Test {
+class SccCommand : public Script {
 protected:
-    /// Runs `residua scc` in the scratch folder, with no display, and returns its exit code.
     int scc(const std::string& arguments, const std::string& wrapper = "") const {
-        const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("residua");
-        const std::string line = "cd '" + folder.path("") + "' && env -u DISPLAY " + wrapper + " '" + program.string() +
-                                 "' scc " + arguments + " >out 2>errors";
-        const int status = std::system(line.c_str()); // NOLINT(bugprone-command-processor)
-        return WEXITSTATUS(status);
+        return shell(wrapper + " residua scc " + arguments).code;
     }
-    std::string file(const std::string& name) const { return readFile(folder.path(name)); }
-
-    ScratchFolder folder;
 };
 
+TEST_F(SccCommand, TakesAnEmptyGraph) {
+    for (const auto& [name, content] :
+         {std::pair{"a.txt", ""}, {"b.txt", "# none\n"}, {"c.csv", "source,target\n"}, {"d.dot", "digraph {}\n"}}) {
+        scratch.write(name, content);
+        const auto result = jsonOf(std::string("residua scc -a auto -a tarjan -a fb -a coloring -a obf -o out.csv -o "
+                                               "out.graphml ") +
+                                   (RESIDUA_GUI != 0 ? "-o out.png " : "") + name);
+        EXPECT_EQ(result["vertices"], 0);
+        for (const auto& run : result["runs"])
+            EXPECT_EQ(run["scc_count"], 0);
+        EXPECT_EQ(file("out.csv"), "vertex,component\n");
+    }
+}
+
 TEST_F(SccCommand, RacesAndExports) {
-    folder.write("g.txt", "b a\na b\nc a\n");
+    scratch.write("g.txt", "b a\na b\nc a\n");
     ASSERT_EQ(scc("g.txt -a fb -a tarjan --json -o c.csv -o g.dot -o g.graphml -o c.condensation.dot"), 0)
-        << file("errors");
-    const auto json = nlohmann::json::parse(file("out"));
+        << file("stderr");
+    const auto json = nlohmann::json::parse(file("stdout"));
     EXPECT_EQ(json["vertices"], 3);
     EXPECT_EQ(json["edges"], 3);
     ASSERT_EQ(json["runs"].size(), 2);
@@ -47,14 +48,14 @@ TEST_F(SccCommand, RacesAndExports) {
 
 TEST_F(SccCommand, TakesAMatrixAsAGraph) {
     ASSERT_EQ(scc("'" + sourcePath("tests/data/tricky/repeated_entries.mtx") + "' --json -o c.csv"), 0);
-    EXPECT_EQ(nlohmann::json::parse(file("out"))["runs"][0]["scc_count"], 3);
+    EXPECT_EQ(nlohmann::json::parse(file("stdout"))["runs"][0]["scc_count"], 3);
     EXPECT_TRUE(file("c.csv").starts_with("vertex,component\n1,"));
 }
 
 TEST_F(SccCommand, RefusesWithTheRightCode) {
-    folder.write("g.csv", "a,b\nb,a\n");
+    scratch.write("g.csv", "a,b\nb,a\n");
     EXPECT_EQ(scc("g.csv -a kosaraju"), 2);
-    EXPECT_NE(file("errors").find("auto, tarjan, fb, coloring, obf"), std::string::npos);
+    EXPECT_NE(file("stderr").find("auto, tarjan, fb, coloring, obf"), std::string::npos);
     EXPECT_EQ(scc("g.csv -o g.csv"), 2);
     EXPECT_EQ(file("g.csv"), "a,b\nb,a\n");
     EXPECT_EQ(scc("g.csv --device cuda:99"), 3);
@@ -65,7 +66,7 @@ TEST_F(SccCommand, AnInterruptKeepsTheRunsThatHadEnded) {
     EXPECT_EQ(scc("grid:1500 --device cpu -a tarjan -a fb --json -o c.csv",
                   "timeout --foreground --preserve-status -s INT 6"),
               130);
-    EXPECT_EQ(nlohmann::json::parse(file("out"))["runs"].size(), 1);
+    EXPECT_EQ(nlohmann::json::parse(file("stdout"))["runs"].size(), 1);
     EXPECT_TRUE(file("c.csv").starts_with("vertex,component\n0,"));
 }
 
@@ -73,7 +74,7 @@ TEST_F(SccCommand, AnInterruptKeepsTheRunsThatHadEnded) {
 TEST_F(SccCommand, DrawsWithNoDisplay) {
     for (const char* input : {"chain:3:4", "rmat:14"}) {
         ASSERT_EQ(scc(input + std::string(" -o figure.png")), 0);
-        EXPECT_EQ(file("errors"), "");
+        EXPECT_EQ(file("stderr"), "");
         EXPECT_EQ(file("figure.png").substr(1, 3), "PNG");
         EXPECT_GT(file("figure.png").size(), 60'000);
     }

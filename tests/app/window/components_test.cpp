@@ -53,6 +53,13 @@ TEST_F(ComponentsWindow, DrawsAGraphAtOnceAndFoldsIt) {
         [&] { return pixelsNear(pixelsOf(drawing), firstColour) < 1.2 * pixelsNear(unfolded, firstColour); }));
 }
 
+TEST_F(ComponentsWindow, OpensAnEmptyGraph) {
+    openSmallGraph();
+    open(folder.write("empty.dot", "digraph {}\n"));
+    EXPECT_TRUE(eventually([&] { return endedRuns() == 5 && workspace().study().decomposition->runs[0].count == 0; }));
+    EXPECT_TRUE(eventually([&] { return table().model()->rowCount() == 0; }));
+}
+
 TEST_F(ComponentsWindow, SharesOneSelectionAndExplainsIt) {
     openSmallGraph();
     type("Find a vertex", "nobody");
