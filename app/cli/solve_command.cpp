@@ -87,6 +87,22 @@ std::vector<RunRequest> requestsOf(const CommonOptions& common, const SolveOptio
     return requests;
 }
 
+void mentionIdleFlags(std::span<const RunRequest> requests) {
+    const SolveSettings &given = requests.front().settings, defaults;
+    const auto mention = [&](bool changed, bool MethodTraits::* reads, std::string_view flag, bool readBySsor = false) {
+        const auto takesIt = [&](const RunRequest& request) {
+            const MethodInfo& method = *Method::parse(request.method).info;
+            return method.traits.*reads || method.name == "auto" || (readBySsor && request.method.ends_with("+ssor"));
+        };
+        if (changed && std::ranges::none_of(requests, takesIt))
+            printMessage(fmt::format("{} has no effect on the chosen methods.", flag));
+    };
+    mention(given.omega.has_value(), &MethodTraits::omega, "--omega", true);
+    mention(given.damping != defaults.damping, &MethodTraits::damping, "--damping");
+    mention(given.restart != defaults.restart, &MethodTraits::restart, "--restart");
+    mention(given.order != defaults.order, &MethodTraits::order, "--order");
+}
+
 ExitCode exitCodeOf(const Runs& runs) {
     ExitCode code = done;
     for (const auto& run : runs) {
@@ -104,6 +120,7 @@ ExitCode exitCodeOf(const Runs& runs) {
 
 ExitCode solve(const CommonOptions& options, std::span<const RunRequest> requests, const std::string& systemPath) {
     validateRequests(requests);
+    mentionIdleFlags(requests);
     const std::vector<std::string> inputs = filesRead(options.input, options.setup);
     ProblemSetup setup = options.setup;
     for (const std::string& path : options.outputs)

@@ -75,7 +75,8 @@ void printSolveJson(const Study& study) {
 
 void printSolveText(const Study& study) {
     const Problem& problem = *study.problem;
-    fmt::print("{}: {} unknowns\n", problem.input->name, problem.system->matrix->cols);
+    const Index unknowns = problem.system->matrix->cols;
+    fmt::print("{}: {} unknown{}\n", problem.input->name, unknowns, unknowns == 1 ? "" : "s");
     printFindings(problem.findings);
 
     const auto number = [](const char* format, double value) {

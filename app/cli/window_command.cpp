@@ -33,6 +33,7 @@ ExitCode showWindow(const CommonOptions& options) {
         return static_cast<ExitCode>(openWindow({options.input, options.load, options.setup}));
     if (options.input.empty())
         return drawFirstExample(options);
+    loadInput(options.input, options.load); // a mistyped command or file is the likelier fault
     throw InputError(fmt::format("There is no display to open '{}' on. The commands info, solve and scc need none; "
                                  "residua --help lists them.",
                                  options.input));

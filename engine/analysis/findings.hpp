@@ -13,4 +13,7 @@ std::string placeOf(const Problem& problem, Index unknown);
 /// A floating part on which the right-hand side does not sum to zero, so that no solution exists; or null.
 const std::vector<Index>* unbalancedPart(const Problem& problem, double tolerance);
 
+/// Whether an elastic body is free to slide or turn as a whole and its load pushes it that way: no solution exists.
+bool loadDrivesRigidMotion(const Problem& problem, double tolerance);
+
 } // namespace residua

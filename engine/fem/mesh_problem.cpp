@@ -38,9 +38,9 @@ void reportCells(Problem& problem, const CellSurvey& survey) {
                              fault, mesh.nodeIds[nodes.front()]),
                  remedy, idsOf(mesh, nodes)});
     };
-    report("flat-cell", survey.flatCells, "flat and left out of the equations",
+    report("bad-cells", survey.flatCells, "flat and left out of the equations",
            "Mesh this place again, or merge the nodes that coincide.");
-    report("inverted-cell", survey.tangledCells, "partly turned inside out",
+    report("bad-cells", survey.tangledCells, "partly turned inside out",
            "Mesh this place again, or check the order of the cells' nodes; the solution is wrong near them.");
 }
 

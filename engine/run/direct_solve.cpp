@@ -12,6 +12,9 @@
 namespace residua {
 namespace {
 
+constexpr Index mostRows = 50'000;
+constexpr std::int64_t mostEntries = 2'500'000, mostInBand = 10'000'000;
+
 using Sparse = Eigen::SparseMatrix<double>;
 using Factors = Eigen::SparseLU<Sparse>;
 
@@ -36,11 +39,18 @@ std::unique_ptr<Factors> factorise(const Sparse& a, Monitor& monitor) {
 
 } // namespace
 
-DirectSolution solveDirectly(const LinearSystem& system, double tolerance, Monitor& monitor) {
-    if (!fitsDirectSolve(*system.matrix))
-        throw Unsuitable(
-            fmt::format("Sparse LU takes at most {} rows and {} entries.", mostDirectRows, mostDirectEntries),
-            "Use auto.");
+bool fitsDirectSolve(const Problem& problem) {
+    const Matrix& matrix = *problem.system->matrix;
+    return (matrix.rows <= mostRows && matrix.storedEntries() <= mostEntries) ||
+           matrix.rows * (2 * std::int64_t{problem.facts.bandwidth} + 1) <= mostInBand;
+}
+
+DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& monitor) {
+    if (!fitsDirectSolve(problem))
+        throw Unsuitable(fmt::format("Sparse LU takes at most {} rows and {} entries, or a band of {} entries.",
+                                     mostRows, mostEntries, mostInBand),
+                         "Use auto.");
+    const LinearSystem& system = *problem.system;
     const Stopwatch watch;
     const ScaledSystem scaled(system);
     const Sparse a = toEigen(scaled.matrix());

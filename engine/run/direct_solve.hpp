@@ -1,17 +1,12 @@
 #pragma once
 
-#include "kernels/exec/monitor.hpp"
+#include "engine/model/problem.hpp"
 #include "kernels/solvers/solver.hpp"
 
 namespace residua {
 
-/// Fill-in makes the time and memory of larger factorisations hard to foresee.
-constexpr Index mostDirectRows = 50'000;
-constexpr std::int64_t mostDirectEntries = 2'500'000;
-
-inline bool fitsDirectSolve(const Matrix& matrix) {
-    return matrix.rows <= mostDirectRows && matrix.storedEntries() <= mostDirectEntries;
-}
+/// Whether the system is small or narrowly banded. Fill-in makes the cost of other factorisations hard to foresee.
+bool fitsDirectSolve(const Problem& problem);
 
 struct DirectSolution {
     SolveRecord record; ///< an iteration is one pair of triangular solves
@@ -19,6 +14,6 @@ struct DirectSolution {
 };
 
 /// Eigen's sparse LU with iterative refinement, judged like any iteration. Throws Unsuitable or Cancelled.
-DirectSolution solveDirectly(const LinearSystem& system, double tolerance, Monitor& monitor);
+DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& monitor);
 
 } // namespace residua

@@ -18,6 +18,8 @@ constexpr double hostBytesPerSecondEachThread = 8e9, mostHostBytesPerSecond = 80
 constexpr double multigridCostOnCpu = 250, multigridCostOnGpu = 600, multigridFactorForElasticity = 2;
 /// Red/black SOR on a grid takes more iterations than CG, and far cheaper ones.
 constexpr double sorShareOfCg = 0.4;
+/// Upwind differences reach it at a cell Péclet number of 1.
+constexpr double strongSkew = 0.65;
 
 bool isElastic(const Problem& problem) {
     return problem.system->nearNullSpace.modes > 1;
@@ -33,7 +35,9 @@ double likelyIterations(const Problem& problem) {
         dim = problem.input->grid->nz > 1 ? 3 : 2;
     else if (problem.input->mesh)
         dim = problem.input->mesh->dim;
-    return (isElastic(problem) ? 20 : 2.5) * std::pow(rows, 1.0 / dim);
+    // A narrow band gives away a long, thin domain.
+    const double width = std::max(std::pow(rows, 1.0 / dim), rows / (problem.facts.bandwidth + 1));
+    return (isElastic(problem) ? 30 : 2.5) * width;
 }
 
 double multigridCost(const Problem& problem, Device device) {
@@ -81,11 +85,17 @@ Choice chooseMethods(const Problem& problem, Device device) {
     const bool worthMultigrid = likelyIterations(problem) > multigridCost(problem, device);
     const auto& stencil = problem.system->stencil;
     if (stencil && stencil->fixed.empty() && sorShareOfCg * likelyIterations(problem) < multigridCost(problem, device))
-        return {{"rb-sor", "cg+amg"}, "on a plain grid its best ω is known, and it needs no stored matrix"};
+        return {{"rb-sor", "cg+amg"}, "on a plain grid it needs no stored matrix, and moves the fewest bytes"};
     if (!problem.facts.zeroDiagonals.empty())
         return {{"gmres", "qmrcgstab"}, "the diagonal has zeros, which rules out the preconditioners"};
+    if (problem.facts.weaklyDominant && !problem.facts.diagonallyDominant && problem.facts.skew > strongSkew)
+        return {{"gabp", "qmrcgstab+amg", "qmrcgstab+ilu", "gmres+amg", "gmres+ilu"},
+                "the matrix looks like strong upwind convection, on which Krylov methods are erratic"};
+    if (!problem.facts.symmetric && problem.facts.weaklyDominant && worthMultigrid)
+        return {{"qmrcgstab+amg", "qmrcgstab+ilu", "gabp", "gmres+ilu"},
+                "the matrix is not symmetric, and large enough to repay multigrid's set-up"};
     if (whyUnsuitable(problem, Method::parse("cg")))
-        return {{"qmrcgstab+jacobi", "qmrcgstab+ilu", "gmres+amg", "gmres+ilu"},
+        return {{"qmrcgstab+jacobi", "qmrcgstab+ilu", "gmres+amg", "gabp", "gmres+ilu"},
                 problem.facts.symmetric ? "the matrix is indefinite" : "the matrix is not symmetric"};
     if (worthMultigrid)
         return {{"cg+amg", "cg+ilu", "cg+jacobi", "qmrcgstab+ilu", "gmres+ilu"},
@@ -98,13 +108,16 @@ void chooseAttempts(Plan& plan, const Problem& problem, const RunRequest& reques
     const SolveSettings& settings = request.settings;
     const Choice choice = chooseMethods(problem, plan.device);
     const Matrix& matrix = *problem.system->matrix;
-    const bool direct = request.allowDirect && fitsDirectSolve(matrix);
+    const bool direct = request.allowDirect && fitsDirectSolve(problem);
     // A method that takes far longer than it should gives way to the next.
-    const auto allowance = static_cast<std::int64_t>(2000 + 10 * likelyIterations(problem));
+    const auto allowance = static_cast<std::int64_t>(std::min(5000.0, 1500 + 3 * likelyIterations(problem)));
     for (const std::string_view name : choice.methods) {
         Attempt& attempt = plan.attempts.emplace_back(Attempt{Method::parse(name), settings});
         if (direct || !attempt.method.info->traits.needsSymmetry || plan.attempts.size() == 1)
             attempt.settings.maxIterations = std::min(settings.maxIterations, allowance);
+        // Multigrid that is slow on a nonsymmetric matrix does not recover, and its iterations are dear.
+        if (name.ends_with("+amg") && !attempt.method.info->traits.needsSymmetry)
+            attempt.settings.maxIterations = std::min<std::int64_t>(settings.maxIterations, 300);
         if (matrix.rows <= 5000)
             attempt.settings.restart = std::max(settings.restart, 100);
     }

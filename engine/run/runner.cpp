@@ -71,7 +71,7 @@ void Runner::beginAttempt(Monitor& monitor) {
         run_.outcome = std::move(*refusal);
     } else if (attempt.method.info->name == "sparse-lu") {
         run_.device = Device::cpu();
-        DirectSolution direct = solveDirectly(*problem_.system, attempt.settings.tolerance, monitor);
+        DirectSolution direct = solveDirectly(problem_, attempt.settings.tolerance, monitor);
         adopt(direct.record);
         if (!direct.record.history.empty())
             frames_.store(run_,
@@ -135,9 +135,10 @@ bool Runner::fallsBack() const {
     const SolveSettings& asked = run_.request.settings;
     const Verdict verdict = run_.outcome.verdict;
     const bool atUsersLimit = verdict == Verdict::limit && run_.iterations >= asked.maxIterations;
-    const bool atSingleFloor = asked.precision == Precision::float32 && run_.backwardError < 1e-6;
+    const bool atFloor =
+        run_.residual < 1e-2 && run_.backwardError < (asked.precision == Precision::float32 ? 1e-6 : 1e-14);
     return attempt_ + 1 < plan_.attempts.size() && !isSuccess(verdict) && verdict != Verdict::cancelled &&
-           !atUsersLimit && !atSingleFloor;
+           !atUsersLimit && !atFloor;
 }
 
 /// Keeps an ended attempt as the result, or clears the way for the next.
@@ -151,6 +152,9 @@ void Runner::conclude() {
             fmt::format(" {} ended as {} after {} iterations, so {} took over.", run_.method,
                         verdictName(run_.outcome.verdict), run_.iterations, plan_.attempts[++attempt_].method.name());
     } else {
+        if (plan_.attempts.size() > 1 && run_.outcome.remedy.ends_with("auto."))
+            run_.outcome.remedy = "No fallback is left. Heed the findings, rescale the equations, or try gmres with a "
+                                  "long restart.";
         storeFrame();
         solver_.reset();
         return;

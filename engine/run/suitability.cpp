@@ -31,6 +31,9 @@ std::optional<Outcome> whyUnsolvable(const Problem& problem, double tolerance) {
                                    "their right-hand side does not sum to zero.",
                                    part->size(), placeOf(problem, part->front())),
                        "Fix a value on that part, or balance its load.");
+    if (loadDrivesRigidMotion(problem, tolerance))
+        return refusal("There is no solution: the body is free to slide or turn, and its load pushes it that way.",
+                       "Fix it in more directions, or balance its load.");
     return std::nullopt;
 }
 

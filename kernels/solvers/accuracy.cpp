@@ -29,10 +29,12 @@ Outcome floorOutcome(const Accuracy& accuracy, bool singlePrecision) {
                 fmt::format("Single precision cannot bring the residual below {:.2g}.", accuracy.residual),
                 "Use mixed or double precision, or loosen the tolerance."};
     if (accuracy.backwardError() < 1e-14)
-        return {Verdict::stagnated,
-                fmt::format("Rounding alone leaves a residual of {:.2g}: the matrix is singular or nearly so.",
-                            accuracy.residual),
-                "Look for a missing boundary condition, or rescale the equations."};
+        return {
+            Verdict::stagnated,
+            fmt::format(
+                "Rounding alone leaves a residual of {:.2g}: the matrix is too ill-conditioned for double precision.",
+                accuracy.residual),
+            "Lessen any extreme contrast of coefficients or scales, and check that fixed values hold every part."};
     return {Verdict::stagnated,
             fmt::format("Restarting no longer helps; the attainable residual is {:.2g}.", accuracy.residual),
             "Use a stronger preconditioner, double precision, or auto."};

@@ -15,8 +15,8 @@ constexpr double noChange = 1e-3;
 std::int64_t patienceFor(Method method, const SolveSettings& settings, Index unknowns) {
     if (method.info->traits.restart)
         return std::max(300, 10 * settings.restart);
-    // CG lowers the error all along, while its residual may stay level for as many steps as there are unknowns.
-    const double plateau = method.info->traits.needsSymmetry ? 2.0 * unknowns : 20 * std::sqrt(unknowns);
+    // CG lowers the error all along, while its residual may stay level for many times more steps than unknowns.
+    const double plateau = method.info->traits.needsSymmetry ? 20.0 * unknowns : 20 * std::sqrt(unknowns);
     return static_cast<std::int64_t>(std::max(1000.0, plateau));
 }
 
@@ -67,7 +67,8 @@ Referee::Ruling Referee::review(std::span<const double> history, Halt halt, doub
 
 Referee::Ruling Referee::decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
     const bool single = settings_.precision == Precision::float32;
-    const double floor = single ? 1e-6 : 1e-14, tolerance = settings_.tolerance;
+    // A stationary method's own rounding adds up over its sweeps, and a restart costs it little.
+    const double floor = single ? 1e-6 : method_.info->traits.krylov ? 1e-14 : 1e-12, tolerance = settings_.tolerance;
     const bool nearFloor = accuracy.backwardError() < floor;
     const Outcome atFloor = floorOutcome(accuracy, single);
 
@@ -151,7 +152,13 @@ Outcome Referee::judgeTrend(std::span<const double> history) const {
     if (earlier.size() < stretch)
         return {};
     const double now = std::ranges::max(recent), before = std::ranges::max(earlier.last(stretch));
-    if (std::abs(std::log(now / before)) < noChange)
+    const double fall = std::log(before / now);
+    if (fall > 1e-9 && fall < noChange)
+        return {Verdict::stagnated,
+                fmt::format("The residual, {:.2g}, falls so slowly that it would need about {:.1g} iterations.", now,
+                            static_cast<double>(stretch) * std::log(now / settings_.tolerance) / fall),
+                strongerMethod()};
+    if (std::abs(fall) < noChange)
         return {Verdict::stagnated,
                 fmt::format("The residual has stayed at {:.2g} for {} iterations.", now, 2 * stretch),
                 strongerMethod()};
@@ -188,13 +195,12 @@ Outcome Referee::limit(std::span<const double> history, const Accuracy& accuracy
     Outcome outcome{Verdict::limit,
                     fmt::format("The limit of {} iterations was reached at a residual of {:.2g}.",
                                 settings_.maxIterations, accuracy.residual),
-                    strongerMethod()};
+                    "Raise the limit, or use a faster method."};
     const std::size_t stretch = history.size() / 4;
     const double fall = stretch > 0 ? std::log(history[history.size() - 1 - stretch] / history.back()) : 0;
     if (fall > noChange && accuracy.residual > settings_.tolerance) {
         const double more = static_cast<double>(stretch) * std::log(accuracy.residual / settings_.tolerance) / fall;
-        outcome.remedy = fmt::format("At its present rate it needs about {:.0f} more: raise the limit. Or: {}",
-                                     std::ceil(more), outcome.remedy);
+        outcome.remedy += fmt::format(" At its present rate it needs about {:.0f} more.", std::ceil(more));
     }
     return outcome;
 }

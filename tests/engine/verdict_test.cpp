@@ -211,6 +211,36 @@ TEST_P(Verdicts, EachFailureHasItsNameAndComesPromptly) {
     EXPECT_EQ(limited.iterations, 5);
 }
 
+TEST_P(Verdicts, APenaltyHidesNeitherAsymmetryNorItself) {
+    Matrix matrix = *gridSystem({10, 10, 1}, 2).matrix;
+    matrix.values.front() = 1e30;
+    const auto problem = problemOf(matrix);
+    EXPECT_EQ(verdictOf(*problem, "cg+jacobi"), Verdict::unsuitable);
+    EXPECT_EQ(problem->findings.front().code, "badly-scaled");
+    EXPECT_EQ(problem->findings.front().where, std::vector<std::int64_t>{1});
+}
+
+TEST_P(Verdicts, LongChainsAndStrongFlowsAreSolved) {
+    const auto chainOf = [](Index rows, double upwind) {
+        Matrix chain = *gridSystem({rows, 1, 1}, upwind).matrix;
+        std::ranges::replace(chain.values, 4 + 2 * upwind, 2 + upwind);
+        return problemOf(chain);
+    };
+    EXPECT_EQ(verdictOf(*chainOf(2000, 0), "gabp"), Verdict::converged);
+    EXPECT_EQ(verdictOf(*chainOf(60'000, 10), "auto"), Verdict::converged);
+    const auto flow = run(*makeProblem(loadInput("convdiff2d:128:100")), "auto", {}, false);
+    EXPECT_EQ(flow.outcome.verdict, Verdict::converged);
+    EXPECT_EQ(flow.choice.find("took over"), std::string::npos) << flow.choice;
+}
+
+TEST_P(Verdicts, ALooseElasticBodyIsSolvedOnlyIfItsLoadBalances) {
+    const auto pushed = [](const char* source) {
+        return problemOn(boxMesh({CellType::hexahedron}, 4), setupOf({"fix left:x=0", source}, Physics::elasticity));
+    };
+    EXPECT_EQ(verdictOf(*pushed("source 0,0,-1"), "auto"), Verdict::unsuitable);
+    EXPECT_EQ(verdictOf(*pushed("source 1,0,0"), "auto"), Verdict::converged);
+}
+
 TEST_P(Verdicts, FixedCellsHoldTheirValues) {
     ProblemSetup setup;
     setup.fixedCells = {"5:9,4=2", "12,10:15=-1"};

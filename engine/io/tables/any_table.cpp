@@ -83,6 +83,9 @@ Input withNote(Input input, std::string_view note) {
 /// Rows of three numbers that start with two indices.
 Input readThreeColumns(const Table& table, bool isSquare) {
     const Source& source = table.source();
+    if (source.wanted == InputKind::graph && isSquare)
+        return withNote(edgesOf(table), "Each line is read as an edge with a weight. If the table is an adjacency "
+                                        "matrix, use --as dense.");
     if (source.wanted == InputKind::graph)
         return edgesOf(table);
     if (source.wanted == InputKind::matrix) {

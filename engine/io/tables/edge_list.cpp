@@ -35,6 +35,8 @@ public:
             source.fail(row.front().begin(), "an edge needs a source and a target, but this line lacks one");
         if (row.size() != table_.columns())
             checkUnevenRow(row);
+        if (row.size() > 2 && ends_[1] == 1 && isArrow(row[1]))
+            return {row[0], row[2], row[1] != "--" && row[1] != "<->"};
         // Gephi's edge tables have this column.
         const bool hasType = type_ < table_.header().size() && type_ < row.size();
         return {row[ends_[0]], row[ends_[1]], !hasType || lowercase(row[type_]) != "undirected"};
@@ -55,6 +57,9 @@ private:
             refuse("give one edge a line, and put names with blanks in quotes");
     }
 
+    static bool isArrow(std::string_view field) {
+        return field == "->" || field == "-->" || field == "=>" || field == "→" || field == "--" || field == "<->";
+    }
     static bool hasAttributes(const Row& row) { return row.size() > 2 && row[2].starts_with('{'); }
 
     const Table& table_;

@@ -58,6 +58,7 @@ TEST_F(Cli, BadUsageAndInputExitWithTwo) {
     expectRefusal("residua solve a.mtx --gpu-memory lots", 2, "512M");
     expectRefusal("residua solve poisson2d:0", 2, "N must be");
     expectRefusal("residua solve poisson3d:5000", 2, "limit");
+    EXPECT_NE(shell("residua solve a.mtx -m gmres --omega 1.5").errors.find("no effect"), std::string::npos);
     expectRefusal("residua solve a.mtx -o x.docx", 2, ".csv");
     expectRefusal("residua solve a.mtx -o nowhere/x.csv", 2, "folder");
     expectRefusal("residua solve a.mtx -o ./a.mtx", 2, "input");

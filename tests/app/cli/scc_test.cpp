@@ -46,6 +46,13 @@ TEST_F(SccCommand, RacesAndExports) {
     EXPECT_TRUE(file("g.graphml").ends_with("</graphml>\n"));
 }
 
+TEST_F(SccCommand, AnArrowIsNoVertex) {
+    scratch.write("g.txt", "a -> b\nb -> a\nb -- c\n");
+    const auto result = jsonOf("residua scc g.txt");
+    EXPECT_EQ(result["vertices"], 3);
+    EXPECT_EQ(result["runs"][0]["scc_count"], 1);
+}
+
 TEST_F(SccCommand, TakesAMatrixAsAGraph) {
     ASSERT_EQ(scc("'" + sourcePath("tests/data/tricky/repeated_entries.mtx") + "' --json -o c.csv"), 0);
     EXPECT_EQ(nlohmann::json::parse(file("stdout"))["runs"][0]["scc_count"], 3);

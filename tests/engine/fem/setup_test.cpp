@@ -104,16 +104,16 @@ TEST(FemFindings, LocateFlatAndFoldedCells) {
     Mesh mesh = boxMesh({quad}, 4);
     mesh.cells.add(triangle, std::array{6, 7, 8});
     const auto withFlat = problemOn(mesh, setupOf({"fix left=0"}));
-    ASSERT_TRUE(findingOf(*withFlat, "flat-cell"));
-    EXPECT_EQ(findingOf(*withFlat, "flat-cell")->where, (std::vector<std::int64_t>{7, 8, 9}));
+    ASSERT_TRUE(findingOf(*withFlat, "bad-cells"));
+    EXPECT_EQ(findingOf(*withFlat, "bad-cells")->where, (std::vector<std::int64_t>{7, 8, 9}));
     EXPECT_EQ(withFlat->system->matrix->values,
               problemOn(boxMesh({quad}, 4), setupOf({"fix left=0"}))->system->matrix->values);
 
     mesh = boxMesh({quad}, 4);
     std::swap(mesh.cells.nodes[0], mesh.cells.nodes[1]);
     const auto folded = problemOn(mesh);
-    ASSERT_TRUE(findingOf(*folded, "inverted-cell"));
-    EXPECT_EQ(findingOf(*folded, "inverted-cell")->where, (std::vector<std::int64_t>{1, 2, 6, 7}));
+    ASSERT_TRUE(findingOf(*folded, "bad-cells"));
+    EXPECT_EQ(findingOf(*folded, "bad-cells")->where, (std::vector<std::int64_t>{1, 2, 6, 7}));
 
     for (Point& point : mesh.points)
         point[1] = 0;
