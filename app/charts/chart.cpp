@@ -84,7 +84,7 @@ QRectF placeLabel(QSizeF size, QPointF end, const QRectF& area, const std::vecto
             const QPointF nearest(std::clamp(end.x(), box.left(), box.right()), box.center().y());
             const double cost =
                 QLineF(end, nearest).length() + (across == gap ? 0 : gap) +
-                12.0 * std::ranges::count_if(inked, [&](QPointF point) { return box.contains(point); }) +
+                20.0 * std::ranges::count_if(inked, [&](QPointF point) { return box.contains(point); }) +
                 1000.0 * std::ranges::count_if(taken, [&](const QRectF& other) {
                     return other.adjusted(-gap, -1, gap, 1).intersects(box);
                 });

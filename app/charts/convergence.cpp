@@ -59,7 +59,7 @@ bool partsFromTruth(const Run& run) {
            });
 }
 
-/// Adds a run's true residuals: as a thin line where they were traced, else as marks.
+/// Adds a run's true residuals after its curve: as a thin line where they were traced, else as marks.
 void addTrueResiduals(Plot& plot, const Run& run, int colour) {
     constexpr std::size_t mostMarks = 24, mostPoints = 800;
     const std::vector<TrueResidual>& known = run.trueResiduals;
@@ -73,6 +73,9 @@ void addTrueResiduals(Plot& plot, const Run& run, int colour) {
     for (std::size_t k = 0; k < known.size(); ++k)
         if ((k % stride == 0 || k + 1 == known.size()) && (traced || known[k].iteration > 0))
             curve.points.emplace_back(known[k].iteration, known[k].residual);
+    // A run that has converged ends at its last ring, which may lie well below its estimate.
+    if (!traced && isSuccess(run.outcome.verdict) && !curve.points.empty() && curve.points.back().y() > 0)
+        std::swap(curve.label, plot.curves[plot.curves.size() - 2].label);
 }
 
 /// Sets the range of the residuals. A curve that blows up, or drops to nothing, leaves the chart rather than flatten

@@ -66,7 +66,8 @@ private:
             QStringList cells;
             for (const auto& [refinements, level] : levels_)
                 cells << "<td align=right>" + cellOf(level) + "</td>";
-            return "<tr><td>" + title.toHtmlEscaped() + "&emsp;</td>" + cells.join("<td>&ensp;→&ensp;</td>") + "</tr>";
+            return "<tr><td>" + title.toHtmlEscaped() + "&nbsp;&nbsp;&nbsp;</td>" +
+                   cells.join("<td>&nbsp;&nbsp;→&nbsp;&nbsp;</td>") + "</tr>";
         };
         QString rows = row("Iterations, by unknowns", [](const Level& level) {
                            return countText(level.unknowns);

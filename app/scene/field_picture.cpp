@@ -41,11 +41,11 @@ public:
             std::span(map_->unknownOf).subspan(static_cast<std::size_t>(node) * map_->components, map_->components);
         return std::ranges::count(unknowns, NodeMap::noUnknown) == map_->components;
     }
-    /// Of the finite values.
+    /// Of the finite values. A held node has a solution, but no residual and no variance.
     std::pair<double, double> range() const {
         double least = HUGE_VAL, most = -HUGE_VAL;
         for (Index node = 0; node < nodes(); ++node) {
-            if (const double value = (*this)(node); std::isfinite(value)) {
+            if (const double value = (*this)(node); std::isfinite(value) && (withFixed_ || !isHeld(node))) {
                 least = std::min(least, value);
                 most = std::max(most, value);
             }
@@ -232,6 +232,8 @@ FieldPicture makeFieldPicture(const std::shared_ptr<const Body>& body, const Fie
                         : isVector                       ? "Solution\n|u|"
                                                          : "Solution";
         picture.caption += " · iteration " + countText(frame.iteration);
+    } else {
+        picture.caption += " · its estimate of the diagonal of A⁻¹";
     }
     if (values->empty())
         return picture;

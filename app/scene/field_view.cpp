@@ -39,6 +39,15 @@ public:
 private:
     static constexpr int cutPositions = 200;
 
+    /// What of the results the picture depends on. Most snapshots change none of it, and need no drawing.
+    struct Source {
+        Selection selection;
+        std::shared_ptr<const Frame> newestFrame;
+        std::vector<Verdict> verdicts;
+
+        bool operator==(const Source&) const = default;
+    };
+
     QWidget* makeControls() {
         field_->addItems({"Automatic", "Residual", "Solution"});
         axis_->addItems({"x", "y", "z"});
@@ -114,7 +123,7 @@ private:
         }
     }
 
-    /// Offers the variance only for a run that has one.
+    /// Offers the variance only for a run that has one, and notes whether the picture is out of date.
     void followRun() {
         const Runs& runs = workspace_.study().runs;
         const std::size_t run = workspace_.selection().run;
@@ -123,7 +132,14 @@ private:
             field_->addItem("Variance");
         else if (run < runs.size() && !runs[run]->variance && !runs[run]->history.empty())
             field_->removeItem(variance);
-        stale_ = true;
+
+        Source source{workspace_.selection(), {}, {}};
+        if (run < runs.size() && !runs[run]->frames.empty())
+            source.newestFrame = runs[run]->frames.back();
+        for (const auto& other : runs)
+            source.verdicts.push_back(other->outcome.verdict);
+        if (std::exchange(source_, source) != source || !source.newestFrame)
+            stale_ = true;
     }
 
     Field chosenField() const {
@@ -197,6 +213,7 @@ private:
     QComboBox* axis_ = makeChoice("Cut axis", "The axis that the cut goes across", "flat");
     QSlider* position_ = new QSlider(Qt::Horizontal);
     Cut plane_;
+    Source source_;
     QElapsedTimer sinceShown_;
     QDeadlineTimer rest_;
     bool stale_ = false, painting_ = false, shapeIsNew_ = true;

@@ -5,6 +5,7 @@
 #include "app/panels/runs_panel.hpp"
 #include "app/panels/timeline.hpp"
 #include "app/scene/field_view.hpp"
+#include "app/scene/scene.hpp"
 #include "app/shell/controls.hpp"
 #include "engine/model/input_error.hpp"
 #include "engine/run/latest.hpp"
@@ -12,6 +13,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QDeadlineTimer>
 
 #include <algorithm>
 
@@ -91,7 +93,11 @@ private:
     }
 
     void followRace() {
-        if (const auto runs = race_ ? race_->take() : nullptr) {
+        // Where OpenGL runs on the CPU, each repainting of the window takes its time from the solvers.
+        constexpr int softwareMilliseconds = 75;
+        const bool due = nextSnapshot_.hasExpired() || workspace_.engine().status().state != Worker::State::running;
+        if (const auto runs = race_ && due ? race_->take() : nullptr) {
+            nextSnapshot_.setRemainingTime(SceneView::drawsInSoftware() ? softwareMilliseconds : 0);
             workspace_.editResults([&](Study& study) { study.runs = *runs; });
             if (const Selection old = workspace_.selection(); std::exchange(raceIsNew_, false))
                 workspace_.select({old.run < runs->size() ? old.run : 0, std::nullopt, old.node});
@@ -152,6 +158,7 @@ private:
     ChartView* chart_ = new ChartView;
     QComboBox* axis_ = makeChoice("Iteration axis", "The scale of the iterations", "flat");
     std::shared_ptr<Latest<Runs>> race_;
+    QDeadlineTimer nextSnapshot_;
     bool raceIsNew_ = false, raceHasField_ = false;
     std::size_t chartedRun_ = 0;
 };

@@ -1,9 +1,11 @@
 #include "app/charts/convergence.hpp"
+#include "app/scene/field_picture.hpp"
 #include "app/shell/first_example.hpp"
 #include "tests/app/window/driver.hpp"
 
 #include <QComboBox>
 
+#include <algorithm>
 #include <cmath>
 
 namespace residua::test {
@@ -99,6 +101,14 @@ TEST_F(Methods, TheVarianceOnAChainIsTheDiagonalOfTheInverse) {
     const double solution = brightness(pixelsOf("Field view"));
     choose("Field", "Variance"); // level but for the rim, where the solution is a mound
     EXPECT_TRUE(eventually([&] { return brightness(pixelsOf("Field view")) > solution + 30; }));
+}
+
+TEST_F(Methods, HeldNodesDoNotStretchTheVariancesColours) {
+    keepOnly("GaBP");
+    raceAfter([&] { open(samplesFolder() + "/plate.msh"); });
+    const FieldPicture picture = makeFieldPicture(makeBody(workspace().study().problem, fullDetail),
+                                                  {runs(), 0, std::nullopt, Field::variance, false, std::nullopt}, {});
+    EXPECT_EQ(picture.scale.value_or(ColourScale()).from, std::ranges::min(*runs()[0]->variance));
 }
 
 TEST_F(Methods, KernelPrecisionAndOmegaReachTheSolver) {
