@@ -12,7 +12,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-set(warnings -Wall -Wextra -Wshadow -Wnon-virtual-dtor $<$<BOOL:${RESIDUA_WERROR}>:-Werror>)
+# Designated initialisers leave members at their defaults on purpose.
+set(warnings -Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wnon-virtual-dtor $<$<BOOL:${RESIDUA_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic>")
 add_link_options(-Wl,--as-needed)
 
@@ -33,7 +34,7 @@ if(RESIDUA_CUDA)
   list(JOIN machine_codes "," machine_codes)
   set(cuda_options
       "--generate-code=arch=compute_75,code=[compute_75,${machine_codes}]"
-      --extended-lambda --expt-relaxed-constexpr -Xcompiler=-fopenmp,-Wall,-Wextra)
+      --extended-lambda --expt-relaxed-constexpr -Xcompiler=-fopenmp,-Wall,-Wextra,-Wno-missing-field-initializers)
   if(RESIDUA_WERROR)
     list(APPEND cuda_options --Werror=all-warnings -Xcompiler=-Werror)
   endif()

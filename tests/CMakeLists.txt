@@ -9,8 +9,7 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS RES
 # One test program from the sources below FOLDER. Tests are barely optimised: the product does the heavy work.
 function(residua_test_program name folder)
   residua_sources(sources ${folder})
-  add_executable(${name} ${sources} support/files.hpp)
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  add_executable(${name} ${sources})
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
   target_link_libraries(${name} PRIVATE residua_test_support GTest::gtest_main ${ARGN})
 endfunction()

@@ -67,8 +67,12 @@ private:
         }
     }
 
-    /// Frames may take a small share of the work's time, and much of the time that a slow pace leaves idle.
-    bool affordsFrames() const { return frameSeconds_ < 0.05 + 0.07 * clock_.seconds() + 0.5 * idleSeconds_; }
+    /// Frames may take a small share of the work's time, and much of the time that a slow pace leaves idle. A frame
+    /// that a busy machine held up must not freeze the picture, so the quickest one sets a least rate.
+    bool affordsFrames() const {
+        const double now = clock_.seconds(), round = quickestFrame_ * static_cast<double>(runners_.size());
+        return frameSeconds_ < 0.05 + 0.07 * now + 0.5 * idleSeconds_ || now - lastFrameAt_ > 0.25 + 15 * round;
+    }
 
     static std::int64_t batchOf(const Runner& runner, bool framed) {
         return framed ? std::clamp<std::int64_t>(runner.iterationsToNextFrame(), 1, runner.batch()) : runner.batch();
@@ -78,6 +82,9 @@ private:
         const Stopwatch watch;
         runner.storeFrame();
         frameSeconds_ += watch.seconds();
+        lastFrameAt_ = clock_.seconds();
+        if (!runner.ended())
+            quickestFrame_ = std::min(quickestFrame_, watch.seconds());
     }
 
     /// Progress is the share of the powers of ten that the residual has to fall.
@@ -106,7 +113,8 @@ private:
     Monitor& monitor_;
     std::vector<Runner> runners_;
     Stopwatch clock_;
-    double frameSeconds_ = 0, idleSeconds_ = 0;
+    double frameSeconds_ = 0, idleSeconds_ = 0, lastFrameAt_ = 0;
+    double quickestFrame_ = std::numeric_limits<double>::infinity();
 };
 
 } // namespace

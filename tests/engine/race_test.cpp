@@ -3,7 +3,6 @@
 #include "engine/run/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "tests/support/devices.hpp"
-#include "tests/support/systems.hpp"
 
 namespace residua {
 namespace {

@@ -2,8 +2,6 @@
 
 #include "kernels/solvers/solver.hpp"
 
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 namespace residua::test {
 
 /// The Laplacian of a grid with upwind flow of cell Péclet number `peclet`, and a right-hand side of ones.
