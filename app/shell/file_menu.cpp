@@ -123,7 +123,8 @@ void FileMenu::addExamples() {
         {"A bracket, in tetrahedra", "bracket.msh"},
         {"A plate with holes, in triangles", "plate.msh"},
         {"Heat in a vortex, a nonsymmetric matrix", "vortex.mtx"},
-        {"A program's imports, a graph with cycles", "imports.txt"}};
+        {"A program's imports, a graph with cycles", "imports.txt"},
+        {"The states of an order, with a trap", "orders.txt"}};
     for (const auto& [title, file] : samples)
         add(title, file, samplesFolder() + "/" + file);
     menu->addSeparator();
