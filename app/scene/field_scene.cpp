@@ -8,8 +8,20 @@
 #include <vtkProperty.h>
 #include <vtkRenderer.h>
 
+#include <algorithm>
+#include <array>
+
 namespace residua {
 namespace {
+
+/// Thinner the more lines there are, unless they all lie in a row, as those of a tridiagonal matrix do.
+double lineWidthFor(std::int64_t lines, const double* bounds) {
+    std::array extents{bounds[1] - bounds[0], bounds[3] - bounds[2], bounds[5] - bounds[4]};
+    std::ranges::sort(extents);
+    if (extents[1] < 0.01 * extents[2])
+        return 14;
+    return lines > 20'000 ? 1 : lines > 4000 ? 1.6 : lines > 500 ? 2.6 : 4;
+}
 
 QColor translucent(QColor colour, float opacity) {
     colour.setAlphaF(opacity);
@@ -44,11 +56,7 @@ void FieldScene::paintBody() {
         skin_.actor().GetProperty()->SetAmbient(0.74);
         skin_.actor().GetProperty()->SetDiffuse(0.34);
     }
-    skin_.setLineWidth((!lines || skin->size() > 20'000 ? 1
-                        : skin->size() > 4000           ? 1.6
-                        : skin->size() > 500            ? 2.6
-                                                        : 4) *
-                       pixelRatio_);
+    skin_.setLineWidth((lines ? lineWidthFor(skin->size(), skin_.actor().GetBounds()) : 1) * pixelRatio_);
     if (picture_->scale) {
         skin_.paintShades(picture_->skinShades, picture_->scale->map);
         section_.paintShades(picture_->sectionShades, picture_->scale->map);
