@@ -14,13 +14,19 @@
 namespace residua {
 namespace {
 
-/// Thinner the more lines there are, unless they all lie in a row, as those of a tridiagonal matrix do.
-double lineWidthFor(std::int64_t lines, const double* bounds) {
+/// Lines are thinner the more there are. Those far shorter than a pixel would vanish, so their ends are drawn instead.
+void styleLines(SurfaceActor& skin, double pixelRatio) {
+    const double* bounds = skin.actor().GetBounds();
     std::array extents{bounds[1] - bounds[0], bounds[3] - bounds[2], bounds[5] - bounds[4]};
     std::ranges::sort(extents);
-    if (extents[1] < 0.01 * extents[2])
-        return 14;
-    return lines > 20'000 ? 1 : lines > 4000 ? 1.6 : lines > 500 ? 2.6 : 4;
+    const bool inARow = extents[1] < 0.01 * extents[2]; // as for a tridiagonal matrix
+    const auto lines = skin.surface()->size();
+    const double width = inARow ? 14 : lines > 20'000 ? 1 : lines > 4000 ? 1.6 : lines > 500 ? 2.6 : 4;
+    skin.setLineWidth(width * pixelRatio);
+    if (lines > (inARow ? 300 : 500'000)) {
+        skin.actor().GetProperty()->SetRepresentationToPoints();
+        skin.actor().GetProperty()->SetPointSize(static_cast<float>(std::max(width, 2.0) * pixelRatio));
+    }
 }
 
 QColor translucent(QColor colour, float opacity) {
@@ -56,7 +62,10 @@ void FieldScene::paintBody() {
         skin_.actor().GetProperty()->SetAmbient(0.74);
         skin_.actor().GetProperty()->SetDiffuse(0.34);
     }
-    skin_.setLineWidth((lines ? lineWidthFor(skin->size(), skin_.actor().GetBounds()) : 1) * pixelRatio_);
+    skin_.setLineWidth(pixelRatio_);
+    skin_.actor().GetProperty()->SetRepresentationToSurface();
+    if (lines)
+        styleLines(skin_, pixelRatio_);
     if (picture_->scale) {
         skin_.paintShades(picture_->skinShades, picture_->scale->map);
         section_.paintShades(picture_->sectionShades, picture_->scale->map);
