@@ -103,9 +103,21 @@ Input readThreeColumns(const Table& table, bool isSquare) {
                                     "entries of a matrix, use --as matrix.");
 }
 
+/// A square table under 0, 1, 2, ..., as pandas writes one whose columns have no names.
+bool isUnderColumnNumbers(const Table& table) {
+    const std::size_t columns = table.columns();
+    std::int64_t next = 0;
+    const auto countsUp = [&](std::string_view field) { return toInteger(field) == next++; };
+    return columns > 2 && std::ranges::all_of(table.sample().front(), countsUp) &&
+           table.countRows(columns + 2) == columns + 1;
+}
+
 Input readNumbers(const Table& table) {
     const std::optional<InputKind> wanted = table.source().wanted;
     const std::size_t columns = table.columns();
+    if (wanted == InputKind::matrix && isUnderColumnNumbers(table))
+        table.source().fail(table.sample().front().front().begin(),
+                            "this line may be column numbers or data; delete it, or use --as triplets or --as dense");
     const auto startsWithIndices = [](const Row& row) { return row.size() > 1 && isIndex(row[0]) && isIndex(row[1]); };
     const bool isSquare = table.countRows(columns + 1) == columns;
     const bool hasIndices =

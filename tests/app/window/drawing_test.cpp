@@ -134,6 +134,18 @@ TEST(Program, SaysSoIfItsDisplayCannotBeOpened) {
     EXPECT_TRUE(program.readAllStandardError().contains("the display cannot be opened"));
 }
 
+TEST_F(Window, ShowsALongChainOfUnknowns) {
+    std::string entries = "%%MatrixMarket matrix coordinate real symmetric\n20000 20000 39999\n1 1 3\n";
+    for (int row = 2; row <= 20'000; ++row)
+        entries += QString("%1 %1 3\n%1 %2 -1\n").arg(row).arg(row - 1).toStdString();
+    open(folder.write("chain.mtx", entries));
+    finishRace();
+    EXPECT_TRUE(eventually([&] {
+        const QImage field = pixelsOf("Field view");
+        return colouredShare(field.copy(0, 0, field.width() / 2, field.height())) > 0.01;
+    }));
+}
+
 TEST(Figure, NeedsNoDisplay) {
     const auto [figure, messages] = figureWithoutDisplay({});
     ASSERT_FALSE(figure.isNull());

@@ -95,6 +95,10 @@ TEST(Refusals, MeshesGetFileLineAndCause) {
         });
 }
 
+TEST(Refusals, ColumnNumbersAreNotTakenForEntries) {
+    expectRefusals({{"a.csv:1", "0,1,2\n4,1,0\n1,4,1\n0,1,4\n", "column numbers"}}, {InputKind::matrix, ""});
+}
+
 TEST(Refusals, GraphsGetFileLineAndCause) {
     expectRefusals({
         {"a.txt:3", "1 2\n2 3\n4\n3 1\n", "a source and a target"},
