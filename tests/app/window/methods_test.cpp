@@ -2,6 +2,7 @@
 #include "app/scene/field_picture.hpp"
 #include "app/shell/first_example.hpp"
 #include "tests/app/window/driver.hpp"
+#include "tests/support/devices.hpp"
 
 #include <QComboBox>
 
@@ -109,6 +110,15 @@ TEST_F(Methods, HeldNodesDoNotStretchTheVariancesColours) {
     const FieldPicture picture = makeFieldPicture(makeBody(workspace().study().problem, fullDetail),
                                                   {runs(), 0, std::nullopt, Field::variance, false, std::nullopt}, {});
     EXPECT_EQ(picture.scale.value_or(ColourScale()).from, std::ranges::min(*runs()[0]->variance));
+}
+
+TEST_F(Methods, AStreamedRunSaysWhatStayedOnTheGpu) {
+    REQUIRE_GPU();
+    keepOnly("Jacobi");
+    type("GPU MiB", "1");
+    raceAfter([&] { open("dense:600"); });
+    EXPECT_EQ(runs()[0]->outcome.verdict, Verdict::converged);
+    EXPECT_TRUE(shows("of the matrix stayed on the GPU"));
 }
 
 TEST_F(Methods, KernelPrecisionAndOmegaReachTheSolver) {
