@@ -99,8 +99,10 @@ void Exploration::select(std::optional<Index> vertex) {
             static_cast<Index>(std::ranges::find(unknowns, *vertex) - unknowns.begin()) / problem.nodeMap.components;
     }
     forgetAnswer();
-    workspace_.select(selection);
-    updateEmphasis();
+    if (selection == workspace_.selection())
+        updateEmphasis();
+    else
+        workspace_.select(selection); // which signals updateEmphasis()
 }
 
 void Exploration::startLayout(const std::function<DrawingRequest(const Decomposition&)>& request) {

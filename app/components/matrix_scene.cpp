@@ -6,6 +6,8 @@
 #include <QPainter>
 #include <QPainterPath>
 
+#include <utility>
+
 namespace residua {
 namespace {
 
@@ -28,9 +30,11 @@ void MatrixScene::setDecomposition(std::shared_ptr<const Decomposition> decompos
 }
 
 void MatrixScene::setImage(std::shared_ptr<const DensityImage> image) {
-    detail_ = nullptr;
-    (image->window.span == vertices() ? whole_ : detail_).swap(image);
-    drawImage(whole_.get(), wholePicture_);
+    if (image->window.span == vertices()) {
+        whole_ = std::exchange(image, nullptr);
+        drawImage(whole_.get(), wholePicture_);
+    }
+    detail_ = std::move(image);
     drawImage(detail_.get(), detailPicture_);
 }
 

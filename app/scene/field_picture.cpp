@@ -244,7 +244,7 @@ FieldPicture makeFieldPicture(const std::shared_ptr<const Body>& body, const Fie
     picture.scale = scaleFor(problem, request, nodal);
     const auto shade = [&](const Surface& surface) {
         std::vector<float> shades = shadesOf(surface, *picture.scale, nodal);
-        if (request.field != Field::solution)
+        if (problem.mesh && request.field != Field::solution)
             blendHeldPoints(surface, nodal, shades);
         return shades;
     };
