@@ -42,7 +42,7 @@ double copyBandwidth(Device device) {
         const Stopwatch watch;
         to.copyFrom(from.data());
         exec.synchronise();
-        return Timing{1, 0, watch.seconds(), 0};
+        return Timing{1, 0, watch.seconds()};
     });
     return 2 * static_cast<double>(from.bytes()) / copy.solveSeconds;
 }

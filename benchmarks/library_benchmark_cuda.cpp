@@ -17,7 +17,7 @@ Timing timeLibrary(const LinearSystem& system, std::string_view method, double t
         // It trusts its recurrence, which drifts.
         if (!(residual < 100 * tolerance))
             throw std::runtime_error(fmt::format("The library's {} ends at a residual of {}.", method, residual));
-        return Timing{iterations, 0, seconds, residual};
+        return Timing{iterations, 0, seconds};
     });
 }
 

@@ -4,6 +4,7 @@
 // cut off. Every result is compared with Tarjan's, outside the timing.
 
 #include "engine/builtin/builtins.hpp"
+#include "kernels/exec/stopwatch.hpp"
 #include "kernels/scc/algorithms.hpp"
 #include "kernels/scc/tarjan.hpp"
 
@@ -12,28 +13,20 @@
 #include <boost/version.hpp>
 #include <fmt/format.h>
 
-#include <chrono>
-
 namespace residua {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double secondsSince(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 class TimeLimit final : public Monitor {
 public:
     explicit TimeLimit(double seconds) : seconds_(seconds) {}
     void report(std::string_view /*stage*/, double /*fraction*/) override {
-        if (secondsSince(start_) > seconds_)
+        if (watch_.seconds() > seconds_)
             throw Cancelled();
     }
 
 private:
     double seconds_;
-    Clock::time_point start_ = Clock::now();
+    Stopwatch watch_;
 };
 
 class BoostGraph {
@@ -50,10 +43,10 @@ public:
     scc::Labelling label() const {
         scc::Labelling result;
         result.labels.resize(num_vertices(graph_));
-        const auto start = Clock::now();
+        const Stopwatch watch;
         const Index count = boost::strong_components(
             graph_, boost::make_iterator_property_map(result.labels.begin(), get(boost::vertex_index, graph_)));
-        result.seconds = secondsSince(start);
+        result.seconds = watch.seconds();
         std::vector<Index> smallest(count, -1);
         for (Index v = 0; v < std::ssize(result.labels); ++v) {
             Index& first = smallest[result.labels[v]];

@@ -39,7 +39,6 @@ inline double residualOf(const LinearSystem& system, std::span<const double> x) 
 struct Timing {
     std::int64_t iterations = 0;
     double setupSeconds = 0, solveSeconds = 0;
-    double residual = 0; ///< recomputed on the host
 
     double microsecondsEach() const { return 1e6 * solveSeconds / static_cast<double>(iterations); }
 };
@@ -74,7 +73,7 @@ inline Timing timeSolver(const Problem& problem, std::string_view method, const 
         if (!endedWell || !(std::abs(residual - record.residual) <= 1e-2 * residual + 1e-14))
             throw std::runtime_error(fmt::format("{} reports {} where the host finds {}. {}", method, record.residual,
                                                  residual, record.outcome.reason));
-        return Timing{record.iterations, record.setupSeconds, record.solveSeconds, residual};
+        return Timing{record.iterations, record.setupSeconds, record.solveSeconds};
     });
 }
 

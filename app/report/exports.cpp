@@ -8,6 +8,7 @@
 #if RESIDUA_GUI
 #include "app/components/figure.hpp"
 #include "app/figures/figure.hpp"
+#include "engine/io/text.hpp"
 #endif
 
 #include <fmt/format.h>
@@ -79,8 +80,7 @@ std::string describeExports(Subject subject) {
 }
 
 const ExportInfo& checkExport(Subject subject, const std::string& path, std::span<const std::string> inputs) {
-    std::string lowered = path;
-    std::ranges::transform(lowered, lowered.begin(), [](unsigned char c) { return std::tolower(c); });
+    const std::string lowered = lowercase(path);
     const auto* row = std::ranges::find_if(
         table, [&](const ExportInfo& info) { return info.subject == subject && lowered.ends_with(info.extension); });
     if (row == std::end(table))

@@ -2,11 +2,10 @@
 
 #include "engine/builtin/builtins.hpp"
 #include "engine/model/input_error.hpp"
+#include "kernels/exec/stopwatch.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #include <fmt/format.h>
-
-#include <chrono>
 
 namespace residua {
 namespace {
@@ -88,10 +87,9 @@ Decomposition decompose(std::shared_ptr<const Graph> graph, const DecomposeOptio
             const std::vector<Index> labels = perform(run, adjacency, options, monitor);
             result.runs.push_back(std::move(run));
             if (!result.components) {
-                const auto began = std::chrono::steady_clock::now();
+                const Stopwatch watch;
                 result.components = std::make_shared<const Components>(numberComponents(adjacency, labels, monitor));
-                result.numberingSeconds =
-                    std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+                result.numberingSeconds = watch.seconds();
             }
             if (options.publish)
                 options.publish(result);

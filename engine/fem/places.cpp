@@ -6,6 +6,7 @@
 #include "engine/fem/geometry.hpp"
 #include "engine/fem/measure.hpp"
 #include "engine/fem/topology.hpp"
+#include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
 
 #include <fmt/format.h>
@@ -14,11 +15,6 @@
 
 namespace residua::fem {
 namespace {
-
-bool equalButForCase(const std::string& a, const std::string& b) {
-    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-    return std::ranges::equal(a, b, {}, lower, lower);
-}
 
 template <class Part>
 std::string listOf(const std::vector<Part>& parts) {
@@ -42,7 +38,7 @@ std::vector<const Part*> findParts(const std::vector<Part>& parts, const std::st
             matches[0].push_back(&part);
         else if (part.number != 0 && std::to_string(part.number) == place)
             matches[1].push_back(&part);
-        else if (equalButForCase(part.name, place))
+        else if (lowercase(part.name) == lowercase(place))
             matches[2].push_back(&part);
     }
     for (const auto& found : matches)
@@ -50,14 +46,6 @@ std::vector<const Part*> findParts(const std::vector<Part>& parts, const std::st
             return found;
     throw InputError(label, fmt::format("the mesh has no {} \"{}\". It has {}{}", kind, place,
                                         parts.empty() ? "none" : listOf(parts), advice));
-}
-
-std::vector<FacetKey> sortedKeys(const Cells& facets) {
-    std::vector<FacetKey> keys(facets.size());
-    for (Index facet = 0; facet < facets.size(); ++facet)
-        keys[facet] = keyOf(facets[facet]);
-    std::ranges::sort(keys);
-    return keys;
 }
 
 } // namespace
@@ -98,11 +86,13 @@ std::string Places::placeAt(const Point& point) const {
         if (boundary.facets.size() == std::ssize(face) && isThatFace(placeName(boundary)))
             return placeName(boundary);
 
+    const double magnitude = std::ceil(std::log10(diameterOf(mesh_)));
+    const int spaceDim = spaceDimOf(mesh_);
     std::string place;
     for (int digits = 3; digits <= 17 && (place.empty() || !isThatFace(place)); ++digits) {
-        const double step = std::pow(10, std::ceil(std::log10(diameterOf(mesh_))) - digits);
+        const double step = std::pow(10, magnitude - digits);
         place.clear();
-        for (int axis = 0; axis < spaceDimOf(mesh_); ++axis)
+        for (int axis = 0; axis < spaceDim; ++axis)
             place += fmt::format("{}{:.15g}", axis == 0 ? '@' : ',', std::round(point[axis] / step) * step + 0.0);
     }
     return place;

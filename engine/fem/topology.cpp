@@ -90,6 +90,14 @@ FacetKey keyOf(std::span<const Index> nodes) {
     return key;
 }
 
+std::vector<FacetKey> sortedKeys(const Cells& facets) {
+    std::vector<FacetKey> keys(facets.size());
+    for (Index facet = 0; facet < facets.size(); ++facet)
+        keys[facet] = keyOf(facets[facet]);
+    std::ranges::sort(keys);
+    return keys;
+}
+
 Cells outerFacets(const Mesh& mesh, Monitor& monitor) {
     const Cells& cells = mesh.cells;
     const CellsAtNodes cellsAt(cells, mesh.nodes());

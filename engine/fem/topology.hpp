@@ -31,5 +31,6 @@ Cells outerFacets(const Mesh& mesh, Monitor& monitor = Monitor::none());
 using FacetKey = std::array<Index, 4>;
 constexpr Index noNode = std::numeric_limits<Index>::max();
 FacetKey keyOf(std::span<const Index> nodes);
+std::vector<FacetKey> sortedKeys(const Cells& facets);
 
 } // namespace residua::fem

@@ -1,6 +1,7 @@
 #include "engine/io/load.hpp"
 
 #include "engine/builtin/builtins.hpp"
+#include "engine/components/decomposition.hpp"
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/formats.hpp"
@@ -11,10 +12,9 @@
 #include "engine/io/tables/table.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
+#include "kernels/exec/stopwatch.hpp"
 
 #include <fmt/format.h>
-
-#include <chrono>
 
 namespace residua {
 namespace {
@@ -117,14 +117,8 @@ Input graphOfMatrix(const std::string& source, const Input& input) {
         throw InputError(source,
                          fmt::format("a {} × {} matrix is not square, so it is no graph", matrix.rows, matrix.cols));
     requireRoom(static_cast<double>(matrix.storedEntries()), 8.0 * static_cast<double>(matrix.storedEntries()));
-    Graph graph;
-    graph.firstNumber = 1;
-    for (Index row = 0; row < matrix.rows; ++row) {
-        matrix.forEachInRow(row, [&](Index column, double) { graph.adjacency.targets.push_back(column); });
-        graph.adjacency.start.push_back(graph.adjacency.edges());
-    }
     Input converted;
-    converted.graph = std::make_shared<const Graph>(std::move(graph));
+    converted.graph = std::make_shared<const Graph>(graphOf(matrix));
     converted.notes = input.notes;
     return converted;
 }
@@ -132,7 +126,7 @@ Input graphOfMatrix(const std::string& source, const Input& input) {
 } // namespace
 
 std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOptions& options, Monitor& monitor) {
-    const auto started = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     const Request request = requestFor(options);
     std::optional<Input> builtin = makeBuiltin(source, monitor);
     Input input = builtin ? std::move(*builtin) : readFile(source, request, monitor);
@@ -144,7 +138,7 @@ std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOpti
     }
     input.source = source;
     input.name = validUtf8(baseName(source));
-    input.loadSeconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    input.loadSeconds = watch.seconds();
     return std::make_shared<const Input>(std::move(input));
 }
 

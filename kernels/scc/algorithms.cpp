@@ -1,6 +1,7 @@
 #include "kernels/scc/algorithms.hpp"
 
-#include <chrono>
+#include "kernels/exec/stopwatch.hpp"
+
 #include <stdexcept>
 #include <string>
 
@@ -37,10 +38,10 @@ Labelling label(const Algorithm& algorithm, Executor& exec, const Digraph& graph
     Labelling result;
     result.recording.keepsSteps = recordSteps;
     result.recording.left = {graph.vertices()};
-    const auto began = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     if (graph.vertices() > 0)
         algorithm.run({exec, graph, monitor, result});
-    result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    result.seconds = watch.seconds();
     if (result.recording.left.back() > 0)
         result.recording.left.push_back(0);
     return result;

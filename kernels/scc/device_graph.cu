@@ -1,6 +1,6 @@
 #include "kernels/scc/device_graph.cuh"
 
-#include <chrono>
+#include "kernels/exec/stopwatch.hpp"
 
 namespace residua::scc {
 namespace {
@@ -9,10 +9,10 @@ namespace {
 template <class Copy>
 auto timeTransfer(const Task& task, const Copy& copy) {
     task.exec.synchronise();
-    const auto began = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     auto copied = copy();
     if (task.exec.onGpu())
-        task.result.transferSeconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+        task.result.transferSeconds += watch.seconds();
     return copied;
 }
 

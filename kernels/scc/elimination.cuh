@@ -13,7 +13,6 @@ public:
     Elimination(const Task& task, const DeviceGraph& graph, const Giant& giant);
 
     Index vertices() const { return liveCount_; }
-    Index edges() const { return edgeCount_; }
 
     /// With `bypass` false, it only removes the vertices that have no way in or no way out.
     void round(bool bypass);

@@ -53,6 +53,14 @@ std::vector<TableRow> readTable(const std::string& path) {
     return rows;
 }
 
+TableRow checksOf(const TableRow& row) {
+    TableRow checks;
+    std::istringstream words(row.at("checks"));
+    for (std::string word; words >> word;)
+        checks[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
+    return checks;
+}
+
 ScratchFolder::ScratchFolder() : folder_(std::filesystem::temp_directory_path() / "residua-test-XXXXXX") {
     if (mkdtemp(folder_.data()) == nullptr)
         throw std::runtime_error("cannot make " + folder_);

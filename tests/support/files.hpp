@@ -22,6 +22,8 @@ std::string corpusPath(const std::string& relative);
 /// The rows of a tab-separated table with a header, by column name. Lines that start with # are comments.
 using TableRow = std::map<std::string, std::string>;
 std::vector<TableRow> readTable(const std::string& path);
+/// The key=value words in a row's "checks" column.
+TableRow checksOf(const TableRow& row);
 
 std::string readFile(const std::string& path);
 

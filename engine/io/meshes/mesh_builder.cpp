@@ -62,10 +62,7 @@ void addOuterFacets(Cells& facets, const Cells& outside, const MeshBuilder::Grou
     Cells candidates;
     for (const Index cell : group.outerFacets)
         addRenumbered(candidates, listed, cell, newNode);
-    std::vector<fem::FacetKey> keys(candidates.size());
-    for (Index k = 0; k < candidates.size(); ++k)
-        keys[k] = fem::keyOf(candidates[k]);
-    std::ranges::sort(keys);
+    const std::vector<fem::FacetKey> keys = fem::sortedKeys(candidates);
     for (Index k = 0; k < outside.size(); ++k)
         if (std::ranges::all_of(outside[k], [&](Index node) { return isMember[node]; }) ||
             std::ranges::binary_search(keys, fem::keyOf(outside[k])))

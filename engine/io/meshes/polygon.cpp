@@ -1,18 +1,17 @@
 #include "engine/io/meshes/polygon.hpp"
 
+#include "engine/fem/geometry.hpp"
+
 #include <algorithm>
 
 namespace residua {
 namespace {
 
+using namespace fem;
+
 /// Twice the triangle's area, along its normal.
 Point areaVector(const Point& a, const Point& b, const Point& c) {
-    Point area;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const std::size_t u = (axis + 1) % 3, v = (axis + 2) % 3;
-        area[axis] = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
-    }
-    return area;
+    return cross(b - a, c - a);
 }
 
 } // namespace
@@ -20,11 +19,9 @@ Point areaVector(const Point& a, const Point& b, const Point& c) {
 std::vector<std::array<Index, 3>> triangulate(std::span<const Index> corners, const std::vector<Point>& points) {
     Point normal{};
     for (std::size_t k = 2; k < corners.size(); ++k)
-        std::ranges::transform(normal, areaVector(points[corners[0]], points[corners[k - 1]], points[corners[k]]),
-                               normal.begin(), std::plus{});
+        normal = normal + areaVector(points[corners[0]], points[corners[k - 1]], points[corners[k]]);
     const auto turn = [&](Index a, Index b, Index c) {
-        const Point area = areaVector(points[a], points[b], points[c]);
-        return area[0] * normal[0] + area[1] * normal[1] + area[2] * normal[2];
+        return dot(areaVector(points[a], points[b], points[c]), normal);
     };
 
     std::vector<Index> left(corners.begin(), corners.end());

@@ -10,8 +10,6 @@
 
 #include <Eigen/IterativeLinearSolvers>
 
-#include <sstream>
-
 namespace residua::test {
 namespace {
 
@@ -211,10 +209,7 @@ TEST(FemCorpus, TrickyMeshesGiveTheirMeasuresAndSolutions) {
     for (const TableRow& row : readTable(corpusPath("tricky/expected.tsv"))) {
         if (row.at("kind") != "mesh")
             continue;
-        TableRow checks;
-        std::istringstream words(row.at("checks"));
-        for (std::string word; words >> word;)
-            checks[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
+        TableRow checks = checksOf(row);
         EXPECT_NO_THROW(expectTableValues(corpusPath("tricky/" + row.at("file")), checks)) << row.at("file");
         ++meshes;
     }

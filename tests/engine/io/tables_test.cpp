@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 namespace residua::test {
 namespace {
@@ -105,10 +104,7 @@ void expectOutcomes(const std::string& folder) {
     ASSERT_FALSE(rows.empty());
     for (const TableRow& row : rows) {
         const std::string path = folder + "/" + row.at("file");
-        TableRow checks;
-        std::istringstream words(row.at("checks"));
-        for (std::string word; words >> word;)
-            checks[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
+        TableRow checks = checksOf(row);
         if (row.at("outcome") == "refuse") {
             const std::string place = row.at("file") + ":" + checks["line"];
             EXPECT_EQ(refusalOf(row.at("file"), readFile(path)).substr(0, place.size()), place);
