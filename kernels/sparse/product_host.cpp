@@ -1,26 +1,61 @@
 #include "kernels/sparse/operator.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 
 namespace residua::host {
 namespace {
 
+template <class Real>
+using Four [[gnu::vector_size(4 * sizeof(Real))]] = Real;
+
+constexpr unsigned allFour = 0b1111;
+
+/// Reads the places whose bits are set in `present`, and takes zeros for the others.
+template <class Real>
+void loadFour(Four<Real>& to, const Real* from, std::int64_t first, unsigned present = allFour) {
+    const auto at = [&](int k) { return (present >> k & 1) != 0 ? from[first + k] : 0; };
+    if (present == allFour)
+        std::memcpy(&to, from + first, sizeof to);
+    else
+        to = Four<Real>{at(0), at(1), at(2), at(3)};
+}
+
+/// A sum for each row of a slice. The vectors are spelt out, to keep them in registers.
+template <bool Absolute, class Real>
+class SliceSums {
+public:
+    void add(int lane, const Four<Real>& terms) {
+        if constexpr (Absolute)
+            sums_[lane / 4] += terms < 0 ? -terms : terms;
+        else
+            sums_[lane / 4] += terms;
+    }
+
+    void storeIn(Real* out) const {
+#pragma GCC unroll 8
+        for (int lane = 0; lane < sliceRows; lane += 4) {
+            const Four<Real> four = sums_[lane / 4];
+            std::memcpy(out + lane, &four, sizeof four);
+        }
+    }
+
+private:
+    Four<Real> sums_[sliceRows / 4] = {};
+};
+
 /// A whole slice at a time: one straight run through memory, which is twice as fast as several strided ones.
-/// The vectors are spelt out, to keep the sums in registers. Gather instructions would gain a little on some
-/// processors and lose much on others.
+/// Gather instructions would gain a little on some processors and lose much on others.
 template <bool Absolute, int Run, class Real, class Column>
 void multiplySlices(const OperatorView<Real>& a, const Column* columns, const Real* x, Index begin, Index end,
                     Real* out) {
     constexpr bool relative = std::is_same_v<Column, std::int16_t>;
-    using Four [[gnu::vector_size(4 * sizeof(Real))]] = Real;
     constexpr int ahead = 512, cacheLine = 64, intoSecondLevel = 2;
     for (Index slice = begin / sliceRows; slice < divideUp(end, sliceRows); ++slice) {
         const Index first = slice * sliceRows;
         const Real* origin = relative ? x + first : x;
-        Four sums[sliceRows / 4] = {};
+        SliceSums<Absolute, Real> sums;
         for (std::int64_t group = a.start[slice]; group < a.start[slice + 1]; ++group) {
             const Column* column = columns + group * sliceRows;
             const Real* values = a.values + group * Run * sliceRows;
@@ -34,21 +69,14 @@ void multiplySlices(const OperatorView<Real>& a, const Column* columns, const Re
                 const auto of = [&](int k) { return origin + column[lane + k] + (relative ? lane + k : 0); };
 #pragma GCC unroll 3
                 for (int step = 0; step < Run; ++step) {
-                    Four terms;
-                    std::memcpy(&terms, values + step * sliceRows + lane, sizeof terms);
-                    terms *= Four{of(0)[step], of(1)[step], of(2)[step], of(3)[step]};
-                    if constexpr (Absolute)
-                        terms = terms < 0 ? -terms : terms;
-                    sums[lane / 4] += terms;
+                    Four<Real> entries;
+                    loadFour<Real>(entries, values, step * sliceRows + lane);
+                    sums.add(lane, entries * Four<Real>{of(0)[step], of(1)[step], of(2)[step], of(3)[step]});
                 }
             }
         }
         Real byPlace[sliceRows];
-#pragma GCC unroll 8
-        for (int lane = 0; lane < sliceRows; lane += 4) {
-            const Four four = sums[lane / 4];
-            std::memcpy(byPlace + lane, &four, sizeof four);
-        }
+        sums.storeIn(byPlace);
         for (int lane = 0; lane < sliceRows; ++lane)
             out[a.rowAt(first + lane) - begin] = byPlace[lane];
     }
@@ -61,28 +89,34 @@ void multiplyRuns(const OperatorView<Real>& a, const Column* columns, const Real
                : multiplySlices<Absolute, longRun>(a, columns, x, begin, end, out);
 }
 
-template <bool Absolute, class Real>
-void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, Index first, Real* __restrict sums) {
-    std::fill_n(sums, sliceRows, Real{0});
-    for (std::int64_t k = std::int64_t{first / sliceRows} * a.width, end = k + a.width; k < end; ++k) {
-        const Diagonal<Real> diagonal = a.diagonals[k];
-        const std::int64_t origin = std::int64_t{first} + diagonal.offset;
-        const auto add = [&](auto entryOf) {
+/// Only the rows that a diagonal has are read: the others' elements may lie outside x, or be written meanwhile.
+template <bool Absolute, bool OneValueEach, class Real>
+void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, Index begin, Index end, Real* out) {
+    for (Index slice = begin / sliceRows; slice < divideUp(end, sliceRows); ++slice) {
+        const Index first = slice * sliceRows;
+        SliceSums<Absolute, Real> sums;
+        for (std::int64_t k = std::int64_t{slice} * a.width, last = k + a.width; k < last; ++k) {
+            const Diagonal<Real> diagonal = a.diagonals[k];
+            const std::int64_t origin = std::int64_t{first} + diagonal.offset;
+            const auto addFour = [&](int lane, unsigned present) {
+                Four<Real> entries{diagonal.value, diagonal.value, diagonal.value, diagonal.value}, elements;
+                if constexpr (!OneValueEach)
+                    loadFour<Real>(entries, a.values, k * sliceRows + lane, present);
+                loadFour<Real>(elements, x, origin + lane, present);
+                sums.add(lane, entries * elements);
+            };
             if (diagonal.rows == ~0U) {
-#pragma omp simd
-                for (int lane = 0; lane < sliceRows; ++lane)
-                    sums[lane] += term<Absolute>(entryOf(lane), x[origin + lane]);
-                return;
+#pragma GCC unroll 8
+                for (int lane = 0; lane < sliceRows; lane += 4)
+                    addFour(lane, allFour);
+            } else {
+#pragma GCC unroll 8
+                for (int lane = 0; lane < sliceRows; lane += 4)
+                    if (const unsigned present = diagonal.rows >> lane & allFour; present != 0)
+                        addFour(lane, present);
             }
-            for (std::uint32_t left = diagonal.rows; left != 0; left &= left - 1) {
-                const int lane = std::countr_zero(left);
-                sums[lane] += term<Absolute>(entryOf(lane), x[origin + lane]);
-            }
-        };
-        if (a.values != nullptr)
-            add([values = a.values + k * sliceRows](int lane) { return values[lane]; });
-        else
-            add([value = diagonal.value](int /*lane*/) { return value; });
+        }
+        sums.storeIn(out + (first - begin));
     }
 }
 
@@ -107,8 +141,8 @@ Real denseRow(const Real* entries, const Real* x, Index length) {
 template <bool Absolute, class Real>
 void multiplyLayout(const OperatorView<Real>& a, const Real* x, Index begin, Index end, Real* out) {
     if (a.layout == Layout::diagonals) {
-        for (Index first = begin; first < end; first += std::min(sliceRows, end - first))
-            multiplyDiagonals<Absolute>(a, x, first, out + (first - begin));
+        a.values == nullptr ? multiplyDiagonals<Absolute, true>(a, x, begin, end, out)
+                            : multiplyDiagonals<Absolute, false>(a, x, begin, end, out);
     } else if (a.layout == Layout::sliced && a.offsets != nullptr) {
         multiplyRuns<Absolute>(a, a.offsets, x, begin, end, out);
     } else if (a.layout == Layout::sliced) {
