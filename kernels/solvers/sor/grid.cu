@@ -103,9 +103,10 @@ private:
         if (reads_ == Reads::shared)
             return cuda::launch<sweepThroughTiles<Real, Interleaved, Solid, EndHalfSweep>>(
                 exec_, grid_.pairs, cuda::Pass::summing<Sums<1>>(exec_), sweep, end);
+        const Strips strips = Strips::of(grid_, Interleaved);
         const auto through = [&]<class Source>(const Source& source) {
             cuda::launch<sweepThrough<Sweep, Source, EndHalfSweep>>(
-                exec_, divideUp(grid_.pairs, cellsAtOnce), cuda::Pass::summing<Sums<1>>(exec_), sweep, source, end);
+                exec_, strips.count, cuda::Pass::summing<Sums<1>>(exec_), sweep, strips, source, end);
         };
         if constexpr (!Interleaved)
             if (reads_ == Reads::texture)

@@ -187,23 +187,39 @@ std::shared_ptr<cudaTextureObject_t> textureOver(const Buffer<Real>& buffer) {
 /// A thread reads for so many cells before it writes any, to keep more loads in flight.
 constexpr int cellsAtOnce = 2;
 
+/// The pairs, laid out in lines of `width`. A thread takes `height` of them, one below the other.
+struct Strips {
+    Index width, height, count;
+
+    /// Interleaved, half of each load is not wanted, and the L2 cache cannot deliver all that the neighbours need. So a
+    /// line is as long as the way to the farthest neighbour, which the L1 cache then has from the line before.
+    static Strips of(const PaddedGrid& grid, bool interleaved) {
+        const Index warps = (std::max(grid.row, grid.plane) / 2 + cuda::warpLanes / 2) / cuda::warpLanes;
+        const Index width = interleaved ? std::max(warps, 1) * cuda::warpLanes : cuda::blockThreads;
+        const Index height = interleaved ? 4 * cellsAtOnce : cellsAtOnce;
+        return {width, height, static_cast<Index>(divideUp(grid.pairs, std::int64_t{width} * height)) * width};
+    }
+};
+
 template <class Sweep, class Source, class Finish>
 __global__ void __launch_bounds__(cuda::blockThreads, 6)
-    sweepThrough(cuda::Pass pass, Sweep sweep, Source source, Finish finish) {
+    sweepThrough(cuda::Pass pass, Sweep sweep, Strips strips, Source source, Finish finish) {
     if (pass.halted())
         return;
-    const Index pairs = sweep.grid.pairs;
+    const unsigned pairs = sweep.grid.pairs, width = strips.width;
     cuda::GridSum<Sums<1>> sum;
-    for (Index first = blockIdx.x * cellsAtOnce * cuda::blockThreads + threadIdx.x; first < pairs;
-         first += cellsAtOnce * cuda::threadCount()) {
-        typename Sweep::Inputs in[cellsAtOnce];
+    for (unsigned strip = cuda::threadIndex(); strip < strips.count; strip += cuda::threadCount()) {
+        unsigned first = strip / width * width * strips.height + strip % width;
+        for (int line = 0; line < strips.height && first < pairs; line += cellsAtOnce, first += cellsAtOnce * width) {
+            typename Sweep::Inputs in[cellsAtOnce];
 #pragma unroll
-        for (int k = 0; k < cellsAtOnce; ++k)
-            in[k] = sweep.inputs(source, sweep.pairAt(min(first + k * cuda::blockThreads, pairs - 1)));
+            for (int k = 0; k < cellsAtOnce; ++k)
+                in[k] = sweep.inputs(source, sweep.pairAt(min(first + k * width, pairs - 1)));
 #pragma unroll
-        for (int k = 0; k < cellsAtOnce; ++k)
-            if (first + k * cuda::blockThreads < pairs)
-                sum.value += sweep.relax(sweep.pairAt(first + k * cuda::blockThreads), in[k]);
+            for (int k = 0; k < cellsAtOnce; ++k)
+                if (first + k * width < pairs)
+                    sum.value += sweep.relax(sweep.pairAt(first + k * width), in[k]);
+        }
     }
     sum.finish(pass, finish);
 }
@@ -211,11 +227,12 @@ __global__ void __launch_bounds__(cuda::blockThreads, 6)
 /// A block stages the other colour of a tile, with a rim, in shared memory. The planes above and below are not staged.
 /// All of a tile's loads are asked for before the barrier, so that their waits overlap.
 template <class Real, bool Interleaved, bool Solid, class Finish>
-__global__ void __launch_bounds__(cuda::blockThreads, 4)
+__global__ void __launch_bounds__(cuda::blockThreads, 2)
     sweepThroughTiles(cuda::Pass pass, HalfSweep<Real, Interleaved, Solid> sweep, Finish finish) {
     if (pass.halted())
         return;
-    constexpr int across = cuda::warpLanes, warps = cuda::blockThreads / across, down = cellsAtOnce * warps;
+    constexpr int cellsEach = 6; // a tall tile has little rim
+    constexpr int across = cuda::warpLanes, warps = cuda::blockThreads / across, down = cellsEach * warps;
     constexpr int staged = (down + 2) * (across + 1), stagedEach = divideUp(staged, cuda::blockThreads);
     __shared__ Real tile[down + 2][across + 1];
     const PaddedGrid& grid = sweep.grid;
@@ -240,9 +257,9 @@ __global__ void __launch_bounds__(cuda::blockThreads, 4)
             const bool wanted = slot < staged && place < end + grid.row;
             loaded[k] = wanted ? sweep.load(storedAt<Interleaved>(place >> 1, 1 - sweep.colour)) : 0;
         }
-        decltype(sweep.ownInputs(0)) in[cellsAtOnce];
+        decltype(sweep.ownInputs(0)) in[cellsEach];
 #pragma unroll
-        for (int k = 0; k < cellsAtOnce; ++k) {
+        for (int k = 0; k < cellsEach; ++k) {
             const Index pair = (isCell(top + k * warps) ? placeIn(top + k * warps) : grid.first) >> 1;
             in[k] = sweep.ownInputs(pair);
             if (Solid)
@@ -254,7 +271,7 @@ __global__ void __launch_bounds__(cuda::blockThreads, 4)
                 tile[slot / (across + 1)][slot % (across + 1)] = loaded[k];
         __syncthreads();
 #pragma unroll
-        for (int k = 0; k < cellsAtOnce; ++k) {
+        for (int k = 0; k < cellsEach; ++k) {
             const int y = top + k * warps;
             const Real flat = (tile[y + 1][j] + tile[y + 1][j + 1]) + (tile[y][j + shift] + tile[y + 2][j + shift]);
             in[k].neighbours = Solid ? flat + in[k].neighbours : flat;
