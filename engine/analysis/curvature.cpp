@@ -14,16 +14,15 @@ template <class Body>
 Sums<2> sumOverRows(const Matrix& matrix, const Body& body) {
     const std::int64_t chunk = matrix.isDense() ? 16 : host::chunkItems;
     Sums<2> total;
-    host::reduceChunks(
-        divideUp(matrix.rows, chunk), matrix.storedEntries(),
-        [&](std::int64_t k) {
-            Sums<2> sums;
-            for (auto row = static_cast<Index>(k * chunk); row < std::min<std::int64_t>(matrix.rows, (k + 1) * chunk);
-                 ++row)
-                sums += body(row);
-            return sums;
-        },
-        [&](const Sums<2>& sums) { total = sums; });
+    const auto chunkSum = [&](std::int64_t k) {
+        Sums<2> sums;
+        for (auto row = static_cast<Index>(k * chunk); row < std::min<std::int64_t>(matrix.rows, (k + 1) * chunk);
+             ++row)
+            sums += body(row);
+        return sums;
+    };
+    host::reduceChunks(host::Chunks{divideUp(matrix.rows, chunk), matrix.storedEntries(), chunkSum},
+                       [&](const Sums<2>& sums) { total = sums; });
     return total;
 }
 

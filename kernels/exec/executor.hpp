@@ -34,6 +34,12 @@ public:
     /// What could still be allocated.
     std::size_t availableBytes() const;
 
+    /// The least that an item counts for when a CPU decides whether a loop repays threads. With the cost of a matrix's
+    /// row, loops over vectors take threads just when its product does; otherwise the vectors move between the cores'
+    /// caches at every step, which is slower than one thread alone.
+    std::int64_t leastCost() const { return leastCost_; }
+    void setLeastCost(std::int64_t cost) { leastCost_ = cost; }
+
     /// While a Gate lives, every loop that is queued does nothing if *flag, in device memory, is set by the time its
     /// turn comes. So a batch of iterations stops itself, with no word from the host.
     class Gate {
@@ -64,6 +70,7 @@ private:
     std::unique_ptr<Backend> backend_;
     int multiprocessors_ = 1;
     std::size_t budget_, used_ = 0, peak_ = 0;
+    std::int64_t leastCost_ = 1;
     const int* gate_ = nullptr;
     char* scratch_ = nullptr;
 };

@@ -32,6 +32,20 @@ __global__ void __launch_bounds__(blockThreads) loop(Pass pass, unsigned count, 
 } // namespace cuda
 #endif
 
+namespace host {
+
+template <class Body>
+auto chunksOfLoop(const Executor& exec, Index count, const Body& body, std::int64_t cost = 1) {
+    const std::int64_t items = std::max<std::int64_t>(1, chunkItems / cost);
+    return Chunks{divideUp(count, items), count * std::max(cost, exec.leastCost()),
+                  [count, items, &body](std::int64_t chunk) {
+                      const auto end = std::min<std::int64_t>(count, (chunk + 1) * items);
+                      return sweepVectorised(static_cast<Index>(chunk * items), static_cast<Index>(end), body);
+                  }};
+}
+
+} // namespace host
+
 inline bool haltedOnHost(const Executor& exec) {
     return exec.gate() != nullptr && *exec.gate() != 0;
 }
@@ -50,12 +64,7 @@ void reduce(Executor& exec, Index count, const Body& body, const Finish& finish,
 #endif
     if (haltedOnHost(exec))
         return;
-    const std::int64_t items = std::max<std::int64_t>(1, host::chunkItems / cost);
-    const auto chunkSum = [&](std::int64_t chunk) {
-        const auto end = std::min<std::int64_t>(count, (chunk + 1) * items);
-        return host::sweepVectorised(static_cast<Index>(chunk * items), static_cast<Index>(end), body);
-    };
-    host::reduceChunks(divideUp(count, items), count * cost, chunkSum, finish);
+    host::reduceChunks(host::chunksOfLoop(exec, count, body, cost), finish);
 }
 
 /// Queues body(i) for each i below `count`, in any order.

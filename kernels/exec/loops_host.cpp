@@ -36,16 +36,24 @@ void forChunksHelping(std::int64_t chunks, int threads, const std::function<void
 
 } // namespace
 
+Sharing sharingFor(std::int64_t work) {
+    constexpr std::int64_t worthThreads = 1 << 16, shareWorthHelping = 1 << 17;
+    const int threads = hostThreads();
+    if (threads == 1 || work < worthThreads)
+        return Sharing::none;
+    return work < shareWorthHelping * threads ? Sharing::equal : Sharing::helping;
+}
+
 void forChunks(std::int64_t chunks, std::int64_t work, const std::function<void(std::int64_t)>& body) {
-    constexpr std::int64_t worthThreads = 32768, worthHelping = 8 * worthThreads;
     // One team size for all loops: OpenMP ends and restarts threads whenever the size changes.
     const int threads = hostThreads();
-    if (threads == 1 || chunks == 1 || work < worthThreads) {
+    const Sharing sharing = sharingFor(work);
+    if (sharing == Sharing::none || chunks == 1) {
         for (std::int64_t chunk = 0; chunk < chunks; ++chunk)
             body(chunk);
         return;
     }
-    if (work >= worthHelping) {
+    if (sharing == Sharing::helping) {
         forChunksHelping(chunks, threads, body);
         return;
     }

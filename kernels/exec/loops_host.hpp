@@ -15,23 +15,63 @@ constexpr std::int64_t chunkItems = 1024;
 /// Partial sums kept side by side within a chunk, so that the compiler may use vector instructions.
 constexpr int lanes = 8;
 
-/// Calls body(chunk) for each chunk, on all cores if `work`, in items of a simple loop, repays waking them.
+enum class Sharing {
+    none,   ///< the work does not repay waking other threads
+    equal,  ///< each thread keeps to its share, which stays in its cache
+    helping ///< a thread that is done helps the others
+};
+/// `work` is in items of a simple loop.
+Sharing sharingFor(std::int64_t work);
+
+/// Calls body(chunk) for each chunk, shared out as its `work` deserves.
 void forChunks(std::int64_t chunks, std::int64_t work, const std::function<void(std::int64_t)>& body);
 
-/// Calls body(chunk) likewise. If it returns a value, hands their total to `finish`.
+/// The arguments of forChunks(). The body may return a value, to be summed.
+template <class Body>
+struct Chunks {
+    std::int64_t count, work;
+    Body body;
+};
+template <class Body>
+Chunks(std::int64_t, std::int64_t, Body) -> Chunks<Body>;
+
+/// Keeps what each chunk returns, if anything, and hands the total to `finish`.
 template <class Body, class Finish>
-void reduceChunks(std::int64_t chunks, std::int64_t work, const Body& body, const Finish& finish) {
-    using Value = decltype(body(std::int64_t{}));
-    if constexpr (std::is_void_v<Value>) {
-        forChunks(chunks, work, std::cref(body));
-    } else {
-        std::vector<Value> partials(chunks);
-        forChunks(chunks, work, [&](std::int64_t chunk) { partials[chunk] = body(chunk); });
-        Value total{};
-        for (const Value& partial : partials)
-            total += partial;
-        finish(total);
+class Reduction {
+public:
+    Reduction(const Chunks<Body>& chunks, const Finish& finish)
+        : body_(chunks.body), finish_(finish), partials_(sums ? chunks.count : 0) {}
+
+    void run(std::int64_t chunk) {
+        if constexpr (sums)
+            partials_[chunk] = body_(chunk);
+        else
+            body_(chunk);
     }
+
+    void finish() const {
+        if constexpr (sums) {
+            Value total{};
+            for (const Value& partial : partials_)
+                total += partial;
+            finish_(total);
+        }
+    }
+
+private:
+    using Value = std::invoke_result_t<Body, std::int64_t>;
+    static constexpr bool sums = !std::is_void_v<Value>;
+
+    Body body_;
+    Finish finish_;
+    std::vector<std::conditional_t<sums, Value, char>> partials_;
+};
+
+template <class Body, class Finish>
+void reduceChunks(const Chunks<Body>& chunks, const Finish& finish) {
+    Reduction<Body, Finish> reduction(chunks, finish);
+    forChunks(chunks.count, chunks.work, [&reduction](std::int64_t chunk) { reduction.run(chunk); });
+    reduction.finish();
 }
 
 /// Calls body(i) over a range, summing what it returns.

@@ -137,7 +137,7 @@ public:
 
     bool stepsAtOnce(std::int64_t /*done*/, int count) override {
         return !r_.needsOwnPass() &&
-               std::apply([&](const auto&... pass) { return repeatInOneKernel(*a_, count, pass...); }, passes());
+               std::apply([&](const auto&... pass) { return repeatAtOnce(*a_, count, pass...); }, passes());
     }
 
     const Real* solution(std::int64_t /*done*/) override {

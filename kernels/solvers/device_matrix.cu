@@ -56,6 +56,7 @@ std::shared_ptr<const Operator<Real>> DeviceMatrix::product() {
         made = matrix_.isDense() ? std::make_shared<Operator<Real>>(exec_, matrix_)
                                  : std::make_shared<Operator<Real>>(exec_, csr(), packing_);
         made->setTextureReads(textureReads_);
+        exec_.setLeastCost(made->view().rowCost);
     }
     return made;
 }

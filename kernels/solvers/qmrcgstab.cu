@@ -46,7 +46,7 @@ public:
 
     bool stepsAtOnce(std::int64_t /*done*/, int count) override {
         return merged_ && !r_.needsOwnPass() &&
-               repeatInOneKernel(*a_, count, directionProduct(), halfStep(), residualProduct(), fullStep());
+               repeatAtOnce(*a_, count, directionProduct(), halfStep(), residualProduct(), fullStep());
     }
 
     const Real* solution(std::int64_t /*done*/) override { return x_.data(); }

@@ -1,9 +1,10 @@
 #pragma once
 
-// The passes of an iteration as values. Each can be queued alone; on a GPU a whole batch of iterations can also be
-// one kernel, whose blocks wait for each other between passes. That costs less than a launch, which is most of the
-// time of a system that fits in the cache.
+// The passes of an iteration as values. Each can be queued alone; a whole batch of iterations can also be one kernel,
+// or one team of threads, whose members wait for each other between passes. That costs less than a launch, which is
+// most of the time of a system that fits in the cache.
 
+#include "kernels/exec/team_host.hpp"
 #include "kernels/sparse/product.cuh"
 
 namespace residua {
@@ -18,6 +19,10 @@ struct LoopPass {
     template <class Real>
     void queue(const Operator<Real>& a) const {
         reduce(a.executor(), a.rows(), body, finish);
+    }
+    template <class Real>
+    host::Stage stage(const Operator<Real>& a) const {
+        return host::stageOf(host::chunksOfLoop(a.executor(), a.rows(), body), finish);
     }
 #ifdef __CUDACC__
     template <Layout Kind, class Real>
@@ -36,6 +41,9 @@ struct ProductPass {
     Finish finish;
 
     void queue(const Operator<Real>& a) const { multiply(a, x, use, finish); }
+    host::Stage stage(const Operator<Real>& a) const {
+        return host::stageOf(host::chunksOfProduct<false>(a.view(), x, use), finish);
+    }
 #ifdef __CUDACC__
     template <Layout Kind>
     __device__ void share(const OperatorView<Real>& a, cuda::GridSum<Value>& sum) const {
@@ -83,10 +91,14 @@ __global__ void __launch_bounds__(blockThreads) repeat(Pass pass, int times, Ope
 } // namespace cuda
 #endif
 
-/// Queues the passes in turn, `times` over, as one kernel. Returns false, having done nothing, where that is no gain.
+/// Queues the passes in turn, `times` over, as one piece. Returns false, having done nothing, where that is no gain.
 template <class Real, class... Passes>
-bool repeatInOneKernel([[maybe_unused]] const Operator<Real>& a, [[maybe_unused]] int times,
-                       [[maybe_unused]] const Passes&... passes) {
+bool repeatAtOnce(const Operator<Real>& a, int times, const Passes&... passes) {
+    if (!a.executor().onGpu() && host::sharingFor(a.rows() * a.view().rowCost) == host::Sharing::equal) {
+        const host::Stage stages[] = {passes.stage(a)...};
+        host::repeatAsTeam(stages, times, a.executor().gate());
+        return true;
+    }
 #ifdef __CUDACC__
     // Past this, separate kernels win: each has only the registers that it needs, and so more loads in flight.
     constexpr double mostBytes = 40e6;

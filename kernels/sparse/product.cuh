@@ -19,6 +19,22 @@ struct UseProduct {
     RESIDUA_HD auto operator()(Index row) const { return use(row, product[row - first]); }
 };
 
+namespace host {
+
+template <bool Absolute, class Real, class Use>
+auto chunksOfProduct(const OperatorView<Real>& a, const Real* x, const Use& use) {
+    const std::int64_t rows = a.rowCost <= 64 ? chunkItems / 2 : a.order != nullptr ? windowRows : sliceRows;
+    return Chunks{divideUp(a.rows, rows), a.rows * a.rowCost, [rows, x, &a, &use](std::int64_t chunk) {
+                      const auto begin = static_cast<Index>(chunk * rows);
+                      const auto end = static_cast<Index>(std::min<std::int64_t>(a.rows, begin + rows));
+                      Real product[chunkItems / 2];
+                      multiplyRows(a, x, begin, end, Absolute, product);
+                      return sweepVectorised(begin, end, UseProduct<Real, Use>{product, begin, use});
+                  }};
+}
+
+} // namespace host
+
 /// Queues use(row, (A x)[row]) for each row, then finish(the sum of what they return) as reduce() does.
 /// With Absolute the product is |A| |x|. `use` may write to x only where no other row reads it.
 template <bool Absolute = false, class Real, class Use, class Finish = NoFinish>
@@ -36,15 +52,7 @@ void multiply(Executor& exec, const OperatorView<Real>& a, const Real* x, const 
 #endif
     if (haltedOnHost(exec))
         return;
-    const std::int64_t rows = a.rowCost <= 64 ? host::chunkItems / 2 : a.order != nullptr ? windowRows : sliceRows;
-    const auto chunkSum = [&](std::int64_t chunk) {
-        const auto begin = static_cast<Index>(chunk * rows);
-        const auto end = static_cast<Index>(std::min<std::int64_t>(a.rows, begin + rows));
-        Real product[host::chunkItems / 2];
-        host::multiplyRows(a, x, begin, end, Absolute, product);
-        return host::sweepVectorised(begin, end, UseProduct<Real, Use>{product, begin, use});
-    };
-    host::reduceChunks(divideUp(a.rows, rows), a.rows * a.rowCost, chunkSum, finish);
+    host::reduceChunks(host::chunksOfProduct<Absolute>(a, x, use), finish);
 }
 
 template <class Real, class Use, class Finish = NoFinish>
