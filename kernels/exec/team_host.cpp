@@ -37,8 +37,8 @@ private:
 
 void repeatAsTeam(std::span<const Stage> stages, int times, const int* gate) {
     Meeting meeting;
-    // The threads read a copy, so that they leave the gate's cache line to the one that writes it.
     const auto gateClosed = [gate] { return gate != nullptr && *gate != 0; };
+    // The threads read a copy, so that they leave the gate's cache line to the one that writes it.
     bool halted = gateClosed();
 #pragma omp parallel num_threads(hostThreads()) firstprivate(stages, times)
     {

@@ -12,7 +12,7 @@ namespace residua::host {
 struct Stage {
     std::int64_t chunks;
     std::function<void(std::int64_t)> run;
-    std::function<void()> finish; ///< called once, after every chunk
+    std::function<void()> finish; ///< called once, when all chunks are done
 };
 
 template <class Body, class Finish>

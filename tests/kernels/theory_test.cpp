@@ -81,7 +81,8 @@ Vector sweeps(const LinearSystem& system, const std::vector<Index>& order, doubl
 }
 
 TEST_P(Theory, AllSorKernelsGiveTheTextbookIterates) {
-    for (const GridShape shape : {GridShape{1, 1, 1}, {2, 3, 1}, {70, 99, 1}, {131, 10, 1}, {9, 8, 7}, {66, 5, 4}}) {
+    for (const GridShape shape :
+         {GridShape{1, 1, 1}, {2, 3, 1}, {70, 19, 1}, {70, 99, 1}, {131, 10, 1}, {9, 8, 7}, {66, 5, 4}}) {
         LinearSystem system = gridSystem(shape);
         std::vector<Index> order;
         for (Index colour = 0; colour < 2; ++colour)
