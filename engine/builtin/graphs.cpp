@@ -1,9 +1,9 @@
 #include "engine/builtin/graphs.hpp"
 
 #include "engine/builtin/builtins.hpp"
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/ranges_host.hpp"
 #include "kernels/sparse/compress.hpp"
-#include "kernels/sparse/host_pages.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/io/source.hpp"
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/loops_host.hpp"
-#include "kernels/sparse/host_pages.hpp"
 
 #include <functional>
 

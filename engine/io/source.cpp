@@ -3,7 +3,7 @@
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
-#include "kernels/sparse/host_pages.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -4,7 +4,7 @@
 #include "engine/io/file_bytes.hpp"
 #include "engine/model/input_error.hpp"
 #include "engine/run/make_problem.hpp"
-#include "kernels/sparse/host_pages.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 #include <zlib-ng.h>
 

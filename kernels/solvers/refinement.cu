@@ -1,7 +1,7 @@
 #include "kernels/solvers/refinement.hpp"
 
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/solvers/steps.cuh"
-#include "kernels/sparse/host_pages.hpp"
 
 namespace residua {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernels/sparse/compress.hpp"
 
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/loops_host.hpp"
-#include "kernels/sparse/host_pages.hpp"
 
 #include <bit>
 #include <limits>

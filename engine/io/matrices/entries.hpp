@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/io/source.hpp"
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/sparse/compress.hpp"
-#include "kernels/sparse/host_pages.hpp"
 
 /// The steps from a file's numbers to a Matrix, which all readers of matrices share.
 namespace residua {

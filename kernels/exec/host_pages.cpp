@@ -1,4 +1,4 @@
-#include "kernels/sparse/host_pages.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 #include "kernels/exec/loops_host.hpp"
 
