@@ -8,6 +8,7 @@
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/matrices/entries.hpp"
+#include "engine/io/plain_text.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/table.hpp"
 #include "engine/io/text.hpp"
@@ -67,7 +68,7 @@ Input readArchive(const Source& source, const Request& request, int depth) {
         return sparseMatrixOf(source, members);
     const auto read = [&](const Member& member, const Request& how) {
         const std::string name = isOnlyCompressed(members) ? source.name : source.name + "/" + member.name;
-        return readContent(source.unpacked(name, member.bytes), how, depth + 1);
+        return readContent(source.derived(name, *member.content), how, depth + 1);
     };
     const Member& chosen = chooseMember(source, members, request.member);
     Input input = read(chosen, request);
@@ -89,20 +90,15 @@ Input readContent(const Source& raw, const Request& request, int depth) {
     if (depth == 0 && !request.member.empty())
         raw.fail(fmt::format("--as {} is neither a kind nor a format, and this file is no archive",
                              excerpt(request.member)));
-    std::string converted;
-    const std::string_view bytes = plainText(raw.name, raw.bytes, converted);
-    const Source source{raw.name,
-                        bytes,
-                        raw.monitor,
-                        request.wanted,
-                        raw.isOnDisk && bytes.data() == raw.bytes.data(),
-                        converted.empty() ? raw.shedding : Shedding{}};
-    const FormatInfo* format = request.forced == nullptr ? identifyFormat(source.name, bytes) : nullptr;
+    SharedBytes converted;
+    Source source = plainText(raw, converted);
+    source.wanted = request.wanted;
+    const FormatInfo* format = request.forced == nullptr ? identifyFormat(source.name, source.bytes) : nullptr;
     const Reader read = request.forced != nullptr ? request.forced
                         : format != nullptr       ? format->read
                                                   : request.forTables;
     const bool holdsEdges = read == readEdgeList || (read == readAnyTable && source.wanted == InputKind::graph);
-    if (trim(bytes).empty() && !holdsEdges)
+    if (trim(source.bytes).empty() && !holdsEdges)
         source.fail("the file is empty");
     try {
         return read(source);
@@ -115,18 +111,8 @@ Input readContent(const Source& raw, const Request& request, int depth) {
 
 Input readFile(const std::string& path, const Request& request, Monitor& monitor) {
     const FileBytes file(path, monitor);
-    const auto read = [&](bool* lost) {
-        const Shedding shedding{.isMapped = file.isMapped(), .lost = lost};
-        return readContent({path, file.view(), monitor, request.wanted, file.isMapped(), shedding}, request, 0);
-    };
-    bool lost = false;
-    try {
-        return read(&lost);
-    } catch (const InputError&) {
-        if (!lost)
-            throw;
-    }
-    return read(nullptr);
+    return readContent({path, file.view(), monitor, request.wanted, file.isOnDisk(), file.content()->isMapped()},
+                       request, 0);
 }
 
 Input graphOfMatrix(const std::string& source, const Input& input) {

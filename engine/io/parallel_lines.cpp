@@ -36,12 +36,9 @@ std::size_t piecesInFlight() {
 void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
                   const std::function<void(std::string_view, std::size_t)>& parse,
                   const std::function<void(std::size_t)>& collect) {
-    // Unpacked text is all in memory, so the items may grow only as fast as it is shed.
-    const bool isScarce = source.shedding.isUnpacked;
-    const std::size_t most = piecesInFlight();
-    for (std::size_t slots = isScarce ? 1 : most; !body.empty(); slots = std::min(2 * slots, most)) {
+    while (!body.empty()) {
         std::vector<std::string_view> pieces;
-        while (!body.empty() && pieces.size() < slots)
+        while (!body.empty() && pieces.size() < piecesInFlight())
             pieces.push_back(takePiece(body, quotes));
 
         std::vector<std::exception_ptr> failures(pieces.size());
@@ -59,7 +56,7 @@ void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
         for (const std::exception_ptr& failure : failures)
             if (failure)
                 std::rethrow_exception(failure);
-        source.reportProgress(isScarce ? body.begin() : pieces.front().begin());
+        source.reportProgress(pieces.front().begin());
         collect(pieces.size());
     }
     source.shed(body.begin());

@@ -34,20 +34,17 @@ std::int64_t Source::lineOf(const char* where) const {
     return 1 + std::count(bytes.begin(), where, '\n');
 }
 
-Source Source::unpacked(std::string memberName, std::string_view content) const {
-    return {std::move(memberName), content, monitor, wanted, false, {.isUnpacked = true, .lost = shedding.lost}};
+Source Source::derived(std::string itsName, const Bytes& content) const {
+    return {std::move(itsName), content.view(), monitor, wanted, false, content.isMapped()};
 }
 
 void Source::shed(const char* position) const {
     constexpr std::size_t worthShedding = 1 << 20;
     const auto done = static_cast<std::size_t>(position - bytes.data());
-    const bool loses = shedding.isUnpacked && shedding.isReadOnce && shedding.lost != nullptr;
-    shedding.shedUpTo = std::min(shedding.shedUpTo, done);
-    if ((shedding.isMapped || loses) && done - shedding.shedUpTo >= worthShedding) {
-        releasePages(bytes.data() + shedding.shedUpTo, done - shedding.shedUpTo);
-        shedding.shedUpTo = done;
-        if (loses)
-            *shedding.lost = true;
+    shedUpTo = std::min(shedUpTo, done);
+    if (isMapped && done - shedUpTo >= worthShedding) {
+        releasePages(bytes.data() + shedUpTo, done - shedUpTo);
+        shedUpTo = done;
     }
 }
 

@@ -1,19 +1,9 @@
 #pragma once
 
+#include "engine/io/bytes.hpp"
 #include "engine/model/input.hpp"
-#include "kernels/exec/monitor.hpp"
 
 namespace residua {
-
-/// How the bytes that have been read leave memory, so that a large file and what is made of it are not both held.
-struct Shedding {
-    bool isMapped = false;   ///< they come back when they are read again
-    bool isUnpacked = false; ///< they are lost, so they go only if they are read once and `lost` is given
-    /// Set when bytes are lost. A failure may then be described wrongly: read the file anew with this null.
-    bool* lost = nullptr;
-    mutable bool isReadOnce = false;
-    mutable std::size_t shedUpTo = 0;
-};
 
 /// What a reader is given: the content of one file, and the means to blame a place in it.
 struct Source {
@@ -22,12 +12,11 @@ struct Source {
     Monitor& monitor;
     std::optional<InputKind> wanted = {}; ///< settles a file that could be two things
     bool isOnDisk = false;                ///< whether `name` is a file with exactly these bytes
-    Shedding shedding = {};
+    bool isMapped = false;                ///< whether the bytes come back if they are read after they were shed
+    mutable std::size_t shedUpTo = 0;
 
-    /// A file that was unpacked from this one.
-    Source unpacked(std::string memberName, std::string_view content) const;
-    /// A reader's promise that it needs nothing that it has reported as read, unless to describe a failure.
-    void readOnce() const { shedding.isReadOnce = true; }
+    /// A file that was unpacked or converted from this one.
+    Source derived(std::string itsName, const Bytes& content) const;
 
     /// Throws an InputError.
     [[noreturn]] void fail(const std::string& cause) const;
@@ -37,7 +26,7 @@ struct Source {
     [[noreturn]] void failQuoting(std::string_view message) const;
     std::int64_t lineOf(const char* where) const;
 
-    /// Lets the bytes before `position` leave memory, where they may.
+    /// Lets the bytes before `position` leave memory, so that a large file and what is made of it are not both held.
     void shed(const char* position) const;
     /// Sheds, and reports that everything before `position` has been read. Throws Cancelled.
     void reportProgress(const char* position, std::string_view stage = "Reading") const;

@@ -2,6 +2,7 @@
 
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/file_bytes.hpp"
+#include "engine/io/plain_text.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
 #include "kernels/exec/did_you_mean.hpp"
@@ -35,8 +36,8 @@ std::vector<Entry> entriesOf(const std::string& path) {
 
     Monitor monitor;
     const FileBytes saved(path, monitor);
-    std::string storage;
-    std::istringstream file{std::string(plainText(path, saved.view(), storage))};
+    SharedBytes storage;
+    std::istringstream file{std::string(plainText({path, saved.view(), monitor}, storage).bytes)};
     std::vector<Entry> entries;
     std::int64_t number = 0;
     bool afterGap = false;

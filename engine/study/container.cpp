@@ -75,7 +75,7 @@ struct Container::Parts {
     Json tree = Json::object();
 
     std::string path; ///< empty when writing
-    std::map<std::string, std::shared_ptr<const std::string>> members;
+    std::map<std::string, SharedBytes> members;
 
     Entry numbers{numbersName, {}};
     std::vector<Entry> files;
@@ -90,11 +90,12 @@ Container::Container(const std::string& path, Monitor& monitor) : Container() {
     if (!file.view().starts_with("PK\x03\x04"))
         throw InputError(path, file.view().empty() ? "the study is damaged: the file is empty"
                                                    : "this is not a Residua study, or its beginning is damaged");
-    for (Member& member : unpack({path + ": the study cannot be opened", file.view(), monitor}))
-        parts_->members[member.name] = std::make_shared<const std::string>(std::move(member.bytes));
+    for (Member& member :
+         unpack({path + ": the study cannot be opened", file.view(), monitor, {}, false, file.content()->isMapped()}))
+        parts_->members[member.name] = std::move(member.content);
     if (!parts_->members.contains(treeName))
         throw InputError(path, "this is not a Residua study, or it is damaged: it holds no " + treeName);
-    parts_->tree = Json::parse(*parts_->members[treeName], nullptr, false);
+    parts_->tree = Json::parse(parts_->members[treeName]->view(), nullptr, false);
     root().require(parts_->tree.is_object(), "is not a JSON object");
 }
 
@@ -220,7 +221,7 @@ void Node::transfer(std::string& value) const {
     }
 }
 
-void Node::transfer(std::shared_ptr<const std::string>& content) const {
+void Node::transfer(SharedBytes& content) const {
     Container::Parts& parts = *container_->parts_;
     std::string name = fmt::format("files/{}", parts.files.size() + 1);
     transfer(name);
@@ -228,7 +229,7 @@ void Node::transfer(std::shared_ptr<const std::string>& content) const {
     if (reading()) {
         content = parts.members[name];
     } else {
-        parts.files.push_back({name, {*content}, content->size()});
+        parts.files.push_back({name, {content->view()}, content->view().size()});
         keep(content);
     }
 }
@@ -247,7 +248,7 @@ void Node::transferArray(const char* type, std::size_t width, std::string_view& 
     }
     require(savedType == type, fmt::format("is not an array of {}", type));
     require(parts.members.contains(numbersName), "needs " + numbersName + ", which the archive lacks");
-    const std::string_view all = *parts.members[numbersName];
+    const std::string_view all = parts.members[numbersName]->view();
     const auto first = static_cast<std::size_t>(offset), length = static_cast<std::size_t>(count);
     require(first <= all.size() && length <= (all.size() - first) / width, "lies outside " + numbersName);
     bytes = all.substr(first, length * width);

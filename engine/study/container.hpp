@@ -3,7 +3,7 @@
 // The layer of a study file that knows nothing of studies: a ZIP archive with a tree of JSON, whose long arrays and
 // embedded files lie beside it. A Node either reads or writes, so one function describes a struct for both.
 
-#include "kernels/exec/monitor.hpp"
+#include "engine/io/bytes.hpp"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -35,7 +35,7 @@ public:
     void transfer(double& value) const;
     void transfer(std::string& value) const;
     /// An embedded file.
-    void transfer(std::shared_ptr<const std::string>& content) const;
+    void transfer(SharedBytes& content) const;
 
     /// An array of numbers. When writing, it must last as long as the container, as scratch() does.
     template <class Number>

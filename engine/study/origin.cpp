@@ -4,12 +4,10 @@
 #include "engine/io/file_bytes.hpp"
 #include "engine/model/input_error.hpp"
 #include "engine/run/make_problem.hpp"
-#include "kernels/exec/host_pages.hpp"
 
 #include <zlib-ng.h>
 
 #include <algorithm>
-#include <deque>
 #include <filesystem>
 
 namespace residua {
@@ -17,20 +15,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+SharedBytes copyOf(const Bytes& bytes, Monitor& monitor) {
+    Spool copy;
+    bytes.forEachBlock(monitor, [&](std::string_view block) { copy.append(block); });
+    return std::move(copy).finish();
+}
+
 /// Notes each file that the readers ask for, and gives them a saved one in place of the disk's.
 class Recorder final : public FileSupply {
 public:
     Recorder(const Origin& origin, std::vector<SourceFile>& read) : origin_(origin), read_(read) {}
 
-    std::optional<std::string_view> contentOf(const std::string& path, Monitor& monitor) override {
+    SharedBytes contentOf(const std::string& path, Monitor& monitor) override {
         auto file = std::ranges::find(read_, path, &SourceFile::name);
         if (file == read_.end())
             file = read_.insert(file, record(path, monitor));
-        if (file->content)
-            return *file->content;
-        if (file->location == fs::absolute(path))
-            return std::nullopt;
-        return relocated_.emplace_back(file->location, monitor).view();
+        if (file->content || file->location == fs::absolute(path))
+            return file->content;
+        return FileBytes(file->location, monitor).content();
     }
 
 private:
@@ -44,14 +46,15 @@ private:
         const std::string location = isSaved ? saved->location : path;
         const FileBytes bytes(location, monitor);
         SourceFile file{path, fs::absolute(location), bytes.view().size(), checksumOf(bytes, monitor)};
-        if (file.size <= origin_.mostEmbeddedBytes || !bytes.isMapped())
-            file.content = std::make_shared<const std::string>(bytes.view());
+        if (!bytes.isOnDisk())
+            file.content = bytes.content();
+        else if (file.size <= origin_.mostEmbeddedBytes)
+            file.content = copyOf(*bytes.content(), monitor);
         return file;
     }
 
     const Origin& origin_;
     std::vector<SourceFile>& read_;
-    std::deque<FileBytes> relocated_;
 };
 
 } // namespace
@@ -63,16 +66,10 @@ bool isCopyOf(const SourceFile& file, const std::string& path, Monitor& monitor)
 }
 
 std::int64_t checksumOf(const FileBytes& file, Monitor& monitor) {
-    constexpr std::size_t blockBytes = 16 << 20;
-    const std::string_view bytes = file.view();
     std::uint32_t checksum = 0;
-    for (std::size_t at = 0; at < bytes.size(); at += blockBytes) {
-        monitor.report("Reading", -1);
-        const std::string_view block = bytes.substr(at, blockBytes);
+    file.content()->forEachBlock(monitor, [&](std::string_view block) {
         checksum = zng_crc32_z(checksum, reinterpret_cast<const std::uint8_t*>(block.data()), block.size());
-        if (file.isMapped())
-            releasePages(block.data(), block.size());
-    }
+    });
     return checksum;
 }
 

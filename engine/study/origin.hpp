@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/io/bytes.hpp"
 #include "engine/io/load.hpp"
 #include "engine/run/study.hpp"
 
@@ -11,7 +12,7 @@ struct SourceFile {
     std::string location; ///< its absolute path on this machine; empty if it came out of a study
     std::size_t size = 0;
     std::int64_t checksum = 0;
-    std::shared_ptr<const std::string> content = {}; ///< null if it is linked
+    SharedBytes content = {}; ///< null if it is linked
 };
 
 class FileBytes;

@@ -4,10 +4,10 @@
 
 namespace residua {
 
-/// A file out of an archive, in memory. Nothing is ever unpacked to disk.
+/// A file out of an archive. Its name is never used as a path.
 struct Member {
     std::string name; ///< empty for the content of a file that is only compressed
-    std::string bytes;
+    SharedBytes content;
 };
 
 bool isArchive(std::string_view bytes);

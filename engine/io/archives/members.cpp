@@ -50,7 +50,7 @@ const Member& chooseMember(const Source& source, const std::vector<Member>& memb
     if (left.empty())
         source.fail(name.empty() ? "the archive holds no data file" : "the archive holds no file " + excerpt(name));
 
-    const auto formatOf = [](const Member* member) { return identifyFormat(member->name, member->bytes); };
+    const auto formatOf = [](const Member* member) { return identifyFormat(member->name, member->content->view()); };
     narrow(left, [&](const Member* member) { return formatOf(member) != nullptr; });
     narrow(left, [&](const Member* member) {
         return formatOf(member) != nullptr && formatOf(member)->kind == source.wanted;

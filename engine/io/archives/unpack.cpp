@@ -31,24 +31,18 @@ class Expansion {
 public:
     explicit Expansion(const Source& source) : source_(source), most_(static_cast<double>(freeHostBytes()) / 2) {}
 
-    /// Makes room for a member whose size the archive states.
-    void announce(std::string& bytes, std::int64_t size) const {
-        requireWithinLimit(produced_ + static_cast<double>(size));
-        bytes.reserve(size);
-    }
+    /// For a member whose size the archive states.
+    void announce(std::int64_t size) const { requireWithinLimit(produced_ + static_cast<double>(size)); }
 
     /// `consumed` counts the archive's bytes so far.
-    void append(std::string& bytes, std::string_view block, std::size_t consumed) {
-        constexpr double enoughToTellTheRate = 64 << 20;
-        constexpr std::size_t enoughToGuessTheRate = 2 << 20;
+    void append(Spool& bytes, std::string_view block, std::size_t consumed) {
         consumed = std::clamp<std::size_t>(consumed, 1, source_.bytes.size());
         const double share = static_cast<double>(consumed) / static_cast<double>(source_.bytes.size());
         produced_ += static_cast<double>(block.size());
-        if (bytes.size() + block.size() > bytes.capacity()) {
-            requireWithinLimit(produced_ > enoughToTellTheRate ? produced_ / share : produced_);
-            // Room that is never used takes no memory, whereas growing late would hold the bytes twice.
-            if (bytes.size() > enoughToGuessTheRate)
-                bytes.reserve(static_cast<std::size_t>(std::min(most_, 1.5 * produced_ / share)));
+        requireWithinLimit(produced_);
+        if (produced_ > nextForecast_) {
+            requireWithinLimit(produced_ / share);
+            nextForecast_ *= 2;
         }
         bytes.append(block);
         source_.reportProgress(source_.bytes.data() + consumed, "Unpacking");
@@ -65,6 +59,7 @@ private:
     const Source& source_;
     double most_;
     double produced_ = 0;
+    double nextForecast_ = 64 << 20; ///< less does not tell the rate
 };
 
 constexpr std::size_t blockBytes = 1 << 18;
@@ -75,14 +70,15 @@ constexpr std::size_t blockBytes = 1 << 18;
 }
 
 /// By zlib, because libarchive does not check gzip's checksum.
-std::string gunzip(const Source& source) {
+SharedBytes gunzip(const Source& source) {
     zng_stream stream{};
     constexpr int largestWindowWithGzipHeader = 15 + 16;
     if (zng_inflateInit2(&stream, largestWindowWithGzipHeader) != Z_OK)
         throw std::bad_alloc();
     const std::unique_ptr<zng_stream, decltype(&zng_inflateEnd)> owner(&stream, zng_inflateEnd);
     Expansion expansion(source);
-    std::string bytes, block(blockBytes, '\0');
+    Spool bytes;
+    std::string block(blockBytes, '\0');
     for (std::string_view rest = source.bytes;;) {
         const std::size_t offered = std::min(rest.size(), blockBytes);
         stream.next_in = reinterpret_cast<const std::uint8_t*>(rest.data());
@@ -97,7 +93,7 @@ std::string gunzip(const Source& source) {
         if (status == Z_STREAM_END) {
             // Streams may follow one another, and zeros may pad the last.
             if (rest.find_first_not_of('\0') == std::string_view::npos)
-                return bytes;
+                return std::move(bytes).finish();
             zng_inflateReset(&stream);
         }
     }
@@ -123,9 +119,6 @@ std::vector<Member> unpack(const Source& source) {
     archive* reader = owner.get();
     const bool hasMembers = isTarOrZip(source.bytes);
     if (hasMembers) {
-        // A zip archive is not read from its start to its end.
-        if (!source.bytes.starts_with("PK"))
-            source.readOnce();
         archive_read_support_format_tar(reader);
         archive_read_support_format_zip_seekable(reader);
     } else {
@@ -154,13 +147,14 @@ std::vector<Member> unpack(const Source& source) {
         Member& member = members.emplace_back();
         if (hasMembers)
             member.name = name != nullptr && *name != '\0' ? validUtf8(name) : fmt::format("file.{}", members.size());
-        expansion.announce(member.bytes, std::max<std::int64_t>(archive_entry_size(entry), 0));
+        expansion.announce(std::max<std::int64_t>(archive_entry_size(entry), 0));
+        Spool bytes;
         for (la_ssize_t got = 0; (got = archive_read_data(reader, block.data(), block.size())) != 0;) {
             if (got < 0)
                 failDamaged(source, archive_error_string(reader));
-            expansion.append(member.bytes, {block.data(), static_cast<std::size_t>(got)},
-                             archive_filter_bytes(reader, -1));
+            expansion.append(bytes, {block.data(), static_cast<std::size_t>(got)}, archive_filter_bytes(reader, -1));
         }
+        member.content = std::move(bytes).finish();
     }
     return members;
 }

@@ -181,7 +181,6 @@ bool isMatrixMarket(std::string_view bytes) {
 }
 
 Input readMatrixMarket(const Source& source) {
-    source.readOnce();
     Scanner in(source);
     Header header = readBanner(in);
     readSize(source, in, header);

@@ -44,7 +44,6 @@ std::string_view lookUp(const Source& source, std::string_view dictionary, std::
 }
 
 Array readArray(const Source& source) {
-    source.readOnce();
     Scanner in(source);
     const std::string_view dictionary = readDictionary(source, in);
     const std::string_view descr = lookUp(source, dictionary, "descr", '\'', '\'');
@@ -123,7 +122,7 @@ private:
         const auto member = std::ranges::find(members_, name + ".npy", &Member::name);
         if (member == members_.end())
             source_.fail(fmt::format("the array \"{}\" is missing", name));
-        return source_.unpacked(source_.name + "/" + member->name, member->bytes);
+        return source_.derived(source_.name + "/" + member->name, *member->content);
     }
     Array array(const std::string& name) const { return readArray(open(name)); }
 

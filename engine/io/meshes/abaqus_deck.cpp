@@ -1,6 +1,7 @@
 #include "engine/io/meshes/abaqus_deck.hpp"
 
 #include "engine/io/limits.hpp"
+#include "engine/io/plain_text.hpp"
 #include "engine/io/scanner.hpp"
 #include "engine/model/input_error.hpp"
 
@@ -91,8 +92,8 @@ void AbaqusDeck::include(const AbaqusCard& card, int depth) {
     } catch (const InputError& error) {
         card.fail("cannot include " + validUtf8(error.what()));
     }
-    const std::string_view text = plainText(path, files_.back().view(), converted_.emplace_back());
-    add(sources_.emplace_back(Source{validUtf8(path), text, parent.monitor}), depth + 1);
+    const Source raw{validUtf8(path), files_.back().view(), parent.monitor};
+    add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), depth + 1);
 }
 
 } // namespace residua

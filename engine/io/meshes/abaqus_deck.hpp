@@ -39,7 +39,7 @@ private:
 
     std::vector<AbaqusCard> cards_;
     std::deque<FileBytes> files_;
-    std::deque<std::string> converted_;
+    std::deque<SharedBytes> converted_;
     std::deque<Source> sources_;
 };
 

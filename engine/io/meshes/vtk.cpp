@@ -28,20 +28,16 @@ namespace {
 
 constexpr auto none = std::string_view::npos;
 
-/// A copy on disk of content that is only in memory.
+/// A named copy of content that has no file of its own.
 class TemporaryFile {
 public:
     explicit TemporaryFile(const Source& source) {
         const char* folder = std::getenv("TMPDIR");
         path_ = std::string(folder != nullptr ? folder : P_tmpdir) + "/residua-XXXXXX";
         const Descriptor file(mkostemp(path_.data(), O_CLOEXEC));
-        for (std::string_view rest = source.bytes; !rest.empty();) {
-            const ssize_t written = write(file.number(), rest.data(), rest.size());
-            if (written < 0) {
-                unlink(path_.c_str());
-                source.fail(fmt::format("cannot be unpacked to {}", path_));
-            }
-            rest.remove_prefix(written);
+        if (!writeAll(file, source.bytes)) {
+            unlink(path_.c_str());
+            source.fail(fmt::format("cannot be unpacked to {}", path_));
         }
     }
     ~TemporaryFile() { unlink(path_.c_str()); }
@@ -62,7 +58,7 @@ std::string readerPath() {
 }
 
 /// Runs the reader and returns its records.
-std::string runReader(const Source& source, std::string format, std::string path) {
+SharedBytes runReader(const Source& source, std::string format, std::string path) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
@@ -178,7 +174,7 @@ Input readThroughVtk(const Source& source, const std::string& format, std::strin
     std::optional<TemporaryFile> copy;
     if (!source.isOnDisk)
         copy.emplace(source);
-    return meshOfRecords(source, title, runReader(source, format, copy ? copy->path() : source.name));
+    return meshOfRecords(source, title, runReader(source, format, copy ? copy->path() : source.name)->view());
 }
 
 /// VTK names no line and trusts every count, so the counts, and the numbers of a text file's geometry, are checked
