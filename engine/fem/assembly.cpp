@@ -3,6 +3,7 @@
 #include "engine/builtin/builtins.hpp"
 #include "engine/fem/topology.hpp"
 #include "kernels/exec/device.hpp"
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/ranges_host.hpp"
 
 #include <algorithm>
@@ -100,8 +101,8 @@ void dropZeros(Matrix& matrix) {
             }
         matrix.rowStart[row + 1] = kept;
     }
-    matrix.columns.resize(kept);
-    matrix.values.resize(kept);
+    shrinkTo(matrix.columns, kept);
+    shrinkTo(matrix.values, kept);
 }
 
 } // namespace

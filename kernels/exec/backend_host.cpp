@@ -1,6 +1,7 @@
 #include "kernels/exec/backend.hpp"
 #include "kernels/exec/cache_line.hpp"
 #include "kernels/exec/gpu_faults.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>
@@ -8,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <span>
 
 namespace residua {
 namespace {
@@ -19,28 +21,29 @@ namespace {
 class HostBackend final : public Backend {
 public:
     void* allocate(std::size_t bytes) override {
-        constexpr std::size_t hugePage = 2 << 20, worthAsking = 64 << 20;
+        constexpr std::size_t large = 1 << 20, worthHugePages = 8 << 20, worthAsking = 64 << 20;
         // Linux promises memory that it lacks and kills the process later.
         if (bytes >= worthAsking && bytes > freeHostBytes())
             return nullptr;
-        void* memory = nullptr;
-        const bool huge = bytes >= 4 * hugePage;
+        if (bytes < large)
+            return std::aligned_alloc(cacheLineBytes, divideUp(bytes, cacheLineBytes) * cacheLineBytes);
         // Large arrays that began at the same place in their pages would compete for the same sets of the cache.
-        const std::size_t stagger = bytes >= hugePage / 2 ? staggered_.size() % 32 * 66 * cacheLineBytes : 0;
-        if (posix_memalign(&memory, cacheLineBytes, bytes + stagger) != 0)
+        const std::size_t stagger = mapped_.size() % 32 * 66 * cacheLineBytes;
+        // Not from the heap, which would put it in any gap that it has, and keep the pages afterwards.
+        void* pages = mmap(nullptr, bytes + stagger, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (pages == MAP_FAILED)
             return nullptr;
-        if (bytes >= hugePage / 2)
-            memory = staggered_.emplace(static_cast<char*>(memory) + stagger, memory).first->first;
-        if (huge) {
-            const auto skipped = hugePage - reinterpret_cast<std::uintptr_t>(memory) % hugePage;
-            madvise(static_cast<char*>(memory) + skipped, bytes - skipped, MADV_HUGEPAGE);
-        }
-        return memory;
+        if (bytes >= worthHugePages)
+            preferHugePages(pages, bytes + stagger);
+        char* begin = static_cast<char*>(pages);
+        return mapped_.emplace(begin + stagger, std::span(begin, bytes + stagger)).first->first;
     }
 
     void release(void* memory) noexcept override {
-        const auto staggered = staggered_.extract(memory);
-        std::free(staggered ? staggered.mapped() : memory);
+        if (const auto array = mapped_.extract(memory))
+            munmap(array.mapped().data(), array.mapped().size());
+        else
+            std::free(memory);
     }
     std::size_t freeBytes() const override { return freeHostBytes(); }
     void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
@@ -49,7 +52,7 @@ public:
     Replay record(std::function<void()> work) override { return work; }
 
 private:
-    std::map<void*, void*> staggered_; ///< where the allocation of each large array begins
+    std::map<void*, std::span<char>> mapped_; ///< the pages of each large array
 };
 
 } // namespace

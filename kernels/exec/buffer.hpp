@@ -30,13 +30,10 @@ public:
     static Buffer mirror(Executor& exec, std::span<const T> values) {
         if (exec.onGpu())
             return Buffer(exec, values);
-        Buffer view;
-        view.exec_ = &exec;
-        view.data_ = const_cast<T*>(values.data());
-        view.size_ = values.size();
-        view.owned_ = false;
-        return view;
+        return Buffer(&exec, const_cast<T*>(values.data()), values.size());
     }
+    /// The same elements, for as long as this buffer has them.
+    Buffer borrow() const { return Buffer(exec_, data_, size_); }
 
     Buffer(Buffer&& other) noexcept { swap(other); }
     Buffer& operator=(Buffer&& other) noexcept {
@@ -95,6 +92,8 @@ public:
     void write(const T& value, std::size_t index = 0) { upload({&value, 1}, index); }
 
 private:
+    Buffer(Executor* exec, T* borrowed, std::size_t size) : exec_(exec), data_(borrowed), size_(size), owned_(false) {}
+
     void queueCopy(T* to, const T* from, std::size_t count) const {
         if (count > 0)
             exec_->backend().copy(to, from, count * sizeof(T));

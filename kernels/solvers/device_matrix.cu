@@ -44,8 +44,10 @@ const Matrix& DeviceMatrix::sparseHost() {
 }
 
 std::shared_ptr<const DeviceCsr> DeviceMatrix::csr() {
-    if (!csr_)
-        csr_ = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec_, sparseHost()));
+    if (!csr_) {
+        auto given = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec_, sparseHost()));
+        csr_ = order_.empty() ? given : Renumbered(exec_, given, order_).whole();
+    }
     return csr_;
 }
 
@@ -53,18 +55,36 @@ template <class Real>
 std::shared_ptr<const Operator<Real>> DeviceMatrix::product() {
     auto& made = std::get<std::shared_ptr<Operator<Real>>>(products_);
     if (!made) {
-        made = matrix_.isDense() ? std::make_shared<Operator<Real>>(exec_, matrix_)
-                                 : std::make_shared<Operator<Real>>(exec_, csr(), packing_);
+        made = matrix_.isDense()
+                   ? std::make_shared<Operator<Real>>(exec_, matrix_)
+                   : std::make_shared<Operator<Real>>(exec_, csr(), packing_, std::nullopt, roomForPacking());
         made->setTextureReads(textureReads_);
         exec_.setLeastCost(made->view().rowCost);
+        // A renumbered copy must not meet the method's vectors in the host's memory.
+        if (!exec_.onGpu())
+            csr_.reset();
     }
     return made;
+}
+
+std::size_t DeviceMatrix::roomForPacking() const {
+    // A renumbered copy goes once it is packed.
+    if (exec_.onGpu() || !order_.empty())
+        return Executor::noBudget;
+    constexpr double tooLittleToMatter = 16 << 20, forTheHeap = 0.15;
+    constexpr std::size_t refinementsVectors = 3;
+    const auto given = static_cast<double>(matrix_.values.size() * (sizeof(double) + sizeof(Index)) +
+                                           matrix_.rowStart.size() * sizeof(Index));
+    const auto allowed =
+        static_cast<std::size_t>(std::max(((isCopy_ ? 1 : 2) - forTheHeap) * given, tooLittleToMatter));
+    return allowed - std::min(allowed, exec_.usedBytes() + refinementsVectors * sizeof(double) * matrix_.rows);
 }
 
 void DeviceMatrix::narrowBand() {
     // A smaller matrix's vectors stay in the cache in any order.
     const std::int64_t fewestEntries = exec_.onGpu() ? 1 << 24 : 1 << 21;
-    if (packing_ != Packing::best || matrix_.isDense() || matrix_.storedEntries() < fewestEntries)
+    if (packing_ != Packing::best || matrix_.isDense() || matrix_.storedEntries() < fewestEntries ||
+        (isCopy_ && !exec_.onGpu()))
         return;
     order_ = bandOrder(exec_, *csr());
     if (!order_.empty())

@@ -17,10 +17,14 @@ public:
     /// In compressed rows, even if it was given dense.
     const Matrix& sparseHost();
     std::shared_ptr<const DeviceCsr> csr();
+    /// A CPU multiplies by the rows as they are if a packed copy, beside all that the executor holds so far, would take
+    /// the solve past three times their memory. So a preconditioner asks for this last.
     template <class Real>
     std::shared_ptr<const Operator<Real>> product();
     Buffer<double> diagonal();
 
+    /// Says that the user's own matrix is held too, which leaves a CPU less room.
+    void countAsCopy() { isCopy_ = true; }
     /// Renumbers a large matrix whose columns are scattered, so that products read the vector from the cache and need
     /// only short indices. Call it first: csr(), product() and diagonal() then follow order(), and the host's forms do
     /// not.
@@ -32,10 +36,13 @@ public:
     void endSetup() { csr_.reset(); }
 
 private:
+    std::size_t roomForPacking() const;
+
     Executor& exec_;
     const Matrix& matrix_;
     Packing packing_;
     bool textureReads_;
+    bool isCopy_ = false;
     std::optional<Matrix> compressed_;
     Buffer<Index> order_;
     std::shared_ptr<const DeviceCsr> csr_;

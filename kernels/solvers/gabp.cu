@@ -88,9 +88,7 @@ private:
 template <class Real>
 class GabpPreconditioner final : public Preconditioner<Real> {
 public:
-    explicit GabpPreconditioner(Setup<Real>& setup) : network_(setup, {.loaded = true}) {
-        network_.iteratePrecisions(setup.monitor);
-    }
+    explicit GabpPreconditioner(Setup<Real>& setup) : network_(setup, {.frozen = true}) {}
 
     void apply(const Real* r, Real* z) override {
         for (int round = 0; round < sweeps; ++round)

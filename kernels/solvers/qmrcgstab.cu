@@ -26,6 +26,7 @@ public:
     }
 
     /// The first shadow vector is the residual. After a restart it is a seeded random one, which breaks down less.
+    bool keepsRhs() const override { return false; }
     void start(const Real* b) override {
         x_.clear();
         gap_.clear();

@@ -78,6 +78,7 @@ public:
         method_ = method.info->make(setup);
         // Only now, so that none of these adds to the peak of memory in the method's set-up.
         a_ = context.matrix.product<double>();
+        context.matrix.endSetup();
         inGivenOrder_ = Buffer<double>(exec_, order_.size());
         b_ = order_.empty() ? Buffer<double>::mirror(exec_, b) : upload(b);
         x_ = x.empty() ? Buffer<double>::zeros(exec_, n_) : upload(x);
@@ -85,7 +86,10 @@ public:
         r_ = Buffer<double>(exec_, n_);
         weights_ = upload(weights);
         squares_ = Buffer<Sums<2>>::zeros(exec_, 2);
-        innerB_ = Buffer<Real>(exec_, n_);
+        if constexpr (std::is_same_v<Real, double>)
+            innerB_ = method_->keepsRhs() ? Buffer<Real>(exec_, n_) : r_.borrow();
+        else
+            innerB_ = Buffer<Real>(exec_, n_);
         if (!weights.empty()) { // then the solver measures after every iteration
             context.record.cost.products += 1;
             context.record.cost.bytes += a_->bytes() + static_cast<double>(6 * b_.bytes() + innerB_.bytes());
@@ -132,13 +136,18 @@ public:
     void confirm(int iterations) override { done_ += iterations; }
 
     void end() override {
+        if (!method_)
+            return;
         x_ = {};
         innerB_ = {};
+        variance_ = method_->variance();
+        replay_ = {};
+        method_.reset();
     }
 
     std::vector<double> solution() const override { return download(trial_); }
     std::vector<double> residual() const override { return download(r_); }
-    std::vector<double> variance() const override { return method_->variance(); }
+    std::vector<double> variance() const override { return method_ ? method_->variance() : variance_; }
     std::optional<StreamingReport> streaming() const override { return method_->streaming(); }
 
 private:
@@ -183,7 +192,8 @@ private:
     std::shared_ptr<const Operator<double>> a_;
     std::unique_ptr<Iteration<Real>> method_;
     Replay replay_;
-    std::int64_t done_ = 0; ///< since the restart
+    std::vector<double> variance_; ///< once the method is gone
+    std::int64_t done_ = 0;        ///< since the restart
     double scale_ = 1;
 };
 

@@ -31,7 +31,7 @@ public:
     /// Frees room for the copies of the result. No measurement or iteration may follow.
     virtual void end() = 0;
 
-    /// Of the last measurement.
+    /// Of the last measurement, if no restart has followed it.
     virtual std::vector<double> solution() const = 0;
     virtual std::vector<double> residual() const = 0;
 

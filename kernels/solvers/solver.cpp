@@ -29,8 +29,9 @@ class Solver::State {
 public:
     State(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
           Monitor& monitor)
-        : treated_(system, symmetric, settings.treatments, monitor), system_(treated_.system()), method_(method),
-          settings_(settings), scaled_(system_), referee_(method, settings, system.matrix->rows) {
+        : given_(system.matrix.get()), treated_(system, symmetric, settings.treatments, monitor),
+          system_(treated_.system()), method_(method), settings_(settings), scaled_(system_),
+          referee_(method, settings, system.matrix->rows) {
         if (method.info->traits.needsSymmetry && symmetric && !treated_.symmetric())
             throw Unsuitable("The method needs a symmetric matrix, and with its rows exchanged this one is not.",
                              "Use qmrcgstab, bicgstab or gmres, or do not permute.");
@@ -76,6 +77,8 @@ public:
         Refinement& refinement = *placement_->refinement;
         if (record.outcome.verdict == Verdict::running)
             refinement.measure(false);
+        else
+            refinement.end();
         Iterate iterate{refinement.solution(), refinement.residual()};
         scaled_.unscaleSolution(iterate.solution);
         for (const double factor = 1 / scaled_.rhsNorm(); double& r : iterate.residual)
@@ -119,6 +122,8 @@ private:
                                                                       : Packing::best;
         placement_.emplace(device, budget, scaled_.matrix(), packing, !usesKernel(settings_, "no-texture"));
         Placement& at = *placement_;
+        if (&scaled_.matrix() != given_)
+            at.matrix.countAsCopy();
         // A mirror costs the CPU nothing, but a rehearsal of streaming must count it as a GPU would.
         if (const std::size_t bytes = scaled_.matrix().values.size() * sizeof(double); bytes > budget)
             throw OutOfMemory(device, bytes, budget);
@@ -126,7 +131,6 @@ private:
         const SetupContext setup{at.exec, at.matrix, system_, treated_.symmetric(), settings_, at.progress.data(),
                                  record,  monitor,   streamTo};
         at.refinement = Refinement::make(setup, method_, scaled_.rhs(), scaled_.start(), treated_.residualWeights());
-        at.matrix.endSetup();
     }
 
     /// Whether the rows are scaled, so that the method's norm of a residual is not the user's.
@@ -200,12 +204,12 @@ private:
     }
 
     void end(Outcome outcome, const Accuracy& accuracy) {
-        placement_->refinement->end();
         record.outcome = std::move(outcome);
         record.residual = accuracy.residual;
         record.backwardError = accuracy.backwardError();
         if (!isSuccess(record.outcome.verdict) || (!scaled_.changesSolution() && settings_.treatments == Treatments{}))
             return;
+        placement_->refinement->end();
         if (std::vector<double> x = placement_->refinement->solution();
             !scaled_.unscaleSolution(x) || !treated_.restoreSolution(x)) {
             record.outcome = ScaledSystem::outOfRange();
@@ -213,6 +217,7 @@ private:
         }
     }
 
+    const Matrix* given_;
     TreatedSystem treated_;
     const LinearSystem& system_; ///< as treated
     Method method_;

@@ -105,20 +105,26 @@ void TreatedSystem::exchangeRows(Monitor& monitor) {
 
 void TreatedSystem::scale(Matrix& matrix, Monitor& monitor) {
     const Equilibration by = equilibrate(matrix, symmetric_, monitor);
-    for (Index row = 0; row < matrix.rows; ++row) {
-        if (row % 16384 == 0)
-            monitor.report("Scaling", -1);
+    for (Index row = 0; row < matrix.rows; ++row)
         rowExponents_[rowAt_[row]] = by.rows[row];
-        for (Index k = matrix.rowStart[row]; k < matrix.rowStart[row + 1]; ++k)
-            matrix.values[k] = std::ldexp(matrix.values[k], by.rows[row] + by.columns[matrix.columns[k]]);
-    }
     columnExponents_ = by.columns;
+    applyExponents(matrix, monitor);
     const auto span = [](const std::vector<int>& exponents) {
         return std::ldexp(1.0, std::ranges::max(exponents) - std::ranges::min(exponents));
     };
     notes_.push_back(
         fmt::format("The factors of the rows differ up to {:.2g}-fold, and those of the columns {:.2g}-fold.",
                     span(by.rows), span(by.columns)));
+}
+
+void TreatedSystem::applyExponents(Matrix& matrix, Monitor& monitor) const {
+    for (Index row = 0; row < matrix.rows; ++row) {
+        if (row % 16384 == 0)
+            monitor.report("Scaling", -1);
+        for (Index k = matrix.rowStart[row]; k < matrix.rowStart[row + 1]; ++k)
+            if (const int exponent = rowExponents_[rowAt_[row]] + columnExponents_[columnAt_[matrix.columns[k]]])
+                matrix.values[k] = std::ldexp(matrix.values[k], exponent);
+    }
 }
 
 void TreatedSystem::reorder(Matrix& matrix, Monitor& monitor) {
@@ -129,7 +135,14 @@ void TreatedSystem::reorder(Matrix& matrix, Monitor& monitor) {
     std::ranges::transform(columnAt_, rowAt_.begin(), [&](Index position) { return rowsBefore[position]; });
     const Index before = bandwidthOf(matrix);
     monitor.report("Reordering", -1);
-    matrix = permute(matrix, columnAt_);
+    if (original_.matrix->isDense()) {
+        matrix = permute(matrix, columnAt_);
+    } else {
+        // Made anew from the original, so that there are never three matrices.
+        matrix = {};
+        matrix = permute(*original_.matrix, rowAt_, columnAt_);
+        applyExponents(matrix, monitor);
+    }
     notes_.push_back(fmt::format("Reordering took the bandwidth from {} to {}.", before, bandwidthOf(matrix)));
 }
 

@@ -34,6 +34,7 @@ public:
 private:
     void exchangeRows(Monitor& monitor);
     void scale(Matrix& matrix, Monitor& monitor);
+    void applyExponents(Matrix& matrix, Monitor& monitor) const;
     void reorder(Matrix& matrix, Monitor& monitor);
     void carryRightSide(LinearSystem& treated);
     NearNullSpace carryModes(const Matrix& treated) const;

@@ -92,19 +92,19 @@ Colouring colourGreedily(const Matrix& matrix) {
     return colouring;
 }
 
-Matrix permute(const Matrix& matrix, std::span<const Index> order) {
+Matrix permute(const Matrix& matrix, std::span<const Index> rowAt, std::span<const Index> columnAt) {
     Matrix result{matrix.rows, matrix.cols, std::vector<Index>(matrix.rowStart.size()),
                   std::vector<Index>(matrix.columns.size()), std::vector<double>(matrix.values.size())};
-    const std::vector<Index> positionOf = positionsIn(order);
+    const std::vector<Index> positionOf = positionsIn(columnAt);
     for (Index row = 0; row < matrix.rows; ++row)
-        result.rowStart[row + 1] = result.rowStart[row] + static_cast<Index>(columnsOf(matrix, order[row]).size());
+        result.rowStart[row + 1] = result.rowStart[row] + static_cast<Index>(columnsOf(matrix, rowAt[row]).size());
 #pragma omp parallel num_threads(hostThreads()) if (matrix.storedEntries() > 100'000)
     {
         std::vector<std::pair<Index, double>> entries;
 #pragma omp for schedule(dynamic, 1024)
         for (Index row = 0; row < matrix.rows; ++row) {
             entries.clear();
-            for (Index k = matrix.rowStart[order[row]]; k < matrix.rowStart[order[row] + 1]; ++k)
+            for (Index k = matrix.rowStart[rowAt[row]]; k < matrix.rowStart[rowAt[row] + 1]; ++k)
                 entries.emplace_back(positionOf[matrix.columns[k]], matrix.values[k]);
             std::ranges::sort(entries);
             for (Index k = result.rowStart[row]; const auto& [column, value] : entries) {

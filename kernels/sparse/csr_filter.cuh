@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/exec/loops.cuh"
+#include "kernels/exec/scan.hpp"
 #include "kernels/sparse/device_csr.hpp"
 
 namespace residua {
@@ -27,12 +28,16 @@ struct FilterRow {
     }
 };
 
-/// The entries for which keep(row, column, value) holds.
+/// The entries for which keep(row, column, value) holds. If that is all of them, it borrows the pattern of `matrix`.
 template <class Keep>
 DeviceCsr filterEntries(Executor& exec, const DeviceCsr& matrix, const Keep& keep) {
     Buffer<Index> lengths(exec, matrix.rows + 1);
     forEach(exec, matrix.rows, FilterRow<Keep>{matrix.view(), {}, lengths.data(), keep}, matrix.rowCost());
-    DeviceCsr kept = DeviceCsr::withLengths(exec, matrix.cols, std::move(lengths));
+    const auto entries = static_cast<Index>(countsToStarts(exec, lengths));
+    if (entries == matrix.entries())
+        return {matrix.rows, matrix.cols, matrix.start.borrow(), matrix.columns.borrow(), matrix.values.clone()};
+    DeviceCsr kept{matrix.rows, matrix.cols, std::move(lengths), Buffer<Index>(exec, entries),
+                   Buffer<double>(exec, entries)};
     forEach(exec, matrix.rows, FilterRow<Keep>{matrix.view(), kept.view(), nullptr, keep}, matrix.rowCost());
     return kept;
 }

@@ -35,10 +35,6 @@ DeviceCsr DeviceCsr::mirror(Executor& exec, const Matrix& matrix) {
             Buffer<Index>::mirror(exec, matrix.columns), Buffer<double>::mirror(exec, matrix.values)};
 }
 
-DeviceCsr DeviceCsr::copy(Executor& exec, const Matrix& matrix) {
-    return {matrix.rows, matrix.cols, {exec, matrix.rowStart}, {exec, matrix.columns}, {exec, matrix.values}};
-}
-
 DeviceCsr DeviceCsr::withLengths(Executor& exec, Index cols, Buffer<Index> lengths) {
     const std::int64_t entries = countsToStarts(exec, lengths);
     if (entries > std::numeric_limits<Index>::max())

@@ -25,7 +25,6 @@ struct DeviceCsr {
 
     /// On the CPU it shares the memory of `matrix`, which must be sparse and outlive it, and it must only be read.
     static DeviceCsr mirror(Executor& exec, const Matrix& matrix);
-    static DeviceCsr copy(Executor& exec, const Matrix& matrix);
     /// Makes room for rows of the given lengths (rows + 1 elements). Throws std::length_error past an Index.
     static DeviceCsr withLengths(Executor& exec, Index cols, Buffer<Index> lengths);
 
@@ -42,5 +41,7 @@ void sortRows(Executor& exec, DeviceCsr& matrix);
 DeviceCsr transpose(Executor& exec, const DeviceCsr& matrix);
 /// Each entry's terms are added in the same order every time.
 DeviceCsr multiply(Executor& exec, const DeviceCsr& left, const DeviceCsr& right);
+/// Likewise. A CPU takes each row through both products, and so never holds the first one's result.
+DeviceCsr multiply(Executor& exec, const DeviceCsr& left, const DeviceCsr& middle, const DeviceCsr& right);
 
 } // namespace residua

@@ -11,11 +11,23 @@ namespace {
 
 using namespace packing;
 
-struct Narrow {
-    const double* from;
-    float* to;
-    RESIDUA_HD void operator()(Index i) const { to[i] = static_cast<float>(from[i]); }
+template <class From, class To>
+struct Convert {
+    const From* from;
+    To* to;
+    RESIDUA_HD void operator()(Index i) const { to[i] = static_cast<To>(from[i]); }
 };
+
+/// `items` themselves if they will do and no copy is asked for; otherwise a copy in `storage`.
+template <class From, class To>
+const To* keep(Executor& exec, const From* items, Index count, bool copies, Buffer<To>& storage) {
+    if constexpr (std::is_same_v<From, To>)
+        if (!copies)
+            return items;
+    storage = Buffer<To>(exec, count);
+    forEach(exec, count, Convert<From, To>{items, storage.data()});
+    return storage.data();
+}
 
 int lanesForRowsOf(std::int64_t length) {
     return static_cast<int>(std::bit_floor(static_cast<std::uint64_t>(std::clamp<std::int64_t>(length / 2, 1, 32))));
@@ -25,7 +37,7 @@ int lanesForRowsOf(std::int64_t length) {
 
 template <class Real>
 Operator<Real>::Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix, Packing packing,
-                         std::optional<RowRange> range)
+                         std::optional<RowRange> range, std::size_t mostBytes)
     : exec_(&exec) {
     const auto [first, count] = range.value_or(RowRange{0, matrix->rows});
     const Index begin = range ? matrix->start.read(first) : 0;
@@ -38,16 +50,33 @@ Operator<Real>::Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix
     view_.rowCost = 1 + entries / (count + 1);
     // A thread a row cannot fill a GPU when the rows are few and long.
     const bool fewAndLong = exec.onGpu() && view_.rowCost > 16 && count < 512 * exec.multiprocessors();
-    if (packing == Packing::best && !fewAndLong && (tryDiagonals(rows, entries) || trySlicing(rows, entries)))
+    if (packing == Packing::best && !fewAndLong &&
+        (tryDiagonals(rows, entries, mostBytes) || trySlicing(rows, entries, mostBytes)))
         return;
 
     bytes_ = static_cast<double>(entries) * (sizeof(Real) + sizeof(Index)) + static_cast<double>(count) * sizeof(Index);
     view_.lanes = packing == Packing::plain ? 1 : lanesForRowsOf(view_.rowCost);
-    view_.start = rows.start;
     view_.firstEntry = begin;
-    view_.columns = rows.columns + begin;
-    keepValues(rows.values + begin, entries);
-    source_ = std::move(matrix);
+    // A few rows must not keep a matrix alive whose other rows have been packed.
+    const bool copies = packing == Packing::best && count < matrix->rows;
+    view_.start = keep(exec, rows.start, count + 1, copies, start_);
+    view_.columns = keep(exec, rows.columns + begin, entries, copies, columns_);
+    view_.values = keep(exec, rows.values + begin, entries, copies, values_);
+    if (!copies)
+        source_ = std::move(matrix);
+}
+
+template <class Real>
+Operator<Real>::Operator(Executor& exec, DeviceCsr matrix)
+    : Operator(exec, std::make_shared<const DeviceCsr>(DeviceCsr{matrix.rows, matrix.cols, matrix.start.borrow(),
+                                                                 matrix.columns.borrow(), matrix.values.borrow()})) {
+    if (view_.layout != Layout::rows)
+        return;
+    start_ = std::move(matrix.start);
+    columns_ = std::move(matrix.columns);
+    if constexpr (std::is_same_v<Real, double>)
+        values_ = std::move(matrix.values);
+    source_.reset();
 }
 
 template <class Real>
@@ -71,7 +100,7 @@ Operator<Real>::Operator(Executor& exec, const Matrix& dense) : exec_(&exec) {
 }
 
 template <class Real>
-bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries) {
+bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries, std::size_t mostBytes) {
     Executor& exec = *exec_;
     const auto slices = static_cast<Index>(divideUp(rows.rows, sliceRows));
     const std::int64_t cost = sliceRows * view_.rowCost;
@@ -88,9 +117,15 @@ bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries) {
     if (!oneValueEach && 2 * plainWidth > 3 * view_.rowCost)
         return false;
 
-    view_.width = oneValueEach ? sharedWidth : plainWidth;
-    diagonals_ = Buffer<Diagonal<Real>>::zeros(exec, static_cast<std::size_t>(slices) * view_.width);
-    values_ = Buffer<Real>(exec, oneValueEach ? 0 : diagonals_.size() * sliceRows);
+    const int width = oneValueEach ? sharedWidth : plainWidth;
+    const std::size_t diagonals = static_cast<std::size_t>(slices) * width,
+                      values = oneValueEach ? 0 : diagonals * sliceRows;
+    if (diagonals * sizeof(Diagonal<Real>) + values * sizeof(Real) > mostBytes)
+        return false;
+
+    view_.width = width;
+    diagonals_ = Buffer<Diagonal<Real>>::zeros(exec, diagonals);
+    values_ = Buffer<Real>(exec, values);
     sumOf(exec, slices, ListDiagonals<Real>{rows, oneValueEach, view_.width, diagonals_.data(), values_.data()}, cost);
     view_.layout = Layout::diagonals;
     view_.diagonals = diagonals_.data();
@@ -100,7 +135,7 @@ bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries) {
 }
 
 template <class Real>
-bool Operator<Real>::trySlicing(const CsrView& rows, Index entries) {
+bool Operator<Real>::trySlicing(const CsrView& rows, Index entries, std::size_t mostBytes) {
     Executor& exec = *exec_;
     const Buffer<Index> counts(exec, rows.rows);
     Runs runs{rows, view_.cols, view_.rowCost > 4 * longRun && view_.cols >= longRun ? longRun : 1};
@@ -129,10 +164,13 @@ bool Operator<Real>::trySlicing(const CsrView& rows, Index entries) {
         view.order = order.data();
         padded = measure();
     }
-    if (padsPast(exec.onGpu() ? 1.6 : 1.25))
+    const bool hasOffsets =
+        totals.reach.value <= std::numeric_limits<std::int16_t>::max() - windowRows - longRun && rows.rows <= view.cols;
+    const std::size_t bytesARun = runs.length * sizeof(Real) + (hasOffsets ? sizeof(std::int16_t) : sizeof(Index));
+    if (padsPast(exec.onGpu() ? 1.6 : 1.25) || padded * bytesARun > mostBytes)
         return false;
 
-    if (totals.reach.value <= std::numeric_limits<std::int16_t>::max() - windowRows - longRun && rows.rows <= view.cols)
+    if (hasOffsets)
         offsets_ = Buffer<std::int16_t>(exec, padded);
     else
         columns_ = Buffer<Index>(exec, padded);
@@ -150,17 +188,6 @@ bool Operator<Real>::trySlicing(const CsrView& rows, Index entries) {
     view_ = view;
     bytes_ = static_cast<double>(values_.bytes() + columns_.bytes() + offsets_.bytes() + order_.bytes());
     return true;
-}
-
-template <class Real>
-void Operator<Real>::keepValues(const double* values, std::size_t count) {
-    if constexpr (std::is_same_v<Real, double>) {
-        view_.values = values;
-    } else {
-        values_ = Buffer<Real>(*exec_, count);
-        forEach(*exec_, static_cast<Index>(count), Narrow{values, values_.data()});
-        view_.values = values_.data();
-    }
 }
 
 template class Operator<double>;

@@ -78,9 +78,12 @@ enum class Packing {
 template <class Real>
 class Operator {
 public:
-    /// Takes the given rows, or all. In compressed rows it keeps `matrix`.
+    /// Takes the given rows, or all. It stays in compressed rows if another layout would take more than `mostBytes`,
+    /// and may then keep `matrix`.
     Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix, Packing packing = Packing::best,
-             std::optional<RowRange> range = {});
+             std::optional<RowRange> range = {}, std::size_t mostBytes = Executor::noBudget);
+    /// Keeps no more of `matrix` than products read.
+    Operator(Executor& exec, DeviceCsr matrix);
     /// On the CPU, `dense` must outlive it.
     Operator(Executor& exec, const Matrix& dense);
 
@@ -92,9 +95,8 @@ public:
     void setTextureReads(bool on) { view_.textureReads = on; }
 
 private:
-    bool tryDiagonals(const CsrView& rows, Index entries);
-    bool trySlicing(const CsrView& rows, Index entries);
-    void keepValues(const double* values, std::size_t count);
+    bool tryDiagonals(const CsrView& rows, Index entries, std::size_t mostBytes);
+    bool trySlicing(const CsrView& rows, Index entries, std::size_t mostBytes);
 
     Executor* exec_;
     OperatorView<Real> view_;
@@ -113,6 +115,7 @@ namespace host {
 /// or of a window if the rows are sorted. `out` has room up to a multiple of a slice.
 void multiplyRows(const OperatorView<double>& a, const double* x, Index begin, Index end, bool absolute, double* out);
 void multiplyRows(const OperatorView<float>& a, const float* x, Index begin, Index end, bool absolute, float* out);
+void multiplyRows(const OperatorView<float>& a, const double* x, Index begin, Index end, bool absolute, double* out);
 
 } // namespace host
 } // namespace residua

@@ -200,8 +200,9 @@ std::vector<Index> positionsIn(std::span<const Index> order) {
 }
 
 std::vector<Index> reverseCuthillMcKee(const Matrix& matrix, bool symmetric, Monitor& monitor) {
-    std::vector<Index> order =
-        symmetric ? CuthillMcKee(matrix, monitor).order() : CuthillMcKee(withSymmetricPattern(matrix), monitor).order();
+    std::vector<Index> order = symmetric || hasSymmetricPattern(matrix)
+                                   ? CuthillMcKee(matrix, monitor).order()
+                                   : CuthillMcKee(withSymmetricPattern(matrix), monitor).order();
     std::ranges::reverse(order);
     return order;
 }

@@ -21,8 +21,8 @@ struct UseProduct {
 
 namespace host {
 
-template <bool Absolute, class Real, class Use>
-auto chunksOfProduct(const OperatorView<Real>& a, const Real* x, const Use& use) {
+template <bool Absolute, class Entry, class Real, class Use>
+auto chunksOfProduct(const OperatorView<Entry>& a, const Real* x, const Use& use) {
     const std::int64_t rows = a.rowCost <= 64 ? chunkItems / 2 : a.order != nullptr ? windowRows : sliceRows;
     return Chunks{divideUp(a.rows, rows), a.rows * a.rowCost, [rows, x, &a, &use](std::int64_t chunk) {
                       const auto begin = static_cast<Index>(chunk * rows);
@@ -37,14 +37,15 @@ auto chunksOfProduct(const OperatorView<Real>& a, const Real* x, const Use& use)
 
 /// Queues use(row, (A x)[row]) for each row, then finish(the sum of what they return) as reduce() does.
 /// With Absolute the product is |A| |x|. `use` may write to x only where no other row reads it.
-template <bool Absolute = false, class Real, class Use, class Finish = NoFinish>
-void multiply(Executor& exec, const OperatorView<Real>& a, const Real* x, const Use& use, const Finish& finish = {}) {
+/// The sums have the precision of x, which may be higher than that of the entries.
+template <bool Absolute = false, class Entry, class Real, class Use, class Finish = NoFinish>
+void multiply(Executor& exec, const OperatorView<Entry>& a, const Real* x, const Use& use, const Finish& finish = {}) {
 #ifdef __CUDACC__
     if (exec.onGpu()) {
         using Value = decltype(use(Index{}, Real{}));
         const auto pass = cuda::Pass::summing<Value>(exec);
         cuda::withLayout(a.layout, [&](auto kind) {
-            cuda::launch<cuda::product<decltype(kind)::value, Absolute, Value, Real, Use, Finish>>(
+            cuda::launch<cuda::product<decltype(kind)::value, Absolute, Value, Entry, Real, Use, Finish>>(
                 exec, std::int64_t{a.rows} * a.lanes, pass, a, x, use, finish);
         });
         return;
@@ -55,8 +56,8 @@ void multiply(Executor& exec, const OperatorView<Real>& a, const Real* x, const 
     host::reduceChunks(host::chunksOfProduct<Absolute>(a, x, use), finish);
 }
 
-template <class Real, class Use, class Finish = NoFinish>
-void multiply(const Operator<Real>& a, const Real* x, const Use& use, const Finish& finish = {}) {
+template <class Entry, class Real, class Use, class Finish = NoFinish>
+void multiply(const Operator<Entry>& a, const Real* x, const Use& use, const Finish& finish = {}) {
     multiply(a.executor(), a.view(), x, use, finish);
 }
 

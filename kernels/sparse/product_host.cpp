@@ -15,10 +15,10 @@ using Four [[gnu::vector_size(4 * sizeof(Real))]] = Real;
 constexpr unsigned allFour = 0b1111;
 
 /// Reads the places whose bits are set in `present`, and takes zeros for the others.
-template <class Real>
-void loadFour(Four<Real>& to, const Real* from, std::int64_t first, unsigned present = allFour) {
+template <class Real, class Stored>
+void loadFour(Four<Real>& to, const Stored* from, std::int64_t first, unsigned present = allFour) {
     const auto at = [&](int k) { return (present >> k & 1) != 0 ? from[first + k] : 0; };
-    if (present == allFour)
+    if (std::is_same_v<Real, Stored> && present == allFour)
         std::memcpy(&to, from + first, sizeof to);
     else
         to = Four<Real>{at(0), at(1), at(2), at(3)};
@@ -66,8 +66,8 @@ private:
 
 /// A whole slice at a time: one straight run through memory, which is twice as fast as several strided ones.
 /// Gather instructions would gain a little on some processors and lose much on others.
-template <bool Absolute, int Run, class Real, class Column>
-void multiplySlices(const OperatorView<Real>& a, const Column* columns, const Real* x, Index begin, Index end,
+template <bool Absolute, int Run, class Entry, class Real, class Column>
+void multiplySlices(const OperatorView<Entry>& a, const Column* columns, const Real* x, Index begin, Index end,
                     Real* out) {
     constexpr bool relative = std::is_same_v<Column, std::int16_t>;
     constexpr int ahead = 512;
@@ -77,9 +77,9 @@ void multiplySlices(const OperatorView<Real>& a, const Column* columns, const Re
         SliceSums<Absolute, Real> sums;
         for (std::int64_t group = a.start[slice]; group < a.start[slice + 1]; ++group) {
             const Column* column = columns + group * sliceRows;
-            const Real* values = a.values + group * Run * sliceRows;
+            const Entry* values = a.values + group * Run * sliceRows;
 #pragma GCC unroll 12
-            for (std::size_t k = 0; k < std::size_t{Run} * sliceRows; k += inCacheLine<Real>)
+            for (std::size_t k = 0; k < std::size_t{Run} * sliceRows; k += inCacheLine<Entry>)
                 __builtin_prefetch(values + k + ahead, 0, intoSecondLevel);
             for (std::size_t k = 0; k < sliceRows; k += inCacheLine<Column>)
                 __builtin_prefetch(column + k + ahead, 0, intoSecondLevel);
@@ -101,21 +101,21 @@ void multiplySlices(const OperatorView<Real>& a, const Column* columns, const Re
     }
 }
 
-template <bool Absolute, class Real, class Column>
-void multiplyRuns(const OperatorView<Real>& a, const Column* columns, const Real* x, Index begin, Index end,
+template <bool Absolute, class Entry, class Real, class Column>
+void multiplyRuns(const OperatorView<Entry>& a, const Column* columns, const Real* x, Index begin, Index end,
                   Real* out) {
     a.run == 1 ? multiplySlices<Absolute, 1>(a, columns, x, begin, end, out)
                : multiplySlices<Absolute, longRun>(a, columns, x, begin, end, out);
 }
 
 /// Only the rows that a diagonal has are read: the others' elements may lie outside x, or be written meanwhile.
-template <bool Absolute, bool OneValueEach, class Real>
-void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, Index begin, Index end, Real* out) {
+template <bool Absolute, bool OneValueEach, class Entry, class Real>
+void multiplyDiagonals(const OperatorView<Entry>& a, const Real* x, Index begin, Index end, Real* out) {
     for (Index slice = begin / sliceRows; slice < divideUp(end, sliceRows); ++slice) {
         const Index first = slice * sliceRows;
         SliceSums<Absolute, Real> sums;
         for (std::int64_t k = std::int64_t{slice} * a.width, last = k + a.width; k < last; ++k) {
-            const Diagonal<Real> diagonal = a.diagonals[k];
+            const Diagonal<Entry> diagonal = a.diagonals[k];
             const std::int64_t origin = std::int64_t{first} + diagonal.offset;
             const auto addFour = [&](int lane, unsigned present) {
                 Four<Real> entries{diagonal.value, diagonal.value, diagonal.value, diagonal.value}, elements;
@@ -139,26 +139,26 @@ void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, Index begin, 
     }
 }
 
-template <bool Absolute, class Real>
-Real denseRow(const Real* entries, const Real* x, Index length) {
+template <bool Absolute, class Entry, class Real>
+Real denseRow(const Entry* entries, const Real* x, Index length) {
     constexpr int lanes = 16;
     Real sums[lanes] = {};
     Index k = 0;
     for (; length - k >= lanes; k += lanes) {
 #pragma GCC unroll 16
         for (int lane = 0; lane < lanes; ++lane)
-            sums[lane] += term<Absolute>(entries[k + lane], x[k + lane]);
+            sums[lane] += term<Absolute, Real>(entries[k + lane], x[k + lane]);
     }
     Real sum = 0;
     for (; k < length; ++k)
-        sum += term<Absolute>(entries[k], x[k]);
+        sum += term<Absolute, Real>(entries[k], x[k]);
     for (const Real part : sums)
         sum += part;
     return sum;
 }
 
-template <bool Absolute, class Real>
-void multiplyLayout(const OperatorView<Real>& a, const Real* x, Index begin, Index end, Real* out) {
+template <bool Absolute, class Entry, class Real>
+void multiplyLayout(const OperatorView<Entry>& a, const Real* x, Index begin, Index end, Real* out) {
     if (a.layout == Layout::diagonals) {
         a.values == nullptr ? multiplyDiagonals<Absolute, true>(a, x, begin, end, out)
                             : multiplyDiagonals<Absolute, false>(a, x, begin, end, out);
@@ -173,14 +173,14 @@ void multiplyLayout(const OperatorView<Real>& a, const Real* x, Index begin, Ind
         for (Index row = begin; row < end; ++row) {
             Real sum = 0;
             for (auto k = a.rowBegin(row), last = a.rowBegin(row + 1); k < last; ++k)
-                sum += term<Absolute>(a.values[k], x[a.columns[k] - a.firstColumn]);
+                sum += term<Absolute, Real>(a.values[k], x[a.columns[k] - a.firstColumn]);
             out[row - begin] = sum;
         }
     }
 }
 
-template <bool Absolute, class Real>
-RESIDUA_SIMD void multiplyVectorised(const OperatorView<Real> a, const Real* x, Index begin, Index end, Real* out) {
+template <bool Absolute, class Entry, class Real>
+RESIDUA_SIMD void multiplyVectorised(const OperatorView<Entry> a, const Real* x, Index begin, Index end, Real* out) {
     multiplyLayout<Absolute>(a, x, begin, end, out);
 }
 
@@ -191,6 +191,10 @@ void multiplyRows(const OperatorView<double>& a, const double* x, Index begin, I
 }
 
 void multiplyRows(const OperatorView<float>& a, const float* x, Index begin, Index end, bool absolute, float* out) {
+    absolute ? multiplyVectorised<true>(a, x, begin, end, out) : multiplyVectorised<false>(a, x, begin, end, out);
+}
+
+void multiplyRows(const OperatorView<float>& a, const double* x, Index begin, Index end, bool absolute, double* out) {
     absolute ? multiplyVectorised<true>(a, x, begin, end, out) : multiplyVectorised<false>(a, x, begin, end, out);
 }
 

@@ -19,13 +19,19 @@ struct TakeRow {
     Index* lengths; ///< set in the pass that counts; null in the pass that copies
     CsrView to = {};
 
+    RESIDUA_HD bool isWanted(Index row, Index column) const {
+        if (column == row)
+            return wanted == Entries::all || wanted == Entries::fromDiagonal;
+        return wanted == Entries::all || (column < row) == (wanted == Entries::beforeDiagonal);
+    }
+
     /// Returns the row's length.
     RESIDUA_HD Largest<Index> operator()(Index row) const {
         const Index unknown = order[first + row];
         Index taken = 0;
         for (Index k = from.start[unknown]; k < from.start[unknown + 1]; ++k) {
             const Index column = positionOf[from.columns[k]];
-            if (wanted != Entries::all && (column < first + row) != (wanted == Entries::beforeDiagonal))
+            if (!isWanted(first + row, column))
                 continue;
             if (lengths == nullptr) {
                 to.columns[to.start[row] + taken] = column;
@@ -68,7 +74,7 @@ Renumbered::Renumbered(Executor& exec, std::shared_ptr<const DeviceCsr> matrix, 
     forEach(exec, matrix_->rows, FindPosition{order_, positionOf_.data()});
 }
 
-std::shared_ptr<const DeviceCsr> Renumbered::rows(RowRange range, Entries wanted) const {
+std::shared_ptr<DeviceCsr> Renumbered::rows(RowRange range, Entries wanted) const {
     Buffer<Index> lengths(exec_, range.count + 1);
     TakeRow take{matrix_->view(), order_, positionOf_.data(), range.first, wanted, lengths.data()};
     sumOf(exec_, range.count, take, matrix_->rowCost());

@@ -21,7 +21,8 @@ Matrix download(const DeviceCsr& csr) {
     return {csr.rows, csr.cols, csr.start.download(), csr.columns.download(), csr.values.download()};
 }
 
-std::vector<double> productOn(const Operator<double>& a, const std::vector<double>& x) {
+template <class Entry = double>
+std::vector<double> productOn(const Operator<Entry>& a, const std::vector<double>& x) {
     const Buffer<double> in(a.executor(), x);
     Buffer<double> out(a.executor(), a.rows());
     out.setBytes(0xff);
@@ -32,6 +33,14 @@ std::vector<double> productOn(const Operator<double>& a, const std::vector<doubl
 Matrix withEntriesVaried(Matrix matrix) {
     matrix.values = noise(static_cast<Index>(matrix.values.size()));
     return matrix;
+}
+
+/// Too uneven to be sliced.
+Matrix withOneFullRow(Index size) {
+    std::vector<Matrix::Entry> entries;
+    for (Index k = 0; k < size; ++k)
+        entries.insert(entries.end(), {{k, k, 1 + hashToUnit(k)}, {size / 2, k, hashToUnit(size + k)}});
+    return Matrix::fromEntries(size, size, entries);
 }
 
 /// With a few entries missing, the very last among them.
@@ -47,7 +56,18 @@ Matrix inBlocksOfThree(const Matrix& nodes) {
     return Matrix::fromEntries(3 * nodes.rows, 3 * nodes.cols, entries);
 }
 
-std::set<std::string> featuresOf(const OperatorView<double>& a) {
+Matrix inSinglePrecision(Matrix matrix) {
+    for (double& value : matrix.values)
+        value = static_cast<float>(value);
+    return matrix;
+}
+
+DeviceCsr copyOn(Executor& exec, const Matrix& matrix) {
+    return {matrix.rows, matrix.cols, {exec, matrix.rowStart}, {exec, matrix.columns}, {exec, matrix.values}};
+}
+
+template <class Entry>
+std::set<std::string> featuresOf(const OperatorView<Entry>& a) {
     if (a.layout != Layout::sliced)
         return {a.layout == Layout::rows ? "rows" : a.values != nullptr ? "diagonals" : "one value each"};
     std::set<std::string> features{a.offsets != nullptr ? "16 bits" : "32 bits"};
@@ -71,8 +91,9 @@ TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
                                randomMatrix(1001, 5, false, 1, 2),
                                randomMatrix(40'000, 5, true, 1, 2),
                                randomMatrix(300, 200, false, 1, 3),
+                               withOneFullRow(500),
                                inBlocksOfThree(randomMatrix(24'000, 6, true, 1, 4))};
-    std::set<std::string> met;
+    std::set<std::string> met, metInSingle;
     for (const Matrix& matrix : matrices) {
         const auto csr = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec, matrix));
         const std::vector<double> x = noise(matrix.cols), expected = product(matrix, x);
@@ -87,12 +108,28 @@ TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
                 distance(productOn({exec, csr, packing, some}, x), std::span(expected).subspan(some.first, some.count)),
                 1e-14);
         }
+        EXPECT_LT(distance(productOn(Operator<double>(exec, copyOn(exec, matrix)), x), expected), 1e-14);
+        const Operator<float> single(exec, copyOn(exec, matrix));
+        metInSingle.merge(featuresOf(single.view()));
+        EXPECT_LT(distance(productOn(single, x), product(inSinglePrecision(matrix), x)), 1e-14);
     }
+    EXPECT_EQ(metInSingle, met);
     EXPECT_EQ(met,
               (std::set<std::string>{"rows", "diagonals", "one value each", "16 bits", "32 bits", "runs", "sorted"}));
 
     const Matrix dense = Matrix::dense(45, 77, noise(45 * 77));
     EXPECT_LT(distance(productOn({exec, dense}, noise(77)), product(dense, noise(77))), 1e-14);
+}
+
+TEST_P(Sparse, PacksOnlyWithinTheRoomThatItIsGiven) {
+    Executor exec(GetParam());
+    for (const Matrix& matrix :
+         {withEntriesVaried(*gridSystem({190, 180, 2}).matrix), randomMatrix(40'000, 5, true, 1, 2)}) {
+        const auto csr = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec, matrix));
+        const std::size_t values = csr->values.bytes();
+        EXPECT_NE(Operator<double>(exec, csr, Packing::best, {}, 2 * values).view().layout, Layout::rows);
+        EXPECT_EQ(Operator<double>(exec, csr, Packing::best, {}, values).view().layout, Layout::rows);
+    }
 }
 
 TEST_P(Sparse, ProductsAndTransposesActAsTheyShould) {
@@ -103,6 +140,8 @@ TEST_P(Sparse, ProductsAndTransposesActAsTheyShould) {
         const DeviceCsr left = DeviceCsr::mirror(exec, a), right = DeviceCsr::mirror(exec, b);
         const std::vector<double> x = noise(1900);
         EXPECT_LT(distance(product(download(multiply(exec, left, right)), x), product(a, product(b, x))), 1e-13);
+        const Matrix ofThree = download(multiply(exec, left, right, right));
+        EXPECT_LT(distance(product(ofThree, x), product(a, product(b, product(b, x)))), 1e-13);
 
         const Matrix transposed = download(transpose(exec, left));
         ASSERT_EQ(transposed.storedEntries(), a.storedEntries());

@@ -42,6 +42,11 @@ Matrix inverseOf(const DeviceCsr& a) {
     return Matrix::dense(a.rows, a.rows, generalisedInverse(dense, a.rows));
 }
 
+struct RoundToSingle {
+    double* values;
+    RESIDUA_HD void operator()(Index k) const { values[k] = static_cast<float>(values[k]); }
+};
+
 template <class Real>
 struct StoreResidual {
     const Real* b;
@@ -71,15 +76,17 @@ public:
             coarsestInverse_ = inverseOf(*csr);
             coarsest_.emplace(exec_, coarsestInverse_);
         }
+        if (!levels_.empty())
+            levels_.front().a = setup.product();
         setup.record.notes.push_back("Unknowns on each multigrid level: " + sizes + ".");
     }
 
     void apply(const Real* r, Real* z) override { cycle(0, r, z); }
 
     IterationCost cost() const override {
-        const auto entries = [](const Operator<Real>& a) { return static_cast<double>(a.view().rowCost) * a.rows(); };
+        const auto entries = [](const auto& a) { return static_cast<double>(a.view().rowCost) * a.rows(); };
         IterationCost total{levels_.empty() ? 1.0 : 0.0, coarsest_ ? coarsest_->bytes() : 0};
-        const auto add = [&](const Operator<Real>& a, int times, int vectorsEach) {
+        const auto add = [&](const auto& a, int times, int vectorsEach) {
             total.products += times * entries(a) / entries(*levels_.front().a);
             total.bytes += times * (a.bytes() + static_cast<double>(vectorsEach * sizeof(Real)) * a.rows());
         };
@@ -96,7 +103,9 @@ private:
         std::shared_ptr<const Operator<Real>> a;
         double radius = 0;
         Buffer<Real> inverseDiagonal, spare;
-        std::optional<Operator<Real>> toCoarse, fromCoarse; ///< none if nothing could be aggregated
+        /// None if nothing could be aggregated. Any transfer will do if the coarse matrix is made from it, so single
+        /// precision costs no accuracy.
+        std::optional<Operator<float>> toCoarse, fromCoarse;
         Buffer<Real> coarseB, coarseX;
     };
 
@@ -105,30 +114,39 @@ private:
                                               Modes& modes) {
         const bool finest = levels_.empty();
         Level& level = levels_.emplace_back();
+        // Whether a CPU has room to pack the finest matrix is known only once all levels are made.
         const auto exact =
-            finest ? setup.matrix.template product<double>() : std::make_shared<const Operator<double>>(exec_, csr);
+            finest && exec_.onGpu()
+                ? setup.matrix.template product<double>()
+                : std::make_shared<const Operator<double>>(exec_, csr, finest ? Packing::rows : Packing::best);
         if constexpr (std::is_same_v<Real, double>)
             level.a = exact;
-        else
-            level.a = finest ? setup.product() : std::make_shared<const Operator<Real>>(exec_, csr);
+        else if (!finest)
+            level.a = std::make_shared<const Operator<Real>>(exec_, csr);
         const Buffer<double> diagonal = diagonalOf(exec_, *csr);
         level.radius = radiusOf(*csr, *exact, diagonal, setup.symmetric);
-        level.inverseDiagonal = reciprocals<Real>(exec_, diagonal);
-        level.spare = Buffer<Real>(exec_, csr->rows);
 
         Prolongation prolongation = smoothedProlongation(exec_, *csr, diagonal, level.radius, modes);
-        const Index coarseRows = prolongation.matrix.cols;
-        if (coarseRows == 0 || coarseRows > 0.9 * csr->rows)
-            return nullptr;
-        setup.monitor.report("Building the multigrid levels", -1);
         modes = std::move(prolongation.coarseModes);
-        const auto p = std::make_shared<const DeviceCsr>(std::move(prolongation.matrix));
-        const auto r = std::make_shared<const DeviceCsr>(transpose(exec_, *p));
-        level.fromCoarse.emplace(exec_, p);
-        level.toCoarse.emplace(exec_, r);
-        level.coarseB = Buffer<Real>(exec_, coarseRows);
-        level.coarseX = Buffer<Real>(exec_, coarseRows);
-        return std::make_shared<const DeviceCsr>(multiply(exec_, *r, multiply(exec_, *csr, *p)));
+        setup.monitor.report("Building the multigrid levels", -1);
+        const Index coarseRows = prolongation.matrix.cols;
+        const bool coarsens = coarseRows > 0 && coarseRows <= 0.9 * csr->rows;
+        auto coarse = coarsens ? addTransfers(level, *csr, std::move(prolongation.matrix)) : nullptr;
+        level.inverseDiagonal = reciprocals<Real>(exec_, diagonal);
+        level.spare = Buffer<Real>(exec_, csr->rows);
+        return coarse;
+    }
+
+    /// Returns the coarse matrix Pᵀ A P.
+    std::shared_ptr<const DeviceCsr> addTransfers(Level& level, const DeviceCsr& a, DeviceCsr p) {
+        forEach(exec_, p.entries(), RoundToSingle{p.values.data()});
+        DeviceCsr r = transpose(exec_, p);
+        auto coarse = std::make_shared<const DeviceCsr>(multiply(exec_, r, a, p));
+        level.fromCoarse.emplace(exec_, std::move(p));
+        level.toCoarse.emplace(exec_, std::move(r));
+        level.coarseB = Buffer<Real>(exec_, coarse->rows);
+        level.coarseX = Buffer<Real>(exec_, coarse->rows);
+        return coarse;
     }
 
     /// Jacobi sweeps with these weights make Chebyshev's polynomial of the fourth kind (Lottes, 2023).

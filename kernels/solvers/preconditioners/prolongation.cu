@@ -35,11 +35,11 @@ DeviceCsr groupMatrix(Executor& exec, Index rows, const Index* group, Index grou
 
 /// The matrix with each node's block of entries replaced by the sum of their magnitudes.
 DeviceCsr nodeMatrix(Executor& exec, const DeviceCsr& a, const Modes& modes) {
-    const DeviceCsr magnitudes{a.rows, a.cols, a.start.clone(), a.columns.clone(), a.values.clone()};
+    const DeviceCsr magnitudes{a.rows, a.cols, a.start.borrow(), a.columns.borrow(), a.values.clone()};
     double* values = magnitudes.values.data();
     forEach(exec, a.entries(), [=] RESIDUA_HD(Index k) { values[k] = fabs(values[k]); });
     const DeviceCsr toNode = groupMatrix(exec, a.rows, modes.nodeOf.data(), modes.nodes, 1, nullptr);
-    return multiply(exec, transpose(exec, toNode), multiply(exec, magnitudes, toNode));
+    return multiply(exec, transpose(exec, toNode), magnitudes, toNode);
 }
 
 /// Gram-Schmidt on one aggregate's rows of the modes, in place. The triangular factor is the coarse node's modes.
@@ -137,15 +137,15 @@ Prolongation smoothedProlongation(Executor& exec, const DeviceCsr& a, const Buff
     // Dropping single entries would spoil every mode but the constant.
     constexpr double threshold = 0.02;
     const bool scalar = modes.nodeOf.empty();
-    const DeviceCsr smoother = filterEntries(exec, a, IsStrong{diagonal.data(), scalar ? threshold : 0});
     Aggregates aggregates;
-    if (scalar) {
-        aggregates = aggregate(exec, smoother);
-    } else {
+    if (!scalar) {
         const DeviceCsr nodes = nodeMatrix(exec, a, modes);
         const Buffer<double> nodeDiagonal = diagonalOf(exec, nodes);
         aggregates = aggregate(exec, filterEntries(exec, nodes, IsStrong{nodeDiagonal.data(), threshold}));
     }
+    const DeviceCsr smoother = filterEntries(exec, a, IsStrong{diagonal.data(), scalar ? threshold : 0});
+    if (scalar)
+        aggregates = aggregate(exec, smoother);
 
     Prolongation prolongation = tentativeProlongation(exec, a.rows, aggregates, modes);
     forEach(exec, a.rows, MakeSmoother{a.view(), smoother.view(), diagonal.data(), 4 / (3 * radius)}, a.rowCost());

@@ -4,46 +4,55 @@
 #include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/steps.cuh"
 #include "kernels/sparse/colouring.hpp"
-#include "kernels/sparse/csr_filter.cuh"
+#include "kernels/sparse/renumbered.hpp"
 
 #include <string>
 
 namespace residua {
 namespace {
 
-/// The set-up's matrix renumbered colour by colour, on its executor.
-struct ColouredMatrix {
-    explicit ColouredMatrix(SetupContext& setup) {
-        setup.monitor.report("Colouring", -1);
-        const Matrix& matrix = setup.matrix.sparseHost();
-        Colouring colouring = colourGreedily(matrix);
+/// The set-up's matrix renumbered colour by colour, on its executor, as its diagonal and the triangles beside it.
+class ColouredMatrix {
+public:
+    ColouredMatrix(SetupContext& setup, Colouring colouring)
+        : colours(std::move(colouring.colours)), diagonal(setup.exec, colouring.order.size()),
+          order_(setup.exec, colouring.order), sorted_(setup.exec, setup.matrix.csr(), order_) {
         setup.monitor.report("Sorting by colour", -1);
-        csr = std::make_shared<DeviceCsr>(DeviceCsr::copy(setup.exec, permute(matrix, colouring.order)));
-        std::vector<Index> positions(colouring.order.size());
-        for (Index position = 0; const Index unknown : colouring.order)
-            positions[unknown] = position++;
-        positionOf = Buffer<Index>(setup.exec, positions);
-        colours = std::move(colouring.colours);
+        const Buffer<double> given = setup.matrix.diagonal();
+        forEach(setup.exec, setup.unknowns(), Gather<double>{order_.data(), given.data(), diagonal.data()});
+        takeTriangles();
     }
 
-    /// An operator for each colour's rows of a matrix with this numbering.
-    template <class Real>
-    std::vector<Operator<Real>> split(Executor& exec, const std::shared_ptr<const DeviceCsr>& matrix) const {
-        std::vector<Operator<Real>> blocks;
-        blocks.reserve(colours.size());
-        for (const RowRange& colour : colours)
-            blocks.emplace_back(exec, matrix, Packing::best, colour);
-        return blocks;
+    /// Anew, if they have been changed.
+    void takeTriangles() {
+        const RowRange all{0, static_cast<Index>(order_.size())};
+        lower = upper = nullptr;
+        lower = sorted_.rows(all, Entries::beforeDiagonal);
+        upper = sorted_.rows(all, Entries::afterDiagonal);
     }
+    const Buffer<Index>& positionOf() const { return sorted_.positionOf(); }
 
-    std::shared_ptr<DeviceCsr> csr; ///< its columns ascend
-    Buffer<Index> positionOf;       ///< of each unknown
     std::vector<RowRange> colours;
+    Buffer<double> diagonal;
+    std::shared_ptr<DeviceCsr> lower, upper;
+
+private:
+    Buffer<Index> order_;
+    Renumbered sorted_;
 };
+
+/// Subtracts from a row's entry in `column`, if it has one at `next` or after, and moves `next` up to that place.
+RESIDUA_HD void subtractAt(const CsrView& triangle, Index row, Index& next, Index column, double factor, double value) {
+    const Index end = triangle.start[row + 1];
+    while (next < end && triangle.columns[next] < column)
+        ++next;
+    if (next < end && triangle.columns[next] == column)
+        triangle.values[next] -= factor * value;
+}
 
 /// Eliminates a row with the rows of earlier colours, dropping all fill. Returns 1 for a pivot that cannot be used.
 struct EliminateRow {
-    CsrView a;
+    CsrView lower, upper; ///< their columns ascend
     Index first;
     const double* diagonal;
     double shift;
@@ -51,80 +60,77 @@ struct EliminateRow {
     double* pivots;
 
     RESIDUA_HD Largest<int> operator()(Index offset) const {
-        const Index row = first + offset, end = a.start[row + 1];
-        Index k = a.start[row];
-        for (; a.columns[k] < row; ++k) {
-            const Index above = a.columns[k];
-            const double factor = a.values[k] /= pivots[above];
-            Index mine = k + 1;
-            for (Index theirs = a.start[above]; theirs < a.start[above + 1] && mine < end; ++theirs) {
-                while (mine < end && a.columns[mine] < a.columns[theirs])
-                    ++mine;
-                if (mine < end && a.columns[mine] == a.columns[theirs])
-                    a.values[mine] -= factor * a.values[theirs];
+        const Index row = first + offset;
+        double pivot = diagonal[row];
+        for (Index k = lower.start[row]; k < lower.start[row + 1]; ++k) {
+            const Index above = lower.columns[k];
+            const double factor = lower.values[k] /= pivots[above];
+            Index inLower = k + 1, inUpper = upper.start[row];
+            for (Index theirs = upper.start[above]; theirs < upper.start[above + 1]; ++theirs) {
+                const Index column = upper.columns[theirs];
+                if (column < row)
+                    subtractAt(lower, row, inLower, column, factor, upper.values[theirs]);
+                else if (column > row)
+                    subtractAt(upper, row, inUpper, column, factor, upper.values[theirs]);
+                else
+                    pivot -= factor * upper.values[theirs];
             }
         }
-        pivots[row] = a.values[k] + shift * diagonal[row];
+        pivots[row] = pivot + shift * diagonal[row];
         const double share = pivots[row] / diagonal[row];
         return {std::isfinite(share) && (keepSigns ? share : fabs(share)) > 1e-8 ? 0 : 1};
     }
 };
 
 struct SsorRow {
-    CsrView a;
+    CsrView lower;
     const double* diagonal;
     double omega;
     double* pivots;
 
     RESIDUA_HD void operator()(Index row) const {
-        for (Index k = a.start[row]; a.columns[k] < row; ++k)
-            a.values[k] *= omega / diagonal[a.columns[k]];
+        for (Index k = lower.start[row]; k < lower.start[row + 1]; ++k)
+            lower.values[k] *= omega / diagonal[lower.columns[k]];
         pivots[row] = diagonal[row] / omega;
     }
 };
 
-/// Overwrites the matrix with its factors and returns the pivots.
+/// Overwrites the triangles with the factors' and returns the pivots.
 using Factorise = Buffer<double> (*)(SetupContext&, ColouredMatrix&);
 
-Buffer<double> factoriseSsor(SetupContext& setup, ColouredMatrix& matrix) {
-    const Buffer<double> diagonal = diagonalOf(setup.exec, *matrix.csr);
-    Buffer<double> pivots(setup.exec, diagonal.size());
+Buffer<double> factoriseSsor(SetupContext& setup, ColouredMatrix& a) {
+    Buffer<double> pivots(setup.exec, a.diagonal.size());
     // In multicolour order, over-relaxing does not help.
     setup.record.omega = setup.settings.omega.value_or(1);
     forEach(setup.exec, setup.unknowns(),
-            SsorRow{matrix.csr->view(), diagonal.data(), *setup.record.omega, pivots.data()}, matrix.csr->rowCost());
+            SsorRow{a.lower->view(), a.diagonal.data(), *setup.record.omega, pivots.data()}, a.lower->rowCost());
     return pivots;
 }
 
 /// After a bad pivot it starts again with a larger diagonal (Manteuffel, 1980).
-Buffer<double> factoriseIlu(SetupContext& setup, ColouredMatrix& matrix) {
-    DeviceCsr& a = *matrix.csr;
-    const Buffer<double> diagonal = diagonalOf(setup.exec, a), original = a.values.clone();
-    Buffer<double> pivots(setup.exec, diagonal.size());
+Buffer<double> factoriseIlu(SetupContext& setup, ColouredMatrix& a) {
+    Buffer<double> pivots(setup.exec, a.diagonal.size());
+    const std::int64_t rowCost = a.lower->rowCost() + a.upper->rowCost();
     for (const int percent : {0, 1, 4, 16, 64, 256, 1024}) {
         setup.monitor.report("Factorising", -1);
-        const bool usable = std::ranges::all_of(matrix.colours, [&](const RowRange& colour) {
-            const EliminateRow eliminate{a.view(),        colour.first,    diagonal.data(),
+        if (percent > 0)
+            a.takeTriangles();
+        sortRows(setup.exec, *a.lower);
+        sortRows(setup.exec, *a.upper);
+        const bool usable = std::ranges::all_of(a.colours, [&](const RowRange& colour) {
+            const EliminateRow eliminate{a.lower->view(), a.upper->view(), colour.first, a.diagonal.data(),
                                          percent / 100.0, setup.symmetric, pivots.data()};
-            return sumOf(setup.exec, colour.count, eliminate, a.rowCost() * a.rowCost()).value == 0;
+            return sumOf(setup.exec, colour.count, eliminate, rowCost * rowCost).value == 0;
         });
         if (usable && percent > 0)
             setup.record.notes.push_back("To avoid a bad pivot, ILU raised the diagonal by " + std::to_string(percent) +
                                          "%.");
         if (usable)
             return pivots;
-        a.values.copyFrom(original.data());
     }
     throw Unsuitable("ILU(0) meets a bad pivot even with the diagonal raised tenfold.",
                      "Use another preconditioner, or auto.");
 }
-
-struct Triangle {
-    bool lower;
-    RESIDUA_HD bool operator()(Index row, Index column, double /*value*/) const {
-        return lower ? column < row : column > row;
-    }
-};
 
 template <class Real>
 struct Scatter {
@@ -147,17 +153,16 @@ struct Substitute {
 template <class Real>
 class TriangularFactors final : public Preconditioner<Real> {
 public:
-    TriangularFactors(Setup<Real>& setup, Factorise factorise) : coloured_(setup), y_(setup.vector()) {
-        Executor& exec = setup.exec;
-        inversePivots_ = reciprocals<Real>(exec, factorise(setup, coloured_));
-        const auto triangle = [&](bool lower) {
-            return std::make_shared<const DeviceCsr>(filterEntries(exec, *coloured_.csr, Triangle{lower}));
-        };
-        // Each form goes as soon as the next is made, to keep the peak of memory low.
-        auto lower = triangle(true), upper = triangle(false);
-        coloured_.csr.reset();
-        lower_ = coloured_.split<Real>(exec, std::exchange(lower, nullptr));
-        upper_ = coloured_.split<Real>(exec, upper);
+    TriangularFactors(Setup<Real>& setup, Factorise factorise) {
+        setup.monitor.report("Colouring", -1);
+        ColouredMatrix coloured(setup, colourGreedily(setup.matrix.sparseHost()));
+        inversePivots_ = reciprocals<Real>(setup.exec, factorise(setup, coloured));
+        colours_ = coloured.colours;
+        // Each triangle goes as soon as it is packed, to keep the peak of memory low.
+        lower_ = splitByColour(setup.exec, std::move(coloured.lower));
+        upper_ = splitByColour(setup.exec, std::move(coloured.upper));
+        positionOf_ = coloured.positionOf().clone();
+        y_ = setup.vector();
     }
 
     /// Sorting takes passes of its own: a colour's rows lie too far apart to use the cache lines that they touch.
@@ -166,10 +171,10 @@ public:
         const auto n = static_cast<Index>(y_.size());
         Real* y = y_.data();
         const auto substitute = [&](const Operator<Real>& rows, std::size_t colour, bool withPivots) {
-            const Index first = coloured_.colours[colour].first;
+            const Index first = colours_[colour].first;
             multiply(rows, y, Substitute<Real>{y + first, withPivots ? inversePivots_.data() + first : nullptr});
         };
-        forEach(exec, n, Scatter<Real>{coloured_.positionOf.data(), r, y});
+        forEach(exec, n, Scatter<Real>{positionOf_.data(), r, y});
         // The first colour has nothing in L, and the last nothing in U but its pivots.
         const std::size_t last = lower_.size() - 1;
         for (std::size_t colour = 1; colour < last; ++colour)
@@ -177,18 +182,27 @@ public:
         substitute(lower_[last], last, true);
         for (std::size_t colour = last; colour-- > 0;)
             substitute(upper_[colour], colour, true);
-        forEach(exec, n, Gather<Real>{coloured_.positionOf.data(), y, z});
+        forEach(exec, n, Gather<Real>{positionOf_.data(), y, z});
     }
 
     IterationCost cost() const override {
-        IterationCost total{1, static_cast<double>(8 * y_.bytes() + 2 * coloured_.positionOf.bytes())};
+        IterationCost total{1, static_cast<double>(8 * y_.bytes() + 2 * positionOf_.bytes())};
         for (std::size_t colour = 0; colour < lower_.size(); ++colour)
             total.bytes += lower_[colour].bytes() + upper_[colour].bytes();
         return total;
     }
 
 private:
-    ColouredMatrix coloured_;
+    std::vector<Operator<Real>> splitByColour(Executor& exec, const std::shared_ptr<const DeviceCsr>& triangle) const {
+        std::vector<Operator<Real>> blocks;
+        blocks.reserve(colours_.size());
+        for (const RowRange& colour : colours_)
+            blocks.emplace_back(exec, triangle, Packing::best, colour);
+        return blocks;
+    }
+
+    std::vector<RowRange> colours_;
+    Buffer<Index> positionOf_; ///< of each unknown
     std::vector<Operator<Real>> lower_, upper_;
     Buffer<Real> inversePivots_, y_;
 };

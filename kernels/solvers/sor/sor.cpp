@@ -66,6 +66,7 @@ double chooseOmega(SetupContext& setup) {
         rho = estimateJacobiRadius(setup.matrix, setup.monitor);
     } else if (const auto similar = symmetrised(setup.matrix.sparseHost())) {
         DeviceMatrix onDevice(setup.exec, *similar, Packing::best, true);
+        onDevice.countAsCopy();
         rho = estimateJacobiRadius(onDevice, setup.monitor);
     }
     if (!(rho < 1 - 1e-12)) {
