@@ -1,23 +1,17 @@
-// Reading a Matrix Market file beside SciPy and Eigen, and the host memory that loading and solving take.
-//   reading_benchmark [SIDE [SECONDS [PART]...]]
+// Reading a Matrix Market file beside SciPy and Eigen.
+//   reading_benchmark [SIDE [SECONDS [LISTING]...]]
 // The files hold a 7-point matrix on a cube of SIDE, 160 by default, which makes 1 GB. A time is the median of five
-// runs after a warm-up, or of those that began within SECONDS (60). A part is general, scattered or symmetric for the
-// time of that file, or last of all memory, which may be followed by inputs of your own. SciPy comes from
-// $RESIDUA_PYTHON, or from python3. Every result is checked.
+// runs after a warm-up, or of those that began within SECONDS (60). A listing is general, scattered or symmetric.
+// SciPy comes from $RESIDUA_PYTHON, or from python3. Every result is checked.
 
 #include "benchmarks/reading_files.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
-#include "engine/run/race.hpp"
 #include "kernels/exec/stopwatch.hpp"
 
 #include <fmt/ranges.h>
 #include <unsupported/Eigen/SparseExtra>
 
-#include <malloc.h>
-
-#include <fstream>
-#include <map>
+#include <sstream>
 
 namespace residua::benchmark {
 namespace {
@@ -112,9 +106,6 @@ double printMedian(std::string_view reader, std::vector<Reading> readings, const
     return seconds;
 }
 
-const std::map<std::string, Listing> listings{
-    {"general", Listing::general}, {"scattered", Listing::scattered}, {"symmetric", Listing::symmetric}};
-
 void printTimes(Index side, double limit, const std::vector<std::string>& parts) {
     fmt::print("\nSeconds [runs, if fewer than five]\n\n| File | Residua | SciPy's mmread | | Eigen's loadMarket | |\n"
                "|---|--:|--:|--:|--:|--:|\n");
@@ -133,87 +124,6 @@ void printTimes(Index side, double limit, const std::vector<std::string>& parts)
     fmt::print("\nSciPy {}, Eigen {}.{}\n", version, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION);
 }
 
-/// A line of /proc/self/status, in bytes.
-double statusBytes(std::string_view key) {
-    std::ifstream status("/proc/self/status");
-    for (std::string line; std::getline(status, line);)
-        if (line.starts_with(key))
-            return 1024 * std::stod(line.substr(key.size()));
-    throw std::runtime_error("/proc/self/status does not tell the memory in use");
-}
-
-/// Starts the peak anew, and returns the resident bytes.
-double resetPeak() {
-    malloc_trim(0);
-    if (!(std::ofstream("/proc/self/clear_refs") << 5 << std::flush))
-        throw std::runtime_error("the peak of the memory in use cannot be reset");
-    return statusBytes("VmRSS:");
-}
-
-/// A method, and its vectors as a textbook counts them, with x, b and a preconditioner's result.
-struct Counted {
-    std::string method;
-    int vectors;
-    int bytesAnEntry = 0; ///< of its factors or messages
-};
-const std::vector<Counted> methods{{"auto", 6},   {"cg", 5},     {"cg+ilu", 6, 12}, {"cg+amg", 6},  {"qmrcgstab", 10},
-                                   {"gmres", 34}, {"rb-sor", 2}, {"jacobi", 3},     {"gabp", 4, 24}};
-
-void solveBriefly(const Problem& problem, const std::string& method, Device device) {
-    RunRequest request{method, device};
-    request.settings.maxIterations = method == "gmres" ? 31 : 3;
-    const auto run = race(problem, {&request, 1}).front();
-    if (run->iterations == 0)
-        throw std::runtime_error(fmt::format("{} did not start. {}", method, run->outcome.reason));
-}
-
-void printPeaks(const std::string& title, const std::string& source, const std::vector<Device>& devices) {
-    const double idle = resetPeak();
-    const auto problem = makeProblem(loadInput(source), {});
-    const double loading = statusBytes("VmHWM:") - idle;
-    const Matrix& matrix = *problem->system->matrix;
-    const double csr = 12.0 * static_cast<double>(matrix.storedEntries()) + 4.0 * matrix.rows;
-    for (const Device device : devices) {
-        fmt::print("| {} | {} | {:.0f} | {:.2f} |", title, device.name(), 1e-6 * csr, loading / csr);
-        for (const auto& [method, vectors, bytesAnEntry] : methods) {
-            resetPeak();
-            solveBriefly(*problem, method, device);
-            const double own = 8.0 * vectors * matrix.rows + static_cast<double>(bytesAnEntry * matrix.storedEntries());
-            fmt::print(" {:.2f} |", (statusBytes("VmHWM:") - idle - own) / csr);
-            std::fflush(stdout);
-        }
-        fmt::print("\n");
-    }
-}
-
-void printMemory(Index side, const std::vector<std::string>& files) {
-    std::vector devices{Device::cpu()};
-    if (!gpus().empty())
-        devices.push_back(Device::cuda());
-    // The driver, the kernels and the threads take the same whatever the problem.
-    const auto small = makeProblem(loadInput("poisson3d:32"), {});
-    std::string titles, rules;
-    for (const auto& [method, vectors, bytesAnEntry] : methods) {
-        for (const Device device : devices)
-            solveBriefly(*small, method, device);
-        titles +=
-            fmt::format(" `{}`, {}{} |", method, vectors, bytesAnEntry > 0 ? fmt::format(" + {} B", bytesAnEntry) : "");
-        rules += "--:|";
-    }
-    fmt::print(
-        "\nPeak resident memory in CSR matrices, less the {:.0f} MB held before, and less the method's own vectors "
-        "+ bytes an entry of factors or messages\n\n| Input | Device | CSR, MB | Loading |{}\n|---|---|--:|--:|{}\n",
-        1e-6 * resetPeak(), titles, rules);
-    for (const std::string& file : files)
-        printPeaks("`" + file + "`", file, devices);
-    if (!files.empty())
-        return;
-    for (const std::string part : {"general", "symmetric"})
-        printPeaks(part + " file", CubeFile(side, listings.at(part)).path(), devices);
-    const std::string builtin = fmt::format("poisson3d:{}", side);
-    printPeaks("`" + builtin + "`", builtin, devices);
-}
-
 } // namespace
 } // namespace residua::benchmark
 
@@ -222,16 +132,9 @@ int main(int count, char** words) try {
     const Index side = count > 1 ? std::stoi(words[1]) : 160;
     std::vector<std::string> parts(words + std::min(count, 3), words + count);
     if (parts.empty())
-        parts = {"general", "scattered", "symmetric", "memory"};
+        parts = {"general", "scattered", "symmetric"};
     fmt::print("{}, {} threads\n", cpuName(), hostThreads());
-    const auto memory = std::ranges::find(parts, "memory");
-    const bool wantsMemory = memory != parts.end();
-    const std::vector<std::string> files(memory + int{wantsMemory}, parts.end());
-    parts.erase(memory, parts.end());
-    if (!parts.empty())
-        benchmark::printTimes(side, count > 2 ? std::stod(words[2]) : 60, parts);
-    if (wantsMemory)
-        benchmark::printMemory(side, files);
+    benchmark::printTimes(side, count > 2 ? std::stod(words[2]) : 60, parts);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "reading_benchmark: %s\n", error.what());
     return 1;

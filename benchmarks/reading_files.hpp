@@ -1,6 +1,6 @@
 #pragma once
 
-// The Matrix Market files that the reading benchmark makes for itself, and a way to tell that one was read right.
+// The Matrix Market files that the benchmarks make for themselves, and a way to tell that one was read right.
 
 #include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/matrix.hpp"
@@ -12,6 +12,7 @@
 
 #include <bit>
 #include <filesystem>
+#include <map>
 #include <numeric>
 
 namespace residua::benchmark {
@@ -26,6 +27,9 @@ enum class Listing {
     symmetric, ///< likewise, the lower triangle only
     scattered, ///< the unknowns renumbered, so that the entries come in no order
 };
+
+inline const std::map<std::string, Listing> listings{
+    {"general", Listing::general}, {"scattered", Listing::scattered}, {"symmetric", Listing::symmetric}};
 
 /// A positive definite 7-point matrix on a cube, with values of 17 digits. The file goes with the object.
 class CubeFile {
@@ -43,6 +47,14 @@ public:
 
     const std::string& path() const { return path_; }
     std::uint64_t checksum() const { return checksum_; }
+
+    /// Puts a .tar.gz of the file in its place.
+    void pack() const {
+        setenv("RESIDUA_MATRIX", path_.c_str(), 1);
+        // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed
+        if (std::system(R"(m=$RESIDUA_MATRIX && tar -cPf "$m.gz" -I "gzip -1" "$m" && mv "$m.gz" "$m")") != 0)
+            throw std::runtime_error("tar or gzip did not run");
+    }
 
 private:
     /// Returns the checksum of the whole column.
