@@ -18,9 +18,17 @@ namespace {
 constexpr std::size_t blockBytes = 2 << 20;
 
 int openNamelessFile() {
-    // Not /tmp, which many systems keep in memory.
-    const char* folder = std::getenv("TMPDIR");
-    return open(folder != nullptr ? folder : "/var/tmp", O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    // /tmp comes last, since many systems keep it in memory.
+    for (const char* folder : std::initializer_list<const char*>{std::getenv("TMPDIR"), "/var/tmp", "/tmp"}) {
+        if (folder == nullptr || *folder == '\0')
+            continue;
+        std::string path = std::string(folder) + "/residua-XXXXXX";
+        if (const int file = mkostemp(path.data(), O_CLOEXEC); file >= 0) {
+            unlink(path.c_str());
+            return file;
+        }
+    }
+    return -1;
 }
 
 } // namespace
@@ -84,6 +92,7 @@ void Spool::writeWaiting() {
 
 void Spool::returnToMemory() {
     requireMemory(static_cast<double>(size()));
+    waiting_.reserve(2 * size()); // room that is never used takes no memory
     waiting_.insert(0, written_, '\0');
     for (std::size_t done = 0; done < written_;) {
         const ssize_t got = pread(file_->number(), waiting_.data() + done, written_ - done, static_cast<off_t>(done));

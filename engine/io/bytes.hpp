@@ -44,8 +44,8 @@ private:
 };
 using SharedBytes = std::shared_ptr<const Bytes>;
 
-/// Collects content that arrives in blocks. Much of it goes to a file with no name in $TMPDIR or /var/tmp, because a
-/// matrix's text takes several times the memory that the matrix does. With no room there, it stays in memory.
+/// Collects content that arrives in blocks. Much of it goes to a file with no name in $TMPDIR, /var/tmp or /tmp,
+/// because a matrix's text takes several times the memory that the matrix does. With no room there, it stays in memory.
 class Spool {
 public:
     /// Throws OutOfMemory once the content would not fit in memory, wherever it is kept.

@@ -18,8 +18,8 @@ SharedBytes fromUtf16(const Source& source) {
         for (std::size_t k = 2; k + 1 < bytes.size(); k += 2) {
             units += static_cast<char16_t>(static_cast<unsigned char>(bytes[k + high]) << 8 |
                                            static_cast<unsigned char>(bytes[k + 1 - high]));
-            // A block ends with a whole character.
-            if (units.size() >= blockBytes && units.back() < 0x80) {
+            // A block must not end with the first half of a surrogate pair.
+            if (units.size() >= blockBytes && (units.back() & 0xfc00) != 0xd800) {
                 text.append(utf8::utf16to8(units));
                 units.clear();
                 source.reportProgress(bytes.data() + k);

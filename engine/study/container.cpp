@@ -4,6 +4,7 @@
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -29,6 +30,7 @@ struct Entry {
     std::string name;
     std::vector<std::string_view> pieces;
     std::size_t size = 0;
+    bool isMapped = false;
 };
 
 class ZipWriter {
@@ -127,7 +129,10 @@ void Container::write(std::ostream& out, Monitor& monitor) const {
                 if (!out)
                     return;
                 monitor.report("Saving", (done + static_cast<double>(at)) / total);
-                zip.add(piece.substr(at, blockBytes));
+                const std::string_view block = piece.substr(at, blockBytes);
+                zip.add(block);
+                if (entry.isMapped)
+                    releasePages(block.data(), block.size());
             }
             done += static_cast<double>(piece.size());
         }
@@ -229,7 +234,7 @@ void Node::transfer(SharedBytes& content) const {
     if (reading()) {
         content = parts.members[name];
     } else {
-        parts.files.push_back({name, {content->view()}, content->view().size()});
+        parts.files.push_back({name, {content->view()}, content->view().size(), content->isMapped()});
         keep(content);
     }
 }

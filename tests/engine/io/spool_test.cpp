@@ -39,9 +39,14 @@ TEST(Spool, KeepsMuchOnDiskUnderNoNameAndLittleInMemory) {
     much->forEachBlock(Monitor::none(), [&](std::string_view block) { visited += block; });
     EXPECT_TRUE(visited == before);
     EXPECT_TRUE(much->view() == before);
+
+    for (const char* useless : {"", "no-such-folder"}) {
+        setenv("TMPDIR", useless, 1);
+        EXPECT_TRUE(spooled(30)->isMapped()) << useless;
+    }
 }
 
-TEST(Spool, LosesNothingIfTheDiskFillsOrTheFolderIsMissing) {
+TEST(Spool, LosesNothingIfTheDiskFills) {
     IN_OWN_PROCESS("");
     std::signal(SIGXFSZ, SIG_IGN);
     // The disk fills in the first write, in a later one, and in the last.
@@ -50,8 +55,6 @@ TEST(Spool, LosesNothingIfTheDiskFillsOrTheFolderIsMissing) {
         ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &limit), 0);
         EXPECT_FALSE(spooled(100)->isMapped()) << room;
     }
-    setenv("TMPDIR", "no-such-folder", 1);
-    EXPECT_FALSE(spooled(30)->isMapped());
 }
 
 TEST(PlainText, ConvertsLongUtf16WithReturnsWithoutSplittingACharacter) {
