@@ -1,9 +1,9 @@
 #include "engine/io/parallel_lines.hpp"
 
 #include "kernels/exec/device.hpp"
+#include "kernels/exec/first_failure.hpp"
 
 #include <algorithm>
-#include <exception>
 
 namespace residua {
 namespace {
@@ -41,21 +41,15 @@ void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
         while (!body.empty() && pieces.size() < piecesInFlight())
             pieces.push_back(takePiece(body, quotes));
 
-        std::vector<std::exception_ptr> failures(pieces.size());
+        host::FirstFailure failure;
 #pragma omp parallel for schedule(dynamic) num_threads(hostThreads()) if (pieces.size() > 1)
         for (std::size_t slot = 0; slot < pieces.size(); ++slot) {
             // Shedding the earlier pieces takes as long as parsing one, so it goes on beside them.
             if (slot == 0)
                 source.shed(pieces.front().begin());
-            try {
-                parse(pieces[slot], slot);
-            } catch (...) {
-                failures[slot] = std::current_exception();
-            }
+            failure.guard(static_cast<std::int64_t>(slot), [&] { parse(pieces[slot], slot); });
         }
-        for (const std::exception_ptr& failure : failures)
-            if (failure)
-                std::rethrow_exception(failure);
+        failure.rethrow();
         source.reportProgress(pieces.front().begin());
         collect(pieces.size());
     }

@@ -1,5 +1,7 @@
 #include "kernels/exec/loops_host.hpp"
 
+#include "kernels/exec/first_failure.hpp"
+
 #include <omp.h>
 
 #include <atomic>
@@ -15,7 +17,8 @@ struct alignas(128) Share {
 
 /// Each thread starts on the same share every time, which its cache may still hold, and then helps with the others.
 /// Equal shares do not take equal time: rows differ in how they scatter, and cores in what else they run.
-void forChunksHelping(std::int64_t chunks, int threads, const std::function<void(std::int64_t)>& body) {
+template <class Body>
+void forChunksHelping(std::int64_t chunks, int threads, const Body& body) {
     constexpr std::int64_t helpingsInShare = 32;
     const std::int64_t helping = divideUp(chunks, helpingsInShare * threads);
     std::vector<Share> shares(threads);
@@ -53,13 +56,16 @@ void forChunks(std::int64_t chunks, std::int64_t work, const std::function<void(
             body(chunk);
         return;
     }
+    FirstFailure failure;
+    const auto guarded = [&](std::int64_t chunk) { failure.guard(chunk, [&] { body(chunk); }); };
     if (sharing == Sharing::helping) {
-        forChunksHelping(chunks, threads, body);
-        return;
-    }
+        forChunksHelping(chunks, threads, guarded);
+    } else {
 #pragma omp parallel for schedule(static) num_threads(threads)
-    for (std::int64_t chunk = 0; chunk < chunks; ++chunk)
-        body(chunk);
+        for (std::int64_t chunk = 0; chunk < chunks; ++chunk)
+            guarded(chunk);
+    }
+    failure.rethrow();
 }
 
 } // namespace residua::host

@@ -23,7 +23,7 @@ enum class Sharing {
 /// `work` is in items of a simple loop.
 Sharing sharingFor(std::int64_t work);
 
-/// Calls body(chunk) for each chunk, shared out as its `work` deserves.
+/// Calls body(chunk) for each chunk, shared out as its `work` deserves. Throws what the first chunk to fail throws.
 void forChunks(std::int64_t chunks, std::int64_t work, const std::function<void(std::int64_t)>& body);
 
 /// The arguments of forChunks(). The body may return a value, to be summed.

@@ -7,18 +7,10 @@ namespace residua::host {
 void inParts(Index begin, Index end, int parts, const std::function<void(int, Index, Index)>& body) {
     constexpr std::int64_t workPerItem = 32;
     const std::int64_t count = end - begin;
-    std::vector<std::exception_ptr> failures(parts);
     forChunks(parts, count * workPerItem, [&](std::int64_t part) {
-        try {
-            body(static_cast<int>(part), begin + static_cast<Index>(count * part / parts),
-                 begin + static_cast<Index>(count * (part + 1) / parts));
-        } catch (...) {
-            failures[part] = std::current_exception();
-        }
+        body(static_cast<int>(part), begin + static_cast<Index>(count * part / parts),
+             begin + static_cast<Index>(count * (part + 1) / parts));
     });
-    for (const std::exception_ptr& failure : failures)
-        if (failure)
-            std::rethrow_exception(failure);
 }
 
 void inRanges(Index count, std::string_view stage, Monitor& monitor, const std::function<void(Index, Index)>& body) {

@@ -1,10 +1,11 @@
 #include "kernels/sparse/colouring.hpp"
 
-#include "kernels/exec/device.hpp"
+#include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/ordering.hpp"
 
 #include <algorithm>
 #include <limits>
+#include <mutex>
 #include <stdexcept>
 #include <utility>
 
@@ -15,16 +16,28 @@ std::span<const Index> columnsOf(const Matrix& matrix, Index row) {
     return {matrix.columns.data() + matrix.rowStart[row], matrix.columns.data() + matrix.rowStart[row + 1]};
 }
 
+/// Calls visit(first row, end row) on all cores.
+template <class Visit>
+void inRunsOfRows(const Matrix& matrix, const Visit& visit) {
+    host::forChunks(divideUp(matrix.rows, host::chunkItems), matrix.storedEntries(), [&](std::int64_t chunk) {
+        const std::int64_t begin = chunk * host::chunkItems;
+        visit(static_cast<Index>(begin),
+              static_cast<Index>(std::min<std::int64_t>(matrix.rows, begin + host::chunkItems)));
+    });
+}
+
 /// The positions, by row and then column, whose mirror holds an entry while they do not.
 std::vector<std::pair<Index, Index>> missingMirrors(const Matrix& matrix) {
     std::vector<std::pair<Index, Index>> missing;
-#pragma omp parallel for schedule(dynamic, 1024) num_threads(hostThreads()) if (matrix.storedEntries() > 100'000)
-    for (Index row = 0; row < matrix.rows; ++row)
-        for (const Index column : columnsOf(matrix, row))
-            if (!std::ranges::binary_search(columnsOf(matrix, column), row)) {
-#pragma omp critical(missingMirrors)
-                missing.emplace_back(column, row);
-            }
+    std::mutex adding;
+    inRunsOfRows(matrix, [&](Index begin, Index end) {
+        for (Index row = begin; row < end; ++row)
+            for (const Index column : columnsOf(matrix, row))
+                if (!std::ranges::binary_search(columnsOf(matrix, column), row)) {
+                    const std::scoped_lock lock(adding);
+                    missing.emplace_back(column, row);
+                }
+    });
     std::ranges::sort(missing);
     return missing;
 }
@@ -98,11 +111,9 @@ Matrix permute(const Matrix& matrix, std::span<const Index> rowAt, std::span<con
     const std::vector<Index> positionOf = positionsIn(columnAt);
     for (Index row = 0; row < matrix.rows; ++row)
         result.rowStart[row + 1] = result.rowStart[row] + static_cast<Index>(columnsOf(matrix, rowAt[row]).size());
-#pragma omp parallel num_threads(hostThreads()) if (matrix.storedEntries() > 100'000)
-    {
+    inRunsOfRows(matrix, [&](Index begin, Index end) {
         std::vector<std::pair<Index, double>> entries;
-#pragma omp for schedule(dynamic, 1024)
-        for (Index row = 0; row < matrix.rows; ++row) {
+        for (Index row = begin; row < end; ++row) {
             entries.clear();
             for (Index k = matrix.rowStart[rowAt[row]]; k < matrix.rowStart[rowAt[row] + 1]; ++k)
                 entries.emplace_back(positionOf[matrix.columns[k]], matrix.values[k]);
@@ -112,7 +123,7 @@ Matrix permute(const Matrix& matrix, std::span<const Index> rowAt, std::span<con
                 result.values[k++] = value;
             }
         }
-    }
+    });
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "kernels/sparse/compress.hpp"
 
+#include "kernels/exec/first_failure.hpp"
 #include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/loops_host.hpp"
 
@@ -310,13 +311,15 @@ private:
         std::vector<Index> ends;
         growTo(ends, count_, monitor_, Rows::stage);
         inPortions(start, [&](Index first, Index end) {
+            host::FirstFailure failure;
 #pragma omp parallel num_threads(threads_) if (threads_ > 1)
             {
                 typename Rows::Scratch scratch;
 #pragma omp for schedule(dynamic, rowsInChunk)
                 for (Index row = first; row < end; ++row)
-                    ends[row] = rows_.tidy(start[row], start[row + 1], scratch);
+                    failure.guard(row, [&] { ends[row] = rows_.tidy(start[row], start[row + 1], scratch); });
             }
+            failure.rethrow();
         });
         if (std::equal(ends.begin(), ends.end(), start.begin() + 1))
             return;

@@ -20,5 +20,21 @@ TEST(HostLoops, VisitEachChunkOnceHoweverTheyAreSharedOut) {
     setHostThreads(0);
 }
 
+TEST(HostLoops, ThrowWhatASerialLoopWould) {
+    setHostThreads(3);
+    for (const std::int64_t work : {1, 100'000, 100'000'000}) {
+        try {
+            host::forChunks(1000, work, [](std::int64_t chunk) {
+                if (chunk % 334 == 300)
+                    throw std::out_of_range(std::to_string(chunk));
+            });
+            ADD_FAILURE() << "nothing was thrown for work " << work;
+        } catch (const std::out_of_range& error) {
+            EXPECT_STREQ(error.what(), "300") << work;
+        }
+    }
+    setHostThreads(0);
+}
+
 } // namespace
 } // namespace residua::test
