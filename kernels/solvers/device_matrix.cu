@@ -32,6 +32,9 @@ const Matrix& DeviceMatrix::sparseHost() {
         if (matrix_.storedEntries() > std::numeric_limits<Index>::max())
             throw std::length_error("This method needs sparse storage, which holds at most 2,147,483,647 entries.");
         Matrix& sparse = compressed_.emplace(Matrix{matrix_.rows, matrix_.cols, {0}, {}, {}});
+        const auto entries = matrix_.storedEntries() - std::ranges::count(matrix_.values, 0.0);
+        sparse.columns.reserve(entries);
+        sparse.values.reserve(entries);
         for (Index row = 0; row < matrix_.rows; ++row) {
             matrix_.forEachInRow(row, [&](Index column, double value) {
                 sparse.columns.push_back(column);

@@ -28,7 +28,7 @@ public:
     virtual void queue(int iterations) = 0;
     /// Says how many of them really ran.
     virtual void confirm(int iterations) = 0;
-    /// Frees room for the copies of the result. No measurement or iteration may follow.
+    /// Frees room for the copies of the result. Only solution(), residual() and variance() may follow.
     virtual void end() = 0;
 
     /// Of the last measurement, if no restart has followed it.

@@ -37,15 +37,14 @@ auto chunksOfProduct(const OperatorView<Entry>& a, const Real* x, const Use& use
 
 /// Queues use(row, (A x)[row]) for each row, then finish(the sum of what they return) as reduce() does.
 /// With Absolute the product is |A| |x|. `use` may write to x only where no other row reads it.
-/// The sums have the precision of x, which may be higher than that of the entries.
-template <bool Absolute = false, class Entry, class Real, class Use, class Finish = NoFinish>
-void multiply(Executor& exec, const OperatorView<Entry>& a, const Real* x, const Use& use, const Finish& finish = {}) {
+template <bool Absolute = false, class Real, class Use, class Finish = NoFinish>
+void multiply(Executor& exec, const OperatorView<Real>& a, const Real* x, const Use& use, const Finish& finish = {}) {
 #ifdef __CUDACC__
     if (exec.onGpu()) {
         using Value = decltype(use(Index{}, Real{}));
         const auto pass = cuda::Pass::summing<Value>(exec);
         cuda::withLayout(a.layout, [&](auto kind) {
-            cuda::launch<cuda::product<decltype(kind)::value, Absolute, Value, Entry, Real, Use, Finish>>(
+            cuda::launch<cuda::product<decltype(kind)::value, Absolute, Value, Real, Use, Finish>>(
                 exec, std::int64_t{a.rows} * a.lanes, pass, a, x, use, finish);
         });
         return;
@@ -56,9 +55,16 @@ void multiply(Executor& exec, const OperatorView<Entry>& a, const Real* x, const
     host::reduceChunks(host::chunksOfProduct<Absolute>(a, x, use), finish);
 }
 
-template <class Entry, class Real, class Use, class Finish = NoFinish>
-void multiply(const Operator<Entry>& a, const Real* x, const Use& use, const Finish& finish = {}) {
+template <class Real, class Use, class Finish = NoFinish>
+void multiply(const Operator<Real>& a, const Real* x, const Use& use, const Finish& finish = {}) {
     multiply(a.executor(), a.view(), x, use, finish);
+}
+
+/// With entries in single precision and sums in double, for an operator on the CPU.
+template <class Use>
+void multiply(const Operator<float>& a, const double* x, const Use& use) {
+    if (!haltedOnHost(a.executor()))
+        host::reduceChunks(host::chunksOfProduct<false>(a.view(), x, use), NoFinish{});
 }
 
 /// The plain product's `use`.

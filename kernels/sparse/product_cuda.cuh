@@ -7,17 +7,17 @@
 
 namespace residua::cuda {
 
-template <class Entry, class Real>
-__device__ Real elementAt(const OperatorView<Entry>& a, const Real* x) {
+template <class Real>
+__device__ Real elementAt(const OperatorView<Real>& a, const Real* x) {
     return a.textureReads ? __ldg(x) : *x;
 }
 
 /// Takes several runs at a time and their columns a turn earlier, so that all their loads are in flight together.
-template <bool Absolute, int Run, class Entry, class Real, class Column>
-__device__ Real slicedRow(const OperatorView<Entry>& a, const Column* columns, const Real* x, unsigned place) {
+template <bool Absolute, int Run, class Real, class Column>
+__device__ Real slicedRow(const OperatorView<Real>& a, const Column* columns, const Real* x, unsigned place) {
     constexpr int together = Run == 1 ? 8 : 3;
     const Index begin = __ldg(a.start + place / sliceRows), width = __ldg(a.start + place / sliceRows + 1) - begin;
-    const Entry* values = a.values + std::int64_t{begin} * Run * sliceRows + place % sliceRows;
+    const Real* values = a.values + std::int64_t{begin} * Run * sliceRows + place % sliceRows;
     columns += std::int64_t{begin} * sliceRows + place % sliceRows;
     Index column[together];
     const auto loadColumns = [&](Index left) {
@@ -30,8 +30,7 @@ __device__ Real slicedRow(const OperatorView<Entry>& a, const Column* columns, c
     Real sum = 0;
 #pragma unroll 1
     for (Index left = width; left > 0; left -= together, values += together * Run * sliceRows) {
-        Entry entry[together * Run];
-        Real element[together * Run];
+        Real entry[together * Run], element[together * Run];
 #pragma unroll
         for (int k = 0; k < together * Run; ++k) {
             entry[k] = k / Run < left ? __ldcs(values + k * sliceRows) : 0;
@@ -40,38 +39,37 @@ __device__ Real slicedRow(const OperatorView<Entry>& a, const Column* columns, c
         loadColumns(left - together);
 #pragma unroll
         for (int k = 0; k < together * Run; ++k)
-            sum += term<Absolute, Real>(entry[k], element[k]);
+            sum += term<Absolute>(entry[k], element[k]);
     }
     return sum;
 }
 
-template <bool Absolute, int Run, class Entry, class Real>
-__device__ Real slicedRow(const OperatorView<Entry>& a, const Real* x, unsigned place) {
+template <bool Absolute, int Run, class Real>
+__device__ Real slicedRow(const OperatorView<Real>& a, const Real* x, unsigned place) {
     return a.offsets != nullptr ? slicedRow<Absolute, Run>(a, a.offsets, x + place, place)
                                 : slicedRow<Absolute, Run>(a, a.columns, x, place);
 }
 
 /// A warp takes a slice, and each lane holds one of its diagonals. The rows are so light that waiting is their whole
 /// cost, so a warp asks for the next slice's list, this slice's elements and the last slice's `use` at the same time.
-template <bool Absolute, bool OneValueEach, class Entry, class Real, class Use, class Value>
-__device__ void multiplyDiagonals(const OperatorView<Entry>& a, const Real* x, const Use& use, GridSum<Value>& total) {
+template <bool Absolute, bool OneValueEach, class Real, class Use, class Value>
+__device__ void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, const Use& use, GridSum<Value>& total) {
     constexpr int together = 8;
     const unsigned rows = a.rows, lane = threadIdx.x % sliceRows;
     const auto listOf = [&](unsigned row) {
         const bool listed = row - lane < rows && lane < static_cast<unsigned>(a.width);
-        return listed ? a.diagonals[std::int64_t{row / sliceRows} * a.width + lane] : Diagonal<Entry>{};
+        return listed ? a.diagonals[std::int64_t{row / sliceRows} * a.width + lane] : Diagonal<Real>{};
     };
     unsigned row = threadIndex(), waiting = rows;
     Real waitingSum = 0;
-    for (Diagonal<Entry> next = listOf(row); row - lane < rows; row += threadCount()) {
-        const Diagonal<Entry> mine = next;
+    for (Diagonal<Real> next = listOf(row); row - lane < rows; row += threadCount()) {
+        const Diagonal<Real> mine = next;
         next = listOf(row + threadCount());
         Real sum = 0;
         int first = 0;
         do {
             const std::int64_t position = (std::int64_t{row / sliceRows} * a.width + first) * sliceRows + lane;
-            Entry entry[together];
-            Real element[together];
+            Real entry[together], element[together];
 #pragma unroll
             for (int k = 0; k < together; ++k) {
                 const bool present = (__shfl_sync(wholeWarp, mine.rows, first + k) >> lane & 1) != 0;
@@ -84,8 +82,8 @@ __device__ void multiplyDiagonals(const OperatorView<Entry>& a, const Real* x, c
                 total.add(use, static_cast<Index>(waiting), waitingSum);
 #pragma unroll
             for (int k = 0; k < together; ++k)
-                sum += term<Absolute, Real>(OneValueEach ? __shfl_sync(wholeWarp, mine.value, first + k) : entry[k],
-                                            element[k]);
+                sum +=
+                    term<Absolute>(OneValueEach ? __shfl_sync(wholeWarp, mine.value, first + k) : entry[k], element[k]);
             first += together;
         } while (first < a.width);
         waiting = row;
@@ -96,8 +94,8 @@ __device__ void multiplyDiagonals(const OperatorView<Entry>& a, const Real* x, c
 }
 
 /// Adds use(row, its element of A x) to `sum`, for this thread's share of the rows.
-template <Layout Kind, bool Absolute, class Entry, class Real, class Use, class Value>
-__device__ void multiplyShare(const OperatorView<Entry>& a, const Real* x, const Use& use, GridSum<Value>& sum) {
+template <Layout Kind, bool Absolute, class Real, class Use, class Value>
+__device__ void multiplyShare(const OperatorView<Real>& a, const Real* x, const Use& use, GridSum<Value>& sum) {
     const unsigned rows = a.rows;
     if constexpr (Kind == Layout::diagonals) {
         a.values == nullptr ? multiplyDiagonals<Absolute, true>(a, x, use, sum)
@@ -120,7 +118,7 @@ __device__ void multiplyShare(const OperatorView<Entry>& a, const Real* x, const
 #pragma unroll 4
                 for (unsigned k = lane; k < length; k += a.lanes) {
                     const Index column = a.start != nullptr ? a.columns[begin + k] - a.firstColumn : k;
-                    part += term<Absolute, Real>(a.values[begin + k], elementAt(a, x + column));
+                    part += term<Absolute>(a.values[begin + k], elementAt(a, x + column));
                 }
             }
             part = sumOverWarp(part, a.lanes);
@@ -130,9 +128,9 @@ __device__ void multiplyShare(const OperatorView<Entry>& a, const Real* x, const
     }
 }
 
-template <Layout Kind, bool Absolute, class Value, class Entry, class Real, class Use, class Finish>
+template <Layout Kind, bool Absolute, class Value, class Real, class Use, class Finish>
 __global__ void __launch_bounds__(blockThreads, Kind == Layout::rows ? 6 : 4)
-    product(Pass pass, OperatorView<Entry> a, const Real* x, Use use, Finish finish) {
+    product(Pass pass, OperatorView<Real> a, const Real* x, Use use, Finish finish) {
     if (pass.halted())
         return;
     GridSum<Value> sum;

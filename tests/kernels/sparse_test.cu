@@ -82,7 +82,7 @@ using Sparse = OnEachDevice;
 RUN_ON_EACH_DEVICE(Sparse);
 
 TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
-    Executor exec(GetParam());
+    Executor exec(GetParam()), cpu(Device::cpu());
     const Matrix grid = *gridSystem({37, 9, 1}, 1).matrix;
     const Matrix matrices[] = {grid,
                                *gridSystem({190, 180, 2}).matrix,
@@ -109,7 +109,7 @@ TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
                 1e-14);
         }
         EXPECT_LT(distance(productOn(Operator<double>(exec, copyOn(exec, matrix)), x), expected), 1e-14);
-        const Operator<float> single(exec, copyOn(exec, matrix));
+        const Operator<float> single(cpu, copyOn(cpu, matrix));
         metInSingle.merge(featuresOf(single.view()));
         EXPECT_LT(distance(productOn(single, x), product(inSinglePrecision(matrix), x)), 1e-14);
     }

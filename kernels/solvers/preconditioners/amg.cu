@@ -5,6 +5,7 @@
 #include "kernels/solvers/preconditioners/prolongation.hpp"
 #include "kernels/solvers/steps.cuh"
 
+#include <cfloat>
 #include <numbers>
 #include <string>
 
@@ -44,7 +45,9 @@ Matrix inverseOf(const DeviceCsr& a) {
 
 struct RoundToSingle {
     double* values;
-    RESIDUA_HD void operator()(Index k) const { values[k] = static_cast<float>(values[k]); }
+    RESIDUA_HD void operator()(Index k) const {
+        values[k] = static_cast<float>(fmin(fmax(values[k], -double{FLT_MAX}), double{FLT_MAX}));
+    }
 };
 
 template <class Real>
@@ -60,7 +63,8 @@ struct AddTo {
     RESIDUA_HD void operator()(Index i, Real product) const { x[i] += product; }
 };
 
-template <class Real>
+/// `Transfer` is the type of the entries that lead from one level to the next.
+template <class Real, class Transfer>
 class Amg final : public Preconditioner<Real> {
 public:
     explicit Amg(Setup<Real>& setup) : exec_(setup.exec), sweeps_(setup.system.nearNullSpace.modes > 1 ? 3 : 2) {
@@ -103,9 +107,7 @@ private:
         std::shared_ptr<const Operator<Real>> a;
         double radius = 0;
         Buffer<Real> inverseDiagonal, spare;
-        /// None if nothing could be aggregated. Any transfer will do if the coarse matrix is made from it, so single
-        /// precision costs no accuracy.
-        std::optional<Operator<float>> toCoarse, fromCoarse;
+        std::optional<Operator<Transfer>> toCoarse, fromCoarse; ///< none if nothing could be aggregated
         Buffer<Real> coarseB, coarseX;
     };
 
@@ -139,7 +141,9 @@ private:
 
     /// Returns the coarse matrix Pᵀ A P.
     std::shared_ptr<const DeviceCsr> addTransfers(Level& level, const DeviceCsr& a, DeviceCsr p) {
-        forEach(exec_, p.entries(), RoundToSingle{p.values.data()});
+        // Any transfer will do, as long as the coarse matrix is made from that very one.
+        if constexpr (std::is_same_v<Transfer, float>)
+            forEach(exec_, p.entries(), RoundToSingle{p.values.data()});
         DeviceCsr r = transpose(exec_, p);
         auto coarse = std::make_shared<const DeviceCsr>(multiply(exec_, r, a, p));
         level.fromCoarse.emplace(exec_, std::move(p));
@@ -189,10 +193,18 @@ private:
     std::optional<Operator<Real>> coarsest_;
 };
 
+/// Single precision saves the host's memory. A GPU is no faster with it: its transfers wait on loads.
+template <class Real>
+std::unique_ptr<Preconditioner<Real>> makeAmg(Setup<Real>& setup) {
+    if (setup.exec.onGpu())
+        return std::make_unique<Amg<Real, Real>>(setup);
+    return std::make_unique<Amg<Real, float>>(setup);
+}
+
 } // namespace
 
 Factory<Preconditioner> amgFactory() {
-    return factoryOf<Preconditioner, Amg>();
+    return {makeAmg<double>, makeAmg<float>};
 }
 
 } // namespace residua
