@@ -42,6 +42,7 @@ struct CountedMethod {
     int edgeVectors = 0; ///< GaBP's, which have an element for each entry off the diagonal
     Precision precision = Precision::float64;
     Treatments treatments = {};
+    std::vector<std::string> kernels = {};
 
     double vectorBytes(const Matrix& matrix) const {
         return 8.0 * vectors * matrix.rows +
@@ -55,6 +56,7 @@ struct CountedMethod {
         request.settings.maxIterations = method.starts_with("gmres") ? 31 : 3;
         request.settings.precision = precision;
         request.settings.treatments = treatments;
+        request.settings.kernels = kernels;
         const auto run = race(problem, {&request, 1}).front();
         if (run->iterations == 0 && run->outcome.verdict != Verdict::unsuitable)
             throw std::runtime_error(method + " did not start. " + run->outcome.reason);

@@ -29,6 +29,7 @@ const std::vector<Way> ways{
     {"cg+amg", {"cg+amg", 6}},
     {"qmrcgstab+ilu", {"qmrcgstab+ilu", 12}},
     {"qmrcgstab+amg", {"qmrcgstab+amg", 12}},
+    {"qmrcgstab --kernel no-packing", {"qmrcgstab", 10, 0, Precision::float64, {}, {"no-packing"}}},
     {"cg+amg --precision mixed", {"cg+amg", 6, 0, Precision::mixed}},
     {"cg --scale", {"cg", 5, 0, Precision::float64, {.scale = true}}},
     {"cg --reorder", {"cg", 5, 0, Precision::float64, {.reorder = true}}},
@@ -54,7 +55,7 @@ void measure(const std::string& source, const std::vector<Device>& devices, Tabl
             const std::string ran = way.solveBriefly(*problem, devices[k]);
             const auto chosen = std::ranges::find(ways, ran, &Way::first);
             const CountedMethod& counted = title == "auto" && chosen != ways.end() ? chosen->second : way;
-            const double peak = peakBytes() - idle - counted.vectorBytes(matrix);
+            const double peak = peakBytes() - idle - (devices[k].isGpu() ? 0 : counted.vectorBytes(matrix));
             row++->push_back(ran.empty() ? "" : fmt::format("{:.2f}", peak / csrBytes(matrix)));
         }
     }
@@ -87,9 +88,10 @@ void run(const std::vector<std::string>& inputs) {
             {"`" + title + "`",
              fmt::format("{}{}", way.vectors, way.edgeVectors > 0 ? fmt::format(" + {}", way.edgeVectors) : "")});
     }
-    fmt::print("{}, {} threads\n\nPeak resident memory in CSR matrices, less the {:.0f} MB held before and less the "
-               "method's vectors (of unknowns + of edges)\n",
-               cpuName(), hostThreads(), 1e-6 * resetPeak());
+    fmt::print(
+        "{}, {} threads\n\nPeak resident memory in CSR matrices, less the {:.0f} MB held before and, on the CPU, "
+        "less the method's vectors (of unknowns + of edges)\n",
+        cpuName(), hostThreads(), 1e-6 * resetPeak());
     Tables tables(devices.size(), rows);
     std::string rules = "|---|--:|";
     for (const std::string& input : inputs) {
@@ -108,6 +110,6 @@ void run(const std::vector<std::string>& inputs) {
 
 int main(int argc, char** argv) {
     return residua::benchmark::runOn(
-        argc, argv, {"general:100", "scattered:100", "packed:100", "poisson2d:1000", "tetrahedra:3", "elasticity:2"},
+        argc, argv, {"general:100", "scattered:100", "packed:100", "poisson2d:1000", "tetrahedra:2", "elasticity:1"},
         residua::benchmark::run);
 }
