@@ -141,9 +141,9 @@ private:
 
     /// Returns the coarse matrix Pᵀ A P.
     std::shared_ptr<const DeviceCsr> addTransfers(Level& level, const DeviceCsr& a, DeviceCsr p) {
-        // Any transfer will do, as long as the coarse matrix is made from that very one.
-        if constexpr (std::is_same_v<Transfer, float>)
-            forEach(exec_, p.entries(), RoundToSingle{p.values.data()});
+        // Any transfer will do, as long as the coarse matrix is made from that very one. A GPU rounds too, so that both
+        // devices take the same steps.
+        forEach(exec_, p.entries(), RoundToSingle{p.values.data()});
         DeviceCsr r = transpose(exec_, p);
         auto coarse = std::make_shared<const DeviceCsr>(multiply(exec_, r, a, p));
         level.fromCoarse.emplace(exec_, std::move(p));

@@ -159,8 +159,8 @@ public:
         inversePivots_ = reciprocals<Real>(setup.exec, factorise(setup, coloured));
         colours_ = coloured.colours;
         // Each triangle goes as soon as it is packed, to keep the peak of memory low.
-        lower_ = splitByColour(setup.exec, std::move(coloured.lower));
-        upper_ = splitByColour(setup.exec, std::move(coloured.upper));
+        lower_ = splitByColour(setup.exec, std::exchange(coloured.lower, nullptr));
+        upper_ = splitByColour(setup.exec, std::exchange(coloured.upper, nullptr));
         positionOf_ = coloured.positionOf().clone();
         y_ = setup.vector();
     }
