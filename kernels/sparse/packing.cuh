@@ -71,7 +71,7 @@ struct Runs {
 
 struct RunTotals {
     std::int64_t runs = 0;
-    Largest<Index> reach; ///< how far any column lies from its row
+    Largest<std::int64_t> reach; ///< how far any column lies from its row
 
     RESIDUA_HD RunTotals& operator+=(const RunTotals& other) {
         runs += other.runs;

@@ -91,7 +91,7 @@ template <class Real>
 class MulticolourSor final : public Iteration<Real> {
 public:
     MulticolourSor(Setup<Real>& setup, double omega)
-        : exec_(setup.exec), progress_(setup.progress), omega_(omega), squares_(exec_, 1) {
+        : exec_(setup.exec), progress_(setup.progress), omega_(omega), squares_(Buffer<double>::zeros(exec_, 1)) {
         chooseColours(setup);
         cutIntoBlocks(setup);
         for (Buffer<Real>* vector : {&inverseDiagonal_, &b_, &sorted_})
