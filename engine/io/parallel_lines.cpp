@@ -8,7 +8,7 @@
 namespace residua {
 namespace {
 
-std::string_view takePiece(std::string_view& body, Quotes quotes) {
+std::string_view takePiece(std::string_view& body, std::size_t pieceBytes, Quotes quotes) {
     const auto endOfLineAt = [&](std::size_t position) {
         return std::min(body.find('\n', position), body.size() - 1) + 1;
     };
@@ -33,13 +33,19 @@ std::size_t piecesInFlight() {
     return piecesPerThread * hostThreads();
 }
 
+std::size_t pieceBytesOf(std::string_view body) {
+    constexpr std::size_t rounds = 12, least = 64 << 10, most = 1 << 20;
+    return std::clamp(body.size() / (rounds * piecesInFlight()), least, most);
+}
+
 void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
                   const std::function<void(std::string_view, std::size_t)>& parse,
                   const std::function<void(std::size_t)>& collect) {
+    const std::size_t pieceBytes = pieceBytesOf(body);
     while (!body.empty()) {
         std::vector<std::string_view> pieces;
         while (!body.empty() && pieces.size() < piecesInFlight())
-            pieces.push_back(takePiece(body, quotes));
+            pieces.push_back(takePiece(body, pieceBytes, quotes));
 
         host::FirstFailure failure;
 #pragma omp parallel for schedule(dynamic) num_threads(hostThreads()) if (pieces.size() > 1)

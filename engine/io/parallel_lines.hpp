@@ -11,10 +11,10 @@ namespace residua {
 /// Whether a line end between double quotes belongs to its field, so that the text may not be cut there.
 enum class Quotes { plain, spanLines };
 
-constexpr std::size_t pieceBytes = 1 << 20;
-
 /// How many pieces forEachPiece() works on at a time.
 std::size_t piecesInFlight();
+/// About how long each is. Those in flight are a small share of the text, since they and their items take memory.
+std::size_t pieceBytesOf(std::string_view body);
 
 /// Cuts `body` at line ends and calls parse(piece, slot) on all cores, then collect(slots) for those in flight, which
 /// are in the file's order. Reports progress, and throws the exception that comes first in the file.
@@ -26,6 +26,7 @@ void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
 template <class Items, class Parse>
 void parseInParallel(const Source& source, std::string_view body, Quotes quotes, Items& items, const Parse& parse) {
     std::vector<Items> slots(piecesInFlight());
+    const std::size_t pieceBytes = pieceBytesOf(body);
     // What other threads allocate stays in their own heaps, where nothing that follows can use it.
     for (std::size_t slot = 0; slot < std::min(slots.size(), body.size() / pieceBytes); ++slot)
         slots[slot].reserve(pieceBytes / 2 / sizeof(items[0]));
