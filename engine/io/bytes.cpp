@@ -18,17 +18,11 @@ namespace {
 constexpr std::size_t blockBytes = 2 << 20;
 
 int openNamelessFile() {
-    // /tmp comes last, since many systems keep it in memory.
-    for (const char* folder : std::initializer_list<const char*>{std::getenv("TMPDIR"), "/var/tmp", "/tmp"}) {
-        if (folder == nullptr || *folder == '\0')
-            continue;
-        std::string path = std::string(folder) + "/residua-XXXXXX";
-        if (const int file = mkostemp(path.data(), O_CLOEXEC); file >= 0) {
-            unlink(path.c_str());
-            return file;
-        }
-    }
-    return -1;
+    std::string path;
+    const int file = openTemporaryFile(path);
+    if (file >= 0)
+        unlink(path.c_str());
+    return file;
 }
 
 } // namespace
@@ -103,6 +97,18 @@ void Spool::returnToMemory() {
     file_.reset();
     written_ = 0;
     staysInMemory_ = true;
+}
+
+int openTemporaryFile(std::string& path) {
+    // /tmp comes last, since many systems keep it in memory.
+    for (const char* folder : std::initializer_list<const char*>{std::getenv("TMPDIR"), "/var/tmp", "/tmp"}) {
+        if (folder == nullptr || *folder == '\0')
+            continue;
+        path = std::string(folder) + "/residua-XXXXXX";
+        if (const int file = mkostemp(path.data(), O_CLOEXEC); file >= 0)
+            return file;
+    }
+    return -1;
 }
 
 bool writeAll(const Descriptor& file, std::string_view bytes) {

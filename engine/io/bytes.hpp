@@ -44,8 +44,8 @@ private:
 };
 using SharedBytes = std::shared_ptr<const Bytes>;
 
-/// Collects content that arrives in blocks. Much of it goes to a file with no name in $TMPDIR, /var/tmp or /tmp,
-/// because a matrix's text takes several times the memory that the matrix does. With no room there, it stays in memory.
+/// Collects content that arrives in blocks. Much of it goes to a temporary file with no name, because a matrix's text
+/// takes several times the memory that the matrix does. With no room on disk, it stays in memory.
 class Spool {
 public:
     /// Throws OutOfMemory once the content would not fit in memory, wherever it is kept.
@@ -63,6 +63,8 @@ private:
     bool staysInMemory_ = false;
 };
 
+/// Makes a new file in the first of $TMPDIR, /var/tmp and /tmp that allows it, and sets `path`. Negative if none does.
+int openTemporaryFile(std::string& path);
 /// False if not all of it could be written.
 bool writeAll(const Descriptor& file, std::string_view bytes);
 

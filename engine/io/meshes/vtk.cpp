@@ -20,7 +20,6 @@
 #include <climits>
 #include <cmath>
 #include <csignal>
-#include <cstdio>
 #include <system_error>
 
 namespace residua {
@@ -32,9 +31,7 @@ constexpr auto none = std::string_view::npos;
 class TemporaryFile {
 public:
     explicit TemporaryFile(const Source& source) {
-        const char* folder = std::getenv("TMPDIR");
-        path_ = std::string(folder != nullptr ? folder : P_tmpdir) + "/residua-XXXXXX";
-        const Descriptor file(mkostemp(path_.data(), O_CLOEXEC));
+        const Descriptor file(openTemporaryFile(path_));
         if (!writeAll(file, source.bytes)) {
             unlink(path_.c_str());
             source.fail(fmt::format("cannot be unpacked to {}", path_));
