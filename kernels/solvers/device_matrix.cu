@@ -2,6 +2,7 @@
 
 #include "kernels/exec/loops.cuh"
 #include "kernels/sparse/band_order.hpp"
+#include "kernels/sparse/compress.hpp"
 #include "kernels/sparse/renumbered.hpp"
 
 #include <stdexcept>
@@ -31,17 +32,8 @@ const Matrix& DeviceMatrix::sparseHost() {
     if (!compressed_) {
         if (matrix_.storedEntries() > std::numeric_limits<Index>::max())
             throw std::length_error("This method needs sparse storage, which holds at most 2,147,483,647 entries.");
-        Matrix& sparse = compressed_.emplace(Matrix{matrix_.rows, matrix_.cols, {0}, {}, {}});
-        const auto entries = matrix_.storedEntries() - std::ranges::count(matrix_.values, 0.0);
-        sparse.columns.reserve(entries);
-        sparse.values.reserve(entries);
-        for (Index row = 0; row < matrix_.rows; ++row) {
-            matrix_.forEachInRow(row, [&](Index column, double value) {
-                sparse.columns.push_back(column);
-                sparse.values.push_back(value);
-            });
-            sparse.rowStart.push_back(static_cast<Index>(sparse.columns.size()));
-        }
+        const auto nonzeros = matrix_.storedEntries() - std::ranges::count(matrix_.values, 0.0);
+        compressed_ = compressDense(matrix_, static_cast<Index>(nonzeros));
     }
     return *compressed_;
 }

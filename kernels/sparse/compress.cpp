@@ -358,6 +358,20 @@ Matrix compressEntries(Index rows, Index cols, std::span<const Entry> entries, S
     return matrix;
 }
 
+Matrix compressDense(const Matrix& dense, Index nonzeros) {
+    Matrix sparse{dense.rows, dense.cols, {0}, {}, {}};
+    sparse.columns.reserve(nonzeros);
+    sparse.values.reserve(nonzeros);
+    for (Index row = 0; row < dense.rows; ++row) {
+        dense.forEachInRow(row, [&](Index column, double value) {
+            sparse.columns.push_back(column);
+            sparse.values.push_back(value);
+        });
+        sparse.rowStart.push_back(static_cast<Index>(sparse.values.size()));
+    }
+    return sparse;
+}
+
 Digraph compressEdges(Index vertices, std::span<const Edge> edges, Monitor& monitor) {
     Digraph graph;
     graph.start = RowSort<EdgeRows>({graph.targets}, vertices, edges, monitor).run();

@@ -16,6 +16,9 @@ enum class Symmetry { general, symmetric, skew };
 Matrix compressEntries(Index rows, Index cols, std::span<const Matrix::Entry> entries, Symmetry symmetry,
                        Monitor& monitor);
 
+/// The entries of a dense matrix that are not zero, of which there are `nonzeros`.
+Matrix compressDense(const Matrix& dense, Index nonzeros);
+
 /// As Digraph::fromEdges(), and throws likewise.
 Digraph compressEdges(Index vertices, std::span<const Digraph::Edge> edges, Monitor& monitor);
 

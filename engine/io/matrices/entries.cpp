@@ -112,18 +112,7 @@ Input denseInput(const Source& source, Index rows, Index cols, std::vector<doubl
     const std::int64_t nonzeros = dense.storedEntries() - std::ranges::count(dense.values, 0.0);
     if (nonzeros == dense.storedEntries() || nonzeros > limits::items)
         return inputOf(std::move(dense));
-
-    Matrix sparse{rows, cols, {0}, {}, {}};
-    sparse.columns.reserve(nonzeros);
-    sparse.values.reserve(nonzeros);
-    for (Index row = 0; row < rows; ++row) {
-        dense.forEachInRow(row, [&](Index column, double value) {
-            sparse.columns.push_back(column);
-            sparse.values.push_back(value);
-        });
-        sparse.rowStart.push_back(static_cast<Index>(sparse.values.size()));
-    }
-    return inputOf(std::move(sparse));
+    return inputOf(compressDense(dense, static_cast<Index>(nonzeros)));
 }
 
 void attachRhs(Input& input, std::vector<double> first, std::int64_t count) {
