@@ -31,7 +31,8 @@ void listNodes(const Cells& cells, std::span<const Index> chosen, std::vector<In
     nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
 }
 
-/// A matrix of zeros with a place for each pair of unknowns that share a cell.
+/// A place for each pair of unknowns that share a cell. The values are left for later, when the lists of cells are
+/// gone.
 Matrix makePattern(const Mesh& mesh, const NodeMap& map, Monitor& monitor) {
     const CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
     const auto forEachRow = [&](const auto& visit) {
@@ -60,7 +61,6 @@ Matrix makePattern(const Mesh& mesh, const NodeMap& map, Monitor& monitor) {
     requireRoom(entries, entries * (sizeof(Index) + sizeof(double)));
     std::partial_sum(matrix.rowStart.begin(), matrix.rowStart.end(), matrix.rowStart.begin());
     matrix.columns.resize(matrix.rowStart.back());
-    matrix.values.resize(matrix.rowStart.back());
     forEachRow([&](Index row, const auto& columns) {
         std::ranges::copy(columns, matrix.columns.begin() + matrix.rowStart[row]);
     });
@@ -112,6 +112,7 @@ void dropZeros(Matrix& matrix) {
 LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& integrate, Monitor& monitor) {
     const Cells& cells = mesh.cells;
     Matrix matrix = makePattern(mesh, map, monitor);
+    matrix.values.resize(matrix.columns.size());
     std::vector<double> rhs(matrix.rows);
 
     const int threads = hostThreads();

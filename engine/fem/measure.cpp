@@ -2,6 +2,7 @@
 
 #include "engine/fem/element.hpp"
 #include "engine/fem/geometry.hpp"
+#include "kernels/exec/device.hpp"
 #include "kernels/exec/ranges_host.hpp"
 
 #include <algorithm>
@@ -36,7 +37,18 @@ struct CellFacts {
     float sliverRatio;
     std::int8_t handedness;
     Element::Shape shape;
+    std::array<double, maxCorners> cornerWeights = {};
 };
+
+CellFacts factsOf(const Mesh& mesh, Index cell) {
+    const Element element(mesh.points, mesh.cells, cell);
+    CellFacts facts{element.measure(), sliverRatio(element, mesh.points, mesh.cells[cell]),
+                    static_cast<std::int8_t>(element.handedness()), element.shape()};
+    for (const Sample& sample : element.samples())
+        for (int k = 0; k < element.corners(); ++k)
+            facts.cornerWeights[k] += sample.weight * sample.value[k];
+    return facts;
+}
 
 } // namespace
 
@@ -46,36 +58,43 @@ double measureOf(const Mesh& mesh) {
 
 CellSurvey surveyCells(const Mesh& mesh, Monitor& monitor) {
     const Cells& cells = mesh.cells;
-    std::vector<double> cornerWeights(cells.nodes.size());
-    std::vector<CellFacts> facts(cells.size());
-    host::inRanges(cells.size(), "Measuring cells", monitor, [&](Index begin, Index end) {
-        for (Index cell = begin; cell < end; ++cell) {
-            const Element element(mesh.points, cells, cell);
-            facts[cell] = {element.measure(), sliverRatio(element, mesh.points, cells[cell]),
-                           static_cast<std::int8_t>(element.handedness()), element.shape()};
-            for (const Sample& sample : element.samples())
-                for (int k = 0; k < element.corners(); ++k)
-                    cornerWeights[cells.start[cell] + k] += sample.weight * sample.value[k];
-        }
-    });
-
     CellSurvey survey;
     survey.weights.resize(mesh.nodes());
-    for (std::size_t k = 0; k < cornerWeights.size(); ++k)
-        survey.weights[cells.nodes[k]] += cornerWeights[k];
-    const bool mostlyRight = 2 * std::ranges::count(facts, 1, &CellFacts::handedness) >= cells.size();
-    for (Index cell = 0; cell < cells.size(); ++cell) {
-        const CellFacts& of = facts[cell];
-        survey.measure += of.measure;
-        if (of.shape != Element::Shape::sound)
-            (of.shape == Element::Shape::flat ? survey.flatCells : survey.tangledCells).push_back(cell);
-        else if (of.sliverRatio > 0)
-            survey.slivers.push_back(cell);
-        if (of.shape == Element::Shape::sound && (of.handedness > 0) != mostlyRight)
-            survey.contraryCells.push_back(cell);
+    std::vector<std::int8_t> handedness(cells.size());
+    std::vector<bool> isSound(cells.size());
+    std::vector<std::pair<float, Index>> slivers;
+
+    // The facts of all cells at once would take twice the memory of the matrix.
+    std::vector<CellFacts> batch(std::min(cells.size(), 8192 * hostThreads()));
+    for (Index first = 0, last = 0; first < cells.size(); first = last) {
+        monitor.report("Measuring cells", static_cast<double>(first) / cells.size());
+        last = first + std::min(static_cast<Index>(batch.size()), cells.size() - first);
+        host::inParts(first, last, hostThreads(), [&](int, Index begin, Index end) {
+            for (Index cell = begin; cell < end; ++cell)
+                batch[cell - first] = factsOf(mesh, cell);
+        });
+        for (Index cell = first; cell < last; ++cell) {
+            const CellFacts& of = batch[cell - first];
+            survey.measure += of.measure;
+            for (int corner = 0; const Index node : cells[cell])
+                survey.weights[node] += of.cornerWeights[corner++];
+            handedness[cell] = of.handedness;
+            isSound[cell] = of.shape == Element::Shape::sound;
+            if (!isSound[cell])
+                (of.shape == Element::Shape::flat ? survey.flatCells : survey.tangledCells).push_back(cell);
+            else if (of.sliverRatio > 0)
+                slivers.emplace_back(of.sliverRatio, cell);
+        }
     }
-    std::ranges::stable_sort(survey.slivers, std::greater{}, [&](Index cell) { return facts[cell].sliverRatio; });
-    survey.thinnest = survey.slivers.empty() ? 0 : facts[survey.slivers.front()].sliverRatio;
+
+    const bool mostlyRight = 2 * std::ranges::count(handedness, 1) >= cells.size();
+    for (Index cell = 0; cell < cells.size(); ++cell)
+        if (isSound[cell] && (handedness[cell] > 0) != mostlyRight)
+            survey.contraryCells.push_back(cell);
+    std::ranges::stable_sort(slivers, std::greater{}, &std::pair<float, Index>::first);
+    for (const auto& [ratio, cell] : slivers)
+        survey.slivers.push_back(cell);
+    survey.thinnest = slivers.empty() ? 0 : slivers.front().first;
     return survey;
 }
 

@@ -74,19 +74,21 @@ std::vector<Index> invertedCells(const Mesh& mesh, const std::vector<Index>& con
 }
 
 /// Its place is where the stiff cells meet the soft ones.
-void reportContrast(Problem& problem, const std::vector<double>& stiffness) {
+void reportContrast(Problem& problem, const std::vector<float>& logarithms) {
     constexpr double jump = 1e6;
-    double least = std::numeric_limits<double>::infinity(), greatest = 0;
-    for (const double value : stiffness) {
-        least = value > 0 ? std::min(least, value) : least;
-        greatest = std::max(greatest, value);
+    float low = std::numeric_limits<float>::infinity(), high = -low;
+    for (const float value : logarithms) {
+        low = value != CellMedia::ofFlatCell ? std::min(low, value) : low;
+        high = std::max(high, value);
     }
+    const double least = std::exp2(double{low}), greatest = std::exp2(double{high});
     if (greatest < 0.999 * jump * least)
         return;
     const Mesh& mesh = *problem.mesh;
-    const double middle = std::sqrt(least) * std::sqrt(greatest);
-    const auto stiff = cornersWhere(mesh, [&](Index cell) { return stiffness[cell] > middle; });
-    const auto soft = cornersWhere(mesh, [&](Index cell) { return stiffness[cell] > 0 && stiffness[cell] <= middle; });
+    const float middle = (low + high) / 2;
+    const auto stiff = cornersWhere(mesh, [&](Index cell) { return logarithms[cell] > middle; });
+    const auto soft =
+        cornersWhere(mesh, [&](Index cell) { return logarithms[cell] >= low && logarithms[cell] <= middle; });
     std::vector<Index> border;
     for (Index node = 0; node < mesh.nodes(); ++node)
         if (stiff[node] && soft[node])
@@ -104,7 +106,7 @@ void reportContrast(Problem& problem, const std::vector<double>& stiffness) {
              border});
 }
 
-void reportFlow(Problem& problem, const std::vector<double>& peclet) {
+void reportFlow(Problem& problem, const std::vector<float>& peclet) {
     constexpr double noticeable = 4, harmful = 10;
     const auto worst = std::ranges::max_element(peclet);
     if (worst == peclet.end() || *worst <= noticeable)

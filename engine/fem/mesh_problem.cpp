@@ -99,6 +99,8 @@ void assembleProblem(Problem& problem, Monitor& monitor) {
     CellMedia media;
     const Integrator integrator = makeIntegrator(places, setup, defaults, media);
     problem.nodeMap = makeNodeMap(places, setup, std::move(survey.weights));
+    // Its search for inverted cells takes much memory, so it comes before the matrix does.
+    reportCells(problem, survey, monitor);
 
     LinearSystem& system = problem.system.emplace(assemble(mesh, problem.nodeMap, integrator, monitor));
     for (const Assignment& flux : setup.fluxes)
@@ -112,7 +114,6 @@ void assembleProblem(Problem& problem, Monitor& monitor) {
     if (setup.physics == Physics::elasticity)
         system.nearNullSpace = rigidBodyModes(mesh, problem.nodeMap, system.matrix->rows);
 
-    reportCells(problem, survey, monitor);
     reportMedia(problem, media);
     reportDefaults(problem, defaults);
     reportSupports(problem);

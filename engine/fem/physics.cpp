@@ -78,6 +78,7 @@ struct Transport {
 
     void operator()(Index cell, const Element& element, const CellSystem& system) const {
         const int corners = element.corners();
+        double stiffest = 0, fastest = 0;
         for (const Sample& at : element.samples()) {
             const double f = source[cell](at.position)[0], k = coefficient[cell](at.position)[0];
             if (k <= 0)
@@ -87,9 +88,8 @@ struct Transport {
             for (int i = 0; i < corners; ++i)
                 rates[i] = dot(v, at.gradient[i]);
             const auto [tau, peclet] = upwinding(length(v), rates, k);
-            media->stiffness[cell] = std::max(media->stiffness[cell], k);
-            if (peclet > 0)
-                media->peclet[cell] = std::max(media->peclet[cell], peclet);
+            stiffest = std::max(stiffest, k);
+            fastest = std::max(fastest, peclet);
             for (int i = 0; i < corners; ++i) {
                 const double test = at.value[i] + tau * rates[i];
                 system.load(i) += at.weight * test * f;
@@ -98,6 +98,9 @@ struct Transport {
                                                         reaction * (test * at.value[j]));
             }
         }
+        media->noteStiffness(cell, stiffest);
+        if (fastest > 0)
+            media->peclet[cell] = static_cast<float>(std::min<double>(fastest, std::numeric_limits<float>::max()));
     }
 };
 
@@ -109,12 +112,13 @@ struct Elasticity {
     CellMedia* media;
 
     void operator()(Index cell, const Element& element, const CellSystem& system) const {
+        double stiffest = 0;
         for (const Sample& at : element.samples()) {
             const Point f = force[cell](at.position);
             const auto [young, poisson, unused] = material[cell](at.position);
             if (young <= 0 || poisson <= -1 || poisson >= 0.5)
                 material[cell].failAt(at.position, "E must be positive, and NU above -1 and below 0.5");
-            media->stiffness[cell] = std::max(media->stiffness[cell], young);
+            stiffest = std::max(stiffest, young);
             const double mu = at.weight * young / (2 + 2 * poisson);
             const double lambda = 2 * mu * poisson / (planeStress ? 1 - poisson : 1 - 2 * poisson);
             for (int i = 0; i < element.corners(); ++i) {
@@ -130,6 +134,7 @@ struct Elasticity {
                 }
             }
         }
+        media->noteStiffness(cell, stiffest);
     }
 };
 
@@ -219,7 +224,7 @@ Formula formulaOf(std::string_view flag, const Assignment& assignment, int size)
 
 Integrator makeIntegrator(const Places& places, const ProblemSetup& setup, const Defaults& defaults, CellMedia& media) {
     const Mesh& mesh = places.mesh();
-    media.stiffness.assign(mesh.cells.size(), 0);
+    media.stiffness.assign(mesh.cells.size(), CellMedia::ofFlatCell);
     media.peclet.assign(setup.physics == Physics::convectionDiffusion ? mesh.cells.size() : 0, 0);
     refuseOtherPhysics(setup, mesh);
     const ByRegion source(places, "--source", setup.sources, defaults.source, componentsOf(mesh, setup.physics));

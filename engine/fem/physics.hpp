@@ -4,6 +4,9 @@
 #include "engine/fem/formula.hpp"
 #include "engine/fem/places.hpp"
 
+#include <cmath>
+#include <limits>
+
 namespace residua::fem {
 
 /// The values that hold wherever a set-up gives none, as formulas.
@@ -21,10 +24,14 @@ int componentsOf(const Mesh& mesh, Physics physics);
 /// Reads the value of a flag's assignment, which must have `size` expressions or be a single 0.
 Formula formulaOf(std::string_view flag, const Assignment& assignment, int size);
 
-/// What the integrator met in each cell; zero in a flat one.
+/// What the integrator met in each cell, in single precision to save memory.
 struct CellMedia {
-    std::vector<double> stiffness; ///< the largest coefficient, or Young's modulus
-    std::vector<double> peclet;    ///< |v| h / k, with h the cell's length along the flow; empty with no flow
+    static constexpr float ofFlatCell = -std::numeric_limits<float>::infinity();
+
+    std::vector<float> stiffness; ///< log₂ of the largest coefficient, or of Young's modulus
+    std::vector<float> peclet;    ///< |v| h / k, with h the cell's length along the flow; empty with no flow
+
+    void noteStiffness(Index cell, double greatest) { stiffness[cell] = static_cast<float>(std::log2(greatest)); }
 };
 
 /// Throws InputError for a wrong name or value; so does the integrator, for a formula that fails somewhere. It fills

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace residua::fem {
@@ -149,7 +150,8 @@ private:
     }
 
     std::vector<Point>& points_;
-    std::unordered_map<FacetKey, Index, KeyHash> centres_;
+    std::pmr::monotonic_buffer_resource arena_; ///< so that the map leaves no gaps in the heap
+    std::pmr::unordered_map<FacetKey, Index, KeyHash> centres_{&arena_};
 };
 
 Mesh refineOnce(const Mesh& coarse, Monitor& monitor) {

@@ -253,9 +253,12 @@ void Node::transferArray(const char* type, std::size_t width, std::string_view& 
     }
     require(savedType == type, fmt::format("is not an array of {}", type));
     require(parts.members.contains(numbersName), "needs " + numbersName + ", which the archive lacks");
-    const std::string_view all = parts.members[numbersName]->view();
+    const Bytes& numbers = *parts.members[numbersName];
+    const std::string_view all = numbers.view();
     const auto first = static_cast<std::size_t>(offset), length = static_cast<std::size_t>(count);
     require(first <= all.size() && length <= (all.size() - first) / width, "lies outside " + numbersName);
+    if (numbers.isMapped()) // the earlier arrays have been copied
+        releasePages(all.data(), first);
     bytes = all.substr(first, length * width);
 }
 

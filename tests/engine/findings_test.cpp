@@ -12,6 +12,7 @@
 #include "tests/support/systems.hpp"
 
 #include <numbers>
+#include <numeric>
 
 namespace residua {
 namespace {
@@ -148,9 +149,21 @@ TEST(PlantedFaults, ASliverAndACellTurnedOver) {
     EXPECT_EQ(alarmsOf(*problemOn(layer)), "") << "stretched cells, and one that is only listed the other way round";
 }
 
+TEST(PlantedFaults, ASliverAmongTheLastOfManyCells) {
+    constexpr Index side = 512, node = (side - 1) * (side + 1) + side / 2;
+    Mesh mesh = boxMesh({triangle}, side);
+    mesh.points[node][0] += (1 - 1e-6) / side;
+    mesh.points[node][1] += 0.5 / side;
+    const Shared problem = problemOn(mesh);
+    ASSERT_EQ(alarmsOf(*problem), "bad-cells");
+    EXPECT_EQ(problem->findings[0].where, (Numbers{node + 1, node + 2, node + side + 3}));
+    EXPECT_NEAR(std::accumulate(problem->nodeMap.weights.begin(), problem->nodeMap.weights.end(), 0.0), 1, 1e-9);
+}
+
 TEST(PlantedFaults, AJumpOfTheCoefficient) {
     const Shared problem = problemOn(boxMesh({triangle}, 32), setupOf({"coefficient east=1e8"}));
     ASSERT_EQ(alarmsOf(*problem), "high-contrast");
+    EXPECT_NE(problem->findings[0].message.find("from 1 to 1e+08"), std::string::npos);
     ASSERT_EQ(problem->findings[0].nodes.size(), 33U);
     for (const Index node : problem->findings[0].nodes)
         EXPECT_EQ(problem->mesh->points[node][0], 0.5);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <memory_resource>
 
 namespace residua {
 namespace {
@@ -47,7 +48,8 @@ public:
 
 private:
     MeshBuilder mesh_;
-    std::unordered_map<Point, Index, PointHash> nodeAt_;
+    std::pmr::monotonic_buffer_resource arena_; ///< so that the map leaves no gaps in the heap
+    std::pmr::unordered_map<Point, Index, PointHash> nodeAt_{&arena_};
     std::int64_t collapsed_ = 0;
 };
 

@@ -92,11 +92,11 @@ bool hasSeams(std::string_view bytes) {
     return markup.find("<Piece") != markup.rfind("<Piece") && markup.find("WholeExtent") == none;
 }
 
-Input meshOfRecords(const Source& source, std::string_view title, std::string_view records) {
+Input meshOfRecords(const Source& source, std::string_view title, const Bytes& records) {
     const bool joinsPieces = hasSeams(source.bytes);
     std::map<Point, Index> nodeAt;
     std::vector<Index> nodeOfPoint;
-    const Source stream{source.name, records, source.monitor};
+    const Source stream = source.derived(source.name, records);
     Scanner in(stream);
     in.startBinary(std::endian::native);
     const auto integer = [&] { return in.binary<std::int64_t>("the reader's output"); };
@@ -171,7 +171,7 @@ Input readThroughVtk(const Source& source, const std::string& format, std::strin
     std::optional<TemporaryFile> copy;
     if (!source.isOnDisk)
         copy.emplace(source);
-    return meshOfRecords(source, title, runReader(source, format, copy ? copy->path() : source.name)->view());
+    return meshOfRecords(source, title, *runReader(source, format, copy ? copy->path() : source.name));
 }
 
 /// VTK names no line and trusts every count, so the counts, and the numbers of a text file's geometry, are checked
