@@ -237,5 +237,20 @@ TEST_P(Theory, MultigridIterationsHardlyGrow) {
     }
 }
 
+TEST_P(Theory, OneFullRowDoesNotFillTheMultigridLevels) {
+    const Matrix grid = *gridSystem({100, 100, 1}).matrix;
+    std::vector<Matrix::Entry> entries;
+    for (Index row = 0; row < grid.rows; ++row) {
+        grid.forEachInRow(row, [&](Index column, double value) { entries.push_back({row, column, value}); });
+        entries.push_back({grid.rows, row, -1});
+    }
+    entries.push_back({grid.rows, grid.rows, 10});
+    const Solved solved = solve(systemOf(Matrix::fromEntries(grid.rows + 1, grid.rows + 1, entries)), "gmres+amg",
+                                GetParam(), {.maxIterations = 1});
+    // Four sweeps on levels that shrink sixfold, and the transfers. A full second level would be 180 products.
+    EXPECT_LT(solved.cost.products, 12);
+    EXPECT_EQ(solved.iterations, 1);
+}
+
 } // namespace
 } // namespace residua

@@ -16,6 +16,21 @@ struct IsStrong {
     }
 };
 
+struct RowLength {
+    CsrView a;
+    RESIDUA_HD Largest<Index> operator()(Index row) const { return {a.length(row)}; }
+};
+
+/// Leaves a row longer than `longest` only its diagonal.
+struct IsStrongInShortRow {
+    IsStrong isStrong;
+    CsrView a;
+    Index longest;
+    RESIDUA_HD bool operator()(Index row, Index column, double value) const {
+        return row == column || (a.length(row) <= longest && isStrong(row, column, value));
+    }
+};
+
 /// A matrix whose row i holds `width` entries from column width × group[i] on, or none if group[i] is negative.
 /// Its values are `values`, `width` for each row, or else ones.
 DeviceCsr groupMatrix(Executor& exec, Index rows, const Index* group, Index groups, int width, const double* values) {
@@ -143,9 +158,14 @@ Prolongation smoothedProlongation(Executor& exec, const DeviceCsr& a, const Buff
         const Buffer<double> nodeDiagonal = diagonalOf(exec, nodes);
         aggregates = aggregate(exec, filterEntries(exec, nodes, IsStrong{nodeDiagonal.data(), threshold}));
     }
-    const DeviceCsr smoother = filterEntries(exec, a, IsStrong{diagonal.data(), scalar ? threshold : 0});
+    const IsStrong isStrong{diagonal.data(), scalar ? threshold : 0};
+    DeviceCsr smoother = filterEntries(exec, a, isStrong);
     if (scalar)
         aggregates = aggregate(exec, smoother);
+    // A smoothed row couples each aggregate that it meets to all the others, so one full row would fill the next level.
+    const auto longest = static_cast<Index>(4 * std::sqrt(a.entries()));
+    if (sumOf(exec, a.rows, RowLength{smoother.view()}).value > longest)
+        smoother = filterEntries(exec, a, IsStrongInShortRow{isStrong, a.view(), longest});
 
     Prolongation prolongation = tentativeProlongation(exec, a.rows, aggregates, modes);
     forEach(exec, a.rows, MakeSmoother{a.view(), smoother.view(), diagonal.data(), 4 / (3 * radius)}, a.rowCost());
