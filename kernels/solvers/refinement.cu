@@ -3,19 +3,21 @@
 #include "kernels/exec/host_pages.hpp"
 #include "kernels/solvers/steps.cuh"
 
+#include <utility>
+
 namespace residua {
 namespace {
 
 template <class Real>
 struct AddCorrection {
-    const double* x;
+    const double* x; ///< null for zero
     const Real* e;
     double scale;
     bool roundsToSingle;
     double* sum;
 
     RESIDUA_HD void operator()(Index i) const {
-        const double value = x[i] + scale * e[i];
+        const double value = (x != nullptr ? x[i] : 0) + scale * e[i];
         sum[i] = roundsToSingle ? static_cast<float>(value) : value;
     }
 };
@@ -80,11 +82,12 @@ public:
         a_ = context.matrix.product<double>();
         context.matrix.endSetup();
         inGivenOrder_ = Buffer<double>(exec_, order_.size());
-        b_ = order_.empty() ? Buffer<double>::mirror(exec_, b) : upload(b);
-        x_ = x.empty() ? Buffer<double>::zeros(exec_, n_) : upload(x);
-        trial_ = x_.clone();
+        b_ = forReading(b);
+        xIsZero_ = x.empty();
+        x_ = xIsZero_ ? Buffer<double>(exec_, n_) : upload(x);
+        trial_ = xIsZero_ ? Buffer<double>::zeros(exec_, n_) : x_.clone();
         r_ = Buffer<double>(exec_, n_);
-        weights_ = upload(weights);
+        weights_ = forReading(weights);
         squares_ = Buffer<Sums<2>>::zeros(exec_, 2);
         if constexpr (std::is_same_v<Real, double>)
             innerB_ = method_->keepsRhs() ? Buffer<Real>(exec_, n_) : r_.borrow();
@@ -99,7 +102,8 @@ public:
     Measurement measure(bool withMagnitude) override {
         if (done_ > 0)
             forEach(exec_, n_,
-                    AddCorrection<Real>{x_.data(), method_->solution(done_), scale_, roundsToSingle_, trial_.data()});
+                    AddCorrection<Real>{xIsZero_ ? nullptr : x_.data(), method_->solution(done_), scale_,
+                                        roundsToSingle_, trial_.data()});
         multiply(*a_, trial_.data(), KeepResidual{b_.data(), weights_.data(), r_.data()},
                  StoreAt<Sums<2>>{squares_.data()});
         if (withMagnitude)
@@ -111,8 +115,10 @@ public:
 
     void restart(double scale) override {
         scale_ = scale;
-        done_ = 0;
-        x_.copyFrom(trial_.data());
+        if (std::exchange(done_, 0) > 0) {
+            x_.copyFrom(trial_.data());
+            xIsZero_ = false;
+        }
         forEach(exec_, n_, Rescale<Real>{r_.data(), 1 / scale, innerB_.data()});
         method_->start(innerB_.data());
     }
@@ -162,6 +168,11 @@ private:
         return sorted;
     }
 
+    /// `values` outlive the result.
+    Buffer<double> forReading(std::span<const double> values) {
+        return order_.empty() ? Buffer<double>::mirror(exec_, values) : upload(values);
+    }
+
     std::vector<double> download(const Buffer<double>& vector) const {
         if (!order_.empty())
             forEach(exec_, n_, Scatter{order_.data(), vector.data(), inGivenOrder_.data()});
@@ -186,6 +197,7 @@ private:
     Progress* progress_;
     const Buffer<Index>& order_;
     bool roundsToSingle_;
+    bool xIsZero_ = true; ///< x_ is then never written, and so takes none of the host's pages
     Buffer<double> b_, x_, trial_, r_, weights_, inGivenOrder_;
     Buffer<Sums<2>> squares_;
     Buffer<Real> innerB_;
