@@ -13,7 +13,7 @@ class Placed {
 public:
     Placed(Executor& exec, const Matrix& host, const LinearSystem& system, bool symmetric,
            const Preconditioning& preconditioning, Monitor& monitor)
-        : matrix_(exec, host, Packing::best, true), progress_(Buffer<Progress>::zeros(exec, 1)) {
+        : matrix_(exec, host, Packing::best), progress_(Buffer<Progress>::zeros(exec, 1)) {
         product = matrix_.product<double>();
         if (!preconditioning.name.empty()) {
             SolveSettings settings;

@@ -6,6 +6,7 @@
 #include "kernels/sparse/renumbered.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 namespace residua {
 namespace {
@@ -23,8 +24,8 @@ bool usesKernel(const SolveSettings& settings, std::string_view name) {
     return std::find(settings.kernels.begin(), settings.kernels.end(), name) != settings.kernels.end();
 }
 
-DeviceMatrix::DeviceMatrix(Executor& exec, const Matrix& matrix, Packing packing, bool textureReads)
-    : exec_(exec), matrix_(matrix), packing_(packing), textureReads_(textureReads) {}
+DeviceMatrix::DeviceMatrix(Executor& exec, const Matrix& matrix, Packing packing)
+    : exec_(exec), matrix_(matrix), packing_(packing) {}
 
 const Matrix& DeviceMatrix::sparseHost() {
     if (!matrix_.isDense())
@@ -40,7 +41,7 @@ const Matrix& DeviceMatrix::sparseHost() {
 
 std::shared_ptr<const DeviceCsr> DeviceMatrix::csr() {
     if (!csr_) {
-        auto given = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec_, sparseHost()));
+        auto given = std::make_shared<DeviceCsr>(DeviceCsr::mirror(exec_, sparseHost()));
         csr_ = order_.empty() ? given : Renumbered(exec_, given, order_).whole();
     }
     return csr_;
@@ -50,28 +51,33 @@ template <class Real>
 std::shared_ptr<const Operator<Real>> DeviceMatrix::product() {
     auto& made = std::get<std::shared_ptr<Operator<Real>>>(products_);
     if (!made) {
-        made = matrix_.isDense()
-                   ? std::make_shared<Operator<Real>>(exec_, matrix_)
-                   : std::make_shared<Operator<Real>>(exec_, csr(), packing_, std::nullopt, roomForPacking());
-        made->setTextureReads(textureReads_);
+        made = std::make_shared<Operator<Real>>(makeProduct<Real>());
         exec_.setLeastCost(made->view().rowCost);
-        // A renumbered copy must not meet the method's vectors in the host's memory.
-        if (!exec_.onGpu())
-            csr_.reset();
     }
     return made;
 }
 
+template <class Real>
+Operator<Real> DeviceMatrix::makeProduct() {
+    if (matrix_.isDense())
+        return {exec_, matrix_};
+    if (exec_.onGpu())
+        return {exec_, csr(), packing_};
+    if (order_.empty())
+        return {exec_, csr(), packing_, std::nullopt, roomForPacking()};
+    // The packed rows take the place of the renumbered copy.
+    csr();
+    return {exec_, std::move(*std::exchange(csr_, nullptr))};
+}
+
 std::size_t DeviceMatrix::roomForPacking() const {
-    // A renumbered copy goes once it is packed.
-    if (exec_.onGpu() || !order_.empty())
-        return Executor::noBudget;
     constexpr double tooLittleToMatter = 16 << 20, forTheHeap = 0.15;
     constexpr std::size_t refinementsVectors = 3;
     const auto given = static_cast<double>(matrix_.values.size() * (sizeof(double) + sizeof(Index)) +
                                            matrix_.rowStart.size() * sizeof(Index));
-    const auto allowed =
-        static_cast<std::size_t>(std::max(((isCopy_ ? 1 : 2) - forTheHeap) * given, tooLittleToMatter));
+    const auto mesh = static_cast<double>(meshBytes_);
+    const double room = ((isCopy_ ? 1 : 2) - forTheHeap) * given - (mesh < given / 2 ? mesh : 0);
+    const auto allowed = static_cast<std::size_t>(std::max(room, tooLittleToMatter));
     return allowed - std::min(allowed, exec_.usedBytes() + refinementsVectors * sizeof(double) * matrix_.rows);
 }
 

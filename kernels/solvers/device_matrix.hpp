@@ -11,7 +11,7 @@ bool usesKernel(const SolveSettings& settings, std::string_view name);
 class DeviceMatrix {
 public:
     /// `matrix` must outlive all that this hands out.
-    DeviceMatrix(Executor& exec, const Matrix& matrix, Packing packing, bool textureReads);
+    DeviceMatrix(Executor& exec, const Matrix& matrix, Packing packing);
 
     const Matrix& host() const { return matrix_; }
     /// In compressed rows, even if it was given dense.
@@ -25,6 +25,8 @@ public:
 
     /// Says that the user's own matrix is held too, which leaves a CPU less room.
     void countAsCopy() { isCopy_ = true; }
+    /// Likewise for a mesh. One as large as a scalar problem's never leaves room, so there speed comes first.
+    void countMesh(std::size_t bytes) { meshBytes_ = bytes; }
     /// Renumbers a large matrix whose columns are scattered, so that products read the vector from the cache and need
     /// only short indices. Call it first: csr(), product() and diagonal() then follow order(), and the host's forms do
     /// not.
@@ -36,16 +38,18 @@ public:
     void endSetup() { csr_.reset(); }
 
 private:
+    template <class Real>
+    Operator<Real> makeProduct();
     std::size_t roomForPacking() const;
 
     Executor& exec_;
     const Matrix& matrix_;
     Packing packing_;
-    bool textureReads_;
     bool isCopy_ = false;
+    std::size_t meshBytes_ = 0;
     std::optional<Matrix> compressed_;
     Buffer<Index> order_;
-    std::shared_ptr<const DeviceCsr> csr_;
+    std::shared_ptr<DeviceCsr> csr_;
     std::tuple<std::shared_ptr<Operator<double>>, std::shared_ptr<Operator<float>>> products_;
 };
 

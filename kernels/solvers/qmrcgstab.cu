@@ -17,10 +17,10 @@ class Qmrcgstab final : public Iteration<Real> {
 public:
     Qmrcgstab(Setup<Real>& setup, bool smoothed)
         : exec_(setup.exec), n_(setup.unknowns()), a_(setup.product()), m_(std::move(setup.preconditioner)),
-          progress_(setup.progress), merged_(!usesKernel(setup.settings, "no-merging")), scalars_(exec_, 1),
-          r_(setup, m_.get()), p_(setup, m_.get()), x_(setup.vector()),
-          gap_(smoothed ? setup.vector() : Buffer<Real>()), shadow_(setup.vector()), v_(setup.vector()),
-          t_(setup.vector()) {
+          progress_(setup.progress), merged_(!usesKernel(setup.settings, "no-merging")),
+          texture_(!usesKernel(setup.settings, "no-texture")), scalars_(exec_, 1), r_(setup, m_.get()),
+          p_(setup, m_.get()), x_(setup.vector()), gap_(smoothed ? setup.vector() : Buffer<Real>()),
+          shadow_(setup.vector()), v_(setup.vector()), t_(setup.vector()) {
         const int forPreconditioner = !m_ ? 0 : p_.needsOwnPass() ? 3 : 5;
         setup.record.cost = krylovCost(*a_, m_.get(), 2, (smoothed ? 19 : 17) + forPreconditioner);
     }
@@ -74,13 +74,18 @@ private:
         return {{vectors}, {scalars_.data(), progress_, !gap_.empty()}};
     }
 
+    template <class Use, class Finish>
+    void multiplyBy(const Real* x, const Use& use, const Finish& finish) {
+        texture_ ? multiply(*a_, x, use, finish) : multiply<Loads::ordinary>(*a_, x, use, finish);
+    }
+
     template <class Dots, class Finish>
     void multiplyAndSum(const Product<Dots, Finish>& product) {
         if (merged_) {
-            product.queue(*a_);
+            multiplyBy(product.x, product.use, product.finish);
             return;
         }
-        multiply(*a_, product.x, StoreIn<Real>{product.use.y});
+        multiplyBy(product.x, StoreIn<Real>{product.use.y}, NoFinish{});
         sumEach(product.use.y, product.use.dots, std::make_integer_sequence<int, Dots::count>{});
         forEach(exec_, 1, FinishSeparately<Dots::count, Finish>{scalars_.data(), product.finish});
     }
@@ -106,7 +111,7 @@ private:
     std::shared_ptr<const Operator<Real>> a_;
     std::unique_ptr<Preconditioner<Real>> m_;
     Progress* progress_;
-    bool merged_;
+    bool merged_, texture_;
     std::uint64_t starts_ = 0;
     Buffer<Scalars> scalars_;
     PreconditionedVector<Real> r_, p_;

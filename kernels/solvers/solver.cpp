@@ -14,8 +14,8 @@ namespace {
 
 /// All that lives on the executor, in an order that lets it die safely.
 struct Placement {
-    Placement(Device device, std::size_t budget, const Matrix& host, Packing packing, bool textureReads)
-        : exec(device, budget), matrix(exec, host, packing, textureReads), progress(exec, 1) {}
+    Placement(Device device, std::size_t budget, const Matrix& host, Packing packing)
+        : exec(device, budget), matrix(exec, host, packing), progress(exec, 1) {}
 
     Executor exec;
     DeviceMatrix matrix;
@@ -120,10 +120,11 @@ private:
         const Packing packing = inPlace                               ? Packing::rows
                                 : usesKernel(settings_, "no-packing") ? Packing::plain
                                                                       : Packing::best;
-        placement_.emplace(device, budget, scaled_.matrix(), packing, !usesKernel(settings_, "no-texture"));
+        placement_.emplace(device, budget, scaled_.matrix(), packing);
         Placement& at = *placement_;
         if (&scaled_.matrix() != given_)
             at.matrix.countAsCopy();
+        at.matrix.countMesh(system_.meshBytes);
         // A mirror costs the CPU nothing, but a rehearsal of streaming must count it as a GPU would.
         if (const std::size_t bytes = scaled_.matrix().values.size() * sizeof(double); bytes > budget)
             throw OutOfMemory(device, bytes, budget);

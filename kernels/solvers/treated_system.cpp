@@ -85,6 +85,7 @@ TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treat
         reorder(matrix, monitor);
 
     LinearSystem& treated = treated_.emplace();
+    treated.meshBytes = original.meshBytes;
     monitor.report("Setting up", -1);
     treated.nearNullSpace = carryModes(matrix);
     monitor.report("Setting up", -1);

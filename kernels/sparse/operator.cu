@@ -1,5 +1,6 @@
 #include "kernels/sparse/operator.hpp"
 
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/loops.cuh"
 #include "kernels/exec/scan.hpp"
 #include "kernels/sparse/packing.cuh"
@@ -33,6 +34,13 @@ int lanesForRowsOf(std::int64_t length) {
     return static_cast<int>(std::bit_floor(static_cast<std::uint64_t>(std::clamp<std::int64_t>(length / 2, 1, 32))));
 }
 
+/// Gives the pages of some rows' entries back to the host.
+void releaseRows(const CsrView& rows, Index first, Index end) {
+    const Index begin = rows.start[first], entries = rows.start[end] - begin;
+    releasePages(rows.columns + begin, entries * sizeof(Index));
+    releasePages(rows.values + begin, entries * sizeof(double));
+}
+
 } // namespace
 
 template <class Real>
@@ -45,38 +53,29 @@ Operator<Real>::Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix
     CsrView rows = matrix->view();
     rows.rows = count;
     rows.start += first;
-    view_.rows = count;
-    view_.cols = matrix->cols;
-    view_.rowCost = 1 + entries / (count + 1);
-    // A thread a row cannot fill a GPU when the rows are few and long.
-    const bool fewAndLong = exec.onGpu() && view_.rowCost > 16 && count < 512 * exec.multiprocessors();
-    if (packing == Packing::best && !fewAndLong &&
-        (tryDiagonals(rows, entries, mostBytes) || trySlicing(rows, entries, mostBytes)))
+    describe(rows, matrix->cols, entries);
+    if (packing == Packing::best && tryPacking(rows, entries, mostBytes, false))
         return;
 
-    bytes_ = static_cast<double>(entries) * (sizeof(Real) + sizeof(Index)) + static_cast<double>(count) * sizeof(Index);
-    view_.lanes = packing == Packing::plain ? 1 : lanesForRowsOf(view_.rowCost);
-    view_.firstEntry = begin;
     // A few rows must not keep a matrix alive whose other rows have been packed.
     const bool copies = packing == Packing::best && count < matrix->rows;
-    view_.start = keep(exec, rows.start, count + 1, copies, start_);
-    view_.columns = keep(exec, rows.columns + begin, entries, copies, columns_);
-    view_.values = keep(exec, rows.values + begin, entries, copies, values_);
+    readRows(rows, begin, entries, copies);
+    if (packing == Packing::plain)
+        view_.lanes = 1;
     if (!copies)
         source_ = std::move(matrix);
 }
 
 template <class Real>
-Operator<Real>::Operator(Executor& exec, DeviceCsr matrix)
-    : Operator(exec, std::make_shared<const DeviceCsr>(DeviceCsr{matrix.rows, matrix.cols, matrix.start.borrow(),
-                                                                 matrix.columns.borrow(), matrix.values.borrow()})) {
-    if (view_.layout != Layout::rows)
+Operator<Real>::Operator(Executor& exec, DeviceCsr matrix) : exec_(&exec) {
+    describe(matrix.view(), matrix.cols, matrix.entries());
+    if (tryPacking(matrix.view(), matrix.entries(), Executor::noBudget, !exec.onGpu()))
         return;
+    readRows(matrix.view(), 0, matrix.entries(), false);
     start_ = std::move(matrix.start);
     columns_ = std::move(matrix.columns);
     if constexpr (std::is_same_v<Real, double>)
         values_ = std::move(matrix.values);
-    source_.reset();
 }
 
 template <class Real>
@@ -97,6 +96,31 @@ Operator<Real>::Operator(Executor& exec, const Matrix& dense) : exec_(&exec) {
     }
     view_.values = values_.data();
     bytes_ = static_cast<double>(values_.bytes());
+}
+
+template <class Real>
+void Operator<Real>::describe(const CsrView& rows, Index cols, Index entries) {
+    view_.rows = rows.rows;
+    view_.cols = cols;
+    view_.rowCost = 1 + entries / (rows.rows + 1);
+}
+
+template <class Real>
+void Operator<Real>::readRows(const CsrView& rows, Index firstEntry, Index entries, bool copies) {
+    bytes_ =
+        static_cast<double>(entries) * (sizeof(Real) + sizeof(Index)) + static_cast<double>(rows.rows) * sizeof(Index);
+    view_.lanes = lanesForRowsOf(view_.rowCost);
+    view_.firstEntry = firstEntry;
+    view_.start = keep(*exec_, rows.start, rows.rows + 1, copies, start_);
+    view_.columns = keep(*exec_, rows.columns + firstEntry, entries, copies, columns_);
+    view_.values = keep(*exec_, rows.values + firstEntry, entries, copies, values_);
+}
+
+template <class Real>
+bool Operator<Real>::tryPacking(const CsrView& rows, Index entries, std::size_t mostBytes, bool spent) {
+    // A thread a row cannot fill a GPU when the rows are few and long.
+    const bool fewAndLong = exec_->onGpu() && view_.rowCost > 16 && rows.rows < 512 * exec_->multiprocessors();
+    return !fewAndLong && (tryDiagonals(rows, entries, mostBytes) || trySlicing(rows, entries, mostBytes, spent));
 }
 
 template <class Real>
@@ -127,7 +151,7 @@ bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries, std::size_
     diagonals_ = Buffer<Diagonal<Real>>::zeros(exec, diagonals);
     values_ = Buffer<Real>(exec, values);
     sumOf(exec, slices, ListDiagonals<Real>{rows, oneValueEach, view_.width, diagonals_.data(), values_.data()}, cost);
-    view_.layout = Layout::diagonals;
+    view_.layout = oneValueEach ? Layout::constantDiagonals : Layout::diagonals;
     view_.diagonals = diagonals_.data();
     view_.values = values_.data();
     bytes_ = static_cast<double>(diagonals_.bytes() + (oneValueEach ? 0 : entries * sizeof(Real)));
@@ -135,7 +159,7 @@ bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries, std::size_
 }
 
 template <class Real>
-bool Operator<Real>::trySlicing(const CsrView& rows, Index entries, std::size_t mostBytes) {
+bool Operator<Real>::trySlicing(const CsrView& rows, Index entries, std::size_t mostBytes, bool spent) {
     Executor& exec = *exec_;
     const Buffer<Index> counts(exec, rows.rows);
     Runs runs{rows, view_.cols, view_.rowCost > 4 * longRun && view_.cols >= longRun ? longRun : 1};
@@ -183,8 +207,17 @@ bool Operator<Real>::trySlicing(const CsrView& rows, Index entries, std::size_t 
     view.columns = columns_.data();
     view.offsets = offsets_.data();
     view.values = values_.data();
-    forEach(exec, slices * sliceRows, FillSlicedRow<Real>{runs, view, columns_.data(), offsets_.data(), values_.data()},
-            view.rowCost);
+    constexpr std::int64_t entriesAPiece = 1 << 19;
+    const Index places = slices * sliceRows;
+    const auto piece =
+        spent ? static_cast<Index>(divideUp(entriesAPiece, view.rowCost * windowRows) * windowRows) : places;
+    for (Index first = 0, count = 0; first < places; first += count) {
+        count = std::min(piece, places - first);
+        forEach(exec, count, FillSlicedRow<Real>{runs, view, first, columns_.data(), offsets_.data(), values_.data()},
+                view.rowCost);
+        if (spent)
+            releaseRows(rows, first, std::min(first + count, rows.rows));
+    }
     view_ = view;
     bytes_ = static_cast<double>(values_.bytes() + columns_.bytes() + offsets_.bytes() + order_.bytes());
     return true;

@@ -30,14 +30,19 @@ enum class Layout {
     sliced,
     /// Each slice lists the `width` diagonals that cross it, so that no entry needs an index of its own.
     diagonals,
+    /// Likewise, and a diagonal's entries are all equal, so there are no `values`.
+    constantDiagonals,
 };
+
+/// The way by which a GPU loads the vector in a product.
+enum class Loads { texture, ordinary };
 
 /// A slice's entries that lie `offset` to the right of the main diagonal.
 template <class Real>
 struct alignas(16) Diagonal {
     Index offset;
     std::uint32_t rows; ///< a bit for each row of the slice that has one
-    Real value;         ///< of them all, if the matrix has no `values`
+    Real value;         ///< of them all, if the diagonals are constant
 };
 
 /// A matrix as the product kernels see it.
@@ -46,8 +51,7 @@ struct OperatorView {
     Index rows = 0;
     Index cols = 0;
     Layout layout = Layout::rows;
-    bool textureReads = true; ///< whether a GPU reads the vector through its read-only data path
-    int lanes = 1;            ///< GPU threads that share a row that is not sliced
+    int lanes = 1; ///< GPU threads that share a row that is not sliced
     std::int64_t rowCost = 1;
     const Index* start = nullptr;
     const Index* columns = nullptr;
@@ -82,7 +86,7 @@ public:
     /// and may then keep `matrix`.
     Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix, Packing packing = Packing::best,
              std::optional<RowRange> range = {}, std::size_t mostBytes = Executor::noBudget);
-    /// Keeps no more of `matrix` than products read.
+    /// Keeps no more of `matrix` than products read; a CPU frees its rows as it slices them.
     Operator(Executor& exec, DeviceCsr matrix);
     /// On the CPU, `dense` must outlive it.
     Operator(Executor& exec, const Matrix& dense);
@@ -92,11 +96,14 @@ public:
     Index rows() const { return view_.rows; }
     /// What a product must read of the matrix.
     double bytes() const { return bytes_; }
-    void setTextureReads(bool on) { view_.textureReads = on; }
 
 private:
+    void describe(const CsrView& rows, Index cols, Index entries);
+    /// False if compressed rows are the better layout, or the only one that fits. `spent` rows may be freed.
+    bool tryPacking(const CsrView& rows, Index entries, std::size_t mostBytes, bool spent);
     bool tryDiagonals(const CsrView& rows, Index entries, std::size_t mostBytes);
-    bool trySlicing(const CsrView& rows, Index entries, std::size_t mostBytes);
+    bool trySlicing(const CsrView& rows, Index entries, std::size_t mostBytes, bool spent);
+    void readRows(const CsrView& rows, Index firstEntry, Index entries, bool copies);
 
     Executor* exec_;
     OperatorView<Real> view_;

@@ -47,7 +47,8 @@ struct ProductPass {
 #ifdef __CUDACC__
     template <Layout Kind>
     __device__ void share(const OperatorView<Real>& a, cuda::GridSum<Value>& sum) const {
-        cuda::multiplyShare<Kind, false>(a, x, use, sum);
+        // The texture cache would not see the writes of this kernel's other passes.
+        cuda::multiplyShare<Kind, false, Loads::ordinary>(a, x, use, sum);
     }
 #endif
 };
@@ -82,7 +83,6 @@ template <Layout Kind, class Real, class... Steps>
 __global__ void __launch_bounds__(blockThreads) repeat(Pass pass, int times, OperatorView<Real> a, Steps... steps) {
     if (pass.halted())
         return;
-    a.textureReads = false; // that cache would not see this kernel's own writes
     unsigned round = *pass.round() / 2 * 2;
     while (times-- > 0 && (runTogether<Kind>(pass, a, steps, round) && ...)) {
     }

@@ -37,14 +37,14 @@ auto chunksOfProduct(const OperatorView<Entry>& a, const Real* x, const Use& use
 
 /// Queues use(row, (A x)[row]) for each row, then finish(the sum of what they return) as reduce() does.
 /// With Absolute the product is |A| |x|. `use` may write to x only where no other row reads it.
-template <bool Absolute = false, class Real, class Use, class Finish = NoFinish>
+template <bool Absolute = false, Loads Way = Loads::texture, class Real, class Use, class Finish = NoFinish>
 void multiply(Executor& exec, const OperatorView<Real>& a, const Real* x, const Use& use, const Finish& finish = {}) {
 #ifdef __CUDACC__
     if (exec.onGpu()) {
         using Value = decltype(use(Index{}, Real{}));
         const auto pass = cuda::Pass::summing<Value>(exec);
         cuda::withLayout(a.layout, [&](auto kind) {
-            cuda::launch<cuda::product<decltype(kind)::value, Absolute, Value, Real, Use, Finish>>(
+            cuda::launch<cuda::product<decltype(kind)::value, Absolute, Way, Value, Real, Use, Finish>>(
                 exec, std::int64_t{a.rows} * a.lanes, pass, a, x, use, finish);
         });
         return;
@@ -55,9 +55,9 @@ void multiply(Executor& exec, const OperatorView<Real>& a, const Real* x, const 
     host::reduceChunks(host::chunksOfProduct<Absolute>(a, x, use), finish);
 }
 
-template <class Real, class Use, class Finish = NoFinish>
+template <Loads Way = Loads::texture, class Real, class Use, class Finish = NoFinish>
 void multiply(const Operator<Real>& a, const Real* x, const Use& use, const Finish& finish = {}) {
-    multiply(a.executor(), a.view(), x, use, finish);
+    multiply<false, Way>(a.executor(), a.view(), x, use, finish);
 }
 
 /// With entries in single precision and sums in double, for an operator on the CPU.

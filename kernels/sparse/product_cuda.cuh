@@ -7,13 +7,14 @@
 
 namespace residua::cuda {
 
-template <class Real>
-__device__ Real elementAt(const OperatorView<Real>& a, const Real* x) {
-    return a.textureReads ? __ldg(x) : *x;
+/// Chosen at compile time, since a test beside each load slows a product by 6% or more.
+template <Loads Way, class Real>
+__device__ Real elementAt(const Real* x) {
+    return Way == Loads::texture ? __ldg(x) : *x;
 }
 
 /// Takes several runs at a time and their columns a turn earlier, so that all their loads are in flight together.
-template <bool Absolute, int Run, class Real, class Column>
+template <bool Absolute, Loads Way, int Run, class Real, class Column>
 __device__ Real slicedRow(const OperatorView<Real>& a, const Column* columns, const Real* x, unsigned place) {
     constexpr int together = Run == 1 ? 8 : 3;
     const Index begin = __ldg(a.start + place / sliceRows), width = __ldg(a.start + place / sliceRows + 1) - begin;
@@ -34,7 +35,7 @@ __device__ Real slicedRow(const OperatorView<Real>& a, const Column* columns, co
 #pragma unroll
         for (int k = 0; k < together * Run; ++k) {
             entry[k] = k / Run < left ? __ldcs(values + k * sliceRows) : 0;
-            element[k] = k / Run < left ? elementAt(a, x + column[k / Run] + k % Run) : 0;
+            element[k] = k / Run < left ? elementAt<Way>(x + column[k / Run] + k % Run) : 0;
         }
         loadColumns(left - together);
 #pragma unroll
@@ -44,18 +45,26 @@ __device__ Real slicedRow(const OperatorView<Real>& a, const Column* columns, co
     return sum;
 }
 
-template <bool Absolute, int Run, class Real>
+template <bool Absolute, Loads Way, int Run, class Real>
 __device__ Real slicedRow(const OperatorView<Real>& a, const Real* x, unsigned place) {
-    return a.offsets != nullptr ? slicedRow<Absolute, Run>(a, a.offsets, x + place, place)
-                                : slicedRow<Absolute, Run>(a, a.columns, x, place);
+    return a.offsets != nullptr ? slicedRow<Absolute, Way, Run>(a, a.offsets, x + place, place)
+                                : slicedRow<Absolute, Way, Run>(a, a.columns, x, place);
 }
 
-/// A warp takes a slice, and each lane holds one of its diagonals. The rows are so light that waiting is their whole
+/// The diagonals of the slice that this warp has in hand. Reading them here takes half the loads of shuffling them.
+template <class Real>
+__device__ Diagonal<Real>* listOfWarp() {
+    __shared__ Diagonal<Real> lists[blockThreads / sliceRows][mostDiagonals];
+    return lists[threadIdx.x / sliceRows];
+}
+
+/// A warp takes a slice, and each lane fetches one of its diagonals. The rows are so light that waiting is their whole
 /// cost, so a warp asks for the next slice's list, this slice's elements and the last slice's `use` at the same time.
-template <bool Absolute, bool OneValueEach, class Real, class Use, class Value>
+template <bool Absolute, Loads Way, bool OneValueEach, class Real, class Use, class Value>
 __device__ void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, const Use& use, GridSum<Value>& total) {
     constexpr int together = 8;
     const unsigned rows = a.rows, lane = threadIdx.x % sliceRows;
+    Diagonal<Real>* list = listOfWarp<Real>();
     const auto listOf = [&](unsigned row) {
         const bool listed = row - lane < rows && lane < static_cast<unsigned>(a.width);
         return listed ? a.diagonals[std::int64_t{row / sliceRows} * a.width + lane] : Diagonal<Real>{};
@@ -63,7 +72,9 @@ __device__ void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, co
     unsigned row = threadIndex(), waiting = rows;
     Real waitingSum = 0;
     for (Diagonal<Real> next = listOf(row); row - lane < rows; row += threadCount()) {
-        const Diagonal<Real> mine = next;
+        __syncwarp();
+        list[lane] = next;
+        __syncwarp();
         next = listOf(row + threadCount());
         Real sum = 0;
         int first = 0;
@@ -72,9 +83,9 @@ __device__ void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, co
             Real entry[together], element[together];
 #pragma unroll
             for (int k = 0; k < together; ++k) {
-                const bool present = (__shfl_sync(wholeWarp, mine.rows, first + k) >> lane & 1) != 0;
-                const Index column = static_cast<Index>(row) + __shfl_sync(wholeWarp, mine.offset, first + k);
-                element[k] = present ? elementAt(a, x + column) : 0;
+                const Index offset = list[first + k].offset;
+                const bool present = (list[first + k].rows & 1U << lane) != 0;
+                element[k] = present ? elementAt<Way>(x + row + offset) : 0;
                 if constexpr (!OneValueEach)
                     entry[k] = present ? __ldcs(a.values + position + k * sliceRows) : 0;
             }
@@ -82,8 +93,7 @@ __device__ void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, co
                 total.add(use, static_cast<Index>(waiting), waitingSum);
 #pragma unroll
             for (int k = 0; k < together; ++k)
-                sum +=
-                    term<Absolute>(OneValueEach ? __shfl_sync(wholeWarp, mine.value, first + k) : entry[k], element[k]);
+                sum += term<Absolute>(OneValueEach ? list[first + k].value : entry[k], element[k]);
             first += together;
         } while (first < a.width);
         waiting = row;
@@ -94,17 +104,17 @@ __device__ void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, co
 }
 
 /// Adds use(row, its element of A x) to `sum`, for this thread's share of the rows.
-template <Layout Kind, bool Absolute, class Real, class Use, class Value>
+template <Layout Kind, bool Absolute, Loads Way, class Real, class Use, class Value>
 __device__ void multiplyShare(const OperatorView<Real>& a, const Real* x, const Use& use, GridSum<Value>& sum) {
     const unsigned rows = a.rows;
-    if constexpr (Kind == Layout::diagonals) {
-        a.values == nullptr ? multiplyDiagonals<Absolute, true>(a, x, use, sum)
-                            : multiplyDiagonals<Absolute, false>(a, x, use, sum);
+    if constexpr (Kind == Layout::diagonals || Kind == Layout::constantDiagonals) {
+        multiplyDiagonals<Absolute, Way, Kind == Layout::constantDiagonals>(a, x, use, sum);
     } else if constexpr (Kind == Layout::sliced) {
         for (unsigned place = threadIndex(); place < rows; place += threadCount()) {
             const Index row = a.rowAt(static_cast<Index>(place));
             sum.add(use, row,
-                    a.run == 1 ? slicedRow<Absolute, 1>(a, x, place) : slicedRow<Absolute, longRun>(a, x, place));
+                    a.run == 1 ? slicedRow<Absolute, Way, 1>(a, x, place)
+                               : slicedRow<Absolute, Way, longRun>(a, x, place));
         }
     } else {
         const unsigned lane = threadIdx.x % a.lanes;
@@ -118,7 +128,7 @@ __device__ void multiplyShare(const OperatorView<Real>& a, const Real* x, const 
 #pragma unroll 4
                 for (unsigned k = lane; k < length; k += a.lanes) {
                     const Index column = a.start != nullptr ? a.columns[begin + k] - a.firstColumn : k;
-                    part += term<Absolute>(a.values[begin + k], elementAt(a, x + column));
+                    part += term<Absolute>(a.values[begin + k], elementAt<Way>(x + column));
                 }
             }
             part = sumOverWarp(part, a.lanes);
@@ -128,20 +138,29 @@ __device__ void multiplyShare(const OperatorView<Real>& a, const Real* x, const 
     }
 }
 
-template <Layout Kind, bool Absolute, class Value, class Real, class Use, class Finish>
-__global__ void __launch_bounds__(blockThreads, Kind == Layout::rows ? 6 : 4)
+/// As many blocks on a multiprocessor as run without spilling registers, which would double a product's time.
+template <Layout Kind, class Real, class Value>
+constexpr int blocksAtOnce() {
+    constexpr bool lightest = std::is_same_v<Real, double> && std::is_same_v<Value, Sums<1>>;
+    return Kind == Layout::rows || (Kind == Layout::constantDiagonals && lightest) ? 6 : 4;
+}
+
+template <Layout Kind, bool Absolute, Loads Way, class Value, class Real, class Use, class Finish>
+__global__ void __launch_bounds__(blockThreads, blocksAtOnce<Kind, Real, Value>())
     product(Pass pass, OperatorView<Real> a, const Real* x, Use use, Finish finish) {
     if (pass.halted())
         return;
     GridSum<Value> sum;
-    multiplyShare<Kind, Absolute>(a, x, use, sum);
+    multiplyShare<Kind, Absolute, Way>(a, x, use, sum);
     sum.finish(pass, finish);
 }
 
 /// Calls work(the layout as a compile-time constant).
 template <class Work>
 void withLayout(Layout layout, const Work& work) {
-    if (layout == Layout::diagonals)
+    if (layout == Layout::constantDiagonals)
+        work(std::integral_constant<Layout, Layout::constantDiagonals>{});
+    else if (layout == Layout::diagonals)
         work(std::integral_constant<Layout, Layout::diagonals>{});
     else if (layout == Layout::sliced)
         work(std::integral_constant<Layout, Layout::sliced>{});

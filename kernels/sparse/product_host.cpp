@@ -159,9 +159,10 @@ Real denseRow(const Entry* entries, const Real* x, Index length) {
 
 template <bool Absolute, class Entry, class Real>
 void multiplyLayout(const OperatorView<Entry>& a, const Real* x, Index begin, Index end, Real* out) {
-    if (a.layout == Layout::diagonals) {
-        a.values == nullptr ? multiplyDiagonals<Absolute, true>(a, x, begin, end, out)
-                            : multiplyDiagonals<Absolute, false>(a, x, begin, end, out);
+    if (a.layout == Layout::constantDiagonals) {
+        multiplyDiagonals<Absolute, true>(a, x, begin, end, out);
+    } else if (a.layout == Layout::diagonals) {
+        multiplyDiagonals<Absolute, false>(a, x, begin, end, out);
     } else if (a.layout == Layout::sliced && a.offsets != nullptr) {
         multiplyRuns<Absolute>(a, a.offsets, x, begin, end, out);
     } else if (a.layout == Layout::sliced) {

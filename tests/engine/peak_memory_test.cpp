@@ -73,5 +73,30 @@ TEST_F(PeakMemory, SolvingTakesThreeMatricesAtMostBesideTheMethodsVectors) {
     }
 }
 
+TEST_F(PeakMemory, AMeshIsLoadedWithinThreeMatrices) {
+    IN_OWN_PROCESS(withTwoThreads);
+    setenv("RESIDUA_SOURCE", sourcePath("").c_str(), 1);
+    benchmarkProblem("tetrahedra:0");
+    const double idle = resetPeak();
+    const auto problem = benchmarkProblem("tetrahedra:2");
+    EXPECT_LT((peakBytes() - idle) / csrBytes(*problem->system->matrix), 3);
+}
+
+TEST_F(PeakMemory, ElasticityIsSolvedWithinThreeMatricesMeshAndAll) {
+    IN_OWN_PROCESS(withTwoThreads);
+    setenv("RESIDUA_SOURCE", sourcePath("").c_str(), 1);
+    const CountedMethod ways[] = {{"cg", 5}, {"cg+amg", 6}};
+    for (const CountedMethod& way : ways)
+        way.solveBriefly(*benchmarkProblem("varied3d:32"), Device::cpu());
+    const double idle = resetPeak();
+    const auto problem = benchmarkProblem("elasticity:1");
+    const Matrix& matrix = *problem->system->matrix;
+    for (const CountedMethod& way : ways) {
+        ASSERT_EQ(way.solveBriefly(*problem, Device::cpu()), way.method);
+        EXPECT_LT((peakBytes() - idle - way.vectorBytes(matrix)) / csrBytes(matrix), 3) << way.method;
+        resetPeak();
+    }
+}
+
 } // namespace
 } // namespace residua::test

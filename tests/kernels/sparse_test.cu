@@ -21,12 +21,15 @@ Matrix download(const DeviceCsr& csr) {
     return {csr.rows, csr.cols, csr.start.download(), csr.columns.download(), csr.values.download()};
 }
 
-template <class Entry = double>
+template <Loads Way = Loads::texture, class Entry = double>
 std::vector<double> productOn(const Operator<Entry>& a, const std::vector<double>& x) {
     const Buffer<double> in(a.executor(), x);
     Buffer<double> out(a.executor(), a.rows());
     out.setBytes(0xff);
-    multiply(a, in.data(), StoreIn<double>{out.data()});
+    if constexpr (Way == Loads::texture)
+        multiply(a, in.data(), StoreIn<double>{out.data()});
+    else
+        multiply<Way>(a, in.data(), StoreIn<double>{out.data()});
     return out.download();
 }
 
@@ -69,7 +72,7 @@ DeviceCsr copyOn(Executor& exec, const Matrix& matrix) {
 template <class Entry>
 std::set<std::string> featuresOf(const OperatorView<Entry>& a) {
     if (a.layout != Layout::sliced)
-        return {a.layout == Layout::rows ? "rows" : a.values != nullptr ? "diagonals" : "one value each"};
+        return {a.layout == Layout::rows ? "rows" : a.layout == Layout::diagonals ? "diagonals" : "one value each"};
     std::set<std::string> features{a.offsets != nullptr ? "16 bits" : "32 bits"};
     if (a.run > 1)
         features.insert("runs");
@@ -98,11 +101,10 @@ TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
         const auto csr = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec, matrix));
         const std::vector<double> x = noise(matrix.cols), expected = product(matrix, x);
         for (const Packing packing : {Packing::best, Packing::rows, Packing::plain}) {
-            Operator<double> a(exec, csr, packing);
+            const Operator<double> a(exec, csr, packing);
             met.merge(featuresOf(a.view()));
             EXPECT_LT(distance(productOn(a, x), expected), 1e-14);
-            a.setTextureReads(false);
-            EXPECT_LT(distance(productOn(a, x), expected), 1e-14);
+            EXPECT_LT(distance(productOn<Loads::ordinary>(a, x), expected), 1e-14);
             const RowRange some{matrix.rows / 3, matrix.rows / 2};
             EXPECT_LT(
                 distance(productOn({exec, csr, packing, some}, x), std::span(expected).subspan(some.first, some.count)),

@@ -141,7 +141,7 @@ Beliefs propagateBeliefs(const Network& network, int rounds) {
     solveByInverse(system, beliefs);
 
     Executor exec(Device::cpu());
-    DeviceMatrix matrix(exec, *system.matrix, Packing::rows, false);
+    DeviceMatrix matrix(exec, *system.matrix, Packing::rows);
     const SolveSettings settings;
     SolveRecord record;
     SetupContext setup{exec, matrix, system, true, settings, nullptr, record, Monitor::none(), {}};

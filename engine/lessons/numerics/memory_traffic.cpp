@@ -74,7 +74,7 @@ double qmrVectorsByCost() {
     const LinearSystem system = *poissonProblem(32, Monitor::none())->system;
     const Solver solver(system, true, Method::parse("qmrcgstab"), {}, Device::cpu());
     Executor exec(Device::cpu());
-    const double ofMatrix = DeviceMatrix(exec, *system.matrix, Packing::best, true).product<double>()->bytes();
+    const double ofMatrix = DeviceMatrix(exec, *system.matrix, Packing::best).product<double>()->bytes();
     const IterationCost cost = solver.record().cost;
     return (cost.bytes - cost.products * ofMatrix) / static_cast<double>(system.rhs.size() * sizeof(double));
 }

@@ -65,7 +65,7 @@ double chooseOmega(SetupContext& setup) {
     if (setup.symmetric) {
         rho = estimateJacobiRadius(setup.matrix, setup.monitor);
     } else if (const auto similar = symmetrised(setup.matrix.sparseHost())) {
-        DeviceMatrix onDevice(setup.exec, *similar, Packing::best, true);
+        DeviceMatrix onDevice(setup.exec, *similar, Packing::best);
         onDevice.countAsCopy();
         rho = estimateJacobiRadius(onDevice, setup.monitor);
     }
