@@ -117,10 +117,11 @@ private:
         const bool finest = levels_.empty();
         Level& level = levels_.emplace_back();
         // Whether a CPU has room to pack the finest matrix is known only once all levels are made.
+        const bool isKept = !finest && std::is_same_v<Real, double>;
         const auto exact =
             finest && exec_.onGpu()
                 ? setup.matrix.template product<double>()
-                : std::make_shared<const Operator<double>>(exec_, csr, finest ? Packing::rows : Packing::best);
+                : std::make_shared<const Operator<double>>(exec_, csr, isKept ? Packing::best : Packing::rows);
         if constexpr (std::is_same_v<Real, double>)
             level.a = exact;
         else if (!finest)
