@@ -106,11 +106,13 @@ __device__ Value sumOverBlock(Value value) {
 
 /// One thread of each block calls it, once the block's writes are done. It is true in the block that comes last.
 __device__ inline bool arrivesLast(const Pass& pass) {
-    __threadfence();
-    const bool last = atomicInc(pass.scratch.finishedBlocks, gridDim.x - 1) == gridDim.x - 1;
-    if (last)
-        __threadfence();
-    return last;
+    // atomicInc() would need a full fence on each side, which is slower.
+    unsigned before = 0;
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(pass.scratch.finishedBlocks), "r"(gridDim.x - 1)
+                 : "memory");
+    return before == gridDim.x - 1;
 }
 
 /// One thread's share of a sum over the grid. With Value void it does nothing, so one kernel serves both uses.

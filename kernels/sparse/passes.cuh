@@ -7,6 +7,10 @@
 #include "kernels/exec/team_host.hpp"
 #include "kernels/sparse/product.cuh"
 
+#ifdef __CUDACC__
+#include <cooperative_groups.h>
+#endif
+
 namespace residua {
 
 /// The arguments of reduce(), over the matrix's rows.
@@ -56,31 +60,38 @@ struct ProductPass {
 #ifdef __CUDACC__
 namespace cuda {
 
-/// Runs a pass and waits for all blocks. `round` counts such waits in twos, and is odd once the gate has closed.
+/// Stores a word so that whoever acquires it also sees all that this thread has seen or written.
+__device__ inline void release(unsigned* word, unsigned value) {
+    asm volatile("st.release.gpu.u32 [%0], %1;" : : "l"(word), "r"(value) : "memory");
+}
+
+__device__ inline unsigned acquire(const unsigned* word) {
+    unsigned value = 0;
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+    return value;
+}
+
+/// Runs a pass and waits for all blocks. `round` counts the sums in twos, and is odd once the gate has closed.
 template <Layout Kind, class Real, class Step>
 __device__ bool runTogether(const Pass& pass, const OperatorView<Real>& a, const Step& step, unsigned& round) {
     GridSum<typename Step::Value> sum;
     step.template share<Kind>(a, sum);
-    volatile unsigned* published = pass.round();
     if constexpr (std::is_void_v<typename Step::Value>) {
-        __syncthreads();
-        if (threadIdx.x == 0 && arrivesLast(pass))
-            *published = round + 2;
-    } else if (sum.finish(pass, step.finish)) {
-        const bool halted = pass.halted();
-        __threadfence();
-        *published = round + (halted ? 3 : 2);
+        cooperative_groups::this_grid().sync();
+        return true;
+    } else {
+        if (sum.finish(pass, step.finish))
+            release(pass.round(), round + (pass.halted() ? 3 : 2));
+        if (threadIdx.x == 0)
+            for (const unsigned before = round; round / 2 == before / 2;)
+                round = acquire(pass.round());
+        return __syncthreads_or(threadIdx.x == 0 && round % 2 != 0) == 0;
     }
-    if (threadIdx.x == 0) {
-        for (const unsigned before = round; round / 2 == before / 2;)
-            round = *published;
-        __threadfence();
-    }
-    return __syncthreads_or(threadIdx.x == 0 && round % 2 != 0) == 0;
 }
 
+/// Four blocks a multiprocessor: with more, each has fewer loads in flight and more others to wait for.
 template <Layout Kind, class Real, class... Steps>
-__global__ void __launch_bounds__(blockThreads) repeat(Pass pass, int times, OperatorView<Real> a, Steps... steps) {
+__global__ void __launch_bounds__(blockThreads, 4) repeat(Pass pass, int times, OperatorView<Real> a, Steps... steps) {
     if (pass.halted())
         return;
     unsigned round = *pass.round() / 2 * 2;

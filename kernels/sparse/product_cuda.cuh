@@ -139,14 +139,15 @@ __device__ void multiplyShare(const OperatorView<Real>& a, const Real* x, const 
 }
 
 /// As many blocks on a multiprocessor as run without spilling registers, which would double a product's time.
-template <Layout Kind, class Real, class Value>
+template <Layout Kind, class Real, class Value, class Use>
 constexpr int blocksAtOnce() {
-    constexpr bool lightest = std::is_same_v<Real, double> && std::is_same_v<Value, Sums<1>>;
+    constexpr bool lightest =
+        std::is_same_v<Real, double> && std::is_same_v<Value, Sums<1>> && sizeof(Use) <= 5 * sizeof(void*);
     return Kind == Layout::rows || (Kind == Layout::constantDiagonals && lightest) ? 6 : 4;
 }
 
 template <Layout Kind, bool Absolute, Loads Way, class Value, class Real, class Use, class Finish>
-__global__ void __launch_bounds__(blockThreads, blocksAtOnce<Kind, Real, Value>())
+__global__ void __launch_bounds__(blockThreads, blocksAtOnce<Kind, Real, Value, Use>())
     product(Pass pass, OperatorView<Real> a, const Real* x, Use use, Finish finish) {
     if (pass.halted())
         return;
