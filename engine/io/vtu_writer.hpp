@@ -16,7 +16,8 @@ class VtuWriter {
 public:
     explicit VtuWriter(const Mesh& mesh);
 
-    /// The first array is the active one. Vectors in the plane get a third component, so that they can warp the mesh.
+    /// There must be a first array, which is the active one. Vectors in the plane get a third component, so that they
+    /// can warp the mesh.
     void write(std::ostream& out, std::span<const PointArray> arrays) const;
 
 private:

@@ -3,6 +3,8 @@
 #include "benchmarks/host_peak.hpp"
 #include "benchmarks/problems.hpp"
 #include "benchmarks/reading_files.hpp"
+#include "engine/io/formats.hpp"
+#include "engine/io/vtu_writer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/own_process.hpp"
 
@@ -77,15 +79,26 @@ TEST_F(PeakMemory, AMeshIsLoadedWithinThreeMatrices) {
     IN_OWN_PROCESS(withTwoThreads);
     setenv("RESIDUA_SOURCE", sourcePath("").c_str(), 1);
     benchmarkProblem("tetrahedra:0");
-    const double idle = resetPeak();
-    const auto problem = benchmarkProblem("tetrahedra:2");
-    EXPECT_LT((peakBytes() - idle) / csrBytes(*problem->system->matrix), 3);
+    const auto loadWithinBound = [](const std::string& name) {
+        const double idle = resetPeak();
+        const auto problem = benchmarkProblem(name);
+        EXPECT_LT((peakBytes() - idle) / csrBytes(*problem->system->matrix), 3) << name;
+        return problem->mesh;
+    };
+    {
+        const auto mesh = loadWithinBound("tetrahedra:2");
+        const PointArray zeros{"zeros", std::vector<double>(mesh->nodes())};
+        std::ofstream file("bracket.vtu");
+        VtuWriter(*mesh).write(file, {&zeros, 1});
+    }
+    if (hasVtkReaders())
+        loadWithinBound("bracket.vtu");
 }
 
 TEST_F(PeakMemory, ElasticityIsSolvedWithinThreeMatricesMeshAndAll) {
     IN_OWN_PROCESS(withTwoThreads);
     setenv("RESIDUA_SOURCE", sourcePath("").c_str(), 1);
-    const CountedMethod ways[] = {{"cg", 5}, {"cg+amg", 6}};
+    const CountedMethod ways[] = {{"cg", 5}, {"cg+amg", 6}, {"cg+amg", 6, 0, Precision::mixed}};
     for (const CountedMethod& way : ways)
         way.solveBriefly(*benchmarkProblem("varied3d:32"), Device::cpu());
     const double idle = resetPeak();

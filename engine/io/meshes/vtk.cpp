@@ -94,6 +94,7 @@ bool hasSeams(std::string_view bytes) {
 
 Input meshOfRecords(const Source& source, std::string_view title, const Bytes& records) {
     const bool joinsPieces = hasSeams(source.bytes);
+    source.shed(source.bytes.data() + source.bytes.size());
     std::map<Point, Index> nodeAt;
     std::vector<Index> nodeOfPoint;
     const Source stream = source.derived(source.name, records);
