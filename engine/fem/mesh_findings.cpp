@@ -81,7 +81,7 @@ void reportContrast(Problem& problem, const std::vector<float>& logarithms) {
         low = value != CellMedia::ofFlatCell ? std::min(low, value) : low;
         high = std::max(high, value);
     }
-    const double least = std::exp2(double{low}), greatest = std::exp2(double{high});
+    const double least = CellMedia::valueOf(low), greatest = CellMedia::valueOf(high);
     if (greatest < 0.999 * jump * least)
         return;
     const Mesh& mesh = *problem.mesh;
@@ -107,12 +107,12 @@ void reportContrast(Problem& problem, const std::vector<float>& logarithms) {
 }
 
 void reportFlow(Problem& problem, const std::vector<float>& peclet) {
-    constexpr double noticeable = 4, harmful = 10;
+    const float noticeable = CellMedia::logOf(4), harmful = CellMedia::logOf(10);
     const auto worst = std::ranges::max_element(peclet);
     if (worst == peclet.end() || *worst <= noticeable)
         return;
     const Mesh& mesh = *problem.mesh;
-    const double limit = *worst > harmful ? harmful : noticeable;
+    const float limit = *worst > harmful ? harmful : noticeable;
     std::vector<Index> cells;
     for (Index cell = 0; cell < mesh.cells.size(); ++cell)
         if (peclet[cell] > limit)
@@ -121,7 +121,7 @@ void reportFlow(Problem& problem, const std::vector<float>& peclet) {
         {"convection-dominated",
          *worst > harmful ? Severity::warning : Severity::note,
          fmt::format("Flow outweighs diffusion in {}: the cell Péclet number reaches {:.4g}, at node {}.",
-                     counted(cells.size(), "cell", "cells"), std::round(*worst),
+                     counted(cells.size(), "cell", "cells"), std::round(CellMedia::valueOf(*worst)),
                      mesh.nodeIds[mesh.cells[static_cast<Index>(worst - peclet.begin())].front()]),
          convectionRemedy,
          {},

@@ -98,9 +98,9 @@ struct Transport {
                                                         reaction * (test * at.value[j]));
             }
         }
-        media->noteStiffness(cell, stiffest);
+        media->stiffness[cell] = CellMedia::logOf(stiffest);
         if (fastest > 0)
-            media->peclet[cell] = static_cast<float>(std::min<double>(fastest, std::numeric_limits<float>::max()));
+            media->peclet[cell] = CellMedia::logOf(fastest);
     }
 };
 
@@ -134,7 +134,7 @@ struct Elasticity {
                 }
             }
         }
-        media->noteStiffness(cell, stiffest);
+        media->stiffness[cell] = CellMedia::logOf(stiffest);
     }
 };
 
@@ -225,7 +225,7 @@ Formula formulaOf(std::string_view flag, const Assignment& assignment, int size)
 Integrator makeIntegrator(const Places& places, const ProblemSetup& setup, const Defaults& defaults, CellMedia& media) {
     const Mesh& mesh = places.mesh();
     media.stiffness.assign(mesh.cells.size(), CellMedia::ofFlatCell);
-    media.peclet.assign(setup.physics == Physics::convectionDiffusion ? mesh.cells.size() : 0, 0);
+    media.peclet.assign(setup.physics == Physics::convectionDiffusion ? mesh.cells.size() : 0, CellMedia::ofFlatCell);
     refuseOtherPhysics(setup, mesh);
     const ByRegion source(places, "--source", setup.sources, defaults.source, componentsOf(mesh, setup.physics));
     if (setup.physics == Physics::elasticity)

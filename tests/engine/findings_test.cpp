@@ -183,6 +183,11 @@ TEST(PlantedFaults, StrongConvection) {
     const Shared problem = flowing("1600");
     ASSERT_EQ(alarmsOf(*problem), "convection-dominated");
     EXPECT_NE(problem->findings[0].message.find("reaches 100,"), std::string::npos) << "|v| h / k = 1600 / 16";
+    const std::string extreme =
+        problemOn(boxMesh({quad}, 16), setupOf({"velocity 0,4e51"}, Physics::convectionDiffusion))
+            ->findings.at(0)
+            .message;
+    EXPECT_NE(extreme.find("reaches 2.5e+50,"), std::string::npos) << extreme;
     EXPECT_EQ(problem->findings[0].nodes.size(), 9U * 17);
     for (const Index node : problem->findings[0].nodes)
         EXPECT_GE(problem->mesh->points[node][0], 0.5);
