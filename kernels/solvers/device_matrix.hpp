@@ -25,7 +25,7 @@ public:
 
     /// Says that the user's own matrix is held too, which leaves a CPU less room.
     void countAsCopy() { isCopy_ = true; }
-    /// Likewise for a mesh. One as large as a scalar problem's never leaves room, so there speed comes first.
+    /// Likewise for a mesh. One as large as a scalar problem's seldom leaves room, so there speed comes first.
     void countMesh(std::size_t bytes) { meshBytes_ = bytes; }
     /// Renumbers a large matrix whose columns are scattered, so that products read the vector from the cache and need
     /// only short indices. Call it first: csr(), product() and diagonal() then follow order(), and the host's forms do

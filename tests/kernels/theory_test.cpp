@@ -237,19 +237,30 @@ TEST_P(Theory, MultigridIterationsHardlyGrow) {
     }
 }
 
-TEST_P(Theory, OneFullRowDoesNotFillTheMultigridLevels) {
+/// A grid with further unknowns, each of which depends on every `stride`th of the grid's.
+Matrix withLongRows(Index count, Index stride, bool mirrored) {
     const Matrix grid = *gridSystem({100, 100, 1}).matrix;
     std::vector<Matrix::Entry> entries;
-    for (Index row = 0; row < grid.rows; ++row) {
+    for (Index row = 0; row < grid.rows; ++row)
         grid.forEachInRow(row, [&](Index column, double value) { entries.push_back({row, column, value}); });
-        entries.push_back({grid.rows, row, -1});
+    for (Index row = grid.rows; row < grid.rows + count; ++row) {
+        entries.push_back({row, row, 10});
+        for (Index column = row % stride; column < grid.rows; column += stride) {
+            entries.push_back({row, column, -1});
+            if (mirrored)
+                entries.push_back({column, row, -1});
+        }
     }
-    entries.push_back({grid.rows, grid.rows, 10});
-    const Solved solved = solve(systemOf(Matrix::fromEntries(grid.rows + 1, grid.rows + 1, entries)), "gmres+amg",
-                                GetParam(), {.maxIterations = 1});
-    // Four sweeps on levels that shrink sixfold, and the transfers. A full second level would be 180 products.
-    EXPECT_LT(solved.cost.products, 12);
-    EXPECT_EQ(solved.iterations, 1);
+    return Matrix::fromEntries(grid.rows + count, grid.rows + count, entries);
+}
+
+TEST_P(Theory, LongRowsNeitherFillNorStallMultigrid) {
+    for (const Matrix& matrix : {withLongRows(1, 1, false), withLongRows(3, 13, false), withLongRows(1, 1, true)}) {
+        const Solved solved = solve(systemOf(matrix), "qmrcgstab+amg", GetParam(), {.maxIterations = 60});
+        EXPECT_EQ(solved.outcome.verdict, Verdict::converged) << matrix.storedEntries();
+        // Twice four sweeps on levels that shrink sixfold, and the transfers. A full second level would take hundreds.
+        EXPECT_LT(solved.cost.products, 24) << matrix.storedEntries();
+    }
 }
 
 } // namespace

@@ -25,12 +25,24 @@ struct RowSumOverDiagonal {
     }
 };
 
-/// The spectral radius of D⁻¹A from above: Gershgorin's bound, or Lanczos's estimate with a margin.
-double radiusOf(const DeviceCsr& csr, const Operator<double>& a, const Buffer<double>& diagonal, bool symmetric) {
-    const double bound =
-        sumOf(a.executor(), csr.rows, RowSumOverDiagonal{csr.view(), diagonal.data()}, csr.rowCost()).value;
+struct RaiseDiagonal {
+    RowSumOverDiagonal ratio;
+    double most;
+    double* diagonal;
+    RESIDUA_HD void operator()(Index row) const { diagonal[row] *= fmax(1.0, ratio(row).value / most); }
+};
+
+/// The spectral radius of D⁻¹A from above: Gershgorin's bound, or Lanczos's estimate with a margin. If that is large, D
+/// is raised in the heaviest rows, since one of them would weaken the smoother in all.
+double boundRadius(const DeviceCsr& csr, const Operator<double>& a, Buffer<double>& diagonal, bool symmetric) {
+    constexpr double most = 4, mostByLanczos = 16;
+    const RowSumOverDiagonal ratio{csr.view(), diagonal.data()};
+    const double bound = sumOf(a.executor(), csr.rows, ratio, csr.rowCost()).value;
     const double estimate = symmetric ? 1.08 * Lanczos(a, diagonal, false).advance(10).greatest : bound;
-    return std::max(1.0, estimate < bound ? estimate : bound);
+    if (const double radius = estimate < bound ? estimate : bound; radius <= (symmetric ? mostByLanczos : most))
+        return std::max(1.0, radius);
+    forEach(a.executor(), csr.rows, RaiseDiagonal{ratio, most, diagonal.data()}, csr.rowCost());
+    return most;
 }
 
 Matrix inverseOf(const DeviceCsr& a) {
@@ -126,8 +138,8 @@ private:
             level.a = exact;
         else if (!finest)
             level.a = std::make_shared<const Operator<Real>>(exec_, csr);
-        const Buffer<double> diagonal = diagonalOf(exec_, *csr);
-        level.radius = radiusOf(*csr, *exact, diagonal, setup.symmetric);
+        Buffer<double> diagonal = diagonalOf(exec_, *csr);
+        level.radius = boundRadius(*csr, *exact, diagonal, setup.symmetric);
 
         Prolongation prolongation = smoothedProlongation(exec_, *csr, diagonal, level.radius, modes);
         modes = std::move(prolongation.coarseModes);

@@ -16,18 +16,20 @@ struct IsStrong {
     }
 };
 
-struct RowLength {
-    CsrView a;
-    RESIDUA_HD Largest<Index> operator()(Index row) const { return {a.length(row)}; }
+/// A smoothed row couples each aggregate that it meets to all the others, which may add its length squared in entries.
+struct FillOfLongRow {
+    CsrView strong;
+    std::int64_t longest;
+    RESIDUA_HD Sums<1> operator()(Index row) const {
+        const double length = strong.length(row) > longest ? strong.length(row) : 0;
+        return {{length * length}};
+    }
 };
 
-/// Leaves a row longer than `longest` only its diagonal.
-struct IsStrongInShortRow {
-    IsStrong isStrong;
-    CsrView a;
-    Index longest;
-    RESIDUA_HD bool operator()(Index row, Index column, double value) const {
-        return row == column || (a.length(row) <= longest && isStrong(row, column, value));
+struct IsDiagonalOrInShortRow {
+    FillOfLongRow fill;
+    RESIDUA_HD bool operator()(Index row, Index column, double /*value*/) const {
+        return row == column || fill(row)[0] == 0;
     }
 };
 
@@ -158,14 +160,11 @@ Prolongation smoothedProlongation(Executor& exec, const DeviceCsr& a, const Buff
         const Buffer<double> nodeDiagonal = diagonalOf(exec, nodes);
         aggregates = aggregate(exec, filterEntries(exec, nodes, IsStrong{nodeDiagonal.data(), threshold}));
     }
-    const IsStrong isStrong{diagonal.data(), scalar ? threshold : 0};
-    DeviceCsr smoother = filterEntries(exec, a, isStrong);
+    DeviceCsr smoother = filterEntries(exec, a, IsStrong{diagonal.data(), scalar ? threshold : 0});
     if (scalar)
         aggregates = aggregate(exec, smoother);
-    // A smoothed row couples each aggregate that it meets to all the others, so one full row would fill the next level.
-    const auto longest = static_cast<Index>(4 * std::sqrt(a.entries()));
-    if (sumOf(exec, a.rows, RowLength{smoother.view()}).value > longest)
-        smoother = filterEntries(exec, a, IsStrongInShortRow{isStrong, a.view(), longest});
+    if (const FillOfLongRow fill{smoother.view(), 8 * a.rowCost()}; sumOf(exec, a.rows, fill)[0] > 4.0 * a.entries())
+        smoother = filterEntries(exec, smoother, IsDiagonalOrInShortRow{fill});
 
     Prolongation prolongation = tentativeProlongation(exec, a.rows, aggregates, modes);
     forEach(exec, a.rows, MakeSmoother{a.view(), smoother.view(), diagonal.data(), 4 / (3 * radius)}, a.rowCost());
