@@ -197,7 +197,8 @@ private:
     Progress* progress_;
     const Buffer<Index>& order_;
     bool roundsToSingle_;
-    bool xIsZero_ = true; ///< x_ is then never written, and so takes none of the host's pages
+    /// x_ then takes none of the host's pages. It is still allocated, so that a GPU cannot run out at a restart.
+    bool xIsZero_ = true;
     Buffer<double> b_, x_, trial_, r_, weights_, inGivenOrder_;
     Buffer<Sums<2>> squares_;
     Buffer<Real> innerB_;

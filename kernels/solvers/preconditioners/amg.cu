@@ -128,7 +128,8 @@ private:
                                               Modes& modes) {
         const bool finest = levels_.empty();
         Level& level = levels_.emplace_back();
-        // Whether a CPU has room to pack the finest matrix is known only once all levels are made.
+        // Whether a CPU has room to pack the finest matrix is known only once all levels are made. In single
+        // precision `exact` serves only for the radius, and is not worth packing.
         const bool isKept = !finest && std::is_same_v<Real, double>;
         const auto exact =
             finest && exec_.onGpu()
