@@ -3,6 +3,7 @@
 #include "app/report/looks.hpp"
 #include "app/shell/wording.hpp"
 #include "engine/analysis/predictions.hpp"
+#include "kernels/solvers/accuracy.hpp"
 #include "kernels/solvers/methods.hpp"
 
 #include <QPainter>
@@ -114,6 +115,14 @@ void addTrueResiduals(Plot& plot, const Run& run, int colour) {
         std::swap(curve.label, plot.curves[plot.curves.size() - 2].label);
 }
 
+/// Adds the estimated error of a run that goes on for its sake.
+void addEstimatedError(Plot& plot, const Run& run, int colour, const QString& owner) {
+    Plot::Curve curve{{}, "estimated error" + owner, colour, Qt::DotLine};
+    for (const EstimatedError& estimate : run.heldBackBy)
+        curve.points.emplace_back(estimate.iteration, std::min(estimate.error, 1.0));
+    plot.curves.push_back(std::move(curve));
+}
+
 /// Sets the range of the residuals. A curve that blows up, or drops to nothing, leaves the chart rather than flatten
 /// the others.
 void limitRange(Plot& plot, const Runs& runs, double tolerance) {
@@ -221,6 +230,8 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
                                Plot::Style::line, k == emphasised ? 2.6 : 1.8});
         if (method.traits.krylov || !run.request.settings.traceTrueResidual)
             addTrueResiduals(plot, run, looks[k].colour);
+        if (!run.heldBackBy.empty())
+            addEstimatedError(plot, run, looks[k].colour, runs.size() > 1 ? " of " + titleOf(run) : "");
         if (const auto prediction = spectra != nullptr ? predict(*spectra, run) : std::nullopt;
             prediction && run.iterations > 0)
             addPrediction(plot, run, *prediction, looks[k], (longest - scales[k].start) / scales[k].each,
@@ -246,6 +257,10 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
         plot.x.to = 10;
     const double tolerance = (runs.empty() ? SolveSettings() : runs.front()->request.settings).tolerance;
     plot.levels.push_back({tolerance, "tolerance"});
+    if (std::ranges::any_of(runs, [](const auto& run) { return !run->heldBackBy.empty(); })) {
+        plot.y.title = "Relative residual and error";
+        plot.levels.push_back({errorAim(tolerance), "aim for the error"});
+    }
     limitRange(plot, runs, tolerance);
     return plot;
 }

@@ -6,6 +6,7 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/fem/solution_summary.hpp"
 #include "engine/io/text.hpp"
+#include "engine/run/fields.hpp"
 #include "kernels/solvers/treatments.hpp"
 
 #include <fmt/format.h>
@@ -30,8 +31,8 @@ std::string nameOf(const Preconditioning& of) {
 
 SolutionSummary summaryOf(const Problem& problem, const Run& run) {
     if (run.frames.empty())
-        return {none, none, problem.input->mesh ? std::optional(none) : std::nullopt};
-    return summarise(problem, run.frames.back()->solution);
+        return {none, none, none, problem.input->mesh ? std::optional(none) : std::nullopt};
+    return summarise(problem, resultOf(problem, run));
 }
 
 Json toJson(const Treatments& treatments) {
@@ -78,6 +79,7 @@ Json toJson(const Problem& problem, const Spectra& spectra, const Run& run) {
               {"restarts", run.restarts},
               {"residual", run.residual},
               {"backward_error", run.backwardError},
+              {"error_estimate", run.errorEstimate},
               {"condition", plain != nullptr ? plain->condition : none},
               {"condition_settled", plain != nullptr && plain->conditionSettled},
               {"error_bound", errorBound(spectra, run).value_or(none)},
@@ -87,7 +89,8 @@ Json toJson(const Problem& problem, const Spectra& spectra, const Run& run) {
               {"setup_seconds", run.setupSeconds},
               {"solve_seconds", run.solveSeconds},
               {"solution_norm", summary.norm},
-              {"solution_max", summary.max}};
+              {"solution_max", summary.max},
+{"solution_abs_max", summary.absMax}};
     if (summary.integral)
         json["solution_integral"] = *summary.integral;
     if (run.omega)
@@ -109,6 +112,8 @@ std::vector<std::string> remarksOn(const Run& run) {
         remarks.push_back(fmt::format("ω = {:.6g}.", *run.omega));
     if (run.streaming)
         remarks.push_back(streamingOf(*run.streaming));
+    if (!run.heldBackBy.empty())
+        remarks.push_back(heldBackText(run));
     if (run.outcome.verdict != Verdict::converged)
         remarks.push_back(run.outcome.reason + " " + run.outcome.remedy);
     return remarks;
@@ -183,13 +188,13 @@ void printSolveText(const Study& study) {
     printFindings(problem.findings);
 
     std::vector<std::vector<std::string>> rows{
-        {"method", "device", "verdict", "iterations", "residual", "largest x", "set-up", "solve"}};
+        {"method", "device", "verdict", "iterations", "residual", "est. error", "largest |x|", "set-up", "solve"}};
     for (const auto& run : study.runs)
         rows.push_back({nameOf(*run), run->device.name(), std::string(verdictName(run->outcome.verdict)),
                         std::to_string(run->iterations), numberOrDash("{:.2e}", run->residual),
-                        numberOrDash("{:.6g}", summaryOf(problem, *run).max), formatSeconds(run->setupSeconds),
+                        numberOrDash("{:.0e}", run->errorEstimate), numberOrDash("{:.6g}", summaryOf(problem, *run).absMax), formatSeconds(run->setupSeconds),
                         formatSeconds(run->solveSeconds)});
-    printTable(rows, "lllrrrrr");
+    printTable(rows, "lllrrrrrr");
     const Spectrum* plain = spectraOf(study).find();
     if (plain != nullptr && std::isinf(plain->condition))
         fmt::print("{}\n", singularRemark);

@@ -49,6 +49,9 @@ QStringList cellsOf(const Run& run, bool paused) {
 }
 
 QString outlookOf(const Run& run) {
+    if (!run.heldBackBy.empty())
+        return "The residual will do, but the error is still estimated at " +
+               numberText(run.heldBackBy.back().error, 1) + ".";
     const auto remainder = remainderOf(run);
     if (!remainder)
         return run.iterations < 20
@@ -82,6 +85,8 @@ QString detailsOf(const Run& run, const Spectra& spectra) {
         lines << sentence(run.choice);
     for (const std::string& note : run.notes)
         lines << sentence(note);
+    if (!run.heldBackBy.empty())
+        lines << typeset(heldBackText(run));
     if (run.streaming)
         lines << toQt(streamingOf(*run.streaming));
     if (run.history.empty())
@@ -94,6 +99,8 @@ QString detailsOf(const Run& run, const Spectra& spectra) {
         facts << countText(run.restarts, "restart", "restarts");
     if (std::isfinite(run.backwardError))
         facts << "backward error " + numberText(run.backwardError, 2);
+    if (std::isfinite(run.errorEstimate))
+        facts << "estimated error " + numberText(run.errorEstimate, 1);
     for (QString& fact : facts)
         fact.replace(' ', QChar::Nbsp);
     return (lines << facts.join(" · ")).join('\n');

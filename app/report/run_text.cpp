@@ -89,6 +89,13 @@ std::string streamingOf(const StreamingReport& report) {
         formatBytes(report.bytesMoved), formatBytes(report.peakBytes));
 }
 
+std::string heldBackText(const Run& run) {
+    const EstimatedError& first = run.heldBackBy.front();
+    return fmt::format("The residual would have done at iteration {}, but the error was estimated at {:.1g}, so the run "
+                       "went on.",
+                       formatCount(first.iteration), first.error);
+}
+
 std::string theoryOf(const Spectra& spectra, const Run& run) {
     const auto prediction = predict(spectra, run);
     if (!prediction || run.iterations == 0)

@@ -27,7 +27,9 @@ std::string streamingOf(const StreamingReport& report);
 /// What theory expects of the run, in a sentence. Empty if it says nothing.
 std::string theoryOf(const Spectra& spectra, const Run& run);
 
-constexpr const char* singularRemark =
-    "The matrix is singular or very badly scaled, so the residual does not bound the error.";
+/// Why a run that was held back by its error went on, in a sentence.
+std::string heldBackText(const Run& run);
+
+constexpr const char* singularRemark = "The matrix is singular, so a solution is one of many.";
 
 } // namespace residua

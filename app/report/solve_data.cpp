@@ -65,7 +65,7 @@ void writeSolution(const Study& study, std::ostream& out) {
     const Run* run = bestRun(study.runs);
     if (run == nullptr)
         throw NothingToExport("no run has ended with a solution");
-    writeVector(*study.problem, run->frames.back()->solution, out);
+    writeVector(*study.problem, resultOf(*study.problem, *run), out);
 }
 
 void writeSelectedSolution(const Study& study, std::ostream& out) {

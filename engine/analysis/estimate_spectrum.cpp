@@ -7,6 +7,7 @@
 #include "engine/analysis/arnoldi.hpp"
 #include "engine/analysis/preconditioned_matrix.hpp"
 #include "engine/run/direct_solve.hpp"
+#include "engine/run/lu_factors.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
 #include <fmt/format.h>
@@ -42,6 +43,10 @@ struct Ends : Interval {
     bool positive() const { return !brokeDown && greatest > 0 && least > -resolution * greatest; }
 };
 
+void addRemark(Spectrum& spectrum, const std::string& sentence) {
+    spectrum.remark += (spectrum.remark.empty() ? "" : " ") + sentence;
+}
+
 enum class Wanted { bothEnds, greatest };
 
 class Estimator {
@@ -65,8 +70,6 @@ public:
             if (thorough_)
                 estimateEigenvalues();
         }
-        if (result_.condition > singularCondition)
-            takeAsSingular();
         for (std::complex<double>& value : result_.eigenvalues)
             value *= b_.unit();
         return std::move(result_);
@@ -117,7 +120,7 @@ private:
     /// Null if A is too large to factorise, or singular.
     LinearMap inverseA(bool transposed = false) {
         if (std::exchange(mayFactorise_, false)) {
-            factors_ = factoriseMatrix(b_.matrix(), monitor_);
+            factors_ = factoriseMatrix(b_.matrix(), treated_.symmetric(), monitor_);
             metZeroPivot_ = !factors_;
         }
         if (!factors_)
@@ -238,13 +241,6 @@ private:
     LinearMap product() const { return chain(b_.a(), b_.inverseM(), n_); }
     int inverseSteps() const { return thorough_ ? 100 : 30; }
 
-    void takeAsSingular() {
-        result_.condition = infinite;
-        result_.conditionSettled = true;
-        result_.definite = false;
-        remark("The matrix is singular, or so badly scaled that double precision cannot tell.");
-    }
-
     void keepMode(std::vector<double> mode) {
         treated_.restoreSolution(mode);
         const double largest = std::ranges::max(mode, {}, [](double value) { return std::abs(value); });
@@ -254,7 +250,7 @@ private:
             result_.slowestMode = std::make_shared<const std::vector<double>>(std::move(mode));
     }
 
-    void remark(const std::string& sentence) { result_.remark += (result_.remark.empty() ? "" : " ") + sentence; }
+    void remark(const std::string& sentence) { addRemark(result_, sentence); }
 
     const TreatedSystem& treated_;
     PreconditionedMatrix b_;
@@ -267,6 +263,31 @@ private:
     bool mayFactorise_, metZeroPivot_ = false;
     InverseProduct factors_;
 };
+
+Spectrum estimateOnce(const Problem& problem, const Preconditioning& of, Effort effort, Monitor& monitor) {
+    const TreatedSystem treated(*problem.system, problem.facts.symmetric, of.treatments, monitor);
+    return Estimator(problem, treated, of, effort, monitor).estimate();
+}
+
+/// A condition past what doubles resolve may be no more than a matter of units, which scaling the matrix takes away.
+void explainHugeCondition(Spectrum& spectrum, const Problem& problem, Effort effort, Monitor& monitor) {
+    Preconditioning scaled = spectrum.of;
+    const bool mayBeRegular = !std::exchange(scaled.treatments.scale, true) && problem.facts.floatingParts.empty();
+    const Spectrum ofScaled = mayBeRegular ? estimateOnce(problem, scaled, effort, monitor) : spectrum;
+    if (!(ofScaled.condition <= singularCondition)) {
+        spectrum.condition = infinite;
+        spectrum.conditionSettled = true;
+        spectrum.definite = false;
+        addRemark(spectrum, "The matrix is singular as far as double precision can tell.");
+        return;
+    }
+    if (std::isinf(spectrum.condition)) {
+        spectrum.condition = 1 / resolution;
+        spectrum.conditionSettled = spectrum.eigenvaluesSettled = false;
+    }
+    addRemark(spectrum, fmt::format("The condition is a matter of scale: with the rows and columns scaled it is {} {:.1e}.",
+                                    ofScaled.conditionSettled ? "about" : "above", ofScaled.condition));
+}
 
 } // namespace
 
@@ -281,8 +302,10 @@ bool hasQuickSpectrum(const Problem& problem) {
 Spectrum estimateSpectrum(const Problem& problem, const Preconditioning& of, Effort effort, Monitor& monitor) {
     Spectrum failed{.of = of, .condition = none};
     try {
-        const TreatedSystem treated(*problem.system, problem.facts.symmetric, of.treatments, monitor);
-        return Estimator(problem, treated, of, effort, monitor).estimate();
+        Spectrum spectrum = estimateOnce(problem, of, effort, monitor);
+        if (spectrum.condition > singularCondition)
+            explainHugeCondition(spectrum, problem, effort, monitor);
+        return spectrum;
     } catch (const std::bad_alloc&) {
         failed.remark = "There is not enough memory for an estimate.";
     } catch (const std::runtime_error& refusal) { // Unsuitable or OutOfMemory

@@ -177,8 +177,8 @@ private:
                         outsized.worst,
                         byRows || isAssembled(problem_) ? place(outsized.worstRow)
                                                         : fmt::format("column {}", outsized.worstRow + 1)),
-            byRows ? "Scaling helps the methods, but a small residual still says little about the small rows. Give the "
-                     "equations like units, and eliminate fixed values instead of penalising them."
+            byRows ? "The residual sees only the large rows, so a run goes on until its error is small too. Scale the "
+                     "system, give the equations like units, or eliminate fixed values instead of penalising them."
                    : "Scale the system, or give the unknowns like units.");
     }
 

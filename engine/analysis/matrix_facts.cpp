@@ -1,6 +1,6 @@
 #include "engine/analysis/matrix_facts.hpp"
 
-#include "engine/model/disjoint_sets.hpp"
+#include "kernels/sparse/disjoint_sets.hpp"
 #include "kernels/exec/device.hpp"
 
 #include <algorithm>
@@ -179,7 +179,14 @@ void examineCouplings(const Matrix& matrix, const std::vector<RowFacts>& rows, M
     constexpr double tiny = 1e8, jump = 1e6, strongFlow = 2.0 / 3, beyondRounding = 1 + 1e-5;
     std::vector<double> sizes(rows.size());
     std::ranges::transform(rows, sizes.begin(), &RowFacts::largest);
-    facts.outsizedRows = findOutsized(sizes);
+    facts.rowSpread = findOutsized(sizes).worst;
+    const auto withoutFixedValues = [&](std::vector<double> all) {
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            if (rows[row].entries == 1 && rows[row].diagonal != 0)
+                all[row] = 0;
+        return all;
+    };
+    facts.outsizedRows = findOutsized(withoutFixedValues(sizes));
     if (facts.outsizedRows.worst > jump)
         facts.contrast = rowsPast(jump, matrix, [&](Index row) { return contrastAt(matrix, rows, row); });
     if (!facts.symmetric)
@@ -191,7 +198,7 @@ void examineCouplings(const Matrix& matrix, const std::vector<RowFacts>& rows, M
         facts.negativeMinors =
             rowsPast(beyondRounding, matrix, [&](Index row) { return minorAt(matrix, rows, row); }).rows;
     else
-        facts.outsizedColumns = findOutsized(sizes = largestInColumns(matrix));
+        facts.outsizedColumns = findOutsized(withoutFixedValues(sizes = largestInColumns(matrix)));
     // In a definite matrix a tiny diagonal entry is only a matter of units.
     if (!facts.symmetric || !facts.negativeMinors.empty())
         facts.tinyDiagonals = rowsPast(tiny, matrix, [&](Index row) {

@@ -1,6 +1,6 @@
 #include "engine/components/components.hpp"
 
-#include "engine/model/disjoint_sets.hpp"
+#include "kernels/sparse/disjoint_sets.hpp"
 #include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/compress.hpp"
 

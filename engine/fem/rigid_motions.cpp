@@ -2,7 +2,7 @@
 
 #include "engine/fem/geometry.hpp"
 #include "engine/fem/measure.hpp"
-#include "engine/model/disjoint_sets.hpp"
+#include "kernels/sparse/disjoint_sets.hpp"
 
 #include <algorithm>
 #include <map>

@@ -14,6 +14,11 @@ double largestOf(std::span<const double> values) {
     return std::ranges::max(values);
 }
 
+double largestMagnitudeOf(std::span<const double> values) {
+    const double largest = largestOf(values);
+    return std::isnan(largest) ? largest : std::max(largest, -std::ranges::min(values));
+}
+
 /// Scales by the largest entry, so that the squares neither overflow nor vanish.
 double normOf(std::span<const double> values) {
     double scale = std::numeric_limits<double>::min();
@@ -38,14 +43,14 @@ SolutionSummary summarise(const Problem& problem, std::span<const double> x) {
     const NodeMap& map = problem.nodeMap;
     const bool assembled = problem.input->kind() == InputKind::mesh;
     if (!assembled && problem.setup.mesh.empty())
-        return {normOf(x), largestOf(x), std::nullopt};
+        return {normOf(x), largestOf(x), largestMagnitudeOf(x), std::nullopt};
 
     const std::vector<double> field = map.solutionAtNodes(x);
     const std::vector<double> scalars = map.components == 1 ? field : lengthsAtNodes(field, map.components);
     const double integral = std::inner_product(scalars.begin(), scalars.end(), map.weights.begin(), 0.0);
     if (assembled)
-        return {normOf(field), largestOf(scalars), integral};
-    return {normOf(x), largestOf(x), integral};
+        return {normOf(field), largestOf(scalars), largestMagnitudeOf(scalars), integral};
+    return {normOf(x), largestOf(x), largestMagnitudeOf(x), integral};
 }
 
 } // namespace residua

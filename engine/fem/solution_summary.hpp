@@ -9,6 +9,7 @@ namespace residua {
 struct SolutionSummary {
     double norm = 0;
     double max = 0;
+    double absMax = 0;              ///< the largest magnitude
     std::optional<double> integral; ///< only on a mesh that the user gave
 };
 

@@ -23,7 +23,9 @@ struct MatrixFacts {
     bool weaklyDominant = false;
     Index bandwidth = 0; ///< the largest |i - j|
     /// If the sizes of the rows, or of the columns, lie far apart: their ratio, and those on the side with fewer.
+    /// A row with a single entry only fixes a value, so its size does not count.
     Excess outsizedRows, outsizedColumns;
+    double rowSpread = 1; ///< that ratio for all rows
     Excess tinyDiagonals; ///< the rest of the row and of the column, over the diagonal entry
     Excess contrast;      ///< a stiff row's diagonal over that of a soft row which hangs on it
     Excess convection;    ///< the skew part of a row of a transport equation, over its symmetric part

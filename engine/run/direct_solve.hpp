@@ -3,8 +3,6 @@
 #include "engine/model/problem.hpp"
 #include "kernels/solvers/solver.hpp"
 
-#include <functional>
-
 namespace residua {
 
 /// Whether the system is small or narrowly banded. Fill-in makes the cost of other factorisations hard to foresee.
@@ -15,12 +13,7 @@ struct DirectSolution {
     Iterate iterate;    ///< empty if the matrix could not be factorised
 };
 
-/// Eigen's sparse LU with iterative refinement, judged like any iteration. Throws Unsuitable or Cancelled.
+/// Eigen's sparse LU with iterative refinement. Throws Unsuitable or Cancelled.
 DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& monitor);
-
-/// x = A⁻¹b, or A⁻ᵀb.
-using InverseProduct = std::function<void(const double* b, double* x, bool transposed)>;
-/// Empty if the matrix is singular. Throws Cancelled.
-InverseProduct factoriseMatrix(const Matrix& matrix, Monitor& monitor);
 
 } // namespace residua

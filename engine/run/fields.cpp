@@ -95,6 +95,26 @@ std::int64_t lastIteration(const Run& run) {
     return run.outcome.verdict == Verdict::running ? run.frames.back()->iteration : run.iterations;
 }
 
+std::vector<double> resultOf(const Problem& problem, const Run& run) {
+    if (!run.returnsStart)
+        return run.frames.back()->solution;
+    std::vector<double> start = problem.system->start;
+    start.resize(problem.system->rhs.size());
+    return start;
+}
+
+std::vector<double> errorOf(const Study& study, const std::vector<double>& x) {
+    std::vector<double> error = difference(x, *study.reference);
+    for (const std::vector<Index>& part : study.problem->facts.floatingParts) {
+        double sum = 0;
+        for (const Index unknown : part)
+            sum += error[unknown];
+        for (const Index unknown : part)
+            error[unknown] -= sum / static_cast<double>(part.size());
+    }
+    return error;
+}
+
 std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame& frame, Field field) {
     const Run& of = *study.runs.at(run);
     switch (field) {
@@ -103,7 +123,7 @@ std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame
     case Field::solution:
         return frame.solution;
     case Field::error:
-        return study.reference ? difference(frame.solution, *study.reference) : std::vector<double>();
+        return study.reference ? errorOf(study, frame.solution) : std::vector<double>();
     case Field::update: {
         const auto before = frameBefore(study, run, frame);
         return before ? difference(frame.solution, before->solution) : std::vector<double>();
@@ -207,7 +227,7 @@ std::vector<double> solveForReference(const Problem& problem, Monitor& monitor) 
     if (run->outcome.verdict == Verdict::cancelled)
         throw Cancelled();
     // It may stall just short of a tolerance that is so near the rounding.
-    if (!isSuccess(run->outcome.verdict) && !(run->residual < 1e-11))
+    if (!isSuccess(run->outcome.verdict) && !(run->errorEstimate < 1e-9))
         throw InputError("The error needs a reference solution, and auto found none. " + run->outcome.reason);
     return run->frames.back()->solution;
 }

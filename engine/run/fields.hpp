@@ -36,8 +36,13 @@ std::string whyNotReplayed(const Study& study, std::size_t run);
 /// Where a run's timeline ends. While the run goes on, that is its newest frame.
 std::int64_t lastIteration(const Run& run);
 
+/// What a run that has frames gives as its answer: its last iterate, or its start if Run::returnsStart.
+std::vector<double> resultOf(const Problem& problem, const Run& run);
+/// x less Study::reference, which the study must have, and less any constant on a floating part.
+std::vector<double> errorOf(const Study& study, const std::vector<double>& x);
+
 /// One value for each unknown; none if the study lacks what the field needs.
-/// The error is x less Study::reference, and the update is x less that of frameBefore().
+/// The update is x less that of frameBefore().
 /// Without Run::settled, the iterations at which the unknowns settled are judged from the stored frames.
 std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame& frame, Field field);
 /// The same with NodeMap::components values for each node of the problem's mesh, if it has one.

@@ -142,6 +142,15 @@ void chooseAttempts(Plan& plan, const Problem& problem, const RunRequest& reques
         fmt::format("Chose {}: {}.{}{}", choice.methods.front(), choice.why, plan.why.empty() ? "" : " ", plan.why);
 }
 
+/// CG and the stationary methods take the same steps in any units. The other Krylov methods lower the residual's norm,
+/// and so neglect the light rows. One that is asked for with no preconditioner is left as the textbook has it.
+bool needsScaling(const MatrixFacts& facts, Method asked, Method method) {
+    constexpr double harmfulSpread = 1e4;
+    const MethodTraits& traits = method.info->traits;
+    return traits.krylov && !traits.needsSymmetry && (asked.preconditioner != nullptr || asked.info != method.info) &&
+           std::max(facts.rowSpread, facts.outsizedColumns.worst) > harmfulSpread;
+}
+
 } // namespace
 
 Plan planRun(const Problem& problem, const RunRequest& request) {
@@ -154,10 +163,12 @@ Plan planRun(const Problem& problem, const RunRequest& request) {
         plan.attempts = {{method, request.settings}};
     if (method.info->name == "sparse-lu" && request.settings.treatments != Treatments{})
         plan.why = "Sparse LU orders and pivots for itself, so it takes no treatment.";
-    for (Attempt& attempt : plan.attempts)
+    for (Attempt& attempt : plan.attempts) {
+        attempt.settings.treatments.scale |= needsScaling(problem.facts, method, attempt.method);
         std::erase_if(attempt.settings.kernels, [&](const std::string& name) {
             return std::ranges::count(attempt.method.info->kernels, name, &KernelInfo::name) == 0;
         });
+    }
     return plan;
 }
 

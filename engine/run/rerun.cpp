@@ -21,7 +21,7 @@ std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Devi
     if (!device.isGpu())
         attempt.settings.gpuMemory.reset();
     return std::make_unique<Solver>(*problem.system, problem.facts.symmetric, attempt.method, attempt.settings, device,
-                                    monitor);
+                                    monitor, problem.facts.floatingParts);
 }
 
 void requireRepeatable(const Run& run) {
@@ -55,9 +55,9 @@ void Rerun::begin(const Run& run, Monitor& monitor) {
     const Plan plan = planRun(problem_, request);
     const auto planned =
         std::ranges::find(plan.attempts, run.method, [](const Attempt& attempt) { return attempt.method.name(); });
-    solver_ = makeSolver(
-        problem_, planned != plan.attempts.end() ? *planned : Attempt{Method::parse(run.method), request.settings},
-        run.device, monitor);
+    Attempt attempt = planned != plan.attempts.end() ? *planned : Attempt{Method::parse(run.method), request.settings};
+    attempt.settings.treatments.scale = request.settings.treatments.scale || run.scaledUnasked;
+    solver_ = makeSolver(problem_, attempt, run.device, monitor);
     batches_ = {};
     compare(run, 0);
 }

@@ -31,8 +31,10 @@ struct Run : SolveRecord {
     std::string method; ///< what really runs, such as "cg+amg" for `auto` or "qmrcgstab+jacobi" for `pqmrcgstab`
     Device device;
     std::string choice; ///< why `auto` took this method and device, and what it tried before
+    bool scaledUnasked = false; ///< its method needed the system scaled
+    bool returnsStart = false;  ///< it failed, and its last iterate is worse than its start
 
-    /// By ascending iteration. The last one of a run that has ended is its result; there is none if it never began.
+    /// By ascending iteration. A run that has ended has its last iterate here, unless it never began.
     std::vector<std::shared_ptr<const Frame>> frames;
     /// For each unknown, the iteration from which it stayed near its last value; null if that was not watched.
     std::shared_ptr<const std::vector<double>> settled;

@@ -70,6 +70,7 @@ void Runner::prepare(Monitor& monitor) {
 void Runner::beginAttempt(Monitor& monitor) {
     const Attempt& attempt = plan_.attempts[attempt_];
     run_.method = attempt.method.name();
+    run_.scaledUnasked = attempt.settings.treatments.scale && !run_.request.settings.treatments.scale;
     if (auto refusal = whyUnsuitable(problem_, attempt.method, attempt.settings.treatments)) {
         run_.outcome = std::move(*refusal);
     } else if (attempt.method.info->name == "sparse-lu") {
@@ -154,37 +155,56 @@ void Runner::takeFrame() {
 void Runner::adopt(const SolveRecord& record) {
     static_cast<SolveRecord&>(run_) = record;
     run_.setupSeconds += earlierSeconds_;
+    if (run_.scaledUnasked)
+        run_.notes.insert(run_.notes.begin(), "The system was scaled, as this method would neglect its light rows.");
     if (!whyNotOnGpu_.empty())
         run_.notes.insert(run_.notes.begin(), whyNotOnGpu_);
 }
 
-bool Runner::fallsBack() const {
+std::optional<std::size_t> Runner::nextAttempt() const {
     const SolveSettings& asked = run_.request.settings;
     const Verdict verdict = run_.outcome.verdict;
     const bool atUsersLimit = verdict == Verdict::limit && run_.iterations >= asked.maxIterations;
-    // A run that was cut short has not shown that rounding stops it.
-    const bool atFloor = verdict != Verdict::limit && run_.residual < 1e-2 &&
-                         run_.backwardError < (asked.precision == Precision::float32 ? 1e-6 : 1e-14);
     const bool deviceIsLost = verdict == Verdict::failed && run_.device.isGpu() && gpuLoss();
-    return attempt_ + 1 < plan_.attempts.size() && !isSuccess(verdict) && !cancelled_ && !atUsersLimit && !atFloor &&
-           !deviceIsLost;
+    const std::size_t last = plan_.attempts.size() - 1;
+    if (attempt_ == last || isSuccess(verdict) || cancelled_ || atUsersLimit || deviceIsLost)
+        return std::nullopt;
+    // Rounding stops every iteration alike, but not a direct solve, which refines in extended precision.
+    const bool atFloor = verdict == Verdict::stagnated && !run_.outcome.blamesMethod && run_.residual < 1e-2;
+    if (!atFloor)
+        return attempt_ + 1;
+    const bool direct = plan_.attempts[last].method.info->name == "sparse-lu";
+    return direct && asked.precision != Precision::float32 ? std::optional(last) : std::nullopt;
+}
+
+void Runner::returnStartIfBetter() {
+    if (isSuccess(run_.outcome.verdict) || cancelled_ || run_.frames.empty() || run_.iterations == 0 ||
+        run_.outcome.verdict == Verdict::failed || run_.residual <= run_.history.front())
+        return;
+    run_.returnsStart = true;
+    run_.notes.emplace_back("The last iterate is worse than the start, so the start is the result.");
+    run_.residual = run_.history.front();
+    run_.backwardError = run_.errorEstimate =
+        problem_.system->start.empty() ? 1 : std::numeric_limits<double>::quiet_NaN();
 }
 
 /// Keeps an ended attempt as the result, or clears the way for the next.
 void Runner::conclude() {
-    if (!fallsBack())
+    if (!nextAttempt())
         takeFrame(); // which may fail too
     const bool leavesGpu = run_.outcome.verdict == Verdict::failed && run_.device.isGpu() && !run_.request.device;
     if (leavesGpu && !cancelled_) {
         whyNotOnGpu_ = run_.outcome.reason + " So it started again on the CPU.";
         run_.device = Device::cpu();
-    } else if (fallsBack()) {
+    } else if (const auto next = nextAttempt()) {
+        attempt_ = *next;
         run_.choice +=
             fmt::format(" {} ended as {} after {}, so {} took over.", run_.method, verdictName(run_.outcome.verdict),
-                        counted(run_.iterations, "iteration"), plan_.attempts[++attempt_].method.name());
+                        counted(run_.iterations, "iteration"), plan_.attempts[attempt_].method.name());
     } else {
         if (run_.outcome.blamesMethod && !plan_.lastRemedy.empty())
             run_.outcome.remedy = plan_.lastRemedy;
+        returnStartIfBetter();
         if (!cancelled_) // else its memory is freed once the verdicts are out
             solver_.reset();
         return;

@@ -38,7 +38,9 @@ private:
     void adopt(const SolveRecord& record);
     void takeFrame();
     void conclude();
-    bool fallsBack() const;
+    /// The attempt that is to take over from one that has ended, if any.
+    std::optional<std::size_t> nextAttempt() const;
+    void returnStartIfBetter();
 
     const Problem& problem_;
     Plan plan_;

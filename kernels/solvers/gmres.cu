@@ -109,8 +109,9 @@ struct EndColumn {
         rhs[j + 1] = -s[j] * rhs[j];
         rhs[j] *= c[j];
         progress->record(fabs(rhs[j + 1]));
-        if (j + 1 == h.length)
-            progress->stop(cycleEnded);
+        // Even at its target the method cannot go on without a restart.
+        if (j + 1 == h.length && progress->halt != blewUp)
+            progress->halt = cycleEnded;
     }
 };
 

@@ -1,5 +1,7 @@
 #include "kernels/solvers/referee.hpp"
 
+#include "kernels/sparse/unit_blocks.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,18 +24,22 @@ std::int64_t patienceFor(Method method, const SolveSettings& settings, Index unk
 
 } // namespace
 
-Referee::Referee(Method method, const SolveSettings& settings, Index unknowns)
-    : method_(method), settings_(settings), patience_(patienceFor(method, settings, unknowns)) {}
+Referee::Referee(Method method, const SolveSettings& settings, Index unknowns, double spread)
+    : method_(method), settings_(settings), patience_(patienceFor(method, settings, unknowns)), spread_(spread) {}
 
-Referee::Ruling Referee::begin(const Accuracy& accuracy) {
+Ruling Referee::begin(const Accuracy& accuracy) {
     firstResidual_ = atLastCheck_ = bestAtRestart_ = accuracy.residual;
     nextCheck_ = std::min(shortestCheckInterval, settings_.maxIterations);
     // Healthy runs rise too: SOR by tens, BiCGSTAB by many powers of ten.
     ceiling_ = std::max(1.0, accuracy.residual) * (method_.info->traits.krylov ? 1e24 : 1e12);
-    if (accuracy.meets(settings_.tolerance))
-        return {convergedOutcome(accuracy, settings_.tolerance)};
-    if (accuracy.residual == 0)
-        return {floorOutcome(accuracy, false)};
+    // Heavy rows with no load of their own rise by as much again as they outweigh the others.
+    if (spread_ > evenSpread && std::isfinite(spread_))
+        ceiling_ *= std::min(spread_, 1e60);
+    if (accuracy.meets(settings_.tolerance) || accuracy.residual == 0) {
+        Ruling ruling = heedError(0, notHalted, accuracy);
+        ruling.restart = true;
+        return ruling;
+    }
     if (!std::isfinite(accuracy.residual))
         return {{Verdict::diverged, "The start vector's residual overflows.", "Start from zero."}};
     if (settings_.maxIterations == 0)
@@ -41,14 +47,38 @@ Referee::Ruling Referee::begin(const Accuracy& accuracy) {
     return restart(accuracy);
 }
 
-Referee::Ruling Referee::review(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+Ruling Referee::review(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+    if (!accuracy.meets(settings_.tolerance) && (halt == blewUp || !std::isfinite(accuracy.residual)))
+        return {divergence(history.back())};
+    if (!byError_)
+        if (Ruling ruling = heedResidual(history, halt, expected, accuracy); !isSuccess(ruling.outcome.verdict))
+            return ruling;
+    return heedError(std::ssize(history) - 1, halt, accuracy);
+}
+
+Ruling Referee::heedError(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
+    if (!byError_) {
+        byError_.emplace(settings_, patience_);
+        halt = halt == reachedTarget && accuracy.residual > 0 ? notHalted : halt;
+        target_ = 0;
+    }
+    Ruling ruling = byError_->review(iteration, halt, accuracy);
+    nextCheck_ = std::min(byError_->nextCheck(), settings_.maxIterations);
+    if (ruling.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
+        return {{Verdict::limit,
+                 fmt::format("The limit of {} iteration{} was reached at a residual of {:.2g}, but with an estimated "
+                             "error of {:.1g}.",
+                             iteration, iteration == 1 ? "" : "s", accuracy.residual, byError_->error()),
+                 "Raise the limit, or use a faster method."}};
+    return ruling;
+}
+
+Ruling Referee::heedResidual(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
     const auto iteration = static_cast<std::int64_t>(history.size()) - 1;
     if (accuracy.meets(settings_.tolerance))
-        return {convergedOutcome(accuracy, settings_.tolerance)};
+        return {{Verdict::converged}};
     if (accuracy.residual <= settings_.tolerance && accuracy.noise() >= settings_.tolerance)
-        return {floorOutcome(accuracy, false)};
-    if (halt == blewUp || !std::isfinite(accuracy.residual))
-        return {divergence(history.back())};
+        return {{Verdict::atPrecision}};
 
     Ruling ruling = decide(history, halt, expected, accuracy);
     if (iteration == nextCheck_) {
@@ -59,18 +89,18 @@ Referee::Ruling Referee::review(std::span<const double> history, Halt halt, doub
             ruling = heedTrend(history, accuracy, ruling.restart);
     }
     if (ruling.outcome.verdict == Verdict::stagnated && accuracy.atPrecision())
-        return {floorOutcome(accuracy, false)};
+        return {{Verdict::atPrecision}};
     if (ruling.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
         return {limit(history, accuracy)};
     return ruling;
 }
 
-Referee::Ruling Referee::decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+Ruling Referee::decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
     const bool single = settings_.precision == Precision::float32;
     // A stationary method's own rounding adds up over its sweeps, and a restart costs it little.
     const double floor = single ? 1e-6 : method_.info->traits.krylov ? 1e-14 : 1e-12, tolerance = settings_.tolerance;
     const bool nearFloor = accuracy.backwardError() < floor;
-    const Outcome atFloor = floorOutcome(accuracy, single);
+    const Outcome atFloor = floorOutcome(accuracy);
 
     if (halt == indefiniteMatrix || halt == indefinitePreconditioner)
         return nearFloor ? restartOr(accuracy, atFloor) : Ruling{breakdown(halt)};
@@ -85,7 +115,6 @@ Referee::Ruling Referee::decide(std::span<const double> history, Halt halt, doub
         if (drifted || target_ > tolerance || aim < tolerance / 2)
             return restartOr(accuracy, atFloor);
         target_ = expected * aim / accuracy.residual;
-        // The halt hides that this was also the last step of a cycle.
         return method_.info->traits.restart ? restartOr(accuracy, atFloor) : Ruling{};
     }
     if (drifted || (nearFloor && accuracy.residual > atLastCheck_ / 2 && halt == notHalted))
@@ -97,7 +126,7 @@ Referee::Ruling Referee::decide(std::span<const double> history, Halt halt, doub
     return {};
 }
 
-Referee::Ruling Referee::restart(const Accuracy& accuracy) {
+Ruling Referee::restart(const Accuracy& accuracy) {
     constexpr double reachInSingle = 1e-4;
     const double tolerance = settings_.tolerance, noise = accuracy.noise();
     atRestart_ = accuracy.residual;
@@ -109,7 +138,7 @@ Referee::Ruling Referee::restart(const Accuracy& accuracy) {
     return {{}, true};
 }
 
-Referee::Ruling Referee::restartOr(const Accuracy& accuracy, Outcome otherwise) {
+Ruling Referee::restartOr(const Accuracy& accuracy, Outcome otherwise) {
     constexpr int mostFruitless = 3;
     fruitlessRestarts_ = accuracy.residual < bestAtRestart_ / 2 ? 0 : fruitlessRestarts_ + 1;
     if (fruitlessRestarts_ == 0)
@@ -122,7 +151,7 @@ Referee::Ruling Referee::restartOr(const Accuracy& accuracy, Outcome otherwise) 
     return ruling;
 }
 
-Referee::Ruling Referee::heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting) {
+Ruling Referee::heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting) {
     const MethodTraits& traits = method_.info->traits;
     Outcome outcome = judgeTrend(history);
     // BiCGSTAB's recurrence can stall on a poor shadow vector, and a restart brings another.
@@ -165,6 +194,18 @@ Outcome Referee::judgeTrend(std::span<const double> history) const {
     return now > before && history.back() > 1e4 * std::max(1.0, firstResidual_) && now == history.back()
                ? divergence(now)
                : Outcome{};
+}
+
+Outcome Referee::floorOutcome(const Accuracy& accuracy) const {
+    if (accuracy.atPrecision())
+        return {Verdict::atPrecision};
+    if (settings_.precision == Precision::float32)
+        return {Verdict::stagnated,
+                fmt::format("Single precision cannot bring the residual below {:.2g}.", accuracy.residual),
+                "Use mixed or double precision, or loosen the tolerance."};
+    return {Verdict::stagnated,
+            fmt::format("Restarting no longer helps; the residual stops at {:.2g}.", accuracy.residual),
+            "Use a stronger preconditioner, double precision, or auto.", true};
 }
 
 Outcome Referee::divergence(double residual) const {

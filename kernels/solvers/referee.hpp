@@ -1,22 +1,17 @@
 #pragma once
 
-#include "kernels/solvers/accuracy.hpp"
-#include "kernels/solvers/iteration.hpp"
+#include "kernels/solvers/error_criterion.hpp"
 #include "kernels/solvers/methods.hpp"
-#include "kernels/solvers/settings.hpp"
 
 namespace residua {
 
 /// Decides when to compute the true residual, and then whether a run goes on, restarts or ends. It sees only
 /// iteration numbers and residuals, never a clock, so runs repeat exactly. All residuals are relative to |b|.
+/// Once the residual will do, it hands the run to an ErrorCriterion.
 class Referee {
 public:
-    Referee(Method method, const SolveSettings& settings, Index unknowns);
-
-    struct Ruling {
-        Outcome outcome; ///< `running` to go on
-        bool restart = false;
-    };
+    /// `spread` is the system's scaleSpread().
+    Referee(Method method, const SolveSettings& settings, Index unknowns, double spread);
 
     /// Before the first iteration.
     Ruling begin(const Accuracy& accuracy);
@@ -27,8 +22,14 @@ public:
     /// The method halts when it expects a residual below the first, or reports one above the second.
     double target() const { return target_; }
     double ceiling() const { return ceiling_; }
+    /// Null until the residual will do.
+    const ErrorCriterion* errorCriterion() const { return byError_ ? &*byError_ : nullptr; }
 
 private:
+    Ruling heedError(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
+    /// A verdict of success stands for "the residual will do".
+    Ruling heedResidual(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
+    Outcome floorOutcome(const Accuracy& accuracy) const;
     Ruling decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
     Ruling restart(const Accuracy& accuracy);
     /// Restarts, unless the last few such restarts gained nothing.
@@ -43,6 +44,8 @@ private:
     Method method_;
     SolveSettings settings_;
     std::int64_t patience_; ///< iterations without progress that make a stall
+    double spread_;
+    std::optional<ErrorCriterion> byError_;
     std::int64_t nextCheck_ = 0, secondChanceAt_ = 0;
     double target_ = 0, ceiling_ = 0;
     double firstResidual_ = 0, atRestart_ = 0, atLastCheck_ = 0, bestAtRestart_ = 0;

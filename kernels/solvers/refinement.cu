@@ -36,9 +36,21 @@ struct KeepResidual {
 struct MagnitudeSquare {
     const double* b;
     const double* weights;
+    double* magnitudes; ///< null unless they are to be kept
     RESIDUA_HD Sums<2> operator()(Index i, double product) const {
-        const double size = (weights != nullptr ? weights[i] : 1) * (fabs(b[i]) + product);
+        const double magnitude = fabs(b[i]) + product, size = (weights != nullptr ? weights[i] : 1) * magnitude;
+        if (magnitudes != nullptr)
+            magnitudes[i] = magnitude;
         return {{size * size, 0}};
+    }
+};
+
+struct DropRounding {
+    const double* magnitudes;
+    double* r;
+    RESIDUA_HD Sums<2> operator()(Index i) const {
+        const double value = r[i] = fabs(r[i]) > 0x1p-50 * magnitudes[i] ? r[i] : 0;
+        return {{value * value, 0}};
     }
 };
 
@@ -67,7 +79,7 @@ template <class Real>
 class RefinementIn final : public Refinement {
 public:
     RefinementIn(const SetupContext& context, Method method, std::span<const double> b, std::span<const double> x,
-                 std::span<const double> weights)
+                 std::span<const double> weights, const Units* units)
         : exec_(context.exec), n_(context.unknowns()), progress_(context.progress), order_(context.matrix.order()),
           roundsToSingle_(context.settings.precision == Precision::float32) {
         exec_.prepareReductions();
@@ -89,6 +101,7 @@ public:
         r_ = Buffer<double>(exec_, n_);
         weights_ = forReading(weights);
         squares_ = Buffer<Sums<2>>::zeros(exec_, 2);
+        estimator_.emplace(*a_, units, order_, xIsZero_);
         if constexpr (std::is_same_v<Real, double>)
             innerB_ = method_->keepsRhs() ? Buffer<Real>(exec_, n_) : r_.borrow();
         else
@@ -107,10 +120,28 @@ public:
         multiply(*a_, trial_.data(), KeepResidual{b_.data(), weights_.data(), r_.data()},
                  StoreAt<Sums<2>>{squares_.data()});
         if (withMagnitude)
-            multiply<true>(exec_, a_->view(), trial_.data(), MagnitudeSquare{b_.data(), weights_.data()},
+            multiply<true>(exec_, a_->view(), trial_.data(), MagnitudeSquare{b_.data(), weights_.data(), estimator_->magnitudes()},
                            StoreAt<Sums<2>>{squares_.data() + 1});
         const std::vector<Sums<2>> squares = squares_.download();
         return {std::sqrt(squares[0][0]), withMagnitude ? std::sqrt(squares[1][0]) : 0, std::sqrt(squares[0][1])};
+    }
+
+    ErrorEstimate estimateError(const Accuracy& norms) override {
+        return estimator_->estimate(trial_.data(), b_.data(), r_.data(), norms);
+    }
+
+    void pin() override { estimator_->pin(); }
+
+    void replace(std::span<const double> x) override {
+        trial_.copyFrom(upload(x).data());
+        x_.copyFrom(trial_.data());
+        xIsZero_ = false;
+        done_ = 0;
+    }
+
+    double dropRounding() override {
+        reduce(exec_, n_, DropRounding{estimator_->magnitudes(), r_.data()}, StoreAt<Sums<2>>{squares_.data()});
+        return std::sqrt(squares_.read()[0]);
     }
 
     void restart(double scale) override {
@@ -203,6 +234,7 @@ private:
     Buffer<Sums<2>> squares_;
     Buffer<Real> innerB_;
     std::shared_ptr<const Operator<double>> a_;
+    std::optional<ErrorEstimator> estimator_;
     std::unique_ptr<Iteration<Real>> method_;
     Replay replay_;
     std::vector<double> variance_; ///< once the method is gone
@@ -213,10 +245,10 @@ private:
 } // namespace
 
 std::unique_ptr<Refinement> Refinement::make(const SetupContext& setup, Method method, std::span<const double> b,
-                                             std::span<const double> x, std::span<const double> weights) {
+                                             std::span<const double> x, std::span<const double> weights, const Units* units) {
     if (setup.settings.precision == Precision::float64)
-        return std::make_unique<RefinementIn<double>>(setup, method, b, x, weights);
-    return std::make_unique<RefinementIn<float>>(setup, method, b, x, weights);
+        return std::make_unique<RefinementIn<double>>(setup, method, b, x, weights, units);
+    return std::make_unique<RefinementIn<float>>(setup, method, b, x, weights, units);
 }
 
 } // namespace residua

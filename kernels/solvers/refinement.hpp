@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/solvers/error_estimator.hpp"
 #include "kernels/solvers/setup.hpp"
 
 namespace residua {
@@ -16,12 +17,22 @@ struct Measurement {
 class Refinement {
 public:
     /// `b` and `x` are for setup.matrix; an empty `x` is zero. The rows' `weights` in a measurement are 1 if empty.
+    /// `units` is null for a well-scaled system.
     static std::unique_ptr<Refinement> make(const SetupContext& setup, Method method, std::span<const double> b,
-                                            std::span<const double> x, std::span<const double> weights);
+                                            std::span<const double> x, std::span<const double> weights, const Units* units);
     virtual ~Refinement() = default;
 
     /// Of x + e. It does not disturb the method. The magnitude takes a second product.
     virtual Measurement measure(bool withMagnitude) = 0;
+    /// Of the x + e just measured with its magnitude, whose `norms` those are.
+    virtual ErrorEstimate estimateError(const Accuracy& norms) = 0;
+    /// See ErrorEstimator::pin().
+    virtual void pin() = 0;
+    /// Takes another x, with e = 0. A measurement and a restart must follow.
+    virtual void replace(std::span<const double> x) = 0;
+    /// Zeroes the rows of that measurement's residual which are only rounding, and returns the norm of the rest. The
+    /// rounding of heavy rows would otherwise be all that a restarted method sees. Only for a badly scaled system.
+    virtual double dropRounding() = 0;
     /// Makes the x + e just measured the new x, and starts the method on its residual, divided by `scale`.
     virtual void restart(double scale) = 0;
     /// Queues so many iterations; those that follow a halt do nothing.

@@ -16,6 +16,13 @@ struct TrueResidual {
     bool operator==(const TrueResidual&) const = default;
 };
 
+/// An estimate of |x - exact| / |exact|, in the worst block of unknowns that share a unit.
+struct EstimatedError {
+    std::int64_t iteration;
+    double error;
+    bool operator==(const EstimatedError&) const = default;
+};
+
 /// What it took to solve with a matrix that does not fit on the GPU.
 struct StreamingReport {
     double residentShare = 0;   ///< of the matrix's bytes
@@ -43,6 +50,10 @@ struct SolveRecord {
     /// Of the solution that the run ended with; NaN until then.
     double residual = std::numeric_limits<double>::quiet_NaN();
     double backwardError = std::numeric_limits<double>::quiet_NaN();
+    double errorEstimate = std::numeric_limits<double>::quiet_NaN();
+    /// From the iteration on at which the residual would have ended the run, had the error not been too large.
+    /// Empty if it never was.
+    std::vector<EstimatedError> heldBackBy;
     int restarts = 0;
 
     std::optional<double> omega;    ///< as given or as chosen

@@ -1,6 +1,7 @@
 #include "kernels/solvers/solver.hpp"
 
 #include "kernels/exec/stopwatch.hpp"
+#include "kernels/solvers/null_drift.hpp"
 #include "kernels/solvers/referee.hpp"
 #include "kernels/solvers/refinement.hpp"
 #include "kernels/solvers/scaled_system.hpp"
@@ -25,28 +26,46 @@ struct Placement {
 
 } // namespace
 
+SolveRecord zeroLoadRecord(bool noUnknowns) {
+    return {.outcome = {Verdict::converged, noUnknowns ? "There are no unknowns: every value is fixed."
+                                                       : "The right-hand side is zero, so the solution is zero."},
+            .history = {0},
+            .residual = 0,
+            .backwardError = 0,
+            .errorEstimate = 0};
+}
+
 class Solver::State {
 public:
     State(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-          Monitor& monitor)
+          Monitor& monitor, std::span<const std::vector<Index>> floatingParts)
         : given_(system.matrix.get()), treated_(system, symmetric, settings.treatments, monitor),
           system_(treated_.system()), method_(method), settings_(settings), scaled_(system_),
-          referee_(method, settings, system.matrix->rows) {
+          spread_(system.stencil ? 1 : scaleSpread(*given_)), referee_(method, settings, given_->rows, spread_),
+          floatingParts_(treated_.carrySets(floatingParts)),
+          waypoint_(method.info->traits.krylov ? 100 * settings.tolerance : 0) {
         if (method.info->traits.needsSymmetry && symmetric && !treated_.symmetric())
             throw Unsuitable("The method needs a symmetric matrix, and with its rows exchanged this one is not.",
                              "Use qmrcgstab, bicgstab or gmres, or do not permute.");
-        record.notes = treated_.notes();
         if (scaled_.rhsNorm() == 0) {
-            record.outcome = {Verdict::converged,
-                              system.rhs.empty() ? "There are no unknowns: every value is fixed."
-                                                 : "The right-hand side is zero, so the solution is zero.",
-                              ""};
-            record.history = {0};
-            record.residual = record.backwardError = 0;
+            record = zeroLoadRecord(system.rhs.empty());
             return;
         }
+        record.notes = treated_.notes();
+        monitor.report("Setting up", -1);
+        const bool searched = spread_ > evenSpread || !(system.stencil || given_->isDense());
+        if (auto clusters = searched ? findClusters(scaled_.matrix(), treated_.symmetric()) : std::vector<Index>();
+            spread_ > evenSpread || !clusters.empty()) {
+            units_ = {findUnitBlocks(*given_, system.rhs, symmetric), &scaled_.matrix(), treated_.unknownFactors(), std::move(clusters)};
+            units_->blocks.blockOf = treated_.carryLabels(std::move(units_->blocks.blockOf));
+        }
         placeOrStream(device, monitor);
-        const Accuracy accuracy = measure();
+        Accuracy accuracy = measure();
+        // From zero the error is the solution.
+        if (scaled_.start().empty())
+            accuracy.estimate.error = 1;
+        else
+            accuracy.estimate = placement_->refinement->estimateError(accuracy);
         record.history = {accuracy.residual};
         methodsHistory_ = {methodsResidual_ / scaled_.rhsNorm()};
         obey(referee_.begin(accuracy), accuracy);
@@ -68,7 +87,7 @@ public:
 
     void cancel() {
         if (record.outcome.verdict == Verdict::running)
-            end({Verdict::cancelled, "The run was cancelled.", "Run it again to finish it."}, measure());
+            end({Verdict::cancelled, "The run was cancelled.", "Run it again to finish it."}, appraise());
     }
 
     Iterate iterate() {
@@ -131,7 +150,7 @@ private:
         record.cost = {};
         const SetupContext setup{at.exec, at.matrix, system_, treated_.symmetric(), settings_, at.progress.data(),
                                  record,  monitor,   streamTo};
-        at.refinement = Refinement::make(setup, method_, scaled_.rhs(), scaled_.start(), treated_.residualWeights());
+        at.refinement = Refinement::make(setup, method_, scaled_.rhs(), scaled_.start(), treated_.residualWeights(), units_ ? &*units_ : nullptr);
     }
 
     /// Whether the rows are scaled, so that the method's norm of a residual is not the user's.
@@ -140,9 +159,11 @@ private:
     /// The relative residual of the treated system that a norm of 1 in the method stands for.
     double unit() const { return scale_ / scaled_.rhsNorm(); }
 
+    double target() const { return std::max(referee_.target(), waypoint_); }
+
     void runBatch(int iterations) {
         Placement& at = *placement_;
-        progress_ = {.target = isWeighted() ? 0 : referee_.target() / unit(),
+        progress_ = {.target = isWeighted() ? 0 : target() / unit(),
                      .ceiling = referee_.ceiling() / unit(),
                      .expected = progress_.expected};
         at.progress.copyFrom(&progress_);
@@ -162,20 +183,43 @@ private:
         takeNorms(false);
         methodsHistory_.push_back(record.history.back());
         record.history.back() *= weight_;
-        if (progress_.halt == notHalted && progress_.expected * unit() * weight_ <= referee_.target())
+        if (progress_.halt == notHalted && progress_.expected * unit() * weight_ <= target())
             progress_.halt = reachedTarget;
     }
 
     void review() {
-        const Accuracy accuracy = measure();
+        const double expected = progress_.expected * unit() * weight_;
+        auto halt = static_cast<Halt>(progress_.halt);
+        if (halt == reachedTarget && waypoint_ > referee_.target() && expected > referee_.target())
+            halt = notHalted;
+        if (progress_.halt == reachedTarget || expected <= waypoint_)
+            waypoint_ = 0;
+        if (keepOutOfNullSpace() && (halt == notHalted || halt == reachedTarget))
+            halt = cycleEnded;
+        const Accuracy accuracy = appraise();
+        if (halt == notHalted && record.iterations < referee_.nextCheck())
+            return;
         // The user's norm may rise for long while a scaled method gains ground, so the trend is the method's own.
         std::vector<double> trend;
         if (isWeighted())
             for (const double residual : methodsHistory_)
                 trend.push_back(residual * weight_);
-        obey(referee_.review(isWeighted() ? trend : record.history, static_cast<Halt>(progress_.halt),
-                             progress_.expected * unit() * weight_, accuracy),
+        obey(referee_.review(isWeighted() ? trend : record.history, halt, progress_.expected * unit() * weight_,
+                             accuracy),
              accuracy);
+    }
+
+    /// True if x was moved, after which the method must restart.
+    bool keepOutOfNullSpace() {
+        if (floatingParts_.empty())
+            return false;
+        Refinement& refinement = *placement_->refinement;
+        refinement.measure(false);
+        std::vector<double> x = refinement.solution();
+        if (!removeNullDrift(x, scaled_.start(), floatingParts_, treated_.unknownFactors()))
+            return false;
+        refinement.replace(x);
+        return true;
     }
 
     Measurement takeNorms(bool withMagnitude) {
@@ -194,13 +238,36 @@ private:
         return accuracy;
     }
 
-    void obey(Referee::Ruling ruling, const Accuracy& accuracy) {
-        if (ruling.outcome.verdict != Verdict::running) {
+    /// The estimator learns from each of these, so only the Referee's checks may ask, never someone who watches.
+    Accuracy appraise() {
+        Accuracy accuracy = measure();
+        accuracy.estimate = placement_->refinement->estimateError(accuracy);
+        return accuracy;
+    }
+
+    void obey(Ruling ruling, Accuracy accuracy) {
+        const bool goesOn = ruling.outcome.verdict == Verdict::running;
+        const ErrorCriterion* byError = referee_.errorCriterion();
+        if (byError != nullptr) {
+            waypoint_ = 0;
+            accuracy.estimate.error = byError->error();
+            if (goesOn || !record.heldBackBy.empty())
+                record.heldBackBy.push_back({record.iterations, byError->error()});
+        }
+        if (!goesOn) {
             end(std::move(ruling.outcome), accuracy);
-        } else if (ruling.restart) {
+            return;
+        }
+        Refinement& refinement = *placement_->refinement;
+        if (ruling.pin)
+            refinement.pin();
+        if (ruling.restart) {
+            constexpr double farAboveRounding = 1e-13;
+            if (byError != nullptr && units_ && !ruling.pin && accuracy.estimate.backwardError > farAboveRounding)
+                methodsResidual_ = refinement.dropRounding();
             record.restarts += record.iterations > 0 ? 1 : 0;
-            scale_ = std::ldexp(1.0, std::ilogb(methodsResidual_));
-            placement_->refinement->restart(scale_);
+            scale_ = methodsResidual_ > 0 ? std::ldexp(1.0, std::ilogb(methodsResidual_)) : 1;
+            refinement.restart(scale_);
         }
     }
 
@@ -208,13 +275,14 @@ private:
         record.outcome = std::move(outcome);
         record.residual = accuracy.residual;
         record.backwardError = accuracy.backwardError();
+        record.errorEstimate = accuracy.estimate.error;
         if (!isSuccess(record.outcome.verdict) || (!scaled_.changesSolution() && settings_.treatments == Treatments{}))
             return;
         placement_->refinement->end();
         if (std::vector<double> x = placement_->refinement->solution();
             !scaled_.unscaleSolution(x) || !treated_.restoreSolution(x)) {
             record.outcome = ScaledSystem::outOfRange();
-            record.residual = record.backwardError = std::numeric_limits<double>::quiet_NaN();
+            record.residual = record.backwardError = record.errorEstimate = std::numeric_limits<double>::quiet_NaN();
         }
     }
 
@@ -224,7 +292,12 @@ private:
     Method method_;
     SolveSettings settings_;
     ScaledSystem scaled_;
+    double spread_;
     Referee referee_;
+    std::optional<Units> units_; ///< if the system is badly scaled
+    std::vector<std::vector<Index>> floatingParts_;
+    /// A residual at which a Krylov method halts once, so that even a short run gives its estimator an earlier iterate.
+    double waypoint_;
     std::optional<Placement> placement_;
     Progress progress_;
     double scale_ = 1;
@@ -234,9 +307,9 @@ private:
 };
 
 Solver::Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-               Monitor& monitor) {
+               Monitor& monitor, std::span<const std::vector<Index>> floatingParts) {
     const Stopwatch watch;
-    state_ = std::make_unique<State>(system, symmetric, method, settings, device, monitor);
+    state_ = std::make_unique<State>(system, symmetric, method, settings, device, monitor, floatingParts);
     state_->record.setupSeconds = watch.seconds();
 }
 

@@ -15,6 +15,9 @@ struct Iterate {
     std::vector<double> residual;
 };
 
+/// The record of a solve whose right-hand side is zero, or has no rows.
+SolveRecord zeroLoadRecord(bool noUnknowns);
+
 /// One method solving one system on one device, a batch of iterations at a time.
 /// How the iterations are split into batches, and whether anyone looks at them, does not change the result.
 class Solver {
@@ -22,9 +25,10 @@ public:
     /// Does the set-up. `system` must outlive the solver; it is square, and has no zero on its diagonal if the method
     /// or the preconditioner divides by it and no treatment fills it. With the CPU as the device, settings.gpuMemory
     /// makes a method that can stream do so through host memory. Whatever the treatments, all results are those of
-    /// `system`. Throws Unsuitable, DeviceError or Cancelled.
+    /// `system`. On each of the `floatingParts` a constant can be added to any solution.
+    /// Throws Unsuitable, DeviceError or Cancelled.
     Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-           Monitor& monitor = Monitor::none());
+           Monitor& monitor = Monitor::none(), std::span<const std::vector<Index>> floatingParts = {});
     ~Solver();
 
     /// Runs so many iterations, or until the run ends. Throws DeviceError.

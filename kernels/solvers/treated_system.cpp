@@ -192,6 +192,37 @@ NearNullSpace TreatedSystem::carryModes(const Matrix& treated) const {
     return space;
 }
 
+std::vector<Index> TreatedSystem::carryLabels(std::vector<Index> labels) const {
+    if (!treated_)
+        return labels;
+    std::vector<Index> carried(labels.size());
+    std::ranges::transform(columnAt_, carried.begin(), [&](Index column) { return labels[column]; });
+    return carried;
+}
+
+std::vector<std::vector<Index>> TreatedSystem::carrySets(std::span<const std::vector<Index>> sets) const {
+    std::vector<std::vector<Index>> carried(sets.begin(), sets.end());
+    if (!treated_)
+        return carried;
+    std::vector<Index> positionOf(columnAt_.size());
+    for (Index position = 0; const Index column : columnAt_)
+        positionOf[column] = position++;
+    for (std::vector<Index>& set : carried)
+        for (Index& unknown : set)
+            unknown = positionOf[unknown];
+    return carried;
+}
+
+std::vector<double> TreatedSystem::unknownFactors() const {
+    if (!treated_)
+        return {};
+    const int greatest = std::ranges::max(columnExponents_);
+    std::vector<double> factors(columnAt_.size());
+    std::ranges::transform(columnAt_, factors.begin(),
+                           [&](Index column) { return std::ldexp(1.0, columnExponents_[column] - greatest); });
+    return factors;
+}
+
 bool TreatedSystem::restoreSolution(std::vector<double>& x) const {
     if (!treated_)
         return true;

@@ -24,6 +24,13 @@ public:
     /// With these factors for its rows, this system's |b - Ax| / |b| is the original's. Empty if they are all 1.
     std::span<const double> residualWeights() const { return weights_; }
 
+    /// Turns a value for each of the original's unknowns into one for each of this system's.
+    std::vector<Index> carryLabels(std::vector<Index> labels) const;
+    /// Turns sets of the original's unknowns into sets of this system's.
+    std::vector<std::vector<Index>> carrySets(std::span<const std::vector<Index>> sets) const;
+    /// With these factors, and one for them all, this system's unknowns are the original's. Empty if they are all 1.
+    std::vector<double> unknownFactors() const;
+
     /// Turns a vector of this system's unknowns into the original's. False if that leaves the range of doubles.
     bool restoreSolution(std::vector<double>& x) const;
     /// Likewise for (b - Ax) / |b|.

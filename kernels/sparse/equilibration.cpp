@@ -1,5 +1,7 @@
 #include "kernels/sparse/equilibration.hpp"
 
+#include "kernels/sparse/unit_blocks.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -50,13 +52,16 @@ Equilibration scaleAlike(const Matrix& a, const Exponents& diagonal, Monitor& mo
 }
 
 /// Rows, then columns. The units may differ by rows, by columns or by both, so the columns start from none, half and
-/// all of the diagonal in turn, and the largest diagonal wins.
+/// all of the diagonal and from their blocks' units in turn, and the largest diagonal wins.
 Equilibration scaleApart(const Matrix& a, const Exponents& diagonal, Monitor& monitor) {
+    std::vector<Exponents> starts(3, Exponents(a.rows));
+    for (int halves = 1; halves <= 2; ++halves)
+        divide(starts[halves], diagonal, halves);
+    starts.push_back(unitExponents(a));
     Equilibration best;
     std::int64_t bestSum = std::numeric_limits<std::int64_t>::min();
-    for (int halves = 0; halves <= 2; ++halves) {
-        Equilibration trial{Exponents(a.rows), Exponents(a.rows)};
-        divide(trial.columns, diagonal, halves);
+    for (Exponents& columns : starts) {
+        Equilibration trial{Exponents(a.rows), std::move(columns)};
         divide(trial.rows, largestEntries(a, trial, monitor).rows, 2);
         divide(trial.columns, largestEntries(a, trial, monitor).columns, 2);
         std::int64_t sum = 0;

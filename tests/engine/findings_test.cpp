@@ -111,14 +111,13 @@ TEST(Endings, AutoNeverStopsAtALimitOfItsOwn) {
 
 TEST(Endings, OnlyAResidualNearTheRoundingIsCalledTheBest) {
     const auto isCalledBest = [](double timesNoise) {
-        const Outcome outcome = floorOutcome({.residual = timesNoise * 0x1p-53 * 1e9, .magnitude = 1e9}, false);
+        const Outcome outcome = successOutcome({.residual = timesNoise * 0x1p-53 * 1e9, .magnitude = 1e9}, 1e-8, 1e-7);
         EXPECT_EQ(outcome.verdict, Verdict::atPrecision);
         return outcome.remedy.starts_with("No method");
     };
     EXPECT_TRUE(isCalledBest(0.01));
     EXPECT_TRUE(isCalledBest(1));
     EXPECT_FALSE(isCalledBest(60));
-    EXPECT_TRUE(floorOutcome({.residual = 8.5, .magnitude = 100}, false).reason.ends_with("stops at 8.5."));
 }
 
 TEST(PlantedFaults, ASliverAndACellTurnedOver) {

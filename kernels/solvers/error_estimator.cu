@@ -1,0 +1,288 @@
+#include "kernels/solvers/error_estimator.hpp"
+
+#include "kernels/sparse/product.cuh"
+
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+namespace residua {
+namespace {
+
+using Sketch = ErrorEstimator::Sketch;
+using Member = ErrorEstimator::Member;
+using Shares = ErrorEstimator::Shares;
+constexpr int projections = ErrorEstimator::projections, squares = projections, logReaches = projections + 1;
+constexpr double unitRoundoff = 0x1p-53;
+
+/// One value's share of the projections onto seeded vectors of ±1, and of the squares.
+RESIDUA_HD Sketch sketchOf(Index position, double value) {
+    auto bits = static_cast<std::uint32_t>(position);
+    for (int round = 0; round < 3; ++round) {
+        bits = bits * 0x2c1b3c6dU + 0x297a2d39U;
+        bits ^= bits >> 15;
+    }
+    Sketch sketch;
+    for (int k = 0; k < projections; ++k)
+        sketch.of[k] = (bits >> (8 + k) & 1) != 0 ? value : -value;
+    sketch.of[squares] = value * value;
+    return sketch;
+}
+
+struct SketchAll {
+    const double* x;
+    RESIDUA_HD Sketch operator()(Index i) const { return sketchOf(i, x[i]); }
+};
+
+struct SketchPiece {
+    const Index* start;
+    const Member* members;
+    const double *x, *magnitudes;
+    Sketch* sums;
+
+    RESIDUA_HD void operator()(Index piece) const {
+        Sketch sum;
+        for (Index k = start[piece]; k < start[piece + 1]; ++k) {
+            const Member& member = members[k];
+            sum += sketchOf(member.position, member.factor * x[member.position]);
+            sum.of[logReaches] += log(fmax(member.factor * magnitudes[member.row] / member.entry, DBL_MIN));
+        }
+        sums[piece] = sum;
+    }
+};
+
+struct SpreadFloor {
+    const Index* start;
+    const Member* members;
+    const double* ofPiece;
+    double* floors;
+
+    RESIDUA_HD void operator()(Index piece) const {
+        for (Index k = start[piece]; k < start[piece + 1]; ++k)
+            floors[members[k].position] = ofPiece[piece] / members[k].factor;
+    }
+};
+
+struct SharesOfRow {
+    const double *x, *b, *r, *magnitudes, *floors;
+    CsrView outwards;
+    Shares* kept; ///< null if there are no clusters; else it gets the couplings outwards as part of the load
+
+    RESIDUA_HD Shares operator()(Index row, double ofFloors) const {
+        const double magnitude = fmax(magnitudes[row] + ofFloors, DBL_MIN);
+        const Shares shares{{fabs(r[row]) / magnitude}, {fabs(b[row]) / magnitude}};
+        if (kept != nullptr) {
+            double drive = fabs(b[row]);
+            for (Index k = outwards.start[row]; k < outwards.start[row + 1]; ++k)
+                drive += outwards.values[k] * (fabs(x[outwards.columns[k]]) + floors[outwards.columns[k]]);
+            kept[row] = {{shares.residual.value + unitRoundoff * magnitudes[row] / magnitude}, {drive / magnitude}};
+        }
+        return shares;
+    }
+};
+
+/// For each unknown, the row in which its entry is largest beside that row's others.
+std::vector<Member> membersOf(const Units& units) {
+    const Matrix& matrix = *units.matrix;
+    std::vector<Member> members;
+    members.reserve(matrix.rows);
+    for (Index unknown = 0; unknown < matrix.rows; ++unknown)
+        members.push_back({unknown, unknown, units.factors.empty() ? 1 : units.factors[unknown], DBL_MAX});
+    std::vector<double> weight(matrix.rows);
+    for (Index row = 0; row < matrix.rows; ++row) {
+        double largest = 0;
+        matrix.forEachInRow(row, [&](Index, double value) { largest = std::max(largest, std::abs(value)); });
+        matrix.forEachInRow(row, [&](Index column, double value) {
+            if (std::abs(value) > weight[column] * largest) {
+                weight[column] = std::abs(value) / largest;
+                members[column].row = row;
+                members[column].entry = std::abs(value);
+            }
+        });
+    }
+    return members;
+}
+
+} // namespace
+
+ErrorEstimator::ErrorEstimator(const Operator<double>& a, const Units* units, const Buffer<Index>& order,
+                               bool startsFromZero)
+    : a_(a), blocks_{{.size = a.rows()}}, driven_{true}, total_(a.executor(), 1), hasFallen_(startsFromZero) {
+    if (units == nullptr)
+        return;
+    std::vector<Index> positionOf(a.rows());
+    std::iota(positionOf.begin(), positionOf.end(), 0);
+    for (Index position = 0; const Index unknown : order.download())
+        positionOf[unknown] = position++;
+    placeBlocks(*units, positionOf);
+    if (!units->clusterOf.empty())
+        placeClusters(*units, positionOf);
+}
+
+void ErrorEstimator::placeBlocks(const Units& units, const std::vector<Index>& positionOf) {
+    constexpr Index longestPiece = 64;
+    blocks_ = units.blocks.blocks;
+    driven_ = units.blocks.driven;
+    std::vector<Index> next, pieceStart;
+    Index placed = 0;
+    for (const UnitBlocks::Block& block : blocks_) {
+        for (Index offset = 0; offset < block.size; offset += longestPiece) {
+            pieceStart.push_back(placed + offset);
+            blockOfPiece_.push_back(static_cast<Index>(next.size()));
+        }
+        next.push_back(placed);
+        placed += block.size;
+    }
+    pieceStart.push_back(placed);
+
+    std::vector<Member> members(placed);
+    for (const Member& member : membersOf(units))
+        members[next[units.blocks.blockOf[member.position]]++] = {positionOf[member.position], positionOf[member.row],
+                                                                  member.factor, member.entry};
+
+    Executor& exec = a_.executor();
+    members_ = Buffer<Member>(exec, members);
+    pieceStart_ = Buffer<Index>(exec, pieceStart);
+    pieceSums_ = Buffer<Sketch>(exec, blockOfPiece_.size());
+    pieceFloors_ = Buffer<double>(exec, blockOfPiece_.size());
+    floors_ = Buffer<double>(exec, placed);
+    magnitudes_ = Buffer<double>(exec, placed);
+    totalShares_ = Buffer<Shares>(exec, 1);
+}
+
+void ErrorEstimator::placeClusters(const Units& units, const std::vector<Index>& positionOf) {
+    const Index n = a_.rows();
+    std::vector<Matrix::Entry> entries;
+    clusterAt_.resize(n);
+    for (Index row = 0; row < n; ++row)
+        if (const Index cluster = clusterAt_[positionOf[row]] = units.clusterOf[row]; cluster != noCluster)
+            units.matrix->forEachInRow(row, [&](Index column, double value) {
+                if (units.clusterOf[column] != cluster)
+                    entries.push_back({positionOf[row], positionOf[column], std::abs(value)});
+            });
+    const Matrix outwards = Matrix::fromEntries(n, n, entries);
+    Executor& exec = a_.executor();
+    outwards_ = {n, n, {exec, outwards.rowStart}, {exec, outwards.columns}, {exec, outwards.values}};
+    rowShares_ = Buffer<Shares>(exec, n);
+}
+
+Shares ErrorEstimator::largestShares(const double* x, const double* b, const double* r, const Scales& scales) {
+    Executor& exec = a_.executor();
+    std::vector<double> floors(blockOfPiece_.size());
+    std::ranges::transform(blockOfPiece_, floors.begin(), [&](Index block) { return scales.floor[block]; });
+    pieceFloors_.upload(floors);
+    forEach(exec, static_cast<Index>(floors.size()),
+            SpreadFloor{pieceStart_.data(), members_.data(), pieceFloors_.data(), floors_.data()},
+            a_.rows() / std::ssize(floors));
+    multiply<true>(exec, a_.view(), floors_.data(),
+                   SharesOfRow{x, b, r, magnitudes_.data(), floors_.data(), outwards_.view(), rowShares_.data()},
+                   StoreAt<Shares>{totalShares_.data()});
+    return totalShares_.read();
+}
+
+double ErrorEstimator::largestClusterResidual() const {
+    if (clusterAt_.empty())
+        return 0;
+    std::vector<Shares> clusters(std::ranges::max(clusterAt_) + 1);
+    for (std::size_t position = 0; const Shares& shares : rowShares_.download())
+        if (const Index cluster = clusterAt_[position++]; cluster != noCluster)
+            clusters[cluster] += shares;
+    double largest = 0;
+    for (const auto& [residual, load] : clusters)
+        largest = std::max(largest, load.value > 0 ? residual.value / load.value : 0);
+    return largest;
+}
+
+std::vector<Sketch> ErrorEstimator::sketch(const double* x) const {
+    Executor& exec = a_.executor();
+    if (isEven()) {
+        reduce(exec, a_.rows(), SketchAll{x}, StoreAt<Sketch>{total_.data()});
+        return total_.download();
+    }
+    const auto pieces = static_cast<Index>(blockOfPiece_.size());
+    forEach(exec, pieces, SketchPiece{pieceStart_.data(), members_.data(), x, magnitudes_.data(), pieceSums_.data()},
+            4 * std::int64_t{a_.rows()} / pieces);
+    std::vector<Sketch> blocks(blocks_.size());
+    for (std::size_t piece = 0; const Sketch& sum : pieceSums_.download())
+        blocks[blockOfPiece_[piece++]] += sum;
+    return blocks;
+}
+
+ErrorEstimator::Scales ErrorEstimator::scalesOf(const std::vector<Sketch>& sketches) const {
+    // A block whose solution is zero has no relative error. It is judged against a share of the largest block in its
+    // unit, or of its reach; failing both, against less than any choice of units could leave it.
+    constexpr double ofGroup = 1e-2, ofReach = 1e-4, ofAll = 1e-45;
+    std::vector<double> own, largestInGroup(driven_.size());
+    for (std::size_t k = 0; k < blocks_.size(); ++k) {
+        own.push_back(std::sqrt(sketches[k][squares] / blocks_[k].size));
+        largestInGroup[blocks_[k].group] = std::max(largestInGroup[blocks_[k].group], own.back());
+    }
+    const double largest = std::ranges::max(largestInGroup);
+    Scales scales;
+    for (std::size_t k = 0; k < blocks_.size(); ++k) {
+        const UnitBlocks::Block& block = blocks_[k];
+        const double group = driven_[block.group] ? std::max(largestInGroup[block.group], ofAll * largest) : largest;
+        const double negligible = isEven() ? 0 : ofReach * std::exp(sketches[k][logReaches] / block.size);
+        scales.size.push_back(std::max({own[k], ofGroup * group, negligible, DBL_MIN}));
+        scales.floor.push_back(ofGroup * std::max({own[k], group, negligible}));
+    }
+    return scales;
+}
+
+double ErrorEstimator::distance(const Snapshot& from, const Snapshot& to, const Scales& scales) const {
+    if (from.blocks.empty())
+        return 1;
+    double largest = 0;
+    for (std::size_t k = 0; k < blocks_.size(); ++k) {
+        double sum = 0;
+        for (int p = 0; p < projections; ++p) {
+            const double moved = (to.blocks[k][p] - from.blocks[k][p]) / scales.size[k];
+            sum += moved * moved;
+        }
+        largest = std::max(largest, sum / projections / blocks_[k].size);
+    }
+    return std::min(std::sqrt(largest), 1.0);
+}
+
+ErrorEstimate ErrorEstimator::estimate(const double* x, const double* b, const double* r, const Accuracy& norms) {
+    if (!std::isfinite(norms.magnitude))
+        return {};
+    Snapshot now{norms.backwardError(), sketch(x)};
+    const Scales scales = scalesOf(now.blocks);
+    double load = 1 / norms.magnitude;
+    if (!isEven()) {
+        const Shares found = largestShares(x, b, r, scales);
+        now.backwardError = found.residual.value;
+        load = found.load.value;
+    }
+    now.backwardError += unitRoundoff;
+
+    ErrorEstimate result{.backwardError = now.backwardError,
+                         .residual = now.backwardError / load,
+                         .ofClusters = largestClusterResidual(),
+                         .sinceLast = distance(last_, now, scales),
+                         .sincePinned = distance(pinned_, now, scales)};
+    constexpr double enoughOfAFall = 1e3;
+    double extrapolated = 0;
+    for (const Snapshot& earlier : earlier_) {
+        const double left = std::min(1.0, now.backwardError / earlier.backwardError);
+        extrapolated = std::max(extrapolated, distance(earlier, now, scales) * left);
+        hasFallen_ = hasFallen_ || left < 1 / enoughOfAFall;
+    }
+    // An error need not move x for long, so every row must hold too; the more so for a start that the run has yet to
+    // improve on.
+    const double leastAmplification = isEven() ? 1 : hasFallen_ ? 1e2 : 1e7;
+    result.fromResidual = std::max({result.residual, leastAmplification * now.backwardError, result.ofClusters});
+    result.error = std::max(result.fromResidual, extrapolated);
+
+    constexpr std::size_t mostKept = 8;
+    constexpr double apart = 4;
+    if (earlier_.empty() || std::abs(std::log(now.backwardError / earlier_.back().backwardError)) > std::log(apart))
+        earlier_.push_back(now);
+    if (earlier_.size() > mostKept)
+        earlier_.pop_front();
+    last_ = std::move(now);
+    return result;
+}
+
+} // namespace residua
