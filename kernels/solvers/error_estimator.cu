@@ -11,6 +11,7 @@ namespace {
 
 using Sketch = ErrorEstimator::Sketch;
 using Member = ErrorEstimator::Member;
+using RowShares = ErrorEstimator::RowShares;
 using Shares = ErrorEstimator::Shares;
 constexpr int projections = ErrorEstimator::projections, squares = projections, logReaches = projections + 1;
 constexpr double unitRoundoff = 0x1p-53;
@@ -66,16 +67,18 @@ struct SpreadFloor {
 struct SharesOfRow {
     const double *x, *b, *r, *magnitudes, *floors;
     CsrView outwards;
-    Shares* kept; ///< null if there are no clusters; else it gets the couplings outwards as part of the load
+    RowShares* kept; ///< null if there are no clusters
 
     RESIDUA_HD Shares operator()(Index row, double ofFloors) const {
         const double magnitude = fmax(magnitudes[row] + ofFloors, DBL_MIN);
         const Shares shares{{fabs(r[row]) / magnitude}, {fabs(b[row]) / magnitude}};
         if (kept != nullptr) {
+            // Where the solution has died away, nothing drives a cluster, and nothing need be left in it.
+            constexpr double ofFloor = 1e-4;
             double drive = fabs(b[row]);
             for (Index k = outwards.start[row]; k < outwards.start[row + 1]; ++k)
-                drive += outwards.values[k] * (fabs(x[outwards.columns[k]]) + floors[outwards.columns[k]]);
-            kept[row] = {{shares.residual.value + unitRoundoff * magnitudes[row] / magnitude}, {drive / magnitude}};
+                drive += outwards.values[k] * (fabs(x[outwards.columns[k]]) + ofFloor * floors[outwards.columns[k]]);
+            kept[row] = {(x[row] < 0 ? -r[row] : r[row]) / magnitude, unitRoundoff * magnitudes[row] / magnitude, drive / magnitude};
         }
         return shares;
     }
@@ -154,16 +157,19 @@ void ErrorEstimator::placeClusters(const Units& units, const std::vector<Index>&
     const Index n = a_.rows();
     std::vector<Matrix::Entry> entries;
     clusterAt_.resize(n);
+    negativeAt_.resize(n);
     for (Index row = 0; row < n; ++row)
         if (const Index cluster = clusterAt_[positionOf[row]] = units.clusterOf[row]; cluster != noCluster)
             units.matrix->forEachInRow(row, [&](Index column, double value) {
-                if (units.clusterOf[column] != cluster)
+                if (column == row)
+                    negativeAt_[positionOf[row]] = value < 0;
+                else if (units.clusterOf[column] != cluster)
                     entries.push_back({positionOf[row], positionOf[column], std::abs(value)});
             });
     const Matrix outwards = Matrix::fromEntries(n, n, entries);
     Executor& exec = a_.executor();
     outwards_ = {n, n, {exec, outwards.rowStart}, {exec, outwards.columns}, {exec, outwards.values}};
-    rowShares_ = Buffer<Shares>(exec, n);
+    rowShares_ = Buffer<RowShares>(exec, n);
 }
 
 Shares ErrorEstimator::largestShares(const double* x, const double* b, const double* r, const Scales& scales) {
@@ -183,13 +189,24 @@ Shares ErrorEstimator::largestShares(const double* x, const double* b, const dou
 double ErrorEstimator::largestClusterResidual() const {
     if (clusterAt_.empty())
         return 0;
-    std::vector<Shares> clusters(std::ranges::max(clusterAt_) + 1);
-    for (std::size_t position = 0; const Shares& shares : rowShares_.download())
-        if (const Index cluster = clusterAt_[position++]; cluster != noCluster)
-            clusters[cluster] += shares;
+    // A wrong level leaves a residual of one sign, which may lie below each row's rounding and still show in the sum.
+    struct Totals {
+        double largestResidual = 0, largestDrive = 0, residual = 0, drive = 0;
+    };
+    std::vector<Totals> clusters(std::ranges::max(clusterAt_) + 1);
+    const std::vector<RowShares> rows = rowShares_.download();
+    for (std::size_t k = 0; k < rows.size(); ++k)
+        if (clusterAt_[k] != noCluster) {
+            Totals& totals = clusters[clusterAt_[k]];
+            totals.largestResidual = std::max(totals.largestResidual, std::abs(rows[k].residual) + rows[k].rounding);
+            totals.largestDrive = std::max(totals.largestDrive, rows[k].drive);
+            totals.residual += negativeAt_[k] ? -rows[k].residual : rows[k].residual;
+            totals.drive += rows[k].drive;
+        }
     double largest = 0;
-    for (const auto& [residual, load] : clusters)
-        largest = std::max(largest, load.value > 0 ? residual.value / load.value : 0);
+    for (const Totals& of : clusters)
+        if (of.drive > 0)
+            largest = std::max({largest, of.largestResidual / of.largestDrive, std::abs(of.residual) / of.drive});
     return largest;
 }
 

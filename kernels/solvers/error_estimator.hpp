@@ -53,7 +53,11 @@ public:
         double factor, entry;
     };
 
-    /// The shares that the residual and the load have of a row's magnitude, or the largest of several rows'.
+    /// Over a row's magnitude: its residual with the sign of its unknown, its own rounding, and what drives it.
+    struct RowShares {
+        double residual, rounding, drive;
+    };
+    /// The largest shares that the residual and the load have of a row's magnitude.
     struct Shares {
         Largest<double> residual, load;
         RESIDUA_HD Shares& operator+=(const Shares& other) {
@@ -94,10 +98,12 @@ private:
     Buffer<Sketch> pieceSums_;
     Buffer<double> pieceFloors_, floors_, magnitudes_;
     Buffer<Sketch> total_;
+    Buffer<Shares> totalShares_;
 
     std::vector<Index> clusterAt_; ///< for each position
+    std::vector<bool> negativeAt_; ///< whether the diagonal is
     DeviceCsr outwards_;           ///< the magnitudes of the entries that lead out of a cluster
-    Buffer<Shares> rowShares_, totalShares_;
+    Buffer<RowShares> rowShares_;
 
     bool hasFallen_; ///< far enough for the run to have shown how its error and its residual relate
     std::deque<Snapshot> earlier_;

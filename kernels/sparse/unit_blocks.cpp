@@ -13,6 +13,8 @@ namespace {
 
 /// Entries within this factor of each other are of one scale.
 constexpr double alike = 32;
+/// Below this share of the diagonal a coupling is weak.
+constexpr double weak = 1e-4;
 
 /// Numbers the sets from 0, and returns each item's number and their count.
 std::pair<std::vector<Index>, Index> numbered(DisjointSets sets) {
@@ -77,6 +79,7 @@ std::pair<std::vector<Index>, Index> joinAlike(const Matrix& matrix, const std::
 struct Coupling {
     Index into, from;
     double strength;
+    bool sameUnit; ///< by the look of that entry
 };
 
 /// A row's diagonal entry, or else its largest.
@@ -90,6 +93,19 @@ Matrix::Entry leadOf(const Matrix& matrix, Index row, double diagonal) {
     return lead;
 }
 
+/// Whether an entry weighs in its row as one for an unknown of the row's own unit would. `room` is what the row's own
+/// block leaves of its leading entry: an unknown of the same unit makes up for that, and no more.
+bool looksLikeSameUnit(const Matrix& matrix, const std::vector<double>& diagonal, Matrix::Entry entry, double lead,
+                       double room) {
+    const double size = std::abs(entry.value);
+    if (size < lead / alike || size > std::min(4 * lead, alike * room))
+        return false;
+    // A change of unit can make a jump of a coefficient look so too, but then the entry is unlike its mirror.
+    const double mirror = std::abs(matrix.at(entry.column, entry.row));
+    const bool jumps = mirror > 0 && diagonal[entry.row] > 0 && mirror < weak * diagonal[entry.column];
+    return !jumps || (mirror < alike * size && size < alike * mirror);
+}
+
 /// The strongest for each pair of blocks.
 std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<double>& diagonal,
                                     const std::vector<Index>& blockOf) {
@@ -97,13 +113,18 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<doub
     const auto samePair = [](const Coupling& a, const Coupling& b) { return a.into == b.into && a.from == b.from; };
     for (Index row = 0; row < matrix.rows; ++row) {
         const Matrix::Entry lead = leadOf(matrix, row, diagonal[row]);
+        double own = 0;
+        matrix.forEachInRow(row, [&](Index column, double value) { own += blockOf[column] == blockOf[row] ? value : 0; });
+        const double room = diagonal[row] > 0 ? std::abs(own) : lead.value;
         matrix.forEachInRow(row, [&](Index column, double value) {
-            const Coupling found{blockOf[lead.column], blockOf[column], std::abs(value) / lead.value};
-            if (found.into == found.from)
+            if (blockOf[lead.column] == blockOf[column])
                 return;
+            const Coupling found{blockOf[lead.column], blockOf[column], std::abs(value) / lead.value,
+                                 looksLikeSameUnit(matrix, diagonal, {row, column, value}, lead.value, room)};
             if (couplings.empty() || !samePair(couplings.back(), found))
                 couplings.push_back(found);
-            couplings.back().strength = std::max(couplings.back().strength, found.strength);
+            else if (found.strength > couplings.back().strength)
+                couplings.back() = found;
         });
     }
     std::ranges::sort(couplings, {}, [](const Coupling& c) { return std::tuple(c.into, c.from, -c.strength); });
@@ -119,7 +140,7 @@ struct BlockGraph {
         couplings = findCouplings(matrix, diagonal, blockOf);
         DisjointSets sameUnit(blocks);
         for (const Coupling& coupling : couplings)
-            if (coupling.strength > 1 / alike && coupling.strength < 4)
+            if (coupling.sameUnit)
                 sameUnit.join(coupling.into, coupling.from);
         std::tie(groupOf, groups) = numbered(std::move(sameUnit));
     }
@@ -176,7 +197,6 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
 }
 
 std::vector<Index> findClusters(const Matrix& matrix, bool symmetric) {
-    constexpr double weak = 1e-4;
     const std::vector<double> diagonal = diagonalMagnitudes(matrix);
     auto [clusterOf, sets] = joinPairs(matrix, symmetric, [&](Index i, Index j, double entry, double mirror) {
         return diagonal[i] > 0 && diagonal[j] > 0 && entry / diagonal[i] * (mirror / diagonal[j]) > weak;

@@ -66,7 +66,7 @@ TEST_P(RightAnswer, EveryMethodOnTheHardKindsAsTheyCome) {
 
 TEST_P(RightAnswer, EveryMethodOnTheHardKindsInSeededUnits) {
     const char* longer = std::getenv("RESIDUA_ROUNDS");
-    const int rounds = longer != nullptr ? std::stoi(longer) : 4;
+    const int rounds = longer != nullptr ? std::stoi(longer) : 8;
     int successes = 0;
     for (std::uint64_t seed = 0; const HardSystem& system : hardSystems())
         for (int round = 0; round < rounds; ++round)
