@@ -190,8 +190,9 @@ double ErrorEstimator::largestClusterResidual() const {
     if (clusterAt_.empty())
         return 0;
     // A wrong level leaves a residual of one sign, which may lie below each row's rounding and still show in the sum.
+    // All of the surroundings in series hold the level about as firmly as they do a single row.
     struct Totals {
-        double largestResidual = 0, largestDrive = 0, residual = 0, drive = 0;
+        double largestResidual = 0, largestDrive = 0, residual = 0;
     };
     std::vector<Totals> clusters(std::ranges::max(clusterAt_) + 1);
     const std::vector<RowShares> rows = rowShares_.download();
@@ -201,12 +202,11 @@ double ErrorEstimator::largestClusterResidual() const {
             totals.largestResidual = std::max(totals.largestResidual, std::abs(rows[k].residual) + rows[k].rounding);
             totals.largestDrive = std::max(totals.largestDrive, rows[k].drive);
             totals.residual += negativeAt_[k] ? -rows[k].residual : rows[k].residual;
-            totals.drive += rows[k].drive;
         }
     double largest = 0;
     for (const Totals& of : clusters)
-        if (of.drive > 0)
-            largest = std::max({largest, of.largestResidual / of.largestDrive, std::abs(of.residual) / of.drive});
+        if (of.largestDrive > 0)
+            largest = std::max(largest, std::max(of.largestResidual, std::abs(of.residual) / 2) / of.largestDrive);
     return largest;
 }
 

@@ -100,10 +100,11 @@ bool looksLikeSameUnit(const Matrix& matrix, const std::vector<double>& diagonal
     const double size = std::abs(entry.value);
     if (size < lead / alike || size > std::min(4 * lead, alike * room))
         return false;
-    // A change of unit can make a jump of a coefficient look so too, but then the entry is unlike its mirror.
+    // A change of unit can make a jump of a coefficient look so too, but then the entry is unlike its mirror, or
+    // the row has no neighbour of its own kind.
     const double mirror = std::abs(matrix.at(entry.column, entry.row));
     const bool jumps = mirror > 0 && diagonal[entry.row] > 0 && mirror < weak * diagonal[entry.column];
-    return !jumps || (mirror < alike * size && size < alike * mirror);
+    return !jumps || (mirror < alike * size && size < alike * mirror && room != lead);
 }
 
 /// The strongest for each pair of blocks.
