@@ -1,6 +1,10 @@
 // PETSc's big-endian binary files: a matrix, a vector, or a matrix followed by its right-hand side.
 
+#include "engine/io/matrices/petsc.hpp"
+
+#include "engine/io/ambiguous_input.hpp"
 #include "engine/io/limits.hpp"
+#include "engine/io/matrices/complex_singles.hpp"
 #include "engine/io/matrices/entries.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
@@ -18,24 +22,55 @@ constexpr std::string_view matrixTag = "\x00\x12\x7b\x50"sv, vectorTag = "\x00\x
 /// Between these lie the tags of all that PETSc saves: index sets, null spaces, grids and so on.
 constexpr std::string_view lowestTag = "\x00\x12\x7b\x4b"sv, highestTag = "\x00\x12\x7b\x59"sv;
 
-/// The tag that starts an object. In a build with 64-bit indices it is 64 bits wide too.
-std::string_view tagAt(std::string_view bytes) {
-    const std::string_view tag = bytes.substr(bytes.starts_with("\0\0\0\0"sv) ? 4 : 0, 4);
-    return tag.size() == 4 && tag >= lowestTag && tag <= highestTag ? tag : std::string_view();
+/// In a build with 64-bit indices the tags are 64 bits wide too.
+std::size_t indexBytesOf(std::string_view file) {
+    return file.starts_with("\0\0\0\0"sv) ? 8 : 4;
+}
+
+/// The tag that starts an object; empty if none does.
+std::string_view tagAt(std::string_view bytes, std::size_t indexBytes) {
+    if (bytes.size() < indexBytes || indexBytesOf(bytes) != indexBytes)
+        return {};
+    const std::string_view tag = bytes.substr(indexBytes - 4, 4);
+    return tag >= lowestTag && tag <= highestTag ? tag : std::string_view();
+}
+
+/// Whether a symmetric type could have written these entries, and would have meant more by them. It stores full square
+/// blocks, and none below the diagonal.
+bool isUpperTriangle(const Entries& entries, std::int64_t rows, std::int64_t cols) {
+    std::int64_t blockSize = 1;
+    for (const Matrix::Entry& entry : entries)
+        blockSize = std::max<std::int64_t>(blockSize, entry.row - entry.column + 1);
+    const auto isBelow = [&](const Matrix::Entry& entry) { return entry.column / blockSize < entry.row / blockSize; };
+    const auto isAbove = [&](const Matrix::Entry& entry) {
+        return entry.column / blockSize > entry.row / blockSize && entry.value != 0;
+    };
+    return rows == cols && rows % blockSize == 0 && std::ssize(entries) % (blockSize * blockSize) == 0 &&
+           std::ranges::none_of(entries, isBelow) && std::ranges::any_of(entries, isAbove);
+}
+
+std::vector<std::string> previewOf(const Entries& entries) {
+    constexpr std::size_t mostLines = 8;
+    std::vector<std::string> lines;
+    for (const Matrix::Entry& entry : std::span(entries).first(std::min(entries.size(), mostLines)))
+        lines.push_back(fmt::format("row {}, column {}: {}", entry.row + 1, entry.column + 1, entry.value));
+    return lines;
 }
 
 class PetscReader {
 public:
-    explicit PetscReader(const Source& source)
-        : source_(source), in_(source), indexBytes_(source.bytes.starts_with("\0\0\0\0"sv) ? 8 : 4) {
+    /// `symmetry` settles what an upper triangle stands for.
+    PetscReader(const Source& source, std::optional<Symmetry> symmetry)
+        : source_(source), in_(source), symmetry_(symmetry), indexBytes_(indexBytesOf(source.bytes)) {
         in_.startBinary(std::endian::big);
     }
 
     Input read() {
-        if (tagAt(in_.rest()) != matrixTag && tagAt(in_.rest()) != vectorTag)
+        const bool isMatrix = isAt(matrixTag);
+        if (!isMatrix && !isAt(vectorTag))
             source_.fail("this is not a PETSc matrix or vector");
-        Input input = tagAt(in_.rest()) == matrixTag ? readMatrix() : readColumn();
-        if (tagAt(source_.bytes) == matrixTag && tagAt(in_.rest()) == vectorTag) {
+        Input input = isMatrix ? readMatrix() : readColumn();
+        if (isMatrix && isAt(vectorTag)) {
             const Input rhs = readColumn();
             if (rhs.matrix->rows != input.matrix->rows)
                 in_.fail(fmt::format("the matrix has {}, but the vector after it has {}",
@@ -50,6 +85,8 @@ public:
     }
 
 private:
+    bool isAt(std::string_view tag) const { return tagAt(in_.rest(), indexBytes_) == tag; }
+
     std::int64_t index(std::string_view what) {
         return indexBytes_ == 8 ? in_.binary<std::int64_t>(what) : in_.binary<std::int32_t>(what);
     }
@@ -68,18 +105,23 @@ private:
             if (count > std::ssize(in_.rest()) / bytesEach)
                 return false;
             const std::string_view after = in_.rest().substr(count * bytesEach);
-            return after.empty() || !tagAt(after).empty();
+            return after.empty() || !tagAt(after, indexBytes_).empty();
         };
-        if (fits(sizeof(double)))
-            valueBytes_ = sizeof(double);
-        else if (fits(2 * sizeof(double)))
-            source_.fail("by the file's length, the values are complex or of quadruple precision; Residua solves real "
-                         "systems in double precision");
-        else if (fits(sizeof(float)))
-            valueBytes_ = sizeof(float);
-        else
+        // The narrowest first, since a wider type may just reach a later object.
+        constexpr std::array<std::size_t, 4> widths{4, 8, 16, 32};
+        const auto* width = std::ranges::find_if(widths, fits);
+        if (width == widths.end())
             in_.fail(fmt::format("the header announces {}, but is followed by {}; the file may be cut short",
                                  counted(count, "value"), counted(std::ssize(in_.rest()), "byte")));
+        if (*width > sizeof(double))
+            source_.fail("by the file's length, the values are complex or of quadruple precision; Residua solves real "
+                         "systems in double precision");
+        if (*width == sizeof(double) && areComplexSingles(in_, count))
+            source_.fail(
+                "by their bits, the values are complex, in single precision; Residua solves real systems only");
+        // Any width fits no values.
+        if (count > 0)
+            valueBytes_ = *width;
     }
 
     Input readDense(std::int64_t rows, std::int64_t cols) {
@@ -127,11 +169,25 @@ private:
         findValueSize(listed);
         for (Matrix::Entry& entry : entries)
             entry.value = value();
-        return sparseInput(source_, static_cast<Index>(rows), static_cast<Index>(cols), entries);
+        return sparseMatrix(entries, static_cast<Index>(rows), static_cast<Index>(cols));
+    }
+
+    Input sparseMatrix(Entries& entries, Index rows, Index cols) const {
+        if (symmetry_ == Symmetry::general || !isUpperTriangle(entries, rows, cols))
+            return sparseInput(source_, rows, cols, entries);
+        if (!symmetry_)
+            throw AmbiguousInput(source_.name,
+                                 {{"petsc-symmetric", "A symmetric matrix, saved as its upper triangle (SBAIJ)"},
+                                  {"petsc-general", "A triangular matrix, with nothing below its diagonal"}},
+                                 previewOf(entries));
+        // The blocks on the diagonal are stored whole.
+        std::erase_if(entries, [](const Matrix::Entry& entry) { return entry.row > entry.column; });
+        return sparseInput(source_, rows, cols, entries, Symmetry::symmetric);
     }
 
     const Source& source_;
     Scanner in_;
+    std::optional<Symmetry> symmetry_;
     std::int64_t indexBytes_;
     std::size_t valueBytes_ = 0;
 };
@@ -139,11 +195,19 @@ private:
 } // namespace
 
 bool isPetsc(std::string_view bytes) {
-    return !tagAt(bytes).empty();
+    return !tagAt(bytes, indexBytesOf(bytes)).empty();
 }
 
 Input readPetsc(const Source& source) {
-    return PetscReader(source).read();
+    return PetscReader(source, std::nullopt).read();
+}
+
+Input readPetscSymmetric(const Source& source) {
+    return PetscReader(source, Symmetry::symmetric).read();
+}
+
+Input readPetscGeneral(const Source& source) {
+    return PetscReader(source, Symmetry::general).read();
 }
 
 } // namespace residua

@@ -1,0 +1,137 @@
+// What a PETSc file leaves unsaid: the type of its values, and whether a triangle stands for a symmetric matrix.
+
+#include "engine/io/ambiguous_input.hpp"
+#include "engine/io/matrices/petsc.hpp"
+#include "tests/engine/io/loading.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <numeric>
+
+namespace residua::test {
+namespace {
+
+using testing::HasSubstr;
+
+template <class Number>
+std::string bigEndian(Number number) {
+    auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
+    return {bytes.rbegin(), bytes.rend()};
+}
+
+template <class Real>
+std::string bigEndian(std::complex<Real> number) {
+    return bigEndian(number.real()) + bigEndian(number.imag());
+}
+
+template <class Value>
+std::string vectorOf(const std::vector<Value>& values) {
+    std::string bytes = bigEndian(1211214) + bigEndian(static_cast<std::int32_t>(values.size()));
+    for (const Value value : values)
+        bytes += bigEndian(value);
+    return bytes;
+}
+
+/// With each block of this size that has an entry.
+template <class Value>
+std::string matrixOf(const Rows& rows, int block = 1) {
+    const auto size = static_cast<std::int32_t>(rows.size());
+    const auto isStored = [&](int row, int column) {
+        for (int k = 0; k < block * block; ++k)
+            if (rows[row / block * block + k / block][column / block * block + k % block] != 0)
+                return true;
+        return false;
+    };
+    std::string lengths, columns, values;
+    std::int32_t entries = 0;
+    for (int row = 0; row < size; ++row) {
+        const std::int32_t before = entries;
+        for (int column = 0; column < size; ++column)
+            if (isStored(row, column)) {
+                ++entries;
+                columns += bigEndian(column);
+                values += bigEndian(static_cast<Value>(rows[row][column]));
+            }
+        lengths += bigEndian(entries - before);
+    }
+    return bigEndian(1211216) + bigEndian(size) + bigEndian(size) + bigEndian(entries) + lengths + columns + values;
+}
+
+Rows readWith(Input (*read)(const Source&), const std::string& bytes) {
+    return rowsOf(*read({"a.petsc", bytes, Monitor::none()}).matrix);
+}
+
+TEST(Petsc, SinglePrecisionIsReadWhateverFollows) {
+    const Rows rows{{4, -1}, {-2, 3}};
+    // The matrix's values and the vector take as much room as doubles would; with two more, as complex doubles would.
+    const std::string rhs = vectorOf<float>({1, 2}), three = rhs + rhs + rhs;
+    for (const std::string& rest : {std::string(), rhs, three}) {
+        const auto input = loadText("a.petsc", matrixOf<float>(rows) + rest);
+        EXPECT_EQ(rowsOf(*input->matrix), rows);
+        EXPECT_EQ(input->rhs, (rest.empty() ? std::vector<double>() : std::vector<double>{1, 2}));
+    }
+}
+
+TEST(Petsc, ComplexValuesAreRefusedInEitherPrecision) {
+    using Single = std::complex<float>;
+    std::vector<Single> waves(40);
+    for (int k = 0; k < 40; ++k)
+        waves[k] = std::polar(3.7F + static_cast<float>(k), 0.9F * static_cast<float>(k));
+    for (const std::string& bytes : {vectorOf(waves), vectorOf<Single>({{4, 1}, {-1, 0}}),
+                                     vectorOf<Single>({{4, 0}, {0, 0.3F}}), vectorOf<std::complex<double>>({{4, 1}}),
+                                     matrixOf<float>({{4}}) + bigEndian(0.0F) + vectorOf<Single>({{1, 1}})})
+        EXPECT_THAT(refusalOf("a.petsc", bytes), HasSubstr("complex"));
+}
+
+TEST(Petsc, DoublesAreNotTakenForComplexSingles) {
+    const std::vector<double (*)(double)> kinds{[](double k) { return std::sin(k); },
+                                                [](double k) { return k / 10; },
+                                                [](double k) { return k / 3; },
+                                                [](double k) { return 1000.3 + k; },
+                                                [](double k) { return 0.01 * (1 + 1e-9 * std::sin(k)); },
+                                                [](double k) { return 0.01 * std::exp2(std::fmod(k, 40)); },
+                                                [](double k) { return double{static_cast<float>(std::sin(k))}; },
+                                                [](double k) { return 1e9 + k; },
+                                                [](double k) { return 1 + k * 1e-8; }};
+    for (const auto kind : kinds)
+        for (int first = 0; first < 20000; first += 100) {
+            std::vector<double> values(100);
+            std::iota(values.begin(), values.end(), first);
+            std::ranges::transform(values, values.begin(), kind);
+            ASSERT_EQ(readWith(readPetscGeneral, vectorOf(values)).back().front(), values.back());
+        }
+}
+
+TEST(Petsc, AnUpperTriangleIsSymmetricOrTriangularAsTheUserSays) {
+    const Rows whole{{4, 1, 0, 2}, {1, 5, 3, 0}, {0, 3, 6, 1}, {2, 0, 1, 7}};
+    const Rows upper{{4, 1, 0, 2}, {0, 5, 3, 0}, {0, 0, 6, 1}, {0, 0, 0, 7}};
+    const Rows upperBlocks{{4, 1, 0, 2}, {1, 5, 3, 0}, {0, 0, 6, 1}, {0, 0, 1, 7}};
+    for (const auto& [stored, block] : {std::pair(upper, 1), std::pair(upperBlocks, 2)}) {
+        const std::string bytes = matrixOf<double>(stored, block);
+        EXPECT_THROW(loadText("a.petsc", bytes), AmbiguousInput);
+        EXPECT_THAT(refusalOf("a.petsc", bytes), HasSubstr("upper triangle"));
+        EXPECT_EQ(readWith(readPetscSymmetric, bytes), whole);
+        EXPECT_EQ(readWith(readPetscGeneral, bytes), stored);
+    }
+    for (const Rows& plain : {whole, Rows{{1, 0}, {0, 2}}, Rows{{1, 0}, {3, 2}}}) {
+        EXPECT_EQ(rowsOf(*loadText("a.petsc", matrixOf<double>(plain))->matrix), plain);
+        EXPECT_EQ(readWith(readPetscSymmetric, matrixOf<double>(plain)), plain);
+    }
+}
+
+TEST(Petsc, ItsOwnSamplesAreToldApart) {
+    REQUIRE_CORPUS();
+    const auto single = loadInput(corpusPath("../cases/public/ns-real-int32-float32"));
+    const auto& values = single->matrix->values;
+    EXPECT_EQ(values.size(), 46U);
+    EXPECT_NEAR(std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0)), 15.033296, 1e-6);
+    EXPECT_THAT(refusalOf("a.petsc", readFile(corpusPath("../cases/public/hpd-complex-int32-float32"))),
+                HasSubstr("complex"));
+}
+
+} // namespace
+} // namespace residua::test
