@@ -1,4 +1,4 @@
-// residua-vtk-reader vtk|vtu|exodus FILE MEMORY: reads a mesh with VTK on the engine's behalf.
+// residua-vtk-reader vtk|vtu|exodus FILE MEMORY: reads a mesh with VTK or netCDF on the engine's behalf.
 
 #include "engine/vtk_reader/records.hpp"
 
@@ -54,7 +54,8 @@ void convertDataSet(const char* path, rlim_t memory) {
     constexpr rlim_t bytesPerPoint = 400;
     if (static_cast<rlim_t>(data->GetNumberOfPoints()) > memory / bytesPerPoint)
         fail("the mesh has " + std::to_string(data->GetNumberOfPoints()) + " points, too many for the free memory");
-    writePoints(*data, {}, 0);
+    for (vtkIdType point = 0; point < data->GetNumberOfPoints(); ++point)
+        writeNode(point, std::span<const double, 3>(data->GetPoint(point), 3));
     vtkDataArray* groups = groupNumbers(*data);
     double current = NAN;
     for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {

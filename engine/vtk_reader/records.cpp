@@ -1,9 +1,9 @@
 #include "engine/vtk_reader/records.hpp"
 
 #include "engine/io/limits.hpp"
-#include "engine/model/cells.hpp"
 
 #include <vtkCellType.h>
+#include <vtkDataSet.h>
 #include <vtkIdList.h>
 #include <vtkNew.h>
 
@@ -37,12 +37,6 @@ void putNodes(std::span<const vtkIdType> nodes) {
     put(nodes.size());
     for (const vtkIdType node : nodes)
         put(node);
-}
-
-void putCell(CellType type, std::span<const vtkIdType> nodes) {
-    put(Record::cell);
-    put(static_cast<std::int64_t>(type));
-    putNodes(nodes);
 }
 
 std::optional<CellType> firstOrderOf(int type) {
@@ -128,41 +122,28 @@ void startGroup(std::int64_t scope, std::int64_t number, const std::string& name
     putText(name);
 }
 
-void writePoints(vtkDataSet& data, std::span<const long long> ids, std::int64_t firstId) {
-    for (vtkIdType point = 0; point < data.GetNumberOfPoints(); ++point) {
-        put(Record::node);
-        put(point < std::ssize(ids) ? ids[point] : point + firstId);
-        for (const double coordinate : std::span(data.GetPoint(point), 3))
-            put(coordinate);
-    }
+void writeNode(std::int64_t id, std::span<const double, 3> point) {
+    put(Record::node);
+    put(id);
+    for (const double coordinate : point)
+        put(coordinate);
 }
 
-void noteRoles(vtkDataSet& data, std::int64_t cell, std::vector<Role>& roles) {
-    const auto shape = firstOrderOf(data.GetCellType(cell));
-    const std::span nodes = pointsOf(data, cell);
-    for (int k = 0; k < std::ssize(nodes); ++k)
-        if (nodes[k] >= 0 && nodes[k] < std::ssize(roles))
-            roles[nodes[k]] =
-                std::max(roles[nodes[k]], !shape || k < shapeOf(*shape).corners ? Role::corner : Role::between);
+void writeCell(CellType type, std::span<const long long> nodes) {
+    put(Record::cell);
+    put(static_cast<std::int64_t>(type));
+    putNodes(nodes);
 }
 
-void writeSide(vtkDataSet& data, std::int64_t cell, const std::vector<Role>& roles) {
-    const std::span nodes = pointsOf(data, cell);
-    const auto isCorner = [&](vtkIdType node) {
-        return node >= 0 && node < std::ssize(roles) && roles[node] == Role::corner;
-    };
-    if (nodes.size() == 3 && !isCorner(nodes[2]))
-        putCell(CellType::line, nodes);
-    else if (nodes.size() == 7)
-        putCell(CellType::triangle, nodes);
-    else
-        writeCell(data, cell);
+void writePolygon(std::span<const long long> corners) {
+    put(Record::polygon);
+    putNodes(corners);
 }
 
-void writeMembers(vtkDataSet& data, std::int64_t cell) {
-    for (const vtkIdType point : pointsOf(data, cell)) {
+void writeMembers(std::span<const long long> nodes) {
+    for (const long long node : nodes) {
         put(Record::member);
-        put(point);
+        put(node);
     }
 }
 
@@ -179,15 +160,14 @@ void writeCell(vtkDataSet& data, std::int64_t cell) {
     };
     if (type == VTK_POLY_LINE) {
         for (std::size_t first = 0; first + 1 < nodes.size(); ++first)
-            putCell(CellType::line, nodes.subspan(first, 2));
+            writeCell(CellType::line, nodes.subspan(first, 2));
     } else if (type == VTK_TRIANGLE_STRIP) {
         put(Record::strip);
         putNodes(nodes);
     } else if (type == VTK_POLYGON) {
         if (nodes.size() < 3 || nodes.size() > limits::polygonCorners)
             refuseCount();
-        put(Record::polygon);
-        putNodes(nodes);
+        writePolygon(nodes);
     } else if (const auto shape = firstOrderOf(type)) {
         const int corners = shapeOf(*shape).corners;
         if (std::ssize(nodes) < corners || (type <= VTK_PYRAMID && std::ssize(nodes) != corners))
@@ -196,7 +176,7 @@ void writeCell(vtkDataSet& data, std::int64_t cell) {
         if (type == VTK_PIXEL || type == VTK_VOXEL)
             for (std::size_t k = 2; k < nodes.size(); k += 4)
                 std::swap(nodes[k], nodes[k + 1]);
-        putCell(*shape, nodes);
+        writeCell(*shape, nodes);
     } else {
         refuse(type == VTK_POLYHEDRON ? "is a general polyhedron, which is not supported"
                                       : "has VTK's type " + std::to_string(type) + ", which is not supported");

@@ -1,30 +1,25 @@
 #pragma once
 
 #include "engine/io/meshes/vtk_records.hpp"
+#include "engine/model/cells.hpp"
 
-#include <vtkDataSet.h>
-
-#include <span>
 #include <string>
-#include <vector>
+
+class vtkDataSet; // NOLINT(readability-identifier-naming)
 
 namespace residua::vtk {
 
-/// Each of these writes records; see vtk_records.hpp.
+// Each of these writes records; see vtk_records.hpp. Nodes are given by their position, from 0.
 [[noreturn]] void fail(const std::string& cause);
 [[noreturn]] void finish();
 void startGroup(std::int64_t scope, std::int64_t number, const std::string& name);
-/// A point that `ids` does not reach has its position, counted from `firstId`, as its id.
-void writePoints(vtkDataSet& data, std::span<const long long> ids, std::int64_t firstId);
+void writeNode(std::int64_t id, std::span<const double, 3> point);
+/// The corners come first.
+void writeCell(CellType type, std::span<const long long> nodes);
+void writePolygon(std::span<const long long> corners);
+void writeMembers(std::span<const long long> nodes);
+/// One of VTK's cells, as whichever of these it is.
 void writeCell(vtkDataSet& data, std::int64_t cell);
-/// What a point is to the cells that have it. Of several, the last counts.
-enum class Role : std::uint8_t { none, corner, between };
-void noteRoles(vtkDataSet& data, std::int64_t cell, std::vector<Role>& roles);
-/// Writes a side of an Exodus element by its corners. VTK would take an edge with a middle node for a triangle, and a
-/// triangle with seven nodes for nothing.
-void writeSide(vtkDataSet& data, std::int64_t cell, const std::vector<Role>& roles);
-/// Writes the cell's points as members of a set of nodes.
-void writeMembers(vtkDataSet& data, std::int64_t cell);
 
 void convertExodus(const std::string& path);
 

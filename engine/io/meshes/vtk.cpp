@@ -1,4 +1,4 @@
-// Legacy VTK, VTK XML and Exodus II, by VTK's readers. They run in a program of their own, so that a file that crashes
+// Legacy VTK, VTK XML and Exodus II, by VTK and netCDF. They run in a program of their own, so that a file that crashes
 // them loses nothing, a cancel takes effect at once, and the engine links no VTK.
 
 #include "engine/io/file_bytes.hpp"
