@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <memory>
 #include <utility>
 
 namespace residua {
@@ -120,7 +121,8 @@ public:
             failExpecting("\"digraph\" or \"graph\"");
         if (token_.kind == Token::Kind::name)
             name();
-        readBlock(0);
+        Subgraph root;
+        readBlock(root, 0);
         const bool hasMore = isAt("strict") || isAt("digraph") || isAt("graph");
         if (accept(";"); !hasMore && token_.kind != Token::Kind::end)
             failExpecting("the end of the file");
@@ -133,6 +135,18 @@ public:
 private:
     /// A run of `mentioned_`.
     using Mentions = std::pair<std::size_t, std::size_t>;
+
+    /// A name holds only within the parent, where the subgraph may be opened again to take more vertices.
+    struct Subgraph {
+        std::vector<Mentions> bodies;
+        std::map<std::string, std::unique_ptr<Subgraph>> children;
+    };
+
+    /// One end of an edge. A named subgraph stands for all that it holds when the statement ends.
+    struct Operand {
+        Mentions mentions;
+        const Subgraph* named = nullptr;
+    };
 
     bool isAt(std::string_view text) const { return token_.kind != Token::Kind::name && token_.text == text; }
 
@@ -153,7 +167,7 @@ private:
         return std::exchange(token_, lexer_.next()).text;
     }
 
-    void readBlock(int depth) {
+    void readBlock(Subgraph& scope, int depth) {
         if (depth > limits::nesting)
             source_.fail(token_.where, fmt::format("the limit is {} subgraphs within one another", limits::nesting));
         if (!accept("{"))
@@ -164,11 +178,11 @@ private:
             if (accept("graph") || accept("node") || accept("edge"))
                 readAttributes({});
             else if (!accept(";"))
-                readStatement(depth);
+                readStatement(scope, depth);
         }
     }
 
-    void readStatement(int depth) {
+    void readStatement(Subgraph& scope, int depth) {
         std::optional<std::string> first;
         if (token_.kind == Token::Kind::name) {
             first = name();
@@ -177,28 +191,33 @@ private:
                 return;
             }
         }
-        std::vector<Mentions> tails = readOperand(first, depth);
+        std::vector<Operand> chain{readOperand(first, scope, depth)};
         const bool isNode = first && !isAt("->") && !isAt("--");
         while (isAt("->") || isAt("--")) {
             if (!accept(isDirected_ ? "->" : "--"))
                 failExpecting(isDirected_ ? "\"->\" in a digraph" : "\"--\" in a graph");
-            std::vector<Mentions> heads = readOperand({}, depth);
-            connect(verticesOf(tails), verticesOf(heads));
-            tails = std::move(heads);
+            chain.push_back(readOperand({}, scope, depth));
         }
+        for (std::size_t k = 1; k < chain.size(); ++k)
+            connect(verticesOf(chain[k - 1]), verticesOf(chain[k]));
         readAttributes(isNode ? std::optional(mentioned_.back()) : std::nullopt);
     }
 
     /// A subgraph, or nodes with commas between them; the first node's name may have been read already.
-    std::vector<Mentions> readOperand(std::optional<std::string> first, int depth) {
+    Operand readOperand(std::optional<std::string> first, Subgraph& scope, int depth) {
         const std::size_t begin = mentioned_.size();
         if (!first && (isAt("{") || isAt("subgraph"))) {
-            const std::string title = accept("subgraph") && token_.kind == Token::Kind::name ? name() : "";
-            readBlock(depth + 1);
-            if (title.empty())
+            if (!accept("subgraph") || token_.kind != Token::Kind::name) {
+                Subgraph anonymous;
+                readBlock(anonymous, depth + 1);
                 return {{begin, mentioned_.size()}};
-            subgraphs_[title].emplace_back(begin, mentioned_.size());
-            return subgraphs_[title];
+            }
+            std::unique_ptr<Subgraph>& named = scope.children[name()];
+            if (!named)
+                named = std::make_unique<Subgraph>();
+            readBlock(*named, depth + 1);
+            named->bodies.emplace_back(begin, mentioned_.size());
+            return {named->bodies.back(), named.get()};
         }
         do {
             mentioned_.push_back(graph_.vertex(first ? *std::exchange(first, std::nullopt) : name()));
@@ -208,7 +227,8 @@ private:
         return {{begin, mentioned_.size()}};
     }
 
-    std::vector<Index> verticesOf(const std::vector<Mentions>& runs) const {
+    std::vector<Index> verticesOf(const Operand& operand) const {
+        const auto runs = operand.named != nullptr ? std::span(operand.named->bodies) : std::span(&operand.mentions, 1);
         std::vector<Index> vertices;
         for (const auto& [begin, end] : runs)
             vertices.insert(vertices.end(), mentioned_.data() + begin, mentioned_.data() + end);
@@ -247,7 +267,6 @@ private:
     GraphBuilder graph_;
     bool isDirected_ = true;
     std::vector<Index> mentioned_; ///< every mention of a vertex, in order
-    std::map<std::string, std::vector<Mentions>> subgraphs_;
 };
 
 } // namespace
