@@ -3,6 +3,7 @@
 #include "engine/builtin/builtins.hpp"
 #include "engine/fem/measure.hpp"
 #include "engine/fem/mesh_findings.hpp"
+#include "engine/fem/mesh_fit.hpp"
 #include "engine/fem/rigid_motions.hpp"
 #include "engine/fem/topology.hpp"
 #include "engine/io/load.hpp"
@@ -20,7 +21,6 @@ namespace residua::fem {
 namespace {
 
 constexpr int mostComponents = 16;
-constexpr Index offMesh = -1;
 
 void note(Problem& problem, const std::string& message, const std::string& remedy = "") {
     problem.findings.push_back({"mesh-mapping", Severity::note, message, remedy, {}});
@@ -36,7 +36,7 @@ std::vector<Index> innerNodes(const Mesh& mesh, Monitor& monitor) {
     return nodes;
 }
 
-/// The node of each row, if the rows follow all the nodes or just those inside the mesh.
+/// The nodes that have rows, if these are all the nodes or just those inside the mesh.
 std::vector<Index> nodesByCount(Problem& problem, Monitor& monitor) {
     const Mesh& mesh = *problem.mesh;
     const Index rows = problem.system->matrix->rows;
@@ -57,8 +57,12 @@ std::vector<Index> nodesByCount(Problem& problem, Monitor& monitor) {
                          counted(std::ssize(nodes), "inner node")),
              "If it does not, list the node of each row in an index file.");
     }
+    return nodes;
+}
+
+/// The node of each row, if all `nodes` have equally many.
+std::vector<Index> spreadRows(Index rows, const std::vector<Index>& nodes, bool inBlocks) {
     const std::size_t components = rows / nodes.size();
-    const bool inBlocks = problem.setup.unknownOrder == UnknownOrder::blocks;
     std::vector<Index> nodeOfRow(rows);
     for (Index row = 0; row < rows; ++row)
         nodeOfRow[row] = nodes[inBlocks ? row % nodes.size() : row / components];
@@ -92,6 +96,39 @@ std::vector<Index> nodesByIndex(Problem& problem, Monitor& monitor) {
     return nodeOfRow;
 }
 
+/// Refuses a mesh on which the fields would be drawn scrambled, and reports single nodes that seem out of place.
+/// `nodes` are those that the rows were spread over; none if an index file placed them.
+void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vector<Index>& nodes, Monitor& monitor) {
+    const Matrix& matrix = *problem.system->matrix;
+    const Mesh& mesh = *problem.mesh;
+    const MeshFit fit = fitOf(matrix, mesh, nodeOfRow, monitor);
+    if (fit.misplaced.empty())
+        return;
+    const std::string evidence =
+        fmt::format("couples {} of {} to nodes with which they share no cell, first node {}", fit.misplaced.size(),
+                    counted(fit.coupledNodes, "node"), mesh.nodeIds[fit.misplaced.front()]);
+    if (!fit.isScrambled()) {
+        problem.findings.push_back({"mesh-mismatch",
+                                    Severity::warning,
+                                    "The matrix " + evidence + ".",
+                                    "Periodic conditions and ties do that. Otherwise these nodes are numbered "
+                                    "differently in the mesh, and their values are drawn in the wrong places.",
+                                    {},
+                                    {},
+                                    fit.misplaced});
+        return;
+    }
+    std::string cause =
+        "The mesh's nodes are numbered otherwise than the rows, or it is another mesh; list the node of "
+        "each row with --node-index";
+    const bool inBlocks = problem.setup.unknownOrder == UnknownOrder::blocks;
+    if (nodes.empty())
+        cause = "Check that --node-index lists each row's node by its number in this mesh file";
+    else if (!fitOf(matrix, mesh, spreadRows(matrix.rows, nodes, !inBlocks), monitor).isScrambled())
+        cause = fmt::format("The rows fit with --node-order {}", inBlocks ? "interleaved" : "blocks");
+    throw InputError(problem.setup.mesh, fmt::format("the cells do not fit the matrix, which {}. {}", evidence, cause));
+}
+
 } // namespace
 
 void attachMesh(Problem& problem, Monitor& monitor) {
@@ -105,8 +142,11 @@ void attachMesh(Problem& problem, Monitor& monitor) {
         throw InputError(path, fmt::format("--mesh needs a mesh, and this is a {}", kindName(input->kind())));
     problem.mesh = input->mesh;
     const Mesh& mesh = *problem.mesh;
+    const bool isIndexed = !problem.setup.nodeIndex.empty();
+    const std::vector<Index> nodes = isIndexed ? std::vector<Index>() : nodesByCount(problem, monitor);
     const std::vector<Index> nodeOfRow =
-        problem.setup.nodeIndex.empty() ? nodesByCount(problem, monitor) : nodesByIndex(problem, monitor);
+        isIndexed ? nodesByIndex(problem, monitor)
+                  : spreadRows(matrix.rows, nodes, problem.setup.unknownOrder == UnknownOrder::blocks);
 
     // The rows of a node are its components, in their order.
     std::vector<int> rowsAt(mesh.nodes());
@@ -114,6 +154,7 @@ void attachMesh(Problem& problem, Monitor& monitor) {
         if (node != offMesh && ++rowsAt[node] > mostComponents)
             throw InputError(problem.setup.nodeIndex, fmt::format("node {} has more than {} rows, which is the limit",
                                                                   mesh.nodeIds[node], mostComponents));
+    checkFit(problem, nodeOfRow, nodes, monitor);
     NodeMap& map = problem.nodeMap;
     map.components = std::max(1, std::ranges::max(rowsAt));
     const bool complete = std::ranges::all_of(rowsAt, [&](int rows) { return rows == 0 || rows == map.components; });

@@ -3,6 +3,7 @@
 #include "engine/analysis/findings.hpp"
 #include "engine/fem/geometry.hpp"
 #include "engine/fem/topology.hpp"
+#include "engine/fem/touching_parts.hpp"
 #include "kernels/exec/ranges_host.hpp"
 
 #include <fmt/format.h>
@@ -156,6 +157,24 @@ void reportCells(Problem& problem, const CellSurvey& survey, Monitor& monitor) {
            fmt::format("{} {:.3g} times as long as high", survey.slivers.size() > 1 ? "slivers, up to" : "a sliver,",
                        survey.thinnest),
            "A sliver ties its corners together and slows simple methods. Mesh this place again, or smooth it.");
+}
+
+void reportUnjoinedParts(Problem& problem, Monitor& monitor) {
+    const Mesh& mesh = *problem.mesh;
+    const auto [parts, nodes] = findTouchingParts(mesh, monitor);
+    if (!nodes.empty())
+        problem.findings.push_back(
+            {"unjoined-parts",
+             Severity::warning,
+             fmt::format("{} parts touch and share no nodes, first at node {}. Nothing passes from one to another, and "
+                         "where they meet counts as boundary.",
+                         parts, mesh.nodeIds[nodes.front()]),
+             "If they are one body, merge the nodes that coincide, or mesh the parts together. Ties and contact are "
+             "not "
+             "applied.",
+             {},
+             {},
+             nodes});
 }
 
 void reportMedia(Problem& problem, const CellMedia& media) {

@@ -10,6 +10,9 @@ namespace residua::fem {
 /// Flat, tangled, inverted and sliver cells of the problem's mesh.
 void reportCells(Problem& problem, const CellSurvey& survey, Monitor& monitor);
 
+/// Parts of the problem's mesh that touch and share no nodes.
+void reportUnjoinedParts(Problem& problem, Monitor& monitor);
+
 /// Jumps of the coefficient, and strong flow.
 void reportMedia(Problem& problem, const CellMedia& media);
 

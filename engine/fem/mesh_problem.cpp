@@ -101,6 +101,7 @@ void assembleProblem(Problem& problem, Monitor& monitor) {
     problem.nodeMap = makeNodeMap(places, setup, std::move(survey.weights));
     // Its search for inverted cells takes much memory, so it comes before the matrix does.
     reportCells(problem, survey, monitor);
+    reportUnjoinedParts(problem, monitor);
 
     LinearSystem& system = problem.system.emplace(assemble(mesh, problem.nodeMap, integrator, monitor));
     for (const Assignment& flux : setup.fluxes)

@@ -106,24 +106,48 @@ Placement placementOf(const AbaqusCard& instance) {
 struct Catalogue {
     struct Numbered {
         IdNumbering ids;
-        std::vector<Index> positions; ///< in the MeshBuilder; -1 for an element that is left out
+        std::vector<Index> positions;         ///< in the MeshBuilder
+        std::map<std::int64_t, Index> sorted; ///< the positions by id, as far as generate() has needed them
+
+        /// False if the id is there already.
+        bool add(std::int64_t id, Index position) {
+            if (!ids.add(id))
+                return false;
+            positions.push_back(position);
+            return true;
+        }
     };
     struct Set {
         std::string name;
         std::vector<Index> members;
         bool isInternal = false;
+        std::size_t tidied = 0; ///< how many members it had when they were last sorted, and their repeats dropped
+
+        /// Sorts only when the set has doubled, so that many small additions stay cheap.
+        void add(std::span<const Index> more) {
+            members.insert(members.end(), more.begin(), more.end());
+            if (members.size() > 2 * tidied)
+                tidy();
+        }
+        void tidy() {
+            if (members.size() == tidied)
+                return;
+            std::ranges::sort(members);
+            members.erase(std::ranges::unique(members).begin(), members.end());
+            tidied = members.size();
+        }
     };
 
-    std::string_view noun;
     std::map<std::string, Numbered> byInstance = {}; ///< by "instance." in lower case; "" is the model itself
     std::map<std::string, Set> sets = {};
 
     Set& set(const std::string& name) { return sets.try_emplace(lowercase(name), Set{name, {}}).first->second; }
 
     /// Appends what a field stands for: a number, a set, or either after "instance.". False if it is not defined.
-    bool resolve(const std::string& prefix, std::string_view field, std::vector<Index>& members) const {
+    bool resolve(const std::string& prefix, std::string_view field, std::vector<Index>& members) {
         const std::string name = lowercase(prefix + std::string(unquote(field)));
         if (const auto known = sets.find(name); known != sets.end()) {
+            known->second.tidy();
             requireMemory(2.0 * sizeof(Index) * static_cast<double>(members.size()));
             members.insert(members.end(), known->second.members.begin(), known->second.members.end());
             return true;
@@ -132,7 +156,7 @@ struct Catalogue {
         const auto instance = byInstance.find(name.substr(0, start));
         const auto id = toInteger(std::string_view(name).substr(start));
         const auto place = id && instance != byInstance.end() ? instance->second.ids.find(*id) : std::nullopt;
-        if (place && instance->second.positions[*place] >= 0)
+        if (place)
             members.push_back(instance->second.positions[*place]);
         return place.has_value();
     }
@@ -143,18 +167,25 @@ struct Catalogue {
         const std::int64_t step = line.fields.size() > 2 ? line.integer(2, "a step") : 1;
         if (first < 0 || last < first || step < 1)
             line.fail("expected a first number, a last one that is no smaller, and a positive step");
-        const Numbered& numbered = byInstance[lowercase(prefix)];
-        const auto add = [&](std::int64_t id) {
-            if (const auto place = numbered.ids.find(id); place && numbered.positions[*place] >= 0)
-                members.push_back(numbered.positions[*place]);
-        };
-        if (const std::int64_t steps = (last - first) / step; steps < std::ssize(numbered.positions))
-            for (std::int64_t k = 0; k <= steps; ++k)
-                add(first + k * step);
-        else
-            for (const std::int64_t id : numbered.ids.ids())
-                if (id >= first && id <= last && (id - first) % step == 0)
-                    add(id);
+        Numbered& numbered = byInstance[lowercase(prefix)];
+        // Number by number while they are defined, as they mostly are.
+        std::int64_t id = first;
+        for (auto place = numbered.ids.find(id); place; place = numbered.ids.find(id += step)) {
+            members.push_back(numbered.positions[*place]);
+            if (last - id < step)
+                return;
+        }
+        // A range with gaps may be far wider than the model.
+        for (std::size_t k = numbered.sorted.size(); k < numbered.positions.size(); ++k)
+            numbered.sorted.emplace_hint(numbered.sorted.end(), numbered.ids.ids()[k], numbered.positions[k]);
+        for (auto next = numbered.sorted.lower_bound(id); next != numbered.sorted.end() && next->first <= last;) {
+            const std::int64_t past = (next->first - first) % step;
+            if (past == 0)
+                members.push_back(next->second);
+            if (last - next->first < step - past)
+                return;
+            next = numbered.sorted.lower_bound(next->first + (step - past));
+        }
     }
 };
 
@@ -162,6 +193,7 @@ class AbaqusReader {
 public:
     Input read(const Source& source) {
         const AbaqusDeck deck(source);
+        hasFluidCavity_ = std::ranges::count(deck.cards(), "fluidproperty", &AbaqusCard::keyword) > 0;
         readModel(deck.cards());
         const auto addGroups = [&](const Catalogue& catalogue, std::vector<Index> MeshBuilder::Group::* list) {
             for (const auto& [key, set] : catalogue.sets)
@@ -183,6 +215,9 @@ public:
         if (unknownMembers_ > 0)
             input.notes.push_back(
                 fmt::format("Left out of sets: {} not defined above them.", counted(unknownMembers_, "member")));
+        if (redefinitions_ > 0)
+            input.notes.push_back(fmt::format("Nodes are defined again on {}; each takes its last place.",
+                                              counted(redefinitions_, "line")));
         return input;
     }
 
@@ -238,67 +273,99 @@ private:
                 fmt::format("*{} is not supported; list every node and element in global coordinates", card.keyword));
     }
 
-    /// Records a new node or element, and puts it in the set that its card names.
-    static auto recorder(Catalogue& catalogue, const std::string& prefix, std::string_view setName) {
-        Catalogue::Set* set = setName.empty() ? nullptr : &catalogue.set(prefix + std::string(setName));
-        return [set, noun = catalogue.noun, &numbered = catalogue.byInstance[lowercase(prefix)]](
-                   const Line& line, std::int64_t id, Index position) {
-            if (!numbered.ids.add(id))
-                line.fail(fmt::format("{} {} is defined twice", noun, id));
-            numbered.positions.push_back(position);
-            if (set != nullptr && position >= 0)
-                set->members.push_back(position);
-        };
+    /// The set that a card puts its nodes or elements in; null if it names none.
+    static Catalogue::Set* setOf(Catalogue& catalogue, const std::string& prefix, std::string_view name) {
+        return name.empty() ? nullptr : &catalogue.set(prefix + std::string(name));
     }
 
     void readNodes(const AbaqusCard& card, const std::string& prefix, const Placement& placement) {
         if (const std::string system = lowercase(card.parameter("system")); !system.empty() && system != "r")
             card.fail("only rectangular coordinates are supported");
-        const auto record = recorder(nodes_, prefix, card.parameter("nset"));
+        Catalogue::Set* set = setOf(nodes_, prefix, card.parameter("nset"));
+        Catalogue::Numbered& numbered = nodes_.byInstance[lowercase(prefix)];
         forEachLine(card, [&](const Line& line) {
             const std::int64_t id = line.integer(0, "a node's number");
-            record(line, id, mesh_.addNode(id, placement(line.point(1))));
+            const Point point = placement(line.point(1));
+            const auto earlier = numbered.ids.find(id);
+            const Index node = earlier ? numbered.positions[*earlier] : mesh_.addNode(id, point);
+            if (earlier) {
+                mesh_.moveNode(node, point);
+                ++redefinitions_;
+            } else {
+                numbered.add(id, node);
+            }
+            if (set != nullptr)
+                set->members.push_back(node);
         });
     }
 
-    void readElements(const AbaqusCard& card, const std::string& prefix) {
-        const auto element = abaqusElement(lowercase(card.requireParameter("type")));
-        const auto record = recorder(elements_, prefix, card.parameter("elset"));
-        if (!element) {
+    /// Nothing for a type that is left out.
+    std::optional<AbaqusElement> elementOf(const AbaqusCard& card) {
+        const std::string type = lowercase(card.requireParameter("type"));
+        // This is a tetrahedron of fluid in CalculiX, and a wall of a cavity in Abaqus.
+        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_)) {
             skippedTypes_.insert(validUtf8(card.parameter("type")));
-            return;
+            return std::nullopt;
         }
+        const auto element = abaqusElement(type);
+        if (!element)
+            card.fail(fmt::format("elements of the type {} are not supported", excerpt(card.parameter("type"))));
+        return element;
+    }
+
+    void readElements(const AbaqusCard& card, const std::string& prefix) {
+        Catalogue::Set* set = setOf(elements_, prefix, card.parameter("elset"));
+        const auto element = elementOf(card);
+        if (!element)
+            return;
+        Catalogue::Numbered& numbered = elements_.byInstance[lowercase(prefix)];
         const Catalogue::Numbered& defined = nodes_.byInstance[lowercase(prefix)];
+        const int most = element->nodes + element->optionalNodes;
+        // A beam fits on one line, so a comma after its last node announces nothing.
+        const int awaited = element->type == CellType::line ? element->nodes : most;
         std::optional<std::int64_t> id;
         std::vector<Index> nodes;
         forEachLine(card, [&](const Line& line) {
             const std::size_t first = id ? 0 : 1;
             id = id ? *id : line.integer(0, "an element's number");
-            for (std::size_t k = first; k < line.fields.size(); ++k) {
-                const auto number = toInteger(line.fields[k]);
+            for (const std::string_view field : std::span(line.fields).subspan(first)) {
+                const auto number = toInteger(field);
                 if (const auto place = number ? defined.ids.find(*number) : std::nullopt)
                     nodes.push_back(defined.positions[*place]);
-                else if (number || !nodes_.resolve(prefix, line.fields[k], nodes))
-                    line.fail(fmt::format("element {} uses node {}, which is not defined above", *id,
-                                          excerpt(line.fields[k])));
+                else if (std::ssize(nodes) >= element->nodes && (field.empty() || number == 0))
+                    nodes.push_back(nodes.front()); // stands in for an optional node that is absent
+                else if (number || !nodes_.resolve(prefix, field, nodes))
+                    line.fail(fmt::format("element {} uses node {}, which is not defined above", *id, excerpt(field)));
             }
             constexpr std::size_t fullLine = 8;
-            if (std::ssize(nodes) < element->nodes && (line.text.ends_with(',') || line.fields.size() > fullLine))
+            if (line.text.ends_with(',') ? std::ssize(nodes) < awaited
+                                         : std::ssize(nodes) < element->nodes && line.fields.size() > fullLine)
                 return;
-            if (std::ssize(nodes) != element->nodes)
+            if (std::ssize(nodes) < element->nodes || std::ssize(nodes) > most)
                 line.fail(fmt::format("element {} has {}, but its type has {}", *id, counted(std::ssize(nodes), "node"),
-                                      element->nodes));
-            // The middle node of a line is listed between its ends.
-            if (element->type == CellType::line)
-                std::swap(nodes[1], nodes.back());
-            const Index cell = mesh_.addCell(element->type, nodes);
-            record(line, *std::exchange(id, std::nullopt), cell);
-            if (element->isShell)
-                shells_.push_back(cell);
+                                      std::ssize(nodes) > most ? most : element->nodes));
+            const Index cell = addElement(*element, nodes);
+            if (!numbered.add(*id, cell))
+                line.fail(fmt::format("element {} is defined twice", *id));
+            if (set != nullptr)
+                set->members.push_back(cell);
+            id.reset();
             nodes.clear();
         });
         if (const auto& [source, lines] = card.data.empty() ? card.heading : card.data.back(); id)
             source->fail(lines.end(), fmt::format("element {} lacks nodes; the file may be cut short", *id));
+    }
+
+    Index addElement(const AbaqusElement& element, std::span<Index> nodes) {
+        // The middle node of a line is listed between its ends.
+        if (element.type == CellType::line) {
+            nodes = nodes.first(element.nodes);
+            std::swap(nodes[1], nodes.back());
+        }
+        const Index cell = mesh_.addCell(element.type, nodes);
+        if (element.isShell)
+            shells_.push_back(cell);
+        return cell;
     }
 
     void readSet(const AbaqusCard& card, const std::string& prefix, Catalogue& catalogue) {
@@ -320,9 +387,7 @@ private:
         });
         Catalogue::Set& set = catalogue.set(prefix + std::string(card.requireParameter(card.keyword)));
         set.isInternal = card.parameters.contains("internal");
-        set.members.insert(set.members.end(), members.begin(), members.end());
-        std::ranges::sort(set.members);
-        set.members.erase(std::ranges::unique(set.members).begin(), set.members.end());
+        set.add(members);
     }
 
     Index addSide(Index cell, Index side) {
@@ -372,11 +437,11 @@ private:
     }
 
     MeshBuilder mesh_;
-    Catalogue nodes_{"node"}, elements_{"element"};
+    Catalogue nodes_, elements_;
     std::vector<Index> shells_; ///< ascending
-    bool hasSurfaces_ = false;
+    bool hasSurfaces_ = false, hasFluidCavity_ = false;
     std::set<std::string> skippedTypes_, skippedSurfaces_;
-    std::int64_t unknownMembers_ = 0;
+    std::int64_t unknownMembers_ = 0, redefinitions_ = 0;
 };
 
 } // namespace

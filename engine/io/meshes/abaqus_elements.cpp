@@ -2,6 +2,7 @@
 
 #include "engine/io/text.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <map>
 
@@ -11,9 +12,43 @@ namespace {
 using enum CellType;
 
 /// A family's name is followed by the number of nodes, and then by letters that do not change the shape.
-constexpr std::string_view solids = "c3d dc3d dcc3d ac3d coh3d gk3d q3d ec3d emc3d sc css";
-constexpr std::string_view flats = "cps cpe cpeg cax cgax dc2d dcax dcc2d ac2d acax coh2d m3d r3d sfm3d s ds stri";
+constexpr std::string_view solids = "c3d dc3d dcc3d ac3d coh3d gk3d q3d qec3d ec3d emc3d f3d fc3d sc css";
+constexpr std::string_view flats = "cps cpe cpeg cax cgax dc2d dcax dcc2d dccax ac2d acax emc2d coh2d cohax warp2d m3d "
+                                   "r3d sfm3d s ds stri";
 constexpr std::string_view lines = "t2d t3d dc1d r2d";
+
+/// The beginnings of the names of elements that fill no part of a body.
+constexpr std::string_view fittings =
+    // Points, and links between points
+    "mass rotaryi heatcap spring dashpot conn2d conn3d joint gap dgap dcoup itt itsuni itscyl drag2d drag3d pc3d pd3d "
+    "gk2d2 gkax2 gk3d2 gk3d4l gk3d6l "
+    // Lines that bound no flat cell
+    "b23 b33 pipe elbow frame rb2d rb3d rax sax dsax max mgax sfmax sfmgax ac1d dcc1d dccax2 fp2d fp3d fpc2d fpc3d "
+    "isl psi ls3s ls6 "
+    // What lies outside the body: infinite elements, acoustic interfaces and the walls of cavities
+    "cin acin asi f2d fax f3d3 flink";
+
+/// The types whose name does not tell the number of their nodes.
+std::optional<AbaqusElement> irregularElement(std::string_view name) {
+    static constexpr std::pair<std::string_view, AbaqusElement> table[] = {
+        {"stri65", {triangle, 6}},
+        // A beam's second digit is its order.
+        {"b21", {line, 2}},
+        {"b22", {line, 3}},
+        {"b31", {line, 2, 1}},
+        {"b32", {line, 3, 1}},
+        {"c3d15v", {prism, 15, 3}},
+        {"c3d27", {hexahedron, 21, 6}},
+        // Cohesive elements with pore pressure may list a layer of nodes between their two faces.
+        {"coh2d4p", {quad, 4, 2}},
+        {"cohax4p", {quad, 4, 2}},
+        {"coh3d6p", {prism, 6, 3}},
+        {"coh3d8p", {hexahedron, 8, 4}}};
+    for (const auto& [start, element] : table)
+        if (name.starts_with(start))
+            return element;
+    return std::nullopt;
+}
 
 Cells sides(std::initializer_list<std::initializer_list<Index>> lists) {
     Cells cells;
@@ -32,11 +67,10 @@ std::optional<AbaqusElement> withNodes(int nodes, std::initializer_list<AbaqusEl
 } // namespace
 
 std::optional<AbaqusElement> abaqusElement(std::string_view name) {
-    if (name == "stri65")
-        return AbaqusElement{triangle, 6};
-    // A beam's second digit is its order.
-    if (name.size() >= 3 && isOneOf(name.substr(0, 3), "b21 b22 b31 b32"))
-        return AbaqusElement{line, name[2] - '0' + 1};
+    if (isAbaqusFitting(name))
+        return std::nullopt;
+    if (const auto element = irregularElement(name))
+        return element;
     for (std::size_t length = 1; length < name.size(); ++length) {
         int nodes = 0;
         std::from_chars(name.data() + length, name.data() + name.size(), nodes);
@@ -49,8 +83,7 @@ std::optional<AbaqusElement> abaqusElement(std::string_view name) {
                                      {prism, 6},
                                      {prism, 15},
                                      {hexahedron, 8},
-                                     {hexahedron, 20},
-                                     {hexahedron, 27}});
+                                     {hexahedron, 20}});
         if (nodes > 0 && isOneOf(family, flats)) {
             auto flat = withNodes(nodes, {{triangle, 3}, {triangle, 6}, {quad, 4}, {quad, 8}, {quad, 9}});
             if (flat)
@@ -61,6 +94,12 @@ std::optional<AbaqusElement> abaqusElement(std::string_view name) {
             return withNodes(nodes, {{line, 2}, {line, 3}});
     }
     return std::nullopt;
+}
+
+bool isAbaqusFitting(std::string_view name) {
+    static const std::vector<std::string_view> starts = split(fittings, ' ');
+    // D is a pipe of CalculiX's networks.
+    return name == "d" || std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
 }
 
 const Cells& abaqusSides(CellType type) {

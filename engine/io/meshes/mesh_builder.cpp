@@ -1,7 +1,9 @@
 #include "engine/io/meshes/mesh_builder.hpp"
 
-#include "engine/fem/topology.hpp"
+#include "engine/fem/geometry.hpp"
 #include "engine/io/limits.hpp"
+#include "engine/io/meshes/coincident_points.hpp"
+#include "engine/io/meshes/outer_facets.hpp"
 #include "engine/io/meshes/polygon.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
@@ -11,6 +13,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace residua {
 namespace {
@@ -52,21 +55,33 @@ bool addRenumbered(Cells& to, const Cells& from, Index cell, const std::vector<I
     return true;
 }
 
-/// Adds the facets of `outside`, which is in the new numbering, that a group singles out by nodes or as outer facets.
-void addOuterFacets(Cells& facets, const Cells& outside, const MeshBuilder::Group& group, const Cells& listed,
+/// Adds the outer facets that a group singles out by their nodes or as candidates.
+void addOuterFacets(Cells& facets, OuterFacets& outside, const MeshBuilder::Group& group, const Cells& listed,
                     const std::vector<Index>& newNode) {
-    std::vector<bool> isMember(newNode.size());
+    std::vector<Index> nodes;
     for (const Index node : group.nodes)
         if (newNode[node] != dropped)
-            isMember[newNode[node]] = true;
+            nodes.push_back(newNode[node]);
     Cells candidates;
     for (const Index cell : group.outerFacets)
         addRenumbered(candidates, listed, cell, newNode);
-    const std::vector<fem::FacetKey> keys = fem::sortedKeys(candidates);
-    for (Index k = 0; k < outside.size(); ++k)
-        if (std::ranges::all_of(outside[k], [&](Index node) { return isMember[node]; }) ||
-            std::ranges::binary_search(keys, fem::keyOf(outside[k])))
-            facets.add(outside.types[k], outside[k]);
+    outside.pick(nodes, candidates, facets);
+}
+
+/// The least distance, other than none, between two corners of one cell; infinite if there is none.
+double finestSpacing(const Cells& cells, std::span<const Point> points, Monitor& monitor) {
+    double finest = INFINITY;
+    for (Index cell = 0; cell < cells.size(); ++cell) {
+        if (cell % (1 << 18) == 0)
+            monitor.report("Joining the cells", -1);
+        const auto corners = cells[cell];
+        for (std::size_t k = 1; k < corners.size(); ++k)
+            for (const Index other : corners.first(k))
+                if (const double distance = fem::length(fem::operator-(points[corners[k]], points[other]));
+                    distance > 0)
+                    finest = std::min(finest, distance);
+    }
+    return finest;
 }
 
 } // namespace
@@ -103,6 +118,7 @@ Index MeshBuilder::addCell(CellType type, std::span<const Index> nodes) {
     if (std::ssize(cells_.nodes) + shape.corners > limits::items)
         throw InputError(fmt::format("The cells of a mesh may have at most {} corners in all.", limits::items));
     cells_.add(type, nodes.first(shape.corners));
+    continues_.push_back(false);
     for (const Index node : nodes.subspan(shape.corners))
         higherOrderIn_[node] = std::max(higherOrderIn_[node], static_cast<std::uint8_t>(shape.dim));
     return cells_.size() - 1;
@@ -121,16 +137,22 @@ void MeshBuilder::addPolygon(std::span<const Index> corners, Group* group) {
     else
         for (const auto& triangle : triangulate(corners, points_))
             addCell(CellType::triangle, triangle);
-    for (Index cell = first; group != nullptr && cell < cells_.size(); ++cell)
-        group->cells.push_back(cell);
+    for (Index cell = first; cell < cells_.size(); ++cell) {
+        continues_[cell] = cell > first;
+        if (group != nullptr)
+            group->cells.push_back(cell);
+    }
 }
 
 void MeshBuilder::addStrip(std::span<const Index> nodes, Group* group) {
+    const Index first = cells_.size();
     for (std::size_t k = 2; k < nodes.size(); ++k) {
         const std::array corners{nodes[k - 2 + k % 2], nodes[k - 1 - k % 2], nodes[k]};
         if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
             addPolygon(corners, group);
     }
+    for (Index cell = first + 1; cell < cells_.size(); ++cell)
+        continues_[cell] = true;
 }
 
 MeshBuilder::Group& MeshBuilder::namedGroup(std::string_view name, int scope) {
@@ -138,6 +160,44 @@ MeshBuilder::Group& MeshBuilder::namedGroup(std::string_view name, int scope) {
     Group& named = group(numbers.emplace(name, static_cast<int>(numbers.size()) + 1).first->second, scope);
     named.name = name;
     return named;
+}
+
+bool MeshBuilder::areCellsApart(int dim) const {
+    std::vector<Index> owners(nodes(), dropped);
+    Index listed = 0;
+    for (Index cell = 0; cell < cells_.size(); ++cell) {
+        if (shapeOf(cells_.types[cell]).dim != dim)
+            continue;
+        listed += continues_[cell] ? 0 : 1;
+        for (const Index node : cells_[cell])
+            if (const Index owner = std::exchange(owners[node], listed); owner != dropped && owner != listed)
+                return false;
+    }
+    return listed > 1;
+}
+
+Index MeshBuilder::joinCells(int dim, Monitor& monitor) {
+    if (!areCellsApart(dim))
+        return 0;
+    // Copies that were each computed from their own cell differ by rounding, often that of single precision.
+    const double tolerance = 1e-4 * finestSpacing(cells_, points_, monitor);
+    if (!std::isnormal(tolerance))
+        return 0;
+    const std::vector<Index> originals = originalsOf(points_, tolerance, monitor);
+    const auto takeOriginals = [&](std::vector<Index>& list) {
+        for (Index& node : list)
+            node = originals[node];
+    };
+    takeOriginals(cells_.nodes);
+    for (auto& [key, group] : groups_)
+        takeOriginals(group.nodes);
+    Index copies = 0;
+    for (Index node = 0; node < nodes(); ++node)
+        if (const Index original = originals[node]; original != node) {
+            higherOrderIn_[original] = std::max(higherOrderIn_[original], std::exchange(higherOrderIn_[node], 0));
+            ++copies;
+        }
+    return copies;
 }
 
 void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, Monitor& monitor) {
@@ -150,7 +210,7 @@ void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, In
             addRenumbered(mesh.cells, cells_, cell, newNode);
         }
 
-    std::optional<Cells> outside;
+    std::optional<OuterFacets> outside;
     std::int64_t strayFacets = 0;
     for (auto& [key, group] : groups_) {
         monitor.report("Collecting boundaries and regions", -1);
@@ -167,7 +227,7 @@ void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, In
                 ++strayFacets;
         if (!group.nodes.empty() || !group.outerFacets.empty()) {
             if (!outside)
-                outside = fem::outerFacets(mesh, monitor);
+                outside.emplace(mesh, monitor);
             addOuterFacets(boundary.facets, *outside, group, cells_, newNode);
         }
         if (!region.cells.empty())
@@ -190,6 +250,11 @@ Input MeshBuilder::finish(const Source& source) {
         source.fail(fmt::format("the file holds {} and {}, but no surface or volume cells", counted(nodes(), "node"),
                                 counted(cells_.size(), "line")));
 
+    const Index copies = joinCells(mesh.dim, source.monitor);
+    if (copies > 0)
+        input.notes.push_back(fmt::format("Each cell has its own points; {} merged into others to join the cells.",
+                                          copies == 1 ? "1 is" : fmt::format("{} are", copies)));
+
     source.monitor.report("Numbering the nodes", -1);
     std::vector<Index> newNode(nodes(), dropped);
     for (Index cell = 0; cell < cells_.size(); ++cell)
@@ -210,7 +275,7 @@ Input MeshBuilder::finish(const Source& source) {
 
     collectCells(mesh, newNode, input, source.monitor);
 
-    if (const Index unused = nodes() - mesh.nodes() - mesh.higherOrderNodes; unused > 0)
+    if (const Index unused = nodes() - copies - mesh.nodes() - mesh.higherOrderNodes; unused > 0)
         input.notes.push_back(fmt::format("Left out: {} in no cell of the mesh.", counted(unused, "node")));
     input.mesh = std::make_shared<const Mesh>(std::move(mesh));
     return input;

@@ -35,6 +35,7 @@ public:
 
     /// Returns the node's position, by which cells refer to it.
     Index addNode(std::int64_t id, const Point& point);
+    void moveNode(Index node, const Point& point) { points_[node] = point; }
     /// The corners come first, in VTK's order; further nodes are only counted. Returns the cell's position.
     Index addCell(CellType type, std::span<const Index> nodes);
     /// Adds a triangle, a quadrilateral or the triangles of a larger polygon, and puts them in `group` if there is one.
@@ -49,10 +50,15 @@ public:
     Index nodes() const { return static_cast<Index>(points_.size()); }
     const Cells& cells() const { return cells_; }
 
-    /// Keeps the cells of the highest dimension, each once, and the nodes that they use.
+    /// Keeps the cells of the highest dimension, each once, and the nodes that they use. Cells that each have their own
+    /// copies of their points are joined.
     Input finish(const Source& source);
 
 private:
+    /// Whether the file lists several cells of this dimension, and no two of them share a node.
+    bool areCellsApart(int dim) const;
+    /// If the cells are apart, makes them use one node wherever they have copies. Returns the number of copies.
+    Index joinCells(int dim, Monitor& monitor);
     void collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, Monitor& monitor);
 
     std::vector<Point> points_;
@@ -60,6 +66,8 @@ private:
     /// For each node, the highest dimension of a cell that has it other than as a corner.
     std::vector<std::uint8_t> higherOrderIn_;
     Cells cells_;
+    /// For each cell, whether it is a further triangle of the polygon or the strip that the cell before it came from.
+    std::vector<bool> continues_;
     std::map<std::pair<int, int>, Group> groups_;
     std::map<int, std::map<std::string, int, std::less<>>> numbersOfNames_;
 };

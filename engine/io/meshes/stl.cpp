@@ -1,5 +1,6 @@
 // STL, as text and in binary. Exactly equal points become one node, and each named solid a region.
 
+#include "engine/fem/point_hash.hpp"
 #include "engine/io/meshes/mesh_builder.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
@@ -13,15 +14,6 @@ namespace residua {
 namespace {
 
 constexpr std::size_t titleBytes = 80, triangleBytes = 50;
-
-struct PointHash {
-    std::size_t operator()(const Point& point) const {
-        std::uint64_t hash = 0;
-        for (const double x : point)
-            hash = hash64(hash ^ std::bit_cast<std::uint64_t>(x + 0.0)); // the sum turns -0 into 0
-        return hash;
-    }
-};
 
 class Triangles {
 public:
@@ -49,7 +41,7 @@ public:
 private:
     MeshBuilder mesh_;
     std::pmr::monotonic_buffer_resource arena_; ///< so that the map leaves no gaps in the heap
-    std::pmr::unordered_map<Point, Index, PointHash> nodeAt_{&arena_};
+    std::pmr::unordered_map<Point, Index, fem::PointHash> nodeAt_{&arena_};
     std::int64_t collapsed_ = 0;
 };
 

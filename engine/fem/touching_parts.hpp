@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/model/mesh.hpp"
+#include "kernels/exec/monitor.hpp"
+
+namespace residua::fem {
+
+/// Where parts of a mesh meet that no chain of cells connects.
+struct TouchingParts {
+    Index parts = 0;          ///< how many touch another
+    std::vector<Index> nodes; ///< those on the boundary of one part that lie on another, ascending
+};
+
+/// The parts' nodes need not match: it is enough that one lies on a face or an edge of the other part.
+TouchingParts findTouchingParts(const Mesh& mesh, Monitor& monitor = Monitor::none());
+
+} // namespace residua::fem
