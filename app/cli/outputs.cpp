@@ -18,7 +18,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 #include <system_error>
 
 namespace residua::cli {
@@ -66,6 +65,15 @@ std::string failureToPrint(const std::function<void()>& print) {
         failure = error.code();
     }
     return !failure || failure == std::errc::broken_pipe || failure == std::errc::io_error ? "" : failure.message();
+}
+
+/// The files of --system, which solve writes itself.
+std::vector<std::string> systemFilesOf(const CommonOptions& options) {
+    std::vector<std::string> paths;
+    for (const auto& [names, text] : options.given)
+        if (names == "--system" && !text.empty())
+            paths = systemFiles(text);
+    return paths;
 }
 
 void selectedSolution(const ExportJob& job) {
@@ -117,6 +125,7 @@ Outputs::Outputs(const CommonOptions& options, std::optional<Subject> subject) :
     std::ranges::stable_partition(files_,
                                   [](const File& file) { return lowercase(file.path).ends_with(studyExtension); });
 
+    std::vector<std::string> written = systemFilesOf(options);
     for (const File& file : files_) {
         const ExportInfo& row = *exportFor(file, Subject::solve).first;
         if (file.view == "report" && row.kind != ExportKind::report)
@@ -130,11 +139,13 @@ Outputs::Outputs(const CommonOptions& options, std::optional<Subject> subject) :
 #endif
         if (subject && isDrawn(row) && !isStudyFile(options.input))
             refuseWindowsView(file.view, nullptr);
-        for (const std::string& path : pathsOf(file))
-            checkWritable(path, filesRead(options.input, options.setup));
+        std::ranges::copy(pathsOf(file), std::back_inserter(written));
         needs_ = {needs_.places || row.needs.places, needs_.frames || row.needs.frames,
                   needs_.files || row.needs.files};
     }
+    for (const std::string& path : written)
+        checkWritable(path, filesRead(options.input, options.setup));
+    checkDistinct(written);
 }
 
 std::pair<const ExportInfo*, Subject> Outputs::exportFor(const File& file, Subject likely) const {
@@ -151,10 +162,10 @@ std::pair<const ExportInfo*, Subject> Outputs::exportFor(const File& file, Subje
 }
 
 std::vector<std::string> Outputs::pathsOf(const File& file) const {
-    if (const std::string folder = seriesFolder(file.path);
-        exportFor(file, Subject::solve).first->write == writeFieldSeries && std::filesystem::exists(folder))
-        return {file.path, folder + "/step_000.vtu"};
-    return {file.path};
+    std::vector<std::string> paths{file.path};
+    if (exportFor(file, Subject::solve).first->write == writeFieldSeries)
+        std::ranges::copy(seriesFiles(file.path), std::back_inserter(paths));
+    return paths;
 }
 
 void Outputs::checkAgainst(const Study& study) const {

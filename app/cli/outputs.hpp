@@ -29,7 +29,7 @@ private:
     struct File {
         std::string path, view;
     };
-    /// The file, and one of those that it brings with it.
+    /// The file, and those that it brings with it.
     std::vector<std::string> pathsOf(const File& file) const;
     std::pair<const ExportInfo*, Subject> exportFor(const File& file, Subject likely) const;
 

@@ -2,6 +2,7 @@
 
 #include "app/figures/pdf_file.hpp"
 #include "app/figures/sheet.hpp"
+#include "engine/io/escape.hpp"
 
 #include <QRegularExpression>
 #include <QSvgGenerator>
@@ -50,11 +51,10 @@ std::string svgOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
     painter.end();
 
     QString text = withHeldWidths(QString::fromUtf8(buffer.data()));
-    // A reader may lack the product's typefaces, and these are as wide. XML cannot hold control characters.
+    // A reader may lack the product's typefaces, and these are as wide.
     text.replace("font-family=\"" + themeFont().families().join(',') + '"',
                  "font-family=\"" + themeFont().family() + ",Helvetica,Arial,sans-serif\"");
-    text.removeIf([](QChar letter) { return letter < u' ' && letter != u'\n' && letter != u'\t'; });
-    return text.toStdString();
+    return xmlCharacters(text.toStdString());
 }
 
 std::string pdfOf(Sheet& sheet, const Figure& figure, const Paper& paper) {

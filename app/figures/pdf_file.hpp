@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/io/escape.hpp"
+
 #include <QBuffer>
 #include <QPainter>
 #include <QPdfWriter>
@@ -11,7 +13,7 @@ class PdfFile {
 public:
     PdfFile(const QString& title, QSizeF inches, double unitsAnInch) : writer_(&buffer_) {
         buffer_.open(QIODevice::WriteOnly);
-        writer_.setTitle(title);
+        writer_.setTitle(QString::fromStdString(xmlCharacters(title.toStdString()))); // it goes into XMP too
         writer_.setCreator("Residua " RESIDUA_VERSION);
         writer_.setPageLayout(
             {QPageSize(inches, QPageSize::Inch, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});

@@ -67,6 +67,47 @@ void addFields(std::vector<PointArray>& arrays, const Study& study, std::size_t 
                               std::move(values)});
 }
 
+constexpr std::size_t mostSteps = 200;
+
+/// The PVD file must be able to name it.
+fs::path seriesFolder(const fs::path& path) {
+    return path.parent_path() / (xmlCharacters(path.stem().string()) + "_steps");
+}
+
+std::string stepName(std::size_t step) {
+    return fmt::format("step_{:03}.vtu", step);
+}
+
+/// The text of a PVD file. `folder` is where the steps lie, as seen from it.
+auto collectionOf(const std::vector<std::int64_t>& iterations, const fs::path& folder) {
+    std::string entries;
+    for (std::size_t step = 0; step < iterations.size(); ++step)
+        entries += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", iterations[step],
+                               xmlText((folder / stepName(step)).string()));
+    return [entries](std::ostream& out) {
+        out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<VTKFile type=\"Collection\" "
+               "version=\"1.0\">\n<Collection>\n"
+            << entries << "</Collection>\n</VTKFile>\n";
+    };
+}
+
+/// Returns the iteration of each step.
+std::vector<std::int64_t> writeSteps(const ExportJob& job, std::size_t run, const fs::path& folder) {
+    const auto& frames = job.study.runs[run]->frames;
+    const std::size_t steps = std::min(frames.size(), mostSteps);
+    const VtuWriter writer = writerFor(*job.study.problem);
+    std::vector<std::int64_t> iterations;
+    for (std::size_t step = 0; step < steps; ++step) {
+        job.monitor.report("Writing the series", static_cast<double>(step) / static_cast<double>(steps));
+        const Frame& frame = *frames[step * (frames.size() - 1) / std::max<std::size_t>(steps - 1, 1)];
+        std::vector<PointArray> arrays;
+        addFields(arrays, job.study, run, frame, {Field::solution, Field::residual, Field::error});
+        replaceByStream(folder / stepName(step), [&](std::ostream& out) { writer.write(out, arrays); });
+        iterations.push_back(frame.iteration);
+    }
+    return iterations;
+}
+
 } // namespace
 
 void writeFields(const ExportJob& job) {
@@ -83,39 +124,41 @@ void writeFields(const ExportJob& job) {
     writeStream(job.draft, [&](std::ostream& out) { writerFor(*study.problem).write(out, arrays); });
 }
 
-std::string seriesFolder(const std::string& path) {
-    return fs::path(path).replace_extension().string() + "_steps";
+std::vector<std::string> seriesFiles(const std::string& path) {
+    const fs::path folder = seriesFolder(path);
+    if (std::error_code absent; !fs::exists(folder, absent))
+        return {folder};
+    std::vector<std::string> files(mostSteps);
+    for (std::size_t step = 0; step < mostSteps; ++step)
+        files[step] = folder / stepName(step);
+    return files;
 }
 
 void writeFieldSeries(const ExportJob& job) {
-    constexpr std::size_t mostSteps = 200;
     const std::size_t run = shownRun(job.study);
-    const auto& frames = job.study.runs[run]->frames;
-    const std::size_t steps = std::min(frames.size(), mostSteps);
     const fs::path folder = seriesFolder(job.path);
     std::error_code failure;
     if (fs::create_directory(folder, failure); failure)
         throw InputError(folder, "cannot be made: " + failure.message());
+    const std::vector<std::string> files = seriesFiles(job.path);
+    for (const std::string& file : files)
+        checkWritableFrom(job.study, file);
 
-    const auto nameOf = [](std::size_t step) { return fmt::format("step_{:03}.vtu", step); };
-    for (std::size_t step = 0; step < steps; ++step)
-        checkWritableFrom(job.study, folder / nameOf(step));
-    const VtuWriter writer = writerFor(*job.study.problem);
-    std::string entries;
-    for (std::size_t step = 0; step < steps; ++step) {
-        job.monitor.report("Writing the series", static_cast<double>(step) / static_cast<double>(steps));
-        const Frame& frame = *frames[step * (frames.size() - 1) / std::max<std::size_t>(steps - 1, 1)];
-        std::vector<PointArray> arrays;
-        addFields(arrays, job.study, run, frame, {Field::solution, Field::residual, Field::error});
-        replaceByStream(folder / nameOf(step), [&](std::ostream& out) { writer.write(out, arrays); });
-        entries += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", frame.iteration,
-                               xmlText((folder.filename() / nameOf(step)).string()));
-    }
-    writeStream(job.draft, [&](std::ostream& out) {
-        out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<VTKFile type=\"Collection\" "
-               "version=\"1.0\">\n<Collection>\n"
-            << entries << "</Collection>\n</VTKFile>\n";
-    });
+    DraftFolder drafts(folder);
+    const std::vector<std::int64_t> iterations = writeSteps(job, run, drafts.path());
+    const auto collection = collectionOf(iterations, folder.filename());
+    writeStream(job.draft, collection);
+
+    // Many files cannot be replaced at once, so the PVD file names the drafts while the steps take their places.
+    replaceByStream(job.path, collectionOf(iterations, folder.filename() / drafts.path().filename()));
+    drafts.keep(true);
+    for (std::size_t step = 0; step < files.size(); ++step)
+        if (step < iterations.size())
+            replaceByCopy(files[step], drafts.path() / stepName(step));
+        else
+            fs::remove(files[step], failure); // of an earlier, longer series
+    replaceByStream(job.path, collection);
+    drafts.keep(false);
 }
 
 } // namespace residua

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <iosfwd>
 #include <span>
@@ -20,6 +21,26 @@ void checkWritable(const std::string& path, std::span<const std::string> inputs)
 /// The same for the files that a study was made from, wherever they lie now.
 void checkWritableFrom(const Study& study, const std::string& path);
 
+/// Throws InputError if two of the paths, which are writable, lead to one file.
+void checkDistinct(std::span<const std::string> paths);
+
+/// A hidden folder within another, which goes with all that it holds unless it is kept.
+class DraftFolder {
+public:
+    /// Throws InputError or DiskFull.
+    explicit DraftFolder(const std::filesystem::path& parent);
+    ~DraftFolder();
+    DraftFolder(const DraftFolder&) = delete;
+    DraftFolder& operator=(const DraftFolder&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+    void keep(bool kept) { kept_ = kept; }
+
+private:
+    std::filesystem::path path_;
+    bool kept_ = false;
+};
+
 /// Has `write` fill a file of the same ending beside `path`, which takes its place only once it is whole.
 /// Throws InputError or DiskFull.
 void replaceFile(const std::string& path, const std::function<void(const std::string& draft)>& write);
@@ -27,7 +48,10 @@ void replaceFile(const std::string& path, const std::function<void(const std::st
 /// Fills a new file from a stream that writes numbers the same way in every locale. Throws InputError or DiskFull.
 void writeStream(const std::string& path, const std::function<void(std::ostream&)>& write);
 
-/// Both of these in one.
+/// Gives `path` the content of a whole file that will not be changed again, by a hard link where there are such.
+void replaceByCopy(const std::string& path, const std::string& original);
+
+/// replaceFile() and writeStream() in one.
 void replaceByStream(const std::string& path, const std::function<void(std::ostream&)>& write);
 
 } // namespace residua

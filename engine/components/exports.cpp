@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
 #include <ostream>
 #include <unordered_set>
@@ -82,7 +83,11 @@ void write(std::ostream& out, GraphFormat format, const Document& document) {
     (format == GraphFormat::graphml ? writeGraphml : writeDot)(out, document);
 }
 
-bool namesAreDistinct(const Graph& graph) {
+/// Whether the names can serve as ids. Two that differ only in what XML cannot write would become one.
+bool namesAreDistinct(const Graph& graph, GraphFormat format) {
+    const auto isAltered = [](const std::string& name) { return xmlCharacters(name) != name; };
+    if (format == GraphFormat::graphml && std::ranges::any_of(graph.names, isAltered))
+        return false;
     const std::unordered_set<std::string_view> distinct(graph.names.begin(), graph.names.end());
     return distinct.size() == graph.names.size() && !distinct.contains("");
 }
@@ -96,7 +101,7 @@ void writeComponentsCsv(std::ostream& out, const Graph& graph, const Components&
 }
 
 void writeColouredGraph(std::ostream& out, GraphFormat format, const Graph& graph, const Components& components) {
-    const bool named = namesAreDistinct(graph);
+    const bool named = namesAreDistinct(graph, format);
     write(out, format,
           {graph.adjacency, components, [&](Index v) { return named ? graph.nameOf(v) : std::to_string(v); },
            [&](Index v) { return graph.nameOf(v); }, [&](Index v) { return components.of[v]; }});

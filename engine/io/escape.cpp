@@ -21,6 +21,15 @@ std::string_view lookUp(std::span<const Replacement> table, char c, std::string_
     return static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? forControls : "";
 }
 
+std::string replaced(std::string_view text, std::string_view old, std::string_view fresh) {
+    std::string result;
+    for (std::size_t at = text.find(old); at != std::string_view::npos; at = text.find(old)) {
+        result.append(text.substr(0, at)).append(fresh);
+        text.remove_prefix(at + old.size());
+    }
+    return result.append(text);
+}
+
 } // namespace
 
 std::string escaped(std::string_view text, std::string_view (*replacement)(char)) {
@@ -46,11 +55,20 @@ std::string csvField(double number) {
     return std::isfinite(number) ? fmt::to_string(number) : "";
 }
 
+std::string xmlCharacters(std::string_view text) {
+    std::string result = escaped(validUtf8(text), [](char c) {
+        return std::string_view(static_cast<unsigned char>(c) < ' ' && !isSpace(c) ? "\uFFFD" : "");
+    });
+    for (const std::string_view nonCharacter : {"\uFFFE", "\uFFFF"})
+        if (result.find(nonCharacter) != std::string::npos)
+            result = replaced(result, nonCharacter, "\uFFFD");
+    return result;
+}
+
 std::string xmlText(std::string_view text) {
     static constexpr Replacement table[] = {{'&', "&amp;"}, {'<', "&lt;"},   {'>', "&gt;"},  {'"', "&quot;"},
                                             {'\t', "&#9;"}, {'\n', "&#10;"}, {'\r', "&#13;"}};
-    // XML has no way to write the other control characters.
-    return escaped(validUtf8(text), [](char c) { return lookUp(table, c, "\uFFFD"); });
+    return escaped(xmlCharacters(text), [](char c) { return lookUp(table, c, ""); });
 }
 
 std::string latexText(std::string_view text) {
@@ -75,11 +93,7 @@ std::string latexText(std::string_view text) {
                                             {'[', "{[}"},
                                             {']', "{]}"},
                                             {'*', "{*}"}};
-    std::string result = escaped(validUtf8(text), [](char c) { return lookUp(table, c, " "); });
-    constexpr std::string_view omega = "ω";
-    for (std::size_t at = 0; (at = result.find(omega, at)) != std::string::npos;)
-        result.replace(at, omega.size(), "$\\omega$");
-    return result;
+    return replaced(escaped(validUtf8(text), [](char c) { return lookUp(table, c, " "); }), "ω", "$\\omega$");
 }
 
 std::string markdownText(std::string_view text) {

@@ -15,6 +15,8 @@ std::string csvField(std::string text);
 /// Empty unless it is finite.
 std::string csvField(double number);
 
+/// With a replacement character for each that XML has no way to write, and for each byte that is not UTF-8.
+std::string xmlCharacters(std::string_view text);
 /// For XML and HTML, between tags or in double quotes.
 std::string xmlText(std::string_view text);
 /// These two keep it on one line.
