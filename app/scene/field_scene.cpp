@@ -1,6 +1,7 @@
 #include "app/scene/field_scene.hpp"
 
 #include "engine/fem/geometry.hpp"
+#include "engine/fem/point_hash.hpp"
 
 #include <QPainter>
 
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 namespace residua {
 namespace {
@@ -20,6 +22,7 @@ using namespace fem; // for the arithmetic of points
 
 /// Lines are thinner the more there are. Those far shorter than a pixel would vanish, so their ends are drawn instead.
 void styleLines(SurfaceActor& skin, double pixelRatio) {
+    skin.showOnly({});
     const double* bounds = skin.actor().GetBounds();
     std::array extents{bounds[1] - bounds[0], bounds[3] - bounds[2], bounds[5] - bounds[4]};
     std::ranges::sort(extents);
@@ -31,6 +34,30 @@ void styleLines(SurfaceActor& skin, double pixelRatio) {
         skin.actor().GetProperty()->SetRepresentationToPoints();
         skin.actor().GetProperty()->SetPointSize(static_cast<float>(std::max(width, 2.0) * pixelRatio));
     }
+}
+
+/// Of the points that fall on one pixel, the one that covers the others: the nearest, and of those the last drawn.
+/// Software takes seconds to paint wide dots over one another, as those of a long tridiagonal matrix.
+std::vector<Index> frontmostPoints(const Surface& lines, const vtkMatrix4x4& view, double pixelsAUnit) {
+    const auto along = [&](int row, Index point) {
+        return dot({view.GetElement(row, 0), view.GetElement(row, 1), view.GetElement(row, 2)}, lines.points[point]);
+    };
+    std::unordered_map<Point, std::size_t, PointHash> memberAt;
+    for (std::size_t k = 0; k < lines.members.size(); ++k) {
+        const Index point = lines.members[k];
+        const Point pixel{std::round(pixelsAUnit * along(0, point)), std::round(pixelsAUnit * along(1, point)), 0};
+        if (std::size_t& front = memberAt.try_emplace(pixel, k).first->second;
+            along(2, point) >= along(2, lines.members[front]))
+            front = k;
+    }
+    std::vector<bool> isInFront(lines.members.size());
+    for (const auto& [pixel, member] : memberAt)
+        isInFront[member] = true;
+    std::vector<Index> points;
+    for (std::size_t k = 0; k < lines.members.size(); ++k)
+        if (isInFront[k])
+            points.push_back(lines.members[k]);
+    return points;
 }
 
 QColor translucent(QColor colour, float opacity) {
@@ -275,11 +302,14 @@ void FieldScene::restyle(const Theme& theme, double pixelRatio) {
 }
 
 void FieldScene::adaptToPaper(QSizeF size) {
-    if (!picture_->scale || !picture_->scale->hatched)
-        return;
     vtkCamera& camera = *renderer().GetActiveCamera();
     const vtkMatrix4x4& view = *camera.GetViewTransformMatrix();
-    const double linesAUnit = size.height() / (2 * camera.GetParallelScale()) / hatchSpacing;
+    const double magnification = size.height() / (2 * camera.GetParallelScale());
+    if (skin_.actor().GetProperty()->GetRepresentation() == VTK_POINTS)
+        skin_.showOnly(frontmostPoints(*skin_.surface(), view, magnification * pixelRatio_));
+    if (!picture_->scale || !picture_->scale->hatched)
+        return;
+    const double linesAUnit = magnification / hatchSpacing;
     Point across{};
     for (int axis = 0; axis < 3; ++axis)
         across[axis] = linesAUnit * (view.GetElement(0, axis) - view.GetElement(1, axis));

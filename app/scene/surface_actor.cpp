@@ -32,6 +32,12 @@ vtkNew<vtkTypeInt32Array> indexArray(const std::vector<Index>& indices) {
     return array;
 }
 
+vtkNew<vtkCellArray> piecesOf(const Surface& surface) {
+    vtkNew<vtkCellArray> pieces;
+    pieces->SetData(indexArray(surface.start).Get(), indexArray(surface.members).Get());
+    return pieces;
+}
+
 /// Colours along, and one period of the hatching down. The map fills the middle half, so that its ends never meet.
 vtkNew<vtkTexture> hatchedTexture(ColourMap map) {
     constexpr int columns = 512, rows = 24;
@@ -107,13 +113,11 @@ void SurfaceActor::setSurface(std::shared_ptr<const Surface> surface) {
     points->SetNumberOfPoints(static_cast<vtkIdType>(shown->points.size()));
     for (std::size_t k = 0; k < shown->points.size(); ++k)
         points->SetPoint(static_cast<vtkIdType>(k), shown->points[k].data());
-    vtkNew<vtkCellArray> pieces;
-    pieces->SetData(indexArray(shown->start).Get(), indexArray(shown->members).Get());
     parts_->data->SetPoints(points);
     if (shown->isLines())
-        parts_->data->SetLines(pieces);
+        parts_->data->SetLines(piecesOf(*shown));
     else
-        parts_->data->SetPolys(pieces);
+        parts_->data->SetPolys(piecesOf(*shown));
 }
 
 const std::shared_ptr<const Surface>& SurfaceActor::surface() const {
@@ -172,6 +176,15 @@ void SurfaceActor::paintPieces(std::span<const QRgb> colours) {
     parts_->mapper->ScalarVisibilityOn();
     parts_->mapper->SetScalarModeToUseCellData();
     parts_->mapper->InterpolateScalarsBeforeMappingOff();
+}
+
+void SurfaceActor::showOnly(const std::vector<Index>& points) {
+    if (points.empty() && parts_->data->GetNumberOfVerts() == 0)
+        return;
+    vtkNew<vtkCellArray> dots;
+    dots->SetData(1, indexArray(points).Get());
+    parts_->data->SetVerts(dots);
+    parts_->data->SetLines(points.empty() ? piecesOf(*parts_->surface) : vtkNew<vtkCellArray>());
 }
 
 void SurfaceActor::showEdges(bool shown) {

@@ -41,6 +41,8 @@ public:
     /// Categories: one colour for each piece, with no blending.
     void paintPieces(std::span<const QRgb> colours);
 
+    /// Draws just these points of a surface of lines, in place of the lines; with none, the lines again.
+    void showOnly(const std::vector<Index>& points);
     void showEdges(bool shown);
     /// In device pixels.
     void setLineWidth(double width);
