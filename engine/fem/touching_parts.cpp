@@ -3,7 +3,7 @@
 #include "engine/fem/geometry.hpp"
 #include "engine/fem/measure.hpp"
 #include "engine/fem/topology.hpp"
-#include "engine/model/disjoint_sets.hpp"
+#include "kernels/sparse/disjoint_sets.hpp"
 
 #include <boost/geometry/geometries/adapted/std_array.hpp>
 #include <boost/geometry/geometries/box.hpp>
