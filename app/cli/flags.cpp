@@ -1,5 +1,6 @@
 #include "app/cli/flags.hpp"
 
+#include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
 #include "kernels/exec/did_you_mean.hpp"
 #include "kernels/solvers/treatments.hpp"
@@ -39,15 +40,37 @@ std::size_t readSize(const std::string& text) {
     throw InputError("--gpu-memory", fmt::format("'{}' is not a size such as 512M or 2G", text));
 }
 
+std::vector<std::string> readColumns(const std::string& text) {
+    const std::vector<std::string_view> columns = split(text, ',');
+    if (columns.size() < 2 || columns.size() > 3 || std::ranges::any_of(columns, &std::string_view::empty))
+        throw InputError("--columns", fmt::format("'{}' is not two or three columns, as in from,to or 2,3,5", text));
+    return {columns.begin(), columns.end()};
+}
+
 } // namespace
 
 Flag jsonFlag(CommonOptions& options) {
     return {"--json", "", "Prints one JSON object", [&options](const std::string&) { options.json = true; }};
 }
 
-Flag asFlag(CommonOptions& options) {
-    return {"--as", "KIND|FORMAT", "Reads the file as a matrix, a graph or a named format",
-            [&options](const std::string& text) { options.load.as = text; }};
+std::vector<Flag> readingFlags(CommonOptions& options) {
+    LoadOptions& load = options.load;
+    const auto yesOrNo = [](const char* name, const char* help, std::optional<bool>& answer) {
+        return Flag{name, "yes|no", help,
+                    [name, &answer](const std::string& text) { answer = readChoice(name, text, {"yes", "no"}) == 0; }};
+    };
+    return {
+        {"--as", "KIND|FORMAT|FILE", "Reads the file as a matrix, a graph or a named format; or chooses in an archive",
+         [&load](const std::string& text) { (namesMember(text) ? load.member : load.as) = text; }},
+        {"--columns", "A,B[,C]", "A table's source and target, or row, column and value; by heading, or number from 1",
+         [&load](const std::string& text) { load.columns = readColumns(text); }},
+        yesOrNo("--header", "Whether a table starts with a header", load.header),
+        yesOrNo("--comments", "Whether a table's lines such as #a,b are comments", load.comments),
+        {"--encoding", "NAME", "Of text that is not Unicode, such as windows-1252",
+         [&load](const std::string& text) { load.encoding = text; }},
+        {"--allow-outside-files", "", "Lets the input include, and a study embed, files from outside its folder",
+         [&load](const std::string&) { load.allowsOutsideFiles = true; }},
+    };
 }
 
 Flag outputFlag(CommonOptions& options, const std::string& help) {

@@ -8,8 +8,9 @@
 namespace residua::cli {
 
 Flag jsonFlag(CommonOptions& options);
-Flag asFlag(CommonOptions& options);
 Flag outputFlag(CommonOptions& options, const std::string& help);
+/// Those that fill the LoadOptions: --as, --columns and so on.
+std::vector<Flag> readingFlags(CommonOptions& options);
 /// --device, --threads and --gpu-memory.
 std::vector<Flag> deviceFlags(CommonOptions& options);
 /// Those that fill a ProblemSetup.

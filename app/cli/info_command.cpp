@@ -4,7 +4,6 @@
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
 #include "engine/fem/measure.hpp"
-#include "engine/run/make_problem.hpp"
 #include "engine/study/study_file.hpp"
 
 #include <fmt/ranges.h>
@@ -66,9 +65,12 @@ std::string asText(const Json& value) {
 ExitCode showInfo(const CommonOptions& options) {
     std::shared_ptr<const Problem> problem;
     runWithProgress([&](Monitor& monitor) {
-        problem = isStudyFile(options.input)
-                      ? openSource(options, InputKind::matrix, {}, monitor).study.problem
-                      : makeProblem(loadInput(options.input, options.load, monitor), options.setup, monitor);
+        if (isStudyFile(options.input)) {
+            problem = openSource(options, InputKind::matrix, {}, monitor).study.problem;
+            return;
+        }
+        const Study input = studyOf(options.input, {.load = options.load, .mostEmbeddedBytes = 0}, monitor);
+        problem = withSetup(input, options.setup, monitor).problem;
     });
     Json info = describe(*problem);
     if (options.json) {
@@ -93,7 +95,8 @@ ExitCode showInfo(const CommonOptions& options) {
 } // namespace
 
 Command infoCommand(CommonOptions& options) {
-    std::vector<Flag> flags{jsonFlag(options), asFlag(options), locateFlag(options)};
+    std::vector<Flag> flags{jsonFlag(options), locateFlag(options)};
+    append(flags, readingFlags(options));
     append(flags, problemFlags(options.setup));
     return {"info",
             "Says what an input is, and what will go wrong",

@@ -116,8 +116,8 @@ Command sccCommand(CommonOptions& options) {
     std::vector<Flag> flags{{"-a,--algorithm", "ALGORITHM", "Repeat it for a race. Default: auto",
                              [algorithms](const std::string& name) { algorithms->push_back(name); }},
                             jsonFlag(options),
-                            asFlag(options),
                             locateFlag(options)};
+    append(flags, readingFlags(options));
     append(flags, outputFlags(options));
     append(flags, deviceFlags(options));
     append(flags, problemFlags(options.setup));

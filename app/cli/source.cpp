@@ -10,8 +10,9 @@ namespace residua::cli {
 namespace {
 
 Source openSaved(const CommonOptions& options, bool layOutMatrix, Monitor& monitor) {
-    if (!options.load.as.empty())
-        throw InputError(options.input, "--as does not apply to a study, which knows how its input is read");
+    if (options.load != LoadOptions{.allowsOutsideFiles = options.load.allowsOutsideFiles})
+        throw InputError(options.input, "--as does not apply to a study, which knows how its input is read; nor do "
+                                        "--columns, --header, --comments and --encoding");
     OpenedStudy opened;
     try {
         opened = readStudy(options.input, {options.located, layOutMatrix}, monitor);
@@ -28,6 +29,8 @@ Source openSaved(const CommonOptions& options, bool layOutMatrix, Monitor& monit
         for (const ComponentRun& run : study.decomposition->runs)
             source.algorithms.push_back(run.algorithm);
 
+    if (options.load.allowsOutsideFiles)
+        allowOutsideFiles(study);
     ProblemSetup setup = study.problem->setup;
     applyGiven(options, problemFlags(setup));
     if (forgetChangedFiles(study, options.setup, monitor) || setup != study.problem->setup)
@@ -36,7 +39,8 @@ Source openSaved(const CommonOptions& options, bool layOutMatrix, Monitor& monit
 }
 
 Study openInput(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, Monitor& monitor) {
-    Origin origin{{preferred, options.load.as}};
+    Origin origin{options.load};
+    origin.load.preferred = preferred;
     if (!needs.files)
         origin.mostEmbeddedBytes = 0;
     Study study = studyOf(options.input, origin, monitor);

@@ -33,7 +33,7 @@ ExitCode drawFirstExample(CommonOptions options) {
 ExitCode showWindow(CommonOptions& options) {
     if (isLessonFile(options.input))
         return lessonsCommand(options).run();
-    if (isStudyFile(options.input) && (options.setup != ProblemSetup{} || !options.load.as.empty()))
+    if (isStudyFile(options.input) && (options.setup != ProblemSetup{} || options.load != LoadOptions{}))
         throw InputError(options.input,
                          "a study opens as it was saved; change its problem in the window, or with solve");
     if (hasDisplay())
@@ -59,7 +59,8 @@ ExitCode showWindow(const CommonOptions& /*options*/) {
 } // namespace
 
 Command windowCommand(CommonOptions& options) {
-    std::vector<Flag> flags{asFlag(options), locateFlag(options)};
+    std::vector<Flag> flags = readingFlags(options);
+    flags.push_back(locateFlag(options));
     append(flags, problemFlags(options.setup));
     return {"residua",
             "Shows what iterative solvers and graph algorithms do. With no subcommand it opens the window.",

@@ -11,7 +11,7 @@
 #include "engine/fem/solution_summary.hpp"
 #include "engine/io/text.hpp"
 #include "engine/study/machine.hpp"
-#include "engine/study/origin.hpp"
+#include "engine/study/portable_names.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #if RESIDUA_GUI
@@ -44,8 +44,7 @@ bool hasComponents(const Study& study) {
     return study.decomposition && study.decomposition->components;
 }
 
-void addSetup(Report::Facts& facts, const Problem& problem) {
-    const ProblemSetup& setup = problem.setup;
+void addSetup(Report::Facts& facts, const Problem& problem, const ProblemSetup& setup) {
     const auto addEach = [&](const char* name, const std::vector<Assignment>& assignments) {
         std::vector<std::string> texts(assignments.size());
         std::ranges::transform(assignments, texts.begin(), [](const Assignment& each) { return toText(each); });
@@ -69,12 +68,13 @@ void addSetup(Report::Facts& facts, const Problem& problem) {
 Blocks problemBlocks(const Study& study) {
     const Problem& problem = *study.problem;
     const Input& input = *problem.input;
+    const ProblemSetup setup = PortableNames(study)(problem.setup);
     Report::Facts facts;
     add(facts, "Input", fmt::format("{}, a {}", input.name, kindName(input.kind())));
-    if (input.mesh || !problem.setup.mesh.empty()) {
-        const int refined = problem.setup.refinements;
+    if (input.mesh || !setup.mesh.empty()) {
+        const int refined = setup.refinements;
         add(facts, "Mesh",
-            fmt::format("{}{}D, {}, {}{}", input.mesh ? "" : problem.setup.mesh + ": ", problem.mesh->dim,
+            fmt::format("{}{}D, {}, {}{}", input.mesh ? "" : setup.mesh + ": ", problem.mesh->dim,
                         formatCount(problem.mesh->nodes(), "node", "nodes"),
                         formatCount(problem.mesh->cells.size(), "cell", "cells"),
                         refined > 0 ? ", after " + counted(refined, "refinement") : ""));
@@ -84,7 +84,7 @@ Blocks problemBlocks(const Study& study) {
             fmt::format("{}, {}, {}", formatCount(input.graph->adjacency.vertices(), "vertex", "vertices"),
                         formatCount(input.graph->adjacency.edges(), "edge", "edges"),
                         input.graph->directed ? "directed" : "undirected"));
-    addSetup(facts, problem);
+    addSetup(facts, problem, setup);
     if (problem.system) {
         const Matrix& matrix = *problem.system->matrix;
         add(facts, "Matrix",
@@ -270,13 +270,16 @@ Blocks hardwareBlocks(const Study& study) {
 }
 
 Blocks commandBlocks(const Study& study) {
-    const std::string as = study.origin ? study.origin->load.as : "";
-    std::vector<std::string> lines = residuaCommands(*study.problem, as, study.runs);
+    const PortableNames portable(study);
+    const std::string problem =
+        problemArguments(portable(study.problem->input->source), study.origin ? study.origin->load : LoadOptions(),
+                         portable(study.problem->setup));
+    std::vector<std::string> lines = residuaCommands(problem, study.runs);
     if (study.spectra && study.spectra->all.size() > 1) // the matrix's own comes unasked
         for (std::string& line : lines)
             line += " --spectrum";
     if (hasComponents(study)) {
-        std::string& line = lines.emplace_back("residua scc " + problemArguments(*study.problem, as));
+        std::string& line = lines.emplace_back("residua scc " + problem);
         const auto& runs = study.decomposition->runs;
         for (const ComponentRun& run : runs)
             line += " -a " + run.algorithm;
@@ -284,7 +287,7 @@ Blocks commandBlocks(const Study& study) {
         line += onGpu != runs.end() ? " --device " + onGpu->device.name() : "";
     }
     if (lines.empty())
-        lines.push_back("residua info " + problemArguments(*study.problem, as));
+        lines.push_back("residua info " + problem);
     return {Report::Code{validUtf8(joined(lines, "\n"))}};
 }
 

@@ -19,7 +19,8 @@ QFileDialog* makeFileDialog(QWidget* window, const QString& title, const QString
     return dialog;
 }
 
-void askQuestion(QWidget* window, const QString& question, const QString& detail, const std::vector<Answer>& answers) {
+void askQuestion(QWidget* window, const QString& question, const QString& detail, const std::vector<Answer>& answers,
+                 bool isFirstSafe) {
     auto* dialog = new QDialog(window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Residua");
@@ -37,7 +38,9 @@ void askQuestion(QWidget* window, const QString& question, const QString& detail
         auto* button = new QPushButton(answers[k].label);
         describe(button, answers[k].label, answers[k].label);
         row->insertWidget(1, button);
-        button->setDefault(k == 0);
+        button->setDefault(k == (isFirstSafe ? 0 : last));
+        if (button->isDefault())
+            button->setFocus();
         QObject::connect(button, &QPushButton::clicked, dialog, [=] { dialog->done(last - k); });
     }
     // Closing the dialog gives it the result 0.

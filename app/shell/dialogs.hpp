@@ -17,7 +17,9 @@ struct Answer {
     std::function<void()> act = [] {};
 };
 
-/// Asks in plain text and returns at once. The first answer is the default; the last is what Esc gives.
-void askQuestion(QWidget* window, const QString& question, const QString& detail, const std::vector<Answer>& answers);
+/// Asks in plain text and returns at once. The last answer is what Esc gives. The first is the default, unless it is
+/// not safe to give unread.
+void askQuestion(QWidget* window, const QString& question, const QString& detail, const std::vector<Answer>& answers,
+                 bool isFirstSafe = true);
 
 } // namespace residua

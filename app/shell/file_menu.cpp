@@ -6,8 +6,10 @@
 #include "app/shell/dialogs.hpp"
 #include "app/shell/first_example.hpp"
 #include "app/shell/open_dialogs.hpp"
+#include "app/shell/reading_dialog.hpp"
 #include "app/shell/wording.hpp"
 #include "engine/builtin/builtins.hpp"
+#include "engine/io/outside_files.hpp"
 #include "engine/lessons/lesson_file.hpp"
 #include "engine/study/study_file.hpp"
 
@@ -19,6 +21,11 @@ namespace {
 
 constexpr int mostRecent = 10;
 
+/// The options of a request say how its input is read, and nothing of a right-hand side or an attached mesh.
+bool isAboutInput(const InputError& error, const LoadRequest& request) {
+    return request.source && std::string_view(error.what()).starts_with(*request.source);
+}
+
 } // namespace
 
 FileMenu::FileMenu(Workspace& workspace, Document& document, Classroom& classroom,
@@ -29,6 +36,11 @@ FileMenu::FileMenu(Workspace& workspace, Document& document, Classroom& classroo
       })) {
     open_->setIconText("Open");
     open_->setToolTip("Open a study, a mesh, a matrix or a graph (Ctrl+O)");
+    addAction("Open a &table…", QKeySequence("Ctrl+Shift+O"), this, [this] {
+        askForInputFile(parentWidget(), [this](const std::string& path) {
+            document_.beforeLeaving([this, path] { workspace_.open(path, {.asksFirst = true}); });
+        });
+    });
     addAction("Open a &built-in problem…", QKeySequence("Ctrl+B"), this,
               [this] { askForBuiltin(parentWidget(), std::bind_front(&FileMenu::open, this)); });
     addExamples();
@@ -41,7 +53,7 @@ FileMenu::FileMenu(Workspace& workspace, Document& document, Classroom& classroo
     for (QAction* action : actions())
         action->setIconVisibleInMenu(false);
 
-    connect(&workspace, &Workspace::openFailed, this, &FileMenu::chooseReading);
+    connect(&workspace, &Workspace::loadFailed, this, &FileMenu::askWhatWasMeant);
     connect(&workspace, &Workspace::inputChanged, this, [this] { located_.clear(); });
     connect(&document, &Document::used, this, &FileMenu::remember);
 }
@@ -95,14 +107,25 @@ void FileMenu::addExamples() {
         add(toQt(builtin.summary), toQt(builtin.example), std::string(builtin.example));
 }
 
-void FileMenu::chooseReading(const std::string& source, const ProblemSetup& setup, const std::exception_ptr& failure) {
+void FileMenu::askWhatWasMeant(const LoadRequest& request, const std::exception_ptr& failure) {
+    const std::string source = request.source.value_or("");
+    const auto retryWith = [this, request](const LoadOptions& options) {
+        workspace_.retry({request.source, request.setup, request.undoText, options});
+    };
     try {
         std::rethrow_exception(failure);
     } catch (const AmbiguousInput& doubt) {
-        workspace_.showError({});
-        askForReading(parentWidget(), source, doubt, [this, source, setup](const std::string& as) {
-            workspace_.open(source, {std::nullopt, as}, setup);
-        });
+        if (isAboutInput(doubt, request))
+            askForMember(parentWidget(), source, doubt, request.options, retryWith);
+        else
+            workspace_.showFailure(failure);
+    } catch (const UnclearText& unclear) {
+        if (isAboutInput(unclear, request))
+            askForReading(parentWidget(), source, unclear, request.options, retryWith);
+        else
+            workspace_.showFailure(failure);
+    } catch (const OutsideFile& outside) {
+        askToReadOutside(request, outside.path());
     } catch (const LostInput& lost) {
         workspace_.showFailure(failure);
         const QString cause = toQt(lost.cause());
@@ -112,6 +135,16 @@ void FileMenu::chooseReading(const std::string& source, const ProblemSetup& setu
     } catch (...) {
         workspace_.showFailure(failure);
     }
+}
+
+void FileMenu::askToReadOutside(LoadRequest request, const std::string& path) {
+    const QString input =
+        QFileInfo(toQt(request.setup.mesh.empty() ? request.source.value_or("") : request.setup.mesh)).fileName();
+    request.options.allowsOutsideFiles = true;
+    askQuestion(parentWidget(), input + " includes a file from outside its folder",
+                toQt(path) + "\n\nA study that you save will hold that file, and any other that " + input +
+                    " includes. Allow this only if you trust where it came from.",
+                {{"Allow outside files", [this, request] { workspace_.retry(request); }}, {"Cancel"}}, false);
 }
 
 void FileMenu::chooseLinkedFile(const std::string& study) {

@@ -28,7 +28,8 @@ public:
 private:
     void addExamples();
     void addOutputs();
-    void chooseReading(const std::string& source, const ProblemSetup& setup, const std::exception_ptr& failure);
+    void askWhatWasMeant(const LoadRequest& request, const std::exception_ptr& failure);
+    void askToReadOutside(LoadRequest request, const std::string& path);
     void chooseLinkedFile(const std::string& study);
     void remember(const QString& source);
     void showRecent();

@@ -14,7 +14,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace residua {
@@ -38,27 +37,6 @@ QStringList openFilters() {
     return filters << "All files (*)";
 }
 
-/// Shows a dialog that holds these widgets over Open and Cancel.
-QDialog* ask(QWidget* window, const QString& title, std::initializer_list<QWidget*> widgets) {
-    auto* dialog = new QDialog(window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
-    dialog->setMinimumWidth(560);
-    auto* column = new QVBoxLayout(dialog);
-    column->setContentsMargins(18, 16, 18, 16);
-    column->setSpacing(10);
-    for (QWidget* widget : widgets)
-        column->addWidget(widget);
-    auto* buttons = new QDialogButtonBox;
-    buttons->addButton("Open", QDialogButtonBox::AcceptRole)->setDefault(true);
-    buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
-    column->addWidget(buttons);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    dialog->open();
-    return dialog;
-}
-
 QListWidget* makeList(const QString& name, const QStringList& items) {
     auto* list = new QListWidget;
     describe(list, name, "Choose one");
@@ -70,6 +48,28 @@ QListWidget* makeList(const QString& name, const QStringList& items) {
 }
 
 } // namespace
+
+QDialog* askToOpen(QWidget* window, const QString& title, std::initializer_list<QWidget*> widgets) {
+    auto* dialog = new QDialog(window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setMinimumWidth(560);
+    auto* column = new QVBoxLayout(dialog);
+    column->setContentsMargins(18, 16, 18, 16);
+    column->setSpacing(10);
+    for (QWidget* widget : widgets)
+        column->addWidget(widget);
+    auto* buttons = new QDialogButtonBox;
+    QPushButton* open = buttons->addButton("Open", QDialogButtonBox::AcceptRole);
+    open->setObjectName("open");
+    open->setDefault(true);
+    buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
+    column->addWidget(buttons);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    dialog->open();
+    return dialog;
+}
 
 void askForInputFile(QWidget* window, const TakeAnswer& open) {
     QFileDialog* dialog = makeFileDialog(window, "Open", openFilters());
@@ -90,29 +90,26 @@ void askForBuiltin(QWidget* window, const TakeAnswer& open) {
     QObject::connect(list, &QListWidget::currentRowChanged, name,
                      [name](int row) { name->setText(toQt(builtins()[row].example)); });
     list->setCurrentRow(0);
-    const QDialog* dialog = ask(window, "Open a built-in problem",
-                                {list, makeLabel("Change the numbers for another size.", "muted"), name});
+    const QDialog* dialog = askToOpen(window, "Open a built-in problem",
+                                      {list, makeLabel("Change the numbers for another size.", "muted"), name});
     name->setFocus();
     QObject::connect(dialog, &QDialog::accepted, window, [open, name] { open(name->text().trimmed().toStdString()); });
 }
 
-void askForReading(QWidget* window, const std::string& source, const AmbiguousInput& doubt, const TakeAnswer& readAs) {
-    auto* preview = new QPlainTextEdit;
-    describe(preview, "Preview", "The first lines of the file");
-    preview->setReadOnly(true);
-    preview->setLineWrapMode(QPlainTextEdit::NoWrap);
-    preview->setStyleSheet("QPlainTextEdit { font-family: 'DejaVu Sans Mono', monospace; }");
-    for (const std::string& line : doubt.firstLines())
-        preview->appendPlainText(toQt(line));
-    QStringList readings;
+void askForMember(QWidget* window, const std::string& source, const AmbiguousInput& doubt, LoadOptions options,
+                  const TakeOptions& open) {
+    QStringList members;
     for (const AmbiguousInput::Choice& choice : doubt.choices())
-        readings << toQt(choice.description);
-    QListWidget* list = makeList("Readings", readings);
+        members << toQt(choice.member) + "  –  " + toQt(choice.format);
+    QListWidget* list = makeList("Files", members);
     list->setCurrentRow(0);
-    const QString question = QFileInfo(toQt(source)).fileName() + " can be read in more than one way. What is it?";
-    const QDialog* dialog = ask(window, "Open", {makeLabel(question, "heading"), list, preview});
+    const QString question = QFileInfo(toQt(source)).fileName() + " holds more than one problem. Which do you want?";
+    const QDialog* dialog = askToOpen(window, "Open", {makeLabel(question, "heading"), list});
     QObject::connect(dialog, &QDialog::accepted, window,
-                     [readAs, list, choices = doubt.choices()] { readAs(choices[list->currentRow()].as); });
+                     [open, list, chosen = std::move(options), choices = doubt.choices()]() mutable {
+                         chosen.member = choices[list->currentRow()].member;
+                         open(chosen);
+                     });
 }
 
 } // namespace residua

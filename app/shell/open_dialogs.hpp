@@ -3,18 +3,25 @@
 // The questions that opening asks. Each returns at once, and calls back unless it is cancelled.
 
 #include "engine/io/ambiguous_input.hpp"
+#include "engine/io/load.hpp"
 
 #include <functional>
 
+class QDialog;
+class QString;
 class QWidget;
 
 namespace residua {
 
 using TakeAnswer = std::function<void(const std::string&)>;
+using TakeOptions = std::function<void(const LoadOptions&)>;
 
 void askForInputFile(QWidget* window, const TakeAnswer& open);
 void askForBuiltin(QWidget* window, const TakeAnswer& open);
-/// The answer is a value for LoadOptions::as.
-void askForReading(QWidget* window, const std::string& source, const AmbiguousInput& doubt, const TakeAnswer& readAs);
+void askForMember(QWidget* window, const std::string& source, const AmbiguousInput& doubt, LoadOptions options,
+                  const TakeOptions& open);
+
+/// Shows a dialog that holds these widgets over Cancel and Open, whose object name is "open".
+QDialog* askToOpen(QWidget* window, const QString& title, std::initializer_list<QWidget*> widgets);
 
 } // namespace residua

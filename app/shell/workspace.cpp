@@ -89,9 +89,7 @@ ProblemSetup filesNamed(const ProblemSetup& before, const ProblemSetup& after) {
 } // namespace
 
 struct Workspace::Load {
-    std::optional<std::string> source; ///< unset when only the set-up changes
-    ProblemSetup setup;
-    QString undoText;
+    LoadRequest request;
     OpenedStudy result = {}; ///< the loader's until it is idle
     bool wasSaved = false;
 };
@@ -117,45 +115,52 @@ void Workspace::setReplayed(std::shared_ptr<const Replayed> replayed) {
 void Workspace::open(const std::string& source, const LoadOptions& options, ProblemSetup setup) {
     showError({});
     setup.layOutMatrix = true;
-    load_ = std::make_shared<Load>(source, std::move(setup));
-    loader_.start([load = load_, options](Monitor& monitor) {
-        load->wasSaved = isStudyFile(*load->source);
+    load_ = std::make_shared<Load>(LoadRequest{source, std::move(setup), {}, options});
+    loader_.start([load = load_, source, options](Monitor& monitor) {
+        load->wasSaved = isStudyFile(source);
         if (load->wasSaved)
-            load->result = readStudy(*load->source, {.layOutMatrix = true}, monitor);
+            load->result = readStudy(source, {.layOutMatrix = true}, monitor);
         else
-            load->result.study = withSetup(studyOf(*load->source, {options}, monitor), load->setup, monitor);
+            load->result.study = withSetup(studyOf(source, {options}, monitor), load->request.setup, monitor);
     });
 }
 
 void Workspace::openStudy(const std::string& path, const std::vector<std::string>& located) {
     showError({});
-    load_ = std::make_shared<Load>(Load{.source = path, .wasSaved = true});
-    loader_.start([load = load_, located](Monitor& monitor) {
-        load->result = readStudy(*load->source, {located, true}, monitor);
-    });
+    load_ = std::make_shared<Load>(Load{.request = {path, {}}, .wasSaved = true});
+    loader_.start(
+        [load = load_, path, located](Monitor& monitor) { load->result = readStudy(path, {located, true}, monitor); });
+}
+
+void Workspace::retry(const LoadRequest& request) {
+    if (request.source)
+        open(*request.source, request.options, request.setup);
+    else
+        remake(request);
 }
 
 ProblemSetup Workspace::setup() const {
-    if (load_ && !load_->source)
-        return load_->setup;
+    if (load_ && !load_->request.source)
+        return load_->request.setup;
     return study_.problem ? study_.problem->setup : ProblemSetup{};
 }
 
 void Workspace::changeSetup(const ProblemSetup& changed, const QString& what) {
     if (study_.problem && (changed != setup() || (!load_ && filesNamed(changed, changed) != ProblemSetup())))
-        remake(changed, what);
+        remake({std::nullopt, changed, what});
 }
 
-void Workspace::remake(const ProblemSetup& setup, const QString& what) {
+void Workspace::remake(const LoadRequest& request) {
     showError({});
-    load_ = std::make_shared<Load>(std::nullopt, setup, what);
+    load_ = std::make_shared<Load>(request);
     loader_.start([load = load_, open = Study{.problem = study_.problem, .origin = study_.origin}](Monitor& monitor) {
         Study study = open;
-        const ProblemSetup& before = open.problem->setup;
-        const bool isEdit = !load->undoText.isEmpty();
-        if ((isEdit && forgetChangedFiles(study, filesNamed(before, load->setup), monitor)) || load->setup != before ||
-            !isEdit)
-            load->result.study = withSetup(study, load->setup, monitor);
+        if (load->request.options.allowsOutsideFiles)
+            allowOutsideFiles(study);
+        const ProblemSetup &before = open.problem->setup, &after = load->request.setup;
+        const bool isEdit = !load->request.undoText.isEmpty();
+        if ((isEdit && forgetChangedFiles(study, filesNamed(before, after), monitor)) || after != before || !isEdit)
+            load->result.study = withSetup(study, after, monitor);
     });
 }
 
@@ -200,28 +205,28 @@ void Workspace::poll() {
 
 void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) {
     Study loaded = load.result.study;
+    const LoadRequest& request = load.request;
     if (!loaded.problem) {
-        if (failure && load.source)
-            emit openFailed(*load.source, load.setup, failure);
-        else if (failure)
-            showFailure(failure);
+        if (failure)
+            emit loadFailed(request, failure);
         emit setupRejected();
         return;
     }
     const auto goBack = [this](const ProblemSetup& setup, Study held) {
         if (!held.problem) {
-            remake(setup, {});
+            remake({std::nullopt, setup});
             return;
         }
         showError({});
-        load_ = std::make_shared<Load>(Load{.setup = setup, .result = {std::move(held)}, .wasSaved = true});
+        load_ = std::make_shared<Load>(
+            Load{.request = {std::nullopt, setup}, .result = {std::move(held)}, .wasSaved = true});
         loader_.start([](Monitor&) {}); // in place of a problem that is still being made
     };
-    if (load.source) {
+    if (request.source) {
         undoStack_->clear();
     } else {
-        if (!load.undoText.isEmpty())
-            undoStack_->push(new SetupChange(load.undoText, *this, load.setup, goBack));
+        if (!request.undoText.isEmpty())
+            undoStack_->push(new SetupChange(request.undoText, *this, request.setup, goBack));
         loaded.notes = study_.notes;
         loaded.lesson = study_.lesson;
         loaded.view.settings = study_.view.settings;
@@ -234,7 +239,7 @@ void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) 
               .origin = loaded.origin,
               .lesson = loaded.lesson};
     carryBenchmark(loaded, study_);
-    if (load.source)
+    if (request.source)
         emit inputChanged();
     emit problemChanged();
     if (load.wasSaved)

@@ -10,6 +10,14 @@ class QUndoStack;
 
 namespace residua {
 
+/// What the workspace was asked to open, or to make of the open input.
+struct LoadRequest {
+    std::optional<std::string> source; ///< unset when only the set-up changes
+    ProblemSetup setup;
+    QString undoText = {};
+    LoadOptions options = {};
+};
+
 /// The open study and the threads that work on it. It belongs to the window's thread and never waits for the others.
 class Workspace : public QObject {
     Q_OBJECT
@@ -30,6 +38,8 @@ public:
     void open(const std::string& source, const LoadOptions& options = {}, ProblemSetup setup = {});
     /// The same for a saved study whose linked files may now be among the `located`.
     void openStudy(const std::string& path, const std::vector<std::string>& located);
+    /// Takes up a request that has failed, with the user's answer in its options.
+    void retry(const LoadRequest& request);
     /// The problem's set-up, or the one that is being applied. Edits start from this.
     ProblemSetup setup() const;
     /// Makes the problem again, in the background. `what` completes "Undo ...", as in "Change the source".
@@ -79,11 +89,11 @@ signals:
     void runsRequested(const std::vector<residua::RunRequest>& requests);
     void errorChanged();
     /// Whoever listens asks the user what was meant, or calls showFailure().
-    void openFailed(const std::string& source, const residua::ProblemSetup& setup, const std::exception_ptr& failure);
+    void loadFailed(const residua::LoadRequest& request, const std::exception_ptr& failure);
 
 private:
     struct Load;
-    void remake(const ProblemSetup& setup, const QString& what);
+    void remake(const LoadRequest& request);
     void poll();
     void finishLoad(const Load& load, const std::exception_ptr& failure);
 

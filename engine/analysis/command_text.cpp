@@ -4,7 +4,7 @@
 #include "engine/run/plan.hpp"
 #include "kernels/solvers/treatments.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -91,11 +91,16 @@ const Run* winnerOf(const Runs& runs) {
     return winner;
 }
 
-std::string problemArguments(const Problem& problem, const std::string& as) {
-    const ProblemSetup &setup = problem.setup, defaults;
-    const std::string& source = problem.input->source;
+std::string problemArguments(const std::string& source, const LoadOptions& load, const ProblemSetup& setup) {
+    const ProblemSetup defaults;
     Flags flags{shellWord(source.starts_with('-') ? "./" + source : source)};
-    flags.add(!as.empty(), "--as", as);
+    flags.add(!load.member.empty(), "--as", load.member);
+    flags.add(!load.as.empty(), "--as", load.as);
+    flags.add(!load.columns.empty(), "--columns", fmt::join(load.columns, ","));
+    flags.add(load.header.has_value(), "--header", load.header == true ? "yes" : "no");
+    flags.add(load.comments.has_value(), "--comments", load.comments == true ? "yes" : "no");
+    flags.add(!load.encoding.empty(), "--encoding", load.encoding);
+    flags.add(load.allowsOutsideFiles, "--allow-outside-files");
     flags.add(setup.physics != defaults.physics, "--physics", physicsNames.at(static_cast<int>(setup.physics)));
     flags.add(setup.planeStress, "--plane-stress");
     flags.add(setup.refinements != 0, "--refine", setup.refinements);
@@ -116,12 +121,11 @@ std::string problemArguments(const Problem& problem, const std::string& as) {
     return flags.text;
 }
 
-std::string residuaCommand(const Problem& problem, const std::string& as, const RunRequest& request) {
-    return fmt::format("residua solve {} -m {}{}", problemArguments(problem, as), shellWord(request.method),
-                       settingsArguments(request));
+std::string residuaCommand(const std::string& problem, const RunRequest& request) {
+    return fmt::format("residua solve {} -m {}{}", problem, shellWord(request.method), settingsArguments(request));
 }
 
-std::vector<std::string> residuaCommands(const Problem& problem, const std::string& as, const Runs& runs) {
+std::vector<std::string> residuaCommands(const std::string& problem, const Runs& runs) {
     std::vector<std::string> settings, lines;
     for (const auto& run : runs) {
         const std::string own = settingsArguments(run->request);
@@ -130,7 +134,7 @@ std::vector<std::string> residuaCommands(const Problem& problem, const std::stri
             lines[group].insert(lines[group].size() - own.size(), " -m " + shellWord(run->request.method));
         } else {
             settings.push_back(own);
-            lines.push_back(residuaCommand(problem, as, run->request));
+            lines.push_back(residuaCommand(problem, run->request));
         }
     }
     return lines;

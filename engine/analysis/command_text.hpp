@@ -2,6 +2,7 @@
 
 // A choice of method, written for another program to run.
 
+#include "engine/io/load.hpp"
 #include "engine/model/problem.hpp"
 #include "engine/run/run.hpp"
 
@@ -18,14 +19,14 @@ RunRequest choiceOf(const Problem& problem, const Run& run);
 /// The run that met its tolerance in the least time, or null.
 const Run* winnerOf(const Runs& runs);
 
-// These are quoted for a POSIX shell. `as` is the LoadOptions::as that the input was read with.
+// These are quoted for a POSIX shell.
 
-/// The input and all the flags of its set-up.
-std::string problemArguments(const Problem& problem, const std::string& as);
-/// A `residua solve` line that sets the problem up and makes the request again.
-std::string residuaCommand(const Problem& problem, const std::string& as, const RunRequest& request);
+/// The input with all the flags of its reading and its set-up.
+std::string problemArguments(const std::string& source, const LoadOptions& load, const ProblemSetup& setup);
+/// A `residua solve` line that sets the problem up, by its problemArguments(), and makes the request again.
+std::string residuaCommand(const std::string& problem, const RunRequest& request);
 /// The lines that repeat all the runs: one for each group of them that shares its settings.
-std::vector<std::string> residuaCommands(const Problem& problem, const std::string& as, const Runs& runs);
+std::vector<std::string> residuaCommands(const std::string& problem, const Runs& runs);
 
 struct PetscOptions {
     std::string options;

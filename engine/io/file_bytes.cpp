@@ -31,11 +31,15 @@ FileSupply::~FileSupply() {
     currentSupply = nullptr;
 }
 
-FileBytes::FileBytes(const std::string& path, Monitor& monitor) {
+FileSupply* FileSupply::current() {
+    return currentSupply;
+}
+
+FileBytes::FileBytes(const std::string& name, const std::string& path, Monitor& monitor) {
     if (FileSupply* supply = std::exchange(currentSupply, nullptr)) {
         const std::unique_ptr<FileSupply, void (*)(FileSupply*)> restore(supply,
                                                                          [](FileSupply* it) { currentSupply = it; });
-        content_ = supply->contentOf(path, monitor);
+        content_ = supply->contentOf(name, path, monitor);
         if (content_)
             return;
     }

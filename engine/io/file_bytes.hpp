@@ -4,6 +4,9 @@
 
 namespace residua {
 
+struct Input;
+struct Source;
+
 /// While one lives, every FileBytes of its thread takes its content from it, and not from the disk.
 class FileSupply {
 public:
@@ -12,16 +15,27 @@ public:
     FileSupply(const FileSupply&) = delete;
     FileSupply& operator=(const FileSupply&) = delete;
 
+    /// That of this thread, or null.
+    static FileSupply* current();
+
     /// Within this call a FileBytes reads the disk. Throws InputError.
     /// Null means that the file is to be read from the disk after all.
-    virtual SharedBytes contentOf(const std::string& path, Monitor& monitor) = 0;
+    virtual SharedBytes contentOf(const std::string& name, const std::string& path, Monitor& monitor) = 0;
+    /// Whether it has a file of its own under that name.
+    virtual bool holds(const std::string& name) const = 0;
+    /// Whether the user has let the files that come through it include others from outside their folders.
+    virtual bool allowsOutsideFiles() const = 0;
+    /// Calls `read`, or a reader that stands in for it, on what has come of one of its files.
+    virtual Input interpret(const Source& source, Input (*read)(const Source&)) = 0;
 };
 
 /// The content of a file: mapped into memory, or read to its end if it is a pipe.
 class FileBytes {
 public:
     /// Throws InputError.
-    FileBytes(const std::string& path, Monitor& monitor);
+    FileBytes(const std::string& path, Monitor& monitor) : FileBytes(path, path, monitor) {}
+    /// A FileSupply knows it by `name`.
+    FileBytes(const std::string& name, const std::string& path, Monitor& monitor);
 
     const SharedBytes& content() const { return content_; }
     std::string_view view() const { return content_->view(); }

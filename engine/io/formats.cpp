@@ -31,6 +31,8 @@ std::span<const FormatInfo> formats() {
         {"ply", "PLY", {".ply"}, mesh, isPly, readPly},
 
         {"edges", "Edge list", {".csv", ".tsv", ".txt", ".edges", ".edgelist", ".el"}, graph, nullptr, readEdgeList},
+        {"adjacency-list", "Adjacency list", {".csv", ".tsv", ".txt", ".adjlist"}, graph, nullptr, readAdjacencyList},
+        {"adjacency-matrix", "Adjacency matrix", {".csv", ".tsv", ".txt"}, graph, nullptr, readAdjacencyMatrix},
         {"graphml", "GraphML", {".graphml"}, graph, isGraphMl, readGraphMl},
         {"gml", "GML", {".gml"}, graph, isGml, readGml},
         {"pajek", "Pajek", {".net", ".paj"}, graph, isPajek, readPajek},

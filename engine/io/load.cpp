@@ -8,10 +8,12 @@
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/matrices/entries.hpp"
+#include "engine/io/outside_files.hpp"
 #include "engine/io/plain_text.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/table.hpp"
 #include "engine/io/text.hpp"
+#include "engine/io/unclear_text.hpp"
 #include "engine/model/input_error.hpp"
 #include "kernels/exec/did_you_mean.hpp"
 #include "kernels/exec/stopwatch.hpp"
@@ -21,8 +23,6 @@
 namespace residua {
 namespace {
 
-using Reader = Input (*)(const Source&);
-
 /// What the caller has settled about a file.
 struct Request {
     std::optional<InputKind> wanted;
@@ -31,7 +31,7 @@ struct Request {
     std::string member = {}; ///< of an archive
 };
 
-const Request vectorRequest{InputKind::matrix, nullptr, readDenseText};
+const Request vectorRequest{InputKind::matrix, nullptr, readVectorText};
 
 std::optional<InputKind> kindNamed(std::string_view name) {
     for (const InputKind kind : {InputKind::matrix, InputKind::mesh, InputKind::graph})
@@ -41,19 +41,19 @@ std::optional<InputKind> kindNamed(std::string_view name) {
 }
 
 Request requestFor(const LoadOptions& options) {
+    if (namesMember(options.as))
+        return {options.preferred, nullptr, readAnyTable, options.as};
     const std::string as = lowercase(options.as);
     if (as.empty())
-        return {options.preferred};
+        return {options.preferred, nullptr, readAnyTable, options.member};
     if (const auto kind = kindNamed(as))
-        return {kind};
+        return {kind, nullptr, readAnyTable, options.member};
     std::vector<std::string> names{"matrix", "mesh", "graph"};
     for (const FormatInfo& format : formats()) {
         if (format.name == as)
-            return {format.kind, format.read};
+            return {format.kind, format.read, readAnyTable, options.member};
         names.emplace_back(format.name);
     }
-    if (as.find_first_of("./") != std::string::npos)
-        return {options.preferred, nullptr, readAnyTable, options.as};
     throw InputError(fmt::format("--as {} is neither a kind nor a format.{} Use one of {}.", excerpt(options.as),
                                  didYouMean(as, names), fmt::join(names, ", ")));
 }
@@ -66,21 +66,59 @@ Input readArchive(const Source& source, const Request& request, int depth) {
     const std::vector<Member> members = unpack(source);
     if (isSparseNpz(members))
         return sparseMatrixOf(source, members);
-    const auto read = [&](const Member& member, const Request& how) {
+    const auto read = [&](const Member& member, const Request& how, const LoadOptions& options) {
         const std::string name = isOnlyCompressed(members) ? source.name : source.name + "/" + member.name;
-        return readContent(source.derived(name, *member.content), how, depth + 1);
+        Source content = source.derived(name, *member.content);
+        content.options = options;
+        return readContent(content, how, depth + 1);
     };
     const Member& chosen = chooseMember(source, members, request.member);
-    Input input = read(chosen, request);
+    Input input = read(chosen, request, source.options);
     if (const Member* rhs = findRhs(members, chosen); rhs != nullptr && input.matrix && input.rhs.empty()) {
-        const Input columns = read(*rhs, vectorRequest);
+        const Input columns = read(*rhs, vectorRequest, {});
         if (!columns.matrix || columns.matrix->rows != input.matrix->rows)
             source.fail(fmt::format("the right-hand side {} does not have the matrix's {} rows", excerpt(rhs->name),
                                     input.matrix->rows));
         attachRhs(input, firstColumn(*columns.matrix), columns.matrix->cols);
         input.notes.push_back(fmt::format("The right-hand side is {}.", rhs->name));
+        for (const std::string& note : columns.notes)
+            input.notes.push_back(rhs->name + ": " + note);
     }
     return input;
+}
+
+[[noreturn]] void refuseTableOptions(const std::string& name) {
+    throw InputError(name, "--columns, --header and --comments apply to a table of text, and this is none");
+}
+
+bool hasTableOptions(const LoadOptions& options) {
+    return !options.columns.empty() || options.header || options.comments;
+}
+
+Reader readerOf(const Source& source, const Request& request) {
+    if (request.forced != nullptr)
+        return request.forced;
+    const FormatInfo* format = identifyFormat(source.name, source.bytes);
+    return format != nullptr ? format->read : request.forTables;
+}
+
+Input readWith(Reader read, const Source& source) {
+    const bool holdsEdges = read == readEdgeList || read == readAdjacencyList ||
+                            (read == readAnyTable && source.wanted == InputKind::graph);
+    if (trim(source.bytes).empty() && !holdsEdges)
+        source.fail("the file is empty");
+    if (!readsTables(read) && hasTableOptions(source.options))
+        refuseTableOptions(source.name);
+    if (read == readXmlVtk)
+        checkVtkPieces(source);
+    try {
+        FileSupply* supply = FileSupply::current();
+        return supply != nullptr ? supply->interpret(source, read) : read(source);
+    } catch (const NoRows&) {
+        if (!holdsEdges)
+            throw;
+        return GraphBuilder(source).finish();
+    }
 }
 
 Input readContent(const Source& raw, const Request& request, int depth) {
@@ -90,28 +128,33 @@ Input readContent(const Source& raw, const Request& request, int depth) {
     if (depth == 0 && !request.member.empty())
         raw.fail(fmt::format("--as {} is neither a kind nor a format, and this file is no archive",
                              excerpt(request.member)));
-    SharedBytes converted;
-    Source source = plainText(raw, converted);
-    source.wanted = request.wanted;
-    const FormatInfo* format = request.forced == nullptr ? identifyFormat(source.name, source.bytes) : nullptr;
-    const Reader read = request.forced != nullptr ? request.forced
-                        : format != nullptr       ? format->read
-                                                  : request.forTables;
-    const bool holdsEdges = read == readEdgeList || (read == readAnyTable && source.wanted == InputKind::graph);
-    if (trim(source.bytes).empty() && !holdsEdges)
-        source.fail("the file is empty");
+    Reader read = nullptr;
     try {
-        return read(source);
-    } catch (const NoRows&) {
-        if (!holdsEdges)
-            throw;
-        return GraphBuilder(source).finish();
+        SharedBytes converted;
+        Source source = plainText(raw, converted);
+        source.wanted = request.wanted;
+        read = readerOf(source, request);
+        if (source.options.asksFirst)
+            throw UnclearText(source.name, 0, {"", "say how it is to be read"});
+        return readWith(read, source);
+    } catch (UnclearText& unclear) {
+        constexpr std::size_t previewBytes = 1 << 18;
+        unclear.start = raw.bytes.substr(0, previewBytes);
+        unclear.isTable = readsTables(read != nullptr ? read : readerOf(raw, request));
+        throw;
     }
 }
 
-Input readFile(const std::string& path, const Request& request, Monitor& monitor) {
+Input readFile(const std::string& path, const Request& request, const LoadOptions& options, Monitor& monitor) {
     const FileBytes file(path, monitor);
-    return readContent({path, file.view(), monitor, request.wanted, file.isOnDisk(), file.content()->isMapped()},
+    return readContent({.name = path,
+                        .bytes = file.view(),
+                        .monitor = monitor,
+                        .wanted = request.wanted,
+                        .isOnDisk = file.isOnDisk(),
+                        .isMapped = file.content()->isMapped(),
+                        .file = path,
+                        .options = options},
                        request, 0);
 }
 
@@ -129,11 +172,17 @@ Input graphOfMatrix(const std::string& source, const Input& input) {
 
 } // namespace
 
+bool namesMember(std::string_view as) {
+    return as.find_first_of("./") != std::string_view::npos;
+}
+
 std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOptions& options, Monitor& monitor) {
     const Stopwatch watch;
     const Request request = requestFor(options);
     std::optional<Input> builtin = makeBuiltin(source, monitor);
-    Input input = builtin ? std::move(*builtin) : readFile(source, request, monitor);
+    if (builtin && hasTableOptions(options))
+        refuseTableOptions(source);
+    Input input = builtin ? std::move(*builtin) : readFile(source, request, options, monitor);
 
     if (const auto kind = kindNamed(lowercase(options.as)); kind && input.kind() != kind) {
         if (kind != InputKind::graph || !input.matrix)
@@ -146,8 +195,10 @@ std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOpti
     return std::make_shared<const Input>(std::move(input));
 }
 
-std::vector<double> loadVector(const std::string& path, Monitor& monitor) {
-    Input input = readFile(path, vectorRequest, monitor);
+std::vector<double> loadVector(const std::string& path, Monitor& monitor, std::vector<std::string>* notes) {
+    Input input = readFile(path, vectorRequest, {}, monitor);
+    if (notes != nullptr)
+        *notes = std::move(input.notes);
     if (!input.rhs.empty())
         return std::move(input.rhs);
     if (!input.matrix)

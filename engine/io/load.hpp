@@ -10,13 +10,29 @@ struct LoadOptions {
     std::optional<InputKind> preferred;
     /// A kind, the name of a format or a file within an archive, from --as. It overrides everything else.
     std::string as;
+    std::string member = {}; ///< a file within an archive, so that `as` is free to name its format
+    /// Of a table, by heading or by number from 1: an edge's ends, or an entry's row, column and value.
+    std::vector<std::string> columns = {};
+    /// Whether a table starts with a header, and whether its lines such as "#a,b" are comments. Unset: by the rules.
+    std::optional<bool> header = {}, comments = {};
+    std::string encoding = {}; ///< of text that is not Unicode
+    /// Whether the input may include files from outside its own folder.
+    bool allowsOutsideFiles = false;
+    /// Asks how a table is to be read, by throwing UnclearText, even if the rules settle it.
+    bool asksFirst = false;
+
+    bool operator==(const LoadOptions&) const = default;
 };
+
+/// Whether a value of --as names a file within an archive.
+bool namesMember(std::string_view as);
 
 /// Reads a file or builds a built-in problem. Throws InputError, OutOfMemory or Cancelled.
 std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOptions& options = {},
                                        Monitor& monitor = Monitor::none());
 
-/// Reads a file that holds one column or one row of numbers.
-std::vector<double> loadVector(const std::string& path, Monitor& monitor = Monitor::none());
+/// Reads a file that holds one column or one row of numbers. What the reader left out is said in `notes`.
+std::vector<double> loadVector(const std::string& path, Monitor& monitor = Monitor::none(),
+                               std::vector<std::string>* notes = nullptr);
 
 } // namespace residua

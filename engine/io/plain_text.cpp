@@ -1,6 +1,8 @@
 #include "engine/io/plain_text.hpp"
 
-#include <utf8.h>
+#include "engine/io/text.hpp"
+#include "engine/io/unclear_text.hpp"
+#include "engine/io/unicode.hpp"
 
 #include <algorithm>
 
@@ -9,26 +11,17 @@ namespace {
 
 constexpr std::size_t blockBytes = 1 << 20;
 
-SharedBytes fromUtf16(const Source& source) {
-    const std::string_view bytes = source.bytes;
-    const std::size_t high = bytes.front() == '\xfe' ? 0 : 1;
+SharedBytes decoded(const Source& source, const std::string& encoding) {
     Spool text;
-    std::u16string units;
-    try {
-        for (std::size_t k = 2; k + 1 < bytes.size(); k += 2) {
-            units += static_cast<char16_t>(static_cast<unsigned char>(bytes[k + high]) << 8 |
-                                           static_cast<unsigned char>(bytes[k + 1 - high]));
-            // A block must not end with the first half of a surrogate pair.
-            if (units.size() >= blockBytes && (units.back() & 0xfc00) != 0xd800) {
-                text.append(utf8::utf16to8(units));
-                units.clear();
-                source.reportProgress(bytes.data() + k);
-            }
-        }
-        text.append(utf8::utf16to8(units));
-    } catch (const utf8::exception&) {
-        source.fail("the file starts like UTF-16 text but is not; save it as UTF-8");
-    }
+    std::int64_t line = 1;
+    const bool isWhole = decode(source.bytes, encoding, [&](std::string_view block, std::size_t used) {
+        text.append(block);
+        line += std::ranges::count(block, '\n');
+        source.reportProgress(source.bytes.data() + used);
+    });
+    if (!isWhole)
+        throw UnclearText(source.name, line,
+                          {"the text is not " + encoding, "save it as UTF-8, or name its own with --encoding"});
     return std::move(text).finish();
 }
 
@@ -50,15 +43,25 @@ SharedBytes withLineFeeds(const Source& source) {
 }
 
 Source inUtf8(Source source, SharedBytes& storage) {
-    if (source.bytes.starts_with("\xff\xfe") || source.bytes.starts_with("\xfe\xff")) {
-        storage = fromUtf16(source);
-        return source.derived(source.name, *storage);
-    }
     if (source.bytes.starts_with("\xef\xbb\xbf")) {
         source.bytes.remove_prefix(3);
         source.isOnDisk = false;
+        return source;
     }
-    return source;
+    std::string encoding = source.options.encoding;
+    if (source.bytes.starts_with(std::string_view("\xff\xfe\0\0", 4))) {
+        encoding = "UTF-32";
+    } else if (source.bytes.starts_with("\xff\xfe") || source.bytes.starts_with("\xfe\xff")) {
+        encoding = "UTF-16";
+        source.bytes.remove_suffix(source.bytes.size() % 2); // a line feed that a shell has added
+    } else if (!encoding.empty() && source.bytes.substr(0, 4096).find('\0') != std::string_view::npos &&
+               !lowercase(encoding).starts_with("utf")) {
+        source.fail("--encoding applies to text, and this file is binary");
+    }
+    if (encoding.empty())
+        return source;
+    storage = decoded(source, encoding);
+    return source.derived(source.name, *storage);
 }
 
 } // namespace

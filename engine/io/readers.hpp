@@ -16,6 +16,8 @@ Input readNpy(const Source& source);
 Input readNpz(const Source& source);
 Input readTriplets(const Source& source);
 Input readDenseText(const Source& source);
+/// A column or a row of numbers, which may stand beside labels or row numbers.
+Input readVectorText(const Source& source);
 
 bool isGmsh(std::string_view bytes);
 Input readGmsh(const Source& source);
@@ -36,6 +38,8 @@ bool isPly(std::string_view bytes);
 Input readPly(const Source& source);
 
 Input readEdgeList(const Source& source);
+Input readAdjacencyList(const Source& source);
+Input readAdjacencyMatrix(const Source& source);
 bool isGraphMl(std::string_view bytes);
 Input readGraphMl(const Source& source);
 bool isGml(std::string_view bytes);
@@ -49,7 +53,9 @@ Input readDimacs(const Source& source);
 bool isAldebaran(std::string_view bytes);
 Input readAldebaran(const Source& source);
 
-/// Reads rows of text as edges, as triplets or as a dense matrix, by their look and by what is wanted.
+/// Reads rows of text as a graph or a matrix, by their headings, their shape and what is wanted.
 Input readAnyTable(const Source& source);
+/// Whether this is a reader of rows of text.
+bool readsTables(Reader read);
 
 } // namespace residua

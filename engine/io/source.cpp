@@ -35,7 +35,13 @@ std::int64_t Source::lineOf(const char* where) const {
 }
 
 Source Source::derived(std::string itsName, const Bytes& content) const {
-    return {std::move(itsName), content.view(), monitor, wanted, false, content.isMapped()};
+    Source source = *this;
+    source.name = std::move(itsName);
+    source.bytes = content.view();
+    source.isOnDisk = false;
+    source.isMapped = content.isMapped();
+    source.shedUpTo = 0;
+    return source;
 }
 
 void Source::shed(const char* position) const {

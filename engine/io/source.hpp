@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/io/bytes.hpp"
-#include "engine/model/input.hpp"
+#include "engine/io/load.hpp"
 
 namespace residua {
 
@@ -14,6 +14,10 @@ struct Source {
     bool isOnDisk = false;                ///< whether `name` is a file with exactly these bytes
     bool isMapped = false;                ///< whether the bytes come back if they are read after they were shed
     mutable std::size_t shedUpTo = 0;
+    std::string file = {}; ///< the path that the user gave, whatever has been unpacked from it since
+    LoadOptions options = {};
+    bool keepsSpelling = false;        ///< names are compared byte by byte, and need not be UTF-8
+    bool includesFromIncluder = false; ///< a nested include is looked for beside its includer first
 
     /// A file that was unpacked or converted from this one.
     Source derived(std::string itsName, const Bytes& content) const;
@@ -31,6 +35,8 @@ struct Source {
     /// Sheds, and reports that everything before `position` has been read. Throws Cancelled.
     void reportProgress(const char* position, std::string_view stage = "Reading") const;
 };
+
+using Reader = Input (*)(const Source&);
 
 /// Throws OutOfMemory unless the machine has this much to spare.
 void requireMemory(double bytes);

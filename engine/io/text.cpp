@@ -49,6 +49,10 @@ std::string_view baseName(std::string_view path) {
     return path.substr(path.rfind('/') + 1);
 }
 
+std::string_view folderOf(std::string_view path) {
+    return path.substr(0, path.rfind('/') + 1);
+}
+
 std::string_view unquote(std::string_view text) {
     return text.size() >= 2 && text.front() == '"' && text.back() == '"' ? text.substr(1, text.size() - 2) : text;
 }

@@ -24,6 +24,8 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// The last part of a path.
 std::string_view baseName(std::string_view path);
+/// All before that, with its slash.
+std::string_view folderOf(std::string_view path);
 /// Without one pair of enclosing double quotes.
 std::string_view unquote(std::string_view text);
 /// Changes ASCII letters only.

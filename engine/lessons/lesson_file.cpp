@@ -103,7 +103,8 @@ void take(const Entry& entry, LessonStep& step) {
     else if (entry.key == "exhibit")
         step.exhibit = entry.value;
     else if (entry.key == "set")
-        step.settings = step.settings.with(settingsOf(entry.value));
+        for (const auto& [name, value] : settingsOf(entry.value).values)
+            step.settings.set(name, value);
     else if (entry.key == "claim")
         step.claims.push_back(claimOf(entry.value));
     else if (entry.key == "controls")

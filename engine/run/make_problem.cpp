@@ -16,9 +16,12 @@ namespace residua {
 namespace {
 
 /// Reads a value for each of `count` rows or columns. For an assembled problem a whole nodal field will do too.
-std::vector<double> loadUnknowns(const Problem& problem, const std::string& path, Index count, std::string_view what,
+std::vector<double> loadUnknowns(Problem& problem, const std::string& path, Index count, std::string_view what,
                                  Monitor& monitor) {
-    std::vector<double> values = loadVector(path, monitor);
+    std::vector<std::string> notes;
+    std::vector<double> values = loadVector(path, monitor, &notes);
+    for (const std::string& note : notes)
+        problem.findings.push_back({"input-note", Severity::note, validUtf8(baseName(path)) + ": " + note, "", {}});
     if (std::ssize(values) == count)
         return values;
     const std::string held = counted(std::ssize(values), "value");

@@ -25,6 +25,57 @@ using Json = nlohmann::ordered_json;
 
 const std::string treeName = "study.json", numbersName = "numbers.bin";
 
+/// Follows a text of JSON without keeping it, and stops at the first limit that it passes. A tree is copied by
+/// recursion, and a key is looked for among all of its object's.
+class TreeLimits final : public nlohmann::json_sax<Json> {
+public:
+    static constexpr std::size_t mostBytes = 64 << 20, mostValues = 3'000'000, mostDepth = 32, mostKeys = 1000;
+
+    /// Empty if the text is within the limits.
+    static std::string faultOf(std::string_view text) {
+        TreeLimits limits;
+        Json::sax_parse(text, &limits);
+        return limits.fault_;
+    }
+
+    bool null() override { return count(); }
+    bool boolean(bool /*value*/) override { return count(); }
+    bool number_integer(number_integer_t /*value*/) override { return count(); }
+    bool number_unsigned(number_unsigned_t /*value*/) override { return count(); }
+    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return count(); }
+    bool string(string_t& /*value*/) override { return count(); }
+    bool binary(binary_t& /*value*/) override { return count(); }
+    bool start_object(std::size_t /*size*/) override { return enter(); }
+    bool start_array(std::size_t /*size*/) override { return enter(); }
+    bool end_object() override { return leave(); }
+    bool end_array() override { return leave(); }
+    bool key(string_t& /*name*/) override { return within(++keys_.back(), mostKeys, "keys in an object"); }
+    bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override {
+        fault_ = "is not JSON";
+        return false;
+    }
+
+private:
+    bool within(std::size_t amount, std::size_t most, std::string_view what) {
+        if (amount > most)
+            fault_ = fmt::format("has more than {} {}, which is the limit", most, what);
+        return amount <= most;
+    }
+    bool count() { return within(++values_, mostValues, "values"); }
+    bool enter() {
+        keys_.push_back(0);
+        return count() && within(keys_.size(), mostDepth, "levels of nesting");
+    }
+    bool leave() {
+        keys_.pop_back();
+        return true;
+    }
+
+    std::vector<std::size_t> keys_; ///< so far, of each level
+    std::size_t values_ = 0;
+    std::string fault_;
+};
+
 /// A file of the archive that is being written.
 struct Entry {
     std::string name;
@@ -92,12 +143,16 @@ Container::Container(const std::string& path, Monitor& monitor) : Container() {
     if (!file.view().starts_with("PK\x03\x04"))
         throw InputError(path, file.view().empty() ? "the study is damaged: the file is empty"
                                                    : "this is not a Residua study, or its beginning is damaged");
-    for (Member& member :
-         unpack({path + ": the study cannot be opened", file.view(), monitor, {}, false, file.content()->isMapped()}))
+    const Source source{
+        path + ": the study cannot be opened", file.view(), monitor, {}, false, file.content()->isMapped()};
+    for (Member& member : unpack(source, {treeName, TreeLimits::mostBytes}))
         parts_->members[member.name] = std::move(member.content);
     if (!parts_->members.contains(treeName))
         throw InputError(path, "this is not a Residua study, or it is damaged: it holds no " + treeName);
-    parts_->tree = Json::parse(parts_->members[treeName]->view(), nullptr, false);
+    const std::string_view text = parts_->members[treeName]->view();
+    const std::string fault = TreeLimits::faultOf(text);
+    root().require(fault.empty(), fault);
+    parts_->tree = Json::parse(text);
     root().require(parts_->tree.is_object(), "is not a JSON object");
 }
 

@@ -22,6 +22,12 @@ static void transfer(const Node& node, InputKind& kind) {
 void transfer(const Node& node, LoadOptions& options) {
     field(node, "preferred", options.preferred);
     field(node, "as", options.as);
+    field(node, "member", options.member);
+    list(node, "columns", options.columns);
+    field(node, "header", options.header);
+    field(node, "comments", options.comments);
+    field(node, "encoding", options.encoding);
+    field(node, "allow_outside_files", options.allowsOutsideFiles);
 }
 
 static void transfer(const Node& node, Physics& physics) {

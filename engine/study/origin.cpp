@@ -4,6 +4,7 @@
 #include "engine/io/file_bytes.hpp"
 #include "engine/model/input_error.hpp"
 #include "engine/run/make_problem.hpp"
+#include "engine/study/migration/migration.hpp"
 
 #include <zlib-ng.h>
 
@@ -24,15 +25,36 @@ SharedBytes copyOf(const Bytes& bytes, Monitor& monitor) {
 /// Notes each file that the readers ask for, and gives them a saved one in place of the disk's.
 class Recorder final : public FileSupply {
 public:
-    Recorder(const Origin& origin, std::vector<SourceFile>& read) : origin_(origin), read_(read) {}
+    Recorder(Origin& origin, std::vector<SourceFile>& read) : origin_(origin), read_(read) {}
 
-    SharedBytes contentOf(const std::string& path, Monitor& monitor) override {
-        auto file = std::ranges::find(read_, path, &SourceFile::name);
-        if (file == read_.end())
-            file = read_.insert(file, record(path, monitor));
+    SharedBytes contentOf(const std::string& name, const std::string& path, Monitor& monitor) override {
+        auto file = std::ranges::find(read_, name, &SourceFile::name);
+        if (file == read_.end()) {
+            file = read_.insert(file, record(holds(name) ? name : path, monitor));
+            file->name = name;
+        }
         if (file->content || file->location == fs::absolute(path))
             return file->content;
         return FileBytes(file->location, monitor).content();
+    }
+
+    bool holds(const std::string& name) const override {
+        return std::ranges::count(origin_.savedFiles, name, &SourceFile::name) > 0;
+    }
+
+    bool allowsOutsideFiles() const override { return origin_.readsOutsideFiles; }
+
+    Input interpret(const Source& source, Reader read) override {
+        const auto file = [&] { return std::ranges::find(read_, source.file, &SourceFile::name); };
+        if (file()->revision >= currentRevision)
+            return read(source);
+        migration::Reading reading = migration::readAsSaved(file()->revision, source, read);
+        if (reading.options && *reading.options != source.options) // only an input has any
+            origin_.load = *reading.options;
+        // The other members of an archive may still need the earlier rules.
+        if (reading.options && source.name == source.file)
+            file()->revision = currentRevision;
+        return std::move(reading.input);
     }
 
 private:
@@ -46,6 +68,7 @@ private:
         const std::string location = isSaved ? saved->location : path;
         const FileBytes bytes(location, monitor);
         SourceFile file{path, fs::absolute(location), bytes.view().size(), checksumOf(bytes, monitor)};
+        file.revision = isSaved ? saved->revision : currentRevision;
         if (!bytes.isOnDisk())
             file.content = bytes.content();
         else if (file.size <= origin_.mostEmbeddedBytes)
@@ -53,7 +76,7 @@ private:
         return file;
     }
 
-    const Origin& origin_;
+    Origin& origin_;
     std::vector<SourceFile>& read_;
 };
 
@@ -75,8 +98,10 @@ std::int64_t checksumOf(const FileBytes& file, Monitor& monitor) {
 
 Study studyOf(const std::string& source, Origin origin, Monitor& monitor) {
     auto problem = std::make_shared<Problem>();
+    LoadOptions load = origin.load;
+    origin.readsOutsideFiles = load.allowsOutsideFiles = load.allowsOutsideFiles && !origin.sealed;
     Recorder recorder(origin, origin.inputFiles);
-    problem->input = loadInput(source, origin.load, monitor);
+    problem->input = loadInput(source, load, monitor);
     return {.problem = problem, .origin = std::make_shared<const Origin>(origin)};
 }
 
@@ -93,6 +118,12 @@ Study withSetup(const Study& study, const ProblemSetup& setup, Monitor& monitor)
                .lesson = study.lesson};
     carryBenchmark(study, made);
     return made;
+}
+
+void allowOutsideFiles(Study& study) {
+    auto origin = std::make_shared<Origin>(*study.origin);
+    origin->readsOutsideFiles = origin->load.allowsOutsideFiles = true;
+    study.origin = origin;
 }
 
 void carryBenchmark(const Study& from, Study& to) {
@@ -113,7 +144,8 @@ bool forgetChangedFiles(Study& study, const ProblemSetup& named, Monitor& monito
         const bool included = fs::exists(named.mesh, absent) && !lists({own.rhs, own.start, own.nodeIndex}, file);
         return (included || lists({named.rhs, named.start, named.mesh, named.nodeIndex}, file)) &&
                std::ranges::count(origin->inputFiles, file.name, &SourceFile::name) == 0 &&
-               fs::exists(file.name, absent) && !isCopyOf(file, file.name, monitor);
+               fs::exists(file.name, absent) &&
+               (file.revision < currentRevision || !isCopyOf(file, file.name, monitor));
     };
     if (std::erase_if(origin->savedFiles, hasChanged) + std::erase_if(origin->setupFiles, hasChanged) == 0)
         return false;

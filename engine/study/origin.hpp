@@ -6,6 +6,9 @@
 
 namespace residua {
 
+/// Counts the releases that read some file otherwise than the one before them; 0.1.0 is the first.
+constexpr std::int64_t currentRevision = 2;
+
 /// A file as it was when the problem was made from it.
 struct SourceFile {
     std::string name;     ///< as the user, or a file that includes it, wrote it
@@ -13,6 +16,8 @@ struct SourceFile {
     std::size_t size = 0;
     std::int64_t checksum = 0;
     SharedBytes content = {}; ///< null if it is linked
+    /// Whose rules it is read by. A saved file keeps its own for as long as today's would change the study.
+    std::int64_t revision = currentRevision;
 };
 
 class FileBytes;
@@ -32,6 +37,8 @@ struct Origin {
     std::vector<SourceFile> savedFiles;
     bool sealed = false;   ///< until the problem has been made, no other file is read
     std::string studyFile; ///< the absolute path that the study was read from, or empty
+    /// Whether this user has allowed includes from outside their folder. What a saved study says of that is no leave.
+    bool readsOutsideFiles = false;
 };
 
 /// A study of an input alone: its problem has no system yet. Throws what loadInput() does.
@@ -41,11 +48,14 @@ Study studyOf(const std::string& source, Origin origin, Monitor& monitor = Monit
 /// makeProblem() does.
 Study withSetup(const Study& study, const ProblemSetup& setup, Monitor& monitor = Monitor::none());
 
+/// Lets the files that withSetup() reads from now on include others from outside their folders.
+void allowOutsideFiles(Study& study);
+
 /// The machine's benchmark says nothing of the problem, so it outlasts a change of it.
 void carryBenchmark(const Study& from, Study& to);
 
 /// For files that the user has just named: the study lets go of its copies of those that are on the disk with another
-/// content, so that withSetup() reads them. Returns whether there are any.
+/// content, or that it reads by earlier rules, so that withSetup() reads them. Returns whether there are any.
 bool forgetChangedFiles(Study& study, const ProblemSetup& named, Monitor& monitor = Monitor::none());
 
 /// The files that a problem will be made from, as far as the names tell.

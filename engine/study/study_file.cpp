@@ -2,7 +2,10 @@
 
 #include "engine/io/text.hpp"
 #include "engine/study/contents.hpp"
+#include "engine/study/last_seen.hpp"
 #include "engine/study/machine.hpp"
+#include "engine/study/migration/migration.hpp"
+#include "engine/study/portable_names.hpp"
 #include "engine/study/transfer.hpp"
 
 #include <fmt/format.h>
@@ -53,6 +56,7 @@ struct Listed {
 };
 
 struct Recipe {
+    std::int64_t revision = migration::firstRevision;
     std::string source;
     LoadOptions load;
     ProblemSetup setup;
@@ -60,31 +64,43 @@ struct Recipe {
 };
 
 void transferRecipe(const Node& root, Recipe& recipe) {
+    field(root, "revision", recipe.revision);
     root["input"].transfer(recipe.source);
     saved::transfer(root["read"], recipe.load);
     saved::transfer(root["problem"], recipe.setup);
-    list(root, "files", recipe.files, [](const Node& node, Listed& listed) {
+    list(root, "files", recipe.files, [&](const Node& node, Listed& listed) {
+        if (node.reading())
+            listed.file.revision = recipe.revision;
         field(node, "name", listed.file.name);
         field(node, "size", listed.file.size);
         field(node, "crc32", listed.file.checksum);
+        field(node, "revision", listed.file.revision);
         if (node.reading() ? node["embedded"].present() : listed.file.content != nullptr) {
             node["embedded"].transfer(listed.file.content);
         } else {
             node["link"].transfer(listed.link);
-            field(node, "last_seen", listed.file.location);
+            if (node.reading()) // the first revision wrote it
+                field(node, "last_seen", listed.file.location);
         }
     });
 }
 
-fs::path folderOf(const std::string& path) {
+fs::path realFolderOf(const std::string& path) {
     return fs::weakly_canonical(fs::absolute(path)).parent_path();
+}
+
+/// From the study's folder. A way through the root would spell the absolute path out, so the name alone stands for it.
+std::string linkTo(const std::string& location, const std::string& study) {
+    const fs::path file = fs::weakly_canonical(location), folder = realFolderOf(study);
+    const auto [parted, unused] = std::ranges::mismatch(file, folder);
+    return std::distance(file.begin(), parted) > 1 ? file.lexically_relative(folder) : file.filename();
 }
 
 /// Where a linked file is now. Its name may have changed; its content may not.
 std::string find(const Listed& listed, const std::string& study, const ReadOptions& options, Monitor& monitor) {
     const SourceFile& file = listed.file;
-    const fs::path expected = (folderOf(study) / listed.link).lexically_normal(), name = expected.filename();
-    std::vector<fs::path> candidates{expected, folderOf(study) / name, file.location};
+    const fs::path expected = (realFolderOf(study) / listed.link).lexically_normal(), name = expected.filename();
+    std::vector<fs::path> candidates{expected, realFolderOf(study) / name, file.location, lastPlaceOf(file)};
     for (const std::string& place : options.located)
         candidates.insert(candidates.end(), {fs::path(place) / name, fs::path(place)});
 
@@ -118,12 +134,22 @@ bool isStudyFile(const std::string& path) {
 
 void writeStudy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor) {
     Heading heading{std::string(formatName), formatVersion, machineOf(nullptr, Device::cpu()).version};
-    Recipe recipe{study.problem->input->source, study.origin->load, study.problem->setup, {}};
-    for (const auto* files : {&study.origin->inputFiles, &study.origin->setupFiles})
-        for (const SourceFile& file : *files)
-            if (std::ranges::none_of(recipe.files, [&](const Listed& other) { return other.file.name == file.name; }))
-                recipe.files.push_back(
-                    {file, file.content ? "" : fs::relative(file.location, folderOf(path)).string()});
+    const PortableNames portable(study);
+    Recipe recipe{currentRevision,
+                  portable(study.problem->input->source),
+                  study.origin->load,
+                  portable(study.problem->setup),
+                  {}};
+    for (const auto* files : {&study.origin->inputFiles, &study.origin->setupFiles}) {
+        for (SourceFile file : *files) {
+            file.name = portable(file.name);
+            if (std::ranges::any_of(recipe.files, [&](const Listed& other) { return other.file.name == file.name; }))
+                continue;
+            recipe.files.push_back({file, file.content ? "" : linkTo(file.location, path)});
+            if (!file.content)
+                rememberPlace(file);
+        }
+    }
 
     saved::Container container;
     Study results = study;
@@ -148,7 +174,9 @@ OpenedStudy readStudy(const std::string& path, const ReadOptions& options, Monit
     }
     OpenedStudy opened;
     try {
+        migration::migrateOptions(recipe.revision, recipe.source, origin, monitor);
         opened.study = withSetup(studyOf(recipe.source, origin, monitor), recipe.setup, monitor);
+        migration::migrateSetup(recipe.revision, container.root(), opened.study, monitor);
     } catch (const InputError& error) {
         throw InputError(path, std::string("its problem cannot be made again: ") + error.what());
     }

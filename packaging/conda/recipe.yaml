@@ -20,6 +20,7 @@ requirements:
   host:
     - ffmpeg
     - fmt
+    - icu
     - libarchive
     - libgcc
     - libgomp

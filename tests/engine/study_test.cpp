@@ -4,6 +4,7 @@
 #include "engine/run/race.hpp"
 #include "engine/study/container.hpp"
 #include "engine/study/machine.hpp"
+#include "engine/study/portable_names.hpp"
 #include "engine/study/study_file.hpp"
 #include "tests/support/files.hpp"
 
@@ -28,6 +29,9 @@ Study solved(const std::string& source, const ProblemSetup& setup = {}, const Or
 
 class Saved : public testing::Test {
 protected:
+    void SetUp() override { setenv("XDG_STATE_HOME", folder.path("state").c_str(), 1); }
+    void TearDown() override { unsetenv("XDG_STATE_HOME"); }
+
     void save(const Study& study) const {
         std::ofstream file(path, std::ios::binary);
         writeStudy(study, file, path);
@@ -85,7 +89,8 @@ TEST_F(Saved, OpensWithoutTheFilesItWasMadeFrom) {
     fs::create_directory(folder.path(""));
     for (const Study& before : {deck, attached}) {
         const Study after = reopened(reopened(before));
-        EXPECT_EQ(after.problem->setup, before.problem->setup);
+        const ProblemSetup setup = PortableNames(before)(before.problem->setup);
+        EXPECT_EQ(after.problem->setup, setup);
         EXPECT_EQ(after.problem->system->rhs, before.problem->system->rhs);
         EXPECT_EQ(after.problem->system->start, before.problem->system->start);
         EXPECT_EQ(after.problem->nodeMap.unknownOf, before.problem->nodeMap.unknownOf);
@@ -93,8 +98,7 @@ TEST_F(Saved, OpensWithoutTheFilesItWasMadeFrom) {
         EXPECT_GT(after.runs[0]->frames.size(), 3U);
         expectSameFrames(*after.runs[0], *before.runs[0]);
         // As after a change of set-up that is undone.
-        EXPECT_EQ(withSetup(withSetup(after, {}), before.problem->setup).problem->system->rhs,
-                  before.problem->system->rhs);
+        EXPECT_EQ(withSetup(withSetup(after, {}), setup).problem->system->rhs, before.problem->system->rhs);
     }
 }
 

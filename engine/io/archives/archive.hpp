@@ -11,15 +11,20 @@ struct Member {
 };
 
 bool isArchive(std::string_view bytes);
+/// The most that the member of this name may hold.
+struct MemberLimit {
+    std::string_view name;
+    std::size_t bytes = 0;
+};
 /// Takes off one layer. Throws InputError if the archive is damaged or would not fit in memory.
-std::vector<Member> unpack(const Source& source);
+std::vector<Member> unpack(const Source& source, const MemberLimit& limit = {});
 
 inline bool isOnlyCompressed(const std::vector<Member>& members) {
     return members.size() == 1 && members.front().name.empty();
 }
 
-/// The member called `name` or, if that is empty, the one that holds the problem. Throws AmbiguousInput.
-const Member& chooseMember(const Source& source, const std::vector<Member>& members, const std::string& name);
+/// The member called `typed` or, if that is empty, the one that holds the problem. Throws AmbiguousInput.
+const Member& chooseMember(const Source& source, const std::vector<Member>& members, const std::string& typed);
 /// The right-hand side that goes with a matrix, such as "NAME_b.mtx" beside "NAME.mtx"; or null.
 const Member* findRhs(const std::vector<Member>& members, const Member& matrix);
 

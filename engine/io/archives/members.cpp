@@ -4,6 +4,7 @@
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/formats.hpp"
 #include "engine/io/text.hpp"
+#include "engine/io/unicode.hpp"
 
 #include <fmt/format.h>
 
@@ -37,9 +38,10 @@ void narrow(Members& members, const Test& test) {
 
 } // namespace
 
-const Member& chooseMember(const Source& source, const std::vector<Member>& members, const std::string& name) {
+const Member& chooseMember(const Source& source, const std::vector<Member>& members, const std::string& typed) {
     if (isOnlyCompressed(members))
         return members.front();
+    const std::string name = composed(typed);
     Members left;
     std::set<std::string> stems;
     for (const Member& member : members)
@@ -68,14 +70,11 @@ const Member& chooseMember(const Source& source, const std::vector<Member>& memb
 
     constexpr std::size_t mostChoices = 20;
     std::vector<AmbiguousInput::Choice> choices;
-    std::vector<std::string> listing;
     for (const Member* member : std::span(left).first(std::min(left.size(), mostChoices))) {
         const FormatInfo* format = formatOf(member);
-        choices.push_back(
-            {member->name, fmt::format("{} ({})", member->name, format != nullptr ? format->title : "text")});
-        listing.push_back(member->name);
+        choices.push_back({member->name, std::string(format != nullptr ? format->title : "text")});
     }
-    throw AmbiguousInput(source.name, std::move(choices), std::move(listing));
+    throw AmbiguousInput(source.name, std::move(choices));
 }
 
 const Member* findRhs(const std::vector<Member>& members, const Member& matrix) {

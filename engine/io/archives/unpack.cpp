@@ -2,6 +2,7 @@
 
 #include "engine/io/limits.hpp"
 #include "engine/io/text.hpp"
+#include "engine/io/unicode.hpp"
 #include "kernels/exec/backend.hpp"
 
 #include <archive.h>
@@ -10,6 +11,8 @@
 #include <zlib-ng.h>
 
 #include <algorithm>
+#include <clocale>
+#include <utility>
 
 namespace residua {
 namespace {
@@ -99,6 +102,31 @@ SharedBytes gunzip(const Source& source) {
     }
 }
 
+/// libarchive gives names in the locale's encoding, and drops those that it cannot spell. While one of these lives,
+/// that of its thread is UTF-8.
+class Utf8Locale {
+public:
+    Utf8Locale() {
+        static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+        before_ = uselocale(utf8);
+    }
+    ~Utf8Locale() { uselocale(before_); }
+    Utf8Locale(const Utf8Locale&) = delete;
+    Utf8Locale& operator=(const Utf8Locale&) = delete;
+
+private:
+    locale_t before_;
+};
+
+/// By ZIP's specification, a name that is not UTF-8 is in code page 437.
+std::string memberName(std::string_view bytes) {
+    if (isUtf8(bytes))
+        return composed(bytes);
+    std::string name;
+    decode(bytes, "IBM437", [&](std::string_view block, std::size_t) { name += block; });
+    return name;
+}
+
 } // namespace
 
 bool isArchive(std::string_view bytes) {
@@ -109,12 +137,13 @@ bool isArchive(std::string_view bytes) {
            (bytes.starts_with("BZh") && bytes.size() > 10 && bytes.substr(4, 6) == "1AY&SY");
 }
 
-std::vector<Member> unpack(const Source& source) {
+std::vector<Member> unpack(const Source& source, const MemberLimit& limit) {
     std::vector<Member> members;
     if (source.bytes.starts_with(gzipMagic)) {
         members.push_back({{}, gunzip(source)});
         return members;
     }
+    const Utf8Locale locale;
     const std::unique_ptr<archive, decltype(&archive_read_free)> owner(archive_read_new(), archive_read_free);
     archive* reader = owner.get();
     const bool hasMembers = isTarOrZip(source.bytes);
@@ -134,7 +163,7 @@ std::vector<Member> unpack(const Source& source) {
     std::string block(blockBytes, '\0');
     archive_entry* entry = nullptr;
     for (int status = 0; (status = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
-        // A warning here is about a name that the locale cannot spell.
+        // A warning here is about a name that is not in the encoding that it claims.
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             failDamaged(source, archive_error_string(reader));
         if (archive_entry_filetype(entry) != AE_IFREG)
@@ -146,12 +175,18 @@ std::vector<Member> unpack(const Source& source) {
         const char* name = archive_entry_pathname(entry);
         Member& member = members.emplace_back();
         if (hasMembers)
-            member.name = name != nullptr && *name != '\0' ? validUtf8(name) : fmt::format("file.{}", members.size());
+            member.name = name != nullptr && *name != '\0' ? memberName(name) : fmt::format("file.{}", members.size());
+        const auto requireWithinLimit = [&](std::int64_t size) {
+            if (!limit.name.empty() && member.name == limit.name && std::cmp_greater(size, limit.bytes))
+                source.fail(fmt::format("the limit for {} is {}", limit.name, formatBytes(limit.bytes)));
+        };
+        requireWithinLimit(archive_entry_size(entry));
         expansion.announce(std::max<std::int64_t>(archive_entry_size(entry), 0));
         Spool bytes;
         for (la_ssize_t got = 0; (got = archive_read_data(reader, block.data(), block.size())) != 0;) {
             if (got < 0)
                 failDamaged(source, archive_error_string(reader));
+            requireWithinLimit(static_cast<std::int64_t>(bytes.size()) + got);
             expansion.append(bytes, {block.data(), static_cast<std::size_t>(got)}, archive_filter_bytes(reader, -1));
         }
         member.content = std::move(bytes).finish();

@@ -2,6 +2,8 @@
 
 #include "engine/io/limits.hpp"
 #include "engine/io/text.hpp"
+#include "engine/io/unclear_text.hpp"
+#include "engine/io/unicode.hpp"
 #include "kernels/sparse/compress.hpp"
 
 #include <fmt/format.h>
@@ -17,25 +19,46 @@ bool areDistinct(const std::vector<std::string>& names) {
     return std::unordered_set<std::string_view>(names.begin(), names.end()).size() == names.size();
 }
 
+bool isAscii(std::string_view text) {
+    return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
 } // namespace
+
+std::string GraphBuilder::spelled(std::string_view name) const {
+    return source_.keepsSpelling || isAscii(name) ? std::string(name) : composed(name);
+}
+
+void GraphBuilder::requireUtf8(std::string_view name) const {
+    if (source_.keepsSpelling || isUtf8(name))
+        return;
+    const std::size_t at = source_.bytes.find(name);
+    throw UnclearText(source_.name, at == std::string_view::npos ? 0 : source_.lineOf(source_.bytes.data() + at),
+                      {fmt::format("the name {} is not UTF-8", excerpt(name)),
+                       "name the file's encoding, as in --encoding windows-1252"});
+}
 
 Index GraphBuilder::vertex(std::string_view name) {
     if (const auto known = find(name))
         return *known;
     if (vertices_ == limits::items)
         source_.fail(fmt::format("the limit is {} vertices", limits::items));
-    byName_.emplace(names_.emplace_back(name), vertices_);
+    requireUtf8(name);
+    byName_.emplace(names_.emplace_back(spelled(name)), vertices_);
     return vertices_++;
 }
 
 std::optional<Index> GraphBuilder::find(std::string_view name) const {
-    const auto found = byName_.find(name);
+    auto found = byName_.find(name);
+    if (found == byName_.end() && !isAscii(name))
+        found = byName_.find(spelled(name));
     return found == byName_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void GraphBuilder::label(Index vertex, std::string_view text) {
+    requireUtf8(text);
     if (!text.empty())
-        labels_.emplace_back(vertex, text);
+        labels_.emplace_back(vertex, spelled(text));
 }
 
 void GraphBuilder::declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges) {
@@ -85,14 +108,8 @@ Input GraphBuilder::finish(bool isDirectedIfEmpty) {
         if (areDistinct(labelled))
             graph.names = std::move(labelled);
     }
-    bool isUtf8 = true;
-    for (std::string& name : graph.names)
-        if (std::string valid = validUtf8(name); valid != name) {
-            name = std::move(valid);
-            isUtf8 = false;
-        }
-    if (!isUtf8)
-        input.notes.emplace_back("Some names are not UTF-8 text and are shown with �; save the file as UTF-8.");
+    if (source_.keepsSpelling)
+        std::ranges::transform(graph.names, graph.names.begin(), validUtf8);
 
     if (std::ssize(places_) >= vertices_) {
         graph.coordinates.assign(vertices_, {NAN, NAN});

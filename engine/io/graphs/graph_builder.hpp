@@ -14,7 +14,8 @@ class GraphBuilder {
 public:
     explicit GraphBuilder(const Source& source) : source_(source) {}
 
-    /// The vertex of this name, made on first use.
+    /// The vertex of this name in any of its Unicode spellings, made on first use. Throws UnclearText unless it is
+    /// UTF-8.
     Index vertex(std::string_view name);
     std::optional<Index> find(std::string_view name) const;
     /// Shows the vertex under another name than the one that edges use.
@@ -32,6 +33,9 @@ public:
     Input finish(bool isDirectedIfEmpty = true);
 
 private:
+    std::string spelled(std::string_view name) const;
+    void requireUtf8(std::string_view name) const;
+
     const Source& source_;
     Index vertices_ = 0;
     Index firstNumber_ = 0;

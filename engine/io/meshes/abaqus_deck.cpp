@@ -1,11 +1,15 @@
 #include "engine/io/meshes/abaqus_deck.hpp"
 
 #include "engine/io/limits.hpp"
+#include "engine/io/outside_files.hpp"
 #include "engine/io/plain_text.hpp"
 #include "engine/io/scanner.hpp"
 #include "engine/model/input_error.hpp"
 
 #include <fmt/format.h>
+#include <zlib-ng.h>
+
+#include <filesystem>
 
 namespace residua {
 namespace {
@@ -42,6 +46,46 @@ AbaqusCard readHeading(const Source& source, Scanner& in) {
     return card;
 }
 
+/// A place where an included file may be.
+struct Place {
+    std::string reference; ///< absolute, or from the job's folder
+    std::string path;
+    std::string name; ///< for a study: it starts with the job's folder, and gives no other one away
+
+    Place(std::string_view jobFolder, std::string itsReference) : reference(std::move(itsReference)) {
+        if (!reference.starts_with('/')) {
+            path = name = std::string(jobFolder) + reference;
+            return;
+        }
+        path = reference;
+        const auto checksum = zng_crc32_z(0, reinterpret_cast<const std::uint8_t*>(path.data()), path.size());
+        name = fmt::format("{}{:08x}/{}", jobFolder, checksum, baseName(path));
+    }
+
+    bool isInStudy() const {
+        const FileSupply* supply = FileSupply::current();
+        return supply != nullptr && (supply->holds(name) || supply->holds(path));
+    }
+    bool isOnDisk() const {
+        std::error_code absent;
+        return std::filesystem::exists(path, absent);
+    }
+};
+
+/// Abaqus looks in the job's folder, however deep the include. Decks that were put together for other programs have
+/// the file beside the one that includes it.
+Place findIncluded(const Source& job, std::string_view includerFolder, std::string written) {
+    std::ranges::replace(written, '\\', '/');
+    std::vector places{Place(folderOf(job.name), written)};
+    if (!written.starts_with('/'))
+        places.emplace(job.includesFromIncluder ? places.begin() : places.end(), folderOf(job.name),
+                       std::string(includerFolder) + written);
+    for (const auto isThere : {&Place::isInStudy, &Place::isOnDisk})
+        if (const auto found = std::ranges::find_if(places, isThere); found != places.end())
+            return *found;
+    return places.front();
+}
+
 } // namespace
 
 std::string_view AbaqusCard::parameter(std::string_view name) const {
@@ -55,7 +99,7 @@ std::string_view AbaqusCard::requireParameter(std::string_view name) const {
     return parameter(name);
 }
 
-void AbaqusDeck::add(const Source& source, int depth) {
+void AbaqusDeck::add(const Source& source, std::string_view folder, int depth) {
     bool isInData = false;
     for (Scanner in(source); in.nextRecord();) {
         if (in.rest().starts_with("**")) {
@@ -67,7 +111,7 @@ void AbaqusDeck::add(const Source& source, int depth) {
                 cards_.push_back(card);
             if (card.keyword == "include" ||
                 (card.parameters.contains("input") && isOneOf(card.keyword, "node element")))
-                include(card, depth);
+                include(card, folder, depth);
             isInData = false;
         } else if (const std::string_view line = in.line(); !cards_.empty()) {
             std::vector<AbaqusCard::Text>& data = cards_.back().data;
@@ -79,21 +123,19 @@ void AbaqusDeck::add(const Source& source, int depth) {
     }
 }
 
-void AbaqusDeck::include(const AbaqusCard& card, int depth) {
+void AbaqusDeck::include(const AbaqusCard& card, std::string_view folder, int depth) {
     if (depth == limits::fileNesting || std::ssize(files_) == limits::archiveMembers)
         card.fail(fmt::format("the limit is {} included files, {} deep", limits::archiveMembers, limits::fileNesting));
-    const Source& parent = *card.heading.source;
-    std::string path(card.requireParameter("input"));
-    std::ranges::replace(path, '\\', '/');
-    if (!path.starts_with('/'))
-        path.insert(0, parent.name, 0, parent.name.size() - baseName(parent.name).size());
+    const Place place = findIncluded(job_, folder, std::string(card.requireParameter("input")));
+    if (!place.isInStudy())
+        checkNamedFile(*card.heading.source, card.heading.lines.begin(), place.path);
     try {
-        files_.emplace_back(path, parent.monitor);
+        files_.emplace_back(place.name, place.path, job_.monitor);
     } catch (const InputError& error) {
         card.fail("cannot include " + validUtf8(error.what()));
     }
-    const Source raw{validUtf8(path), files_.back().view(), parent.monitor};
-    add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), depth + 1);
+    const Source raw = job_.derived(validUtf8(place.path), *files_.back().content());
+    add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), folderOf(place.reference), depth + 1);
 }
 
 } // namespace residua

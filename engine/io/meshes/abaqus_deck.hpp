@@ -30,13 +30,15 @@ struct AbaqusCard {
 /// The cards of an Abaqus file and of the files that it includes, which it keeps open.
 class AbaqusDeck {
 public:
-    explicit AbaqusDeck(const Source& source) { add(source, 0); }
+    explicit AbaqusDeck(const Source& source) : job_(source) { add(source, {}, 0); }
     const std::vector<AbaqusCard>& cards() const { return cards_; }
 
 private:
-    void add(const Source& source, int depth);
-    void include(const AbaqusCard& card, int depth);
+    /// `folder` is that of the source, as seen from the job's.
+    void add(const Source& source, std::string_view folder, int depth);
+    void include(const AbaqusCard& card, std::string_view folder, int depth);
 
+    const Source& job_;
     std::vector<AbaqusCard> cards_;
     std::deque<FileBytes> files_;
     std::deque<SharedBytes> converted_;

@@ -1,184 +1,285 @@
-// Decides whether rows of text are edges, triplets or a dense matrix.
+// Decides what rows of text are, by the rules that docs/tables.md lists.
 
-#include "engine/io/ambiguous_input.hpp"
 #include "engine/io/readers.hpp"
-#include "engine/io/scanner.hpp"
-#include "engine/io/tables/table.hpp"
+#include "engine/io/tables/columns.hpp"
+#include "engine/io/tables/readings.hpp"
+#include "engine/io/text.hpp"
+
+#include <fmt/format.h>
 
 #include <cmath>
-#include <set>
+#include <ranges>
 
 namespace residua {
 namespace {
 
-using Choice = AmbiguousInput::Choice;
-const Choice asEdges{"edges", "A graph: each line is an edge, from its first field to its second"};
-const Choice asTriplets{"triplets", "A sparse matrix: each line is a row, a column and a value"};
-const Choice asDense{"dense", "A dense matrix: each line is one of its rows"};
+using Reading = Input (*)(const Table&);
 
-[[noreturn]] void ask(const Source& source, std::vector<Choice> choices) {
-    constexpr std::size_t mostLines = 12, longestLine = 160;
-    std::vector<std::string> lines;
-    for (Scanner in(source); lines.size() < mostLines && in.nextRecord();)
-        lines.push_back(validUtf8(in.line().substr(0, longestLine)));
-    throw AmbiguousInput(source.name, std::move(choices), std::move(lines));
+auto cellsOf(const Row& row, std::size_t first) {
+    return row | std::views::drop(first);
 }
 
-bool isIndex(std::string_view field) {
-    std::string text(field);
-    std::ranges::replace(text, ',', '.');
-    return toInteger(text).value_or(-1) >= 0;
-}
-
-/// A negative number as typesetters and accountants write it: with a long minus sign, as (1.5) or as 1.5-.
-bool isMisspeltNegative(std::string_view field) {
-    constexpr std::string_view minus = "\u2212";
-    return (field.starts_with(minus) && isNumber(field.substr(minus.size()))) ||
-           (field.ends_with('-') && isNumber(field.substr(0, field.size() - 1))) ||
-           (field.starts_with('(') && field.ends_with(')') && isNumber(field.substr(1, field.size() - 2)));
-}
-
-/// Whether more than half of the sample's rows pass, so that one bad row is blamed and does not change the reading.
+/// Whether all of the sample's fields from column `first` on pass.
 template <class Test>
-bool mostRows(const Table& table, const Test& test) {
-    return 2 * std::ranges::count_if(table.sample(), test) > std::ssize(table.sample());
+bool allCells(const Table& table, std::size_t first, const Test& test) {
+    return std::ranges::all_of(table.sample(),
+                               [&](const Row& row) { return std::ranges::all_of(cellsOf(row, first), test); });
+}
+
+bool isBinary(const Table& table, std::size_t first) {
+    return allCells(table, first, [](std::string_view cell) {
+        return marksEdge(cell) && (numberIn(cell).value_or(0) == 0 || numberIn(cell) == 1.0);
+    });
+}
+
+/// Whether the cells on the diagonal of a square table pass test(cell, row).
+template <class Test>
+bool allOnDiagonal(const Table& table, std::size_t first, const Test& test) {
+    std::size_t column = first;
+    return std::ranges::all_of(table.sample(), [&](const Row& row) {
+        return test(column < row.size() ? row[column] : std::string_view(), row) && ++column > 0;
+    });
+}
+
+bool hasEmptyDiagonal(const Table& table, std::size_t first) {
+    return allOnDiagonal(table, first, [](std::string_view cell, const Row&) { return marksEdge(cell) == false; });
+}
+
+bool peaksOnDiagonal(const Table& table) {
+    const auto size = [](std::string_view field) { return std::abs(numberIn(field).value_or(0)); };
+    return allOnDiagonal(table, 0, [&](std::string_view cell, const Row& row) {
+        return size(cell) >= size(std::ranges::max(row, {}, size));
+    });
 }
 
 /// Weights are seldom negative, and few graphs have differing weights on loops at most of their vertices.
-bool hasMatrixValues(const Table& table) {
+bool hasMatrixValues(const Table& table, std::size_t first) {
     std::set<std::string_view> values, rows, diagonal;
     for (const Row& row : table.sample()) {
-        if (row.size() != 3)
+        if (row.size() != first + 3)
             continue;
-        if (row[2].starts_with('-'))
+        if (row.back().starts_with('-'))
             return true;
-        values.insert(row[2]);
-        rows.insert(row[0]);
-        if (row[0] == row[1])
-            diagonal.insert(row[0]);
+        values.insert(row.back());
+        rows.insert(row[first]);
+        if (row[first] == row[first + 1])
+            diagonal.insert(row[first]);
     }
     return values.size() > 1 && 2 * diagonal.size() > rows.size();
 }
 
-/// Whether each row of a small square table has its largest number on the diagonal.
-bool peaksOnDiagonal(const Table& table) {
-    for (std::size_t k = 0; k < table.sample().size(); ++k) {
-        const Row& row = table.sample()[k];
-        const auto size = [&](std::string_view field) { return std::abs(toReal(field).value_or(0)); };
-        if (k >= row.size() || size(row[k]) < size(std::ranges::max(row, {}, size)))
-            return false;
-    }
-    return true;
-}
-
 /// Whether three triplets touch each row and each column of a square matrix, as a solvable one must.
-bool couldBeSolvableTriplets(const Table& table) {
+bool couldBeSolvableTriplets(const Table& table, std::size_t first) {
     std::set<std::string_view> rows, columns;
     for (const Row& row : table.sample()) {
-        rows.insert(row.front());
-        columns.insert(row[std::min<std::size_t>(1, row.size() - 1)]);
+        rows.insert(row[first]);
+        columns.insert(row[first + 1]);
     }
     return rows == columns && std::ranges::all_of(rows, [&](std::string_view index) {
                return toInteger(index).value_or(0) <= std::ssize(rows);
            });
 }
 
-Input withNote(Input input, std::string_view note) {
-    input.notes.emplace_back(note);
-    return input;
+/// A square of numbers from column `first` on. Nothing but the command tells a graph's from a system's, unless it has
+/// only zeros and ones, or none but zeros on its diagonal.
+Reading squareReading(const Table& table, std::size_t first) {
+    const std::optional<InputKind> wanted = table.source().wanted;
+    const bool hasNames = first == 1 || table.header().size() == table.columns();
+    const auto isNotZero = [](std::string_view cell) { return marksEdge(cell) != false; };
+    const bool isFull = allCells(table, first, isNotZero) && table.mostRows([&](const Row& row) {
+        return row.size() == table.widest() && row.size() > first + 1 && isIndex(row[first]) && isIndex(row[first + 1]);
+    });
+    if (!table.labelsMatchHeadings() &&
+        ((wanted == InputKind::graph && isFull) || (first == 0 && startsWithIds(table))))
+        table.ask(nullptr, {"the table is square, but its rows could be edges or entries",
+                            "give --as dense if it is a matrix; otherwise --columns A,B[,C] or --as adjacency-list"});
+    const bool isGraph = wanted ? wanted == InputKind::graph : isBinary(table, first) || hasEmptyDiagonal(table, first);
+    return isGraph && (hasNames || !allCells(table, 0, isNumber)) ? adjacencyMatrixOf : denseMatrixOf;
 }
 
 /// Rows of three numbers that start with two indices.
-Input readThreeColumns(const Table& table, bool isSquare) {
-    const Source& source = table.source();
-    if (source.wanted == InputKind::graph && isSquare)
-        return withNote(edgesOf(table), "Each line is read as an edge with a weight. If the table is an adjacency "
-                                        "matrix, use --as dense.");
-    if (source.wanted == InputKind::graph)
-        return edgesOf(table);
-    if (source.wanted == InputKind::matrix) {
-        if (!isSquare)
-            return tripletsOf(table);
-        if (couldBeSolvableTriplets(table))
-            ask(source, {asTriplets, asDense});
-        return denseMatrixOf(table);
+Reading threeColumnReading(const Table& table, std::size_t first, bool isSquare) {
+    const std::optional<InputKind> wanted = table.source().wanted;
+    if (wanted == InputKind::matrix) {
+        if (isSquare && couldBeSolvableTriplets(table, first))
+            table.ask(nullptr, {"three lines of three numbers may be entries of a matrix, or its rows",
+                                "give --as triplets or --as dense", "dense"});
+        return isSquare ? denseMatrixOf : tripletsOf;
     }
-    if (isSquare && (hasMatrixValues(table) || peaksOnDiagonal(table)))
-        ask(source, {asEdges, asTriplets, asDense});
-    if (hasMatrixValues(table))
-        ask(source, {asEdges, asTriplets});
-    return withNote(edgesOf(table), "Each line is read as an edge, and its weight is ignored. If the lines are the "
-                                    "entries of a matrix, use --as matrix.");
+    if (isSquare && isBinary(table, first))
+        return adjacencyMatrixOf;
+    const bool couldBeRows = isSquare && (hasEmptyDiagonal(table, first) || peaksOnDiagonal(table));
+    if (couldBeRows || (!wanted && isSquare && hasMatrixValues(table, first)))
+        table.ask(nullptr, {"three lines of three numbers may be edges with weights, entries of a matrix, or its rows",
+                            "give --as edges, --as triplets, --as dense or --as adjacency-matrix", "dense"});
+    if (!wanted && hasMatrixValues(table, first))
+        table.ask(nullptr, {"the lines may be edges with weights, or entries of a matrix",
+                            "give --as edges or --as triplets", "triplets"});
+    return edgesOf;
 }
 
 /// A square table under 0, 1, 2, ..., as pandas writes one whose columns have no names.
-bool isUnderColumnNumbers(const Table& table) {
+void checkForColumnNumbers(const Table& table) {
     const std::size_t columns = table.columns();
-    std::int64_t next = 0;
-    const auto countsUp = [&](std::string_view field) { return toInteger(field) == next++; };
-    return columns > 2 && std::ranges::all_of(table.sample().front(), countsUp) &&
-           table.countRows(columns + 2) == columns + 1;
+    const Row& row = table.sample().front();
+    double next = numberIn(row.front()) == 0.0 ? 0 : 1;
+    if (!table.source().options.header && table.header().empty() && columns > 2 && (columns > 3 || next == 0) &&
+        std::ranges::all_of(row, [&](std::string_view field) { return numberIn(field) == next++; }) &&
+        (table.countRows(columns + 2) == columns + 1 ||
+         (columns > 3 && table.numbersRows(0) && table.countRows(columns + 1) == columns)))
+        table.ask(row.front().begin(), {"this line may be column numbers or data",
+                                        "give --header yes to skip it, or --header no to read it", "dense"});
 }
 
-Input readNumbers(const Table& table) {
+/// A table that has only numbers from column `first` on.
+Reading numbersReading(const Table& table, std::size_t first) {
     const std::optional<InputKind> wanted = table.source().wanted;
-    const std::size_t columns = table.columns();
-    if (wanted == InputKind::matrix && isUnderColumnNumbers(table))
-        table.source().fail(table.sample().front().front().begin(),
-                            "this line may be column numbers or data; delete it, or use --as triplets or --as dense");
-    const auto startsWithIndices = [](const Row& row) { return row.size() > 1 && isIndex(row[0]) && isIndex(row[1]); };
-    const bool isSquare = table.countRows(columns + 1) == columns;
+    const std::size_t columns = table.columns() - first;
+    checkForColumnNumbers(table);
+    const auto startsWithIndices = [&](const Row& row) {
+        return row.size() > first + 1 && isIndex(row[first]) && isIndex(row[first + 1]);
+    };
+    const bool isEven = table.mostRows([&](const Row& row) { return row.size() == table.widest(); });
+    const bool isSquare = table.countRows(columns + 1) == columns && isEven;
     const bool hasIndices =
-        isSquare ? std::ranges::all_of(table.sample(), startsWithIndices) : mostRows(table, startsWithIndices);
+        isSquare ? std::ranges::all_of(table.sample(), startsWithIndices) : table.mostRows(startsWithIndices);
+    if (columns == 2 && wanted == InputKind::graph && (hasIndices || !isSquare))
+        return edgesOf;
     if (isSquare && (columns > 3 || !hasIndices))
-        return denseMatrixOf(table);
-    if (!hasIndices)
-        return wanted == InputKind::graph ? edgesOf(table) : denseMatrixOf(table);
-    if (columns == 2)
-        return isSquare && wanted == InputKind::matrix ? denseMatrixOf(table) : edgesOf(table);
-    if (columns == 3)
-        return readThreeColumns(table, isSquare);
+        return squareReading(table, first);
+    if (columns == 2 && hasIndices)
+        return isSquare && wanted == InputKind::matrix ? denseMatrixOf : edgesOf;
+    if (columns == 3 && hasIndices)
+        return threeColumnReading(table, first, isSquare);
     if (wanted == InputKind::matrix)
-        return columns == 4 && table.countRows(5) == 5 ? tripletsOf(table) : denseMatrixOf(table);
+        return columns == 4 && hasIndices && table.countRows(5) == 5 ? tripletsOf : denseMatrixOf;
     constexpr std::size_t mostEdgeColumns = 6;
-    if (columns > mostEdgeColumns && !wanted)
-        return denseMatrixOf(table);
-    return withNote(edgesOf(table), "Each line is read as an edge between its first two fields. If the lines are the "
-                                    "rows of a matrix, use --as dense.");
+    if (hasIndices && columns <= mostEdgeColumns && !isBinary(table, first))
+        return edgesOf;
+    if (wanted == InputKind::graph)
+        table.ask(nullptr, {"these numbers are neither a square matrix nor two ids and a few weights",
+                            "name the two ends of an edge with --columns A,B, or give --as adjacency-list or --as "
+                            "adjacency-matrix"});
+    return denseMatrixOf;
+}
+
+/// A table that has only numbers and empty cells beside a column of words. Null if they are an edge's.
+Reading labelledReading(const Table& table) {
+    const std::size_t columns = std::max(table.widest(), table.header().size()) - 1,
+                      rows = table.countRows(columns + 1);
+    const std::optional<InputKind> wanted = table.source().wanted;
+    if (columns < 2)
+        return nullptr;
+    if (rows == columns || rows + 1 == table.widest())
+        return squareReading(table, 1);
+    if (wanted == InputKind::matrix)
+        return denseMatrixOf;
+    table.ask(nullptr,
+              {"the rows have labels, but are not as many as the columns of numbers beside them",
+               "name the two ends of an edge with --columns A,B, or give --as adjacency-matrix or --as dense"});
+}
+
+/// A matrix with faults goes to the reader that will name them.
+Reading wordsReading(const Table& table) {
+    const Source& source = table.source();
+    if (table.mostRows([](const Row& row) { return std::ranges::any_of(row, looksComplex); }) &&
+        source.wanted != InputKind::graph)
+        return denseMatrixOf;
+    const auto meansNumber = [](std::string_view field) { return isNumber(field) || isMisspeltNegative(field); };
+    if (table.columns() > 2 && table.mostRows([&](const Row& row) { return std::ranges::all_of(row, meansNumber); }))
+        for (const Row& row : table.sample())
+            if (const auto field = std::ranges::find_if(row, isMisspeltNegative); field != row.end())
+                source.fail(field->begin(), "write " + excerpt(*field) +
+                                                " with a plain minus sign in front, or give --columns A,B if the table "
+                                                "is a graph");
+    if (source.wanted == InputKind::matrix && table.mostRows([](const Row& row) { return isNumber(row.front()); }))
+        return table.columns() == 3 ? tripletsOf : denseMatrixOf;
+    return edgesOf;
+}
+
+Reading readingOf(const Table& table) {
+    const std::optional<InputKind> wanted = table.source().wanted;
+    if (const std::vector<std::size_t> chosen = chosenColumns(table); !chosen.empty()) {
+        const auto hasIndex = [&](const Row& row) { return chosen[0] < row.size() && isIndex(row[chosen[0]]); };
+        return chosen.size() == 3 && wanted != InputKind::graph && table.mostRows(hasIndex) ? tripletsOf : edgesOf;
+    }
+    if (table.labelsMatchHeadings())
+        return squareReading(table, 1);
+    const std::size_t first = firstDataColumn(table);
+    const auto holdsNumbersFrom = [&](std::size_t column) {
+        return table.mostRows(
+            [&](const Row& row) { return row.size() > column && std::ranges::all_of(cellsOf(row, column), isNumber); });
+    };
+    if (!indexColumnsIn(table.header()).empty())
+        return table.header().size() > first + 2 ? tripletsOf : edgesOf;
+    if (const auto named = edgeColumnsIn(table.header()); !named.empty()) {
+        const auto hasIndex = [&](const Row& row) { return named[0][0] < row.size() && isIndex(row[named[0][0]]); };
+        return wanted == InputKind::matrix && table.columns() > first + 2 && table.mostRows(hasIndex) ? tripletsOf
+                                                                                                      : edgesOf;
+    }
+    if (holdsNumbersFrom(0))
+        return numbersReading(table, first);
+    const auto isCell = [](std::string_view field) { return marksEdge(field).has_value(); };
+    if (hasRowLabels(table) && (holdsNumbersFrom(1) || allCells(table, 1, isCell)))
+        if (const Reading reading = labelledReading(table))
+            return reading;
+    return wordsReading(table);
+}
+
+Input anyOf(const Table& table) {
+    return readingOf(table)(table);
+}
+
+Input readAs(const Source& source, Reading reading) {
+    const bool lists = reading == adjacencyListOf;
+    if (!source.options.columns.empty() && (lists || reading == adjacencyMatrixOf || reading == denseMatrixOf))
+        source.fail("--columns applies to edges and triplets, and this reading takes all columns");
+    try {
+        return reading(Table(source, lists));
+    } catch (const HeaderIsAnEdge&) {
+        Source headless = source;
+        headless.options.header = false;
+        Input input = reading(Table(headless, lists));
+        input.notes.emplace_back("A line that looks like a header is read as data, since its names are vertices. If it "
+                                 "is one, give --header yes.");
+        return input;
+    }
 }
 
 } // namespace
 
 Input readAnyTable(const Source& source) {
-    const Table table(source);
-    const bool wantsMatrix = source.wanted == InputKind::matrix;
-    if (table.indexColumns())
-        return table.header().size() > 2 ? tripletsOf(table) : edgesOf(table);
-    const auto holdsNumbers = [](const Row& row) { return std::ranges::all_of(row, isNumber); };
-    const bool isNumeric = mostRows(table, holdsNumbers);
-    if (table.edgeColumns())
-        return wantsMatrix && isNumeric && table.columns() == 3 ? tripletsOf(table) : edgesOf(table);
-    if (isNumeric)
-        return readNumbers(table);
+    return readAs(source, anyOf);
+}
 
-    // A matrix with faults goes to the reader that will name them.
-    const auto holdsComplex = [](const Row& row) { return std::ranges::any_of(row, looksComplex); };
-    const auto startsWithNumber = [](const Row& row) { return isNumber(row.front()); };
-    if (mostRows(table, holdsComplex) && source.wanted != InputKind::graph)
-        return denseMatrixOf(table);
-    const auto meansNumbers = [](const Row& row) {
-        return std::ranges::all_of(row,
-                                   [](std::string_view field) { return isNumber(field) || isMisspeltNegative(field); });
-    };
-    if (table.columns() > 2 && mostRows(table, meansNumbers))
-        for (const Row& row : table.sample())
-            if (const auto field = std::ranges::find_if(row, isMisspeltNegative); field != row.end())
-                source.fail(field->begin(),
-                            "write " + excerpt(*field) +
-                                " with a plain minus sign in front, or use --as edges if the table is a graph");
-    if (wantsMatrix && mostRows(table, startsWithNumber))
-        return table.columns() == 3 ? tripletsOf(table) : denseMatrixOf(table);
-    return edgesOf(table);
+Input readEdgeList(const Source& source) {
+    return readAs(source, edgesOf);
+}
+
+Input readAdjacencyList(const Source& source) {
+    return readAs(source, adjacencyListOf);
+}
+
+Input readAdjacencyMatrix(const Source& source) {
+    return readAs(source, adjacencyMatrixOf);
+}
+
+Input readTriplets(const Source& source) {
+    return readAs(source, tripletsOf);
+}
+
+Input readDenseText(const Source& source) {
+    return readAs(source, denseMatrixOf);
+}
+
+Input readVectorText(const Source& source) {
+    return readAs(source, vectorOf);
+}
+
+bool readsTables(Reader read) {
+    constexpr Reader all[] = {readAnyTable, readEdgeList,  readAdjacencyList, readAdjacencyMatrix,
+                              readTriplets, readDenseText, readVectorText};
+    return std::ranges::count(all, read) > 0;
 }
 
 } // namespace residua

@@ -1,5 +1,7 @@
-#include "engine/io/tables/table.hpp"
+#include "engine/io/tables/row_reader.hpp"
+
 #include "engine/io/text.hpp"
+#include "engine/model/input_error.hpp"
 
 #include <algorithm>
 
@@ -15,27 +17,23 @@ bool startsComment(std::string_view text) {
 
 } // namespace
 
-RowReader::RowReader(const Source& source, std::string_view text, char separator, std::size_t margin)
-    : source_(source), position_(text.data()), end_(text.data() + text.size()), separator_(separator), margin_(margin) {
-}
+RowReader::RowReader(const Source& source, std::string_view text, char separator, std::size_t margin,
+                     DoubtfulComments* doubtful)
+    : source_(source), position_(text.data()), end_(text.data() + text.size()), separator_(separator), margin_(margin),
+      doubtful_(doubtful) {}
 
 bool RowReader::next(Row& row) {
     row.clear();
     while (row.empty() && position_ != end_) {
         rowStart_ = position_;
         skipPadding();
-        if (startsComment({position_, end_})) {
-            doubtfulComments_ +=
-                end_ - position_ > 1 && std::string_view(" \t\r\n#%").find(position_[1]) == std::string_view::npos ? 1
-                                                                                                                   : 0;
-            skipLine();
+        if (position_ != end_ && (*position_ == '#' || *position_ == '%') && skipComment())
             continue;
-        }
         for (std::size_t column = 0; position_ != end_ && *position_ != '\n'; ++column) {
             const std::string_view text = field();
             if (separator_ == ' ' && (text == "#" || text == "%"))
                 break;
-            if (column >= margin_)
+            if (column >= margin_ || !text.empty() || !row.empty())
                 row.push_back(text);
             if (separator_ != ' ' && position_ != end_ && *position_ == separator_)
                 ++position_;
@@ -46,6 +44,29 @@ bool RowReader::next(Row& row) {
             row.pop_back();
     }
     return !row.empty();
+}
+
+bool RowReader::nextIfWellQuoted(Row& row) {
+    try {
+        return next(row);
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+bool RowReader::skipComment() {
+    if (!startsComment({position_, end_}))
+        return false;
+    const bool isDoubtful =
+        end_ - position_ > 1 && !isSpace(position_[1]) && position_[1] != '#' && position_[1] != '%';
+    if (isDoubtful && source_.options.comments == false)
+        return false;
+    if (isDoubtful && doubtful_ != nullptr) {
+        const std::lock_guard lock(doubtful_->mutex);
+        doubtful_->starts.insert(position_);
+    }
+    skipLine();
+    return true;
 }
 
 void RowReader::skipPadding() {
@@ -84,6 +105,13 @@ std::string_view RowReader::quotedField() {
         ++position_;
     // With more text after the closing mark, the marks are part of the field.
     return trim({close + 1, position_}).empty() ? trim({open + 1, close}) : trim({open, position_});
+}
+
+std::string textOf(std::string_view field) {
+    std::string text;
+    for (std::size_t k = 0; k < field.size(); k += field.substr(k).starts_with("\"\"") ? 2 : 1)
+        text += field[k];
+    return text;
 }
 
 } // namespace residua

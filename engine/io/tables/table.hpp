@@ -1,7 +1,10 @@
 #pragma once
 
-#include "engine/io/source.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/io/tables/fields.hpp"
+#include "engine/io/tables/row_reader.hpp"
+#include "engine/io/unclear_text.hpp"
+
+#include <algorithm>
 
 namespace residua {
 
@@ -11,91 +14,90 @@ public:
     explicit NoRows(const std::string& file) : InputError(file, "the file holds no data, only headings or comments") {}
 };
 
-/// A row's fields, pointing into the file: trimmed, without their quotes, and with no empty ones at the end.
-using Row = std::vector<std::string_view>;
-
-/// Splits text into rows, skipping blank rows and lines that start with # or %.
-class RowReader {
-public:
-    /// A blank as the separator stands for any run of blanks and tabs. The first `margin` fields are dropped.
-    RowReader(const Source& source, std::string_view text, char separator, std::size_t margin = 0);
-
-    /// False at the end.
-    bool next(Row& row);
-    /// Where the last row began.
-    const char* rowStart() const { return rowStart_; }
-    const char* position() const { return position_; }
-    /// Comment lines whose mark is joined to a word, as that of a name such as #tag would be.
-    std::int64_t doubtfulComments() const { return doubtfulComments_; }
-
-private:
-    void skipPadding();
-    void skipLine();
-    bool atSeparator() const;
-    std::string_view field();
-    std::string_view quotedField();
-
-    const Source& source_;
-    const char* position_;
-    const char* end_;
-    char separator_;
-    std::size_t margin_;
-    const char* rowStart_ = nullptr;
-    std::int64_t doubtfulComments_ = 0;
-};
-
 /// The layout of a CSV file or of any other text in rows and columns, as its first rows show it.
 class Table {
 public:
-    /// Throws InputError if the file is not text or has no rows.
-    explicit Table(const Source& source);
+    /// The rows of `lists` may have any length, and a single name is no title there. Throws InputError if the file is
+    /// not text or has no rows.
+    explicit Table(const Source& source, bool lists = false);
 
     const Source& source() const { return source_; }
-    /// In lower case; empty if the table has none.
-    const std::vector<std::string>& header() const { return header_; }
+    /// A heading for each column, which is empty above row labels that have none. Empty if there is no header.
+    const Row& header() const { return header_; }
+    /// The rows above the data: titles, and then the header.
+    const std::vector<Row>& top() const { return top_; }
+    /// Whether the headings after the first are the labels in the first column, in any order.
+    bool labelsMatchHeadings() const { return labelsMatchHeadings_; }
     /// The text below the header.
     std::string_view body() const { return body_; }
     /// The first rows of the body.
     const std::vector<Row>& sample() const { return sample_; }
-    std::size_t columns() const { return sample_.front().size(); }
-    bool isSeparatedByBlanks() const { return separator_ == ' '; }
-    const std::vector<std::string>& notes() const { return notes_; }
+    /// How many fields most of those have, and the longest.
+    std::size_t columns() const { return columns_; }
+    std::size_t widest() const { return std::ranges::max(sample_, {}, &Row::size).size(); }
+    char separator() const { return separator_; }
 
-    RowReader rows(std::string_view part) const { return {source_, part, separator_, margin_}; }
+    /// Whether more than half of the sample passes, so that one bad row is blamed and does not change the reading.
+    template <class Test>
+    bool mostRows(const Test& test) const {
+        return 2 * std::ranges::count_if(sample_, test) > std::ssize(sample_);
+    }
+    /// Whether a column of the sample counts up by one, from 0 or 1.
+    bool numbersRows(std::size_t column) const;
+
+    RowReader rows(std::string_view part) const { return {source_, part, separator_, margin_, &doubtfulComments_}; }
     /// Counts the body's rows, but no further than `most`.
     std::size_t countRows(std::size_t most) const;
-
-    /// The columns that the header names as an edge's two ends, or as an entry's row and column.
-    std::optional<std::array<std::size_t, 2>> edgeColumns() const;
-    std::optional<std::array<std::size_t, 2>> indexColumns() const;
+    /// The fields of the line that starts here, even if it has the mark of a comment.
+    Row fieldsAt(const char* start) const;
+    /// Of the parts that rows() has gone through.
+    const std::set<const char*>& doubtfulComments() const { return doubtfulComments_.starts; }
 
     /// A finite number, with the decimal mark that this table uses.
     double real(std::string_view field) const;
 
+    /// As --columns and a spreadsheet count: from 1, and with the empty columns on the left.
+    std::size_t numberOf(std::size_t column) const { return margin_ + column + 1; }
+    /// Its number, with its heading if it has one.
+    std::string describe(std::size_t column) const;
+    /// What has been passed over, in sentences: titles, doubtful comments, and those of the first `width` columns that
+    /// are not `used`.
+    std::vector<std::string> notes(std::span<const std::size_t> used = {}, std::size_t width = 0) const;
+    /// Blames the line of `where`, unless that is null.
+    [[noreturn]] void ask(const char* where, UnclearText::Question question) const;
+
 private:
-    void chooseSeparator(std::string_view text);
-    void takeSample(std::string_view text);
-    void findHeader();
+    void takeSample();
+    void findMargin();
+    void findHeader(bool lists);
+    void takeCommentAsHeader();
     void chooseDecimalMark();
 
     const Source& source_;
     char separator_ = ' ';
-    std::size_t margin_ = 0; ///< empty columns on the left, and a column of row labels
-    std::vector<std::string> header_;
+    std::size_t margin_ = 0; ///< empty columns on the left
+    std::vector<Row> top_;
+    Row header_;
+    bool labelsMatchHeadings_ = false;
     std::string_view body_;
     std::vector<Row> sample_;
     std::vector<const char*> sampleStarts_;
+    bool isSampleWhole_ = false;
+    std::size_t columns_ = 0;
     bool allowsPoint_ = true;
     bool allowsComma_ = false;
-    std::vector<std::string> notes_;
+    mutable DoubtfulComments doubtfulComments_;
 };
 
-/// Whether a field is a number, with a decimal point or a decimal comma.
-bool isNumber(std::string_view field);
+/// Titles and the header lie within this many rows of the top.
+constexpr std::size_t topRows = 12;
 
-/// The three things that a table can be.
-Input edgesOf(const Table& table);
-Input tripletsOf(const Table& table);
-Input denseMatrixOf(const Table& table);
+/// The separator that a first line such as "sep=;" declares, which is then taken off the text. Otherwise the one that
+/// makes numbers of most rows, or else the first that splits at least half of them, or in `lists` any of them.
+char takeSeparator(const Source& source, std::string_view& text, bool lists);
+
+bool startsWithNumbers(const Row& row);
+/// Whether a row has words in all of the columns where the rows below it have only numbers.
+bool headsNumbers(const Row& row, std::span<const Row> below);
 
 } // namespace residua

@@ -1,19 +1,19 @@
 // Sparse matrices as lines of row, column and value, as MATLAB's find() and spconvert() have them.
 
 #include "engine/io/limits.hpp"
-#include "engine/io/matrices/entries.hpp"
 #include "engine/io/parallel_lines.hpp"
-#include "engine/io/readers.hpp"
-#include "engine/io/tables/table.hpp"
+#include "engine/io/tables/columns.hpp"
+#include "engine/io/tables/readings.hpp"
 #include "engine/io/text.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace residua {
 namespace {
+
+using Entry = Matrix::Entry;
 
 Index indexIn(const Table& table, std::string_view field) {
     const double index = table.real(field);
@@ -23,30 +23,10 @@ Index indexIn(const Table& table, std::string_view field) {
     return static_cast<Index>(index);
 }
 
-/// The column that the header calls the value, else the first that holds no index.
-std::size_t valueColumn(const Table& table, std::size_t rowField, std::size_t columnField) {
-    const auto isValue = [](const std::string& name) { return isOneOf(name, "value values val data entry weight"); };
-    if (const auto named = std::ranges::find_if(table.header(), isValue); named != table.header().end())
-        return named - table.header().begin();
-    if (table.header().size() > 3)
-        table.source().fail("of the columns beside the row and the column, none is headed \"value\"");
-    return 3 - rowField - columnField;
-}
-
-Entries readEntries(const Table& table) {
+/// A row may have up to `most` fields.
+Entries readEntries(const Table& table, const std::array<std::size_t, 3>& columns, std::size_t most) {
     const Source& source = table.source();
-    const auto named = table.indexColumns() ? table.indexColumns() : table.edgeColumns();
-    const auto [rowField, columnField] = named.value_or(std::array<std::size_t, 2>{0, 1});
-    if (table.columns() == 4 && (!named || std::ranges::any_of(table.header(), [](const auto& name) {
-            return isOneOf(name, "im imag imaginary");
-        })))
-        source.fail(table.body().begin(),
-                    fmt::format("with a row, a column and two numbers on a line, {}; if each line is a row of the "
-                                "matrix, use --as dense",
-                                complexRefusal));
-    const std::size_t valueField = valueColumn(table, rowField, columnField);
-    const std::size_t fewest = std::max({rowField, columnField, valueField}) + 1,
-                      most = std::max(fewest, table.header().size());
+    const std::size_t fewest = std::ranges::max(columns) + 1;
     Entries entries;
     parseInParallel(source, table.body(), Quotes::spanLines, entries, [&](std::string_view piece, Entries& found) {
         RowReader reader = table.rows(piece);
@@ -55,43 +35,94 @@ Entries readEntries(const Table& table) {
                 source.fail(reader.rowStart(), fmt::format("expected a row, a column and a value, found {}",
                                                            counted(std::ssize(row), "field")));
             found.push_back(
-                {indexIn(table, row[rowField]), indexIn(table, row[columnField]), table.real(row[valueField])});
+                {indexIn(table, row[columns[0]]), indexIn(table, row[columns[1]]), table.real(row[columns[2]])});
         }
     });
     return entries;
 }
 
+/// A line of sizes that the user has called the header still gives the size.
+std::optional<Entry> sizesInHeader(const Table& table) {
+    const Row& header = table.header();
+    if (header.size() != 3 || !std::ranges::all_of(header, isIndex) || header == Row{"0", "1", "2"})
+        return std::nullopt;
+    return Entry{indexIn(table, header[0]), indexIn(table, header[1]), 0};
+}
+
+/// Whether the first line gives the numbers of rows, columns and entries. It does if it counts the others rightly and
+/// is out of place as an entry; if only one of these holds, the user must say. Under headings it is an entry.
+bool startsWithSizes(const Table& table, const Entries& entries) {
+    const std::optional<bool> hasHeader = table.source().options.header;
+    const Entry first = entries.front();
+    const std::span rest = std::span(entries).subspan(1);
+    const auto isWithin = [&](const Entry& entry) { return entry.row <= first.row && entry.column <= first.column; };
+    if (hasHeader == false || rest.empty() || first.value < 1 || first.value != std::floor(first.value) ||
+        !std::ranges::all_of(rest, isWithin))
+        return false;
+    const bool counts = first.value == static_cast<double>(rest.size());
+    const bool comesAgain = std::ranges::any_of(
+        rest, [&](const Entry& entry) { return entry.row == first.row && entry.column == first.column; });
+    const bool ascends =
+        std::ranges::is_sorted(rest, {}, [](const Entry& entry) { return std::pair(entry.row, entry.column); }) ||
+        std::ranges::is_sorted(rest, {}, [](const Entry& entry) { return std::pair(entry.column, entry.row); });
+    const bool isOutOfPlace = comesAgain || (rest.size() > 1 && ascends);
+    const bool isHeaded = namesColumns(table.header()) && !columnHeaded(table.header(), "nnz nonzeros entries");
+    if (!isHeaded && counts == isOutOfPlace)
+        return counts;
+    if (hasHeader == true || (isHeaded && !(counts && comesAgain)))
+        return false;
+    const std::string cause =
+        counts
+            ? "this line may be an entry, or the numbers of rows, columns and entries"
+            : fmt::format("this line looks like the numbers of rows, columns and entries, but it announces {} and {} "
+                          "follow, so the file may be cut short",
+                          first.value, rest.size());
+    table.ask(table.body().begin(),
+              {cause,
+               table.header().empty() ? "give --header yes to skip the line, or --header no to read it as an entry"
+                                      : "delete the line, or give --header yes to read all below the header as entries",
+               "triplets"});
+}
+
 } // namespace
 
-Input tripletsOf(const Table& table) {
-    Entries entries = readEntries(table);
-    std::vector<std::string> notes = table.notes();
-    const Matrix::Entry first = entries.front();
-    const auto isWithinFirst = [&](const Matrix::Entry& e) { return e.row <= first.row && e.column <= first.column; };
-    const bool hasSizeLine = entries.size() > 1 && first.value == static_cast<double>(entries.size() - 1) &&
-                             std::ranges::all_of(entries, isWithinFirst);
-    if (hasSizeLine) {
+Input matrixOfTriplets(const Source& source, Entries entries, bool startsWithSizes) {
+    std::vector<std::string> notes;
+    Index rows = 0, cols = 0;
+    if (startsWithSizes) {
+        rows = entries.front().row;
+        cols = entries.front().column;
         entries.erase(entries.begin());
         notes.emplace_back("The first line is read as the numbers of rows, columns and entries.");
     }
     const bool startsAtZero = std::ranges::any_of(entries, [](const auto& e) { return e.row == 0 || e.column == 0; });
     if (startsAtZero)
         notes.emplace_back("An index is 0, so rows and columns are taken to count from 0.");
-    Index rows = hasSizeLine ? first.row : 0, cols = hasSizeLine ? first.column : 0;
-    for (Matrix::Entry& entry : entries) {
+    for (Entry& entry : entries) {
         entry.row -= startsAtZero ? 0 : 1;
         entry.column -= startsAtZero ? 0 : 1;
         rows = std::max(rows, entry.row + 1);
         cols = std::max(cols, entry.column + 1);
     }
-    checkMatrixSize(table.source(), nullptr, rows, cols, std::ssize(entries));
-    Input input = sparseInput(table.source(), rows, cols, entries);
+    checkMatrixSize(source, nullptr, rows, cols, std::ssize(entries));
+    Input input = sparseInput(source, rows, cols, entries);
     input.notes = std::move(notes);
     return input;
 }
 
-Input readTriplets(const Source& source) {
-    return tripletsOf(Table(source));
+Input tripletsOf(const Table& table) {
+    const std::array columns = tripletColumns(table);
+    const bool areChosen = !table.source().options.columns.empty();
+    const std::size_t width = std::max({std::ranges::max(columns) + 1, areChosen ? table.widest() : 0,
+                                        areChosen || namesColumns(table.header()) ? table.header().size() : 0});
+    Entries entries = readEntries(table, columns, width);
+    const std::optional<Entry> sizes = sizesInHeader(table);
+    const bool hasSizes = sizes || startsWithSizes(table, entries);
+    if (sizes)
+        entries.insert(entries.begin(), *sizes);
+    Input input = matrixOfTriplets(table.source(), std::move(entries), hasSizes);
+    std::ranges::move(table.notes(columns, width), std::back_inserter(input.notes));
+    return input;
 }
 
 } // namespace residua

@@ -17,7 +17,8 @@ protected:
                            const std::vector<RunRequest>& requests, const std::string& as = "") {
         const auto problem = makeProblem(loadInput(source, {InputKind::matrix, as}), setup);
         for (const auto& run : race(*problem, requests)) {
-            const std::string line = residuaCommand(*problem, as, choiceOf(*problem, *run));
+            const std::string line =
+                residuaCommand(problemArguments(source, {{}, as}, setup), choiceOf(*problem, *run));
             const nlohmann::json again = jsonOf(line, isSuccess(run->outcome.verdict) ? 0 : 1)["runs"].at(0);
             const std::vector<double>& x = run->frames.at(run->frames.size() - 1)->solution;
             EXPECT_EQ(again["requested"], run->method) << line;
@@ -76,7 +77,7 @@ TEST_F(Comparing, RunsThatShareTheirSettingsShareACommand) {
     const Runs runs = race(*problem, std::vector<RunRequest>{{"gmres+ilu", {}, {.restart = 50}},
                                                              {"rb-sor", {}, {.omega = 1.25}},
                                                              {"qmrcgstab", {}, {.restart = 50}}});
-    EXPECT_EQ(residuaCommands(*problem, "", runs),
+    EXPECT_EQ(residuaCommands(problemArguments(problem->input->source, {}, {}), runs),
               (std::vector<std::string>{"residua solve convdiff2d:8:1 -m gmres+ilu -m qmrcgstab --restart 50",
                                         "residua solve convdiff2d:8:1 -m rb-sor --omega 1.25"}));
     EXPECT_EQ(petscOptions(*problem, *runs[0]).options,

@@ -128,8 +128,7 @@ TEST_F(Window, CancelledLoadingKeepsTheWork) {
 
 TEST_F(Window, AsksWhatAnAmbiguousFileIs) {
     workspace().open(folder.write("both.csv", "1,1,4\n1,2,1\n2,1,1\n2,2,3\n"));
-    ASSERT_TRUE(eventually([&] { return shows("more than one way"); }));
-    EXPECT_TRUE(dynamic_cast<QPlainTextEdit&>(control("Preview")).toPlainText().startsWith("1,1,4"));
+    ASSERT_TRUE(eventually([&] { return shows("edges with weights, or entries of a matrix"); }));
     window->findChild<QDialog*>()->accept();
     EXPECT_TRUE(eventually([&] { return workspace().study().problem != nullptr; }));
 }

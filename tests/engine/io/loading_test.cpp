@@ -4,6 +4,7 @@
 #include "engine/io/formats.hpp"
 #include "engine/io/matrix_market_writer.hpp"
 #include "engine/io/text.hpp"
+#include "engine/io/unclear_text.hpp"
 #include "kernels/exec/device.hpp"
 
 #include <fmt/format.h>
@@ -91,20 +92,11 @@ TEST(Loading, TablesMayBeLaidOutInAnyUsualWay) {
     EXPECT_EQ(contentOfText("7 007\n1.0 7\n"), "1.0>7 7>007");
     EXPECT_EQ(contentOfText("1.0e+00 18446744073709551615\n2 1\n1 2\n", forComponents),
               "1>18446744073709551615 1>2 2>1");
-    EXPECT_EQ(contentOfText("\"5\"\" pipe\",Z\xfcrich\n"), "5\" pipe>Z\xef\xbf\xbdrich");
+    EXPECT_EQ(contentOfText("\"5\"\" pipe\",Zürich\n"), "5\" pipe>Zürich");
 }
 
-TEST(Loading, DoubtfulReadingsComeWithANote) {
-    const std::pair<const char*, const char*> doubts[] = {{"pump,tank\nTank,pump\n", "letter case"},
-                                                          {"3 2\n1 2\n2 3\n", "counts the vertices"},
-                                                          {"this,that\na,b\nb,a\n", "heading"},
-                                                          {"a,b\n#tag,b\n", "comments"},
-                                                          {"0 1 1.0\n1 2 1.0\n", "--as matrix"}};
-    for (const auto& [text, note] : doubts) {
-        const auto input = loadText("a.txt", text);
-        ASSERT_EQ(input->notes.size(), 1U) << text;
-        EXPECT_NE(input->notes.front().find(note), std::string::npos) << input->notes.front();
-    }
+TEST(Loading, NamesThatDifferOnlyInCaseComeWithANote) {
+    EXPECT_TRUE(hasNote(*loadText("a.txt", "pump,tank\nTank,pump\n"), "letter case"));
 }
 
 TEST(Loading, TheCommandOrAsSettlesWhatATableIs) {
@@ -116,18 +108,12 @@ TEST(Loading, TheCommandOrAsSettlesWhatATableIs) {
     EXPECT_EQ(contentOfText("4 1 0\n1 4 1\n0 1 4\n", forSolving), "[[4, 1, 0], [1, 4, 1], [0, 1, 4]]");
     EXPECT_EQ(contentOfText("1 2 0.5\n2 3 0.5\n3 1 0.5\n"), "1>2 2>3 3>1");
     EXPECT_EQ(contentOfText("%%MatrixMarket matrix array real general\n2 2\n0\n1\n0\n0\n", {{}, "graph"}), "2>1");
-    EXPECT_THROW(contentOfText("1 1 2\n2 2 3\n3 3 4\n", forSolving), AmbiguousInput);
+    EXPECT_THROW(contentOfText("1 1 2\n2 2 3\n3 3 4\n", forSolving), UnclearText);
     EXPECT_EQ(refusalOf("a.dot", "digraph { a }", {{}, "mesh"}), "a.dot: this is a graph, not a mesh");
     EXPECT_NE(refusalOf("a.txt", entries, {{}, "pdf"}).find("neither a kind nor a format"), std::string::npos);
-    try {
-        contentOfText(entries);
-        FAIL() << "read without asking";
-    } catch (const AmbiguousInput& question) {
-        EXPECT_EQ(question.firstLines(), (std::vector<std::string>{"1,1,4", "1,2,-1", "2,1,-1", "2,2,3"}));
-        ASSERT_EQ(question.choices().size(), 2U);
-        EXPECT_EQ(contentOfText(entries, {{}, question.choices()[0].as}), graph);
-        EXPECT_EQ(contentOfText(entries, {{}, question.choices()[1].as}), matrix);
-    }
+    EXPECT_NE(refusalOf("a.txt", entries).find("--as edges or --as triplets"), std::string::npos);
+    EXPECT_EQ(contentOfText(entries, {{}, "edges"}), graph);
+    EXPECT_EQ(contentOfText(entries, {{}, "triplets"}), matrix);
 }
 
 TEST(Loading, AnArchiveOfSeveralProblemsAsksForOne) {
@@ -183,7 +169,7 @@ TEST(Loading, LargeFilesAreReadInPiecesWithTheRightLinesAndCanBeCancelled) {
 }
 
 TEST(Loading, TheManualListsEveryFormat) {
-    const std::string manual = readFile(sourcePath("docs/formats.md"));
+    const std::string manual = readFile(sourcePath("docs/formats.md")) + readFile(sourcePath("docs/tables.md"));
     for (const FormatInfo& format : formats()) {
         const std::size_t start = manual.find(fmt::format("| `{}` | {} |", format.name, format.title));
         ASSERT_NE(start, std::string::npos) << format.name;

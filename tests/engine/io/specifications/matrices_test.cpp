@@ -39,7 +39,7 @@ TEST(Specifications, MisspeltNegativesDoNotMakeAMatrixAGraph) {
     for (const std::string_view negative : {"\u22121", "(1)", "1-"}) {
         const std::string table = fmt::format("4,{0},0\n{0},4,{0}\n0,{0},4\n", negative);
         EXPECT_TRUE(refusalOf("a.csv", table).starts_with("a.csv:1: write")) << negative;
-        EXPECT_EQ(refusalOf("a.csv", table, {{}, "edges"}), "");
+        EXPECT_EQ(refusalOf("a.csv", table, {.columns = {"1", "2"}}), "");
     }
 }
 

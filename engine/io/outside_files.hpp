@@ -1,0 +1,28 @@
+#pragma once
+
+// A file from a stranger may name any other on this machine, which a study would then pass on.
+
+#include "engine/io/source.hpp"
+#include "engine/model/input_error.hpp"
+
+namespace residua {
+
+/// An input names a file outside its own folder, and the user has not allowed that.
+class OutsideFile : public InputError {
+public:
+    OutsideFile(const std::string& file, std::int64_t line, std::string path);
+    /// With its symbolic links followed.
+    const std::string& path() const { return path_; }
+
+private:
+    std::string path_;
+};
+
+/// For a file that `source` names at `where`. Throws OutsideFile unless it lies in or below the folder of the file
+/// that the user gave, or the user allows it.
+void checkNamedFile(const Source& source, const char* where, const std::string& path);
+
+/// Checks the files that hold the pieces of a parallel or composite VTK XML file, which VTK opens by itself.
+void checkVtkPieces(const Source& source);
+
+} // namespace residua

@@ -1,0 +1,49 @@
+// Adjacency lists: on each line a vertex, and then all of its successors.
+
+#include "engine/io/tables/columns.hpp"
+#include "engine/io/tables/named_vertices.hpp"
+#include "engine/io/tables/readings.hpp"
+#include "engine/io/text.hpp"
+
+#include <ranges>
+
+namespace residua {
+namespace {
+
+/// The names in a row. A colon or an arrow may follow the first, as in "a: b, c".
+Row namesIn(const Row& row, bool hasListsInFields) {
+    Row names;
+    const std::string_view first = row.front();
+    if (const std::size_t colon = first.find(": "); colon != std::string_view::npos)
+        names = {trim(first.substr(0, colon)), trim(first.substr(colon + 1))};
+    else
+        names = {first.ends_with(':') ? trim(first.substr(0, first.size() - 1)) : first};
+    const bool hasSign = row.size() > 1 && (row[1] == ":" || row[1] == "->" || row[1] == "→");
+    for (const std::string_view field : row | std::views::drop(hasSign ? 2 : 1))
+        std::ranges::copy_if(hasListsInFields ? itemsIn(field) : Row{field}, std::back_inserter(names),
+                             &std::string_view::size);
+    return names;
+}
+
+} // namespace
+
+Input adjacencyListOf(const Table& table) {
+    NamedVertices graph(table, {});
+    const bool hasListsInFields = table.widest() == 2;
+    graph.forEachRow([&](const Row& row) {
+        const Row names = namesIn(row, hasListsInFields);
+        if (const auto arrow = std::ranges::find_if(names, isArrow); arrow != names.end())
+            table.source().fail(arrow->begin(),
+                                "only an arrow from the first name is understood; give each edge a line");
+        if (names.front().empty())
+            table.source().fail(row.back().begin(), "this line lists successors, but not the vertex that has them");
+        const Index from = graph.vertex(names.front());
+        for (const std::string_view name : names | std::views::drop(1))
+            graph.addEdge(from, graph.vertex(name));
+    });
+    Input input = graph.finish();
+    std::ranges::move(table.notes(), std::back_inserter(input.notes));
+    return input;
+}
+
+} // namespace residua

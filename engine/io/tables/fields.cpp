@@ -1,0 +1,57 @@
+#include "engine/io/tables/fields.hpp"
+
+#include "engine/io/text.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+
+std::optional<double> numberIn(std::string_view field) {
+    if (field.find(',') == std::string_view::npos)
+        return toReal(field);
+    std::string text(field);
+    std::ranges::replace(text, ',', '.');
+    return toReal(text);
+}
+
+bool isIndex(std::string_view field) {
+    const double number = numberIn(field).value_or(-1);
+    return number >= 0 && std::isfinite(number) && number == std::floor(number);
+}
+
+bool resemblesNumber(std::string_view field) {
+    constexpr auto none = std::string_view::npos;
+    const std::size_t first = field.find_first_not_of("+-.(\u2212");
+    return isNumber(field) || field.starts_with('#') ||
+           (first != none && isDigit(field[first]) && field.find(' ') == none);
+}
+
+bool isMisspeltNegative(std::string_view field) {
+    constexpr std::string_view minus = "\u2212";
+    return (field.starts_with(minus) && isNumber(field.substr(minus.size()))) ||
+           (field.ends_with('-') && isNumber(field.substr(0, field.size() - 1))) ||
+           (field.starts_with('(') && field.ends_with(')') && isNumber(field.substr(1, field.size() - 2)));
+}
+
+std::vector<std::string_view> itemsIn(std::string_view field) {
+    const std::size_t separator = field.find_first_of(",;|");
+    return split(field, separator == std::string_view::npos ? ',' : field[separator]);
+}
+
+bool isArrow(std::string_view field) {
+    return field == "->" || field == "-->" || field == "=>" || field == "→" || field == "--" || field == "<->";
+}
+
+std::optional<bool> marksEdge(std::string_view field) {
+    if (field.empty())
+        return false;
+    if (const auto number = numberIn(field))
+        return std::isfinite(*number) ? std::optional(*number != 0) : std::nullopt;
+    const std::string word = lowercase(field);
+    if (word == "x" || word == "true" || word == "yes")
+        return true;
+    return word == "-" || word == "." || word == "false" || word == "no" ? std::optional(false) : std::nullopt;
+}
+
+} // namespace residua

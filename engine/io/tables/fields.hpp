@@ -1,0 +1,30 @@
+#pragma once
+
+// What one field of a table is.
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace residua {
+
+/// With a decimal point or a decimal comma.
+std::optional<double> numberIn(std::string_view field);
+inline bool isNumber(std::string_view field) {
+    return numberIn(field).has_value();
+}
+/// A whole number that is not negative, however it is written.
+bool isIndex(std::string_view field);
+/// A number, or a failed one such as 1.5x or #N/A, which must be blamed and not skipped as a heading.
+bool resemblesNumber(std::string_view field);
+/// A negative number as typesetters and accountants write it: with a long minus sign, as (1.5) or as 1.5-.
+bool isMisspeltNegative(std::string_view field);
+
+/// The trimmed pieces of a field that is a list, such as "b; c".
+std::vector<std::string_view> itemsIn(std::string_view field);
+/// Such as ->, between the ends of an edge.
+bool isArrow(std::string_view field);
+/// Whether a cell of an adjacency matrix stands for an edge. Nothing if it is neither a number nor a mark such as x.
+std::optional<bool> marksEdge(std::string_view field);
+
+} // namespace residua

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/study/origin.hpp"
+
+#include <map>
+
+namespace residua {
+
+/// What a study's files are called in anything that may be passed on. An absolute path tells who the user is and what
+/// they work on, so it becomes a path from the input's folder, or else the file's own name.
+class PortableNames {
+public:
+    explicit PortableNames(const Study& study);
+
+    /// Of one of the study's files. Any other name, such as a built-in problem's, stays.
+    std::string operator()(const std::string& name) const;
+    ProblemSetup operator()(ProblemSetup setup) const;
+
+private:
+    std::map<std::string, std::string> names_;
+};
+
+} // namespace residua
