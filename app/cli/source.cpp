@@ -2,6 +2,7 @@
 
 #include "app/cli/flags.hpp"
 #include "app/cli/terminal.hpp"
+#include "engine/study/portable_names.hpp"
 #include "engine/study/study_file.hpp"
 
 #include <algorithm>
@@ -33,6 +34,7 @@ Source openSaved(const CommonOptions& options, bool layOutMatrix, Monitor& monit
         allowOutsideFiles(study);
     ProblemSetup setup = study.problem->setup;
     applyGiven(options, problemFlags(setup));
+    setup = withSavedNames(study, setup, monitor);
     if (forgetChangedFiles(study, options.setup, monitor) || setup != study.problem->setup)
         study = withSetup(study, setup, monitor);
     return source;

@@ -74,9 +74,12 @@ public:
         column->addLayout(form_);
         column->addWidget(grid_, 1);
         column->addWidget(remark_);
-        addChoices(unclear.question.as.empty() ? options_.as : unclear.question.as);
+        const std::string as = unclear.question.as.empty() ? options_.as : unclear.question.as;
+        addChoices(as);
         setUpGrid();
         split();
+        if (const int likely = kind_->findData(toQt(preview_.as)); kind_->findData(toQt(as)) < 0 && likely >= 0)
+            kind_->setCurrentIndex(likely);
     }
 
     /// What is shown, which leaves nothing to the rules.

@@ -1,5 +1,6 @@
 #include "app/shell/workspace.hpp"
 
+#include "engine/study/portable_names.hpp"
 #include "engine/study/study_file.hpp"
 
 #include <QTimer>
@@ -157,8 +158,9 @@ void Workspace::remake(const LoadRequest& request) {
         Study study = open;
         if (load->request.options.allowsOutsideFiles)
             allowOutsideFiles(study);
-        const ProblemSetup &before = open.problem->setup, &after = load->request.setup;
         const bool isEdit = !load->request.undoText.isEmpty();
+        const ProblemSetup& before = open.problem->setup;
+        const ProblemSetup after = isEdit ? withSavedNames(open, load->request.setup, monitor) : load->request.setup;
         if ((isEdit && forgetChangedFiles(study, filesNamed(before, after), monitor)) || after != before || !isEdit)
             load->result.study = withSetup(study, after, monitor);
     });
@@ -226,7 +228,7 @@ void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) 
         undoStack_->clear();
     } else {
         if (!request.undoText.isEmpty())
-            undoStack_->push(new SetupChange(request.undoText, *this, request.setup, goBack));
+            undoStack_->push(new SetupChange(request.undoText, *this, loaded.problem->setup, goBack));
         loaded.notes = study_.notes;
         loaded.lesson = study_.lesson;
         loaded.view.settings = study_.view.settings;

@@ -13,14 +13,14 @@ constexpr std::size_t blockBytes = 1 << 20;
 
 SharedBytes decoded(const Source& source, const std::string& encoding) {
     Spool text;
-    std::int64_t line = 1;
+    const char* position = source.bytes.data();
     const bool isWhole = decode(source.bytes, encoding, [&](std::string_view block, std::size_t used) {
         text.append(block);
-        line += std::ranges::count(block, '\n');
-        source.reportProgress(source.bytes.data() + used);
+        position = source.bytes.data() + used;
+        source.reportProgress(position);
     });
     if (!isWhole)
-        throw UnclearText(source.name, line,
+        throw UnclearText(source.name, source.lineOf(position),
                           {"the text is not " + encoding, "save it as UTF-8, or name its own with --encoding"});
     return std::move(text).finish();
 }

@@ -57,4 +57,23 @@ ProblemSetup PortableNames::operator()(ProblemSetup setup) const {
     return setup;
 }
 
+ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, Monitor& monitor) {
+    const ProblemSetup& own = study.problem->setup;
+    const std::vector<SourceFile>& files = study.origin->setupFiles;
+    const std::vector<std::string> named = filesRead({}, own);
+    // A deck that is as it was may include a file that is not.
+    const bool hasIncludes =
+        std::ranges::any_of(files, [&](const SourceFile& file) { return std::ranges::count(named, file.name) == 0; });
+    for (const auto member :
+         {&ProblemSetup::rhs, &ProblemSetup::start, &ProblemSetup::mesh, &ProblemSetup::nodeIndex}) {
+        std::string& name = setup.*member;
+        const auto file = std::ranges::find(files, own.*member, &SourceFile::name);
+        if (name.starts_with('/') && file != files.end() && !file->name.starts_with('/') &&
+            baseName(name) == baseName(file->name) && file->revision == currentRevision &&
+            !(member == &ProblemSetup::mesh && hasIncludes) && isCopyOf(*file, name, monitor))
+            name = file->name;
+    }
+    return setup;
+}
+
 } // namespace residua

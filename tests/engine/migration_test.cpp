@@ -38,7 +38,7 @@ TEST_F(Migration, GuessesBecomeOptionsWhereTheyCan) {
         LoadOptions options;
     } cases[] = {
         {"first-two-columns", "1>A 2>B 3>C 4>C", {InputKind::graph, "", "", Columns{"1", "2"}}},
-        {"adj_named4", "A>0 B>0 C>1 D>0", {InputKind::graph, "", "", Columns{"1", "2"}}},
+        {"adj_named4", "A>0 B>0 C>1 D>0", {InputKind::graph, "", "", Columns{"1", "2"}, true}},
         {"adjacency_list",
          "ash>birch birch>fir cedar>ash elm>fir fir>oak",
          {InputKind::graph, "", "", Columns{"1", "2"}}},

@@ -29,6 +29,8 @@ Row namesIn(const Row& row, bool hasListsInFields) {
 
 Input adjacencyListOf(const Table& table) {
     NamedVertices graph(table, {});
+    if (table.widest() == 1 && !table.header().empty())
+        table.source().fail(table.body().begin(), "no row is split as the header is, so none would have a successor");
     const bool hasListsInFields = table.widest() == 2;
     graph.forEachRow([&](const Row& row) {
         const Row names = namesIn(row, hasListsInFields);

@@ -87,7 +87,8 @@ Reading squareReading(const Table& table, std::size_t first) {
     const bool hasNames = first == 1 || table.header().size() == table.columns();
     const auto isNotZero = [](std::string_view cell) { return marksEdge(cell) != false; };
     const bool isFull = allCells(table, first, isNotZero) && table.mostRows([&](const Row& row) {
-        return row.size() == table.widest() && row.size() > first + 1 && isIndex(row[first]) && isIndex(row[first + 1]);
+        return row.size() == table.widest() && row.size() > first + 1 &&
+               (row.size() == 2 || (isIndex(row[first]) && isIndex(row[first + 1])));
     });
     if (!table.labelsMatchHeadings() &&
         ((wanted == InputKind::graph && isFull) || (first == 0 && startsWithIds(table))))
@@ -186,7 +187,8 @@ Reading wordsReading(const Table& table) {
         source.wanted != InputKind::graph)
         return denseMatrixOf;
     const auto meansNumber = [](std::string_view field) { return isNumber(field) || isMisspeltNegative(field); };
-    if (table.columns() > 2 && table.mostRows([&](const Row& row) { return std::ranges::all_of(row, meansNumber); }))
+    if (table.columns() > 2 &&
+        table.mostRows([&](const Row& row) { return std::ranges::all_of(cellsOf(row, 1), meansNumber); }))
         for (const Row& row : table.sample())
             if (const auto field = std::ranges::find_if(row, isMisspeltNegative); field != row.end())
                 source.fail(field->begin(), "write " + excerpt(*field) +
@@ -247,6 +249,14 @@ Input readAs(const Source& source, Reading reading) {
 }
 
 } // namespace
+
+std::string_view formatOf(const Table& table) {
+    const Reading reading = readingOf(table);
+    return reading == adjacencyMatrixOf ? "adjacency-matrix"
+           : reading == tripletsOf      ? "triplets"
+           : reading == denseMatrixOf   ? "dense"
+                                        : "edges";
+}
 
 Input readAnyTable(const Source& source) {
     return readAs(source, anyOf);

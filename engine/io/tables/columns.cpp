@@ -134,7 +134,7 @@ bool rivalsEnds(const Table& table, const Values& from, const Values& to, std::s
     // The first column of an adjacency list, or one of labels, has each name once.
     if (!further.areNumbers())
         return from.areNumbers() != to.areNumbers() || !from.repeats() || to.countAmong(from) == 0 ||
-               further.countAmong(from, to) > 0;
+               further.countAmong(from, to) > 0 || (from.areNumbers() && !further.repeats());
     if (!to.areNumbers())
         return false;
     if (!from.areNumbers())

@@ -2,6 +2,7 @@
 
 #include "engine/io/plain_text.hpp"
 #include "engine/io/tables/columns.hpp"
+#include "engine/io/tables/readings.hpp"
 #include "engine/io/text.hpp"
 
 #include <fmt/ranges.h>
@@ -29,6 +30,15 @@ std::vector<std::size_t> likelyColumns(const Table& table) {
         const ColumnPair ends = endColumns(table);
         return {ends.begin(), ends.end()};
     } catch (const UnclearText&) {
+        return table.widest() > 2 && startsWithIds(table) ? std::vector<std::size_t>{1, 2, 3}
+                                                          : std::vector<std::size_t>();
+    }
+}
+
+std::string likelyFormat(const Table& table) {
+    try {
+        return std::string(formatOf(table));
+    } catch (const InputError&) {
         return {};
     }
 }
@@ -70,6 +80,7 @@ TablePreview previewTable(std::string_view start, const LoadOptions& options) {
                          .columns = std::min(mostColumns, std::max(table.widest(), table.header().size())),
                          .firstNumber = table.numberOf(0),
                          .likely = likelyColumns(table),
+                         .as = likelyFormat(table),
                          .hasDoubtfulComments = !table.doubtfulComments().empty()};
     for (const Row& row : table.top())
         if (&row != &table.top().back() || table.header().empty())

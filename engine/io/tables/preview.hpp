@@ -12,6 +12,7 @@ struct TablePreview {
     std::size_t columns = 0;
     std::size_t firstNumber = 1;      ///< of the first column, as LoadOptions::columns counts
     std::vector<std::size_t> likely;  ///< the columns that would be an edge's ends or a triplet, if the rules tell
+    std::string as;                   ///< what the rules take it for, if they tell
     bool hasDoubtfulComments = false; ///< lines such as "#a,b"
 };
 

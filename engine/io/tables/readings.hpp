@@ -14,6 +14,9 @@ Input tripletsOf(const Table& table);
 Input denseMatrixOf(const Table& table);
 Input vectorOf(const Table& table);
 
+/// The name, for --as, of what the rules take the table for. Throws InputError.
+std::string_view formatOf(const Table& table);
+
 /// Thrown on finding that what passed for the header is an edge, since its names are vertices.
 struct HeaderIsAnEdge {};
 

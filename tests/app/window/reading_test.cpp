@@ -3,7 +3,7 @@
 #include "engine/study/origin.hpp"
 #include "tests/app/window/driver.hpp"
 
-#include <QDialog>
+#include <QComboBox>
 #include <QPushButton>
 #include <QTableWidget>
 
@@ -33,6 +33,8 @@ TEST_F(Reading, ColumnsAndTheEncodingArePickedInAPreview) {
     EXPECT_EQ(preview().item(0, 1)->text(), "Zo\ufffd");
     choose("Encoding", "Western (windows-1252)");
     EXPECT_EQ(preview().item(0, 1)->text(), "Zoë");
+    EXPECT_EQ(preview().horizontalHeaderItem(1)->text(), "From\nmodule");
+    emit preview().cellClicked(0, 1);
     emit preview().cellClicked(0, 1);
     EXPECT_FALSE(openButton().isEnabled()) << "both ends are one column";
     choose("To", "needs");
@@ -46,6 +48,7 @@ TEST_F(Reading, TheKindCanBeChosenWhereTheRulesWouldNotAsk) {
     trigger("Open a table…");
     chooseFile(folder.write("square.txt", "0 1 0 0\n0 0 1 0\n1 0 0 0\n0 0 1 0\n"));
     awaitQuestion("How is square.txt to be read?");
+    EXPECT_EQ(dynamic_cast<QComboBox&>(control("Read as")).currentData(), "dense");
     choose("Read as", "A graph: the table is its adjacency matrix");
     accept();
     EXPECT_EQ(study().problem->input->graph->adjacency.edges(), 4);

@@ -81,7 +81,8 @@ TEST(TableRules, EndsThatNothingSettlesAreChosenByHeadingOrNumber) {
                              "e1,10,20\ne2,20,10\ne3,20,30\n", "1,10,20\n2,20,30\n3,30,10\n4,30,40\n",
                              "source,target,from,to\nA,B,1990,1995\n", "from to\n1 A B\n2 B A\n",
                              "year,u,v\n2020,1,2\n2020,2,1\n2021,2,3\n", "source,target,target\na,b,c\n",
-                             "u,v,w,t\n1,2,1,7\n2,3,1,8\n3,1,1,9\n3,4,1,9\n", "0,1,0,0\n0,0,1,0\n1,0,0,1\n"})
+                             "A,B,C,node\n0,1,0,A\n0,0,1,B\n1,0,0,C\n", "u,v,w,t\n1,2,1,7\n2,3,1,8\n3,1,1,9\n3,4,1,9\n",
+                             "0,1,0,0\n0,0,1,0\n1,0,0,1\n"})
         EXPECT_NE(contentOfText(text, forComponents).find("--columns"), std::string::npos) << text;
 
     const std::string table = "Imports\nid,Module,depends on\n1,A,B\n2,B,C\n";
@@ -140,7 +141,7 @@ TEST(TableRules, ALineThatMayBeARowIsNoCommentUnasked) {
 
 TEST(TableRules, NumbersThatAreSpelledApartAreNames) {
     EXPECT_EQ(contentOfText("1.0,2.0\n2.0,2.00\n2.00,3\n", forComponents), "1.0>2.0 2.00>3 2.0>2.00");
-    EXPECT_EQ(contentOfText("1.1,1.10\n1.10,1.2\n", forComponents), "1.10>1.2 1.1>1.10");
+    EXPECT_EQ(contentOfText("1.1,1.10\n1.10,1.2\n1.2,2\n", forComponents), "1.10>1.2 1.1>1.10 1.2>2");
     // pandas writes a column that has had a gap as floats.
     EXPECT_EQ(contentOfText("source,target\n1,2.0\n2,1.0\n", forComponents), "1>2 2>1");
 }
@@ -190,7 +191,7 @@ TEST(TableRules, VectorsMayStandBesideTheirRowNumbersOrLabels) {
     for (const char* text :
          {"node,load\n1,5\n2,-2.5\n3,7\n", "2 7\n0 5\n1 -2.5\n", "u;5\nv;-2,5\nw;7\n",
           ",node,load\n0,3,7\n1,1,5\n2,2,-2.5\n", ",load\n4,5\n8,-2.5\n9,7\n", "b =\n\n 5\n -2.5\n 7\n"})
-        EXPECT_EQ(loadVector(folder.write("b.csv", text)), (std::vector{5, -2.5, 7.0})) << text;
+        EXPECT_EQ(loadVector(folder.write("b.csv", text)), (std::vector<double>{5, -2.5, 7})) << text;
     for (const char* text :
          {"b =\n\n 1.0e+03 *\n\n 1.2005\n -0.0022\n", "1,5\n2,25\n", "1 5\n3 6\n4 7\n", "1 5\n1 6\n"})
         EXPECT_THROW(loadVector(folder.write("b.csv", text)), InputError) << text;
