@@ -70,7 +70,7 @@ ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, Monitor& mon
         const auto file = std::ranges::find(files, own.*member, &SourceFile::name);
         if (name.starts_with('/') && file != files.end() && !file->name.starts_with('/') &&
             baseName(name) == baseName(file->name) && file->revision == currentRevision &&
-            !(member == &ProblemSetup::mesh && hasIncludes) && isCopyOf(*file, name, monitor))
+            (member != &ProblemSetup::mesh || !hasIncludes) && isCopyOf(*file, name, monitor))
             name = file->name;
     }
     return setup;

@@ -35,9 +35,10 @@ bool isBinary(const Table& table, std::size_t first) {
 /// Whether the cells on the diagonal of a square table pass test(cell, row).
 template <class Test>
 bool allOnDiagonal(const Table& table, std::size_t first, const Test& test) {
-    std::size_t column = first;
+    std::size_t next = first;
     return std::ranges::all_of(table.sample(), [&](const Row& row) {
-        return test(column < row.size() ? row[column] : std::string_view(), row) && ++column > 0;
+        const std::size_t column = next++;
+        return test(column < row.size() ? row[column] : std::string_view(), row);
     });
 }
 
@@ -123,11 +124,11 @@ Reading threeColumnReading(const Table& table, std::size_t first, bool isSquare)
 void checkForColumnNumbers(const Table& table) {
     const std::size_t columns = table.columns();
     const Row& row = table.sample().front();
-    double next = numberIn(row.front()) == 0.0 ? 0 : 1;
-    if (!table.source().options.header && table.header().empty() && columns > 2 && (columns > 3 || next == 0) &&
-        std::ranges::all_of(row, [&](std::string_view field) { return numberIn(field) == next++; }) &&
-        (table.countRows(columns + 2) == columns + 1 ||
-         (columns > 3 && table.numbersRows(0) && table.countRows(columns + 1) == columns)))
+    if (table.source().options.header || !table.header().empty() || columns < 3 || !countsUp(row) ||
+        (columns == 3 && numberIn(row.front()) != 0.0))
+        return;
+    const std::size_t rows = table.countRows(columns + 2);
+    if (rows == columns + 1 || (rows == columns && columns > 3 && table.numbersRows(0)))
         table.ask(row.front().begin(), {"this line may be column numbers or data",
                                         "give --header yes to skip it, or --header no to read it", "dense"});
 }

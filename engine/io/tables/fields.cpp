@@ -20,6 +20,11 @@ bool isIndex(std::string_view field) {
     return number >= 0 && std::isfinite(number) && number == std::floor(number);
 }
 
+bool countsUp(std::span<const std::string_view> fields) {
+    double next = !fields.empty() && numberIn(fields.front()) == 0.0 ? 0 : 1;
+    return std::ranges::all_of(fields, [&](std::string_view field) { return numberIn(field) == next++; });
+}
+
 bool resemblesNumber(std::string_view field) {
     constexpr auto none = std::string_view::npos;
     const std::size_t first = field.find_first_not_of("+-.(\u2212");

@@ -3,6 +3,7 @@
 // What one field of a table is.
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,8 @@ inline bool isNumber(std::string_view field) {
 }
 /// A whole number that is not negative, however it is written.
 bool isIndex(std::string_view field);
+/// Whether they are 0, 1, 2, ... or 1, 2, 3, ....
+bool countsUp(std::span<const std::string_view> fields);
 /// A number, or a failed one such as 1.5x or #N/A, which must be blamed and not skipped as a heading.
 bool resemblesNumber(std::string_view field);
 /// A negative number as typesetters and accountants write it: with a long minus sign, as (1.5) or as 1.5-.

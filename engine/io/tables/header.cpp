@@ -38,10 +38,8 @@ bool areLabelledBy(std::span<const std::string_view> headings, std::span<const R
 bool hasEmptyCorner(const Row& row, std::span<const Row> below) {
     if (row.size() < 2 || !row.front().empty() || below.front().front().empty())
         return false;
-    double next = numberIn(row[1]) == 0.0 ? 0 : 1;
-    const auto headings = row | std::views::drop(1);
-    return !std::ranges::all_of(headings, isNumber) ||
-           std::ranges::all_of(headings, [&](std::string_view heading) { return numberIn(heading) == next++; });
+    const std::span headings = std::span(row).subspan(1);
+    return !std::ranges::all_of(headings, isNumber) || countsUp(headings);
 }
 
 /// Such as MATLAB's "1.0e+03 *", above numbers that it has scaled and rounded.

@@ -121,9 +121,10 @@ void Table::chooseDecimalMark() {
 }
 
 bool Table::numbersRows(std::size_t column) const {
-    const auto numberAt = [&](const Row& row) { return column < row.size() ? numberIn(row[column]) : std::nullopt; };
-    double next = numberAt(sample_.front()) == 0.0 ? 0 : 1;
-    return std::ranges::all_of(sample_, [&](const Row& row) { return numberAt(row) == next++; });
+    Row fields;
+    for (const Row& row : sample_)
+        fields.push_back(column < row.size() ? row[column] : std::string_view());
+    return countsUp(fields);
 }
 
 std::size_t Table::countRows(std::size_t most) const {
