@@ -26,6 +26,7 @@ dependencies:
   - fmt
   - nlohmann_json
   - fast_float
+  - icu
   - libarchive
   - zlib-ng
   - utfcpp
