@@ -29,11 +29,12 @@ void addCopy(QMenu& menu, const QString& name, const std::string& text, const st
 
 void fill(QMenu& menu, const Study& study) {
     const Problem& problem = *study.problem;
-    const std::string as = study.origin ? study.origin->load.as : "";
+    const std::string arguments =
+        problemArguments(problem.input->source, study.origin ? study.origin->load : LoadOptions(), problem.setup);
     const auto addRun = [&](const QString& role, const Run& run) {
         const QString name = role + ", " + titleOf(run) + ", ";
         const PetscOptions petsc = petscOptions(problem, run);
-        addCopy(menu, name + "as a command", residuaCommand(problem, as, choiceOf(problem, run)));
+        addCopy(menu, name + "as a command", residuaCommand(arguments, choiceOf(problem, run)));
         if (!run.history.empty())
             addCopy(menu, name + "as PETSc options", petsc.options, petsc.differences);
         menu.addSeparator();
@@ -44,7 +45,7 @@ void fill(QMenu& menu, const Study& study) {
     if (const std::size_t run = study.view.selection.run; run < study.runs.size() && study.runs[run].get() != winner)
         addRun("The selected run", *study.runs[run]);
     std::string lines;
-    for (const std::string& line : residuaCommands(problem, as, study.runs))
+    for (const std::string& line : residuaCommands(arguments, study.runs))
         lines += (lines.empty() ? "" : "\n") + line;
     addCopy(menu, "The whole race as commands", lines);
 }

@@ -200,7 +200,8 @@ ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, c
 Command solveCommand(CommonOptions& options) {
     const auto own = std::make_shared<SolveOptions>();
     std::vector<Flag> flags = solveFlags(*own);
-    append(flags, {jsonFlag(options), asFlag(options), locateFlag(options)});
+    append(flags, {jsonFlag(options), locateFlag(options)});
+    append(flags, readingFlags(options));
     append(flags, outputFlags(options));
     append(flags, deviceFlags(options));
     append(flags, problemFlags(options.setup));
