@@ -13,12 +13,18 @@ conda_tool() {
     for tool in micromamba mamba conda "$own"; do
         command -v "$tool" && return
     done
-    local releases=https://github.com/mamba-org/micromamba-releases/releases/latest/download
-    local url=${RESIDUA_MICROMAMBA_URL:-$releases/micromamba-linux-64}
+    local release=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0
+    local url=${RESIDUA_MICROMAMBA_URL:-$release/micromamba-linux-64}
+    local checksum=${RESIDUA_MICROMAMBA_SHA256:-366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3}
     say "downloading micromamba from $url"
     mkdir -p "$residua_cache/bin"
     if ! curl --fail --location --progress-bar --output "$own.part" "$url"; then
         say "could not download micromamba; put micromamba, mamba or conda on the PATH and try again"
+        return 1
+    fi
+    if [[ $(sha256sum <"$own.part") != "$checksum  -" ]]; then
+        rm -f "$own.part"
+        say "the download does not have the SHA-256 checksum $checksum, so it was deleted without being run"
         return 1
     fi
     chmod +x "$own.part" && mv "$own.part" "$own" && echo "$own"

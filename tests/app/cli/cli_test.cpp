@@ -100,10 +100,17 @@ TEST_F(Cli, SetUpFetchesMicromambaIfThereIsNoCondaToolAndInstallsOnce) {
     if (shell("command -v curl").code != 0)
         GTEST_SKIP() << "no curl";
     scratch.write("download", "#!/bin/sh\necho \"$@\" >>calls; mkdir -p \"$4\"\n");
-    const Result result = shell(
-        "mkdir tools; for tool in curl mkdir chmod mv cmp cp sed dirname; do ln -s $(command -v $tool) tools; done; "
+    shell("mkdir tools; for tool in curl mkdir chmod mv rm cmp cp sed dirname sha256sum; do "
+          "ln -s $(command -v $tool) tools; done");
+    const std::string setUp =
         "PATH=$PWD/tools RESIDUA_CACHE=$PWD/cache RESIDUA_MICROMAMBA_URL=file://$PWD/download; source '" +
-        sourcePath("scripts/toolchain.sh") + "'; use_toolchain && use_toolchain");
+        sourcePath("scripts/toolchain.sh") + "'; set -e; use_toolchain; use_toolchain";
+    const Result refused = shell(setUp);
+    EXPECT_NE(refused.code, 0);
+    EXPECT_NE(refused.errors.find("checksum"), std::string::npos) << refused.errors;
+    EXPECT_EQ(shell("test ! -e calls && rmdir cache/bin").code, 0);
+
+    const Result result = shell("RESIDUA_MICROMAMBA_SHA256=$(sha256sum download | cut -c -64); " + setUp);
     EXPECT_EQ(result.code, 0) << result.errors;
     const std::string calls = file("calls");
     EXPECT_TRUE(calls.starts_with("create --yes --prefix " + scratch.path("cache/toolchain"))) << calls;
