@@ -2,6 +2,7 @@
 #include "app/cli/flags.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/terminal.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 
 #include <fmt/format.h>
 
@@ -21,12 +22,15 @@ ExitCode listDevices(bool json) {
         rows.push_back({device, gpu.name, formatBytes(gpu.memoryBytes) + ", compute capability " + capability});
     }
     if (json) {
-        printJson({{"devices", list}, {"built_with_cuda", RESIDUA_CUDA != 0}});
+        Json all{{"devices", list}, {"built_with_cuda", RESIDUA_CUDA != 0}};
+        if (gpus().empty())
+            all["why_no_gpu"] = gpuSurvey().whyNone;
+        printJson(all);
         return done;
     }
     printTable(rows, "lll");
     if (gpus().empty())
-        fmt::print("{}\n", RESIDUA_CUDA != 0 ? "No CUDA GPU was found." : "This build has no CUDA support.");
+        fmt::print("{}\n", gpuSurvey().whyNone);
     return done;
 }
 

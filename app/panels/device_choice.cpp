@@ -2,6 +2,7 @@
 
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 
 #include <QComboBox>
@@ -20,11 +21,15 @@ void listDevices(QComboBox& choice) {
         choice.addItem(chip, cpu + " · the GPU has failed", Device::cpu().gpu);
         return;
     }
-    if (!gpus().empty())
-        choice.addItem(chip, toQt(gpus().front().name) + " or CPU");
+    if (const auto best = bestGpu())
+        choice.addItem(chip, toQt(gpus()[best->gpu].name) + " or CPU");
+    else
+        choice.setToolTip(toQt(gpuSurvey().whyNone));
     for (int gpu = 0; gpu < std::ssize(gpus()); ++gpu)
-        choice.addItem(chip, toQt(gpus()[gpu].name + " · " + formatBytes(gpus()[gpu].memoryBytes)), gpu);
-    choice.addItem(chip, gpus().empty() ? cpu + " · no GPU" : cpu, Device::cpu().gpu);
+        if (gpuSurvey().ratings[gpu].usable)
+            choice.addItem(chip, toQt(gpus()[gpu].name + " · " + formatBytes(gpus()[gpu].memoryBytes)), gpu);
+    const char* lack = gpuSurvey().blamesDriver ? " · the GPU needs a new driver" : " · no GPU";
+    choice.addItem(chip, gpus().empty() ? cpu + lack : cpu, Device::cpu().gpu);
 }
 
 } // namespace

@@ -6,6 +6,8 @@
 #include "engine/run/make_problem.hpp"
 #include "engine/run/rerun.hpp"
 #include "kernels/exec/buffer.hpp"
+#include "kernels/exec/gpu_choice.hpp"
+#include "kernels/exec/ranges_host.hpp"
 #include "kernels/exec/stopwatch.hpp"
 #include "kernels/solvers/solver.hpp"
 
@@ -18,12 +20,9 @@ namespace {
 
 /// The backend's copy on the CPU uses one core, which cannot fill the bus.
 void copyWithAllThreads(char* to, const char* from, std::size_t bytes) {
-    const int threads = hostThreads();
-#pragma omp parallel for num_threads(threads)
-    for (int part = 0; part < threads; ++part) {
-        const std::size_t begin = bytes * part / threads, end = bytes * (part + 1) / threads;
-        std::memcpy(to + begin, from + begin, end - begin);
-    }
+    const auto count = static_cast<std::int64_t>(bytes);
+    host::inRuns(count, divideUp(count, hostThreads()), count,
+                 [=](std::int64_t begin, std::int64_t end) { std::memcpy(to + begin, from + begin, end - begin); });
 }
 
 /// One solve, which stops early once it has gone on long enough to time.
@@ -53,7 +52,8 @@ KernelTiming timeOnce(const Problem& problem, const RunRequest& request, Device 
 std::vector<DeviceSpeed> everyDevice(const Problem& problem) {
     std::vector<DeviceSpeed> devices;
     for (Device device = Device::cpu(); device.gpu < std::ssize(gpus()); ++device.gpu)
-        devices.push_back({.device = device, .name = hardwareName(device), .problem = problem.input->name});
+        if (!device.isGpu() || gpuSurvey().ratings[device.gpu].usable)
+            devices.push_back({.device = device, .name = hardwareName(device), .problem = problem.input->name});
     return devices;
 }
 

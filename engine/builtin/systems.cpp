@@ -1,7 +1,7 @@
 #include "engine/builtin/systems.hpp"
 
 #include "engine/builtin/builtins.hpp"
-#include "kernels/exec/device.hpp"
+#include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/grid_matrix.hpp"
 
 #include <algorithm>
@@ -71,9 +71,10 @@ Input makeDense(std::span<const double> arguments, Monitor& monitor) {
         monitor.report("Building the matrix", static_cast<double>(first) / n);
         const Index end = std::min(n, first + rowsAtOnce);
         values.resize(end * width);
-#pragma omp parallel for num_threads(hostThreads()) if (n > 512)
-        for (Index row = first; row < end; ++row)
+        host::forChunks(end - first, std::int64_t{end - first} * n, [&](std::int64_t k) {
+            const Index row = first + static_cast<Index>(k);
             fillDenseRow({values.data() + row * width, width}, row);
+        });
     }
     Input input;
     input.matrix = std::make_shared<const Matrix>(Matrix::dense(n, n, std::move(values)));

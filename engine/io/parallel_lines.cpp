@@ -1,7 +1,6 @@
 #include "engine/io/parallel_lines.hpp"
 
-#include "kernels/exec/device.hpp"
-#include "kernels/exec/first_failure.hpp"
+#include "kernels/exec/pool_host.hpp"
 
 #include <algorithm>
 
@@ -47,15 +46,12 @@ void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
         while (!body.empty() && pieces.size() < piecesInFlight())
             pieces.push_back(takePiece(body, pieceBytes, quotes));
 
-        host::FirstFailure failure;
-#pragma omp parallel for schedule(dynamic) num_threads(hostThreads()) if (pieces.size() > 1)
-        for (std::size_t slot = 0; slot < pieces.size(); ++slot) {
+        host::shareOut(std::ssize(pieces), host::Sharing::helping, [&](std::int64_t slot) {
             // Shedding the earlier pieces takes as long as parsing one, so it goes on beside them.
             if (slot == 0)
                 source.shed(pieces.front().begin());
-            failure.guard(static_cast<std::int64_t>(slot), [&] { parse(pieces[slot], slot); });
-        }
-        failure.rethrow();
+            parse(pieces[slot], slot);
+        });
         source.reportProgress(pieces.front().begin());
         collect(pieces.size());
     }

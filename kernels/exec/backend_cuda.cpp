@@ -1,5 +1,7 @@
 #include "kernels/exec/backend.hpp"
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/cuda_check.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 
 #include <atomic>
@@ -100,6 +102,10 @@ public:
     }
 
     void* allocate(std::size_t bytes) override {
+        // Under Windows the driver promises memory that the card lacks, and then pages it over the bus.
+        constexpr std::size_t worthAsking = 16 << 20;
+        if (bytes >= worthAsking && bytes > idleBytes() && bytes - idleBytes() > freeBytes())
+            return nullptr;
         void* memory = nullptr;
         const auto status = pool_ != nullptr ? cudaMallocFromPoolAsync(&memory, bytes, pool_, current())
                                              : (current(), cudaMalloc(&memory, bytes));
@@ -146,7 +152,10 @@ public:
         checkCuda(cudaMemsetAsync(to, byte, bytes, current()));
     }
 
-    void synchronise() override { checkCuda(cudaStreamSynchronize(stream_)); }
+    void synchronise() override {
+        checkCuda(cudaStreamSynchronize(stream_));
+        checkCancel();
+    }
 
     Replay record(std::function<void()> work) override {
         checkCuda(cudaStreamBeginCapture(current(), cudaStreamCaptureModeThreadLocal));
@@ -178,6 +187,16 @@ public:
     void* stream() const override { return current(); }
 
 private:
+    /// What the pool has taken from the card and could hand out again.
+    std::size_t idleBytes() const {
+        std::uint64_t reserved = 0, used = 0;
+        if (pool_ != nullptr) {
+            checkCuda(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &reserved));
+            checkCuda(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrUsedMemCurrent, &used));
+        }
+        return reserved - std::min(reserved, used);
+    }
+
     /// The stream, with its GPU made the thread's own: one thread may drive several GPUs.
     cudaStream_t current() const {
         checkCuda(cudaSetDevice(gpu_));
@@ -189,28 +208,59 @@ private:
     cudaMemPool_t pool_ = nullptr;
 };
 
-std::vector<GpuInfo> findGpus() {
+GpuRating rate(int gpu, const GpuInfo& card) {
+    const auto attribute = [gpu](cudaDeviceAttr which) {
+        int value = 0;
+        return succeeded(cudaDeviceGetAttribute(&value, which, gpu)) ? value : 0;
+    };
+    // Clocks are in kilohertz. Memory moves data twice a cycle, and a multiply-add counts as two operations.
+    const int lanes = card.computeCapability <= 80 ? 64 : 128;
+    return {
+        card.computeCapability >= oldestCapability && attribute(cudaDevAttrComputeMode) != cudaComputeModeProhibited,
+        card.memoryBytes, 2e3 * attribute(cudaDevAttrMemoryClockRate) * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8,
+        2e3 * attribute(cudaDevAttrClockRate) * lanes * card.multiprocessors,
+        std::max(1, attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio))};
+}
+
+std::string whyUnusable(const GpuInfo& card) {
+    return card.name + (card.computeCapability < oldestCapability
+                            ? " is too old: Residua needs compute capability 7.5 or later."
+                            : " is set to allow no computing.");
+}
+
+GpuSurvey surveyOfFailure(cudaError_t status) {
+    if (status == cudaSuccess || status == cudaErrorNoDevice)
+        return {.whyNone = "No CUDA GPU was found."};
+    if (int driver = 0; status == cudaErrorInsufficientDriver && succeeded(cudaDriverGetVersion(&driver)))
+        return surveyOfDriver(driver, CUDART_VERSION);
+    return {.whyNone = std::string("The NVIDIA driver cannot be used: ") + cudaGetErrorString(status) + "."};
+}
+
+GpuSurvey findGpus() {
     if (gpuIsSimulated())
-        return {simulatedGpu()};
+        return simulatedSurvey();
     int count = 0;
-    if (!succeeded(cudaGetDeviceCount(&count)))
-        return {};
-    std::vector<GpuInfo> found;
+    if (const cudaError_t status = cudaGetDeviceCount(&count); !succeeded(status) || count == 0)
+        return surveyOfFailure(status);
+    GpuSurvey found;
     for (int gpu = 0; gpu < count; ++gpu) {
         cudaDeviceProp card{};
         checkCuda(cudaGetDeviceProperties(&card, gpu));
-        found.push_back({card.name, card.totalGlobalMem, 10 * card.major + card.minor, card.multiProcessorCount});
+        found.cards.push_back({card.name, card.totalGlobalMem, 10 * card.major + card.minor, card.multiProcessorCount});
+        found.ratings.push_back(rate(gpu, found.cards.back()));
     }
-    // The driver also lists cards that we have no code for. Only the last can go, since the others keep their numbers.
-    while (!found.empty() && found.back().computeCapability < oldestCapability)
-        found.pop_back();
+    if (!bestGpu(0, found.ratings))
+        return {.whyNone = whyUnusable(found.cards.front())};
+    // Only the last of the cards that cannot be used can go, since the others keep their numbers.
+    for (; !found.ratings.back().usable; found.ratings.pop_back())
+        found.cards.pop_back();
     return found;
 }
 
 } // namespace
 
-const std::vector<GpuInfo>& gpus() {
-    static const std::vector<GpuInfo> found = findGpus();
+const GpuSurvey& gpuSurvey() {
+    static const GpuSurvey found = findGpus();
     return found;
 }
 
@@ -218,8 +268,8 @@ std::unique_ptr<Backend> makeCudaBackend(int gpu, bool pooled) {
     requireGpu(gpu);
     if (gpuIsSimulated())
         return makeSimulatedBackend();
-    if (gpus()[gpu].computeCapability < oldestCapability)
-        throw DeviceError(gpus()[gpu].name + " is too old: Residua needs compute capability 7.5 or later.");
+    if (!gpuSurvey().ratings[gpu].usable)
+        throw DeviceError(whyUnusable(gpus()[gpu]));
     return std::make_unique<CudaBackend>(gpu, pooled);
 }
 

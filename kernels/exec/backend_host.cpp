@@ -1,11 +1,14 @@
 #include "kernels/exec/backend.hpp"
 #include "kernels/exec/cache_line.hpp"
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 #include "kernels/exec/host_pages.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -17,6 +20,16 @@ namespace {
 /// Left to itself, glibc comes to keep freed arrays of up to 32 MiB, which add a sixth to the peak of a solve.
 [[maybe_unused]] const bool largeArraysGoBack =
     mallopt(M_MMAP_THRESHOLD, 4 << 20) + mallopt(M_TRIM_THRESHOLD, 16 << 20) == 2;
+
+/// Fresh pages fill so slowly that a cancel must not wait for a whole array.
+template <class Fill>
+void inPortions(std::size_t bytes, const Fill& fill) {
+    constexpr std::size_t portion = 64 << 20;
+    for (std::size_t at = 0; at < bytes; at += portion) {
+        checkCancel();
+        fill(at, std::min(portion, bytes - at));
+    }
+}
 
 class HostBackend final : public Backend {
 public:
@@ -46,8 +59,15 @@ public:
             std::free(memory);
     }
     std::size_t freeBytes() const override { return freeHostBytes(); }
-    void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
-    void setBytes(void* to, int byte, std::size_t bytes) override { std::memset(to, byte, bytes); }
+    void copy(void* to, const void* from, std::size_t bytes) override {
+        inPortions(bytes, [=](std::size_t at, std::size_t size) {
+            std::memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, size);
+        });
+    }
+    void setBytes(void* to, int byte, std::size_t bytes) override {
+        inPortions(bytes,
+                   [=](std::size_t at, std::size_t size) { std::memset(static_cast<char*>(to) + at, byte, size); });
+    }
     void synchronise() override {}
     Replay record(std::function<void()> work) override { return work; }
 
@@ -62,8 +82,9 @@ std::unique_ptr<Backend> makeHostBackend() {
 }
 
 #if !RESIDUA_CUDA
-const std::vector<GpuInfo>& gpus() {
-    static const std::vector<GpuInfo> found = gpuIsSimulated() ? std::vector{simulatedGpu()} : std::vector<GpuInfo>();
+const GpuSurvey& gpuSurvey() {
+    static const GpuSurvey found =
+        gpuIsSimulated() ? simulatedSurvey() : GpuSurvey{.whyNone = "This build has no CUDA support."};
     return found;
 }
 

@@ -1,5 +1,7 @@
 #include "kernels/exec/device.hpp"
 
+#include "kernels/exec/host_cores.hpp"
+
 #include <fmt/format.h>
 #include <omp.h>
 
@@ -10,7 +12,6 @@
 namespace residua {
 namespace {
 
-// OpenMP's own setting belongs to one thread, and work runs on several.
 std::atomic<int> chosenThreads = 0;
 
 } // namespace
@@ -30,7 +31,7 @@ std::string cpuName() {
 }
 
 int hostThreads() {
-    static const int allCores = omp_get_max_threads();
+    static const int allCores = coresWithinQuota(omp_get_max_threads(), "/"); // which heeds OMP_NUM_THREADS
     const int chosen = chosenThreads;
     return chosen > 0 ? chosen : allCores;
 }

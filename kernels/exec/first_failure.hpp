@@ -3,10 +3,11 @@
 #include <cstdint>
 #include <exception>
 #include <mutex>
+#include <utility>
 
 namespace residua::host {
 
-/// An exception that leaves an OpenMP region ends the program. This carries out the one that a serial loop would throw.
+/// An exception that leaves a thread ends the program. This carries out the one that a serial loop would throw.
 class FirstFailure {
 public:
     /// Any thread may call it. `turn` is the work's place in the serial loop.
@@ -23,10 +24,10 @@ public:
         }
     }
 
-    /// For after the region.
-    void rethrow() const {
+    /// For after the loop. It then serves for another.
+    void rethrow() {
         if (failure_)
-            std::rethrow_exception(failure_);
+            std::rethrow_exception(std::exchange(failure_, nullptr));
     }
 
 private:

@@ -1,5 +1,7 @@
 #include "kernels/exec/gpu_faults.hpp"
 
+#include "kernels/exec/gpu_choice.hpp"
+
 #include <fmt/format.h>
 
 #include <atomic>
@@ -97,9 +99,7 @@ void reportGpuLoss(const std::string& reason) {
 
 void requireGpu(int gpu) {
     if (gpus().empty())
-        throw DeviceError(RESIDUA_CUDA != 0 ? "There is no CUDA device: no NVIDIA GPU of compute capability 7.5 or "
-                                              "later, with a driver for CUDA 13, was found."
-                                            : "This build of Residua has no CUDA support.");
+        throw DeviceError("There is no CUDA device. " + gpuSurvey().whyNone);
     if (static_cast<std::size_t>(gpu) >= gpus().size())
         throw DeviceError(fmt::format("There is no device cuda:{}; the last one is cuda:{}.", gpu, gpus().size() - 1));
     if (const auto why = gpuLoss())

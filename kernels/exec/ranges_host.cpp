@@ -13,6 +13,12 @@ void inParts(Index begin, Index end, int parts, const std::function<void(int, In
     });
 }
 
+void inRuns(std::int64_t count, std::int64_t length, std::int64_t work,
+            const std::function<void(std::int64_t, std::int64_t)>& body) {
+    forChunks(divideUp(count, length), work,
+              [&](std::int64_t run) { body(run * length, std::min(count, (run + 1) * length)); });
+}
+
 void inRanges(Index count, std::string_view stage, Monitor& monitor, const std::function<void(Index, Index)>& body) {
     const int parts = hostThreads();
     for (Index begin = 0; begin < count;) {

@@ -11,6 +11,10 @@ namespace residua::host {
 /// earliest part is thrown here.
 void inParts(Index begin, Index end, int parts, const std::function<void(int, Index, Index)>& body);
 
+/// Calls body(begin, end) for runs of `length` items that cover 0 to `count`. `work` is as for forChunks().
+void inRuns(std::int64_t count, std::int64_t length, std::int64_t work,
+            const std::function<void(std::int64_t, std::int64_t)>& body);
+
 /// Calls body(begin, end) on all cores for ranges that cover 0 to `count`, with progress between them.
 void inRanges(Index count, std::string_view stage, Monitor& monitor, const std::function<void(Index, Index)>& body);
 

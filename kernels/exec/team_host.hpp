@@ -1,6 +1,6 @@
 #pragma once
 
-// Loops that one team of threads runs in turn, without leaving for OpenMP between them.
+// Loops that one team of threads runs in turn, prepared once so that the threads keep them in their caches.
 
 #include "kernels/exec/loops_host.hpp"
 

@@ -1,5 +1,6 @@
 #include "kernels/scc/algorithms.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/did_you_mean.hpp"
 #include "kernels/exec/stopwatch.hpp"
 
@@ -40,9 +41,10 @@ Labelling label(const Algorithm& algorithm, Executor& exec, const Digraph& graph
     Labelling result;
     result.recording.keepsSteps = recordSteps;
     result.recording.left = {graph.vertices()};
+    CancelScope scope(monitor, "Finding the components");
     const Stopwatch watch;
     if (graph.vertices() > 0)
-        algorithm.run({exec, graph, monitor, result});
+        algorithm.run({exec, graph, scope, result});
     result.seconds = watch.seconds();
     if (result.recording.left.back() > 0)
         result.recording.left.push_back(0);

@@ -1,5 +1,6 @@
 #include "kernels/solvers/belief_network.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/loops.cuh"
 #include "kernels/exec/scan.hpp"
 #include "kernels/sparse/colouring.hpp"
@@ -188,14 +189,13 @@ template <class Real>
 BeliefNetwork<Real>::BeliefNetwork(SetupContext& setup, const Options& options)
     : exec_(setup.exec), options_(options), groups_{{0, setup.unknowns()}}, stride_(setup.exec.onGpu() ? sliceRows : 1),
       change_(setup.exec, 1) {
-    setup.monitor.report("Laying out the messages", -1);
+    const CancelScope scope(setup.monitor, "Laying out the messages");
     const Matrix& a = setup.matrix.sparseHost();
     if (options.byColour) {
         const Colouring colouring = colourGreedily(a);
         order_ = Buffer<Index>(exec_, colouring.order);
         groups_ = colouring.colours;
     }
-    setup.monitor.report("Laying out the messages", -1);
     if (hasSymmetricPattern(a))
         wire(*setup.matrix.csr());
     else
@@ -248,7 +248,7 @@ typename BeliefNetwork<Real>::Forecast BeliefNetwork<Real>::iteratePrecisions(Mo
     constexpr int mostSweeps = 300;
     constexpr double rounding = 16 * std::numeric_limits<Real>::epsilon();
     for (int sweep = 0; sweep < mostSweeps; ++sweep) {
-        monitor.report("Checking the precisions", -1);
+        const CancelScope scope(monitor, "Checking the precisions");
         change_.clear();
         for (int group = 0; group < groups(); ++group)
             sendPrecisions(group, sweep);

@@ -2,6 +2,7 @@
 
 #include "kernels/sparse/band_order.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/loops.cuh"
 #include "kernels/exec/scan.hpp"
 
@@ -17,6 +18,7 @@ Index searchSerially(const LevelSearch& search) {
     Index position = 0, end = 1;
     for (Index level = 0; position < end && level < search.mostLevels; ++level)
         for (const Index levelEnd = end; position < levelEnd; ++position) {
+            checkCancelAt(position);
             // The rows lie anywhere in memory, but are known well ahead.
             constexpr Index ahead = 8;
             __builtin_prefetch(a.start + search.order[std::min(position + 2 * ahead, end - 1)]);

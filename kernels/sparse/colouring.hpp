@@ -9,6 +9,7 @@ namespace residua {
 struct Colouring {
     std::vector<Index> order;      ///< the unknown at each new position
     std::vector<RowRange> colours; ///< in new positions
+    bool symmetricPattern = true;  ///< of the matrix, as colouring has to find out
 };
 
 bool hasSymmetricPattern(const Matrix& matrix);

@@ -1,9 +1,10 @@
 #include "kernels/sparse/compress.hpp"
 
-#include "kernels/exec/first_failure.hpp"
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/host_pages.hpp"
-#include "kernels/exec/loops_host.hpp"
+#include "kernels/exec/pool_host.hpp"
 
+#include <atomic>
 #include <bit>
 #include <limits>
 #include <numeric>
@@ -171,6 +172,10 @@ private:
         std::vector<Index> start; ///< of each bin
     };
 
+    void inParallel(std::int64_t chunks, const std::function<void(std::int64_t)>& body) const {
+        host::shareOut(chunks, threads_ > 1 ? host::Sharing::helping : host::Sharing::none, body);
+    }
+
     std::span<const Item> sliceAt(std::size_t first) const {
         return first < items_.size() ? items_.subspan(first, std::min(sliceItems, items_.size() - first))
                                      : std::span<const Item>();
@@ -204,15 +209,15 @@ private:
         for (std::size_t first = 0; first < samples; first += threads_ * slicesBetweenReports) {
             monitor_.report(Rows::stage, -1);
             const std::size_t end = std::min(samples, first + threads_ * slicesBetweenReports);
-#pragma omp parallel for num_threads(threads_)
-            for (std::size_t k = first; k < end; ++k) {
+            inParallel(end - first, [&](std::size_t offset) {
+                const std::size_t k = first + offset;
                 Index lowest = count_, highest = 0;
                 forEachInSlice(k * step * sliceItems, [&](const Item& item) {
                     lowest = std::min(lowest, Rows::rowOf(item));
                     highest = std::max(highest, Rows::rowOf(item));
                 });
                 spans[k] = {lowest, highest};
-            }
+            });
         }
         std::vector<std::vector<std::size_t>> slices(threads_);
         for (int range = 0; range < threads_; ++range) {
@@ -227,22 +232,23 @@ private:
 
     template <class Visit>
     std::int64_t forEachItemByRange(const Visit& visit) const {
-        std::int64_t total = 0;
+        std::atomic<std::int64_t> total = 0;
         const std::size_t most = std::ranges::max_element(slicesOfRanges_, {}, std::ranges::size)->size();
         for (std::size_t first = 0; first < most; first += slicesBetweenReports) {
             monitor_.report(Rows::stage, -1);
-#pragma omp parallel for num_threads(threads_) reduction(+ : total)
-            for (int range = 0; range < threads_; ++range) {
+            inParallel(threads_, [&](std::int64_t range) {
+                std::int64_t visited = 0;
                 const std::vector<std::size_t>& slices = slicesOfRanges_[range];
                 const Index begin = firstRowOf(range), end = firstRowOf(range + 1);
                 for (std::size_t k = first; k < std::min(slices.size(), first + slicesBetweenReports); ++k)
-                    forEachInSlice(slices[k], [&total, begin, end, visit](const Item& item) {
+                    forEachInSlice(slices[k], [&visited, begin, end, visit](const Item& item) {
                         if (Rows::rowOf(item) >= begin && Rows::rowOf(item) < end) {
                             visit(item);
-                            ++total;
+                            ++visited;
                         }
                     });
-            }
+                total += visited;
+            });
         }
         return total;
     }
@@ -276,18 +282,13 @@ private:
                     sliceAt(first), [&](const Item& item) { rows_.expand(item, visitAndCount); }, foresee);
                 continue;
             }
-#pragma omp parallel num_threads(threads_)
-            {
-#pragma omp for
-                for (int k = 0; k < threads_; ++k)
-                    sortByBin(first + k * sliceItems, slices_[k]);
-#pragma omp for nowait
-                for (unsigned bin = 0; bin < bins_; ++bin)
-                    for (const Slice& slice : slices_)
-                        forEachForeseeing(
-                            {slice.items.data() + slice.start[bin], slice.items.data() + slice.start[bin + 1]}, visit,
-                            foresee);
-            }
+            inParallel(threads_, [&](std::size_t k) { sortByBin(first + k * sliceItems, slices_[k]); });
+            inParallel(bins_, [&](std::size_t bin) {
+                for (const Slice& slice : slices_)
+                    forEachForeseeing(
+                        {slice.items.data() + slice.start[bin], slice.items.data() + slice.start[bin + 1]}, visit,
+                        foresee);
+            });
             for (const Slice& slice : slices_)
                 total += slice.start.back();
         }
@@ -311,15 +312,12 @@ private:
         std::vector<Index> ends;
         growTo(ends, count_, monitor_, Rows::stage);
         inPortions(start, [&](Index first, Index end) {
-            host::FirstFailure failure;
-#pragma omp parallel num_threads(threads_) if (threads_ > 1)
-            {
+            inParallel(divideUp(end - first, rowsInChunk), [&](std::int64_t chunk) {
                 typename Rows::Scratch scratch;
-#pragma omp for schedule(dynamic, rowsInChunk)
-                for (Index row = first; row < end; ++row)
-                    failure.guard(row, [&] { ends[row] = rows_.tidy(start[row], start[row + 1], scratch); });
-            }
-            failure.rethrow();
+                const Index begin = first + static_cast<Index>(chunk) * rowsInChunk;
+                for (Index row = begin; row < end && row - begin < rowsInChunk; ++row)
+                    ends[row] = rows_.tidy(start[row], start[row + 1], scratch);
+            });
         });
         if (std::equal(ends.begin(), ends.end(), start.begin() + 1))
             return;
@@ -363,6 +361,7 @@ Matrix compressDense(const Matrix& dense, Index nonzeros) {
     sparse.columns.reserve(nonzeros);
     sparse.values.reserve(nonzeros);
     for (Index row = 0; row < dense.rows; ++row) {
+        checkCancel();
         dense.forEachInRow(row, [&](Index column, double value) {
             sparse.columns.push_back(column);
             sparse.values.push_back(value);

@@ -1,5 +1,6 @@
 // Products of sparse matrices, row by row (Gustavson, 1978): one pass counts, a second one fills.
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/loops.cuh"
 #include "kernels/sparse/csr_product_cuda.hpp"
 
@@ -85,13 +86,16 @@ template <bool WithSums, std::size_t Count, class Take>
 void forEachRowOfProduct(const DeviceCsr& first, const std::array<CsrView, Count>& others, const Take& take) {
     const std::int64_t rowsEach = first.rows / (16 * hostThreads()) + 1;
     constexpr std::int64_t workAnEntry = 16;
+    CancelScope* scope = CancelScope::current();
     host::forChunks(divideUp(first.rows, rowsEach), workAnEntry * first.entries(), [&](std::int64_t chunk) {
         std::array<RowProduct, Count> products;
         const auto end = static_cast<Index>(std::min<std::int64_t>(first.rows, (chunk + 1) * rowsEach));
         for (auto row = static_cast<Index>(chunk * rowsEach); row < end; ++row) {
             SparseRow result = rowOf(first.view(), row);
-            for (std::size_t k = 0; k < Count; ++k)
+            for (std::size_t k = 0; k < Count; ++k) {
+                checkCancel(scope);
                 result = products[k].template of<WithSums>(result, others[k]);
+            }
             take(row, result);
         }
     });

@@ -3,6 +3,7 @@
 
 #include "kernels/sparse/csr_product_cuda.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/launch.cuh"
 
 #include <bit>
@@ -34,13 +35,13 @@ public:
             columns_[slot] = noColumn;
     }
 
-    /// False if the table is too small.
+    /// False if the table is too small, here or in another team.
     __device__ bool multiplyRow(Index row) {
         __syncwarp(members_);
         length_ = 0;
         const Index end = job_.left.start[row + 1];
         for (Index first = job_.left.start[row]; first < end; first += job_.lanes)
-            if (!addEntries(first, end - first < job_.lanes ? end - first : job_.lanes))
+            if (passHasFailed() || !addEntries(first, end - first < job_.lanes ? end - first : job_.lanes))
                 return false;
         for (Index k = lane_; k < length_; k += job_.lanes) {
             if (job_.lengths == nullptr) {
@@ -57,6 +58,12 @@ public:
     __device__ Index length() const { return length_; }
 
 private:
+    /// Looks only now and then, as all teams read the same word.
+    __device__ bool passHasFailed() {
+        return ++turns_ % 16 == 0 &&
+               __any_sync(members_, *static_cast<volatile Index*>(job_.longest) > job_.slots / 2) != 0;
+    }
+
     /// Each lane looks up one entry, so that those loads overlap.
     __device__ bool addEntries(Index first, int count) {
         const Index mine = first + (lane_ < count ? lane_ : 0), middle = job_.left.columns[mine];
@@ -108,6 +115,7 @@ private:
     double* sums_;
     Index *columns_, *used_;
     Index length_ = 0;
+    unsigned turns_ = 0;
 };
 
 template <bool Shared>
@@ -128,6 +136,21 @@ __global__ void multiplyRows(Job job) {
         atomicMax(job.longest, longest);
 }
 
+/// Long rows can make a pass last many seconds. To cancel it, a copy beside its queue marks it as failed.
+void awaitPass(Executor& exec, const Job& job) {
+    try {
+        while (cudaStreamQuery(streamOf(exec)) == cudaErrorNotReady) {
+            cudaGetLastError();
+            checkCancel();
+        }
+    } catch (const Cancelled&) {
+        const Executor beside(exec.device(), 0);
+        beside.backend().copy(job.longest, &job.slots, sizeof job.slots);
+        beside.synchronise();
+        throw;
+    }
+}
+
 void runPass(Executor& exec, Job job) {
     constexpr std::size_t sharedBytes = 32 << 10, scratchBytes = std::size_t{256} << 20;
     const std::size_t bytes = job.slots * slotBytes, teamsInWarp = warpLanes / job.lanes;
@@ -141,6 +164,7 @@ void runPass(Executor& exec, Job job) {
     const auto kernel = shared ? multiplyRows<true> : multiplyRows<false>;
     kernel<<<blocks, warps * warpLanes, shared ? teams * bytes : 0, streamOf(exec)>>>(job);
     checkCuda(cudaGetLastError());
+    awaitPass(exec, job);
 }
 
 } // namespace

@@ -65,6 +65,9 @@ private:
             before = levels.count;
             levels = search(levels.farthest);
         }
+        // Rounding can leave an entry of a symmetric matrix without its mirror, and so with no way back.
+        if (!seen_[root])
+            search(root);
     }
 
     /// Appends the root's part, breadth first.

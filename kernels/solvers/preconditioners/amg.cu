@@ -1,5 +1,6 @@
 // One V-cycle of algebraic multigrid. All of the set-up but the coarsest level's inverse runs on the executor.
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/lanczos.hpp"
 #include "kernels/solvers/preconditioners/prolongation.hpp"
@@ -80,11 +81,11 @@ template <class Real, class Transfer>
 class Amg final : public Preconditioner<Real> {
 public:
     explicit Amg(Setup<Real>& setup) : exec_(setup.exec), sweeps_(setup.system.nearNullSpace.modes > 1 ? 3 : 2) {
+        const CancelScope scope(setup.monitor, "Building the multigrid levels");
         auto csr = setup.matrix.csr();
         Modes modes = Modes::from(exec_, setup.system.nearNullSpace, csr->rows);
         std::string sizes = std::to_string(csr->rows);
         while (csr && csr->rows > coarseEnough) {
-            setup.monitor.report("Building the multigrid levels", -1);
             csr = addLevel(setup, csr, modes);
             sizes += csr ? ", " + std::to_string(csr->rows) : "";
         }
@@ -144,7 +145,6 @@ private:
 
         Prolongation prolongation = smoothedProlongation(exec_, *csr, diagonal, level.radius, modes);
         modes = std::move(prolongation.coarseModes);
-        setup.monitor.report("Building the multigrid levels", -1);
         const Index coarseRows = prolongation.matrix.cols;
         const bool coarsens = coarseRows > 0 && coarseRows <= 0.9 * csr->rows;
         auto coarse = coarsens ? addTransfers(level, *csr, std::move(prolongation.matrix)) : nullptr;

@@ -1,6 +1,7 @@
 // SSOR and ILU(0) in multicolour order (Saad, Iterative Methods for Sparse Linear Systems, 2003, chapters 10 and 12).
 // Both are M = L U on the pattern of A, with a unit L; they differ only in the factors' values.
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/steps.cuh"
 #include "kernels/sparse/colouring.hpp"
@@ -11,13 +12,13 @@
 namespace residua {
 namespace {
 
-/// The set-up's matrix renumbered colour by colour, on its executor, as its diagonal and the triangles beside it.
+/// A matrix renumbered colour by colour, on its executor, as its diagonal and the triangles beside it.
 class ColouredMatrix {
 public:
-    ColouredMatrix(SetupContext& setup, Colouring colouring)
+    ColouredMatrix(SetupContext& setup, std::shared_ptr<const DeviceCsr> matrix, Colouring colouring)
         : colours(std::move(colouring.colours)), diagonal(setup.exec, colouring.order.size()),
-          order_(setup.exec, colouring.order), sorted_(setup.exec, setup.matrix.csr(), order_) {
-        setup.monitor.report("Sorting by colour", -1);
+          order_(setup.exec, colouring.order), sorted_(setup.exec, std::move(matrix), order_) {
+        const CancelScope scope(setup.monitor, "Sorting by colour");
         const Buffer<double> given = setup.matrix.diagonal();
         forEach(setup.exec, setup.unknowns(), Gather<double>{order_.data(), given.data(), diagonal.data()});
         takeTriangles();
@@ -41,13 +42,40 @@ private:
     Renumbered sorted_;
 };
 
-/// Subtracts from a row's entry in `column`, if it has one at `next` or after, and moves `next` up to that place.
-RESIDUA_HD void subtractAt(const CsrView& triangle, Index row, Index& next, Index column, double factor, double value) {
-    const Index end = triangle.start[row + 1];
-    while (next < end && triangle.columns[next] < column)
-        ++next;
-    if (next < end && triangle.columns[next] == column)
-        triangle.values[next] -= factor * value;
+/// What is left of a row whose columns ascend.
+struct RestOfRow {
+    const Index* columns;
+    double* values;
+    Index next, end;
+
+    RESIDUA_HD RestOfRow(const CsrView& triangle, Index row, Index first)
+        : columns(triangle.columns), values(triangle.values), next(first), end(triangle.start[row + 1]) {}
+
+    /// Passes the entries before `column`, in strides that double and then halve, so that a full row costs little.
+    RESIDUA_HD void skipTo(Index column) {
+        Index stride = 1;
+        for (; stride <= end - next && columns[next + stride - 1] < column; stride *= 2)
+            next += stride;
+        for (stride /= 2; stride > 0; stride /= 2)
+            if (stride <= end - next && columns[next + stride - 1] < column)
+                next += stride;
+    }
+};
+
+/// Subtracts a multiple of `theirs` in the columns that both have, until one of them ends.
+RESIDUA_HD void subtractInCommon(RestOfRow own, double factor, RestOfRow& theirs) {
+    while (own.next < own.end && theirs.next < theirs.end) {
+        const Index ownColumn = own.columns[own.next], theirColumn = theirs.columns[theirs.next];
+        if (ownColumn < theirColumn) {
+            ++own.next;
+            own.skipTo(theirColumn);
+        } else if (theirColumn < ownColumn) {
+            ++theirs.next;
+            theirs.skipTo(ownColumn);
+        } else {
+            own.values[own.next++] -= factor * theirs.values[theirs.next++];
+        }
+    }
 }
 
 /// Eliminates a row with the rows of earlier colours, dropping all fill. Returns 1 for a pivot that cannot be used.
@@ -65,16 +93,12 @@ struct EliminateRow {
         for (Index k = lower.start[row]; k < lower.start[row + 1]; ++k) {
             const Index above = lower.columns[k];
             const double factor = lower.values[k] /= pivots[above];
-            Index inLower = k + 1, inUpper = upper.start[row];
-            for (Index theirs = upper.start[above]; theirs < upper.start[above + 1]; ++theirs) {
-                const Index column = upper.columns[theirs];
-                if (column < row)
-                    subtractAt(lower, row, inLower, column, factor, upper.values[theirs]);
-                else if (column > row)
-                    subtractAt(upper, row, inUpper, column, factor, upper.values[theirs]);
-                else
-                    pivot -= factor * upper.values[theirs];
-            }
+            RestOfRow theirs(upper, above, upper.start[above]);
+            subtractInCommon({lower, row, k + 1}, factor, theirs);
+            theirs.skipTo(row);
+            if (theirs.next < theirs.end && theirs.columns[theirs.next] == row)
+                pivot -= factor * theirs.values[theirs.next++];
+            subtractInCommon({upper, row, upper.start[row]}, factor, theirs);
         }
         pivots[row] = pivot + shift * diagonal[row];
         const double share = pivots[row] / diagonal[row];
@@ -112,7 +136,7 @@ Buffer<double> factoriseIlu(SetupContext& setup, ColouredMatrix& a) {
     Buffer<double> pivots(setup.exec, a.diagonal.size());
     const std::int64_t rowCost = a.lower->rowCost() + a.upper->rowCost();
     for (const int percent : {0, 1, 4, 16, 64, 256, 1024}) {
-        setup.monitor.report("Factorising", -1);
+        const CancelScope scope(setup.monitor, "Factorising");
         if (percent > 0)
             a.takeTriangles();
         sortRows(setup.exec, *a.lower);
@@ -154,8 +178,18 @@ template <class Real>
 class TriangularFactors final : public Preconditioner<Real> {
 public:
     TriangularFactors(Setup<Real>& setup, Factorise factorise) {
-        setup.monitor.report("Colouring", -1);
-        ColouredMatrix coloured(setup, colourGreedily(setup.matrix.sparseHost()));
+        const CancelScope scope(setup.monitor, "Colouring");
+        const Matrix& given = setup.matrix.sparseHost();
+        Colouring colouring = colourGreedily(given);
+        // Rounding can leave an entry of a symmetric matrix without its mirror. However small, it would take fill on
+        // one side only, and M would be far from symmetric.
+        std::optional<Matrix> mirrored;
+        if (setup.symmetric && !colouring.symmetricPattern)
+            mirrored = withSymmetricPattern(given);
+        ColouredMatrix coloured(setup,
+                                mirrored ? std::make_shared<const DeviceCsr>(DeviceCsr::mirror(setup.exec, *mirrored))
+                                         : setup.matrix.csr(),
+                                std::move(colouring));
         inversePivots_ = reciprocals<Real>(setup.exec, factorise(setup, coloured));
         colours_ = coloured.colours;
         // Each triangle goes as soon as it is packed, to keep the peak of memory low.

@@ -1,5 +1,6 @@
 // Gauss-Seidel and SOR on a general matrix: x[i] += ω (b - A x)[i] / a[i][i], each row seeing the newest x.
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/sor/sor.hpp"
 #include "kernels/solvers/steps.cuh"
 #include "kernels/sparse/colouring.hpp"
@@ -137,7 +138,7 @@ public:
 
 private:
     void chooseColours(SetupContext& setup) {
-        setup.monitor.report("Colouring", -1);
+        const CancelScope scope(setup.monitor, "Colouring");
         Colouring colouring = colourGreedily(setup.matrix.sparseHost());
         order_ = Buffer<Index>(exec_, colouring.order);
         colours_ = std::move(colouring.colours);
@@ -145,7 +146,7 @@ private:
     }
 
     void cutIntoBlocks(SetupContext& setup) {
-        setup.monitor.report("Sorting by colour", -1);
+        const CancelScope scope(setup.monitor, "Sorting by colour");
         const Renumbered sorted(exec_, setup.matrix.csr(), order_);
         blocks_.reserve(colours_.size());
         blocks_.emplace_back(exec_, sorted.rows(colours_.front(), Entries::all));

@@ -1,5 +1,7 @@
 #include "kernels/solvers/sor/sor.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 #include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/lanczos.hpp"
 
@@ -28,25 +30,30 @@ double jacobiRadiusOfBox(const Stencil& stencil) {
 /// For flow with no vortex, Jacobi's eigenvalues are the same for both.
 std::optional<Matrix> symmetrised(const Matrix& matrix) {
     Matrix result = matrix;
-    for (Index row = 0; row < matrix.rows; ++row)
+    for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
         for (Index k = matrix.rowStart[row]; k < matrix.rowStart[row + 1]; ++k) {
-            const double product = matrix.values[k] * matrix.at(matrix.columns[k], row);
-            if (!(product > 0))
+            const Index column = matrix.columns[k];
+            const double value = matrix.values[k], mirror = matrix.at(column, row);
+            // What rounding has left of a zero has any sign, or no mirror.
+            if (!(value * mirror > 0) &&
+                std::hypot(value, mirror) >
+                    1e-12 * std::min(std::abs(matrix.at(row, row)), std::abs(matrix.at(column, column))))
                 return std::nullopt;
-            result.values[k] = std::copysign(std::sqrt(product), matrix.values[k]);
+            result.values[k] = std::copysign(std::sqrt(std::max(0.0, value * mirror)), value);
         }
+    }
     return result;
 }
 
 /// The rate at which Jacobi's method damps its smoothest error.
-double estimateJacobiRadius(DeviceMatrix& matrix, Monitor& monitor) {
+double estimateJacobiRadius(DeviceMatrix& matrix) {
     constexpr int mostSteps = 3000;
     const Buffer<double> diagonal = matrix.diagonal();
     Lanczos lanczos(*matrix.product<double>(), diagonal, true);
     double least = lanczos.advance(8).least;
     // An eigenvalue that is too high gives an ω that is too low, which costs far more than the opposite.
     for (int steps = 8; !lanczos.exact() && steps < mostSteps; steps += steps / 2) {
-        monitor.report("Estimating the best ω", -1);
         const double before = std::exchange(least, lanczos.advance(steps / 2).least);
         if (least < 1e-12 || before - least < 0.01 * least)
             break;
@@ -61,13 +68,14 @@ double chooseOmega(SetupContext& setup) {
     if (stencil && stencil->fixed.empty())
         return youngsOmega(jacobiRadiusOfBox(*stencil));
 
+    const CancelScope scope(setup.monitor, "Estimating the best ω");
     double rho = 1;
     if (setup.symmetric) {
-        rho = estimateJacobiRadius(setup.matrix, setup.monitor);
+        rho = estimateJacobiRadius(setup.matrix);
     } else if (const auto similar = symmetrised(setup.matrix.sparseHost())) {
         DeviceMatrix onDevice(setup.exec, *similar, Packing::best);
         onDevice.countAsCopy();
-        rho = estimateJacobiRadius(onDevice, setup.monitor);
+        rho = estimateJacobiRadius(onDevice);
     }
     if (!(rho < 1 - 1e-12)) {
         setup.record.notes.emplace_back("No formula gives the best ω for this matrix, so ω is 1.");
@@ -77,10 +85,15 @@ double chooseOmega(SetupContext& setup) {
     return youngsOmega(std::max(rho, 0.0));
 }
 
-/// Blocking wins on any flat grid, and on a solid one that has tiles enough to keep the device busy.
-bool sweepsInBlocks(const SetupContext& setup) {
+/// Blocking wins on any flat grid, and on a solid one that has tiles enough to keep the device busy. It saves
+/// bytes at the price of more arithmetic, which a card made for graphics cannot afford in double precision.
+template <class Real>
+bool sweepsInBlocks(const Setup<Real>& setup) {
     if (!setup.settings.kernels.empty())
         return usesKernel(setup.settings, "blocked");
+    if (std::is_same_v<Real, double> && setup.exec.onGpu() &&
+        gpuSurvey().ratings[setup.exec.device().gpu].isSlowInDouble())
+        return false;
     const GridShape shape = setup.system.stencil->shape;
     return shape.nz == 1 || shape.ny >= (setup.exec.onGpu() ? 64 : 240);
 }

@@ -1,18 +1,16 @@
 #include "kernels/solvers/streaming/link.hpp"
 
+#include "kernels/exec/host_cores.hpp"
+#include "kernels/solvers/streaming/budget.hpp"
 #include "kernels/sparse/product.cuh"
-
-#include <omp.h>
 
 namespace residua::streaming {
 
 Target Target::on(Device device, std::optional<std::size_t> budget, Monitor& monitor) {
-    constexpr std::size_t mostHeadroom = std::size_t{256} << 20;
-    const std::size_t free = Executor(device, 0).backend().freeBytes();
     auto* timeline = dynamic_cast<Timeline*>(&monitor);
     // The machine's cores, not the threads in use: the share decides how rows are rounded, and runs must repeat.
-    return {device, std::min(budget.value_or(free), free - std::min(free / 4, mostHeadroom)),
-            timeline != nullptr ? timeline->hostShare() : balancedHostShare(omp_get_num_procs()), timeline};
+    return {device, budgetOn(device, budget),
+            timeline != nullptr ? timeline->hostShare() : balancedHostShare(hostCores()), timeline};
 }
 
 Link::Link(const Target& target, std::size_t bytes)

@@ -16,7 +16,7 @@ struct Target {
     double hostShare; ///< of the rows that are not resident
     Timeline* timeline = nullptr;
 
-    /// Leaves the driver some of the card's free memory, for kernels and page tables. The monitor may be a Timeline.
+    /// Within budgetOn() that device. The monitor may be a Timeline.
     static Target on(Device device, std::optional<std::size_t> budget, Monitor& monitor);
 };
 

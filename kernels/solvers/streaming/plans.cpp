@@ -1,6 +1,7 @@
 #include "kernels/solvers/streaming/plans.hpp"
 
-#include "kernels/exec/device.hpp"
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/ranges_host.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -48,8 +49,10 @@ Block singleRow(Index row, const Matrix& matrix) {
 
 std::size_t widestRowBytes(const BlockPlan& plan, const Matrix& matrix) {
     std::size_t widest = 0;
-    for (Index row = 0; row < matrix.rows; ++row)
+    for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
         widest = std::max(widest, plan.slotBytesFor(singleRow(row, matrix)));
+    }
     return widest;
 }
 
@@ -74,12 +77,16 @@ void placeBlocks(BlockPlan& plan, const Matrix& matrix, std::size_t budget, doub
 
 /// How far an entry lies from the diagonal at most.
 Index reachOf(const Matrix& matrix) {
-    Index reach = 1;
-#pragma omp parallel for reduction(max : reach) num_threads(hostThreads()) if (matrix.rows > 100'000)
-    for (Index row = 0; row < matrix.rows; ++row)
-        if (const Index begin = matrix.rowStart[row], end = matrix.rowStart[row + 1]; begin < end)
-            reach = std::max({reach, row - matrix.columns[begin], matrix.columns[end - 1] - row});
-    return reach;
+    constexpr std::int64_t rowsTogether = 4096;
+    std::vector<Index> reaches(divideUp(matrix.rows, rowsTogether));
+    host::inRuns(matrix.rows, rowsTogether, matrix.rows, [&](std::int64_t first, std::int64_t last) {
+        Index reach = 1;
+        for (auto row = static_cast<Index>(first); row < last; ++row)
+            if (const Index begin = matrix.rowStart[row], end = matrix.rowStart[row + 1]; begin < end)
+                reach = std::max({reach, row - matrix.columns[begin], matrix.columns[end - 1] - row});
+        reaches[first / rowsTogether] = reach;
+    });
+    return std::ranges::max(reaches);
 }
 
 /// With as many slots as the budget has room for, and no fewer than the sweeps need.
@@ -134,6 +141,7 @@ BlockPlan planBlocks(const Matrix& matrix, std::size_t realBytes, std::size_t bu
     plan.slotBytes = std::max(least, std::min(wanted, room / lanes) / 256 * 256);
 
     for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
         const Block longer = plan.blocks.empty() ? Block{} : grown(plan.blocks.back(), matrix);
         if (longer.rows.count > 0 && plan.slotBytesFor(longer) <= plan.slotBytes)
             plan.blocks.back() = longer;
