@@ -11,6 +11,7 @@
 #include "engine/analysis/command_text.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/study_file.hpp"
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 #include "kernels/solvers/methods.hpp"
 
@@ -176,8 +177,10 @@ ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, c
         outputs.checkAgainst(study);
         for (const std::string& path : systemPaths)
             checkWritableFrom(study, path);
-        if (!systemPath.empty() && study.problem->system)
+        if (!systemPath.empty() && study.problem->system) {
+            const CancelScope scope(monitor, "Writing the system");
             exportSystem(*study.problem->system, systemPath);
+        }
         if (requests.empty())
             requests = repeated(options, source.requests);
         study.runs.clear();

@@ -96,10 +96,13 @@ Json toJson(const Problem& problem, const Spectra& spectra, const Run& run) {
     if (run.omega)
         json["omega"] = *run.omega;
     if (run.streaming)
-        json["streaming"] = {
-            {"resident_share", run.streaming->residentShare},      {"host_share", run.streaming->hostShare},
-            {"sweeps_per_upload", run.streaming->sweepsPerUpload}, {"bytes_moved", run.streaming->bytesMoved},
-            {"peak_gpu_bytes", run.streaming->peakBytes},          {"blocks", run.streaming->blocks}};
+        json["streaming"] = {{"resident_share", run.streaming->residentShare},
+                             {"host_share", run.streaming->hostShare},
+                             {"sweeps_per_upload", run.streaming->sweepsPerUpload},
+                             {"bytes_moved", run.streaming->bytesMoved},
+                             {"peak_gpu_bytes", run.streaming->peakBytes},
+                             {"blocks", run.streaming->blocks},
+                             {"budget_bytes", run.streaming->budget}};
     return json;
 }
 

@@ -9,6 +9,7 @@
 #include "engine/components/exports.hpp"
 #include "engine/io/text.hpp"
 #include "engine/study/study_file.hpp"
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/did_you_mean.hpp"
 
 #if RESIDUA_GUI
@@ -161,6 +162,9 @@ void exportStudy(const Study& study, ExportInfo row, Subject subject, const std:
     checkWritableFrom(study, path);
     if (study.origin && row.kind != ExportKind::study)
         checkWritable(path, std::span(&study.origin->studyFile, 1));
+    std::optional<CancelScope> scope;
+    if (row.kind == ExportKind::data) // the others report for themselves
+        scope.emplace(monitor, "Writing");
     replaceFile(path, [&](const std::string& draft) { row.write({study, subject, options, draft, path, monitor}); });
 }
 

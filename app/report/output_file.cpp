@@ -1,5 +1,6 @@
 #include "app/report/output_file.hpp"
 
+#include "app/report/cancellable_file.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/model/input_error.hpp"
 #include "engine/study/origin.hpp"
@@ -139,7 +140,7 @@ void replaceFile(const std::string& path, const std::function<void(const std::st
 }
 
 void writeStream(const std::string& path, const std::function<void(std::ostream&)>& write) {
-    std::ofstream file(path, std::ios::binary);
+    CancellableFile file(path);
     file.imbue(std::locale::classic());
     if (file) {
         write(file);

@@ -4,6 +4,7 @@
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
 #include "engine/study/machine.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 
 #include <QApplication>
@@ -27,7 +28,7 @@ Rows devices(const Machine& machine) {
                                                               .arg(toQt(gpu.name), toQt(formatBytes(gpu.memoryBytes)))
                                                               .arg(gpu.computeCapability / 10.0, 0, 'f', 1));
     if (gpus().empty())
-        rows.emplace_back("GPU", machine.cuda.empty() ? "This build has no CUDA support" : "No CUDA GPU was found");
+        rows.emplace_back("GPU", toQt(gpuSurvey().whyNone));
     if (const auto why = gpuLoss())
         rows.emplace_back("", toQt(*why));
     rows.emplace_back("Memory", toQt(formatBytes(freeHostBytes())) + " free");

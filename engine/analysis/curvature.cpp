@@ -3,6 +3,7 @@
 
 #include "engine/analysis/curvature.hpp"
 
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/loops_host.hpp"
 
 #include <cmath>
@@ -43,7 +44,9 @@ std::vector<Index> findWrongCurvature(const Matrix& matrix, Monitor& monitor) {
     // Entries that were saved with six digits may make a singular matrix this far indefinite.
     constexpr double rounding = 1e-6;
     const Index n = matrix.rows;
-    std::vector<double> factor(n), r(n), p(n), scaled(n), q(n);
+    std::vector<double> factor, r, p, scaled, q;
+    for (std::vector<double>* vector : {&factor, &r, &p, &scaled, &q})
+        growTo(*vector, n);
     const Sums<2> start = sumOverRows(matrix, [&](Index row) {
         const double diagonal = matrix.at(row, row);
         factor[row] = diagonal != 0 ? 1 / std::sqrt(std::abs(diagonal)) : 0;

@@ -1,7 +1,9 @@
 #include "engine/analysis/matrix_facts.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/host_pages.hpp"
+#include "kernels/exec/ranges_host.hpp"
 #include "kernels/sparse/disjoint_sets.hpp"
-#include "kernels/exec/device.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -11,6 +13,14 @@
 
 namespace residua {
 namespace {
+
+template <class Visit>
+void forRowsOnAllCores(const Matrix& matrix, const Visit& visit) {
+    host::inRuns(matrix.rows, 64, matrix.storedEntries(), [&](std::int64_t begin, std::int64_t end) {
+        for (auto row = static_cast<Index>(begin); row < end; ++row)
+            visit(row);
+    });
+}
 
 struct RowFacts {
     double diagonal = 0;
@@ -52,13 +62,13 @@ bool differ(double value, double mirror, const RowFacts& row, const RowFacts& co
 
 bool isSymmetric(const Matrix& matrix, const std::vector<RowFacts>& rows) {
     std::atomic<bool> symmetric = true;
-#pragma omp parallel for schedule(dynamic, 256) num_threads(hostThreads()) if (matrix.storedEntries() > 100'000)
-    for (Index row = 0; row < matrix.rows; ++row)
+    forRowsOnAllCores(matrix, [&](Index row) {
         if (symmetric.load(std::memory_order_relaxed))
             matrix.forEachInRow(row, [&](Index column, double value) {
                 if (differ(value, matrix.at(column, row), rows[row], rows[column]))
                     symmetric.store(false, std::memory_order_relaxed);
             });
+    });
     return symmetric;
 }
 
@@ -77,9 +87,7 @@ double sampleSkew(const Matrix& matrix) {
 template <class Measure>
 Excess rowsPast(double limit, const Matrix& matrix, const Measure& measure) {
     std::vector<double> values(matrix.rows);
-#pragma omp parallel for schedule(dynamic, 1024) num_threads(hostThreads()) if (matrix.storedEntries() > 100'000)
-    for (Index row = 0; row < matrix.rows; ++row)
-        values[row] = measure(row);
+    forRowsOnAllCores(matrix, [&](Index row) { values[row] = measure(row); });
     Excess excess;
     for (Index row = 0; row < matrix.rows; ++row)
         if (values[row] > limit) {
@@ -113,9 +121,11 @@ Excess findOutsized(const std::vector<double>& sizes) {
 
 std::vector<double> largestInColumns(const Matrix& matrix) {
     std::vector<double> largest(matrix.cols);
-    for (Index row = 0; row < matrix.rows; ++row)
+    for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
         matrix.forEachInRow(
             row, [&](Index column, double value) { largest[column] = std::max(largest[column], std::abs(value)); });
+    }
     return largest;
 }
 
@@ -218,8 +228,10 @@ std::vector<Index> findEmptyColumns(const Matrix& matrix) {
 /// The connected parts of the matrix's graph whose rows all sum to zero.
 std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const std::vector<RowFacts>& rows) {
     DisjointSets coupled(matrix.rows);
-    for (Index row = 0; row < matrix.rows; ++row)
+    for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
         matrix.forEachInRow(row, [&](Index column, double) { coupled.join(row, column); });
+    }
     const std::vector<Index> rootOf = std::move(coupled).labels();
 
     constexpr Index unseen = -1, held = -2;
@@ -255,16 +267,16 @@ std::optional<Matrix::Entry> firstAsymmetry(const Matrix& matrix) {
 }
 
 MatrixFacts examineMatrix(const Matrix& matrix) {
-    std::vector<RowFacts> rows(matrix.rows);
-#pragma omp parallel for num_threads(hostThreads()) if (matrix.storedEntries() > 100'000)
-    for (Index row = 0; row < matrix.rows; ++row)
-        rows[row] = examineRow(matrix, row);
+    std::vector<RowFacts> rows;
+    growTo(rows, matrix.rows);
+    forRowsOnAllCores(matrix, [&](Index row) { rows[row] = examineRow(matrix, row); });
 
     double largest = 0, squares = 0;
     for (const RowFacts& row : rows)
         largest = std::max(largest, row.largest);
     MatrixFacts facts;
     for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
         const RowFacts& of = rows[row];
         facts.nonZeros += of.entries;
         facts.bandwidth = std::max(facts.bandwidth, of.reach);

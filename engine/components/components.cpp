@@ -1,5 +1,6 @@
 #include "engine/components/components.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/sparse/disjoint_sets.hpp"
 #include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/compress.hpp"
@@ -48,19 +49,23 @@ std::vector<Index> topologicalOrder(const Digraph& acyclic) {
     for (Index v = 0; v < acyclic.vertices(); ++v)
         if (waitsFor[v] == 0)
             order.push_back(v);
-    for (std::size_t k = 0; k < order.size(); ++k)
+    for (std::size_t k = 0; k < order.size(); ++k) {
+        checkCancelAt(static_cast<std::int64_t>(k));
         for (const Index next : acyclic.successors(order[k]))
             if (--waitsFor[next] == 0)
                 order.push_back(next);
+    }
     return order;
 }
 
 /// For each vertex, one that stands for all that it is connected to, with the edges or against them.
 std::vector<Index> islandsOf(const Digraph& graph) {
     DisjointSets islands(graph.vertices());
-    for (Index v = 0; v < graph.vertices(); ++v)
+    for (Index v = 0; v < graph.vertices(); ++v) {
+        checkCancelAt(v);
         for (const Index next : graph.successors(v))
             islands.join(v, next);
+    }
     return std::move(islands).labels();
 }
 
@@ -68,11 +73,14 @@ std::vector<BowTiePart> bowTie(const Digraph& acyclic, const std::vector<Index>&
                                const std::vector<Index>& islands, Index core) {
     std::vector<BowTiePart> parts(order.size(), BowTiePart::tendrils);
     parts[core] = BowTiePart::core;
-    for (const Index v : order)
+    for (const Index v : order) {
+        checkCancelAt(v);
         if (v == core || parts[v] == BowTiePart::out)
             for (const Index next : acyclic.successors(v))
                 parts[next] = BowTiePart::out;
+    }
     for (const Index v : std::views::reverse(order)) {
+        checkCancelAt(v);
         if (islands[v] != islands[core])
             parts[v] = BowTiePart::apart;
         for (const Index next : acyclic.successors(v))
@@ -160,7 +168,8 @@ std::uint32_t groupColour(Index index) {
     return 0x404040 + static_cast<std::uint32_t>(hash64(index) & 0x7f7f7f);
 }
 
-Components numberComponents(const Digraph& graph, std::span<const Index> labels, Monitor& monitor) {
+Components numberComponents(const Digraph& graph, std::span<const Index> labels, Monitor& outer) {
+    CancelScope monitor(outer, stage);
     Components result;
     if (labels.empty())
         return result;
@@ -183,13 +192,16 @@ Components numberComponents(const Digraph& graph, std::span<const Index> labels,
     for (Index& component : result.of)
         component = numbers[component];
     edges.clear();
-    for (Index c = 0; c < count; ++c)
+    for (Index c = 0; c < count; ++c) {
+        checkCancelAt(c);
         for (const Index next : unordered.successors(c))
             edges.push_back({numbers[c], numbers[next]});
+    }
     result.condensation = compressEdges(count, edges, monitor);
     result.predecessors = countPredecessors(result.condensation);
     monitor.report(stage, 0.9);
     sortVertices(result, count);
+    monitor.check();
     chooseColours(result);
     return result;
 }

@@ -3,6 +3,7 @@
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/stopwatch.hpp"
 #include "kernels/scc/algorithms.hpp"
 
@@ -17,7 +18,8 @@ Device chooseDevice(const Digraph& graph, const DecomposeOptions& options) {
     if (options.device)
         return *options.device;
     const bool large = std::int64_t{graph.vertices()} + graph.edges() >= repaysWaking;
-    return large && !gpus().empty() ? Device::cuda() : Device::cpu();
+    const std::size_t bytes = sizeof(Index) * (std::size_t{2} * graph.edges() + std::size_t{8} * graph.vertices());
+    return large ? bestGpu(bytes).value_or(Device::cpu()) : Device::cpu();
 }
 
 scc::Labelling labelOn(Device device, const scc::Algorithm& algorithm, const Digraph& graph,

@@ -112,7 +112,7 @@ void dropZeros(Matrix& matrix) {
 LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& integrate, Monitor& monitor) {
     const Cells& cells = mesh.cells;
     Matrix matrix = makePattern(mesh, map, monitor);
-    matrix.values.resize(matrix.columns.size());
+    growTo(matrix.values, matrix.columns.size());
     std::vector<double> rhs(matrix.rows);
 
     const int threads = hostThreads();

@@ -9,6 +9,7 @@
 #include "engine/fem/setup_text.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
+#include "kernels/exec/cancel_scope.hpp"
 
 #include <fmt/format.h>
 
@@ -81,29 +82,30 @@ void requireFinite(const Problem& problem) {
 } // namespace
 
 void assembleProblem(Problem& problem, Monitor& monitor) {
+    CancelScope scope(monitor, "Assembling");
     const ProblemSetup& setup = problem.setup;
     requireValues(*problem.input->mesh, "--fix", setup.fixes);
     requireValues(*problem.input->mesh, "--flux", setup.fluxes);
     const int components = componentsOf(*problem.input->mesh, setup.physics);
-    problem.mesh = refine(problem.input->mesh, setup.refinements, components, monitor);
+    problem.mesh = refine(problem.input->mesh, setup.refinements, components, scope);
     const Mesh& mesh = *problem.mesh;
 
-    CellSurvey survey = surveyCells(mesh, monitor);
+    CellSurvey survey = surveyCells(mesh, scope);
     if (std::ssize(survey.flatCells) == mesh.cells.size())
         throw InputError(problem.input->source,
                          fmt::format("all its cells are flat: none has any {}", mesh.dim == 3   ? "volume"
                                                                                 : mesh.dim == 2 ? "area"
                                                                                                 : "length"));
-    const Places places(mesh, monitor);
+    const Places places(mesh, scope);
     const Defaults defaults = defaultsOf(places, setup);
     CellMedia media;
     const Integrator integrator = makeIntegrator(places, setup, defaults, media);
     problem.nodeMap = makeNodeMap(places, setup, std::move(survey.weights));
     // Its search for inverted cells takes much memory, so it comes before the matrix does.
-    reportCells(problem, survey, monitor);
-    reportUnjoinedParts(problem, monitor);
+    reportCells(problem, survey, scope);
+    reportUnjoinedParts(problem, scope);
 
-    LinearSystem& system = problem.system.emplace(assemble(mesh, problem.nodeMap, integrator, monitor));
+    LinearSystem& system = problem.system.emplace(assemble(mesh, problem.nodeMap, integrator, scope));
     for (const Assignment& flux : setup.fluxes)
         if (!addFlux(places, problem.nodeMap, flux, system.rhs))
             problem.findings.push_back({"idle-flux",

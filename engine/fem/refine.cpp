@@ -167,16 +167,21 @@ Mesh refineOnce(const Mesh& coarse, Monitor& monitor) {
         firstChild.push_back(fine.cells.size());
     }
     for (const Boundary& boundary : coarse.boundaries) {
+        monitor.report("Refining", 1);
         fine.boundaries.push_back({boundary.name, boundary.number, {}});
         for (Index facet = 0; facet < boundary.facets.size(); ++facet)
             splitter.split(boundary.facets, facet, fine.boundaries.back().facets);
     }
     for (const Region& region : coarse.regions) {
         fine.regions.push_back({region.name, region.number, {}});
-        for (const Index cell : region.cells)
+        for (const Index cell : region.cells) {
+            if (cell % 16384 == 0)
+                monitor.report("Refining", 1);
             for (Index child = firstChild[cell]; child < firstChild[cell + 1]; ++child)
                 fine.regions.back().cells.push_back(child);
+        }
     }
+    monitor.report("Refining", 1);
     fine.nodeIds = coarse.nodeIds;
     for (auto id = static_cast<std::uint64_t>(std::ranges::max(coarse.nodeIds));
          fine.nodeIds.size() < fine.points.size();)

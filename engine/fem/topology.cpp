@@ -1,5 +1,7 @@
 #include "engine/fem/topology.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/ranges_host.hpp"
 
 #include <algorithm>
@@ -54,6 +56,7 @@ void listSides(const Mesh& mesh, Index node, std::span<const Index> cellsAtNode,
 CellsAtNodes::CellsAtNodes(const Cells& cells, Index nodes) : start_(static_cast<std::size_t>(nodes) + 1) {
     const auto forEachUse = [&](const auto& visit) {
         for (Index cell = cells.size() - 1; cell >= 0; --cell) {
+            checkCancelAt(cell);
             const auto corners = cells[cell];
             for (auto corner = corners.begin(); corner != corners.end(); ++corner)
                 if (std::find(corners.begin(), corner, *corner) == corner)
@@ -62,7 +65,7 @@ CellsAtNodes::CellsAtNodes(const Cells& cells, Index nodes) : start_(static_cast
     };
     forEachUse([&](Index node, Index) { ++start_[node]; });
     std::partial_sum(start_.begin(), start_.end(), start_.begin());
-    cells_.resize(start_.back());
+    growTo(cells_, start_.back());
     forEachUse([&](Index node, Index cell) { cells_[--start_[node]] = cell; });
 }
 
@@ -102,7 +105,8 @@ Cells outerFacets(const Mesh& mesh, Monitor& monitor) {
     const Cells& cells = mesh.cells;
     const CellsAtNodes cellsAt(cells, mesh.nodes());
     constexpr std::size_t mostFacets = 6;
-    std::vector<std::uint8_t> isOuter(cells.size() * mostFacets);
+    std::vector<std::uint8_t> isOuter;
+    growTo(isOuter, cells.size() * mostFacets);
     host::inRanges(mesh.nodes(), "Finding the boundary", monitor, [&](Index begin, Index end) {
         std::vector<Side> sides;
         for (Index node = begin; node < end; ++node) {
@@ -117,6 +121,7 @@ Cells outerFacets(const Mesh& mesh, Monitor& monitor) {
     Cells outer;
     FacetKey storage;
     for (Index cell = 0; cell < cells.size(); ++cell) {
+        checkCancelAt(cell);
         const Cells& facets = facetsOf(cells.types[cell]);
         for (int facet = 0; facet < facets.size(); ++facet)
             if (isOuter[cell * mostFacets + facet] != 0)

@@ -9,6 +9,7 @@
 #include "engine/io/load.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
+#include "kernels/exec/cancel_scope.hpp"
 
 #include <fmt/format.h>
 
@@ -123,7 +124,7 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
     if (problem->mesh)
         problem->system->meshBytes = meshBytesOf(*problem);
 
-    monitor.report("Examining the matrix", -1);
+    const CancelScope scope(monitor, "Examining the matrix");
     problem->facts = examineMatrix(*problem->system->matrix);
     completeFindings(*problem, monitor);
     return problem;

@@ -2,6 +2,7 @@
 
 #include "engine/run/direct_solve.hpp"
 #include "engine/run/suitability.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 
 #include <fmt/format.h>
@@ -46,6 +47,12 @@ double multigridCost(const Problem& problem, Device device) {
            (isElastic(problem) ? multigridFactorForElasticity : 1);
 }
 
+/// The matrix and a plain method's vectors.
+std::size_t likelyBytes(const Problem& problem) {
+    const Matrix& matrix = *problem.system->matrix;
+    return 12 * matrix.storedEntries() + std::size_t{100} * matrix.rows;
+}
+
 double likelyHostSeconds(const Problem& problem, const RunRequest& request, Method method) {
     double sweeps = likelyIterations(problem);
     if (method.info->name == "auto" || (method.preconditioner != nullptr && method.preconditioner->name == "amg"))
@@ -56,9 +63,8 @@ double likelyHostSeconds(const Problem& problem, const RunRequest& request, Meth
         sweeps *= sweeps / 2;
     sweeps = std::min(sweeps, static_cast<double>(request.settings.maxIterations));
 
-    const Matrix& matrix = *problem.system->matrix;
-    const double bytes = 12.0 * static_cast<double>(matrix.storedEntries()) + 100.0 * matrix.rows;
-    return sweeps * bytes / std::min(mostHostBytesPerSecond, hostBytesPerSecondEachThread * hostThreads());
+    return sweeps * static_cast<double>(likelyBytes(problem)) /
+           std::min(mostHostBytesPerSecond, hostBytesPerSecondEachThread * hostThreads());
 }
 
 void chooseDevice(Plan& plan, const Problem& problem, const RunRequest& request, Method method) {
@@ -69,11 +75,11 @@ void chooseDevice(Plan& plan, const Problem& problem, const RunRequest& request,
     } else if (!request.settings.gpuMemory && likelyHostSeconds(problem, request, method) < gpuWakeSeconds) {
         plan.why = "It is little work, so it stays on the CPU.";
     } else if (gpus().empty()) {
-        plan.why = "There is no GPU.";
+        plan.why = gpuSurvey().blamesDriver ? gpuSurvey().whyNone : "There is no GPU.";
     } else if (gpuLoss()) {
         plan.why = "The GPU has failed, so it runs on the CPU.";
     } else {
-        plan.device = Device::cuda();
+        plan.device = *bestGpu(likelyBytes(problem));
         plan.why =
             request.settings.gpuMemory ? "A budget of GPU memory was given." : "The work is worth waking the GPU.";
     }

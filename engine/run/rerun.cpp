@@ -2,6 +2,7 @@
 
 #include "engine/run/frame_keeper.hpp"
 #include "kernels/exec/gpu_faults.hpp"
+#include "kernels/solvers/streaming/budget.hpp"
 
 #include <fmt/format.h>
 
@@ -52,6 +53,13 @@ void Rerun::begin(const Run& run, Monitor& monitor) {
     requireRepeatable(run);
     RunRequest request = run.request;
     request.device = run.device;
+    if (run.streaming && run.streaming->budget > 0) {
+        const std::size_t budget = run.streaming->budget;
+        if (streaming::budgetOn(run.device, budget) < budget)
+            throw Unrepeatable(fmt::format("The run was streamed through {} of GPU memory, and less is free now.",
+                                           formatBytes(budget)));
+        request.settings.gpuMemory = budget;
+    }
     const Plan plan = planRun(problem_, request);
     const auto planned =
         std::ranges::find(plan.attempts, run.method, [](const Attempt& attempt) { return attempt.method.name(); });

@@ -169,6 +169,7 @@ static void transfer(const Node& node, StreamingReport& streaming) {
     field(node, "blocks", streaming.blocks);
     field(node, "host_share", streaming.hostShare);
     field(node, "sweeps_per_upload", streaming.sweepsPerUpload);
+    field(node, "budget_bytes", streaming.budget);
 }
 
 static void transfer(const Node& node, SolveRecord& record) {

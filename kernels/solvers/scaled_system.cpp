@@ -1,6 +1,6 @@
 #include "kernels/solvers/scaled_system.hpp"
 
-#include "kernels/exec/device.hpp"
+#include "kernels/exec/ranges_host.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,13 +13,23 @@ namespace {
 /// it can without rounding the smallest.
 int exponentOf(std::span<const double> values) {
     constexpr int ordinary = 40;
-    double largest = 0, smallest = std::numeric_limits<double>::max();
-#pragma omp parallel for simd reduction(max : largest) reduction(min : smallest)                                       \
-    num_threads(hostThreads()) if (parallel : values.size() > 100'000)
-    for (std::size_t k = 0; k < values.size(); ++k) { // NOLINT(modernize-loop-convert): simd needs an index
-        const double size = std::abs(values[k]);
-        largest = std::max(largest, size);
-        smallest = std::min(smallest, size != 0 ? size : std::numeric_limits<double>::max());
+    constexpr std::int64_t run = 8192;
+    constexpr double huge = std::numeric_limits<double>::max();
+    std::vector<std::pair<double, double>> ranges(divideUp(std::ssize(values), run));
+    host::inRuns(std::ssize(values), run, std::ssize(values), [&](std::int64_t begin, std::int64_t end) {
+        double least = huge, most = 0;
+#pragma omp simd reduction(max : most) reduction(min : least)
+        for (std::int64_t k = begin; k < end; ++k) {
+            const double size = std::abs(values[k]);
+            most = std::max(most, size);
+            least = std::min(least, size != 0 ? size : std::numeric_limits<double>::max());
+        }
+        ranges[begin / run] = {least, most};
+    });
+    double largest = 0, smallest = huge;
+    for (const auto& [least, most] : ranges) {
+        smallest = std::min(smallest, least);
+        largest = std::max(largest, most);
     }
     if (largest == 0 || std::abs(std::ilogb(largest)) <= ordinary)
         return 0;

@@ -31,6 +31,7 @@ struct StreamingReport {
     int blocks = 0;
     double hostShare = 0;    ///< of the matrix's bytes, swept by the CPU
     int sweepsPerUpload = 1; ///< that a streamed block serves
+    std::size_t budget = 0;  ///< that the plan was made for, and a replay needs; 0 if it is not known
 };
 
 /// What one iteration does, on average and with its preconditioner.

@@ -1,10 +1,12 @@
 #include "kernels/solvers/solver.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/stopwatch.hpp"
 #include "kernels/solvers/null_drift.hpp"
 #include "kernels/solvers/referee.hpp"
 #include "kernels/solvers/refinement.hpp"
 #include "kernels/solvers/scaled_system.hpp"
+#include "kernels/solvers/streaming/budget.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
 #include <algorithm>
@@ -120,6 +122,8 @@ private:
     void placeOrStream(Device device, Monitor& monitor) {
         const bool streams = method_.info->traits.streams && (device.isGpu() || settings_.gpuMemory);
         const bool budgeted = device.isGpu() || streams;
+        if (streams)
+            settings_.gpuMemory = streaming::budgetOn(device, settings_.gpuMemory);
         try {
             place(device, budgeted ? settings_.gpuMemory.value_or(Executor::noBudget) : Executor::noBudget, {},
                   monitor);
@@ -132,7 +136,6 @@ private:
     }
 
     void place(Device device, std::size_t budget, std::optional<Device> streamTo, Monitor& monitor) {
-        monitor.report("Setting up", -1);
         // SOR and GaBP have layouts of their own. For their few products a CPU reads the user's rows in place.
         const MethodTraits& traits = method_.info->traits;
         const bool inPlace = streamTo || (!device.isGpu() && !traits.krylov && !traits.streams);
@@ -309,6 +312,7 @@ private:
 Solver::Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
                Monitor& monitor, std::span<const std::vector<Index>> floatingParts) {
     const Stopwatch watch;
+    const CancelScope scope(monitor, "Setting up");
     state_ = std::make_unique<State>(system, symmetric, method, settings, device, monitor, floatingParts);
     state_->record.setupSeconds = watch.seconds();
 }

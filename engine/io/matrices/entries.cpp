@@ -2,11 +2,12 @@
 
 #include "engine/io/limits.hpp"
 #include "engine/io/text.hpp"
-#include "kernels/exec/device.hpp"
+#include "kernels/exec/ranges_host.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 namespace residua {
@@ -21,15 +22,16 @@ Input inputOf(Matrix matrix) {
 /// The position of the first item that passes a test, looked for on all cores.
 template <class Items, class Test>
 std::optional<std::size_t> findFirst(const Items& items, const Test& test) {
-    constexpr std::size_t chunk = 1 << 16;
-    std::size_t first = items.size();
-#pragma omp parallel for reduction(min : first) num_threads(hostThreads()) if (items.size() > 2 * chunk)
-    for (std::size_t begin = 0; begin < items.size(); begin += chunk) {
-        const std::span part(items.data() + begin, std::min(chunk, items.size() - begin));
-        if (const auto found = begin < first ? std::ranges::find_if(part, test) : part.end(); found != part.end())
-            first = begin + (found - part.begin());
-    }
-    return first < items.size() ? std::optional(first) : std::nullopt;
+    std::atomic<std::int64_t> first = std::ssize(items);
+    host::inRuns(std::ssize(items), 1 << 16, std::ssize(items) / 2, [&](std::int64_t begin, std::int64_t end) {
+        std::int64_t known = first;
+        if (begin > known)
+            return;
+        const std::int64_t found = std::find_if(items.data() + begin, items.data() + end, test) - items.data();
+        while (found < end && found < known && !first.compare_exchange_weak(known, found)) {
+        }
+    });
+    return first < std::ssize(items) ? std::optional<std::size_t>(first.load()) : std::nullopt;
 }
 
 std::vector<double> transposed(const std::vector<double>& values, std::size_t rows, std::size_t cols) {

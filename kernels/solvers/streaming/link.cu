@@ -14,7 +14,7 @@ Target Target::on(Device device, std::optional<std::size_t> budget, Monitor& mon
 }
 
 Link::Link(const Target& target, std::size_t bytes)
-    : timeline_(target.timeline), owner_(target.device, target.budget), memory_(owner_, bytes) {
+    : timeline_(target.timeline), budget_(target.budget), owner_(target.device, target.budget), memory_(owner_, bytes) {
     for (auto& queue : lanes_)
         queue = std::make_unique<Executor>(target.device, 0);
 }
@@ -48,6 +48,7 @@ void Link::copyRows(Executor& queue, void* to, const void* from, std::size_t row
 }
 
 StreamingReport Link::completed(StreamingReport report) const {
+    report.budget = budget_;
     report.bytesMoved = bytesMoved_;
     report.peakBytes = owner_.peakBytes();
     return report;

@@ -90,13 +90,14 @@ public:
             timeline_->close(queue, bytesMoved_ - before);
     }
 
-    /// Adds the bytes moved and held.
+    /// Adds the budget, and the bytes moved and held.
     StreamingReport completed(StreamingReport report) const;
 
 private:
     Track trackOf(const Executor& queue) const;
 
     Timeline* timeline_;
+    std::size_t budget_;
     Executor owner_;
     Buffer<char> memory_;
     std::vector<std::shared_ptr<void>> pins_;
