@@ -98,6 +98,7 @@ ExitCode run(const CommonOptions& options) {
         throw Cancelled();
     for (const std::string& path : options.outputs)
         checkOutput(study, path);
+    checkDistinct(options.outputs);
     for (const std::string& path : options.outputs)
         write(study, path);
     if (options.json)

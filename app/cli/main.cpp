@@ -20,7 +20,8 @@ std::string describeInputs() {
     std::string text =
         "INPUT is a file, a built-in problem or a saved study (.residua).\n\nFiles (--as NAME overrides the ending):\n";
     for (const FormatInfo& format : formats())
-        text += fmt::format("  {:<18}{} ({})\n", format.name, format.title, fmt::join(format.extensions, " "));
+        text += fmt::format("  {:<18}{}{}\n", format.name, format.title,
+                            format.extensions.empty() ? "" : fmt::format(" ({})", fmt::join(format.extensions, " ")));
     text += "\nBuilt-in problems:\n";
     for (const BuiltinInfo& builtin : builtins())
         text += fmt::format("  {:<18}{}\n", fmt::format("{}:{}", builtin.name, builtin.parameters), builtin.summary);

@@ -90,7 +90,7 @@ Json toJson(const Problem& problem, const Spectra& spectra, const Run& run) {
               {"solve_seconds", run.solveSeconds},
               {"solution_norm", summary.norm},
               {"solution_max", summary.max},
-{"solution_abs_max", summary.absMax}};
+              {"solution_abs_max", summary.absMax}};
     if (summary.integral)
         json["solution_integral"] = *summary.integral;
     if (run.omega)
@@ -195,7 +195,8 @@ void printSolveText(const Study& study) {
     for (const auto& run : study.runs)
         rows.push_back({nameOf(*run), run->device.name(), std::string(verdictName(run->outcome.verdict)),
                         std::to_string(run->iterations), numberOrDash("{:.2e}", run->residual),
-                        numberOrDash("{:.0e}", run->errorEstimate), numberOrDash("{:.6g}", summaryOf(problem, *run).absMax), formatSeconds(run->setupSeconds),
+                        numberOrDash("{:.0e}", run->errorEstimate),
+                        numberOrDash("{:.6g}", summaryOf(problem, *run).absMax), formatSeconds(run->setupSeconds),
                         formatSeconds(run->solveSeconds)});
     printTable(rows, "lllrrrrrr");
     const Spectrum* plain = spectraOf(study).find();

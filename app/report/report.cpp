@@ -134,12 +134,14 @@ Report::Facts factsOf(const Problem& problem, const Run& run) {
     if (std::isnan(run.residual))
         return facts;
     add(facts, "Accuracy",
-        fmt::format("residual {}; backward error {}", formatScientific(run.residual),
-                    formatScientific(run.backwardError)));
+        fmt::format(
+            "residual {}; backward error {}{}", formatScientific(run.residual), formatScientific(run.backwardError),
+            std::isfinite(run.errorEstimate) ? "; estimated error " + formatScientific(run.errorEstimate) : ""));
+    add(facts, "Stopping", run.heldBackBy.empty() ? "" : heldBackText(run));
     if (isSuccess(run.outcome.verdict) && !run.frames.empty()) {
         const SolutionSummary summary = summarise(problem, run.frames.back()->solution);
         add(facts, "Solution",
-            fmt::format("norm {:.6g}; largest {:.6g}{}", summary.norm, summary.max,
+            fmt::format("norm {:.6g}; largest magnitude {:.6g}{}", summary.norm, summary.absMax,
                         summary.integral ? fmt::format("; integral {:.6g}", *summary.integral) : ""));
     }
     return facts;

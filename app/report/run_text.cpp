@@ -91,9 +91,10 @@ std::string streamingOf(const StreamingReport& report) {
 
 std::string heldBackText(const Run& run) {
     const EstimatedError& first = run.heldBackBy.front();
-    return fmt::format("The residual would have done at iteration {}, but the error was estimated at {:.1g}, so the run "
-                       "went on.",
-                       formatCount(first.iteration), first.error);
+    return fmt::format(
+        "The residual would have done at iteration {}, but the error was estimated at {:.1g}, so the run "
+        "went on.",
+        formatCount(first.iteration), first.error);
 }
 
 std::string theoryOf(const Spectra& spectra, const Run& run) {

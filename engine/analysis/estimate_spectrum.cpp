@@ -285,8 +285,9 @@ void explainHugeCondition(Spectrum& spectrum, const Problem& problem, Effort eff
         spectrum.condition = 1 / resolution;
         spectrum.conditionSettled = spectrum.eigenvaluesSettled = false;
     }
-    addRemark(spectrum, fmt::format("The condition is a matter of scale: with the rows and columns scaled it is {} {:.1e}.",
-                                    ofScaled.conditionSettled ? "about" : "above", ofScaled.condition));
+    addRemark(spectrum,
+              fmt::format("The condition is a matter of scale: with the rows and columns scaled it is {} {:.1e}.",
+                          ofScaled.conditionSettled ? "about" : "above", ofScaled.condition));
 }
 
 } // namespace

@@ -1,9 +1,9 @@
 #include "engine/components/components.hpp"
 
 #include "kernels/exec/cancel_scope.hpp"
-#include "kernels/sparse/disjoint_sets.hpp"
 #include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/compress.hpp"
+#include "kernels/sparse/disjoint_sets.hpp"
 
 #include <map>
 #include <numeric>

@@ -98,7 +98,8 @@ std::vector<Index> nodesByIndex(Problem& problem, Monitor& monitor) {
 
 /// Refuses a mesh on which the fields would be drawn scrambled, and reports single nodes that seem out of place.
 /// `nodes` are those that the rows were spread over; none if an index file placed them.
-void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vector<Index>& nodes, Monitor& monitor) {
+void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vector<Index>& nodes, bool mayMisfit,
+              Monitor& monitor) {
     const Matrix& matrix = *problem.system->matrix;
     const Mesh& mesh = *problem.mesh;
     const MeshFit fit = fitOf(matrix, mesh, nodeOfRow, monitor);
@@ -107,7 +108,7 @@ void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vec
     const std::string evidence =
         fmt::format("couples {} of {} to nodes with which they share no cell, first node {}", fit.misplaced.size(),
                     counted(fit.coupledNodes, "node"), mesh.nodeIds[fit.misplaced.front()]);
-    if (!fit.isScrambled()) {
+    if (!fit.isScrambled() || mayMisfit) {
         problem.findings.push_back({"mesh-mismatch",
                                     Severity::warning,
                                     "The matrix " + evidence + ".",
@@ -129,6 +130,19 @@ void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vec
     throw InputError(problem.setup.mesh, fmt::format("the cells do not fit the matrix, which {}. {}", evidence, cause));
 }
 
+/// Cells that each have their own points stay apart if the matrix has rows for all those points, or an index names
+/// them.
+std::shared_ptr<const Input> loadMeshFor(const Problem& problem, Monitor& monitor) {
+    const std::string& path = problem.setup.mesh;
+    const auto apart = loadInput(path, {.preferred = InputKind::mesh, .keepsCellsApart = true}, monitor);
+    if (!apart->mesh)
+        throw InputError(path, fmt::format("--mesh needs a mesh, and this is a {}", kindName(apart->kind())));
+    const Mesh& mesh = *apart->mesh;
+    const bool hasOwnPoints = mesh.cells.size() > 1 && std::ssize(mesh.cells.nodes) == mesh.nodes();
+    const bool rowsAgree = !problem.setup.nodeIndex.empty() || problem.system->matrix->rows % mesh.nodes() == 0;
+    return hasOwnPoints && !rowsAgree ? loadInput(path, {InputKind::mesh, ""}, monitor) : apart;
+}
+
 } // namespace
 
 void attachMesh(Problem& problem, Monitor& monitor) {
@@ -137,9 +151,7 @@ void attachMesh(Problem& problem, Monitor& monitor) {
     if (!matrix.isSquare())
         throw InputError(path, fmt::format("only a square matrix can lie on a mesh, and this one has {} and {}",
                                            counted(matrix.rows, "row"), counted(matrix.cols, "column")));
-    const auto input = loadInput(path, {InputKind::mesh, ""}, monitor);
-    if (!input->mesh)
-        throw InputError(path, fmt::format("--mesh needs a mesh, and this is a {}", kindName(input->kind())));
+    const auto input = loadMeshFor(problem, monitor);
     problem.mesh = input->mesh;
     const Mesh& mesh = *problem.mesh;
     const bool isIndexed = !problem.setup.nodeIndex.empty();
@@ -154,7 +166,7 @@ void attachMesh(Problem& problem, Monitor& monitor) {
         if (node != offMesh && ++rowsAt[node] > mostComponents)
             throw InputError(problem.setup.nodeIndex, fmt::format("node {} has more than {} rows, which is the limit",
                                                                   mesh.nodeIds[node], mostComponents));
-    checkFit(problem, nodeOfRow, nodes, monitor);
+    checkFit(problem, nodeOfRow, nodes, input->mayMisfit, monitor);
     NodeMap& map = problem.nodeMap;
     map.components = std::max(1, std::ranges::max(rowsAt));
     const bool complete = std::ranges::all_of(rowsAt, [&](int rows) { return rows == 0 || rows == map.components; });

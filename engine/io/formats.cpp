@@ -1,5 +1,6 @@
 #include "engine/io/formats.hpp"
 
+#include "engine/io/matrices/petsc.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/text.hpp"
 
@@ -15,6 +16,8 @@ std::span<const FormatInfo> formats() {
         {"hb", "Harwell-Boeing, Rutherford-Boeing", {".hb", ".rb", ".rua", ".rsa", ".rra", ".rza", ".pua", ".psa"},
          matrix, isHarwellBoeing, readHarwellBoeing},
         {"petsc", "PETSc binary", {".petsc"}, matrix, isPetsc, readPetsc},
+        {"petsc-symmetric", "PETSc binary, symmetric", {}, matrix, nullptr, readPetscSymmetric},
+        {"petsc-general", "PETSc binary, as listed", {}, matrix, nullptr, readPetscGeneral},
         {"npz", "SciPy sparse matrix", {".npz"}, matrix, nullptr, readNpz},
         {"npy", "NumPy array", {".npy"}, matrix, isNpy, readNpy},
         {"triplets", "Row, column, value", {".csv", ".tsv", ".txt", ".dat", ".coo"}, matrix, nullptr, readTriplets},

@@ -20,6 +20,8 @@ struct LoadOptions {
     bool allowsOutsideFiles = false;
     /// Asks how a table is to be read, by throwing UnclearText, even if the rules settle it.
     bool asksFirst = false;
+    /// Leaves cells that each have their own points unjoined, as the matrix of a discontinuous method needs them.
+    bool keepsCellsApart = false;
 
     bool operator==(const LoadOptions&) const = default;
 };

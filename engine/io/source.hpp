@@ -18,6 +18,9 @@ struct Source {
     LoadOptions options = {};
     bool keepsSpelling = false;        ///< names are compared byte by byte, and need not be UTF-8
     bool includesFromIncluder = false; ///< a nested include is looked for beside its includer first
+    bool sharesSubgraphNames = false;  ///< a DOT subgraph's name holds throughout the file
+    bool prefersDoubles = false;       ///< PETSc's values are doubles whenever the file's length allows it
+    bool (*leavesOut)(std::string_view type) = nullptr; ///< Abaqus elements, by their type in lower case
 
     /// A file that was unpacked or converted from this one.
     Source derived(std::string itsName, const Bytes& content) const;

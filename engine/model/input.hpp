@@ -30,6 +30,7 @@ struct Input {
 
     std::vector<std::string> notes; ///< what the reader assumed or left out, in sentences
     double loadSeconds = 0;
+    bool mayMisfit = false; ///< as a matrix's mesh it is taken even if its cells do not fit the couplings
 
     InputKind kind() const { return matrix ? InputKind::matrix : mesh ? InputKind::mesh : InputKind::graph; }
 };

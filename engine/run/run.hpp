@@ -30,7 +30,7 @@ struct Run : SolveRecord {
     RunRequest request;
     std::string method; ///< what really runs, such as "cg+amg" for `auto` or "qmrcgstab+jacobi" for `pqmrcgstab`
     Device device;
-    std::string choice; ///< why `auto` took this method and device, and what it tried before
+    std::string choice;         ///< why `auto` took this method and device, and what it tried before
     bool scaledUnasked = false; ///< its method needed the system scaled
     bool returnsStart = false;  ///< it failed, and its last iterate is worse than its start
 

@@ -148,18 +148,28 @@ static void transfer(const Node& node, Verdict& verdict) {
             {failed, "failed"}});
 }
 
-static void transfer(const Node& node, std::vector<TrueResidual>& checks) {
+/// Pairs of an iteration and a number, as two arrays.
+template <class Check>
+static void transferChecks(const Node& node, std::string_view key, std::vector<Check>& checks) {
     auto& iterations = node.scratch<std::int64_t>();
-    auto& residuals = node.scratch<double>();
-    for (const TrueResidual& check : checks) {
-        iterations.push_back(check.iteration);
-        residuals.push_back(check.residual);
+    auto& values = node.scratch<double>();
+    for (const auto& [iteration, value] : checks) {
+        iterations.push_back(iteration);
+        values.push_back(value);
     }
     node["iterations"].numbers(iterations);
-    node["residuals"].numbers(residuals);
-    node.require(iterations.size() == residuals.size(), "has arrays of unequal lengths");
+    node[key].numbers(values);
+    node.require(iterations.size() == values.size(), "has arrays of unequal lengths");
     for (std::size_t k = checks.size(); k < iterations.size(); ++k)
-        checks.push_back({iterations[k], residuals[k]});
+        checks.push_back({iterations[k], values[k]});
+}
+
+static void transfer(const Node& node, std::vector<TrueResidual>& checks) {
+    transferChecks(node, "residuals", checks);
+}
+
+static void transfer(const Node& node, std::vector<EstimatedError>& checks) {
+    transferChecks(node, "errors", checks);
 }
 
 static void transfer(const Node& node, StreamingReport& streaming) {
@@ -183,6 +193,9 @@ static void transfer(const Node& node, SolveRecord& record) {
     field(node, "true_residuals", record.trueResiduals);
     field(node, "residual", record.residual);
     field(node, "backward_error", record.backwardError);
+    field(node, "error_estimate", record.errorEstimate);
+    if (node.reading() || !record.heldBackBy.empty())
+        field(node, "held_back_by", record.heldBackBy);
     field(node, "restarts", record.restarts);
     field(node, "omega", record.omega);
     list(node, "notes", record.notes);
@@ -203,6 +216,8 @@ static void transferRun(const Node& node, Run& run, const Numbering& numbering) 
     transferName(node["method"], run.method, Method::parse);
     field(node, "device", run.device);
     field(node, "choice", run.choice);
+    field(node, "scaled_unasked", run.scaledUnasked);
+    field(node, "returns_start", run.returnsStart);
     field(node, "request", run.request);
     transferMachine(node["machine"], run.madeOn, run.device);
     transfer(node, static_cast<SolveRecord&>(run));

@@ -19,12 +19,13 @@ Outcome successOutcome(const Accuracy& accuracy, double tolerance, double error)
                             accuracy.residual, accuracy.noise(), ofError),
                 acceptIt};
     if (accuracy.residual > 4 * accuracy.noise())
-        return {Verdict::atPrecision,
-                fmt::format("The method's own rounding stops the residual at {:.2g}, with a backward error of {:.2g}.{}",
-                            accuracy.residual, accuracy.backwardError(), ofError),
-                fmt::format("Accept the result, or loosen the tolerance. Another method may come nearer to {:.1g}, "
-                            "the rounding in b - Ax.",
-                            accuracy.noise())};
+        return {
+            Verdict::atPrecision,
+            fmt::format("The method's own rounding stops the residual at {:.2g}, with a backward error of {:.2g}.{}",
+                        accuracy.residual, accuracy.backwardError(), ofError),
+            fmt::format("Accept the result, or loosen the tolerance. Another method may come nearer to {:.1g}, "
+                        "the rounding in b - Ax.",
+                        accuracy.noise())};
     return {Verdict::atPrecision,
             fmt::format("The residual stops at {:.2g} with a backward error of {:.2g}: as accurate as double "
                         "precision allows for this system.{}",

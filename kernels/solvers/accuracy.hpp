@@ -10,10 +10,10 @@ namespace residua {
 /// What an ErrorEstimator makes of an iterate. Errors and distances are relative, in the worst block of unknowns.
 struct ErrorEstimate {
     double error = HUGE_VAL;
-    double fromResidual = HUGE_VAL;  ///< the part of that estimate which does not depend on how x has moved
-    double backwardError = HUGE_VAL; ///< componentwise if the system is badly scaled
-    double residual = HUGE_VAL;      ///< relative to the load, with the rows weighted as in that backward error
-    double ofClusters = 0;           ///< the same for the worst of the clusters, each by itself
+    double fromResidual = HUGE_VAL;        ///< the part of that estimate which does not depend on how x has moved
+    double backwardError = HUGE_VAL;       ///< componentwise if the system is badly scaled
+    double residual = HUGE_VAL;            ///< relative to the load, with the rows weighted as in that backward error
+    double ofClusters = 0;                 ///< the same for the worst of the clusters, each by itself
     double sinceLast = 1, sincePinned = 1; ///< how far x has moved
 
     /// A huge x has a small backward error even where there is no solution.

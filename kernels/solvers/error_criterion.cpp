@@ -23,7 +23,8 @@ Ruling ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accuracy&
     if (error_ <= errorAim(settings_.tolerance) && accuracy.meets(settings_.tolerance))
         return {successOutcome(accuracy, settings_.tolerance, error_)};
     if (accuracy.backwardError() < roundingLevel &&
-        (estimate.backwardError < roundingLevel || std::max(error_, accuracy.residual) <= errorAim(settings_.tolerance)))
+        (estimate.backwardError < roundingLevel ||
+         std::max(error_, accuracy.residual) <= errorAim(settings_.tolerance)))
         return atFloor(iteration, accuracy);
 
     // A recurrence that has parted from the true residual moves x no more, and only a restart gets further.
@@ -90,13 +91,14 @@ Ruling ErrorCriterion::duringCorrection(std::int64_t iteration, Halt halt, const
 }
 
 Outcome ErrorCriterion::stall(const Accuracy& accuracy) const {
-    const std::string reason =
-        fmt::format("The residual is {:.2g}, but the estimated error stays at {:.1g}: some equations hold only to {:.1g} "
-                    "of their terms.",
-                    accuracy.residual, error_, accuracy.estimate.backwardError);
+    const std::string reason = fmt::format(
+        "The residual is {:.2g}, but the estimated error stays at {:.1g}: some equations hold only to {:.1g} "
+        "of their terms.",
+        accuracy.residual, error_, accuracy.estimate.backwardError);
     if (settings_.precision == Precision::float32)
         return {Verdict::stagnated, reason, "Use mixed or double precision, or loosen the tolerance."};
-    return {Verdict::stagnated, reason, "Try a preconditioner such as ilu or amg, scale the system, or use auto.", true};
+    return {Verdict::stagnated, reason, "Try a preconditioner such as ilu or amg, scale the system, or use auto.",
+            true};
 }
 
 } // namespace residua

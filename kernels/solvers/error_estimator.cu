@@ -1,5 +1,6 @@
 #include "kernels/solvers/error_estimator.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/sparse/product.cuh"
 
 #include <cfloat>
@@ -78,7 +79,8 @@ struct SharesOfRow {
             double drive = fabs(b[row]);
             for (Index k = outwards.start[row]; k < outwards.start[row + 1]; ++k)
                 drive += outwards.values[k] * (fabs(x[outwards.columns[k]]) + ofFloor * floors[outwards.columns[k]]);
-            kept[row] = {(x[row] < 0 ? -r[row] : r[row]) / magnitude, unitRoundoff * magnitudes[row] / magnitude, drive / magnitude};
+            kept[row] = {(x[row] < 0 ? -r[row] : r[row]) / magnitude, unitRoundoff * magnitudes[row] / magnitude,
+                         drive / magnitude};
         }
         return shares;
     }
@@ -93,6 +95,7 @@ std::vector<Member> membersOf(const Units& units) {
         members.push_back({unknown, unknown, units.factors.empty() ? 1 : units.factors[unknown], DBL_MAX});
     std::vector<double> weight(matrix.rows);
     for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
         double largest = 0;
         matrix.forEachInRow(row, [&](Index, double value) { largest = std::max(largest, std::abs(value)); });
         matrix.forEachInRow(row, [&](Index column, double value) {

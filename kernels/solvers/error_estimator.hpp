@@ -2,14 +2,15 @@
 
 #include "kernels/exec/sums.hpp"
 #include "kernels/solvers/accuracy.hpp"
-#include "kernels/sparse/unit_blocks.hpp"
 #include "kernels/sparse/operator.hpp"
+#include "kernels/sparse/unit_blocks.hpp"
 
 #include <deque>
 
 namespace residua {
 
-/// What an ErrorEstimator must know of a system that is badly scaled or falls into clusters, in the numbering of the matrix that the method sees.
+/// What an ErrorEstimator must know of a system that is badly scaled or falls into clusters, in the numbering of the
+/// matrix that the method sees.
 struct Units {
     UnitBlocks blocks;
     const Matrix* matrix = nullptr;

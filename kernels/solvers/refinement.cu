@@ -120,7 +120,8 @@ public:
         multiply(*a_, trial_.data(), KeepResidual{b_.data(), weights_.data(), r_.data()},
                  StoreAt<Sums<2>>{squares_.data()});
         if (withMagnitude)
-            multiply<true>(exec_, a_->view(), trial_.data(), MagnitudeSquare{b_.data(), weights_.data(), estimator_->magnitudes()},
+            multiply<true>(exec_, a_->view(), trial_.data(),
+                           MagnitudeSquare{b_.data(), weights_.data(), estimator_->magnitudes()},
                            StoreAt<Sums<2>>{squares_.data() + 1});
         const std::vector<Sums<2>> squares = squares_.download();
         return {std::sqrt(squares[0][0]), withMagnitude ? std::sqrt(squares[1][0]) : 0, std::sqrt(squares[0][1])};
@@ -245,7 +246,8 @@ private:
 } // namespace
 
 std::unique_ptr<Refinement> Refinement::make(const SetupContext& setup, Method method, std::span<const double> b,
-                                             std::span<const double> x, std::span<const double> weights, const Units* units) {
+                                             std::span<const double> x, std::span<const double> weights,
+                                             const Units* units) {
     if (setup.settings.precision == Precision::float64)
         return std::make_unique<RefinementIn<double>>(setup, method, b, x, weights, units);
     return std::make_unique<RefinementIn<float>>(setup, method, b, x, weights, units);

@@ -58,7 +58,8 @@ public:
         const bool searched = spread_ > evenSpread || !(system.stencil || given_->isDense());
         if (auto clusters = searched ? findClusters(scaled_.matrix(), treated_.symmetric()) : std::vector<Index>();
             spread_ > evenSpread || !clusters.empty()) {
-            units_ = {findUnitBlocks(*given_, system.rhs, symmetric), &scaled_.matrix(), treated_.unknownFactors(), std::move(clusters)};
+            units_ = {findUnitBlocks(*given_, system.rhs, symmetric), &scaled_.matrix(), treated_.unknownFactors(),
+                      std::move(clusters)};
             units_->blocks.blockOf = treated_.carryLabels(std::move(units_->blocks.blockOf));
         }
         placeOrStream(device, monitor);
@@ -153,7 +154,8 @@ private:
         record.cost = {};
         const SetupContext setup{at.exec, at.matrix, system_, treated_.symmetric(), settings_, at.progress.data(),
                                  record,  monitor,   streamTo};
-        at.refinement = Refinement::make(setup, method_, scaled_.rhs(), scaled_.start(), treated_.residualWeights(), units_ ? &*units_ : nullptr);
+        at.refinement = Refinement::make(setup, method_, scaled_.rhs(), scaled_.start(), treated_.residualWeights(),
+                                         units_ ? &*units_ : nullptr);
     }
 
     /// Whether the rows are scaled, so that the method's norm of a residual is not the user's.

@@ -1,7 +1,8 @@
 #include "kernels/sparse/unit_blocks.hpp"
 
-#include "kernels/sparse/disjoint_sets.hpp"
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/loops_host.hpp"
+#include "kernels/sparse/disjoint_sets.hpp"
 
 #include <cmath>
 #include <limits>
@@ -29,7 +30,8 @@ std::pair<std::vector<Index>, Index> numbered(DisjointSets sets) {
 template <class Body>
 auto chunksOfRows(const Matrix& matrix, Body body) {
     const std::int64_t each = matrix.isDense() ? 16 : host::chunkItems;
-    return host::Chunks{divideUp(matrix.rows, each), matrix.storedEntries(), [=, rows = matrix.rows](std::int64_t chunk) {
+    return host::Chunks{divideUp(matrix.rows, each), matrix.storedEntries(),
+                        [=, rows = matrix.rows](std::int64_t chunk) {
                             return body(static_cast<Index>(chunk * each),
                                         static_cast<Index>(std::min<std::int64_t>(rows, (chunk + 1) * each)));
                         }};
@@ -113,9 +115,11 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<doub
     std::vector<Coupling> couplings;
     const auto samePair = [](const Coupling& a, const Coupling& b) { return a.into == b.into && a.from == b.from; };
     for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
         const Matrix::Entry lead = leadOf(matrix, row, diagonal[row]);
         double own = 0;
-        matrix.forEachInRow(row, [&](Index column, double value) { own += blockOf[column] == blockOf[row] ? value : 0; });
+        matrix.forEachInRow(row,
+                            [&](Index column, double value) { own += blockOf[column] == blockOf[row] ? value : 0; });
         const double room = diagonal[row] > 0 ? std::abs(own) : lead.value;
         matrix.forEachInRow(row, [&](Index column, double value) {
             if (blockOf[lead.column] == blockOf[column])
@@ -175,8 +179,7 @@ double scaleSpread(const Matrix& matrix) {
         return found;
     };
     Extremes all;
-    host::reduceChunks(chunksOfRows(matrix, ofChunk),
-                       [&](const Extremes& total) { all = total; });
+    host::reduceChunks(chunksOfRows(matrix, ofChunk), [&](const Extremes& total) { all = total; });
     return all.leastDiagonal > 0 ? all.largest / all.leastDiagonal : std::numeric_limits<double>::infinity();
 }
 
@@ -248,7 +251,8 @@ std::vector<int> unitExponents(const Matrix& matrix) {
             changed = changed || step != 0;
         }
     std::vector<int> exponents(matrix.rows);
-    std::ranges::transform(graph.blockOf, exponents.begin(), [&](Index block) { return ofGroup[graph.groupOf[block]]; });
+    std::ranges::transform(graph.blockOf, exponents.begin(),
+                           [&](Index block) { return ofGroup[graph.groupOf[block]]; });
     return exponents;
 }
 

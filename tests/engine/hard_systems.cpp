@@ -19,7 +19,8 @@ std::vector<double> solveByEigen(const Matrix& a, const std::vector<double>& b, 
     Eigen::VectorXd largest = Eigen::VectorXd::Zero(a.rows);
     for (Index row = 0; row < a.rows; ++row) {
         a.forEachInRow(row, [&](Index, double value) { largest[row] = std::max(largest[row], std::abs(value)); });
-        a.forEachInRow(row, [&](Index column, double value) { entries.emplace_back(row, column, value / largest[row]); });
+        a.forEachInRow(row,
+                       [&](Index column, double value) { entries.emplace_back(row, column, value / largest[row]); });
     }
     if (pinsFirst)
         entries.emplace_back(0, 0, 1);
@@ -30,7 +31,8 @@ std::vector<double> solveByEigen(const Matrix& a, const std::vector<double>& b, 
     for (int solve = 0; solve < 6; ++solve) {
         for (Index row = 0; row < a.rows; ++row) {
             long double left = b[row];
-            a.forEachInRow(row, [&](Index column, double value) { left -= static_cast<long double>(value) * x[column]; });
+            a.forEachInRow(row,
+                           [&](Index column, double value) { left -= static_cast<long double>(value) * x[column]; });
             r[row] = static_cast<double>(left) / largest[row];
         }
         x += factors.solve(r);
@@ -41,15 +43,14 @@ std::vector<double> solveByEigen(const Matrix& a, const std::vector<double>& b, 
 HardSystem solved(std::string name, Matrix matrix, std::vector<double> rhs, bool floats = false) {
     std::vector<double> solution = solveByEigen(matrix, rhs, floats);
     const std::size_t n = rhs.size();
-    return {std::move(name),     std::move(matrix), std::move(rhs),           std::move(solution),
-            std::vector<int>(n), floats,            std::vector<double>(n, 1)};
+    return {std::move(name), std::move(matrix),        std::move(rhs), std::move(solution), std::vector<int>(n),
+            floats,          std::vector<double>(n, 1)};
 }
 
 void connect(Entries& entries, Index one, Index other, double conductance) {
-    entries.insert(entries.end(), {{one, one, conductance},
-                                   {other, other, conductance},
-                                   {one, other, -conductance},
-                                   {other, one, -conductance}});
+    entries.insert(
+        entries.end(),
+        {{one, one, conductance}, {other, other, conductance}, {one, other, -conductance}, {other, one, -conductance}});
 }
 
 /// Finite volumes on an insulated square. `conductivity` takes a cell's place in the unit square, and an axis.
@@ -138,8 +139,9 @@ HardSystem network(Index nodes) {
 }
 
 HardSystem beam() {
-    const auto problem = problemOn(boxMesh({CellType::tetra}, 4, 0.2),
-                                   setupOf({"fix left=0", "source 0,0,-1", "material 210e9,0.45"}, Physics::elasticity));
+    const auto problem =
+        problemOn(boxMesh({CellType::tetra}, 4, 0.2),
+                  setupOf({"fix left=0", "source 0,0,-1", "material 210e9,0.45"}, Physics::elasticity));
     return solved("beam", *problem->system->matrix, problem->system->rhs);
 }
 
@@ -172,7 +174,9 @@ double HardSystem::errorOf(std::vector<double> x) const {
 }
 
 HardSystem penaltySystem(Index side, double penalty, double inclusion) {
-    const auto conductivity = [&](double x, double y, int) { return std::hypot(x - 0.6, y - 0.5) < 0.2 ? inclusion : 1; };
+    const auto conductivity = [&](double x, double y, int) {
+        return std::hypot(x - 0.6, y - 0.5) < 0.2 ? inclusion : 1;
+    };
     return held(fmt::format("penalty {:g}, inclusion {:g}", penalty, inclusion), side, diffusion(side, conductivity),
                 penalty, 300);
 }
@@ -197,7 +201,8 @@ HardSystem stokesSystem(Index side, double viscosity, double width) {
     for (Index cell = 0; cell < cells; ++cell) {
         const Index i = cell % side, j = cell / side;
         const double walls = (i == 0 ? 1 : 0) + (j == 0 || j == side - 1 ? 2 : 0);
-        entries.insert(entries.end(), {{cell, cell, viscosity * walls}, {cells + cell, cells + cell, viscosity * walls}});
+        entries.insert(entries.end(),
+                       {{cell, cell, viscosity * walls}, {cells + cell, cells + cell, viscosity * walls}});
         divergence(cell, cell, -h);
         if (j + 1 < side)
             divergence(cell, cells + cell, -h);
@@ -208,8 +213,8 @@ HardSystem stokesSystem(Index side, double viscosity, double width) {
         rhs[cell] = i == 0 ? viscosity : 0;
         rhs[2 * cells + cell] = i == 0 ? -h : 0;
     }
-    HardSystem system =
-        solved(fmt::format("Stokes, viscosity {:g}", viscosity), Matrix::fromEntries(3 * cells, 3 * cells, entries), rhs);
+    HardSystem system = solved(fmt::format("Stokes, viscosity {:g}", viscosity),
+                               Matrix::fromEntries(3 * cells, 3 * cells, entries), rhs);
     std::fill(system.unitOf.begin() + 2 * cells, system.unitOf.end(), 1);
     return system;
 }

@@ -184,7 +184,8 @@ TEST_P(RightAnswer, AFailedRunReturnsItsStartAndKeepsItsLastFrame) {
 }
 
 TEST(RightDiagnosis, TheReferenceSolutionIsRightWhateverTheScale) {
-    for (const HardSystem& system : {penaltySystem(20, 1e30), stiffBoundarySystem(20, 1e12), stokesSystem(8, 1e6, 1e-2)})
+    for (const HardSystem& system :
+         {penaltySystem(20, 1e30), stiffBoundarySystem(20, 1e12), stokesSystem(8, 1e6, 1e-2)})
         EXPECT_LT(system.errorOf(solveForReference(*system.problem(), Monitor::none())), 1e-10) << system.name;
 }
 
@@ -192,7 +193,8 @@ TEST(RightDiagnosis, OnlyASingularMatrixIsCalledSingular) {
     for (std::uint64_t seed = 0; const HardSystem& kind : hardSystems()) {
         if (kind.name.find("inclusion 1e+13") != std::string::npos)
             continue;
-        for (const HardSystem& system : {kind, rescaled(kind, seed++), rescaled(kind, seed++), rescaled(kind, seed++)}) {
+        for (const HardSystem& system :
+             {kind, rescaled(kind, seed++), rescaled(kind, seed++), rescaled(kind, seed++)}) {
             const Spectrum spectrum = estimateSpectrum(*system.problem(), {}, Effort::quick, Monitor::none());
             EXPECT_EQ(std::isinf(spectrum.condition), system.floats) << system.name << ": " << spectrum.remark;
         }
@@ -214,7 +216,8 @@ TEST(RightDiagnosis, IdentityRowsBesidePascalsAreHealthyAndEveryRemedyIsRight) {
     EXPECT_TRUE(steel.problem()->findings.empty());
 
     int tried = 0;
-    for (const HardSystem& system : {penaltySystem(20, 1e30), penaltySystem(20, 1e20, 1e8), stokesSystem(8, 1e6, 1e-2)}) {
+    for (const HardSystem& system :
+         {penaltySystem(20, 1e30), penaltySystem(20, 1e20, 1e8), stokesSystem(8, 1e6, 1e-2)}) {
         const auto problem = system.problem();
         for (const Finding& finding : problem->findings)
             for (const RemedyRun& remedy : finding.runs) {

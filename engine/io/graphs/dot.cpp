@@ -121,8 +121,7 @@ public:
             failExpecting("\"digraph\" or \"graph\"");
         if (token_.kind == Token::Kind::name)
             name();
-        Subgraph root;
-        readBlock(root, 0);
+        readBlock(root_, 0);
         const bool hasMore = isAt("strict") || isAt("digraph") || isAt("graph");
         if (accept(";"); !hasMore && token_.kind != Token::Kind::end)
             failExpecting("the end of the file");
@@ -212,7 +211,7 @@ private:
                 readBlock(anonymous, depth + 1);
                 return {{begin, mentioned_.size()}};
             }
-            std::unique_ptr<Subgraph>& named = scope.children[name()];
+            std::unique_ptr<Subgraph>& named = (source_.sharesSubgraphNames ? root_ : scope).children[name()];
             if (!named)
                 named = std::make_unique<Subgraph>();
             readBlock(*named, depth + 1);
@@ -266,6 +265,7 @@ private:
     Token token_;
     GraphBuilder graph_;
     bool isDirected_ = true;
+    Subgraph root_;
     std::vector<Index> mentioned_; ///< every mention of a vertex, in order
 };
 

@@ -109,14 +109,15 @@ private:
         };
         // The narrowest first, since a wider type may just reach a later object.
         constexpr std::array<std::size_t, 4> widths{4, 8, 16, 32};
-        const auto* width = std::ranges::find_if(widths, fits);
+        const auto* width =
+            source_.prefersDoubles && fits(sizeof(double)) ? &widths[1] : std::ranges::find_if(widths, fits);
         if (width == widths.end())
             in_.fail(fmt::format("the header announces {}, but is followed by {}; the file may be cut short",
                                  counted(count, "value"), counted(std::ssize(in_.rest()), "byte")));
         if (*width > sizeof(double))
             source_.fail("by the file's length, the values are complex or of quadruple precision; Residua solves real "
                          "systems in double precision");
-        if (*width == sizeof(double) && areComplexSingles(in_, count))
+        if (*width == sizeof(double) && !source_.prefersDoubles && areComplexSingles(in_, count))
             source_.fail(
                 "by their bits, the values are complex, in single precision; Residua solves real systems only");
         // Any width fits no values.

@@ -303,7 +303,8 @@ private:
     std::optional<AbaqusElement> elementOf(const AbaqusCard& card) {
         const std::string type = lowercase(card.requireParameter("type"));
         // This is a tetrahedron of fluid in CalculiX, and a wall of a cavity in Abaqus.
-        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_)) {
+        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_) ||
+            (source_.leavesOut != nullptr && source_.leavesOut(type))) {
             skippedTypes_.insert(validUtf8(card.parameter("type")));
             return std::nullopt;
         }

@@ -2,6 +2,8 @@
 
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
+#include "engine/io/matrices/petsc.hpp"
+#include "engine/io/meshes/abaqus_elements.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
@@ -62,14 +64,25 @@ std::string asciiOf(std::string text) {
     return text;
 }
 
+/// 0.1.0 passed over the Abaqus elements that it did not know.
+bool wasLeftOut(std::string_view type) {
+    constexpr std::string_view newerFamilies[] = {"f3d", "fc3d", "qec3d", "dccax", "emc2d", "cohax", "warp2d"};
+    return !abaqusElement(type) ||
+           std::ranges::any_of(newerFamilies, [&](std::string_view family) { return type.starts_with(family); });
+}
+
 } // namespace
 
 Reading readAsSaved(std::int64_t /*revision*/, const Source& source, Reader read) {
     if (readsTables(read))
         return readTable(source, read);
     Source earlier = source;
-    earlier.keepsSpelling = earlier.includesFromIncluder = true;
-    return {read(earlier)};
+    earlier.keepsSpelling = earlier.includesFromIncluder = earlier.sharesSubgraphNames = earlier.prefersDoubles = true;
+    earlier.options.keepsCellsApart = true;
+    earlier.leavesOut = wasLeftOut;
+    Input input = (read == readPetsc ? readPetscGeneral : read)(earlier);
+    input.mayMisfit = true;
+    return {std::move(input)};
 }
 
 /// 0.1.0 called the Nth member of a ZIP archive "file.N" if its name had an accent, or replaced the accent.

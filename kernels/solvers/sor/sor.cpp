@@ -5,6 +5,8 @@
 #include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/lanczos.hpp"
 
+#include "kernels/sparse/unit_blocks.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -46,11 +48,10 @@ std::optional<Matrix> symmetrised(const Matrix& matrix) {
     return result;
 }
 
-/// The rate at which Jacobi's method damps its smoothest error.
-double estimateJacobiRadius(DeviceMatrix& matrix) {
+double leastEigenvalueOfJacobi(DeviceMatrix& matrix, bool smoothStart) {
     constexpr int mostSteps = 3000;
     const Buffer<double> diagonal = matrix.diagonal();
-    Lanczos lanczos(*matrix.product<double>(), diagonal, true);
+    Lanczos lanczos(*matrix.product<double>(), diagonal, smoothStart);
     double least = lanczos.advance(8).least;
     // An eigenvalue that is too high gives an ω that is too low, which costs far more than the opposite.
     for (int steps = 8; !lanczos.exact() && steps < mostSteps; steps += steps / 2) {
@@ -58,7 +59,15 @@ double estimateJacobiRadius(DeviceMatrix& matrix) {
         if (least < 1e-12 || before - least < 0.01 * least)
             break;
     }
-    return 1 - least;
+    return least;
+}
+
+/// The rate at which Jacobi's method damps its smoothest error. A smooth start finds that soonest, unless it lies
+/// almost wholly in some heavy rows.
+double estimateJacobiRadius(DeviceMatrix& matrix) {
+    const double least = leastEigenvalueOfJacobi(matrix, true);
+    return 1 -
+           (scaleSpread(matrix.host()) > evenSpread ? std::min(least, leastEigenvalueOfJacobi(matrix, false)) : least);
 }
 
 double chooseOmega(SetupContext& setup) {
