@@ -4,6 +4,7 @@
 #include "engine/study/study_file.hpp"
 #include "tests/engine/io/loading.hpp"
 
+#include <cmath>
 #include <fstream>
 
 namespace residua::test {
@@ -81,6 +82,23 @@ TEST_F(Migration, OtherFormatsKeepTheirSpellingsAndIncludes) {
     const Study deck = open("includes");
     EXPECT_EQ(deck.problem->mesh->nodes(), 9);
     EXPECT_EQ(deck.origin->inputFiles.size(), 5U);
+}
+
+TEST_F(Migration, MeshesMatricesAndGraphsStayAsTheyWereRead) {
+    EXPECT_EQ(open("scope").problem->input->graph->adjacency.targets.size(), 3U);
+    EXPECT_FALSE(open("sbaij").problem->facts.symmetric);
+    EXPECT_EQ(open("unknown_element").problem->mesh->cells.size(), 4);
+    EXPECT_EQ(open("shuffled_mesh").problem->findings.at(0).code, "mesh-mismatch");
+    if (hasVtkReaders()) {
+        EXPECT_TRUE(open("cellwise_points").problem->system->rhs.empty());
+    }
+}
+
+TEST_F(Migration, AVerdictStaysAsItWasSaved) {
+    const Study study = open("penalty");
+    EXPECT_EQ(study.runs.at(0)->outcome.verdict, Verdict::converged);
+    EXPECT_EQ(study.runs.at(0)->iterations, 1);
+    EXPECT_TRUE(std::isnan(study.runs.at(0)->errorEstimate));
 }
 
 TEST_F(Migration, NewStudiesAreReadByTodaysRules) {

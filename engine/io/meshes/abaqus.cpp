@@ -194,6 +194,7 @@ public:
     Input read(const Source& source) {
         const AbaqusDeck deck(source);
         hasFluidCavity_ = std::ranges::count(deck.cards(), "fluidproperty", &AbaqusCard::keyword) > 0;
+        leavesOut_ = source.leavesOut;
         readModel(deck.cards());
         const auto addGroups = [&](const Catalogue& catalogue, std::vector<Index> MeshBuilder::Group::* list) {
             for (const auto& [key, set] : catalogue.sets)
@@ -303,8 +304,7 @@ private:
     std::optional<AbaqusElement> elementOf(const AbaqusCard& card) {
         const std::string type = lowercase(card.requireParameter("type"));
         // This is a tetrahedron of fluid in CalculiX, and a wall of a cavity in Abaqus.
-        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_) ||
-            (source_.leavesOut != nullptr && source_.leavesOut(type))) {
+        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_) || (leavesOut_ && leavesOut_(type))) {
             skippedTypes_.insert(validUtf8(card.parameter("type")));
             return std::nullopt;
         }
@@ -441,6 +441,7 @@ private:
     Catalogue nodes_, elements_;
     std::vector<Index> shells_; ///< ascending
     bool hasSurfaces_ = false, hasFluidCavity_ = false;
+    decltype(Source::leavesOut) leavesOut_ = nullptr;
     std::set<std::string> skippedTypes_, skippedSurfaces_;
     std::int64_t unknownMembers_ = 0, redefinitions_ = 0;
 };
