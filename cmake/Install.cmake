@@ -6,7 +6,7 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 
 install(DIRECTORY ${resources}/lessons ${resources}/samples DESTINATION share/residua)
 install(FILES LICENSE DESTINATION share/licenses/residua)
-install(FILES README.md LICENSE DESTINATION share/doc/residua)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/residua)
 install(DIRECTORY docs DESTINATION share/doc/residua)
 
 if(RESIDUA_GUI)
