@@ -72,7 +72,9 @@ void writeSelectedSolution(const Study& study, std::ostream& out) {
     const auto frame = shownFrame(study);
     if (!frame || frame->solution.empty())
         throw NothingToExport(fmt::format("run {} has no solution", study.view.selection.run + 1));
-    writeVector(*study.problem, frame->solution, out);
+    const auto& selection = study.view.selection;
+    writeVector(*study.problem,
+                selection.iteration ? frame->solution : resultOf(*study.problem, *study.runs[selection.run]), out);
 }
 
 std::vector<std::string> systemFiles(const std::string& path) {

@@ -116,7 +116,7 @@ void FileMenu::askWhatWasMeant(const LoadRequest& request, const std::exception_
         std::rethrow_exception(failure);
     } catch (const AmbiguousInput& doubt) {
         if (isAboutInput(doubt, request))
-            askForMember(parentWidget(), source, doubt, request.options, retryWith);
+            askForChoice(parentWidget(), source, doubt, request.options, retryWith);
         else
             workspace_.showFailure(failure);
     } catch (const UnclearText& unclear) {

@@ -96,18 +96,19 @@ void askForBuiltin(QWidget* window, const TakeAnswer& open) {
     QObject::connect(dialog, &QDialog::accepted, window, [open, name] { open(name->text().trimmed().toStdString()); });
 }
 
-void askForMember(QWidget* window, const std::string& source, const AmbiguousInput& doubt, LoadOptions options,
+void askForChoice(QWidget* window, const std::string& source, const AmbiguousInput& doubt, LoadOptions options,
                   const TakeOptions& open) {
-    QStringList members;
+    QStringList titles;
     for (const AmbiguousInput::Choice& choice : doubt.choices())
-        members << toQt(choice.member) + "  –  " + toQt(choice.format);
-    QListWidget* list = makeList("Files", members);
+        titles << (choice.isMember ? toQt(choice.as) + "  –  " : "") + toQt(choice.title);
+    QListWidget* list = makeList("Choices", titles);
     list->setCurrentRow(0);
-    const QString question = QFileInfo(toQt(source)).fileName() + " holds more than one problem. Which do you want?";
+    const QString question = QFileInfo(toQt(source)).fileName() + " " + toQt(doubt.cause()) + ". Which do you want?";
     const QDialog* dialog = askToOpen(window, "Open", {makeLabel(question, "heading"), list});
     QObject::connect(dialog, &QDialog::accepted, window,
                      [open, list, chosen = std::move(options), choices = doubt.choices()]() mutable {
-                         chosen.member = choices[list->currentRow()].member;
+                         const AmbiguousInput::Choice& choice = choices[list->currentRow()];
+                         (choice.isMember ? chosen.member : chosen.as) = choice.as;
                          open(chosen);
                      });
 }

@@ -18,7 +18,7 @@ using TakeOptions = std::function<void(const LoadOptions&)>;
 
 void askForInputFile(QWidget* window, const TakeAnswer& open);
 void askForBuiltin(QWidget* window, const TakeAnswer& open);
-void askForMember(QWidget* window, const std::string& source, const AmbiguousInput& doubt, LoadOptions options,
+void askForChoice(QWidget* window, const std::string& source, const AmbiguousInput& doubt, LoadOptions options,
                   const TakeOptions& open);
 
 /// Shows a dialog that holds these widgets over Cancel and Open, whose object name is "open".

@@ -6,27 +6,31 @@
 
 namespace residua {
 
-/// An archive holds several problems, and the LoadOptions do not say which to read.
+/// A file can be read in a few ways, and the LoadOptions do not say which.
 class AmbiguousInput : public InputError {
 public:
     struct Choice {
-        std::string member; ///< the value for LoadOptions::member
-        std::string format; ///< such as "Matrix Market"
+        std::string as;       ///< the value for --as
+        std::string title;    ///< such as "Matrix Market"
+        bool isMember = true; ///< of an archive; else a format
     };
 
-    AmbiguousInput(const std::string& file, std::vector<Choice> choices)
-        : InputError(file, describe(choices)), choices_(std::move(choices)) {}
+    /// `cause` follows "this file", as in "holds more than one problem".
+    AmbiguousInput(const std::string& file, std::string cause, std::vector<Choice> choices)
+        : InputError(file, describe(cause, choices)), cause_(std::move(cause)), choices_(std::move(choices)) {}
 
+    const std::string& cause() const { return cause_; }
     const std::vector<Choice>& choices() const { return choices_; }
 
 private:
-    static std::string describe(const std::vector<Choice>& choices) {
-        std::string text = "this archive holds more than one problem; choose one:";
+    static std::string describe(const std::string& cause, const std::vector<Choice>& choices) {
+        std::string text = "this file " + cause + "; choose one:";
         for (const Choice& choice : choices)
-            text += "\n  --as " + choice.member + "\t" + choice.format;
+            text += "\n  --as " + choice.as + "\t" + choice.title;
         return text;
     }
 
+    std::string cause_;
     std::vector<Choice> choices_;
 };
 

@@ -1,6 +1,7 @@
 // The studies in tests/data/studies/v1-readings were saved by release 0.1.0, of inputs that it misread or that are now
 // refused. They stay as they are. The expected contents are what that release printed and exported.
 
+#include "engine/io/formats.hpp"
 #include "engine/study/study_file.hpp"
 #include "tests/engine/io/loading.hpp"
 

@@ -74,7 +74,7 @@ const Member& chooseMember(const Source& source, const std::vector<Member>& memb
         const FormatInfo* format = formatOf(member);
         choices.push_back({member->name, std::string(format != nullptr ? format->title : "text")});
     }
-    throw AmbiguousInput(source.name, std::move(choices));
+    throw AmbiguousInput(source.name, "holds more than one problem", std::move(choices));
 }
 
 const Member* findRhs(const std::vector<Member>& members, const Member& matrix) {

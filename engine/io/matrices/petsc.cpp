@@ -49,14 +49,6 @@ bool isUpperTriangle(const Entries& entries, std::int64_t rows, std::int64_t col
            std::ranges::none_of(entries, isBelow) && std::ranges::any_of(entries, isAbove);
 }
 
-std::vector<std::string> previewOf(const Entries& entries) {
-    constexpr std::size_t mostLines = 8;
-    std::vector<std::string> lines;
-    for (const Matrix::Entry& entry : std::span(entries).first(std::min(entries.size(), mostLines)))
-        lines.push_back(fmt::format("row {}, column {}: {}", entry.row + 1, entry.column + 1, entry.value));
-    return lines;
-}
-
 class PetscReader {
 public:
     /// `symmetry` settles what an upper triangle stands for.
@@ -177,10 +169,9 @@ private:
         if (symmetry_ == Symmetry::general || !isUpperTriangle(entries, rows, cols))
             return sparseInput(source_, rows, cols, entries);
         if (!symmetry_)
-            throw AmbiguousInput(source_.name,
-                                 {{"petsc-symmetric", "A symmetric matrix, saved as its upper triangle (SBAIJ)"},
-                                  {"petsc-general", "A triangular matrix, with nothing below its diagonal"}},
-                                 previewOf(entries));
+            throw AmbiguousInput(source_.name, "holds only an upper triangle",
+                                 {{"petsc-symmetric", "A symmetric matrix, saved as its upper triangle (SBAIJ)", false},
+                                  {"petsc-general", "A triangular matrix, with nothing below its diagonal", false}});
         // The blocks on the diagonal are stored whole.
         std::erase_if(entries, [](const Matrix::Entry& entry) { return entry.row > entry.column; });
         return sparseInput(source_, rows, cols, entries, Symmetry::symmetric);
