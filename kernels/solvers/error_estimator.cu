@@ -195,7 +195,7 @@ double ErrorEstimator::largestClusterResidual() const {
     // A wrong level leaves a residual of one sign, which may lie below each row's rounding and still show in the sum.
     // All of the surroundings in series hold the level about as firmly as they do a single row.
     struct Totals {
-        double largestResidual = 0, largestDrive = 0, residual = 0;
+        double largestResidual = 0, largestDrive = 0, residual = 0, roundingSquares = 0;
     };
     std::vector<Totals> clusters(std::ranges::max(clusterAt_) + 1);
     const std::vector<RowShares> rows = rowShares_.download();
@@ -204,12 +204,13 @@ double ErrorEstimator::largestClusterResidual() const {
             Totals& totals = clusters[clusterAt_[k]];
             totals.largestResidual = std::max(totals.largestResidual, std::abs(rows[k].residual) + rows[k].rounding);
             totals.largestDrive = std::max(totals.largestDrive, rows[k].drive);
+            totals.roundingSquares += rows[k].rounding * rows[k].rounding;
             totals.residual += negativeAt_[k] ? -rows[k].residual : rows[k].residual;
         }
     double largest = 0;
     for (const Totals& of : clusters)
-        if (of.largestDrive > 0)
-            largest = std::max(largest, std::max(of.largestResidual, std::abs(of.residual) / 2) / of.largestDrive);
+        if (const double net = std::max(std::abs(of.residual), std::sqrt(of.roundingSquares)); of.largestDrive > 0)
+            largest = std::max(largest, std::max(of.largestResidual, net / 2) / of.largestDrive);
     return largest;
 }
 

@@ -52,16 +52,25 @@ std::vector<double> diagonalMagnitudes(const Matrix& matrix) {
     return diagonal;
 }
 
-/// Joins the unknowns i and j for which binds(i, j, |a[i][j]|, |a[j][i]|), and numbers the sets.
+/// Joins the unknowns i and j for which binds(i, j, |a[i][j]|, |a[j][i]|), either way round, and numbers the sets.
+/// A few pairs from each row join most of them, and only the rest need all theirs (Sutton, Ben-Nun and Barak, 2018).
 template <class Binds>
 std::pair<std::vector<Index>, Index> joinPairs(const Matrix& matrix, bool symmetric, const Binds& binds) {
     DisjointSets sets(matrix.rows);
-    forEachRow(matrix, [&](Index row) {
-        matrix.forEachInRow(row, [&](Index column, double value) {
-            if (column < row && !sets.areJoined(row, column) &&
-                binds(row, column, std::abs(value), std::abs(symmetric ? value : matrix.at(column, row))))
+    const auto joinRow = [&](Index row, Index most) {
+        for (std::int64_t begin = matrix.rowBegin(row), k = begin; k < matrix.rowBegin(row + 1) && most > 0; ++k) {
+            const Index column = matrix.isDense() ? static_cast<Index>(k - begin) : matrix.columns[k];
+            const double entry = std::abs(matrix.values[k]);
+            if (column != row && binds(row, column, entry, symmetric ? entry : std::abs(matrix.at(column, row)))) {
                 sets.join(row, column);
-        });
+                --most;
+            }
+        }
+    };
+    forEachRow(matrix, [&](Index row) { joinRow(row, 2); });
+    forEachRow(matrix, [&](Index row) {
+        if (!sets.areJoined(row, matrix.rows / 2))
+            joinRow(row, matrix.cols);
     });
     return numbered(std::move(sets));
 }
@@ -137,6 +146,34 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<doub
     return couplings;
 }
 
+/// Of magnitudes.
+struct Range {
+    double least = std::numeric_limits<double>::infinity(), largest = 0;
+    Range& operator+=(const Range& other) {
+        least = std::min(least, other.least);
+        largest = std::max(largest, other.largest);
+        return *this;
+    }
+};
+
+Range rangeOfEntries(const Matrix& matrix, Index first, Index end) {
+    double least = std::numeric_limits<double>::infinity(), largest = 0;
+    const std::int64_t last = matrix.rowBegin(end);
+#pragma omp simd reduction(min : least) reduction(max : largest)
+    for (std::int64_t k = matrix.rowBegin(first); k < last; ++k) {
+        least = std::min(least, std::abs(matrix.values[k]));
+        largest = std::max(largest, std::abs(matrix.values[k]));
+    }
+    return {least, largest};
+}
+
+template <class Body>
+Range rangeOverRows(const Matrix& matrix, const Body& ofRows) {
+    Range all;
+    host::reduceChunks(chunksOfRows(matrix, ofRows), [&](const Range& total) { all = total; });
+    return all;
+}
+
 /// The blocks of a matrix, how they are coupled, and their groups.
 struct BlockGraph {
     BlockGraph(const Matrix& matrix, bool symmetric) : diagonal(diagonalMagnitudes(matrix)) {
@@ -159,28 +196,13 @@ struct BlockGraph {
 } // namespace
 
 double scaleSpread(const Matrix& matrix) {
-    struct Extremes {
-        double largest = 0, leastDiagonal = std::numeric_limits<double>::infinity();
-        Extremes& operator+=(const Extremes& other) {
-            largest = std::max(largest, other.largest);
-            leastDiagonal = std::min(leastDiagonal, other.leastDiagonal);
-            return *this;
-        }
-    };
-    const auto ofChunk = [&](Index first, Index end) {
-        Extremes found;
+    const auto [leastDiagonal, largest] = rangeOverRows(matrix, [&](Index first, Index end) {
+        Range found{.largest = rangeOfEntries(matrix, first, end).largest};
         for (Index row = first; row < end; ++row)
-            found.leastDiagonal = std::min(found.leastDiagonal, std::abs(matrix.at(row, row)));
-        double largest = 0;
-#pragma omp simd reduction(max : largest)
-        for (std::int64_t k = matrix.rowBegin(first); k < matrix.rowBegin(end); ++k)
-            largest = std::max(largest, std::abs(matrix.values[k]));
-        found.largest = largest;
+            found.least = std::min(found.least, std::abs(matrix.at(row, row)));
         return found;
-    };
-    Extremes all;
-    host::reduceChunks(chunksOfRows(matrix, ofChunk), [&](const Extremes& total) { all = total; });
-    return all.leastDiagonal > 0 ? all.largest / all.leastDiagonal : std::numeric_limits<double>::infinity();
+    });
+    return leastDiagonal > 0 ? largest / leastDiagonal : std::numeric_limits<double>::infinity();
 }
 
 UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, bool symmetric) {
@@ -201,6 +223,10 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
 }
 
 std::vector<Index> findClusters(const Matrix& matrix, bool symmetric) {
+    const Range entries =
+        rangeOverRows(matrix, [&](Index first, Index end) { return rangeOfEntries(matrix, first, end); });
+    if (entries.least > std::sqrt(weak) * entries.largest)
+        return {};
     const std::vector<double> diagonal = diagonalMagnitudes(matrix);
     auto [clusterOf, sets] = joinPairs(matrix, symmetric, [&](Index i, Index j, double entry, double mirror) {
         return diagonal[i] > 0 && diagonal[j] > 0 && entry / diagonal[i] * (mirror / diagonal[j]) > weak;

@@ -30,7 +30,7 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
 constexpr Index noCluster = -1;
 /// Numbers the clusters of unknowns that are coupled far more weakly to the rest than to each other, as a stiff region
 /// is, by a measure that no scaling changes: a[i][j] a[j][i] / (a[i][i] a[j][j]). An unknown on its own has noCluster.
-/// Empty unless there are several.
+/// Empty unless there are several, and some entry is weak.
 std::vector<Index> findClusters(const Matrix& matrix, bool symmetric);
 
 /// For each unknown of a nonsymmetric matrix, the binary exponent of its unit: with the columns multiplied by these,
