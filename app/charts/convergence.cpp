@@ -119,7 +119,7 @@ void addTrueResiduals(Plot& plot, const Run& run, int colour) {
 void addEstimatedError(Plot& plot, const Run& run, int colour, const QString& owner) {
     Plot::Curve curve{{}, "estimated error" + owner, colour, Qt::DotLine};
     for (const EstimatedError& estimate : run.heldBackBy)
-        curve.points.emplace_back(estimate.iteration, std::min(estimate.error, 1.0));
+        curve.points.emplace_back(estimate.iteration, estimate.error);
     plot.curves.push_back(std::move(curve));
 }
 

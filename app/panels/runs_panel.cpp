@@ -50,7 +50,7 @@ QStringList cellsOf(const Run& run, bool paused) {
 
 QString outlookOf(const Run& run) {
     if (!run.heldBackBy.empty())
-        return "The residual will do, but the error is still estimated at " +
+        return "The residual is small enough, but the error is still estimated at " +
                numberText(run.heldBackBy.back().error, 1) + ".";
     const auto remainder = remainderOf(run);
     if (!remainder)
@@ -99,8 +99,6 @@ QString detailsOf(const Run& run, const Spectra& spectra) {
         facts << countText(run.restarts, "restart", "restarts");
     if (std::isfinite(run.backwardError))
         facts << "backward error " + numberText(run.backwardError, 2);
-    if (std::isfinite(run.errorEstimate))
-        facts << "estimated error " + numberText(run.errorEstimate, 1);
     for (QString& fact : facts)
         fact.replace(' ', QChar::Nbsp);
     return (lines << facts.join(" · ")).join('\n');

@@ -92,7 +92,7 @@ std::string streamingOf(const StreamingReport& report) {
 std::string heldBackText(const Run& run) {
     const EstimatedError& first = run.heldBackBy.front();
     return fmt::format(
-        "The residual would have done at iteration {}, but the error was estimated at {:.1g}, so the run "
+        "The residual was small enough at iteration {}, but the error was estimated at {:.1g}, so the run "
         "went on.",
         formatCount(first.iteration), first.error);
 }

@@ -257,7 +257,7 @@ private:
             waypoint_ = 0;
             accuracy.estimate.error = byError->error();
             if (goesOn || !record.heldBackBy.empty())
-                record.heldBackBy.push_back({record.iterations, byError->error()});
+                record.heldBackBy.push_back({record.iterations, std::min(byError->error(), 1.0)});
         }
         if (!goesOn) {
             end(std::move(ruling.outcome), accuracy);
