@@ -26,12 +26,14 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/lessons ${PROJECT_BINARY_DIR}/s
 
 # VTK's readers run in a program of their own, which must be installed beside residua.
 if(RESIDUA_GUI)
+  find_package(HDF5 REQUIRED COMPONENTS C HL)
   find_package(netCDF REQUIRED)
   find_package(VTK REQUIRED COMPONENTS IOExodus IOLegacy IOXML)
   residua_sources(reader_sources vtk_reader)
   add_executable(residua-vtk-reader ${reader_sources})
   target_include_directories(residua-vtk-reader PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(residua-vtk-reader PRIVATE -O1)
-  target_link_libraries(residua-vtk-reader PRIVATE netCDF::netcdf VTK::IOExodus VTK::IOLegacy VTK::IOXML)
+  target_link_libraries(residua-vtk-reader
+    PRIVATE hdf5::hdf5 hdf5::hdf5_hl netCDF::netcdf VTK::IOExodus VTK::IOLegacy VTK::IOXML)
   add_dependencies(residua_engine residua-vtk-reader)
 endif()

@@ -20,9 +20,13 @@ OutsideFile::OutsideFile(const std::string& file, std::int64_t line, std::string
                              path)),
       path_(std::move(path)) {}
 
-void checkNamedFile(const Source& source, const char* where, const std::string& path) {
+bool Source::allowsOutsideFiles() const {
     const FileSupply* supply = FileSupply::current();
-    if (source.options.allowsOutsideFiles || (supply != nullptr && supply->allowsOutsideFiles()))
+    return options.allowsOutsideFiles || (supply != nullptr && supply->allowsOutsideFiles());
+}
+
+void checkNamedFile(const Source& source, const char* where, const std::string& path) {
+    if (source.allowsOutsideFiles())
         return;
     std::error_code unresolved, folderUnresolved;
     const fs::path target = fs::weakly_canonical(fs::absolute(path), unresolved);

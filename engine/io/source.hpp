@@ -20,10 +20,13 @@ struct Source {
     bool includesFromIncluder = false; ///< a nested include is looked for beside its includer first
     bool sharesSubgraphNames = false;  ///< a DOT subgraph's name holds throughout the file
     bool prefersDoubles = false;       ///< PETSc's values are doubles whenever the file's length allows it
+    bool readsExodusByVtk = false;     ///< which takes the wrong nodes for some types of element
     bool (*leavesOut)(std::string_view type) = nullptr; ///< Abaqus elements, by their type in lower case
 
     /// A file that was unpacked or converted from this one.
     Source derived(std::string itsName, const Bytes& content) const;
+    /// Whether the user lets it name files outside its folder; see outside_files.hpp.
+    bool allowsOutsideFiles() const;
 
     /// Throws an InputError.
     [[noreturn]] void fail(const std::string& cause) const;

@@ -39,7 +39,7 @@ struct Block {
 
 class ExodusReader {
 public:
-    explicit ExodusReader(const std::string& path) : file_(path), spaceDim_(file_.length("num_dim")) {}
+    explicit ExodusReader(const NetcdfFile& file) : file_(file), spaceDim_(file_.length("num_dim")) {}
 
     void convert() {
         writeNodes();
@@ -188,15 +188,15 @@ private:
         writeMembers(nodes);
     }
 
-    NetcdfFile file_;
+    const NetcdfFile& file_;
     std::size_t spaceDim_;
     std::vector<Block> blocks_; ///< those with elements, in the file's order
 };
 
 } // namespace
 
-void convertExodus(const std::string& path) {
-    ExodusReader(path).convert();
+void convertExodus(const NetcdfFile& file) {
+    ExodusReader(file).convert();
 }
 
 } // namespace residua::vtk

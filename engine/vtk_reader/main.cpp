@@ -1,5 +1,7 @@
-// residua-vtk-reader vtk|vtu|exodus FILE MEMORY: reads a mesh with VTK or netCDF on the engine's behalf.
+// residua-vtk-reader vtk|vtu|exodus|exodus-linked|exodus-by-vtk FILE MEMORY: reads a mesh with VTK or netCDF on the
+// engine's behalf. Only in the mode exodus-linked may an Exodus file keep data in other files.
 
+#include "engine/vtk_reader/netcdf_file.hpp"
 #include "engine/vtk_reader/records.hpp"
 
 #include <vtkCellData.h>
@@ -16,6 +18,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 
 namespace residua::vtk {
 namespace {
@@ -68,6 +71,12 @@ void convertDataSet(const char* path, rlim_t memory) {
     }
 }
 
+void convertLinkedExodus(const std::filesystem::path& path) {
+    // HDF5 looks for the other files from the present folder.
+    std::filesystem::current_path(std::filesystem::absolute(path).parent_path());
+    convertExodus(NetcdfFile(path.filename(), true));
+}
+
 } // namespace
 } // namespace residua::vtk
 
@@ -86,7 +95,11 @@ int main(int argc, char** argv) {
 
     const std::string format = argv[1];
     if (format == "exodus")
-        convertExodus(argv[2]);
+        convertExodus(NetcdfFile(argv[2], false));
+    else if (format == "exodus-linked")
+        convertLinkedExodus(argv[2]);
+    else if (format == "exodus-by-vtk")
+        convertExodusByVtk(NetcdfFile(argv[2], false), argv[2]);
     else if (format == "vtu")
         convertDataSet<vtkXMLGenericDataObjectReader>(argv[2], memory);
     else

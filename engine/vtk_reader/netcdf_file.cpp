@@ -1,5 +1,6 @@
 #include "engine/vtk_reader/netcdf_file.hpp"
 
+#include "engine/vtk_reader/hdf5_links.hpp"
 #include "engine/vtk_reader/records.hpp"
 
 #include <netcdf.h>
@@ -23,12 +24,14 @@ std::string unpadded(std::string_view text) {
 
 } // namespace
 
-NetcdfFile::NetcdfFile(const std::string& path) {
+NetcdfFile::NetcdfFile(const std::string& path, bool readsOtherFiles) {
     // On disk, netCDF reads zeros past the end of a file. In memory it reports the overrun.
     const int descriptor = open(path.c_str(), O_RDONLY);
     const auto size = static_cast<std::size_t>(lseek(descriptor, 0, SEEK_END));
     void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     close(descriptor);
+    if (bytes != MAP_FAILED && !readsOtherFiles && !isClassicNetcdf({static_cast<char*>(bytes), size}))
+        requireSelfContained({static_cast<char*>(bytes), size});
     if (bytes == MAP_FAILED || nc_open_mem("mesh", NC_NOWRITE, size, bytes, &file_) != NC_NOERR)
         fail("this is not an Exodus file, or it is cut short");
     requireComplete();

@@ -8,7 +8,8 @@ namespace residua::vtk {
 /// A netCDF file, classic or HDF5, that is known to hold all that its header announces. A fault ends the program.
 class NetcdfFile {
 public:
-    explicit NetcdfFile(const std::string& path);
+    /// An HDF5 file that keeps data in other files is a fault unless `readsOtherFiles`.
+    NetcdfFile(const std::string& path, bool readsOtherFiles);
 
     /// Zero if the file has no such dimension.
     std::size_t length(const std::string& dimension) const;

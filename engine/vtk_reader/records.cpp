@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <optional>
 
 namespace residua::vtk {
 namespace {
@@ -38,6 +37,13 @@ void putNodes(std::span<const vtkIdType> nodes) {
     for (const vtkIdType node : nodes)
         put(node);
 }
+
+[[noreturn]] void leave() {
+    std::fflush(output());
+    std::_Exit(EXIT_SUCCESS);
+}
+
+} // namespace
 
 std::optional<CellType> firstOrderOf(int type) {
     switch (type) {
@@ -90,23 +96,21 @@ std::optional<CellType> firstOrderOf(int type) {
     }
 }
 
-/// Valid until the next call.
 std::span<vtkIdType> pointsOf(vtkDataSet& data, std::int64_t cell) {
     static const vtkNew<vtkIdList> list;
     data.GetCellPoints(cell, list);
     return {list->begin(), list->end()};
 }
 
-[[noreturn]] void leave() {
-    std::fflush(output());
-    std::_Exit(EXIT_SUCCESS);
-}
-
-} // namespace
-
 void fail(const std::string& cause) {
     put(Record::failure);
     putText(cause);
+    leave();
+}
+
+void failForOtherFile(const std::string& name) {
+    put(Record::otherFile);
+    putText(name);
     leave();
 }
 

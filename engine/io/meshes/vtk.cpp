@@ -154,6 +154,10 @@ Input meshOfRecords(const Source& source, std::string_view title, const Bytes& r
             break;
         case vtk::Record::failure:
             source.failQuoting(text());
+        case vtk::Record::otherFile:
+            source.fail(fmt::format("it takes data from the file {:?}, which neither a study nor an archive can hold; "
+                                    "save the mesh as one file, or give --allow-outside-files and save no study",
+                                    text()));
         case vtk::Record::done: {
             Input input = mesh.finish(source);
             if (joinsPieces)
@@ -248,7 +252,7 @@ Input readLegacyVtk(const Source& source) {
     std::string mended(source.bytes);
     for (std::size_t at = mended.find(unknown); at != none; at = mended.find(unknown, at))
         mended.replace(at, known.size(), known);
-    return readThroughVtk({source.name, mended, source.monitor}, "vtk", "VTK");
+    return readThroughVtk(source.derived(source.name, Bytes(std::move(mended))), "vtk", "VTK");
 }
 
 bool isXmlVtk(std::string_view bytes) {
@@ -266,11 +270,14 @@ Input readXmlVtk(const Source& source) {
 }
 
 bool isExodus(std::string_view bytes) {
-    return bytes.starts_with("CDF\x01") || bytes.starts_with("CDF\x02") || bytes.starts_with("CDF\x05");
+    return vtk::isClassicNetcdf(bytes);
 }
 
 Input readExodus(const Source& source) {
-    return readThroughVtk(source, "exodus", "Exodus");
+    if (source.readsExodusByVtk)
+        return readThroughVtk(source, "exodus-by-vtk", "Exodus");
+    return readThroughVtk(source, source.isOnDisk && source.allowsOutsideFiles() ? "exodus-linked" : "exodus",
+                          "Exodus");
 }
 
 } // namespace residua

@@ -78,7 +78,7 @@ Reading readAsSaved(std::int64_t /*revision*/, const Source& source, Reader read
         return readTable(source, read);
     Source earlier = source;
     earlier.keepsSpelling = earlier.includesFromIncluder = earlier.sharesSubgraphNames = earlier.prefersDoubles = true;
-    earlier.options.keepsCellsApart = true;
+    earlier.readsExodusByVtk = earlier.options.keepsCellsApart = true;
     earlier.leavesOut = wasLeftOut;
     Input input = (read == readPetsc ? readPetscGeneral : read)(earlier);
     input.mayMisfit = true;
