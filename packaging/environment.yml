@@ -32,5 +32,6 @@ dependencies:
   - utfcpp
   - pugixml
   - libnetcdf
+  - hdf5
   - muparser
   - gtest

@@ -43,7 +43,7 @@ Rows licences(const Machine& machine) {
               {"GPL 2.0 or later", "FFmpeg, which runs as a program of its own"},
               {"LGPL 3.0", QString("Qt ") + qVersion()},
               {"MPL 2.0", "Eigen"},
-              {"BSD 3-clause", "VTK " VTK_VERSION ", netCDF, CLI11"},
+              {"BSD 3-clause", "VTK " VTK_VERSION ", netCDF, HDF5, CLI11"},
               {"BSD 2-clause", "libarchive, muparser"},
               {"MIT", "{fmt}, JSON for Modern C++, fast_float, pugixml"},
               {"Boost 1.0", "Boost, UTF8-CPP"},

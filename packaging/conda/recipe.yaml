@@ -25,6 +25,7 @@ requirements:
     - libgcc
     - libgomp
     - libnetcdf
+    - hdf5
     - libstdcxx
     - muparser
     - pugixml
