@@ -9,22 +9,26 @@ namespace {
 
 constexpr double roundingLevel = 1e-14;
 
+/// A method that works on the scaled system has a floor of its own, a little above that of the user's residual.
 bool residualWillDo(const Accuracy& accuracy, double tolerance) {
-    return accuracy.meets(tolerance) || accuracy.backwardError() < roundingLevel;
+    return accuracy.meets(tolerance) || accuracy.backwardError() < 100 * roundingLevel;
 }
 
 } // namespace
+
+bool isRightEnough(const Accuracy& accuracy, double tolerance) {
+    return residualWillDo(accuracy, tolerance) &&
+           std::max(accuracy.estimate.error, accuracy.residual) <= errorLimit(tolerance);
+}
 
 Ruling ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
     if (correctionLength_ > 0)
         return duringCorrection(iteration, halt, accuracy);
     const ErrorEstimate& estimate = accuracy.estimate;
     error_ = estimate.error;
-    if (error_ <= errorAim(settings_.tolerance) && accuracy.meets(settings_.tolerance))
+    if (error_ <= errorAim(settings_.tolerance) && isRightEnough(accuracy, settings_.tolerance))
         return {successOutcome(accuracy, settings_.tolerance, error_)};
-    if (accuracy.backwardError() < roundingLevel &&
-        (estimate.backwardError < roundingLevel ||
-         std::max(error_, accuracy.residual) <= errorAim(settings_.tolerance)))
+    if (accuracy.atPrecision() && estimate.backwardError < roundingLevel)
         return atFloor(iteration, accuracy);
 
     // A recurrence that has parted from the true residual moves x no more, and only a restart gets further.
@@ -44,9 +48,12 @@ Ruling ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accuracy&
     }
     constexpr int mostFruitless = 3;
     const std::int64_t wait = std::max(nearFloor ? 32 : patience_, iteration / (nearFloor ? 4 : 2));
-    if (fruitlessRestarts_ > mostFruitless || iteration - bestAt_ > wait)
+    if (fruitlessRestarts_ > mostFruitless || iteration - bestAt_ > wait) {
+        if (isRightEnough(accuracy, settings_.tolerance))
+            return {successOutcome(accuracy, settings_.tolerance, error_)};
         return nearFloor && residualWillDo(accuracy, settings_.tolerance) ? atFloor(iteration, accuracy)
                                                                           : Ruling{stall(accuracy)};
+    }
     if (due) {
         nextCheck_ = iteration + std::max<std::int64_t>(4, iteration / 8 / 2 * 2);
         atLastCheck_ = backward;

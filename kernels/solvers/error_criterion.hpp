@@ -13,6 +13,9 @@ struct Ruling {
     bool pin = false; ///< x is to be pinned in the ErrorEstimator
 };
 
+/// Whether a run that can get no further may succeed: its error is small, and its residual near the rounding.
+bool isRightEnough(const Accuracy& accuracy, double tolerance);
+
 /// Has the last word on a run whose residual is as small as it need be, or as rounding lets it be. The run succeeds
 /// once its estimated error is small too, and goes on until then. The method's own norm has lost sight of what is left,
 /// so the run is checked by its count of iterations.

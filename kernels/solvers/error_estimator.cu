@@ -39,7 +39,7 @@ struct SketchAll {
 struct SketchPiece {
     const Index* start;
     const Member* members;
-    const double *x, *magnitudes;
+    const double *x, *magnitudes, *ofFloors;
     Sketch* sums;
 
     RESIDUA_HD void operator()(Index piece) const {
@@ -47,7 +47,8 @@ struct SketchPiece {
         for (Index k = start[piece]; k < start[piece + 1]; ++k) {
             const Member& member = members[k];
             sum += sketchOf(member.position, member.factor * x[member.position]);
-            sum.of[logReaches] += log(fmax(member.factor * magnitudes[member.row] / member.entry, DBL_MIN));
+            sum.of[logReaches] +=
+                log(fmax(member.factor * (magnitudes[member.row] + ofFloors[member.row]) / member.entry, DBL_MIN));
         }
         sums[piece] = sum;
     }
@@ -67,10 +68,12 @@ struct SpreadFloor {
 
 struct SharesOfRow {
     const double *x, *b, *r, *magnitudes, *floors;
+    double* keptOfFloors;
     CsrView outwards;
     RowShares* kept; ///< null if there are no clusters
 
     RESIDUA_HD Shares operator()(Index row, double ofFloors) const {
+        keptOfFloors[row] = ofFloors;
         const double magnitude = fmax(magnitudes[row] + ofFloors, DBL_MIN);
         const Shares shares{{fabs(r[row]) / magnitude}, {fabs(b[row]) / magnitude}};
         if (kept != nullptr) {
@@ -152,6 +155,7 @@ void ErrorEstimator::placeBlocks(const Units& units, const std::vector<Index>& p
     pieceSums_ = Buffer<Sketch>(exec, blockOfPiece_.size());
     pieceFloors_ = Buffer<double>(exec, blockOfPiece_.size());
     floors_ = Buffer<double>(exec, placed);
+    ofFloors_ = Buffer<double>::zeros(exec, placed);
     magnitudes_ = Buffer<double>(exec, placed);
     totalShares_ = Buffer<Shares>(exec, 1);
 }
@@ -183,9 +187,10 @@ Shares ErrorEstimator::largestShares(const double* x, const double* b, const dou
     forEach(exec, static_cast<Index>(floors.size()),
             SpreadFloor{pieceStart_.data(), members_.data(), pieceFloors_.data(), floors_.data()},
             a_.rows() / std::ssize(floors));
-    multiply<true>(exec, a_.view(), floors_.data(),
-                   SharesOfRow{x, b, r, magnitudes_.data(), floors_.data(), outwards_.view(), rowShares_.data()},
-                   StoreAt<Shares>{totalShares_.data()});
+    multiply<true>(
+        exec, a_.view(), floors_.data(),
+        SharesOfRow{x, b, r, magnitudes_.data(), floors_.data(), ofFloors_.data(), outwards_.view(), rowShares_.data()},
+        StoreAt<Shares>{totalShares_.data()});
     return totalShares_.read();
 }
 
@@ -221,8 +226,10 @@ std::vector<Sketch> ErrorEstimator::sketch(const double* x) const {
         return total_.download();
     }
     const auto pieces = static_cast<Index>(blockOfPiece_.size());
-    forEach(exec, pieces, SketchPiece{pieceStart_.data(), members_.data(), x, magnitudes_.data(), pieceSums_.data()},
-            4 * std::int64_t{a_.rows()} / pieces);
+    forEach(
+        exec, pieces,
+        SketchPiece{pieceStart_.data(), members_.data(), x, magnitudes_.data(), ofFloors_.data(), pieceSums_.data()},
+        4 * std::int64_t{a_.rows()} / pieces);
     std::vector<Sketch> blocks(blocks_.size());
     for (std::size_t piece = 0; const Sketch& sum : pieceSums_.download())
         blocks[blockOfPiece_[piece++]] += sum;
@@ -231,21 +238,33 @@ std::vector<Sketch> ErrorEstimator::sketch(const double* x) const {
 
 ErrorEstimator::Scales ErrorEstimator::scalesOf(const std::vector<Sketch>& sketches) const {
     // A block whose solution is zero has no relative error. It is judged against a share of the largest block in its
-    // unit, or of its reach; failing both, against less than any choice of units could leave it.
-    constexpr double ofGroup = 1e-2, ofReach = 1e-4, ofAll = 1e-45;
-    std::vector<double> own, largestInGroup(driven_.size());
+    // unit; or of its reach, if it is lost in the rounding of its rows; or else against less than any choice of units
+    // could leave it. Multipliers are one to a block, so each may fall short of its reach as far as a hundredth of
+    // what the others do.
+    constexpr double ofOthers = 1e-2, lostBelow = 1e-10, ofReach = 1e-4, ofAll = 1e-45;
+    std::vector<double> own, reach, largestInGroup(driven_.size());
+    double multipliers = 0, logShares = 0;
     for (std::size_t k = 0; k < blocks_.size(); ++k) {
-        own.push_back(std::sqrt(sketches[k][squares] / blocks_[k].size));
-        largestInGroup[blocks_[k].group] = std::max(largestInGroup[blocks_[k].group], own.back());
+        const UnitBlocks::Block& block = blocks_[k];
+        own.push_back(std::sqrt(sketches[k][squares] / block.size));
+        reach.push_back(isEven() ? 0 : std::exp(sketches[k][logReaches] / block.size));
+        largestInGroup[block.group] = std::max(largestInGroup[block.group], own[k]);
+        if (block.isMultiplier) {
+            multipliers += 1;
+            logShares += std::log(std::max(own[k] / reach[k], lostBelow));
+        }
     }
     const double largest = std::ranges::max(largestInGroup);
+    const double ofMultiplier = multipliers > 0 ? std::min(ofReach, ofOthers * std::exp(logShares / multipliers)) : 0;
     Scales scales;
     for (std::size_t k = 0; k < blocks_.size(); ++k) {
         const UnitBlocks::Block& block = blocks_[k];
         const double group = driven_[block.group] ? std::max(largestInGroup[block.group], ofAll * largest) : largest;
-        const double negligible = isEven() ? 0 : ofReach * std::exp(sketches[k][logReaches] / block.size);
-        scales.size.push_back(std::max({own[k], ofGroup * group, negligible, DBL_MIN}));
-        scales.floor.push_back(ofGroup * std::max({own[k], group, negligible}));
+        const double negligible = reach[k] * (own[k] < lostBelow * reach[k] ? ofReach
+                                              : block.isMultiplier          ? ofMultiplier
+                                                                            : 0);
+        scales.size.push_back(std::max({own[k], ofOthers * group, negligible, DBL_MIN}));
+        scales.floor.push_back(ofOthers * std::max({own[k], group, negligible}));
     }
     return scales;
 }

@@ -98,6 +98,8 @@ private:
     Buffer<Index> pieceStart_;
     Buffer<Sketch> pieceSums_;
     Buffer<double> pieceFloors_, floors_, magnitudes_;
+    /// |A| times the floors of the last estimate. It gives a size to rows in which everything is zero.
+    Buffer<double> ofFloors_;
     Buffer<Sketch> total_;
     Buffer<Shares> totalShares_;
 

@@ -88,7 +88,8 @@ Ruling Referee::heedResidual(std::span<const double> history, Halt halt, double 
         if (ruling.outcome.verdict == Verdict::running && iteration >= 2 * secondChanceAt_)
             ruling = heedTrend(history, accuracy, ruling.restart);
     }
-    if (ruling.outcome.verdict == Verdict::stagnated && accuracy.atPrecision())
+    if (ruling.outcome.verdict == Verdict::stagnated &&
+        (accuracy.atPrecision() || isRightEnough(accuracy, settings_.tolerance)))
         return {{Verdict::atPrecision}};
     if (ruling.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
         return {limit(history, accuracy)};

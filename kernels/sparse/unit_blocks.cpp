@@ -46,22 +46,45 @@ void forEachRow(const Matrix& matrix, const Body& body) {
     host::reduceChunks(chunksOfRows(matrix, ofChunk), NoFinish{});
 }
 
-std::vector<double> diagonalMagnitudes(const Matrix& matrix) {
+std::vector<double> diagonalOf(const Matrix& matrix) {
     std::vector<double> diagonal(matrix.rows);
-    forEachRow(matrix, [&](Index row) { diagonal[row] = std::abs(matrix.at(row, row)); });
+    forEachRow(matrix, [&](Index row) { diagonal[row] = matrix.at(row, row); });
     return diagonal;
 }
 
-/// Joins the unknowns i and j for which binds(i, j, |a[i][j]|, |a[j][i]|), either way round, and numbers the sets.
+/// The four entries in the rows and columns of two unknowns, the first one's row first.
+struct Pair {
+    double own, entry, mirror, other;
+
+    double strength() const { return std::abs(entry / own); }
+    Pair reversed() const { return {other, mirror, entry, own}; }
+    /// How tightly they are coupled, in any units.
+    double product() const { return entry / own * (mirror / other); }
+    bool isLikeMirror() const {
+        return std::abs(mirror) < alike * std::abs(entry) && std::abs(entry) < alike * std::abs(mirror);
+    }
+    /// As between a velocity and a pressure, which are of two kinds however alike their entries are. A flow makes the
+    /// product negative too, but not the entries exact opposites.
+    bool isConstraint() const {
+        return own == 0 || other == 0 ||
+               (product() < 0 && ((own < 0) != (other < 0) || std::abs(entry + mirror) < 1e-6 * std::abs(entry)));
+    }
+};
+
+/// Joins the unknowns whose Pair binds, which it must either way round, and numbers the sets.
 /// A few pairs from each row join most of them, and only the rest need all theirs (Sutton, Ben-Nun and Barak, 2018).
 template <class Binds>
-std::pair<std::vector<Index>, Index> joinPairs(const Matrix& matrix, bool symmetric, const Binds& binds) {
+std::pair<std::vector<Index>, Index> joinPairs(const Matrix& matrix, const std::vector<double>& diagonal,
+                                               bool symmetric, const Binds& binds) {
     DisjointSets sets(matrix.rows);
     const auto joinRow = [&](Index row, Index most) {
         for (std::int64_t begin = matrix.rowBegin(row), k = begin; k < matrix.rowBegin(row + 1) && most > 0; ++k) {
             const Index column = matrix.isDense() ? static_cast<Index>(k - begin) : matrix.columns[k];
-            const double entry = std::abs(matrix.values[k]);
-            if (column != row && binds(row, column, entry, symmetric ? entry : std::abs(matrix.at(column, row)))) {
+            if (column == row || diagonal[row] == 0)
+                continue;
+            const double entry = matrix.values[k];
+            const Pair pair{diagonal[row], entry, symmetric ? entry : matrix.at(column, row), diagonal[column]};
+            if (!pair.isConstraint() && binds(pair)) {
                 sets.join(row, column);
                 --most;
             }
@@ -75,15 +98,13 @@ std::pair<std::vector<Index>, Index> joinPairs(const Matrix& matrix, bool symmet
     return numbered(std::move(sets));
 }
 
-std::pair<std::vector<Index>, Index> joinAlike(const Matrix& matrix, const std::vector<double>& diagonal,
-                                               bool symmetric) {
+bool areAlike(Pair pair) {
     // An entry far below the diagonal may be the rounding of a zero, and tells nothing.
-    const auto suits = [&](Index row, double entry, double otherDiagonal) {
-        return entry > diagonal[row] / (alike * alike) && std::max(entry, otherDiagonal) < alike * diagonal[row];
+    const auto suits = [](Pair side) {
+        return side.strength() > 1 / (alike * alike) && side.strength() < alike &&
+               std::abs(side.other) < alike * std::abs(side.own);
     };
-    return joinPairs(matrix, symmetric, [&](Index i, Index j, double entry, double mirror) {
-        return suits(i, entry, diagonal[j]) && suits(j, mirror, diagonal[i]);
-    });
+    return suits(pair) && suits(pair.reversed());
 }
 
 /// How strongly one block's unknowns enter the rows of another, over those rows' leading entries.
@@ -95,7 +116,7 @@ struct Coupling {
 
 /// A row's diagonal entry, or else its largest.
 Matrix::Entry leadOf(const Matrix& matrix, Index row, double diagonal) {
-    Matrix::Entry lead{row, row, diagonal};
+    Matrix::Entry lead{row, row, std::abs(diagonal)};
     if (diagonal == 0)
         matrix.forEachInRow(row, [&](Index column, double value) {
             if (std::abs(value) > lead.value)
@@ -104,23 +125,46 @@ Matrix::Entry leadOf(const Matrix& matrix, Index row, double diagonal) {
     return lead;
 }
 
-/// Whether an entry weighs in its row as one for an unknown of the row's own unit would. `room` is what the row's own
-/// block leaves of its leading entry: an unknown of the same unit makes up for that, and no more.
-bool looksLikeSameUnit(const Matrix& matrix, const std::vector<double>& diagonal, Matrix::Entry entry, double lead,
-                       double room) {
-    const double size = std::abs(entry.value);
-    if (size < lead / alike || size > std::min(4 * lead, alike * room))
+/// For each row, the sum of its entries' magnitudes over its diagonal's; 2 where the diagonal just balances the rest.
+std::vector<double> rowWeights(const Matrix& matrix, const std::vector<double>& diagonal) {
+    std::vector<double> weights(matrix.rows);
+    forEachRow(matrix, [&](Index row) {
+        matrix.forEachInRow(row, [&](Index, double value) { weights[row] += std::abs(value); });
+        weights[row] /= std::abs(diagonal[row]);
+    });
+    return weights;
+}
+
+/// What surrounds a Pair.
+struct Surroundings {
+    double ofOwnBlock;          ///< the sum of the first row's entries within its block
+    double weight, otherWeight; ///< from rowWeights()
+    bool isEven;                ///< the whole matrix is well scaled
+};
+
+/// Whether an entry weighs in its row as one for an unknown of the row's own unit would.
+bool looksLikeSameUnit(Pair pair, Surroundings around) {
+    constexpr double faint = weak / 100, dominant = 1.5;
+    const double strength = pair.strength(), back = pair.reversed().strength();
+    // Through rows with a dominant diagonal a solution dies away, and their couplings may be far weaker; so may
+    // those of a matrix that is well scaled as it stands.
+    const bool diesAway = around.weight < dominant && (around.otherWeight < dominant || pair.product() > faint);
+    if (pair.isLikeMirror() && (around.isEven || diesAway) && strength > faint && back < 4)
+        return true;
+    // Elsewhere an unknown of the same unit makes up for what the row's own block leaves of the diagonal, and no more.
+    if (strength < 1 / alike || strength > std::min(4.0, alike * std::abs(around.ofOwnBlock / pair.own)))
         return false;
-    // A change of unit can make a jump of a coefficient look so too, but then the entry is unlike its mirror, or
-    // the row has no neighbour of its own kind.
-    const double mirror = std::abs(matrix.at(entry.column, entry.row));
-    const bool jumps = mirror > 0 && diagonal[entry.row] > 0 && mirror < weak * diagonal[entry.column];
-    return !jumps || (mirror < alike * size && size < alike * mirror && room != lead);
+    // A change of unit can make a jump of a coefficient look so too, but then the entry is unlike its mirror, or the
+    // row has no neighbour of its own kind.
+    const bool jumps = pair.mirror != 0 && back < weak;
+    return !jumps || (pair.isLikeMirror() && around.ofOwnBlock != pair.own);
 }
 
 /// The strongest for each pair of blocks.
 std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<double>& diagonal,
                                     const std::vector<Index>& blockOf) {
+    const bool isEven = scaleSpread(matrix) <= evenSpread;
+    const std::vector<double> weights = rowWeights(matrix, diagonal);
     std::vector<Coupling> couplings;
     const auto samePair = [](const Coupling& a, const Coupling& b) { return a.into == b.into && a.from == b.from; };
     for (Index row = 0; row < matrix.rows; ++row) {
@@ -129,12 +173,16 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<doub
         double own = 0;
         matrix.forEachInRow(row,
                             [&](Index column, double value) { own += blockOf[column] == blockOf[row] ? value : 0; });
-        const double room = diagonal[row] > 0 ? std::abs(own) : lead.value;
         matrix.forEachInRow(row, [&](Index column, double value) {
             if (blockOf[lead.column] == blockOf[column])
                 return;
-            const Coupling found{blockOf[lead.column], blockOf[column], std::abs(value) / lead.value,
-                                 looksLikeSameUnit(matrix, diagonal, {row, column, value}, lead.value, room)};
+            Coupling found{blockOf[lead.column], blockOf[column], std::abs(value) / lead.value, false};
+            if (diagonal[row] == 0) // what one constraint adds up has one unit
+                found.sameUnit = diagonal[lead.column] != 0 && diagonal[column] != 0 && found.strength > 1 / alike;
+            else if (diagonal[column] != 0)
+                if (const Pair pair{diagonal[row], value, matrix.at(column, row), diagonal[column]};
+                    !pair.isConstraint())
+                    found.sameUnit = looksLikeSameUnit(pair, {own, weights[row], weights[column], isEven});
             if (couplings.empty() || !samePair(couplings.back(), found))
                 couplings.push_back(found);
             else if (found.strength > couplings.back().strength)
@@ -146,39 +194,11 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<doub
     return couplings;
 }
 
-/// Of magnitudes.
-struct Range {
-    double least = std::numeric_limits<double>::infinity(), largest = 0;
-    Range& operator+=(const Range& other) {
-        least = std::min(least, other.least);
-        largest = std::max(largest, other.largest);
-        return *this;
-    }
-};
-
-Range rangeOfEntries(const Matrix& matrix, Index first, Index end) {
-    double least = std::numeric_limits<double>::infinity(), largest = 0;
-    const std::int64_t last = matrix.rowBegin(end);
-#pragma omp simd reduction(min : least) reduction(max : largest)
-    for (std::int64_t k = matrix.rowBegin(first); k < last; ++k) {
-        least = std::min(least, std::abs(matrix.values[k]));
-        largest = std::max(largest, std::abs(matrix.values[k]));
-    }
-    return {least, largest};
-}
-
-template <class Body>
-Range rangeOverRows(const Matrix& matrix, const Body& ofRows) {
-    Range all;
-    host::reduceChunks(chunksOfRows(matrix, ofRows), [&](const Range& total) { all = total; });
-    return all;
-}
-
 /// The blocks of a matrix, how they are coupled, and their groups.
 struct BlockGraph {
-    BlockGraph(const Matrix& matrix, bool symmetric) : diagonal(diagonalMagnitudes(matrix)) {
+    BlockGraph(const Matrix& matrix, bool symmetric) : diagonal(diagonalOf(matrix)) {
         Index blocks = 0;
-        std::tie(blockOf, blocks) = joinAlike(matrix, diagonal, symmetric);
+        std::tie(blockOf, blocks) = joinPairs(matrix, diagonal, symmetric, areAlike);
         couplings = findCouplings(matrix, diagonal, blockOf);
         DisjointSets sameUnit(blocks);
         for (const Coupling& coupling : couplings)
@@ -187,7 +207,7 @@ struct BlockGraph {
         std::tie(groupOf, groups) = numbered(std::move(sameUnit));
     }
 
-    std::vector<double> diagonal; ///< its magnitudes
+    std::vector<double> diagonal;
     std::vector<Index> blockOf, groupOf;
     std::vector<Coupling> couplings;
     Index groups = 0;
@@ -196,13 +216,28 @@ struct BlockGraph {
 } // namespace
 
 double scaleSpread(const Matrix& matrix) {
-    const auto [leastDiagonal, largest] = rangeOverRows(matrix, [&](Index first, Index end) {
-        Range found{.largest = rangeOfEntries(matrix, first, end).largest};
+    struct Extremes {
+        double largest = 0, leastDiagonal = std::numeric_limits<double>::infinity();
+        Extremes& operator+=(const Extremes& other) {
+            largest = std::max(largest, other.largest);
+            leastDiagonal = std::min(leastDiagonal, other.leastDiagonal);
+            return *this;
+        }
+    };
+    const auto ofRows = [&](Index first, Index end) {
+        double largest = 0;
+        const std::int64_t last = matrix.rowBegin(end);
+#pragma omp simd reduction(max : largest)
+        for (std::int64_t k = matrix.rowBegin(first); k < last; ++k)
+            largest = std::max(largest, std::abs(matrix.values[k]));
+        Extremes found{largest};
         for (Index row = first; row < end; ++row)
-            found.least = std::min(found.least, std::abs(matrix.at(row, row)));
+            found.leastDiagonal = std::min(found.leastDiagonal, std::abs(matrix.at(row, row)));
         return found;
-    });
-    return leastDiagonal > 0 ? largest / leastDiagonal : std::numeric_limits<double>::infinity();
+    };
+    Extremes all;
+    host::reduceChunks(chunksOfRows(matrix, ofRows), [&](const Extremes& total) { all = total; });
+    return all.leastDiagonal > 0 ? all.largest / all.leastDiagonal : std::numeric_limits<double>::infinity();
 }
 
 UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, bool symmetric) {
@@ -216,6 +251,7 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
     for (Index row = 0; row < matrix.rows; ++row) {
         UnitBlocks::Block& block = found.blocks[found.blockOf[row]];
         ++block.size;
+        block.isMultiplier = diagonal[row] == 0;
         if (rhs[row] != 0 || diagonal[row] == 0)
             found.driven[block.group] = true;
     }
@@ -223,22 +259,22 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
 }
 
 std::vector<Index> findClusters(const Matrix& matrix, bool symmetric) {
-    const Range entries =
-        rangeOverRows(matrix, [&](Index first, Index end) { return rangeOfEntries(matrix, first, end); });
-    if (entries.least > std::sqrt(weak) * entries.largest)
-        return {};
-    const std::vector<double> diagonal = diagonalMagnitudes(matrix);
-    auto [clusterOf, sets] = joinPairs(matrix, symmetric, [&](Index i, Index j, double entry, double mirror) {
-        return diagonal[i] > 0 && diagonal[j] > 0 && entry / diagonal[i] * (mirror / diagonal[j]) > weak;
-    });
+    const std::vector<double> diagonal = diagonalOf(matrix);
+    auto [clusterOf, sets] =
+        joinPairs(matrix, diagonal, symmetric, [](Pair pair) { return std::abs(pair.product()) > weak; });
     std::vector<Index> numberOf(sets);
     for (const Index set : clusterOf)
         ++numberOf[set];
-    Index clusters = 0;
-    for (Index& size : numberOf)
-        size = size > 1 ? clusters++ : noCluster;
-    if (clusters < 2)
+    if (std::ranges::count_if(numberOf, [](Index size) { return size > 1; }) < 2)
         return {};
+    // One whose diagonal dominates in every row holds itself.
+    std::vector<bool> mayFloat(sets);
+    for (Index row = 0; const double weight : rowWeights(matrix, diagonal))
+        if (const Index set = clusterOf[row++]; numberOf[set] > 1 && weight > 1.99)
+            mayFloat[set] = true;
+    Index clusters = 0;
+    for (Index set = 0; set < sets; ++set)
+        numberOf[set] = mayFloat[set] ? clusters++ : noCluster;
     for (Index& set : clusterOf)
         set = numberOf[set];
     return std::move(clusterOf);

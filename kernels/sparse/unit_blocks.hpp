@@ -17,6 +17,7 @@ struct UnitBlocks {
         Index size = 0;
         /// Blocks that enter each other's equations as their own unknowns do share a unit, and a group.
         Index group = 0;
+        bool isMultiplier = false; ///< its diagonal is zero
     };
 
     std::vector<Index> blockOf; ///< for each unknown
@@ -29,8 +30,9 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
 
 constexpr Index noCluster = -1;
 /// Numbers the clusters of unknowns that are coupled far more weakly to the rest than to each other, as a stiff region
-/// is, by a measure that no scaling changes: a[i][j] a[j][i] / (a[i][i] a[j][j]). An unknown on its own has noCluster.
-/// Empty unless there are several, and some entry is weak.
+/// is, by a measure that no scaling changes: a[i][j] a[j][i] / (a[i][i] a[j][j]). An unknown on its own has noCluster,
+/// and so has a cluster with a dominant diagonal.
+/// Empty unless there are several.
 std::vector<Index> findClusters(const Matrix& matrix, bool symmetric);
 
 /// For each unknown of a nonsymmetric matrix, the binary exponent of its unit: with the columns multiplied by these,

@@ -145,6 +145,38 @@ HardSystem beam() {
     return solved("beam", *problem->system->matrix, problem->system->rhs);
 }
 
+/// Two fields whose matrices are alike and whose values are not; the second may feel the first.
+HardSystem twoFields(Index side, double coupling) {
+    const Index n = side * side;
+    Entries entries = uniformDiffusion(side);
+    for (const Matrix::Entry& entry : uniformDiffusion(side))
+        entries.push_back({n + entry.row, n + entry.column, entry.value});
+    std::vector<double> rhs(2 * static_cast<std::size_t>(n), 0);
+    for (Index cell = 0; cell < n; ++cell) {
+        entries.insert(entries.end(),
+                       {{cell, cell, 1}, {n + cell, n + cell, cell < side ? 2.0 : 0}, {n + cell, cell, coupling}});
+        rhs[cell] = 300 + hashToUnit(cell);
+    }
+    rhs.back() = 1e-6;
+    HardSystem system =
+        solved(fmt::format("two fields, coupled by {:g}", coupling), Matrix::fromEntries(2 * n, 2 * n, entries), rhs);
+    std::fill(system.unitOf.begin() + n, system.unitOf.end(), 1);
+    return system;
+}
+
+/// A grid of resistors with a supply at two corners, whose currents are unknowns too, and a tiny load.
+HardSystem circuit(Index side) {
+    const Index n = side * side;
+    Entries entries = diffusion(side, [](double, double, int) { return 10; });
+    std::vector<double> rhs(n + 2, 12);
+    std::fill_n(rhs.begin(), n, 0);
+    rhs[n / 2] = -1e-4;
+    entries.insert(entries.end(), {{0, n, 1}, {n, 0, 1}, {n - 1, n + 1, 1}, {n + 1, n - 1, 1}});
+    HardSystem system = solved("circuit", Matrix::fromEntries(n + 2, n + 2, entries), rhs);
+    system.unitOf[n] = system.unitOf[n + 1] = 1;
+    return system;
+}
+
 } // namespace
 
 std::shared_ptr<const Problem> HardSystem::problem() const {
@@ -238,7 +270,10 @@ std::vector<HardSystem> hardSystems() {
             thinPlate(side),
             vortex(side),
             wave(side),
-            network(200)};
+            network(200),
+            twoFields(10, 0),
+            twoFields(10, 1e-11),
+            circuit(side)};
 }
 
 HardSystem rescaled(HardSystem system, std::uint64_t seed) {

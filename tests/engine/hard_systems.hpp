@@ -25,7 +25,8 @@ HardSystem penaltySystem(Index side, double penalty, double inclusion = 1);
 HardSystem stiffBoundarySystem(Index side, double contrast);
 /// Flow through a channel, on a staggered grid.
 HardSystem stokesSystem(Index side, double viscosity, double width);
-/// Those, and flat cells, layered rock, an insulated plate, a beam, a thin plate, a vortex, a wave and a network.
+/// Those, and flat cells, layered rock, an insulated plate, a beam, a thin plate, a vortex, a wave, a network,
+/// two fields of unlike sizes and a circuit.
 std::vector<HardSystem> hardSystems();
 
 /// With three blocks of rows, of columns or of both in other units, up to 10¹⁵ times larger or smaller.

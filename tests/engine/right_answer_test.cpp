@@ -132,6 +132,26 @@ TEST_P(RightAnswer, ALargePenaltyProblemIsSolved) {
         EXPECT_TRUE(solves(system, *problem, method)) << method;
 }
 
+TEST_P(RightAnswer, ASolutionThatDiesAwayIsNotChasedToItsLastDigit) {
+    // A ladder of resistors and capacitors over five decades, loaded at one node.
+    constexpr Index n = 1000;
+    std::vector<Matrix::Entry> entries;
+    for (Index node = 0; node < n; ++node) {
+        entries.push_back({node, node, std::pow(10, 5 * hashToUnit(node) - 3)});
+        if (const double link = std::pow(10, -4 * hashToUnit(n + node)); node > 0)
+            entries.insert(
+                entries.end(),
+                {{node, node, link}, {node - 1, node - 1, link}, {node, node - 1, -link}, {node - 1, node, -link}});
+    }
+    HardSystem ladder{.matrix = Matrix::fromEntries(n, n, entries), .rhs = std::vector<double>(n)};
+    ladder.rhs[5] = 1;
+    for (const char* method : {"auto", "jacobi", "gauss-seidel"}) {
+        const residua::Run ended = run(*ladder.problem(), method);
+        EXPECT_EQ(ended.outcome.verdict, Verdict::converged) << method;
+        EXPECT_LT(ended.iterations, 200) << method;
+    }
+}
+
 TEST_P(RightAnswer, AStartThatOnlyThePenaltyRowsLikeIsNotAccepted) {
     const HardSystem system = penaltySystem(20, 1e30);
     Problem problem = *system.problem();
