@@ -11,6 +11,7 @@
 #include "engine/io/outside_files.hpp"
 #include "engine/io/plain_text.hpp"
 #include "engine/io/readers.hpp"
+#include "engine/io/tables/labels.hpp"
 #include "engine/io/tables/table.hpp"
 #include "engine/io/text.hpp"
 #include "engine/io/unclear_text.hpp"
@@ -28,10 +29,13 @@ struct Request {
     std::optional<InputKind> wanted;
     Reader forced = nullptr;
     Reader forTables = readAnyTable;
-    std::string member = {}; ///< of an archive
+    std::string member = {};             ///< of an archive
+    std::vector<std::string> order = {}; ///< of a vector's labels
 };
 
-const Request vectorRequest{InputKind::matrix, nullptr, readVectorText};
+Request vectorRequest(const std::vector<std::string>& order) {
+    return {.wanted = InputKind::matrix, .forTables = readVectorText, .order = order};
+}
 
 std::optional<InputKind> kindNamed(std::string_view name) {
     for (const InputKind kind : {InputKind::matrix, InputKind::mesh, InputKind::graph})
@@ -75,7 +79,7 @@ Input readArchive(const Source& source, const Request& request, int depth) {
     const Member& chosen = chooseMember(source, members, request.member);
     Input input = read(chosen, request, source.options);
     if (const Member* rhs = findRhs(members, chosen); rhs != nullptr && input.matrix && input.rhs.empty()) {
-        const Input columns = read(*rhs, vectorRequest, {});
+        const Input columns = read(*rhs, vectorRequest(labelsOf(input).rows), {});
         if (!columns.matrix || columns.matrix->rows != input.matrix->rows)
             source.fail(fmt::format("the right-hand side {} does not have the matrix's {} rows", excerpt(rhs->name),
                                     input.matrix->rows));
@@ -134,6 +138,8 @@ Input readContent(const Source& raw, const Request& request, int depth) {
         Source source = plainText(raw, converted);
         source.wanted = request.wanted;
         read = readerOf(source, request);
+        if (read == readVectorText)
+            source.options.columns = request.order;
         if (source.options.asksFirst)
             throw UnclearText(source.name, 0, {"", "say how it is to be read"});
         return readWith(read, source);
@@ -196,7 +202,12 @@ std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOpti
 }
 
 std::vector<double> loadVector(const std::string& path, Monitor& monitor, std::vector<std::string>* notes) {
-    Input input = readFile(path, vectorRequest, {}, monitor);
+    return loadVectorInOrder(path, {}, monitor, notes);
+}
+
+std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels, Monitor& monitor,
+                                      std::vector<std::string>* notes) {
+    Input input = readFile(path, vectorRequest(labels), {}, monitor);
     if (notes != nullptr)
         *notes = std::move(input.notes);
     if (!input.rhs.empty())

@@ -6,7 +6,7 @@
 #include "engine/fem/attach_mesh.hpp"
 #include "engine/fem/matrix_layout.hpp"
 #include "engine/fem/mesh_problem.hpp"
-#include "engine/io/load.hpp"
+#include "engine/io/tables/labels.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
 #include "kernels/exec/cancel_scope.hpp"
@@ -16,11 +16,12 @@
 namespace residua {
 namespace {
 
-/// Reads a value for each of `count` rows or columns. For an assembled problem a whole nodal field will do too.
+/// Reads a value for each of `count` rows or columns, which may have `labels`. For an assembled problem a whole nodal
+/// field will do too.
 std::vector<double> loadUnknowns(Problem& problem, const std::string& path, Index count, std::string_view what,
-                                 Monitor& monitor) {
+                                 const std::vector<std::string>& labels, Monitor& monitor) {
     std::vector<std::string> notes;
-    std::vector<double> values = loadVector(path, monitor, &notes);
+    std::vector<double> values = loadVectorInOrder(path, labels, monitor, &notes);
     for (const std::string& note : notes)
         problem.findings.push_back({"input-note", Severity::note, validUtf8(baseName(path)) + ": " + note, "", {}});
     if (std::ssize(values) == count)
@@ -81,13 +82,14 @@ void takeVectors(Problem& problem, Monitor& monitor) {
     if (setup.rhs == "ones")
         system.rhs.assign(matrix.rows, 1.0);
     else if (!setup.rhs.empty())
-        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", monitor);
+        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", labelsOf(*problem.input).rows, monitor);
     else if (std::ssize(system.rhs) != matrix.rows)
         throw InputError(problem.input->source,
                          fmt::format("its right-hand side holds {}, but the matrix has {}",
                                      counted(std::ssize(system.rhs), "value"), counted(matrix.rows, "row")));
     if (!setup.start.empty())
-        system.start = loadUnknowns(problem, setup.start, matrix.cols, "column", monitor);
+        system.start =
+            loadUnknowns(problem, setup.start, matrix.cols, "column", labelsOf(*problem.input).columns, monitor);
 }
 
 /// Of the large arrays of a problem's mesh, with the motions of its nodes.

@@ -2,6 +2,7 @@
 
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/tables/readings.hpp"
+#include "engine/io/tables/totals.hpp"
 #include "engine/io/text.hpp"
 
 #include <fmt/format.h>
@@ -19,14 +20,6 @@ void addVertices(const Table& table, GraphBuilder& graph, const Row& names) {
                                                            : fmt::format("two vertices are called {}", excerpt(name)));
         graph.vertex(textOf(name));
     }
-}
-
-Row labelsOf(const Table& table) {
-    Row labels;
-    RowReader reader = table.rows(table.body());
-    for (Row row; reader.next(row); table.source().reportProgress(reader.position()))
-        labels.push_back(row.front());
-    return labels;
 }
 
 /// Makes the vertices of the columns, and returns those of the rows. A row goes with the column of its name; if no
@@ -57,7 +50,7 @@ std::vector<Index> placeVertices(const Table& table, GraphBuilder& graph, const 
 
 Input adjacencyMatrixOf(const Table& table) {
     const Source& source = table.source();
-    const Row labels = labelsOf(table);
+    Row labels = table.fieldsIn(0);
     const std::size_t first =
         hasRowLabels(table) || (table.widest() == labels.size() + 1 && table.numbersRows(0)) ? 1 : 0;
     // A header may lack the corner, and a title is no header.
@@ -66,6 +59,11 @@ Input adjacencyMatrixOf(const Table& table) {
         headings.clear();
     else if (first == 1 && (headings.size() >= table.widest() || table.labelsMatchHeadings()))
         headings.erase(headings.begin());
+    const Totals totals = first == 1 ? totalsOf(table, labels) : Totals();
+    if (totals.row)
+        labels.pop_back();
+    if (totals.column && !headings.empty())
+        headings.pop_back();
     const std::size_t width = headings.empty() ? labels.size() : headings.size();
     GraphBuilder graph(source);
     const std::vector<Index> vertexOfRow = placeVertices(table, graph, labels, headings, first == 1);
@@ -75,6 +73,8 @@ Input adjacencyMatrixOf(const Table& table) {
     for (const Index from : vertexOfRow) {
         reader.next(row);
         source.reportProgress(reader.position());
+        if (totals.column && row.size() == first + width + 1)
+            row.pop_back();
         if (first == 0 && headings.empty() &&
             (row.size() < width || std::ranges::any_of(row, &std::string_view::empty)))
             source.fail(reader.rowStart(),
@@ -95,6 +95,7 @@ Input adjacencyMatrixOf(const Table& table) {
     }
     Input input = graph.finish();
     input.notes = table.notes();
+    totals.addNote(input.notes);
     input.notes.emplace_back("The table is read as an adjacency matrix, with edges from its rows to its columns.");
     return input;
 }

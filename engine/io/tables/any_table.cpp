@@ -3,6 +3,7 @@
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"
+#include "engine/io/tables/totals.hpp"
 #include "engine/io/text.hpp"
 
 #include <fmt/format.h>
@@ -82,7 +83,7 @@ bool couldBeSolvableTriplets(const Table& table, std::size_t first) {
 }
 
 /// A square of numbers from column `first` on. Nothing but the command tells a graph's from a system's, unless it has
-/// only zeros and ones, or none but zeros on its diagonal.
+/// only zeros and ones, none but zeros on its diagonal, or totals.
 Reading squareReading(const Table& table, std::size_t first) {
     const std::optional<InputKind> wanted = table.source().wanted;
     const bool hasNames = first == 1 || table.header().size() == table.columns();
@@ -95,7 +96,9 @@ Reading squareReading(const Table& table, std::size_t first) {
         ((wanted == InputKind::graph && isFull) || (first == 0 && startsWithIds(table))))
         table.ask(nullptr, {"the table is square, but its rows could be edges or entries",
                             "give --as dense if it is a matrix; otherwise --columns A,B[,C] or --as adjacency-list"});
-    const bool isGraph = wanted ? wanted == InputKind::graph : isBinary(table, first) || hasEmptyDiagonal(table, first);
+    const bool isGraph = wanted ? wanted == InputKind::graph
+                                : isBinary(table, first) || hasEmptyDiagonal(table, first) ||
+                                      (first == 1 && totalsOf(table, table.fieldsIn(0)).column);
     return isGraph && (hasNames || !allCells(table, 0, isNumber)) ? adjacencyMatrixOf : denseMatrixOf;
 }
 
@@ -129,8 +132,7 @@ void checkForColumnNumbers(const Table& table) {
         return;
     const std::size_t rows = table.countRows(columns + 2);
     if (rows == columns + 1 || (rows == columns && columns > 3 && table.numbersRows(0)))
-        table.ask(row.front().begin(), {"this line may be column numbers or data",
-                                        "give --header yes to skip it, or --header no to read it", "dense"});
+        askAboutColumnNumbers(table, "dense");
 }
 
 /// A table that has only numbers from column `first` on.
@@ -195,6 +197,9 @@ Reading wordsReading(const Table& table) {
                 source.fail(field->begin(), "write " + excerpt(*field) +
                                                 " with a plain minus sign in front, or give --columns A,B if the table "
                                                 "is a graph");
+    const auto isNumberOrEmpty = [](std::string_view field) { return field.empty() || isNumber(field); };
+    if (source.wanted == InputKind::matrix && firstDataColumn(table) == 0 && allCells(table, 0, isNumberOrEmpty))
+        return denseMatrixOf;
     if (source.wanted == InputKind::matrix && table.mostRows([](const Row& row) { return isNumber(row.front()); }))
         return table.columns() == 3 ? tripletsOf : denseMatrixOf;
     return edgesOf;
@@ -229,8 +234,26 @@ Reading readingOf(const Table& table) {
     return wordsReading(table);
 }
 
+/// Someone who wants a matrix has no use for a question about vertices.
+void askAboutFirstWord(const Table& table) {
+    const auto isWord = [](std::string_view field) { return !field.empty() && !isNumber(field); };
+    for (const Row& row : table.sample())
+        if (const auto word = std::ranges::find_if(row, isWord); word != row.end())
+            table.ask(word->begin(),
+                      {"a matrix has numbers, but this line has " + excerpt(*word),
+                       "name the row, the column and the value with --columns A,B,C; or, if the table is "
+                       "a graph, split it with scc"});
+}
+
 Input anyOf(const Table& table) {
-    return readingOf(table)(table);
+    const Reading reading = readingOf(table);
+    try {
+        return reading(table);
+    } catch (const UnclearText&) {
+        if (reading == edgesOf && table.source().wanted == InputKind::matrix)
+            askAboutFirstWord(table);
+        throw;
+    }
 }
 
 Input readAs(const Source& source, Reading reading) {
@@ -284,7 +307,9 @@ Input readDenseText(const Source& source) {
 }
 
 Input readVectorText(const Source& source) {
-    return readAs(source, vectorOf);
+    Source plain = source;
+    plain.options.columns.clear();
+    return vectorOf(Table(plain), source.options.columns);
 }
 
 bool readsTables(Reader read) {

@@ -221,6 +221,22 @@ bool startsWithIds(const Table& table) {
     return columnHeaded(table.header(), "id index no nr edge edge_id") == firstDataColumn(table);
 }
 
+bool listsByBlanks(const Table& table, ColumnPair ends) {
+    const auto hasBlank = [](std::string_view field) { return field.find(' ') != std::string_view::npos; };
+    const Values from(table, ends[0]), to(table, ends[1]);
+    std::set<std::string_view> words;
+    for (const std::string_view field : to.all) {
+        if (itemsIn(field).size() > 1)
+            return false;
+        if (hasBlank(field))
+            std::ranges::copy_if(itemsIn(field, true), std::inserter(words, words.end()), &std::string_view::size);
+    }
+    const auto hasWord = [&](std::size_t column) {
+        return std::ranges::any_of(table.fieldsIn(column), [&](std::string_view name) { return words.contains(name); });
+    };
+    return !words.empty() && std::ranges::none_of(from.all, hasBlank) && std::ranges::any_of(ends, hasWord);
+}
+
 ColumnPair endColumns(const Table& table) {
     if (const auto chosen = chosenColumns(table); chosen.size() >= 2)
         return {chosen[0], chosen[1]};

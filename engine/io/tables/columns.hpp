@@ -32,6 +32,10 @@ std::size_t firstDataColumn(const Table& table);
 /// Whether that column has a heading such as "id".
 bool startsWithIds(const Table& table);
 
+/// Whether the second of two columns lists vertices with blanks between them: one of its words is a vertex, no name in
+/// the first column has a blank, and nothing else separates.
+bool listsByBlanks(const Table& table, ColumnPair ends);
+
 /// Each of these throws UnclearText if the table does not settle it.
 ColumnPair endColumns(const Table& table);
 std::array<std::size_t, 3> tripletColumns(const Table& table);

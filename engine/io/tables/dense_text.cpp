@@ -3,12 +3,16 @@
 #include "engine/io/limits.hpp"
 #include "engine/io/parallel_lines.hpp"
 #include "engine/io/tables/columns.hpp"
+#include "engine/io/tables/labels.hpp"
 #include "engine/io/tables/readings.hpp"
+#include "engine/io/tables/totals.hpp"
 #include "engine/io/text.hpp"
+#include "engine/io/unicode.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 #include <ranges>
 
 namespace residua {
@@ -46,8 +50,19 @@ Input matrixOf(const Table& table, std::vector<double> values, std::size_t width
 }
 
 /// The columns before `first` are labels.
-Input matrixFrom(const Table& table, std::size_t first) {
-    Input input = matrixOf(table, valuesOf(table, first), table.sample().front().size() - first);
+Input matrixFrom(const Table& table, std::size_t first, Totals totals = {}) {
+    std::vector<double> values = valuesOf(table, first);
+    std::size_t width = table.sample().front().size() - first;
+    if (totals.row)
+        values.resize(values.size() - width);
+    if (totals.column) {
+        const std::size_t height = values.size() / width--;
+        for (std::size_t k = 0; k < height * width; ++k)
+            values[k] = values[k + k / width];
+        values.resize(height * width);
+    }
+    Input input = matrixOf(table, std::move(values), width);
+    totals.addNote(input.notes);
     if (first > 0)
         input.notes.push_back(
             fmt::format("Column {} is read as labels; the rows keep their order.", table.describe(0)));
@@ -72,6 +87,87 @@ std::optional<std::vector<double>> placeByNumber(const std::vector<double>& pair
     return values;
 }
 
+std::string nameIn(std::string_view field) {
+    return composed(textOf(field));
+}
+
+/// The first `count` of them; none if they only number the rows or columns.
+std::vector<std::string> namesIn(const Row& fields, Index count) {
+    std::vector<std::string> names;
+    if (const auto taken = std::span(fields).first(std::min<std::size_t>(count, fields.size())); !countsUp(taken))
+        std::ranges::transform(taken, std::back_inserter(names), nameIn);
+    return names;
+}
+
+/// Those of the columns from `first` on, if each has one.
+Row headingsFrom(const Table& table, std::size_t first) {
+    const Row& header = table.header();
+    return header.size() == table.widest() ? Row(header.begin() + static_cast<std::ptrdiff_t>(first), header.end())
+                                           : Row();
+}
+
+void refuseEmptyCells(const Table& table, std::size_t first) {
+    for (const Row& row : table.sample())
+        if (std::ranges::any_of(row | std::views::drop(first), &std::string_view::empty))
+            table.source().fail(row.back().begin(),
+                                "expected a number, found nothing; write 0 in each empty cell that is a zero");
+}
+
+/// For each name of `order`, the place of the label that has it. Nothing if the labels are other names altogether, or
+/// the numbers of the rows. Any other mismatch is an error.
+std::optional<std::vector<std::size_t>> findLabels(const Source& source, const Row& labels,
+                                                   const std::vector<std::string>& order) {
+    std::multimap<std::string, std::size_t> unused;
+    for (std::size_t k = 0; k < labels.size(); ++k)
+        unused.emplace(nameIn(labels[k]), k);
+    // A name that comes twice tells nothing, unless the order is the same throughout.
+    const bool isInOrder = std::ranges::equal(labels, order, {}, nameIn);
+    std::vector<std::size_t> places;
+    for (const std::string& name : order) {
+        const auto [found, end] = unused.equal_range(name);
+        if (found == end || (!isInOrder && std::next(found) != end))
+            break;
+        places.push_back(found->second);
+        unused.erase(found);
+    }
+    if (places.size() == order.size() && unused.empty())
+        return places;
+
+    Row sorted = labels;
+    std::ranges::sort(sorted, {}, [](std::string_view label) { return toInteger(label).value_or(-1); });
+    std::set<std::string> names;
+    std::ranges::transform(order, std::inserter(names, names.end()), [](const auto& name) { return lowercase(name); });
+    const auto isShared = [&](std::string_view label) { return names.contains(lowercase(nameIn(label))); };
+    if (countsUp(sorted) || std::ranges::none_of(labels, isShared))
+        return std::nullopt;
+    const std::string cause =
+        places.size() == order.size()
+            ? "the matrix has no label " + excerpt(unused.begin()->first)
+            : fmt::format("the matrix's label {} is on {} here", excerpt(order[places.size()]),
+                          counted(static_cast<std::int64_t>(unused.count(order[places.size()])), "value"));
+    source.fail(cause +
+                "; give each of the matrix's labels one value, or delete the labels to take the values in their order");
+}
+
+/// A column beside its labels or a row below its headings, if those are the names in `order`.
+std::optional<Input> vectorByLabels(const Table& table, std::size_t labelColumns,
+                                    const std::vector<std::string>& order) {
+    const std::size_t width = table.sample().front().size();
+    const bool isRow = table.sample().size() == 1;
+    if (order.empty() || (!isRow && (width < 2 || width > labelColumns + 2)))
+        return std::nullopt;
+    const auto places =
+        findLabels(table.source(), isRow ? headingsFrom(table, labelColumns) : table.fieldsIn(width - 2), order);
+    if (!places)
+        return std::nullopt;
+    const std::vector<double> values = valuesOf(table, isRow ? labelColumns : width - 1);
+    std::vector<double> placed(places->size());
+    std::ranges::transform(*places, placed.begin(), [&](std::size_t place) { return values[place]; });
+    Input input = isRow ? matrixOf(table, std::move(placed), places->size()) : matrixOf(table, std::move(placed), 1);
+    input.notes.emplace_back("The values are matched to the matrix by their labels.");
+    return input;
+}
+
 } // namespace
 
 bool hasRowLabels(const Table& table) {
@@ -85,11 +181,21 @@ bool hasRowLabels(const Table& table) {
 Input denseMatrixOf(const Table& table) {
     const std::size_t columns = table.columns();
     const bool isBesideRowNumbers = columns > 2 && table.numbersRows(0) && table.countRows(columns) == columns - 1;
-    return matrixFrom(table, hasRowLabels(table) || isBesideRowNumbers ? 1 : 0);
+    const std::size_t first = hasRowLabels(table) || isBesideRowNumbers ? 1 : 0;
+    refuseEmptyCells(table, first);
+    const Row labels = first == 1 ? table.fieldsIn(0) : Row(), headings = headingsFrom(table, first);
+    Input input = matrixFrom(table, first, first == 1 ? totalsOf(table, labels) : Totals());
+    // In a square, either side's names serve for the other's if that has none.
+    const Matrix& matrix = *input.matrix;
+    attachLabels(input, {namesIn(labels.empty() && matrix.isSquare() ? headings : labels, matrix.rows),
+                         namesIn(headings.empty() && matrix.isSquare() ? labels : headings, matrix.cols)});
+    return input;
 }
 
-Input vectorOf(const Table& table) {
+Input vectorOf(const Table& table, const std::vector<std::string>& order) {
     const std::size_t labels = hasRowLabels(table) ? 1 : 0, width = table.sample().front().size();
+    if (std::optional<Input> matched = vectorByLabels(table, labels, order))
+        return *std::move(matched);
     const bool hasNumberedLabels = labels == 1 && width == 2 && table.mostRows(startsWithNumbers);
     if (table.sample().size() == 1 || (width != labels + 2 && !hasNumberedLabels))
         return matrixFrom(table, labels);

@@ -163,6 +163,20 @@ void checkFirstLine(const Table& table, const std::vector<std::uint64_t>& ids) {
                                     "give --header yes to skip it, or --header no to read it as an edge", "edges"});
 }
 
+/// Many a graph starts with the edge 0,1, so that is in doubt only if a 2 follows, or no other edge touches it. pandas
+/// does not separate by blanks unless it is told to.
+void checkForColumnNumbers(const Table& table) {
+    if (!mayStartWithColumnNumbers(table) || table.separator() == ' ')
+        return;
+    const auto isZeroOrOne = [](std::string_view field) { return toId(field).value_or(2) < 2; };
+    RowReader reader = table.rows(table.body());
+    Row row;
+    for (reader.next(row); table.columns() == 2 && reader.next(row); table.source().reportProgress(reader.position()))
+        if (std::ranges::any_of(row, isZeroOrOne))
+            return;
+    askAboutColumnNumbers(table, "edges");
+}
+
 Input graphOfNames(const Table& table, const EdgeColumns& columns) {
     NamedVertices graph(table, columns.ends());
     graph.forEachRow([&](const Row& row) {
@@ -176,6 +190,7 @@ Input graphOfNames(const Table& table, const EdgeColumns& columns) {
 } // namespace
 
 Input edgesOf(const Table& table) {
+    checkForColumnNumbers(table);
     const EdgeColumns columns(table);
     auto ids = readIds(table, columns);
     if (ids)

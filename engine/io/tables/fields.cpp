@@ -39,8 +39,8 @@ bool isMisspeltNegative(std::string_view field) {
            (field.starts_with('(') && field.ends_with(')') && isNumber(field.substr(1, field.size() - 2)));
 }
 
-std::vector<std::string_view> itemsIn(std::string_view field) {
-    const std::size_t separator = field.find_first_of(",;|");
+std::vector<std::string_view> itemsIn(std::string_view field, bool byBlanks) {
+    const std::size_t separator = field.find_first_of(byBlanks ? " " : ",;|");
     return split(field, separator == std::string_view::npos ? ',' : field[separator]);
 }
 

@@ -42,6 +42,24 @@ bool hasEmptyCorner(const Row& row, std::span<const Row> below) {
     return !std::ranges::all_of(headings, isNumber) || countsUp(headings);
 }
 
+bool areColumnNumbers(const Row& row, std::size_t columns) {
+    std::size_t next = 0;
+    return row.size() >= 2 && row.size() == columns &&
+           std::ranges::all_of(row, [&](std::string_view field) { return field == std::to_string(next++); });
+}
+
+/// Whether the rows start with names, or with numbers such as 1.0, and so were not written as a row of 0,1 was.
+bool areWrittenUnlikeIntegers(std::span<const Row> rows) {
+    bool hasProof = false;
+    for (const Row& row : rows)
+        for (const std::string_view field : row | std::views::take(2)) {
+            if (field.find_first_not_of("-0123456789") == std::string_view::npos)
+                return false;
+            hasProof = hasProof || isIndex(field) || !resemblesNumber(field);
+        }
+    return hasProof && rows.size() > 1;
+}
+
 /// Such as MATLAB's "1.0e+03 *", above numbers that it has scaled and rounded.
 bool isCommonFactor(const Row& row) {
     return row.size() <= 2 && row.back().ends_with('*') && isDigit(row.front().empty() ? ' ' : row.front().front());
@@ -65,6 +83,17 @@ bool headsNumbers(const Row& row, std::span<const Row> below) {
     return hasNumberColumn;
 }
 
+bool mayStartWithColumnNumbers(const Table& table) {
+    return !table.source().options.header && table.header().empty() && table.sample().size() > 1 &&
+           areColumnNumbers(table.sample().front(), table.columns());
+}
+
+void askAboutColumnNumbers(const Table& table, std::string as) {
+    table.ask(table.sample().front().front().begin(),
+              {"this line may be column numbers or data", "give --header yes to skip it, or --header no to read it",
+               std::move(as)});
+}
+
 void Table::findHeader(bool lists) {
     const LoadOptions& options = source_.options;
     const std::size_t searched = std::min(topRows, sample_.size());
@@ -84,6 +113,8 @@ void Table::findHeader(bool lists) {
         if (!lists && areLabelledBy(row, below, isSampleWhole_) && columns_ == row.size() + 1)
             return Role::matrixHeaderWithNoCorner;
         const bool isAboveData = below.size() > k - std::min(k, titles) && !isBelowData;
+        if (k == titles && areColumnNumbers(row, columns_) && areWrittenUnlikeIntegers(below))
+            return Role::header;
         return hasChosenHeadings(row, options) || namesColumns(row) ||
                        (isAboveData && ((k == titles && hasEmptyCorner(row, below)) || headsNumbers(row, below)))
                    ? Role::header

@@ -87,12 +87,13 @@ void NamedVertices::checkTop() const {
                                                    "read every line as an edge"});
 }
 
-/// A field such as "b;c" is no name if it lists other vertices.
+/// A field such as "b;c" or "b c" is no name if it lists other vertices.
 void NamedVertices::checkTargets() const {
     if (ends_.empty() || !table_.source().options.columns.empty())
         return;
+    const bool byBlanks = listsByBlanks(table_, {ends_[0], ends_[1]});
     for (const Row& row : table_.sample())
-        if (const Row items = itemsIn(namesIn(row).back()); items.size() > 1 && countVertices(items) > 0)
+        if (const Row items = itemsIn(namesIn(row).back(), byBlanks); items.size() > 1 && countVertices(items) > 0)
             table_.ask(row.front().begin(),
                        {fmt::format("{} may be a list of vertices", excerpt(namesIn(row).back())),
                         "give --as adjacency-list if it is, or --columns A,B if it is one name", "adjacency-list"});

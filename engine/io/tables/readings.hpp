@@ -12,7 +12,8 @@ Input adjacencyListOf(const Table& table);
 Input adjacencyMatrixOf(const Table& table);
 Input tripletsOf(const Table& table);
 Input denseMatrixOf(const Table& table);
-Input vectorOf(const Table& table);
+/// Values that have the labels in `order` come in that order. readVectorText takes it from LoadOptions::columns.
+Input vectorOf(const Table& table, const std::vector<std::string>& order);
 
 /// The name, for --as, of what the rules take the table for. Throws InputError.
 std::string_view formatOf(const Table& table);

@@ -4,6 +4,7 @@
 #include "engine/model/input_error.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace residua {
 namespace {
@@ -15,12 +16,30 @@ bool startsComment(std::string_view text) {
     return text.starts_with('%') || (text.starts_with('#') && std::ranges::none_of(failures, isFailure));
 }
 
+/// Whether the first line is a rule of Markdown or of a database's shell, or the "(6 rows)" with which psql ends. A
+/// single dash is a cell of an adjacency matrix.
+bool startsRule(std::string_view text) {
+    constexpr auto none = std::string_view::npos;
+    if (text.starts_with('(')) {
+        const std::string_view rest = text.substr(std::min(text.size(), text.find_first_not_of("0123456789", 1)));
+        return rest.starts_with(" row") && (trim(rest) == "rows)" || trim(rest) == "row)");
+    }
+    const auto isDrawn = [](char c) {
+        return c == '-' || c == '=' || c == '+' || c == '|' || c == ':' || c == ',' || c == ';' || c == '\r' ||
+               isBlank(c);
+    };
+    const std::string_view line(text.begin(), std::ranges::find_if_not(text, isDrawn));
+    return (line.size() == text.size() || text[line.size()] == '\n') &&
+           std::ranges::any_of(std::array{"--", "===", "|-", ":-"},
+                               [&](const char* run) { return line.find(run) != none; });
+}
+
 } // namespace
 
 RowReader::RowReader(const Source& source, std::string_view text, char separator, std::size_t margin,
-                     DoubtfulComments* doubtful)
+                     DoubtfulComments* doubtful, RuleLines rules)
     : source_(source), position_(text.data()), end_(text.data() + text.size()), separator_(separator), margin_(margin),
-      doubtful_(doubtful) {}
+      doubtful_(doubtful), rules_(rules) {}
 
 bool RowReader::next(Row& row) {
     row.clear();
@@ -29,6 +48,10 @@ bool RowReader::next(Row& row) {
         skipPadding();
         if (position_ != end_ && (*position_ == '#' || *position_ == '%') && skipComment())
             continue;
+        if (rules_ == RuleLines::skipped && startsRule({position_, end_})) {
+            skipLine();
+            continue;
+        }
         for (std::size_t column = 0; position_ != end_ && *position_ != '\n'; ++column) {
             const std::string_view text = field();
             if (separator_ == ' ' && (text == "#" || text == "%"))

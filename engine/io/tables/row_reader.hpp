@@ -16,13 +16,16 @@ struct DoubtfulComments {
     std::set<const char*> starts;
 };
 
+/// Whether lines that only draw a table, such as |---|---|, are rows.
+enum class RuleLines { kept, skipped };
+
 /// Splits text into rows, skipping blank rows and lines that start with # or %.
 class RowReader {
 public:
     /// A blank as the separator stands for any run of blanks and tabs. Up to `margin` empty fields at the start of a
     /// row are dropped.
     RowReader(const Source& source, std::string_view text, char separator, std::size_t margin = 0,
-              DoubtfulComments* doubtful = nullptr);
+              DoubtfulComments* doubtful = nullptr, RuleLines rules = RuleLines::kept);
 
     /// False at the end.
     bool next(Row& row);
@@ -47,6 +50,7 @@ private:
     char separator_;
     std::size_t margin_;
     DoubtfulComments* doubtful_;
+    RuleLines rules_;
     const char* rowStart_ = nullptr;
 };
 

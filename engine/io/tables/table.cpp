@@ -28,6 +28,19 @@ std::size_t indentOf(const Row& row) {
     return std::ranges::find_if_not(row, &std::string_view::empty) - row.begin();
 }
 
+/// Whether the text starts with numbers in a bracket that holds all other brackets, as no name such as [1] does.
+bool isPrintedArray(std::string_view text) {
+    if (text.starts_with("array(") || text.starts_with("matrix("))
+        text.remove_prefix(text.find('(') + 1);
+    const std::size_t first = text.find_first_not_of("[ -.");
+    if (!text.starts_with('[') || first == none || !isDigit(text[first]))
+        return false;
+    std::size_t end = 1;
+    for (int depth = 1; depth > 0 && end < text.size(); ++end)
+        depth += text[end] == '[' ? 1 : text[end] == ']' ? -1 : 0;
+    return text.find_first_of("[\n", end) == none;
+}
+
 } // namespace
 
 bool startsWithNumbers(const Row& row) {
@@ -35,7 +48,7 @@ bool startsWithNumbers(const Row& row) {
     return row.size() - first >= 2 && isNumber(row[first]) && isNumber(row[first + 1]);
 }
 
-char takeSeparator(const Source& source, std::string_view& text, bool lists) {
+char takeSeparator(const Source& source, std::string_view& text, bool lists, RuleLines rules) {
     if (lowercase(text.substr(0, 4)) == "sep=" && text.size() > 5) {
         const char declared = text[4];
         text.remove_prefix(5);
@@ -44,7 +57,7 @@ char takeSeparator(const Source& source, std::string_view& text, bool lists) {
     std::size_t mostNumeric = 0;
     std::optional<char> numeric, splitting;
     for (const char candidate : {'\t', ';', ',', '|', ' '}) {
-        RowReader reader(source, text, candidate);
+        RowReader reader(source, text, candidate, 0, nullptr, rules);
         std::size_t rows = 0, splitRows = 0, numericRows = 0, fields = 0;
         for (Row row; rows < sampleRows && fields < sampleFields && reader.nextIfWellQuoted(row); ++rows) {
             // NetworkX appends attributes in braces, with commas between them.
@@ -68,7 +81,10 @@ Table::Table(const Source& source, bool lists) : source_(source), body_(source.b
                     "--encoding utf-16le");
     if (trim(body_.substr(0, 256)).starts_with("<?xml") || lowercase(body_.substr(0, 9)) == "<!doctype")
         source.fail("this is an XML or HTML document of a kind that Residua does not read");
-    separator_ = takeSeparator(source, body_, lists);
+    if (isPrintedArray(trim(body_.substr(0, 4096))))
+        source.fail("the numbers are in brackets, as NumPy prints an array that it has rounded and perhaps shortened; "
+                    "save it with numpy.savetxt or numpy.save, or write one row on each line with no brackets");
+    separator_ = takeSeparator(source, body_, lists, RuleLines::skipped);
     takeSample();
     findMargin();
     findHeader(lists);
@@ -125,6 +141,14 @@ bool Table::numbersRows(std::size_t column) const {
     for (const Row& row : sample_)
         fields.push_back(column < row.size() ? row[column] : std::string_view());
     return countsUp(fields);
+}
+
+Row Table::fieldsIn(std::size_t column) const {
+    Row fields;
+    RowReader reader = rows(body_);
+    for (Row row; reader.next(row); source_.reportProgress(reader.position()))
+        fields.push_back(row[std::min(column, row.size() - 1)]);
+    return fields;
 }
 
 std::size_t Table::countRows(std::size_t most) const {

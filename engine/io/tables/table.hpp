@@ -45,7 +45,11 @@ public:
     /// Whether a column of the sample counts up by one, from 0 or 1.
     bool numbersRows(std::size_t column) const;
 
-    RowReader rows(std::string_view part) const { return {source_, part, separator_, margin_, &doubtfulComments_}; }
+    RowReader rows(std::string_view part) const {
+        return {source_, part, separator_, margin_, &doubtfulComments_, RuleLines::skipped};
+    }
+    /// The field of each of the body's rows in a column; its last, if the row is shorter.
+    Row fieldsIn(std::size_t column) const;
     /// Counts the body's rows, but no further than `most`.
     std::size_t countRows(std::size_t most) const;
     /// The fields of the line that starts here, even if it has the mark of a comment.
@@ -94,10 +98,16 @@ constexpr std::size_t topRows = 12;
 
 /// The separator that a first line such as "sep=;" declares, which is then taken off the text. Otherwise the one that
 /// makes numbers of most rows, or else the first that splits at least half of them, or in `lists` any of them.
-char takeSeparator(const Source& source, std::string_view& text, bool lists);
+char takeSeparator(const Source& source, std::string_view& text, bool lists, RuleLines rules = RuleLines::kept);
 
 bool startsWithNumbers(const Row& row);
 /// Whether a row has words in all of the columns where the rows below it have only numbers.
 bool headsNumbers(const Row& row, std::span<const Row> below);
+
+/// Whether the first row of data is 0,1 or 0,1,2 and so on, as is pandas' header for columns that have no names, and
+/// the user has not said which it is.
+bool mayStartWithColumnNumbers(const Table& table);
+/// `as` is the likeliest format.
+[[noreturn]] void askAboutColumnNumbers(const Table& table, std::string as);
 
 } // namespace residua

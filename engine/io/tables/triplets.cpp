@@ -112,6 +112,8 @@ Input matrixOfTriplets(const Source& source, Entries entries, bool startsWithSiz
 
 Input tripletsOf(const Table& table) {
     const std::array columns = tripletColumns(table);
+    if (mayStartWithColumnNumbers(table))
+        askAboutColumnNumbers(table, "triplets");
     const bool areChosen = !table.source().options.columns.empty();
     const std::size_t width = std::max({std::ranges::max(columns) + 1, areChosen ? table.widest() : 0,
                                         areChosen || namesColumns(table.header()) ? table.header().size() : 0});
