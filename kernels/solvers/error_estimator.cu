@@ -25,8 +25,8 @@ RESIDUA_HD Sketch sketchOf(Index position, double value) {
         bits ^= bits >> 15;
     }
     Sketch sketch;
-    for (int k = 0; k < projections; ++k)
-        sketch.of[k] = (bits >> (8 + k) & 1) != 0 ? value : -value;
+    for (int k = 0; k < projections; ++k) // by arithmetic, since a branch on random bits is mispredicted
+        sketch.of[k] = (static_cast<int>(bits >> (7 + k) & 2) - 1) * value;
     sketch.of[squares] = value * value;
     return sketch;
 }

@@ -149,7 +149,7 @@ bool looksLikeSameUnit(Pair pair, Surroundings around) {
     // Through rows with a dominant diagonal a solution dies away, and their couplings may be far weaker; so may
     // those of a matrix that is well scaled as it stands.
     const bool diesAway = around.weight < dominant && (around.otherWeight < dominant || pair.product() > faint);
-    if (pair.isLikeMirror() && (around.isEven || diesAway) && strength > faint && back < 4)
+    if (pair.isLikeMirror() && (around.isEven || diesAway) && std::min(strength, back) > faint && back < 4)
         return true;
     // Elsewhere an unknown of the same unit makes up for what the row's own block leaves of the diagonal, and no more.
     if (strength < 1 / alike || strength > std::min(4.0, alike * std::abs(around.ofOwnBlock / pair.own)))

@@ -105,6 +105,8 @@ void Table::findHeader(bool lists) {
 
     bool isBelowData = false;
     const auto roleOf = [&](std::size_t k) {
+        if (k < titles && areColumnNumbers(sample_[titles], columns_))
+            return Role::unknown;
         const Row& row = sample_[k];
         const std::span below = std::span(sample_).subspan(k + 1);
         if (!lists && (!isNumber(row.front()) || options.header == true) &&

@@ -31,6 +31,8 @@ LinearSystem systemOf(const std::string& matrix, const std::string& vector) {
 TEST(TableExports, ColumnNumbersAreAHeaderAboveRowsWrittenOtherwise) {
     EXPECT_EQ(read("0,1,2\n0.0,0.0,4.0\n0.0,1.0,-1.5\n1.0,0.0,-1.0\n1.0,1.0,5.0\n", forSolving),
               "[[4, -1.5], [-1, 5]]");
+    EXPECT_EQ(read("Stiffness\n0,1,2\n0.0,0.0,4.0\n0.0,1.0,-1.5\n1.0,0.0,-1.0\n1.0,1.0,5.0\n", forSolving),
+              "[[4, -1.5], [-1, 5]]");
     EXPECT_EQ(read("0,1\n4.0,-1.5\n-1.0,5.0\n", forSolving), "[[4, -1.5], [-1, 5]]");
     for (const char* text : {"0,1\na,b\nb,a\n", "0\t1\t2\na\tb\t7\nb\ta\t8\na\tb\t7\n"})
         EXPECT_EQ(read(text), "a>b b>a") << text;
