@@ -264,6 +264,7 @@ ErrorEstimator::Scales ErrorEstimator::scalesOf(const std::vector<Sketch>& sketc
                                               : block.isMultiplier          ? ofMultiplier
                                                                             : 0);
         scales.size.push_back(std::max({own[k], ofOthers * group, negligible, DBL_MIN}));
+        scales.farthest.push_back(std::max(1.0, reach[k] / scales.size[k]));
         scales.floor.push_back(ofOthers * std::max({own[k], group, negligible}));
     }
     return scales;
@@ -279,9 +280,9 @@ double ErrorEstimator::distance(const Snapshot& from, const Snapshot& to, const 
             const double moved = (to.blocks[k][p] - from.blocks[k][p]) / scales.size[k];
             sum += moved * moved;
         }
-        largest = std::max(largest, sum / projections / blocks_[k].size);
+        largest = std::max(largest, std::min(std::sqrt(sum / projections / blocks_[k].size), scales.farthest[k]));
     }
-    return std::min(std::sqrt(largest), 1.0);
+    return largest;
 }
 
 ErrorEstimate ErrorEstimator::estimate(const double* x, const double* b, const double* r, const Accuracy& norms) {

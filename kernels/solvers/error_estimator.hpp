@@ -73,10 +73,10 @@ private:
         double backwardError = 0;
         std::vector<Sketch> blocks;
     };
-    /// For each block, the root mean square that its error is relative to, and the least that its unknowns count for
-    /// in a backward error.
+    /// For each block, the root mean square that its error is relative to, the least that its unknowns count for in a
+    /// backward error, and the largest relative distance that such an error can stand for.
     struct Scales {
-        std::vector<double> size, floor;
+        std::vector<double> size, floor, farthest;
     };
 
     void placeBlocks(const Units& units, const std::vector<Index>& positionOf);
