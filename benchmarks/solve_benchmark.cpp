@@ -76,7 +76,7 @@ void growth(Device device, int side) {
         for (int k = 0; k < 2; ++k) {
             times[k] = timeSolver(*problems[k], method, settings, device).microsecondsEach();
             const auto before = static_cast<double>(observer.availableBytes());
-            const Solver solver(*problems[k]->system, true, Method::parse(method), settings, device);
+            const Solver solver(*problems[k]->system, problems[k]->facts, Method::parse(method), settings, device);
             bytes[k] = before - static_cast<double>(observer.availableBytes());
         }
         // A host's free memory is shared with all else that runs there.

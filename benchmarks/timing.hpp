@@ -59,7 +59,7 @@ Timing medianOf(const Run& run) {
 inline Timing timeSolver(const Problem& problem, std::string_view method, const SolveSettings& settings,
                          Device device) {
     return medianOf([&] {
-        Solver solver(*problem.system, problem.facts.symmetric, Method::parse(method), settings, device);
+        Solver solver(*problem.system, problem.facts, Method::parse(method), settings, device);
         while (!solver.ended())
             solver.advance(32);
         const SolveRecord& record = solver.record();

@@ -32,7 +32,7 @@ std::string nameOf(const Preconditioning& of) {
 SolutionSummary summaryOf(const Problem& problem, const Run& run) {
     if (run.frames.empty())
         return {none, none, none, problem.input->mesh ? std::optional(none) : std::nullopt};
-    return summarise(problem, resultOf(problem, run));
+    return summarise(problem, resultOf(problem, run)->solution);
 }
 
 Json toJson(const Treatments& treatments) {

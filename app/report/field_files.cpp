@@ -114,11 +114,11 @@ void writeFields(const ExportJob& job) {
     using enum Field;
     const Study& study = job.study;
     const std::size_t shown = shownRun(study);
-    const auto frameOf = [&](std::size_t run) { return frameAt(study, run, study.view.selection.iteration); };
     std::vector<PointArray> arrays;
-    addFields(arrays, study, shown, *frameOf(shown), {solution, residual, error, update, settled, variance});
+    addFields(arrays, study, shown, *exportedFrame(study, shown),
+              {solution, residual, error, update, settled, variance});
     for (std::size_t run = 0; run < study.runs.size(); ++run)
-        if (const auto frame = frameOf(run); frame && run != shown)
+        if (const auto frame = run != shown ? exportedFrame(study, run) : nullptr)
             addFields(arrays, study, run, *frame, {solution, residual, error, variance},
                       fmt::format("run{}_{}_", run + 1, study.runs[run]->method));
     writeStream(job.draft, [&](std::ostream& out) { writerFor(*study.problem).write(out, arrays); });

@@ -65,16 +65,14 @@ void writeSolution(const Study& study, std::ostream& out) {
     const Run* run = bestRun(study.runs);
     if (run == nullptr)
         throw NothingToExport("no run has ended with a solution");
-    writeVector(*study.problem, resultOf(*study.problem, *run), out);
+    writeVector(*study.problem, resultOf(*study.problem, *run)->solution, out);
 }
 
 void writeSelectedSolution(const Study& study, std::ostream& out) {
-    const auto frame = shownFrame(study);
+    const auto frame = exportedFrame(study, study.view.selection.run);
     if (!frame || frame->solution.empty())
         throw NothingToExport(fmt::format("run {} has no solution", study.view.selection.run + 1));
-    const auto& selection = study.view.selection;
-    writeVector(*study.problem,
-                selection.iteration ? frame->solution : resultOf(*study.problem, *study.runs[selection.run]), out);
+    writeVector(*study.problem, frame->solution, out);
 }
 
 std::vector<std::string> systemFiles(const std::string& path) {

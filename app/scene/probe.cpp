@@ -75,14 +75,19 @@ std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, 
     std::vector<NodeHistory> histories;
     for (const std::size_t index : look.demand.runs) {
         const Run& run = *study.runs[index];
-        std::vector<Frame>& frames = histories.emplace_back(index).frames;
-        const auto add = [&](const Frame& frame) { frames.push_back(frameOfNode(*study.problem, *look.node, frame)); };
+        NodeHistory& history = histories.emplace_back(index);
+        const auto add = [&](const Frame& frame) {
+            history.frames.push_back(frameOfNode(*study.problem, *look.node, frame));
+            if (plottedField(study, look) == Field::error)
+                history.errors.push_back(
+                    distance(valuesAt(*study.problem, *look.node, errorOf(study, frame.solution), false)));
+        };
         if (again && run.outcome.verdict != Verdict::running && whyNotReplayed(study, index).empty()) {
             try {
                 visitFrames(*study.problem, run, add, monitor);
                 continue;
             } catch (const Unrepeatable&) {
-                frames.clear();
+                history = {index};
             }
         }
         for (const auto& frame : run.frames)
@@ -93,22 +98,21 @@ std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, 
 
 Plot probePlot(const Study& study, const FieldLook& look, std::span<const NodeHistory> histories) {
     const Field field = plottedField(study, look);
-    const std::vector<double> reference =
-        field == Field::error ? valuesAt(*study.problem, *look.node, *study.reference, true) : std::vector<double>();
     const std::vector<MethodLook> looks = looksOf(study.runs);
     Plot plot;
     plot.x = {"Iteration", false, true, 0};
     plot.y = {toQt(allFields()[static_cast<std::size_t>(field)].title), field != Field::solution};
-    for (const auto& [run, frames] : histories) {
+    for (const auto& [run, frames, errors] : histories) {
         Plot::Curve& curve = plot.curves.emplace_back();
         curve.label = titleOf(*study.runs[run]);
         curve.colour = looks[run].colour;
         curve.dash = looks[run].dash;
-        for (std::size_t k = field == Field::update ? 1 : 0; k < frames.size(); ++k) {
+        for (std::size_t k = field == Field::update ? 1 : 0;
+             k < (field == Field::error ? errors.size() : frames.size()); ++k) {
             const Frame& frame = frames[k];
             double value = field == Field::solution   ? solutionOf(frame)
                            : field == Field::residual ? distance(frame.residual)
-                           : field == Field::error    ? distance(frame.solution, reference)
+                           : field == Field::error    ? errors[k]
                                                       : distance(frame.solution, frames[k - 1].solution);
             if (field == Field::update) // the mean, where iterations lie between the two
                 value /= static_cast<double>(frame.iteration - frames[k - 1].iteration);

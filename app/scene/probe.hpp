@@ -10,7 +10,8 @@ namespace residua {
 /// A run's values at one node, whose unknowns are few.
 struct NodeHistory {
     std::size_t run = 0;
-    std::vector<Frame> frames; ///< each holds the node's values alone, fixed ones too
+    std::vector<Frame> frames;  ///< each holds the node's values alone, fixed ones too
+    std::vector<double> errors; ///< the size of the node's error in each; empty unless that is the plotted field
 };
 
 /// Of the look's node in each of its runs. With `again`, iterations that were not stored are run again where that can

@@ -59,6 +59,7 @@ private:
         std::optional<Index> node;
         std::vector<std::size_t> runs;
         std::vector<std::shared_ptr<const Frame>> newestFrames;
+        bool withErrors = false;
 
         bool operator==(const Subject&) const = default;
     };
@@ -79,7 +80,7 @@ private:
             return;
         }
         const FieldLook look(study);
-        Subject subject{look.node, look.demand.runs, {}};
+        Subject subject{look.node, look.demand.runs, {}, plottedField(study, look) == Field::error};
         for (const std::size_t run : subject.runs)
             subject.newestFrames.push_back(study.runs[run]->frames.empty() ? nullptr : study.runs[run]->frames.back());
         if (subject.node != subject_.node || subject.runs != subject_.runs)

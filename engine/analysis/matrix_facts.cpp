@@ -2,8 +2,7 @@
 
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/host_pages.hpp"
-#include "kernels/exec/ranges_host.hpp"
-#include "kernels/sparse/disjoint_sets.hpp"
+#include "kernels/sparse/pairs.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -14,14 +13,6 @@
 namespace residua {
 namespace {
 
-template <class Visit>
-void forRowsOnAllCores(const Matrix& matrix, const Visit& visit) {
-    host::inRuns(matrix.rows, 64, matrix.storedEntries(), [&](std::int64_t begin, std::int64_t end) {
-        for (auto row = static_cast<Index>(begin); row < end; ++row)
-            visit(row);
-    });
-}
-
 struct RowFacts {
     double diagonal = 0;
     double largest = 0;
@@ -29,7 +20,7 @@ struct RowFacts {
     Index entries = 0;
     Index reach = 0;
     bool dominant = false, weaklyDominant = false;
-    bool sumsToZero = false, nearlySumsToZero = false;
+    bool nearlySumsToZero = false;
 };
 
 RowFacts examineRow(const Matrix& matrix, Index row) {
@@ -50,7 +41,6 @@ RowFacts examineRow(const Matrix& matrix, Index row) {
     });
     facts.dominant = 2 * std::abs(facts.diagonal) > magnitude * (1 + 1e-12);
     facts.weaklyDominant = 2 * std::abs(facts.diagonal) >= magnitude * (1 - 1e-12);
-    facts.sumsToZero = facts.entries > 0 && std::abs(sum) <= 1e-14 * magnitude;
     facts.nearlySumsToZero = std::abs(sum) < 0.02 * magnitude;
     return facts;
 }
@@ -62,7 +52,7 @@ bool differ(double value, double mirror, const RowFacts& row, const RowFacts& co
 
 bool isSymmetric(const Matrix& matrix, const std::vector<RowFacts>& rows) {
     std::atomic<bool> symmetric = true;
-    forRowsOnAllCores(matrix, [&](Index row) {
+    pairs::forEachRow(matrix, [&](Index row) {
         if (symmetric.load(std::memory_order_relaxed))
             matrix.forEachInRow(row, [&](Index column, double value) {
                 if (differ(value, matrix.at(column, row), rows[row], rows[column]))
@@ -87,7 +77,7 @@ double sampleSkew(const Matrix& matrix) {
 template <class Measure>
 Excess rowsPast(double limit, const Matrix& matrix, const Measure& measure) {
     std::vector<double> values(matrix.rows);
-    forRowsOnAllCores(matrix, [&](Index row) { values[row] = measure(row); });
+    pairs::forEachRow(matrix, [&](Index row) { values[row] = measure(row); });
     Excess excess;
     for (Index row = 0; row < matrix.rows; ++row)
         if (values[row] > limit) {
@@ -225,33 +215,6 @@ std::vector<Index> findEmptyColumns(const Matrix& matrix) {
     return empty;
 }
 
-/// The connected parts of the matrix's graph whose rows all sum to zero.
-std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const std::vector<RowFacts>& rows) {
-    DisjointSets coupled(matrix.rows);
-    for (Index row = 0; row < matrix.rows; ++row) {
-        checkCancelAt(row);
-        matrix.forEachInRow(row, [&](Index column, double) { coupled.join(row, column); });
-    }
-    const std::vector<Index> rootOf = std::move(coupled).labels();
-
-    constexpr Index unseen = -1, held = -2;
-    std::vector<Index> partOfRoot(matrix.rows, unseen);
-    for (Index row = 0; row < matrix.rows; ++row)
-        if (!rows[row].sumsToZero)
-            partOfRoot[rootOf[row]] = held;
-    std::vector<std::vector<Index>> parts;
-    for (Index row = 0; row < matrix.rows; ++row) {
-        Index& part = partOfRoot[rootOf[row]];
-        if (part == unseen) {
-            part = static_cast<Index>(parts.size());
-            parts.emplace_back();
-        }
-        if (part != held)
-            parts[part].push_back(row);
-    }
-    return parts;
-}
-
 } // namespace
 
 std::optional<Matrix::Entry> firstAsymmetry(const Matrix& matrix) {
@@ -269,7 +232,7 @@ std::optional<Matrix::Entry> firstAsymmetry(const Matrix& matrix) {
 MatrixFacts examineMatrix(const Matrix& matrix) {
     std::vector<RowFacts> rows;
     growTo(rows, matrix.rows);
-    forRowsOnAllCores(matrix, [&](Index row) { rows[row] = examineRow(matrix, row); });
+    pairs::forEachRow(matrix, [&](Index row) { rows[row] = examineRow(matrix, row); });
 
     double largest = 0, squares = 0;
     for (const RowFacts& row : rows)
@@ -293,13 +256,11 @@ MatrixFacts examineMatrix(const Matrix& matrix) {
     if (!matrix.isSquare() || !facts.zeroDiagonals.empty())
         facts.emptyColumns = findEmptyColumns(matrix);
     if (matrix.isSquare()) {
-        facts.symmetric = isSymmetric(matrix, rows);
+        static_cast<Structure&>(facts) = findStructure(matrix, isSymmetric(matrix, rows));
         facts.skew = facts.symmetric ? 0 : sampleSkew(matrix);
         facts.weaklyDominant = std::ranges::all_of(rows, &RowFacts::weaklyDominant);
         facts.diagonallyDominant = std::ranges::all_of(rows, &RowFacts::dominant);
         examineCouplings(matrix, rows, facts);
-        if (std::ranges::any_of(rows, &RowFacts::sumsToZero))
-            facts.floatingParts = findFloatingParts(matrix, rows);
     }
     return facts;
 }

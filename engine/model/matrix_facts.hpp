@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/exec/portable.hpp"
+#include "kernels/sparse/structure.hpp"
 
 #include <vector>
 
@@ -13,11 +13,11 @@ struct Excess {
     double worst = 0;
 };
 
-/// What one pass over a matrix tells. Rows count from 0.
-struct MatrixFacts {
+/// What a few passes over a matrix tell. Rows count from 0. It counts as symmetric to 1e-12 of the largest entry in
+/// either row of each pair.
+struct MatrixFacts : Structure {
     std::int64_t nonZeros = 0;
     double frobenius = 0;
-    bool symmetric = false;          ///< to 1e-12 of the largest entry in either row of each pair
     double skew = 0;                 ///< Σ |a[i][j] - a[j][i]| / Σ |a[i][j]| off the diagonal; 0 if symmetric
     bool diagonallyDominant = false; ///< strictly, in every row
     bool weaklyDominant = false;
@@ -35,8 +35,6 @@ struct MatrixFacts {
     std::vector<Index> negativeDiagonals;
     std::vector<Index> emptyRows;
     std::vector<Index> emptyColumns;
-    /// Sets of unknowns, coupled to no others, on which a constant can be added to any solution.
-    std::vector<std::vector<Index>> floatingParts;
 };
 
 } // namespace residua

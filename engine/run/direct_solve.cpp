@@ -23,9 +23,8 @@ public:
           x_(system.start().begin(), system.start().end()), r_(a_.rows) {
         x_.resize(a_.rows);
         std::optional<Units> units;
-        if (auto clusters = findClusters(a_, problem.facts.symmetric);
-            !clusters.empty() || scaleSpread(a_) > evenSpread)
-            units = {findUnitBlocks(a_, system.rhs(), problem.facts.symmetric), &a_, {}, std::move(clusters)};
+        if (!problem.facts.isEven())
+            units = {findUnitBlocks(a_, system.rhs(), problem.facts.symmetric), &a_, {}, problem.facts.clusterOf};
         estimator_.emplace(product_, units ? &*units : nullptr, Buffer<Index>(), true);
     }
 

@@ -6,6 +6,7 @@
 #include "engine/run/rerun.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace residua {
 namespace {
@@ -95,12 +96,25 @@ std::int64_t lastIteration(const Run& run) {
     return run.outcome.verdict == Verdict::running ? run.frames.back()->iteration : run.iterations;
 }
 
-std::vector<double> resultOf(const Problem& problem, const Run& run) {
+std::shared_ptr<const Frame> resultOf(const Problem& problem, const Run& run) {
     if (!run.returnsStart)
-        return run.frames.back()->solution;
-    std::vector<double> start = problem.system->start;
-    start.resize(problem.system->rhs.size());
-    return start;
+        return run.frames.back();
+    const LinearSystem& system = *problem.system;
+    Frame start{0, system.start, system.rhs};
+    start.solution.resize(system.rhs.size());
+    const double load = std::accumulate(system.rhs.begin(), system.rhs.end(), 0.0,
+                                        [](double norm, double value) { return std::hypot(norm, value); });
+    for (Index row = 0; double& residual : start.residual) {
+        system.matrix->forEachInRow(row++,
+                                    [&](Index column, double value) { residual -= value * start.solution[column]; });
+        residual /= load;
+    }
+    return std::make_shared<const Frame>(std::move(start));
+}
+
+std::shared_ptr<const Frame> exportedFrame(const Study& study, std::size_t run) {
+    const auto frame = frameAt(study, run, study.view.selection.iteration);
+    return !frame || study.view.selection.iteration ? frame : resultOf(*study.problem, *study.runs[run]);
 }
 
 std::vector<double> errorOf(const Study& study, const std::vector<double>& x) {

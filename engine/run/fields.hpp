@@ -37,7 +37,9 @@ std::string whyNotReplayed(const Study& study, std::size_t run);
 std::int64_t lastIteration(const Run& run);
 
 /// What a run that has frames gives as its answer: its last iterate, or its start if Run::returnsStart.
-std::vector<double> resultOf(const Problem& problem, const Run& run);
+std::shared_ptr<const Frame> resultOf(const Problem& problem, const Run& run);
+/// What a file holds of a run: the frame at the selected iteration, or else its result. Null if the run has no frames.
+std::shared_ptr<const Frame> exportedFrame(const Study& study, std::size_t run);
 /// x less Study::reference, which the study must have, and less any constant on a floating part.
 std::vector<double> errorOf(const Study& study, const std::vector<double>& x);
 

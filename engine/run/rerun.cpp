@@ -21,8 +21,7 @@ void report(const Run& run, std::int64_t iteration, Monitor& monitor) {
 std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Device device, Monitor& monitor) {
     if (!device.isGpu())
         attempt.settings.gpuMemory.reset();
-    return std::make_unique<Solver>(*problem.system, problem.facts.symmetric, attempt.method, attempt.settings, device,
-                                    monitor, problem.facts.floatingParts);
+    return std::make_unique<Solver>(*problem.system, problem.facts, attempt.method, attempt.settings, device, monitor);
 }
 
 void requireRepeatable(const Run& run) {

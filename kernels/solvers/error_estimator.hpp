@@ -3,6 +3,7 @@
 #include "kernels/exec/sums.hpp"
 #include "kernels/solvers/accuracy.hpp"
 #include "kernels/sparse/operator.hpp"
+#include "kernels/sparse/structure.hpp"
 #include "kernels/sparse/unit_blocks.hpp"
 
 #include <deque>
@@ -16,7 +17,7 @@ struct Units {
     const Matrix* matrix = nullptr;
     /// The factors that turn the unknowns into the user's; empty if they are all alike.
     std::vector<double> factors;
-    std::vector<Index> clusterOf; ///< from findClusters()
+    std::vector<Index> clusterOf; ///< as in Structure
 };
 
 /// Estimates the relative error of a run's iterates, in the 2-norm of each block of unknowns that share a unit.

@@ -1,6 +1,6 @@
 #include "kernels/solvers/referee.hpp"
 
-#include "kernels/sparse/unit_blocks.hpp"
+#include "kernels/sparse/structure.hpp"
 
 #include <fmt/format.h>
 
@@ -51,8 +51,8 @@ Ruling Referee::review(std::span<const double> history, Halt halt, double expect
     if (!accuracy.meets(settings_.tolerance) && (halt == blewUp || !std::isfinite(accuracy.residual)))
         return {divergence(history.back())};
     if (!byError_)
-        if (Ruling ruling = heedResidual(history, halt, expected, accuracy); !isSuccess(ruling.outcome.verdict))
-            return ruling;
+        if (auto ruling = heedResidual(history, halt, expected, accuracy))
+            return *std::move(ruling);
     return heedError(std::ssize(history) - 1, halt, accuracy);
 }
 
@@ -73,12 +73,12 @@ Ruling Referee::heedError(std::int64_t iteration, Halt halt, const Accuracy& acc
     return ruling;
 }
 
-Ruling Referee::heedResidual(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+std::optional<Ruling> Referee::heedResidual(std::span<const double> history, Halt halt, double expected,
+                                            const Accuracy& accuracy) {
     const auto iteration = static_cast<std::int64_t>(history.size()) - 1;
-    if (accuracy.meets(settings_.tolerance))
-        return {{Verdict::converged}};
-    if (accuracy.residual <= settings_.tolerance && accuracy.noise() >= settings_.tolerance)
-        return {{Verdict::atPrecision}};
+    if (accuracy.meets(settings_.tolerance) ||
+        (accuracy.residual <= settings_.tolerance && accuracy.noise() >= settings_.tolerance))
+        return std::nullopt;
 
     Ruling ruling = decide(history, halt, expected, accuracy);
     if (iteration == nextCheck_) {
@@ -90,9 +90,9 @@ Ruling Referee::heedResidual(std::span<const double> history, Halt halt, double 
     }
     if (ruling.outcome.verdict == Verdict::stagnated &&
         (accuracy.atPrecision() || isRightEnough(accuracy, settings_.tolerance)))
-        return {{Verdict::atPrecision}};
+        return std::nullopt;
     if (ruling.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
-        return {limit(history, accuracy)};
+        return Ruling{limit(history, accuracy)};
     return ruling;
 }
 
@@ -198,8 +198,6 @@ Outcome Referee::judgeTrend(std::span<const double> history) const {
 }
 
 Outcome Referee::floorOutcome(const Accuracy& accuracy) const {
-    if (accuracy.atPrecision())
-        return {Verdict::atPrecision};
     if (settings_.precision == Precision::float32)
         return {Verdict::stagnated,
                 fmt::format("Single precision cannot bring the residual below {:.2g}.", accuracy.residual),

@@ -10,7 +10,7 @@ namespace residua {
 /// Once the residual will do, it hands the run to an ErrorCriterion.
 class Referee {
 public:
-    /// `spread` is the system's scaleSpread().
+    /// `spread` is Structure::spread.
     Referee(Method method, const SolveSettings& settings, Index unknowns, double spread);
 
     /// Before the first iteration.
@@ -27,8 +27,9 @@ public:
 
 private:
     Ruling heedError(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
-    /// A verdict of success stands for "the residual will do".
-    Ruling heedResidual(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
+    /// None if the residual will do.
+    std::optional<Ruling> heedResidual(std::span<const double> history, Halt halt, double expected,
+                                       const Accuracy& accuracy);
     Outcome floorOutcome(const Accuracy& accuracy) const;
     Ruling decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
     Ruling restart(const Accuracy& accuracy);

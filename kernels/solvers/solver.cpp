@@ -39,14 +39,14 @@ SolveRecord zeroLoadRecord(bool noUnknowns) {
 
 class Solver::State {
 public:
-    State(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-          Monitor& monitor, std::span<const std::vector<Index>> floatingParts)
-        : given_(system.matrix.get()), treated_(system, symmetric, settings.treatments, monitor),
+    State(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
+          Device device, Monitor& monitor)
+        : given_(system.matrix.get()), treated_(system, structure.symmetric, settings.treatments, monitor),
           system_(treated_.system()), method_(method), settings_(settings), scaled_(system_),
-          spread_(system.stencil ? 1 : scaleSpread(*given_)), referee_(method, settings, given_->rows, spread_),
-          floatingParts_(treated_.carrySets(floatingParts)),
+          referee_(method, settings, given_->rows, structure.spread),
+          floatingParts_(treated_.carrySets(structure.floatingParts)),
           waypoint_(method.info->traits.krylov ? 100 * settings.tolerance : 0) {
-        if (method.info->traits.needsSymmetry && symmetric && !treated_.symmetric())
+        if (method.info->traits.needsSymmetry && structure.symmetric && !treated_.symmetric())
             throw Unsuitable("The method needs a symmetric matrix, and with its rows exchanged this one is not.",
                              "Use qmrcgstab, bicgstab or gmres, or do not permute.");
         if (scaled_.rhsNorm() == 0) {
@@ -55,13 +55,8 @@ public:
         }
         record.notes = treated_.notes();
         monitor.report("Setting up", -1);
-        const bool searched = spread_ > evenSpread || !(system.stencil || given_->isDense());
-        if (auto clusters = searched ? findClusters(scaled_.matrix(), treated_.symmetric()) : std::vector<Index>();
-            spread_ > evenSpread || !clusters.empty()) {
-            units_ = {findUnitBlocks(*given_, system.rhs, symmetric), &scaled_.matrix(), treated_.unknownFactors(),
-                      std::move(clusters)};
-            units_->blocks.blockOf = treated_.carryLabels(std::move(units_->blocks.blockOf));
-        }
+        if (!system.stencil && !structure.isEven())
+            findUnits(system.rhs, structure);
         placeOrStream(device, monitor);
         Accuracy accuracy = measure();
         // From zero the error is the solution.
@@ -120,6 +115,14 @@ public:
     SolveRecord record;
 
 private:
+    void findUnits(std::span<const double> rhs, const Structure& given) {
+        units_ = {findUnitBlocks(*given_, rhs, given.symmetric), &scaled_.matrix(), treated_.unknownFactors(),
+                  settings_.treatments == Treatments{}
+                      ? given.clusterOf
+                      : findStructure(scaled_.matrix(), treated_.symmetric()).clusterOf};
+        units_->blocks.blockOf = treated_.carryLabels(std::move(units_->blocks.blockOf));
+    }
+
     void placeOrStream(Device device, Monitor& monitor) {
         const bool streams = method_.info->traits.streams && (device.isGpu() || settings_.gpuMemory);
         const bool budgeted = device.isGpu() || streams;
@@ -297,7 +300,6 @@ private:
     Method method_;
     SolveSettings settings_;
     ScaledSystem scaled_;
-    double spread_;
     Referee referee_;
     std::optional<Units> units_; ///< if the system is badly scaled
     std::vector<std::vector<Index>> floatingParts_;
@@ -311,11 +313,11 @@ private:
     std::vector<double> methodsHistory_;
 };
 
-Solver::Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-               Monitor& monitor, std::span<const std::vector<Index>> floatingParts) {
+Solver::Solver(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
+               Device device, Monitor& monitor) {
     const Stopwatch watch;
     const CancelScope scope(monitor, "Setting up");
-    state_ = std::make_unique<State>(system, symmetric, method, settings, device, monitor, floatingParts);
+    state_ = std::make_unique<State>(system, structure, method, settings, device, monitor);
     state_->record.setupSeconds = watch.seconds();
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/solve_record.hpp"
 #include "kernels/solvers/system.hpp"
+#include "kernels/sparse/structure.hpp"
 
 namespace residua {
 
@@ -25,10 +26,14 @@ public:
     /// Does the set-up. `system` must outlive the solver; it is square, and has no zero on its diagonal if the method
     /// or the preconditioner divides by it and no treatment fills it. With the CPU as the device, settings.gpuMemory
     /// makes a method that can stream do so through host memory. Whatever the treatments, all results are those of
-    /// `system`. On each of the `floatingParts` a constant can be added to any solution.
-    /// Throws Unsuitable, DeviceError or Cancelled.
+    /// `system`. Throws Unsuitable, DeviceError or Cancelled.
+    Solver(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
+           Device device, Monitor& monitor = Monitor::none());
+    /// For a system that is solved only once. It finds the structure itself.
     Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-           Monitor& monitor = Monitor::none(), std::span<const std::vector<Index>> floatingParts = {});
+           Monitor& monitor = Monitor::none())
+        : Solver(system, system.stencil ? Structure{symmetric} : findStructure(*system.matrix, symmetric), method,
+                 settings, device, monitor) {}
     ~Solver();
 
     /// Runs so many iterations, or until the run ends. Throws DeviceError.

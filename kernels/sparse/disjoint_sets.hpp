@@ -33,6 +33,14 @@ public:
         return std::move(parent_);
     }
 
+    /// Numbers the sets from 0, and returns each item's number and their count.
+    std::pair<std::vector<Index>, Index> numbered() && {
+        Index count = 0;
+        for (Index item = 0; Index& up : parent_)
+            up = up == item++ ? count++ : parent_[up];
+        return {std::move(parent_), count};
+    }
+
 private:
     static constexpr auto relaxed = std::memory_order_relaxed;
 

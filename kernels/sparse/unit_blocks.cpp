@@ -1,8 +1,7 @@
 #include "kernels/sparse/unit_blocks.hpp"
 
 #include "kernels/exec/cancel_scope.hpp"
-#include "kernels/exec/loops_host.hpp"
-#include "kernels/sparse/disjoint_sets.hpp"
+#include "kernels/sparse/pairs.hpp"
 
 #include <cmath>
 #include <limits>
@@ -12,91 +11,7 @@
 namespace residua {
 namespace {
 
-/// Entries within this factor of each other are of one scale.
-constexpr double alike = 32;
-/// Below this share of the diagonal a coupling is weak.
-constexpr double weak = 1e-4;
-
-/// Numbers the sets from 0, and returns each item's number and their count.
-std::pair<std::vector<Index>, Index> numbered(DisjointSets sets) {
-    std::vector<Index> labels = std::move(sets).labels();
-    Index count = 0;
-    for (Index item = 0; item < std::ssize(labels); ++item)
-        labels[item] = labels[item] == item ? count++ : labels[labels[item]];
-    return {std::move(labels), count};
-}
-
-/// Shares the rows out among the threads, as body(first, end).
-template <class Body>
-auto chunksOfRows(const Matrix& matrix, Body body) {
-    const std::int64_t each = matrix.isDense() ? 16 : host::chunkItems;
-    return host::Chunks{divideUp(matrix.rows, each), matrix.storedEntries(),
-                        [=, rows = matrix.rows](std::int64_t chunk) {
-                            return body(static_cast<Index>(chunk * each),
-                                        static_cast<Index>(std::min<std::int64_t>(rows, (chunk + 1) * each)));
-                        }};
-}
-
-template <class Body>
-void forEachRow(const Matrix& matrix, const Body& body) {
-    const auto ofChunk = [&](Index first, Index end) {
-        for (Index row = first; row < end; ++row)
-            body(row);
-    };
-    host::reduceChunks(chunksOfRows(matrix, ofChunk), NoFinish{});
-}
-
-std::vector<double> diagonalOf(const Matrix& matrix) {
-    std::vector<double> diagonal(matrix.rows);
-    forEachRow(matrix, [&](Index row) { diagonal[row] = matrix.at(row, row); });
-    return diagonal;
-}
-
-/// The four entries in the rows and columns of two unknowns, the first one's row first.
-struct Pair {
-    double own, entry, mirror, other;
-
-    double strength() const { return std::abs(entry / own); }
-    Pair reversed() const { return {other, mirror, entry, own}; }
-    /// How tightly they are coupled, in any units.
-    double product() const { return entry / own * (mirror / other); }
-    bool isLikeMirror() const {
-        return std::abs(mirror) < alike * std::abs(entry) && std::abs(entry) < alike * std::abs(mirror);
-    }
-    /// As between a velocity and a pressure, which are of two kinds however alike their entries are. A flow makes the
-    /// product negative too, but not the entries exact opposites.
-    bool isConstraint() const {
-        return own == 0 || other == 0 ||
-               (product() < 0 && ((own < 0) != (other < 0) || std::abs(entry + mirror) < 1e-6 * std::abs(entry)));
-    }
-};
-
-/// Joins the unknowns whose Pair binds, which it must either way round, and numbers the sets.
-/// A few pairs from each row join most of them, and only the rest need all theirs (Sutton, Ben-Nun and Barak, 2018).
-template <class Binds>
-std::pair<std::vector<Index>, Index> joinPairs(const Matrix& matrix, const std::vector<double>& diagonal,
-                                               bool symmetric, const Binds& binds) {
-    DisjointSets sets(matrix.rows);
-    const auto joinRow = [&](Index row, Index most) {
-        for (std::int64_t begin = matrix.rowBegin(row), k = begin; k < matrix.rowBegin(row + 1) && most > 0; ++k) {
-            const Index column = matrix.isDense() ? static_cast<Index>(k - begin) : matrix.columns[k];
-            if (column == row || diagonal[row] == 0)
-                continue;
-            const double entry = matrix.values[k];
-            const Pair pair{diagonal[row], entry, symmetric ? entry : matrix.at(column, row), diagonal[column]};
-            if (!pair.isConstraint() && binds(pair)) {
-                sets.join(row, column);
-                --most;
-            }
-        }
-    };
-    forEachRow(matrix, [&](Index row) { joinRow(row, 2); });
-    forEachRow(matrix, [&](Index row) {
-        if (!sets.areJoined(row, matrix.rows / 2))
-            joinRow(row, matrix.cols);
-    });
-    return numbered(std::move(sets));
-}
+using namespace pairs;
 
 bool areAlike(Pair pair) {
     // An entry far below the diagonal may be the rounding of a zero, and tells nothing.
@@ -125,20 +40,10 @@ Matrix::Entry leadOf(const Matrix& matrix, Index row, double diagonal) {
     return lead;
 }
 
-/// For each row, the sum of its entries' magnitudes over its diagonal's; 2 where the diagonal just balances the rest.
-std::vector<double> rowWeights(const Matrix& matrix, const std::vector<double>& diagonal) {
-    std::vector<double> weights(matrix.rows);
-    forEachRow(matrix, [&](Index row) {
-        matrix.forEachInRow(row, [&](Index, double value) { weights[row] += std::abs(value); });
-        weights[row] /= std::abs(diagonal[row]);
-    });
-    return weights;
-}
-
 /// What surrounds a Pair.
 struct Surroundings {
     double ofOwnBlock;          ///< the sum of the first row's entries within its block
-    double weight, otherWeight; ///< from rowWeights()
+    double weight, otherWeight; ///< from RowSums
     bool isEven;                ///< the whole matrix is well scaled
 };
 
@@ -161,10 +66,9 @@ bool looksLikeSameUnit(Pair pair, Surroundings around) {
 }
 
 /// The strongest for each pair of blocks.
-std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<double>& diagonal,
-                                    const std::vector<Index>& blockOf) {
-    const bool isEven = scaleSpread(matrix) <= evenSpread;
-    const std::vector<double> weights = rowWeights(matrix, diagonal);
+std::vector<Coupling> findCouplings(const Matrix& matrix, const RowSums& rows, const std::vector<Index>& blockOf) {
+    const auto& diagonal = rows.diagonal;
+    const bool isEven = rows.spread <= evenSpread;
     std::vector<Coupling> couplings;
     const auto samePair = [](const Coupling& a, const Coupling& b) { return a.into == b.into && a.from == b.from; };
     for (Index row = 0; row < matrix.rows; ++row) {
@@ -182,7 +86,7 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<doub
             else if (diagonal[column] != 0)
                 if (const Pair pair{diagonal[row], value, matrix.at(column, row), diagonal[column]};
                     !pair.isConstraint())
-                    found.sameUnit = looksLikeSameUnit(pair, {own, weights[row], weights[column], isEven});
+                    found.sameUnit = looksLikeSameUnit(pair, {own, rows.weight(row), rows.weight(column), isEven});
             if (couplings.empty() || !samePair(couplings.back(), found))
                 couplings.push_back(found);
             else if (found.strength > couplings.back().strength)
@@ -196,18 +100,18 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const std::vector<doub
 
 /// The blocks of a matrix, how they are coupled, and their groups.
 struct BlockGraph {
-    BlockGraph(const Matrix& matrix, bool symmetric) : diagonal(diagonalOf(matrix)) {
+    BlockGraph(const Matrix& matrix, bool symmetric) : rows(matrix) {
         Index blocks = 0;
-        std::tie(blockOf, blocks) = joinPairs(matrix, diagonal, symmetric, areAlike);
-        couplings = findCouplings(matrix, diagonal, blockOf);
+        std::tie(blockOf, blocks) = joinPairs(matrix, rows, symmetric, areAlike);
+        couplings = findCouplings(matrix, rows, blockOf);
         DisjointSets sameUnit(blocks);
         for (const Coupling& coupling : couplings)
             if (coupling.sameUnit)
                 sameUnit.join(coupling.into, coupling.from);
-        std::tie(groupOf, groups) = numbered(std::move(sameUnit));
+        std::tie(groupOf, groups) = std::move(sameUnit).numbered();
     }
 
-    std::vector<double> diagonal;
+    RowSums rows;
     std::vector<Index> blockOf, groupOf;
     std::vector<Coupling> couplings;
     Index groups = 0;
@@ -215,33 +119,8 @@ struct BlockGraph {
 
 } // namespace
 
-double scaleSpread(const Matrix& matrix) {
-    struct Extremes {
-        double largest = 0, leastDiagonal = std::numeric_limits<double>::infinity();
-        Extremes& operator+=(const Extremes& other) {
-            largest = std::max(largest, other.largest);
-            leastDiagonal = std::min(leastDiagonal, other.leastDiagonal);
-            return *this;
-        }
-    };
-    const auto ofRows = [&](Index first, Index end) {
-        double largest = 0;
-        const std::int64_t last = matrix.rowBegin(end);
-#pragma omp simd reduction(max : largest)
-        for (std::int64_t k = matrix.rowBegin(first); k < last; ++k)
-            largest = std::max(largest, std::abs(matrix.values[k]));
-        Extremes found{largest};
-        for (Index row = first; row < end; ++row)
-            found.leastDiagonal = std::min(found.leastDiagonal, std::abs(matrix.at(row, row)));
-        return found;
-    };
-    Extremes all;
-    host::reduceChunks(chunksOfRows(matrix, ofRows), [&](const Extremes& total) { all = total; });
-    return all.leastDiagonal > 0 ? all.largest / all.leastDiagonal : std::numeric_limits<double>::infinity();
-}
-
 UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, bool symmetric) {
-    auto [diagonal, blockOf, groupOf, couplings, groups] = BlockGraph(matrix, symmetric);
+    auto [rows, blockOf, groupOf, couplings, groups] = BlockGraph(matrix, symmetric);
     UnitBlocks found{std::move(blockOf), {}, std::vector<bool>(groups)};
     for (const Index group : groupOf)
         found.blocks.push_back({.group = group});
@@ -251,33 +130,11 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
     for (Index row = 0; row < matrix.rows; ++row) {
         UnitBlocks::Block& block = found.blocks[found.blockOf[row]];
         ++block.size;
-        block.isMultiplier = diagonal[row] == 0;
-        if (rhs[row] != 0 || diagonal[row] == 0)
+        block.isMultiplier = rows.diagonal[row] == 0;
+        if (rhs[row] != 0 || block.isMultiplier)
             found.driven[block.group] = true;
     }
     return found;
-}
-
-std::vector<Index> findClusters(const Matrix& matrix, bool symmetric) {
-    const std::vector<double> diagonal = diagonalOf(matrix);
-    auto [clusterOf, sets] =
-        joinPairs(matrix, diagonal, symmetric, [](Pair pair) { return std::abs(pair.product()) > weak; });
-    std::vector<Index> numberOf(sets);
-    for (const Index set : clusterOf)
-        ++numberOf[set];
-    if (std::ranges::count_if(numberOf, [](Index size) { return size > 1; }) < 2)
-        return {};
-    // One whose diagonal dominates in every row holds itself.
-    std::vector<bool> mayFloat(sets);
-    for (Index row = 0; const double weight : rowWeights(matrix, diagonal))
-        if (const Index set = clusterOf[row++]; numberOf[set] > 1 && weight > 1.99)
-            mayFloat[set] = true;
-    Index clusters = 0;
-    for (Index set = 0; set < sets; ++set)
-        numberOf[set] = mayFloat[set] ? clusters++ : noCluster;
-    for (Index& set : clusterOf)
-        set = numberOf[set];
-    return std::move(clusterOf);
 }
 
 /// Osborne's balancing (1960) in the maximum norm, of the graph of the groups.

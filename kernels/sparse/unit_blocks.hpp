@@ -4,11 +4,6 @@
 
 namespace residua {
 
-/// The largest entry over the smallest one on the diagonal; infinite if that is zero.
-double scaleSpread(const Matrix& matrix);
-/// Up to this spread a system counts as well scaled, and one norm serves all its rows and unknowns.
-constexpr double evenSpread = 1e3;
-
 /// A system's unknowns, sorted by what its entries tell of their units. One norm over all of them would see only the
 /// largest, so the error is judged block by block.
 struct UnitBlocks {
@@ -27,13 +22,6 @@ struct UnitBlocks {
 };
 
 UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, bool symmetric);
-
-constexpr Index noCluster = -1;
-/// Numbers the clusters of unknowns that are coupled far more weakly to the rest than to each other, as a stiff region
-/// is, by a measure that no scaling changes: a[i][j] a[j][i] / (a[i][i] a[j][j]). An unknown on its own has noCluster,
-/// and so has a cluster with a dominant diagonal.
-/// Empty unless there are several.
-std::vector<Index> findClusters(const Matrix& matrix, bool symmetric);
 
 /// For each unknown of a nonsymmetric matrix, the binary exponent of its unit: with the columns multiplied by these,
 /// each group weighs as much in the others' rows as they do in its own. The sizes of rows and columns cannot show

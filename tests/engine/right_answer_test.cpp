@@ -34,7 +34,7 @@ protected:
         SCOPED_TRACE(system.name + ": " + method + ": " + ended.outcome.reason);
         EXPECT_NE(ended.outcome.verdict, Verdict::failed);
         if (isSuccess(ended.outcome.verdict)) {
-            EXPECT_LE(system.errorOf(resultOf(problem, ended)), promised);
+            EXPECT_LE(system.errorOf(resultOf(problem, ended)->solution), promised);
             EXPECT_LE(ended.errorEstimate, promised);
         } else if (!ended.frames.empty()) {
             EXPECT_LE(ended.residual, 1 + 1e-12);
@@ -198,7 +198,12 @@ TEST_P(RightAnswer, AFailedRunReturnsItsStartAndKeepsItsLastFrame) {
     problem.system->start = {0.5, 0};
     const residua::Run ended = run(problem, "jacobi");
     EXPECT_EQ(ended.outcome.verdict, Verdict::diverged);
-    EXPECT_EQ(resultOf(problem, ended), problem.system->start);
+    Study study{.problem = std::make_shared<const Problem>(problem),
+                .runs = {std::make_shared<const residua::Run>(ended)}};
+    EXPECT_EQ(exportedFrame(study, 0)->solution, problem.system->start);
+    EXPECT_EQ(exportedFrame(study, 0)->residual, (std::vector{0.5, -1.5}));
+    study.view.selection.iteration = ended.iterations;
+    EXPECT_EQ(exportedFrame(study, 0), ended.frames.back());
     EXPECT_DOUBLE_EQ(ended.residual, std::hypot(0.5, 1.5));
     EXPECT_GT(std::abs(ended.frames.back()->solution.front()), 1e6);
 }
@@ -244,7 +249,7 @@ TEST(RightDiagnosis, IdentityRowsBesidePascalsAreHealthyAndEveryRemedyIsRight) {
                 const RunRequest request{remedy.method, Device::cpu(), {.treatments = remedy.treatments}};
                 const auto ended = race(*problem, {&request, 1}).front();
                 ASSERT_TRUE(isSuccess(ended->outcome.verdict)) << system.name << ": " << remedy.label;
-                EXPECT_LE(system.errorOf(resultOf(*problem, *ended)), promised) << system.name << ": " << remedy.label;
+                EXPECT_LE(system.errorOf(resultOf(*problem, *ended)->solution), promised) << system.name << ": " << remedy.label;
                 ++tried;
             }
     }

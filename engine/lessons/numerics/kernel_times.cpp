@@ -56,7 +56,7 @@ double gapBetweenKernels(KernelFamily family, Device device) {
     std::vector<double> first;
     double apart = 0;
     for (const RunRequest& request : requestsOf(family)) {
-        Solver solver(*problem.system, true, Method::parse(request.method), request.settings, device);
+        Solver solver(*problem.system, problem.facts, Method::parse(request.method), request.settings, device);
         solver.advance(16);
         const std::vector<double> x = solver.iterate().solution;
         if (first.empty())

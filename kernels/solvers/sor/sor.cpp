@@ -5,7 +5,7 @@
 #include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/lanczos.hpp"
 
-#include "kernels/sparse/unit_blocks.hpp"
+#include "kernels/sparse/structure.hpp"
 
 #include <fmt/format.h>
 
@@ -66,8 +66,8 @@ double leastEigenvalueOfJacobi(DeviceMatrix& matrix, bool smoothStart) {
 /// almost wholly in some heavy rows.
 double estimateJacobiRadius(DeviceMatrix& matrix) {
     const double least = leastEigenvalueOfJacobi(matrix, true);
-    return 1 -
-           (scaleSpread(matrix.host()) > evenSpread ? std::min(least, leastEigenvalueOfJacobi(matrix, false)) : least);
+    return 1 - (RowSums(matrix.host()).spread > evenSpread ? std::min(least, leastEigenvalueOfJacobi(matrix, false))
+                                                           : least);
 }
 
 double chooseOmega(SetupContext& setup) {

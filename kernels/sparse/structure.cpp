@@ -1,0 +1,113 @@
+#include "kernels/sparse/structure.hpp"
+
+#include "kernels/exec/loops_host.hpp"
+#include "kernels/sparse/pairs.hpp"
+
+namespace residua {
+namespace {
+
+using namespace pairs;
+
+/// Sets of unknowns: each unknown's set, and their count.
+using Sets = std::pair<std::vector<Index>, Index>;
+
+std::vector<Index> clustersAmong(const Sets& tight, const RowSums& rows) {
+    const auto& [setOf, sets] = tight;
+    if (sets < 2)
+        return {};
+    std::vector<Index> numberOf(sets);
+    for (const Index set : setOf)
+        ++numberOf[set];
+    if (std::ranges::count_if(numberOf, [](Index size) { return size > 1; }) < 2)
+        return {};
+    // One whose diagonal dominates in every row holds itself.
+    std::vector<bool> mayFloat(sets);
+    for (Index row = 0; row < std::ssize(setOf); ++row)
+        if (numberOf[setOf[row]] > 1 && rows.weight(row) > 1.99)
+            mayFloat[setOf[row]] = true;
+    Index clusters = 0;
+    for (Index set = 0; set < sets; ++set)
+        numberOf[set] = mayFloat[set] ? clusters++ : noCluster;
+    std::vector<Index> clusterOf(setOf.size());
+    std::ranges::transform(setOf, clusterOf.begin(), [&](Index set) { return numberOf[set]; });
+    return clusterOf;
+}
+
+/// The connected parts of the matrix's graph whose rows all sum to zero. Each is a union of the `tight` sets.
+std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const RowSums& rows, const Sets& tight) {
+    const auto& [setOf, sets] = tight;
+    if (std::ranges::count(rows.sumsToZero, 1) == 0)
+        return {};
+    DisjointSets coupled(sets);
+    if (sets > 1)
+        forEachRow(matrix, [&](Index row) {
+            matrix.forEachInRow(row, [&](Index column, double) {
+                if (setOf[column] != setOf[row])
+                    coupled.join(setOf[row], setOf[column]);
+            });
+        });
+    const auto [partOf, count] = std::move(coupled).numbered();
+    std::vector<bool> held(count);
+    for (Index row = 0; row < matrix.rows; ++row)
+        if (rows.sumsToZero[row] == 0)
+            held[partOf[setOf[row]]] = true;
+    std::vector<Index> placeOf(count);
+    Index floating = 0;
+    for (Index part = 0; part < count; ++part)
+        placeOf[part] = held[part] ? floating : floating++;
+    std::vector<std::vector<Index>> parts(floating);
+    for (Index row = 0; row < matrix.rows && floating > 0; ++row)
+        if (const Index part = partOf[setOf[row]]; !held[part])
+            parts[placeOf[part]].push_back(row);
+    return parts;
+}
+
+struct Extremes {
+    double largest = 0, leastDiagonal = HUGE_VAL;
+
+    Extremes& operator+=(const Extremes& other) {
+        largest = std::max(largest, other.largest);
+        leastDiagonal = std::min(leastDiagonal, other.leastDiagonal);
+        return *this;
+    }
+};
+
+} // namespace
+
+RowSums::RowSums(const Matrix& matrix) : diagonal(matrix.rows), magnitude(matrix.rows), sumsToZero(matrix.rows) {
+    const auto sumRow = [&](Index row) {
+        double sum = 0, size = 0, largest = 0, own = 0;
+        matrix.forEachInRow(row, [&](Index column, double value) {
+            sum += value;
+            size += std::abs(value);
+            largest = std::max(largest, std::abs(value));
+            own = column == row ? value : own;
+        });
+        diagonal[row] = own;
+        magnitude[row] = size;
+        sumsToZero[row] = size > 0 && std::abs(sum) <= 1e-14 * size ? 1 : 0;
+        return Extremes{largest, std::abs(own)};
+    };
+    const std::int64_t each = matrix.isDense() ? 16 : host::chunkItems;
+    const auto sumChunk = [&](std::int64_t chunk) {
+        Extremes found;
+        for (auto row = chunk * each; row < std::min<std::int64_t>(matrix.rows, (chunk + 1) * each); ++row)
+            found += sumRow(static_cast<Index>(row));
+        return found;
+    };
+    host::reduceChunks(
+        host::Chunks{divideUp(matrix.rows, each), matrix.storedEntries(), sumChunk},
+        [&](const Extremes& all) { spread = all.leastDiagonal > 0 ? all.largest / all.leastDiagonal : HUGE_VAL; });
+}
+
+Structure findStructure(const Matrix& matrix, bool symmetric) {
+    const RowSums rows(matrix);
+    // In a dense matrix every coupling is weak, and says nothing unless some entries dwarf others.
+    const bool searched = !matrix.isDense() || rows.spread > evenSpread;
+    const Sets tight =
+        searched ? joinPairs(matrix, rows, symmetric, [](Pair pair) { return std::abs(pair.product()) > weak; })
+                 : DisjointSets(matrix.rows).numbered();
+    return {symmetric, rows.spread, clustersAmong(tight, rows), findFloatingParts(matrix, rows, tight)};
+}
+
+} // namespace residua
