@@ -175,6 +175,11 @@ Plan planRun(const Problem& problem, const RunRequest& request) {
             return std::ranges::count(attempt.method.info->kernels, name, &KernelInfo::name) == 0;
         });
     }
+    // Scaling can also spoil a preconditioner, so the method has a second try as it was asked for.
+    if (method.info->name != "auto" && plan.attempts.front().settings.treatments != request.settings.treatments) {
+        plan.attempts.push_back(plan.attempts.front());
+        plan.attempts.back().settings.treatments = request.settings.treatments;
+    }
     return plan;
 }
 

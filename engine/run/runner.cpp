@@ -179,10 +179,17 @@ std::optional<std::size_t> Runner::nextAttempt() const {
 
 void Runner::returnStartIfBetter() {
     if (isSuccess(run_.outcome.verdict) || cancelled_ || run_.frames.empty() || run_.iterations == 0 ||
-        run_.outcome.verdict == Verdict::failed || run_.residual <= run_.history.front())
+        run_.outcome.verdict == Verdict::failed)
+        return;
+    // A stalled run can have a small residual, and not one right digit.
+    const bool lost = run_.outcome.verdict != Verdict::limit && run_.errorEstimate > 1;
+    if (!lost && run_.residual <= run_.history.front())
         return;
     run_.returnsStart = true;
-    run_.notes.emplace_back("The last iterate is worse than the start, so the start is the result.");
+    run_.notes.emplace_back(
+        run_.residual <= run_.history.front()
+            ? "The last iterate's error may be larger than the solution, so the start is the result."
+            : "The last iterate's residual is larger than the start's, so the start is the result.");
     run_.residual = run_.history.front();
     run_.backwardError = run_.errorEstimate =
         problem_.system->start.empty() ? 1 : std::numeric_limits<double>::quiet_NaN();
@@ -198,9 +205,11 @@ void Runner::conclude() {
         run_.device = Device::cpu();
     } else if (const auto next = nextAttempt()) {
         attempt_ = *next;
+        const std::string successor = plan_.attempts[attempt_].method.name();
         run_.choice +=
-            fmt::format(" {} ended as {} after {}, so {} took over.", run_.method, verdictName(run_.outcome.verdict),
-                        counted(run_.iterations, "iteration"), plan_.attempts[attempt_].method.name());
+            fmt::format("{}{} ended as {} after {}, so {}.", run_.choice.empty() ? "" : " ", run_.method,
+                        verdictName(run_.outcome.verdict), counted(run_.iterations, "iteration"),
+                        successor == run_.method ? "it ran again without the scaling" : successor + " took over");
     } else {
         if (run_.outcome.blamesMethod && !plan_.lastRemedy.empty())
             run_.outcome.remedy = plan_.lastRemedy;

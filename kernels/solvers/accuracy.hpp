@@ -10,10 +10,13 @@ namespace residua {
 /// What an ErrorEstimator makes of an iterate. Errors and distances are relative, in the worst block of unknowns.
 struct ErrorEstimate {
     double error = HUGE_VAL;
-    double fromResidual = HUGE_VAL;        ///< the part of that estimate which does not depend on how x has moved
-    double backwardError = HUGE_VAL;       ///< componentwise if the system is badly scaled
-    double residual = HUGE_VAL;            ///< relative to the load, with the rows weighted as in that backward error
-    double ofClusters = 0;                 ///< the same for the worst of the clusters, each by itself
+    double fromResidual = HUGE_VAL;  ///< the part of that estimate which does not depend on how x has moved
+    double backwardError = HUGE_VAL; ///< componentwise if the system is badly scaled
+    double residual = HUGE_VAL;      ///< relative to the load, with the rows weighted as in that backward error
+    double ofClusters = 0;           ///< the same for the worst of the clusters, each by itself
+    /// Of the small values of a block, in case they are a field of their own. It may be only noise that they hold, so
+    /// this makes a run go on, but never fail.
+    double ofSmallField = 0;
     double sinceLast = 1, sincePinned = 1; ///< how far x has moved
 
     /// A huge x has a small backward error even where there is no solution.

@@ -26,7 +26,9 @@ Ruling ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accuracy&
         return duringCorrection(iteration, halt, accuracy);
     const ErrorEstimate& estimate = accuracy.estimate;
     error_ = estimate.error;
-    if (error_ <= errorAim(settings_.tolerance) && isRightEnough(accuracy, settings_.tolerance))
+    const bool lastChance = iteration >= settings_.maxIterations;
+    if (std::max(error_, lastChance ? 0 : estimate.ofSmallField) <= errorAim(settings_.tolerance) &&
+        isRightEnough(accuracy, settings_.tolerance))
         return {successOutcome(accuracy, settings_.tolerance, error_)};
     if (accuracy.atPrecision() && estimate.backwardError < roundingLevel)
         return atFloor(iteration, accuracy);

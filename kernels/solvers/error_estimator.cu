@@ -11,6 +11,7 @@ namespace residua {
 namespace {
 
 using Sketch = ErrorEstimator::Sketch;
+using Moments = decltype(Sketch::all);
 using Member = ErrorEstimator::Member;
 using RowShares = ErrorEstimator::RowShares;
 using Shares = ErrorEstimator::Shares;
@@ -18,36 +19,48 @@ constexpr int projections = ErrorEstimator::projections, squares = projections, 
 constexpr double unitRoundoff = 0x1p-53;
 
 /// One value's share of the projections onto seeded vectors of ±1, and of the squares.
-RESIDUA_HD Sketch sketchOf(Index position, double value) {
+RESIDUA_HD Moments momentsOf(Index position, double value) {
     auto bits = static_cast<std::uint32_t>(position);
     for (int round = 0; round < 3; ++round) {
         bits = bits * 0x2c1b3c6dU + 0x297a2d39U;
         bits ^= bits >> 15;
     }
-    Sketch sketch;
+    Moments sketch;
     for (int k = 0; k < projections; ++k) // by arithmetic, since a branch on random bits is mispredicted
         sketch.of[k] = (static_cast<int>(bits >> (7 + k) & 2) - 1) * value;
     sketch.of[squares] = value * value;
     return sketch;
 }
 
-struct SketchAll {
+RESIDUA_HD Sums<2> ifSmall(double value, double floor) {
+    const double count = fabs(value) < floor ? 1 : 0;
+    return {{count, count * value * value}};
+}
+
+struct MomentsOfAll {
     const double* x;
-    RESIDUA_HD Sketch operator()(Index i) const { return sketchOf(i, x[i]); }
+    RESIDUA_HD Moments operator()(Index i) const { return momentsOf(i, x[i]); }
+};
+
+struct SmallOfAll {
+    const double* x;
+    double floor;
+    RESIDUA_HD Sums<2> operator()(Index i) const { return ifSmall(x[i], floor); }
 };
 
 struct SketchPiece {
     const Index* start;
     const Member* members;
-    const double *x, *magnitudes, *ofFloors;
+    const double *x, *magnitudes, *ofFloors, *floorOfPiece;
     Sketch* sums;
 
     RESIDUA_HD void operator()(Index piece) const {
         Sketch sum;
         for (Index k = start[piece]; k < start[piece + 1]; ++k) {
             const Member& member = members[k];
-            sum += sketchOf(member.position, member.factor * x[member.position]);
-            sum.of[logReaches] +=
+            const double value = member.factor * x[member.position];
+            sum += {momentsOf(member.position, value), ifSmall(value, floorOfPiece[piece])};
+            sum.all.of[logReaches] +=
                 log(fmax(member.factor * (magnitudes[member.row] + ofFloors[member.row]) / member.entry, DBL_MIN));
         }
         sums[piece] = sum;
@@ -153,7 +166,7 @@ void ErrorEstimator::placeBlocks(const Units& units, const std::vector<Index>& p
     members_ = Buffer<Member>(exec, members);
     pieceStart_ = Buffer<Index>(exec, pieceStart);
     pieceSums_ = Buffer<Sketch>(exec, blockOfPiece_.size());
-    pieceFloors_ = Buffer<double>(exec, blockOfPiece_.size());
+    pieceFloors_ = Buffer<double>::zeros(exec, blockOfPiece_.size());
     floors_ = Buffer<double>(exec, placed);
     ofFloors_ = Buffer<double>::zeros(exec, placed);
     magnitudes_ = Buffer<double>(exec, placed);
@@ -222,14 +235,15 @@ double ErrorEstimator::largestClusterResidual() const {
 std::vector<Sketch> ErrorEstimator::sketch(const double* x) const {
     Executor& exec = a_.executor();
     if (isEven()) {
-        reduce(exec, a_.rows(), SketchAll{x}, StoreAt<Sketch>{total_.data()});
+        reduce(exec, a_.rows(), MomentsOfAll{x}, StoreAt<Moments>{&total_.data()->all});
+        reduce(exec, a_.rows(), SmallOfAll{x, evenFloor_}, StoreAt<Sums<2>>{&total_.data()->small});
         return total_.download();
     }
     const auto pieces = static_cast<Index>(blockOfPiece_.size());
-    forEach(
-        exec, pieces,
-        SketchPiece{pieceStart_.data(), members_.data(), x, magnitudes_.data(), ofFloors_.data(), pieceSums_.data()},
-        4 * std::int64_t{a_.rows()} / pieces);
+    forEach(exec, pieces,
+            SketchPiece{pieceStart_.data(), members_.data(), x, magnitudes_.data(), ofFloors_.data(),
+                        pieceFloors_.data(), pieceSums_.data()},
+            4 * std::int64_t{a_.rows()} / pieces);
     std::vector<Sketch> blocks(blocks_.size());
     for (std::size_t piece = 0; const Sketch& sum : pieceSums_.download())
         blocks[blockOfPiece_[piece++]] += sum;
@@ -246,8 +260,8 @@ ErrorEstimator::Scales ErrorEstimator::scalesOf(const std::vector<Sketch>& sketc
     double multipliers = 0, logShares = 0;
     for (std::size_t k = 0; k < blocks_.size(); ++k) {
         const UnitBlocks::Block& block = blocks_[k];
-        own.push_back(std::sqrt(sketches[k][squares] / block.size));
-        reach.push_back(isEven() ? 0 : std::exp(sketches[k][logReaches] / block.size));
+        own.push_back(std::sqrt(sketches[k].all[squares] / block.size));
+        reach.push_back(isEven() ? 0 : std::exp(sketches[k].all[logReaches] / block.size));
         largestInGroup[block.group] = std::max(largestInGroup[block.group], own[k]);
         if (block.isMultiplier) {
             multipliers += 1;
@@ -270,6 +284,21 @@ ErrorEstimator::Scales ErrorEstimator::scalesOf(const std::vector<Sketch>& sketc
     return scales;
 }
 
+ErrorEstimator::Scales ErrorEstimator::ofSmallFields(Scales scales, const std::vector<Sketch>& sketches) const {
+    // A field has a good share of the unknowns. Where nearly all are small, the solution only dies away.
+    constexpr double leastShare = 0.15, mostShare = 0.9, slack = 10, mostApart = 1e6;
+    for (std::size_t k = 0; k < blocks_.size(); ++k) {
+        const double count = sketches[k].small[0], share = count / blocks_[k].size;
+        if (share < leastShare || share > mostShare || sketches[k].small[1] == 0)
+            continue;
+        const double apart =
+            std::clamp(scales.size[k] / (slack * std::sqrt(sketches[k].small[1] / count)), 1.0, mostApart);
+        scales.size[k] /= apart;
+        scales.farthest[k] *= apart;
+    }
+    return scales;
+}
+
 double ErrorEstimator::distance(const Snapshot& from, const Snapshot& to, const Scales& scales) const {
     if (from.blocks.empty())
         return 1;
@@ -277,7 +306,7 @@ double ErrorEstimator::distance(const Snapshot& from, const Snapshot& to, const 
     for (std::size_t k = 0; k < blocks_.size(); ++k) {
         double sum = 0;
         for (int p = 0; p < projections; ++p) {
-            const double moved = (to.blocks[k][p] - from.blocks[k][p]) / scales.size[k];
+            const double moved = (to.blocks[k].all[p] - from.blocks[k].all[p]) / scales.size[k];
             sum += moved * moved;
         }
         largest = std::max(largest, std::min(std::sqrt(sum / projections / blocks_[k].size), scales.farthest[k]));
@@ -289,7 +318,8 @@ ErrorEstimate ErrorEstimator::estimate(const double* x, const double* b, const d
     if (!std::isfinite(norms.magnitude))
         return {};
     Snapshot now{norms.backwardError(), sketch(x)};
-    const Scales scales = scalesOf(now.blocks);
+    const Scales scales = scalesOf(now.blocks), finer = ofSmallFields(scales, now.blocks);
+    evenFloor_ = scales.floor.front();
     double load = 1 / norms.magnitude;
     if (!isEven()) {
         const Shares found = largestShares(x, b, r, scales);
@@ -308,6 +338,7 @@ ErrorEstimate ErrorEstimator::estimate(const double* x, const double* b, const d
     for (const Snapshot& earlier : earlier_) {
         const double left = std::min(1.0, now.backwardError / earlier.backwardError);
         extrapolated = std::max(extrapolated, distance(earlier, now, scales) * left);
+        result.ofSmallField = std::max(result.ofSmallField, distance(earlier, now, finer) * left);
         hasFallen_ = hasFallen_ || left < 1 / enoughOfAFall;
     }
     // An error need not move x for long, so every row must hold too; the more so for a start that the run has yet to

@@ -45,8 +45,18 @@ public:
     void pin() { pinned_ = last_; }
 
     static constexpr int projections = 6;
-    /// Over a block: the projections of x, then the sum of its squares, then that of the logarithms of its reaches.
-    using Sketch = Sums<projections + 2>;
+    /// Sums over a block.
+    struct Sketch {
+        /// The projections of x, then the sum of its squares, then that of the logarithms of its reaches.
+        Sums<projections + 2> all;
+        Sums<2> small; ///< the count of the values below the block's floor, and their squares
+
+        RESIDUA_HD Sketch& operator+=(const Sketch& other) {
+            all += other.all;
+            small += other.small;
+            return *this;
+        }
+    };
 
     /// An unknown, and a row that it weighs in. That row's magnitude over the entry is the unknown's reach: the size
     /// at which it would matter there.
@@ -87,6 +97,8 @@ private:
     double largestClusterResidual() const;
     std::vector<Sketch> sketch(const double* x) const;
     Scales scalesOf(const std::vector<Sketch>& sketches) const;
+    /// With the size of each block that holds a small field beside a large one taken from the small one.
+    Scales ofSmallFields(Scales scales, const std::vector<Sketch>& sketches) const;
     double distance(const Snapshot& from, const Snapshot& to, const Scales& scales) const;
     bool isEven() const { return members_.empty(); }
 
@@ -109,7 +121,8 @@ private:
     DeviceCsr outwards_;           ///< the magnitudes of the entries that lead out of a cluster
     Buffer<RowShares> rowShares_;
 
-    bool hasFallen_; ///< far enough for the run to have shown how its error and its residual relate
+    double evenFloor_ = 0; ///< floors_ for a well-scaled system
+    bool hasFallen_;       ///< far enough for the run to have shown how its error and its residual relate
     std::deque<Snapshot> earlier_;
     Snapshot last_, pinned_;
 };

@@ -221,6 +221,11 @@ Outcome Referee::divergence(double residual) const {
 }
 
 Outcome Referee::breakdown(Halt halt) const {
+    if (halt != brokeDown && settings_.precision != Precision::float64)
+        return {
+            Verdict::breakdown,
+            "Rounded to single precision, the matrix or its preconditioner is not positive definite, which CG needs.",
+            "Use double precision, gmres, or auto.", true};
     if (halt == indefiniteMatrix)
         return {Verdict::breakdown,
                 "The matrix is not positive definite: CG met a direction in which it does not curve upwards.",

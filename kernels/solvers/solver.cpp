@@ -57,13 +57,17 @@ public:
         monitor.report("Setting up", -1);
         if (!system.stencil && !structure.isEven())
             findUnits(system.rhs, structure);
+        constexpr double mostAssumed = 1e6;
+        assumedCondition_ = structure.mayTrap ? mostAssumed
+                            : units_          ? std::min(units_->blocks.contrast, mostAssumed)
+                                              : 1;
         placeOrStream(device, monitor);
         Accuracy accuracy = measure();
         // From zero the error is the solution.
         if (scaled_.start().empty())
             accuracy.estimate.error = 1;
         else
-            accuracy.estimate = placement_->refinement->estimateError(accuracy);
+            accuracy.estimate = estimateError(accuracy);
         record.history = {accuracy.residual};
         methodsHistory_ = {methodsResidual_ / scaled_.rhsNorm()};
         obey(referee_.begin(accuracy), accuracy);
@@ -249,8 +253,14 @@ private:
     /// The estimator learns from each of these, so only the Referee's checks may ask, never someone who watches.
     Accuracy appraise() {
         Accuracy accuracy = measure();
-        accuracy.estimate = placement_->refinement->estimateError(accuracy);
+        accuracy.estimate = estimateError(accuracy);
         return accuracy;
+    }
+
+    ErrorEstimate estimateError(const Accuracy& norms) {
+        ErrorEstimate estimate = placement_->refinement->estimateError(norms);
+        estimate.error = std::max(estimate.error, assumedCondition_ * estimate.backwardError);
+        return estimate;
     }
 
     void obey(Ruling ruling, Accuracy accuracy) {
@@ -260,7 +270,9 @@ private:
             waypoint_ = 0;
             accuracy.estimate.error = byError->error();
             if (goesOn || !record.heldBackBy.empty())
-                record.heldBackBy.push_back({record.iterations, std::min(byError->error(), 1.0)});
+                record.heldBackBy.push_back(
+                    {record.iterations,
+                     std::min(std::max(byError->error(), goesOn ? accuracy.estimate.ofSmallField : 0), 1.0)});
         }
         if (!goesOn) {
             end(std::move(ruling.outcome), accuracy);
@@ -302,6 +314,8 @@ private:
     ScaledSystem scaled_;
     Referee referee_;
     std::optional<Units> units_; ///< if the system is badly scaled
+    /// Behind a barrier that rises by degrees, an error leaves so little residual that no iteration need touch it.
+    double assumedCondition_ = 1;
     std::vector<std::vector<Index>> floatingParts_;
     /// A residual at which a Krylov method halts once, so that even a short run gives its estimator an earlier iterate.
     double waypoint_;

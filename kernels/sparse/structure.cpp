@@ -1,7 +1,10 @@
 #include "kernels/sparse/structure.hpp"
 
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/pairs.hpp"
+
+#include <ranges>
 
 namespace residua {
 namespace {
@@ -23,7 +26,7 @@ std::vector<Index> clustersAmong(const Sets& tight, const RowSums& rows) {
     // One whose diagonal dominates in every row holds itself.
     std::vector<bool> mayFloat(sets);
     for (Index row = 0; row < std::ssize(setOf); ++row)
-        if (numberOf[setOf[row]] > 1 && rows.weight(row) > 1.99)
+        if (numberOf[setOf[row]] > 1 && rows.mayFloat(row))
             mayFloat[setOf[row]] = true;
     Index clusters = 0;
     for (Index set = 0; set < sets; ++set)
@@ -36,7 +39,7 @@ std::vector<Index> clustersAmong(const Sets& tight, const RowSums& rows) {
 /// The connected parts of the matrix's graph whose rows all sum to zero. Each is a union of the `tight` sets.
 std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const RowSums& rows, const Sets& tight) {
     const auto& [setOf, sets] = tight;
-    if (std::ranges::count(rows.sumsToZero, 1) == 0)
+    if (std::ranges::none_of(std::views::iota(0, matrix.rows), [&](Index row) { return rows.sumsToZero(row); }))
         return {};
     DisjointSets coupled(sets);
     if (sets > 1)
@@ -49,7 +52,7 @@ std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const Ro
     const auto [partOf, count] = std::move(coupled).numbered();
     std::vector<bool> held(count);
     for (Index row = 0; row < matrix.rows; ++row)
-        if (rows.sumsToZero[row] == 0)
+        if (!rows.sumsToZero(row))
             held[partOf[setOf[row]]] = true;
     std::vector<Index> placeOf(count);
     Index floating = 0;
@@ -60,6 +63,31 @@ std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const Ro
         if (const Index part = partOf[setOf[row]]; !held[part])
             parts[placeOf[part]].push_back(row);
     return parts;
+}
+
+/// The condition is bounded if the diagonal dominates all rows, or all columns, or the symmetric part.
+bool mayTrap(const Matrix& matrix, const RowSums& rows) {
+    Index diffusive = 0;
+    for (Index row = 0; row < matrix.rows; ++row)
+        if (const double own = rows.diagonal[row], rest = rows.magnitude[row] - std::abs(own);
+            own != 0 && std::abs(rows.sum[row] - own + std::copysign(rest, own)) <= 1e-6 * rows.magnitude[row])
+            ++diffusive;
+    if (diffusive < 0.9 * matrix.rows)
+        return false;
+    std::vector<double> columns(matrix.rows);
+    for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
+        matrix.forEachInRow(row, [&](Index column, double value) { columns[column] += std::abs(value); });
+    }
+    double ofRows = 0, ofColumns = 0, ofBoth = 0;
+    for (Index row = 0; row < matrix.rows; ++row)
+        if (const double weight = rows.weight(row); weight > 1 + weak) { // else it only fixes a value
+            const double ofColumn = columns[row] / std::abs(rows.diagonal[row]);
+            ofRows = std::max(ofRows, weight);
+            ofColumns = std::max(ofColumns, ofColumn);
+            ofBoth = std::max(ofBoth, (weight + ofColumn) / 2);
+        }
+    return std::min(ofRows, ofColumns) > 2 - weak && ofBoth > 2 + 1e-9;
 }
 
 struct Extremes {
@@ -74,18 +102,18 @@ struct Extremes {
 
 } // namespace
 
-RowSums::RowSums(const Matrix& matrix) : diagonal(matrix.rows), magnitude(matrix.rows), sumsToZero(matrix.rows) {
+RowSums::RowSums(const Matrix& matrix) : diagonal(matrix.rows), sum(matrix.rows), magnitude(matrix.rows) {
     const auto sumRow = [&](Index row) {
-        double sum = 0, size = 0, largest = 0, own = 0;
+        double total = 0, size = 0, largest = 0, own = 0;
         matrix.forEachInRow(row, [&](Index column, double value) {
-            sum += value;
+            total += value;
             size += std::abs(value);
             largest = std::max(largest, std::abs(value));
             own = column == row ? value : own;
         });
         diagonal[row] = own;
         magnitude[row] = size;
-        sumsToZero[row] = size > 0 && std::abs(sum) <= 1e-14 * size ? 1 : 0;
+        sum[row] = total;
         return Extremes{largest, std::abs(own)};
     };
     const std::int64_t each = matrix.isDense() ? 16 : host::chunkItems;
@@ -107,7 +135,8 @@ Structure findStructure(const Matrix& matrix, bool symmetric) {
     const Sets tight =
         searched ? joinPairs(matrix, rows, symmetric, [](Pair pair) { return std::abs(pair.product()) > weak; })
                  : DisjointSets(matrix.rows).numbered();
-    return {symmetric, rows.spread, clustersAmong(tight, rows), findFloatingParts(matrix, rows, tight)};
+    return {symmetric, rows.spread, clustersAmong(tight, rows), findFloatingParts(matrix, rows, tight),
+            !symmetric && mayTrap(matrix, rows)};
 }
 
 } // namespace residua

@@ -21,6 +21,9 @@ struct Structure {
     std::vector<Index> clusterOf;
     /// Sets of unknowns, coupled to no others, on which a constant can be added to any solution.
     std::vector<std::vector<Index>> floatingParts;
+    /// It is a nonsymmetric diffusion whose drift piles up somewhere, as a Markov chain's does in a well. Nothing in
+    /// its entries then bounds its condition.
+    bool mayTrap = false;
 
     /// Whether all the unknowns can be judged as one block.
     bool isEven() const { return spread <= evenSpread && clusterOf.empty(); }
@@ -28,15 +31,17 @@ struct Structure {
 
 Structure findStructure(const Matrix& matrix, bool symmetric);
 
-/// Each row's diagonal entry, the sum of its entries' magnitudes, and whether its entries sum to zero.
+/// Each row's diagonal entry, and the sums of its entries and of their magnitudes.
 struct RowSums {
     explicit RowSums(const Matrix& matrix);
 
     /// 2 where the diagonal just balances the rest of the row.
     double weight(Index row) const { return magnitude[row] / std::abs(diagonal[row]); }
+    /// Whether the diagonal is no larger than the rest, so that the row alone does not hold its unknown.
+    bool mayFloat(Index row) const { return weight(row) > 1.99; }
+    bool sumsToZero(Index row) const { return magnitude[row] > 0 && std::abs(sum[row]) <= 1e-14 * magnitude[row]; }
 
-    UnsetVector<double> diagonal, magnitude;
-    UnsetVector<char> sumsToZero;
+    UnsetVector<double> diagonal, sum, magnitude;
     double spread = 1; ///< as in Structure
 };
 

@@ -127,12 +127,19 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
     for (const Coupling& coupling : couplings)
         if (groupOf[coupling.from] != groupOf[coupling.into])
             found.driven[groupOf[coupling.into]] = true;
+    std::vector diagonals(found.blocks.size(), std::pair(HUGE_VAL, 0.0));
     for (Index row = 0; row < matrix.rows; ++row) {
         UnitBlocks::Block& block = found.blocks[found.blockOf[row]];
         ++block.size;
         block.isMultiplier = rows.diagonal[row] == 0;
         if (rhs[row] != 0 || block.isMultiplier)
             found.driven[block.group] = true;
+        if (const double own = std::abs(rows.diagonal[row]); own > 0 && rows.mayFloat(row)) {
+            auto& [least, largest] = diagonals[found.blockOf[row]];
+            least = std::min(least, own);
+            largest = std::max(largest, own);
+            found.contrast = std::max(found.contrast, largest / least);
+        }
     }
     return found;
 }

@@ -19,6 +19,8 @@ struct UnitBlocks {
     std::vector<Block> blocks;
     /// For each group, whether a load or another group acts on it. If not, its solution is zero.
     std::vector<bool> driven;
+    /// The largest ratio of two diagonal entries within a block, as where a coefficient changes by degrees.
+    double contrast = 1;
 };
 
 UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, bool symmetric);

@@ -106,6 +106,46 @@ HardSystem vortex(Index side) {
     return held("vortex", side, entries, 2, 1);
 }
 
+/// The stationary distribution of a walk between two wells of unlike depths, with its sum in place of one balance.
+HardSystem twoWells(Index states, double barrier) {
+    const auto energy = [&](Index state) {
+        const double s = 2.6 * state / (states - 1) - 1.3;
+        return barrier * (s * s - 1) * (s * s - 1) + s;
+    };
+    Entries entries;
+    for (Index from = 0; from < states; ++from) {
+        entries.push_back({0, from, 1});
+        for (const Index to : {from - 1, from + 1})
+            if (const double rate = std::exp((energy(from) - energy(to)) / 2); to >= 0 && to < states)
+                entries.insert(entries.end(), {{to, from, to != 0 ? -rate : 0}, {from, from, from != 0 ? rate : 0}});
+    }
+    std::vector<double> rhs(states);
+    rhs[0] = 1;
+    return solved("two wells", Matrix::fromEntries(states, states, entries), rhs);
+}
+
+/// Least squares for a track: positions far from their origin, interleaved with small velocities.
+HardSystem track(Index steps) {
+    Entries entries;
+    std::vector<double> rhs(2 * static_cast<std::size_t>(steps));
+    for (Index step = 0; step < steps; ++step) {
+        const Index position = 2 * step, velocity = position + 1;
+        entries.push_back({position, position, 0.04});
+        rhs[position] = 0.04 * (5.4e6 + 1.4 * step + hashToUnit(step));
+        if (step + 1 == steps)
+            break;
+        connect(entries, velocity, velocity + 2, 4);
+        const std::array<std::pair<Index, double>, 3> motion{{{position, -1}, {velocity, -1}, {position + 2, 1}}};
+        for (const auto& [row, one] : motion)
+            for (const auto& [column, other] : motion)
+                entries.push_back({row, column, one * other});
+    }
+    HardSystem system = solved("track", Matrix::fromEntries(2 * steps, 2 * steps, entries), rhs);
+    for (Index step = 0; step < steps; ++step)
+        system.unitOf[2 * step + 1] = 1;
+    return system;
+}
+
 HardSystem wave(Index side) {
     Entries entries = uniformDiffusion(side);
     for (Index cell = 0; cell < side * side; ++cell)
@@ -274,6 +314,19 @@ std::vector<HardSystem> hardSystems() {
             twoFields(10, 0),
             twoFields(10, 1e-11),
             circuit(side)};
+}
+
+std::vector<HardSystem> hiddenErrorSystems() {
+    constexpr Index side = 40;
+    const auto dip = [](double x, double, int) { return std::pow(5e8, -std::exp(-std::pow((x - 0.5) / 0.2, 2))); };
+    Entries graded = diffusion(side, dip);
+    std::vector<double> rhs(side * std::size_t{side});
+    for (Index cell = 0; cell < side * side; cell += side) {
+        graded.push_back({cell, cell, 1});
+        rhs[cell] = 1;
+    }
+    return {twoWells(200, 18), track(300),
+            solved("graded barrier", Matrix::fromEntries(side * side, side * side, graded), rhs)};
 }
 
 HardSystem rescaled(HardSystem system, std::uint64_t seed) {

@@ -74,6 +74,11 @@ TEST_P(RightAnswer, EveryMethodOnTheHardKindsInSeededUnits) {
     EXPECT_GT(successes, 140 * rounds) << "refusing everything is no way to be right";
 }
 
+TEST_P(RightAnswer, AnErrorThatLeavesAlmostNoResidualIsPursued) {
+    for (const HardSystem& system : hiddenErrorSystems())
+        EXPECT_GE(tryEveryMethod(system, Precision::float64), 2) << system.name;
+}
+
 TEST_P(RightAnswer, AStiffRegionDoesNotHideBehindAUnitDiagonal) {
     HardSystem system = penaltySystem(14, 1, 1e9);
     for (Index row = 0; row < system.matrix.rows; ++row) {
@@ -249,7 +254,8 @@ TEST(RightDiagnosis, IdentityRowsBesidePascalsAreHealthyAndEveryRemedyIsRight) {
                 const RunRequest request{remedy.method, Device::cpu(), {.treatments = remedy.treatments}};
                 const auto ended = race(*problem, {&request, 1}).front();
                 ASSERT_TRUE(isSuccess(ended->outcome.verdict)) << system.name << ": " << remedy.label;
-                EXPECT_LE(system.errorOf(resultOf(*problem, *ended)->solution), promised) << system.name << ": " << remedy.label;
+                EXPECT_LE(system.errorOf(resultOf(*problem, *ended)->solution), promised)
+                    << system.name << ": " << remedy.label;
                 ++tried;
             }
     }
