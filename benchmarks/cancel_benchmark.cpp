@@ -5,7 +5,7 @@
 #include "engine/io/load.hpp"
 #include "engine/run/make_problem.hpp"
 #include "engine/run/race.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 
 #include "benchmarks/cpu_peers.hpp"
 #include "benchmarks/cpu_turns.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 namespace residua::benchmark {
 namespace {

@@ -1,8 +1,8 @@
 // Eigen as its manual advises for several threads: rows stored together, and both triangles.
 
 #include "benchmarks/cpu_peers.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/device.hpp"
-#include "kernels/exec/stopwatch.hpp"
 
 #include <Eigen/IterativeLinearSolvers>
 

@@ -1,8 +1,8 @@
 // MKL's inspector-executor sparse BLAS, told of the products to come, with its merged calls wherever one fits.
 
 #include "benchmarks/cpu_peers.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/buffer.hpp"
-#include "kernels/exec/stopwatch.hpp"
 
 #include <fmt/format.h>
 #include <mkl_cblas.h>

@@ -2,7 +2,7 @@
 
 #include "benchmarks/library_solver.hpp"
 #include "benchmarks/timing.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 namespace residua::benchmark {
 namespace {

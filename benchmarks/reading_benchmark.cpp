@@ -6,7 +6,7 @@
 
 #include "benchmarks/reading_files.hpp"
 #include "engine/io/load.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 #include <fmt/ranges.h>
 #include <unsupported/Eigen/SparseExtra>

@@ -5,7 +5,7 @@
 // (60 by default), and a parallel one is then cut off. Every result is compared with Tarjan's, outside the timing.
 
 #include "engine/io/load.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>

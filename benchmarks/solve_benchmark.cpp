@@ -3,8 +3,8 @@
 
 #include "benchmarks/timing.hpp"
 #include "engine/run/race.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/executor.hpp"
-#include "kernels/exec/stopwatch.hpp"
 
 namespace residua::benchmark {
 namespace {

@@ -5,7 +5,7 @@
 //   paper   the GPU against that loop on one thread, as Konstantinidis and Cotronis (2013) measure.
 
 #include "benchmarks/cpu_turns.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 namespace residua::benchmark {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "benchmarks/cpu_peers.hpp"
 #include "benchmarks/timing.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/buffer.hpp"
-#include "kernels/exec/stopwatch.hpp"
 #include "kernels/sparse/colouring.hpp"
 #include "kernels/sparse/ordering.hpp"
 

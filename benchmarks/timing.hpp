@@ -4,8 +4,8 @@
 
 #include "benchmarks/problems.hpp"
 #include "engine/analysis/measure_speed.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/buffer.hpp"
-#include "kernels/exec/stopwatch.hpp"
 #include "kernels/solvers/solver.hpp"
 
 #include <fmt/format.h>

@@ -8,7 +8,7 @@
 #include "app/shell/main_window.hpp"
 #include "app/shell/wording.hpp"
 #include "engine/run/race.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 #include <QAbstractButton>
 #include <QAction>

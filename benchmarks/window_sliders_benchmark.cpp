@@ -6,7 +6,7 @@
 #include "app/lessons/stage.hpp"
 #include "app/scene/scene_view.hpp"
 #include "app/shell/main_window.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 #include <QApplication>
 #include <QSlider>

@@ -2,7 +2,7 @@
 
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 #include "kernels/solvers/treatments.hpp"
 
 #include <fmt/ranges.h>

@@ -5,7 +5,7 @@
 #include "engine/io/formats.hpp"
 #include "engine/model/input_error.hpp"
 #include "engine/study/machine.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/ranges.h>

@@ -1,6 +1,6 @@
 #include "app/cli/terminal.hpp"
 
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/solvers/treatments.hpp"
 
 #include <fmt/format.h>

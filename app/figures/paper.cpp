@@ -3,7 +3,7 @@
 #include "app/charts/ticks.hpp"
 #include "app/figures/figure.hpp"
 #include "engine/model/input_error.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <QRegularExpression>
 

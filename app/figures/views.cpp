@@ -7,7 +7,7 @@
 #include "app/scene/field_figure.hpp"
 #include "app/shell/wording.hpp"
 #include "engine/model/input_error.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 // The table of views, which the export dialog, the command line and the report all read. It needs no Qt headers.
 
 #include "app/report/export_job.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 namespace residua {
 

@@ -9,8 +9,8 @@
 #include "engine/components/exports.hpp"
 #include "engine/io/text.hpp"
 #include "engine/study/study_file.hpp"
+#include "kernels/base/did_you_mean.hpp"
 #include "kernels/exec/cancel_scope.hpp"
-#include "kernels/exec/did_you_mean.hpp"
 
 #if RESIDUA_GUI
 #include "app/figures/figure_files.hpp"

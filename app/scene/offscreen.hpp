@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/scene/scene.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 class vtkRenderWindow; // NOLINT(readability-identifier-naming)
 

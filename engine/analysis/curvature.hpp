@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/sparse/matrix.hpp"
 
 namespace residua {

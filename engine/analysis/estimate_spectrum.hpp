@@ -2,7 +2,7 @@
 
 #include "engine/analysis/spectra.hpp"
 #include "engine/model/problem.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 namespace residua {
 

@@ -5,10 +5,10 @@
 #include "engine/io/text.hpp"
 #include "engine/run/make_problem.hpp"
 #include "engine/run/rerun.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/buffer.hpp"
 #include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/ranges_host.hpp"
-#include "kernels/exec/stopwatch.hpp"
 #include "kernels/solvers/solver.hpp"
 
 #include <fmt/ranges.h>

@@ -3,7 +3,7 @@
 #include "engine/analysis/speed_report.hpp"
 #include "engine/model/problem.hpp"
 #include "engine/run/run.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <functional>
 

@@ -3,7 +3,7 @@
 // What a picture of a matrix is made from. All of it is for a background thread, and throws Cancelled.
 
 #include "engine/model/problem.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 namespace residua {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/spectra.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/solvers/lanczos.hpp"
 #include "kernels/solvers/system.hpp"
 

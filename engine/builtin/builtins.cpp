@@ -3,8 +3,8 @@
 #include "engine/builtin/graphs.hpp"
 #include "engine/builtin/systems.hpp"
 #include "engine/model/input_error.hpp"
+#include "kernels/base/did_you_mean.hpp"
 #include "kernels/exec/backend.hpp"
-#include "kernels/exec/did_you_mean.hpp"
 
 #include <fmt/ranges.h>
 

@@ -3,7 +3,7 @@
 // The built-in graphs; builtins.cpp lists their arguments. Each is the same on every machine.
 
 #include "engine/model/input.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 namespace residua {
 

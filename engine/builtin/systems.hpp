@@ -3,7 +3,7 @@
 // The built-in linear systems; builtins.cpp lists their arguments.
 
 #include "engine/model/input.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 namespace residua {
 

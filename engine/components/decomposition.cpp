@@ -3,8 +3,8 @@
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/gpu_choice.hpp"
-#include "kernels/exec/stopwatch.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #include <fmt/format.h>

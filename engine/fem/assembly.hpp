@@ -2,7 +2,7 @@
 
 #include "engine/fem/element.hpp"
 #include "engine/model/problem.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <functional>
 

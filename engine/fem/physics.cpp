@@ -4,7 +4,7 @@
 #include "engine/fem/measure.hpp"
 #include "engine/fem/setup_text.hpp"
 #include "engine/model/input_error.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/mesh.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <memory>
 

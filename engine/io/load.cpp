@@ -16,8 +16,8 @@
 #include "engine/io/text.hpp"
 #include "engine/io/unclear_text.hpp"
 #include "engine/model/input_error.hpp"
-#include "kernels/exec/did_you_mean.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/did_you_mean.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 #include <fmt/ranges.h>
 

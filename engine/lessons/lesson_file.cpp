@@ -5,7 +5,7 @@
 #include "engine/io/plain_text.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>
 

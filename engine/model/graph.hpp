@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/scc/digraph.hpp"
+#include "kernels/sparse/digraph.hpp"
 
 #include <array>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/solvers/solver.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "engine/run/direct_solve.hpp"
 
 #include "engine/run/lu_factors.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/solvers/error_estimator.hpp"
 #include "kernels/solvers/null_drift.hpp"
 #include "kernels/solvers/scaled_system.hpp"

@@ -2,7 +2,7 @@
 
 #include "engine/model/input_error.hpp"
 #include "engine/run/runner.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "engine/model/problem.hpp"
 #include "engine/run/frame_keeper.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <functional>
 

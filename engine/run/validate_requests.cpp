@@ -1,6 +1,6 @@
 #include "engine/model/input_error.hpp"
 #include "engine/run/race.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 #include "kernels/solvers/methods.hpp"
 

@@ -2,7 +2,7 @@
 
 // Relaxed atomic operations on integers, for bodies that both executors run. A fetch returns the value before it.
 
-#include "kernels/exec/portable.hpp"
+#include "kernels/base/portable.hpp"
 
 #include <type_traits>
 

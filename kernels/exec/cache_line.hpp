@@ -2,7 +2,7 @@
 
 // The host's caches.
 
-#include "kernels/exec/portable.hpp"
+#include "kernels/base/portable.hpp"
 
 #include <cstddef>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/base/portable.hpp"
 #include "kernels/exec/backend.hpp"
-#include "kernels/exec/portable.hpp"
 
 #include <limits>
 #include <utility>

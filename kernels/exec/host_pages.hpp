@@ -2,7 +2,7 @@
 
 // Large host arrays. Fresh pages cost more than filling them does, so all cores fault them in.
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <algorithm>
 #include <memory>

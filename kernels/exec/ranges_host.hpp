@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/exec/monitor.hpp"
-#include "kernels/exec/portable.hpp"
+#include "kernels/base/portable.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <functional>
 

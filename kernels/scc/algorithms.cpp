@@ -1,8 +1,8 @@
 #include "kernels/scc/algorithms.hpp"
 
+#include "kernels/base/did_you_mean.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/cancel_scope.hpp"
-#include "kernels/exec/did_you_mean.hpp"
-#include "kernels/exec/stopwatch.hpp"
 
 #include <stdexcept>
 #include <string>

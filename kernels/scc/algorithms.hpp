@@ -2,10 +2,10 @@
 
 // The table of algorithms for strongly connected components, which the window, the command line and the help read.
 
+#include "kernels/base/task_control.hpp"
 #include "kernels/exec/executor.hpp"
-#include "kernels/exec/monitor.hpp"
-#include "kernels/scc/digraph.hpp"
 #include "kernels/scc/recording.hpp"
+#include "kernels/sparse/digraph.hpp"
 
 #include <algorithm>
 #include <string_view>

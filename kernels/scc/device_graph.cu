@@ -1,6 +1,6 @@
 #include "kernels/scc/device_graph.cuh"
 
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 namespace residua::scc {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/exec/monitor.hpp"
-#include "kernels/scc/digraph.hpp"
+#include "kernels/base/task_control.hpp"
+#include "kernels/sparse/digraph.hpp"
 
 namespace residua::scc {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/solvers/accuracy.hpp"
-#include "kernels/solvers/iteration.hpp"
+#include "kernels/solvers/iterative_method.hpp"
 #include "kernels/solvers/settings.hpp"
 
 namespace residua {

@@ -1,6 +1,6 @@
 #include "kernels/solvers/methods.hpp"
 
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 #include "kernels/solvers/factories.hpp"
 
 #include <fmt/ranges.h>

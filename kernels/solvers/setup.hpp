@@ -1,8 +1,8 @@
 #pragma once
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/solvers/device_matrix.hpp"
-#include "kernels/solvers/iteration.hpp"
+#include "kernels/solvers/iterative_method.hpp"
 #include "kernels/solvers/methods.hpp"
 #include "kernels/solvers/system.hpp"
 

@@ -1,11 +1,11 @@
 #include "kernels/solvers/solver.hpp"
 
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/cancel_scope.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/solvers/iterative_refinement.hpp"
 #include "kernels/solvers/null_drift.hpp"
-#include "kernels/solvers/referee.hpp"
-#include "kernels/solvers/refinement.hpp"
 #include "kernels/solvers/scaled_system.hpp"
+#include "kernels/solvers/stopping_criterion.hpp"
 #include "kernels/solvers/streaming/budget.hpp"
 #include "kernels/solvers/treated_system.hpp"
 

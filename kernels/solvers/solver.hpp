@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/base/task_control.hpp"
 #include "kernels/exec/device.hpp"
-#include "kernels/exec/monitor.hpp"
 #include "kernels/solvers/methods.hpp"
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/solve_record.hpp"

@@ -3,7 +3,7 @@
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/ranges_host.hpp"
-#include "kernels/scc/digraph.hpp"
+#include "kernels/sparse/digraph.hpp"
 #include "kernels/sparse/ordering.hpp"
 
 #include <algorithm>

@@ -3,8 +3,8 @@
 // Lists of entries or edges to compressed rows, on all cores and under a monitor. The result does not depend on the
 // number of threads.
 
-#include "kernels/exec/monitor.hpp"
-#include "kernels/scc/digraph.hpp"
+#include "kernels/base/task_control.hpp"
+#include "kernels/sparse/digraph.hpp"
 #include "kernels/sparse/matrix.hpp"
 
 namespace residua {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/exec/portable.hpp"
+#include "kernels/base/portable.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -2,7 +2,7 @@
 
 // New numberings of a square matrix. Each lists the old row at every new position. All throw Cancelled.
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/sparse/matrix.hpp"
 
 namespace residua {

@@ -2,7 +2,7 @@
 
 #include "engine/io/text.hpp"
 #include "engine/io/unicode.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/ranges.h>
 

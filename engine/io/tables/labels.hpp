@@ -3,7 +3,7 @@
 // The names of a matrix's rows and columns, by which a vector's values find their places.
 
 #include "engine/model/input.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 namespace residua {
 

@@ -4,7 +4,7 @@
 
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/sweep.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 namespace residua {
 

@@ -2,7 +2,7 @@
 
 // Krylov methods on convection and diffusion, and how jagged their curves are.
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/solvers/solve_record.hpp"
 
 namespace residua {

@@ -3,7 +3,7 @@
 // Sweeps over a tiny plate, taken apart into the updates of single cells.
 
 #include "engine/run/run.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/sparse/matrix.hpp"
 
 #include <array>

@@ -3,7 +3,7 @@
 // The kernels of SOR and QMRCGSTAB, run side by side on one device.
 
 #include "engine/analysis/speed_report.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/sparse/grid.hpp"
 
 #include <array>

@@ -2,7 +2,7 @@
 
 // What the kernels of SOR and QMRCGSTAB must move, counted.
 
-#include "kernels/exec/portable.hpp"
+#include "kernels/base/portable.hpp"
 
 #include <string>
 #include <string_view>

@@ -4,7 +4,7 @@
 
 #include "engine/model/problem.hpp"
 #include "engine/run/run.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <span>
 

@@ -3,7 +3,7 @@
 // Path planning with Laplace's equation (Connolly, Burns and Weiss, 1990). The potential u is 1 on walls and 0 at the
 // goal, and has no other minimum, so a path that goes downhill ends at the goal.
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/sparse/grid.hpp"
 
 namespace residua {

@@ -3,7 +3,7 @@
 // What sweeps and multigrid do to an error on a square grid, told in the grid's sine waves. Functions that take a
 // monitor throw Cancelled.
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <span>
 #include <string>

@@ -2,7 +2,7 @@
 
 // The paths that methods take to the solution of a symmetric 2 × 2 system.
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/solvers/verdict.hpp"
 
 #include <optional>

@@ -4,9 +4,9 @@
 // residuals of them all, which are recorded as they fall due. Its starting point stays whole until the next trip,
 // so any iterate on the way can be computed again. Where a run stops or is looked at therefore changes nothing.
 
+#include "kernels/solvers/sor/fused_sweeps.hpp"
 #include "kernels/solvers/sor/grid_system.cuh"
 #include "kernels/solvers/sor/sor.hpp"
-#include "kernels/solvers/sor/trip.hpp"
 
 namespace residua {
 namespace {

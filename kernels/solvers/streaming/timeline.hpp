@@ -1,8 +1,8 @@
 #pragma once
 
+#include "kernels/base/stopwatch.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/exec/executor.hpp"
-#include "kernels/exec/monitor.hpp"
-#include "kernels/exec/stopwatch.hpp"
 
 #include <vector>
 

@@ -3,7 +3,7 @@
 // grid, those along y come from the next warp. A tile recomputes a rim as wide as the trip has half sweeps, so tiles
 // never wait for each other.
 
-#include "kernels/solvers/sor/trip.hpp"
+#include "kernels/solvers/sor/fused_sweeps.hpp"
 
 namespace residua::sor {
 namespace {

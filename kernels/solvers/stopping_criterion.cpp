@@ -1,4 +1,4 @@
-#include "kernels/solvers/referee.hpp"
+#include "kernels/solvers/stopping_criterion.hpp"
 
 #include "kernels/sparse/unit_blocks.hpp"
 

@@ -1,4 +1,4 @@
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/ranges.h>
 

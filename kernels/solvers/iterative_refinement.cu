@@ -1,4 +1,4 @@
-#include "kernels/solvers/refinement.hpp"
+#include "kernels/solvers/iterative_refinement.hpp"
 
 #include "kernels/exec/host_pages.hpp"
 #include "kernels/solvers/steps.cuh"

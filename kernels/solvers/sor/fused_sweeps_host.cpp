@@ -3,7 +3,7 @@
 // plane behind the one before, while the cells are in the cache. No cell is computed twice.
 
 #include "kernels/exec/cache_line.hpp"
-#include "kernels/solvers/sor/trip.hpp"
+#include "kernels/solvers/sor/fused_sweeps.hpp"
 
 #include <bit>
 #include <span>
