@@ -3,7 +3,7 @@
 
 #include "engine/components/decomposition.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "kernels/base/stopwatch.hpp"
 

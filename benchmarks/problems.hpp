@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 
 #include <cstdlib>
 #include <string>

@@ -8,7 +8,7 @@ find_package(zlib-ng REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h REQUIRED)
 
-residua_sources(sources model builtin io fem components analysis run study lessons)
+residua_sources(sources base model mesh components builtin io diagnose fem problem run analysis study lessons report)
 add_library(residua_engine STATIC ${sources})
 target_link_libraries(residua_engine
   PUBLIC residua_kernels
@@ -16,7 +16,7 @@ target_link_libraries(residua_engine
           nlohmann_json::nlohmann_json zlib-ng::zlib)
 target_include_directories(residua_engine SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 set_source_files_properties(io/meshes/vtk.cpp PROPERTIES COMPILE_DEFINITIONS RESIDUA_VTK_READER=$<BOOL:${RESIDUA_GUI}>)
-set_property(SOURCE study/machine.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE model/machine.cpp PROPERTY COMPILE_DEFINITIONS
   RESIDUA_VERSION="${PROJECT_VERSION}" RESIDUA_CUDA_VERSION="${CUDAToolkit_VERSION}"
   RESIDUA_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 

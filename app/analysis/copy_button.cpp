@@ -3,7 +3,7 @@
 #include "app/charts/convergence.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/analysis/command_text.hpp"
+#include "engine/report/command_text.hpp"
 #include "engine/study/origin.hpp"
 
 #include <QClipboard>

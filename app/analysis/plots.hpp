@@ -6,7 +6,7 @@
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
 #include "engine/analysis/sweep.hpp"
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 
 namespace residua {
 

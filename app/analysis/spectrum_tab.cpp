@@ -6,7 +6,7 @@
 #include "app/shell/wording.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 #include "kernels/solvers/methods.hpp"
 
 #include <QPushButton>

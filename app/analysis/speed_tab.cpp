@@ -2,8 +2,8 @@
 #include "app/analysis/tabs.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/analysis/command_text.hpp"
 #include "engine/analysis/measure_speed.hpp"
+#include "engine/report/command_text.hpp"
 #include "kernels/solvers/methods.hpp"
 
 #include <QBoxLayout>

@@ -4,9 +4,9 @@
 #include "app/panels/method_editor.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/analysis/command_text.hpp"
 #include "engine/analysis/run_sweep.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/report/command_text.hpp"
 
 #include <QComboBox>
 #include <QLabel>

@@ -4,7 +4,7 @@
 
 #include "app/analysis/plots.hpp"
 #include "app/shell/page.hpp"
-#include "engine/run/latest.hpp"
+#include "engine/base/latest.hpp"
 
 #include <QScrollArea>
 

@@ -1,7 +1,7 @@
 #include "app/cli/flags.hpp"
 
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "kernels/base/did_you_mean.hpp"
 #include "kernels/solvers/treatments.hpp"
 

@@ -3,7 +3,7 @@
 #include "app/cli/json.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
-#include "engine/fem/measure.hpp"
+#include "engine/mesh/measure.hpp"
 #include "engine/study/study_file.hpp"
 
 #include <fmt/ranges.h>

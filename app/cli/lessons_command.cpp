@@ -4,7 +4,7 @@
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/report/output_file.hpp"
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "engine/lessons/lesson_file.hpp"
 #include "engine/study/study_file.hpp"
 

@@ -6,9 +6,9 @@
 #include "app/report/field_files.hpp"
 #include "app/report/output_file.hpp"
 #include "app/report/solve_data.hpp"
-#include "engine/io/text.hpp"
-#include "engine/run/view.hpp"
+#include "engine/base/text.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/view.hpp"
 
 #if RESIDUA_GUI
 #include "app/figures/figure_files.hpp"

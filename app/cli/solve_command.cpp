@@ -8,7 +8,7 @@
 #include "app/cli/terminal.hpp"
 #include "app/report/output_file.hpp"
 #include "app/report/solve_data.hpp"
-#include "engine/analysis/command_text.hpp"
+#include "engine/report/command_text.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/study_file.hpp"
 #include "kernels/exec/cancel_scope.hpp"

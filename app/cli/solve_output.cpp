@@ -4,9 +4,9 @@
 #include "app/cli/terminal.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
-#include "engine/fem/solution_summary.hpp"
-#include "engine/io/text.hpp"
-#include "engine/run/fields.hpp"
+#include "engine/base/text.hpp"
+#include "engine/problem/solution_summary.hpp"
+#include "engine/study/fields.hpp"
 #include "kernels/solvers/treatments.hpp"
 
 #include <fmt/format.h>

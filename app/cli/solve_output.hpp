@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 #include "kernels/base/task_control.hpp"
 
 namespace residua::cli {

@@ -2,9 +2,9 @@
 
 #include "app/cli/command.hpp"
 #include "app/report/run_text.hpp"
+#include "engine/base/interrupt.hpp"
+#include "engine/base/worker.hpp"
 #include "engine/model/finding.hpp"
-#include "engine/run/interrupt.hpp"
-#include "engine/run/worker.hpp"
 
 namespace residua::cli {
 

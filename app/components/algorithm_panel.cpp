@@ -3,7 +3,7 @@
 #include "app/components/summary.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #include <QCheckBox>

@@ -1,6 +1,6 @@
 #include "app/components/choices.hpp"
 
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 
 #include <QStringList>
 

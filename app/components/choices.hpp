@@ -2,7 +2,7 @@
 
 #include "engine/components/drawing.hpp"
 #include "engine/components/queries.hpp"
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 
 namespace residua {
 

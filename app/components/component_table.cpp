@@ -2,7 +2,7 @@
 
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 
 #include <QHeaderView>
 #include <QPainter>

@@ -5,7 +5,7 @@
 #include "app/scene/scene_view.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>

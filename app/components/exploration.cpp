@@ -1,8 +1,8 @@
 #include "app/components/exploration.hpp"
 
 #include "app/components/summary.hpp"
-#include "engine/run/fields.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/fields.hpp"
+#include "engine/study/view.hpp"
 
 namespace residua {
 namespace {

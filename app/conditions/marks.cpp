@@ -1,7 +1,7 @@
 #include "app/conditions/marks.hpp"
 
-#include "engine/fem/geometry.hpp"
-#include "engine/fem/measure.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/measure.hpp"
 
 #include <algorithm>
 #include <numbers>

@@ -5,7 +5,7 @@
 
 #include "app/charts/chart.hpp"
 #include "app/scene/scene.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 
 #include <functional>
 #include <variant>

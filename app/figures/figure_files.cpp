@@ -2,7 +2,7 @@
 
 #include "app/figures/pdf_file.hpp"
 #include "app/figures/sheet.hpp"
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
 
 #include <QRegularExpression>
 #include <QSvgGenerator>

@@ -3,7 +3,7 @@
 #include "app/figures/figure_files.hpp"
 #include "app/figures/sheet.hpp"
 #include "app/report/output_file.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 
 #include <QFileInfo>
 #include <QProcess>

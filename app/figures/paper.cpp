@@ -2,7 +2,7 @@
 
 #include "app/charts/ticks.hpp"
 #include "app/figures/figure.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "kernels/base/did_you_mean.hpp"
 
 #include <QRegularExpression>

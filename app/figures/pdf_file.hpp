@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
 
 #include <QBuffer>
 #include <QPainter>

@@ -6,7 +6,7 @@
 #include "app/matrix/matrix_figure.hpp"
 #include "app/scene/field_figure.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>

@@ -14,8 +14,8 @@
 #include "app/shell/document.hpp"
 #include "app/shell/first_example.hpp"
 #include "app/shell/wording.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/lessons/lesson_file.hpp"
-#include "engine/model/input_error.hpp"
 
 #include <QBoxLayout>
 #include <QUndoStack>

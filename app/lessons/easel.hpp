@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/figures/figure.hpp"
-#include "engine/run/worker.hpp"
+#include "engine/base/worker.hpp"
 
 namespace residua {
 

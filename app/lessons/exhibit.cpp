@@ -1,8 +1,8 @@
 #include "app/lessons/exhibit.hpp"
 
 #include "app/lessons/exhibits/of_each_lesson.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 
 #include <fmt/ranges.h>
 

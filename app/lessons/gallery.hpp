@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/lessons/easel.hpp"
-#include "engine/lessons/lesson.hpp"
+#include "engine/study/lesson.hpp"
 
 #include <QFrame>
 

@@ -5,7 +5,7 @@
 #include "app/lessons/step.hpp"
 #include "app/report/export_job.hpp"
 #include "app/report/output_file.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 
 #include <ostream>
 

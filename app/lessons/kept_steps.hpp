@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/lessons/lesson.hpp"
+#include "engine/study/lesson.hpp"
 
 namespace residua {
 

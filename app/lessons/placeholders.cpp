@@ -2,7 +2,7 @@
 
 #include "app/shell/wording.hpp"
 #include "app/typeset/prose.hpp"
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "kernels/exec/device.hpp"
 
 #include <QRegularExpression>

@@ -2,7 +2,7 @@
 
 // The live numbers in a step's texts.
 
-#include "engine/lessons/lesson_settings.hpp"
+#include "engine/study/lesson_settings.hpp"
 
 #include <QString>
 

@@ -3,7 +3,7 @@
 #include "app/figures/views.hpp"
 #include "app/lessons/step_runs.hpp"
 #include "app/report/export_job.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 
 namespace residua {
 

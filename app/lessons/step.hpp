@@ -3,7 +3,7 @@
 // From a lesson's step to what is shown of it.
 
 #include "app/lessons/exhibit.hpp"
-#include "engine/lessons/lesson.hpp"
+#include "engine/study/lesson.hpp"
 
 namespace residua {
 

@@ -2,7 +2,7 @@
 
 // A view names runs by their places, which change with each race. So a step also records what they were.
 
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 
 #include <QStringList>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/matrix/matrix_lens.hpp"
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 
 namespace residua {
 

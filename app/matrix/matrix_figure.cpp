@@ -2,7 +2,7 @@
 
 #include "app/matrix/matrix_picture.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/run/fields.hpp"
+#include "engine/study/fields.hpp"
 #include "kernels/solvers/methods.hpp"
 #include "kernels/solvers/treatments.hpp"
 

@@ -3,7 +3,7 @@
 #include "app/charts/ticks.hpp"
 #include "app/components/shapes.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/run/fields.hpp"
+#include "engine/study/fields.hpp"
 
 #include <QPainter>
 

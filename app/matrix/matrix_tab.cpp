@@ -6,8 +6,8 @@
 #include "app/shell/background.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/analysis/findings.hpp"
-#include "engine/run/fields.hpp"
+#include "engine/diagnose/findings.hpp"
+#include "engine/study/fields.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -3,7 +3,7 @@
 #include "app/charts/convergence.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "kernels/solvers/treatments.hpp"
 
 #include <QCheckBox>

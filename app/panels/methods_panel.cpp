@@ -4,7 +4,7 @@
 #include "app/shell/controls.hpp"
 #include "app/shell/first_example.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/run/same_request.hpp"
 
 #include <QCheckBox>

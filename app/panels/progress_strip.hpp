@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/worker.hpp"
+#include "engine/base/worker.hpp"
 
 #include <QFrame>
 

@@ -6,8 +6,8 @@
 #include "app/report/run_text.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/analysis/command_text.hpp"
 #include "engine/analysis/predictions.hpp"
+#include "engine/report/command_text.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/figures/options.hpp"
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 
 #include <stdexcept>
 

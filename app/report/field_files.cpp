@@ -1,11 +1,11 @@
 #include "app/report/field_files.hpp"
 
 #include "app/report/output_file.hpp"
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/io/vtu_writer.hpp"
-#include "engine/model/input_error.hpp"
-#include "engine/run/fields.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/fields.hpp"
+#include "engine/study/view.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "app/report/html.hpp"
 
 #include "app/report/export_job.hpp"
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
 
 #include <fmt/format.h>
 

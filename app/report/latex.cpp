@@ -2,7 +2,7 @@
 
 #include "app/report/export_job.hpp"
 #include "app/report/looks.hpp"
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
 #include "kernels/solvers/methods.hpp"
 
 #include <fmt/format.h>

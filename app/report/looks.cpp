@@ -1,6 +1,6 @@
 #include "app/report/looks.hpp"
 
-#include "engine/analysis/command_text.hpp"
+#include "engine/report/command_text.hpp"
 #include "kernels/solvers/methods.hpp"
 #include "kernels/solvers/treatments.hpp"
 

@@ -1,8 +1,8 @@
 #include "app/report/output_file.hpp"
 
 #include "app/report/cancellable_file.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/io/file_bytes.hpp"
-#include "engine/model/input_error.hpp"
 #include "engine/study/origin.hpp"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "app/report/papers.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "kernels/solvers/methods.hpp"
 
 #include <algorithm>

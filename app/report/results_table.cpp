@@ -4,7 +4,7 @@
 #include "app/report/looks.hpp"
 #include "app/report/run_text.hpp"
 #include "app/report/solve_data.hpp"
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "app/report/run_text.hpp"
 
-#include "engine/analysis/command_text.hpp"
 #include "engine/analysis/predictions.hpp"
+#include "engine/report/command_text.hpp"
 #include "kernels/solvers/methods.hpp"
 #include "kernels/solvers/treatments.hpp"
 

@@ -2,10 +2,10 @@
 
 #include "app/report/export_job.hpp"
 #include "app/report/output_file.hpp"
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/io/matrix_market_writer.hpp"
-#include "engine/model/input_error.hpp"
-#include "engine/run/fields.hpp"
+#include "engine/study/fields.hpp"
 
 #include <fmt/format.h>
 

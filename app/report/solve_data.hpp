@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 
 #include <iosfwd>
 

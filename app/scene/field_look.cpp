@@ -1,6 +1,6 @@
 #include "app/scene/field_look.hpp"
 
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 
 #include <fmt/ranges.h>
 

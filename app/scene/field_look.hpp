@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/scene/surface.hpp"
-#include "engine/run/replayer.hpp"
+#include "engine/study/replayer.hpp"
 
 namespace residua {
 

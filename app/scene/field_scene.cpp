@@ -1,7 +1,7 @@
 #include "app/scene/field_scene.hpp"
 
-#include "engine/fem/geometry.hpp"
-#include "engine/fem/point_hash.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/point_hash.hpp"
 
 #include <QPainter>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/shell/workspace.hpp"
-#include "engine/run/latest.hpp"
-#include "engine/run/replayer.hpp"
+#include "engine/base/latest.hpp"
+#include "engine/study/replayer.hpp"
 
 #include <QElapsedTimer>
 

@@ -4,7 +4,7 @@
 #include "app/scene/field_stage.hpp"
 #include "app/scene/field_supply.hpp"
 #include "app/scene/probe_panel.hpp"
-#include "engine/fem/geometry.hpp"
+#include "engine/mesh/geometry.hpp"
 
 #include <QBoxLayout>
 #include <QDeadlineTimer>

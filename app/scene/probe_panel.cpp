@@ -4,7 +4,7 @@
 #include "app/scene/probe.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/workspace.hpp"
-#include "engine/run/latest.hpp"
+#include "engine/base/latest.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>

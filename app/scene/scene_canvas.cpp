@@ -3,7 +3,7 @@
 #include "app/scene/display_context.hpp"
 #include "app/scene/offscreen.hpp"
 #include "app/scene/renderer_copy.hpp"
-#include "engine/run/worker.hpp"
+#include "engine/base/worker.hpp"
 
 #include <QOpenGLFunctions>
 #include <QPainter>

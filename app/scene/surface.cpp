@@ -1,7 +1,7 @@
 #include "app/scene/surface.hpp"
 
-#include "engine/fem/geometry.hpp"
-#include "engine/fem/topology.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/topology.hpp"
 
 #include <algorithm>
 #include <unordered_map>

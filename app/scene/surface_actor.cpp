@@ -1,6 +1,6 @@
 #include "app/scene/surface_actor.hpp"
 
-#include "engine/fem/geometry.hpp"
+#include "engine/mesh/geometry.hpp"
 
 #include <vtkActor.h>
 #include <vtkCellArray.h>

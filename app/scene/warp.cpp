@@ -1,6 +1,6 @@
 #include "app/scene/warp.hpp"
 
-#include "engine/fem/geometry.hpp"
+#include "engine/mesh/geometry.hpp"
 
 namespace residua {
 

@@ -3,7 +3,7 @@
 #include "app/scene/scene_view.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/study/machine.hpp"
+#include "engine/model/machine.hpp"
 #include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/shell/workspace.hpp"
-#include "engine/run/latest.hpp"
+#include "engine/base/latest.hpp"
 
 namespace residua {
 

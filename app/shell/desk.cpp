@@ -6,7 +6,7 @@
 #include "app/panels/problem_panel.hpp"
 #include "app/scene/field_view.hpp"
 #include "app/shell/controls.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,6 +1,6 @@
 #include "app/shell/live_race.hpp"
 
-#include "engine/run/latest.hpp"
+#include "engine/base/latest.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/same_request.hpp"
 

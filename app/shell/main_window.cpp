@@ -11,7 +11,7 @@
 #include "app/shell/notes_panel.hpp"
 #include "app/shell/presentation.hpp"
 #include "app/shell/recovery.hpp"
-#include "engine/run/priority.hpp"
+#include "engine/base/priority.hpp"
 
 #include <QActionGroup>
 #include <QApplication>

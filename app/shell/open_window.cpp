@@ -4,7 +4,7 @@
 #include "app/scene/scene_view.hpp"
 #include "app/shell/first_example.hpp"
 #include "app/shell/main_window.hpp"
-#include "engine/run/interrupt.hpp"
+#include "engine/base/interrupt.hpp"
 #include "engine/study/study_file.hpp"
 
 #include <QApplication>

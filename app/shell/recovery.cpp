@@ -4,7 +4,7 @@
 #include "app/shell/dialogs.hpp"
 #include "app/shell/first_example.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/run/interrupt.hpp"
+#include "engine/base/interrupt.hpp"
 #include "engine/study/study_file.hpp"
 
 #include <QCoreApplication>

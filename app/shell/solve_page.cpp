@@ -12,9 +12,9 @@
 #include "app/shell/controls.hpp"
 #include "app/shell/live_race.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/run/race.hpp"
-#include "engine/run/view.hpp"
+#include "engine/study/view.hpp"
 
 #include <QBoxLayout>
 

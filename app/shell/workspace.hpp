@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/base/worker.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/study.hpp"
-#include "engine/run/worker.hpp"
+#include "engine/study/study.hpp"
 
 #include <QObject>
 

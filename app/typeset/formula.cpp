@@ -1,8 +1,8 @@
 #include "app/typeset/formula.hpp"
 
 #include "app/typeset/notation.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 
 #include <QScopedValueRollback>
 

@@ -1,7 +1,7 @@
 #include "app/typeset/prose.hpp"
 
 #include "app/typeset/formula.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 
 #include <QRegularExpression>
 

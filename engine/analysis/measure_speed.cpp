@@ -1,9 +1,9 @@
 #include "engine/analysis/measure_speed.hpp"
 
-#include "engine/analysis/part_monitor.hpp"
+#include "engine/base/subtask_control.hpp"
+#include "engine/base/text.hpp"
 #include "engine/io/load.hpp"
-#include "engine/io/text.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/rerun.hpp"
 #include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/buffer.hpp"

@@ -3,7 +3,7 @@
 // What a spectrum, or the curve so far, says of a run.
 
 #include "engine/analysis/spectra.hpp"
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 
 namespace residua {
 

@@ -1,10 +1,10 @@
 #include "engine/analysis/run_sweep.hpp"
 
-#include "engine/analysis/part_monitor.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/subtask_control.hpp"
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/load.hpp"
-#include "engine/model/input_error.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "kernels/solvers/methods.hpp"
 

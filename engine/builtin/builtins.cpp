@@ -1,8 +1,8 @@
 #include "engine/builtin/builtins.hpp"
 
+#include "engine/base/input_error.hpp"
 #include "engine/builtin/graphs.hpp"
 #include "engine/builtin/systems.hpp"
-#include "engine/model/input_error.hpp"
 #include "kernels/base/did_you_mean.hpp"
 #include "kernels/exec/backend.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/components/exports.hpp"
 
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
 
 #include <fmt/format.h>
 

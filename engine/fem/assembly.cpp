@@ -1,7 +1,7 @@
 #include "engine/fem/assembly.hpp"
 
 #include "engine/builtin/builtins.hpp"
-#include "engine/fem/topology.hpp"
+#include "engine/mesh/topology.hpp"
 #include "kernels/exec/device.hpp"
 #include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/ranges_host.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/fem/element.hpp"
+#include "engine/mesh/element.hpp"
 #include "engine/model/problem.hpp"
 #include "kernels/base/task_control.hpp"
 

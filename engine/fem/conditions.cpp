@@ -1,10 +1,10 @@
 #include "engine/fem/conditions.hpp"
 
-#include "engine/fem/geometry.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/fem/physics.hpp"
 #include "engine/fem/setup_text.hpp"
-#include "engine/fem/topology.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/topology.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "engine/fem/formula.hpp"
 
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 
 #include <fmt/format.h>
 #include <muParser.h>

@@ -1,9 +1,9 @@
 #include "engine/fem/physics.hpp"
 
-#include "engine/fem/geometry.hpp"
-#include "engine/fem/measure.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/fem/setup_text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/measure.hpp"
 #include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>

@@ -1,13 +1,13 @@
 #include "engine/fem/places.hpp"
 
-#include "engine/fem/element.hpp"
-#include "engine/fem/faces.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/fem/formula.hpp"
-#include "engine/fem/geometry.hpp"
-#include "engine/fem/measure.hpp"
-#include "engine/fem/topology.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/mesh/element.hpp"
+#include "engine/mesh/faces.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/measure.hpp"
+#include "engine/mesh/topology.hpp"
 #include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>

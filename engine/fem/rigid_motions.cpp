@@ -1,7 +1,7 @@
 #include "engine/fem/rigid_motions.hpp"
 
-#include "engine/fem/geometry.hpp"
-#include "engine/fem/measure.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/measure.hpp"
 #include "kernels/sparse/disjoint_sets.hpp"
 
 #include <algorithm>

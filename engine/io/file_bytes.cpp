@@ -1,6 +1,6 @@
 #include "engine/io/file_bytes.hpp"
 
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,8 +1,8 @@
 #include "engine/io/formats.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/matrices/petsc.hpp"
 #include "engine/io/readers.hpp"
-#include "engine/io/text.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,7 @@
 #include "engine/io/load.hpp"
 
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/builtin/builtins.hpp"
 #include "engine/components/decomposition.hpp"
 #include "engine/io/archives/archive.hpp"
@@ -13,9 +15,7 @@
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/labels.hpp"
 #include "engine/io/tables/table.hpp"
-#include "engine/io/text.hpp"
 #include "engine/io/unclear_text.hpp"
-#include "engine/model/input_error.hpp"
 #include "kernels/base/did_you_mean.hpp"
 #include "kernels/base/stopwatch.hpp"
 

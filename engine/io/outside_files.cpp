@@ -1,7 +1,7 @@
 #include "engine/io/outside_files.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/file_bytes.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/format.h>
 #include <pugixml.hpp>

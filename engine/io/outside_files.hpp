@@ -2,8 +2,8 @@
 
 // A file from a stranger may name any other on this machine, which a study would then pass on.
 
+#include "engine/base/input_error.hpp"
 #include "engine/io/source.hpp"
-#include "engine/model/input_error.hpp"
 
 namespace residua {
 

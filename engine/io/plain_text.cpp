@@ -1,6 +1,6 @@
 #include "engine/io/plain_text.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "engine/io/unclear_text.hpp"
 #include "engine/io/unicode.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/text.hpp"
 #include "engine/io/source.hpp"
-#include "engine/io/text.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 
 namespace residua {
 

@@ -1,7 +1,7 @@
 #include "engine/io/unicode.hpp"
 
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>

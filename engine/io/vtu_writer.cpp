@@ -1,6 +1,6 @@
 #include "engine/io/vtu_writer.hpp"
 
-#include "engine/io/escape.hpp"
+#include "engine/base/escape.hpp"
 
 #include <fmt/format.h>
 #include <zlib-ng.h>

@@ -1,10 +1,10 @@
 #include "engine/lessons/lesson_file.hpp"
 
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/plain_text.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
 #include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 // The .lesson file, whose format docs/lessons.md describes.
 
-#include "engine/lessons/lesson.hpp"
+#include "engine/study/lesson.hpp"
 
 namespace residua {
 

@@ -1,6 +1,6 @@
 #include "engine/run/race.hpp"
 
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/run/runner.hpp"
 #include "kernels/base/stopwatch.hpp"
 

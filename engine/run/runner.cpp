@@ -1,6 +1,6 @@
 #include "engine/run/runner.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "engine/run/direct_solve.hpp"
 #include "engine/run/rerun.hpp"
 #include "engine/run/suitability.hpp"

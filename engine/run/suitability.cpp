@@ -1,8 +1,8 @@
 #include "engine/run/suitability.hpp"
 
-#include "engine/analysis/findings.hpp"
-#include "engine/analysis/solvability.hpp"
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
+#include "engine/diagnose/findings.hpp"
+#include "engine/diagnose/solvability.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/run/race.hpp"
 #include "kernels/base/did_you_mean.hpp"
 #include "kernels/exec/gpu_faults.hpp"

@@ -1,9 +1,9 @@
 #include "engine/study/container.hpp"
 
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
 #include "kernels/exec/host_pages.hpp"
 
 #include <archive.h>

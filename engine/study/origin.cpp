@@ -1,9 +1,9 @@
 #include "engine/study/origin.hpp"
 
 #include "engine/analysis/speed_report.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/io/file_bytes.hpp"
-#include "engine/model/input_error.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/study/migration/migration.hpp"
 
 #include <zlib-ng.h>

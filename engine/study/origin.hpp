@@ -2,7 +2,7 @@
 
 #include "engine/io/bytes.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/study.hpp"
+#include "engine/study/study.hpp"
 
 namespace residua {
 

@@ -1,6 +1,6 @@
 #include "engine/study/portable_names.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "engine/study/study_file.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
+#include "engine/model/machine.hpp"
 #include "engine/study/contents.hpp"
 #include "engine/study/last_seen.hpp"
-#include "engine/study/machine.hpp"
 #include "engine/study/migration/migration.hpp"
 #include "engine/study/portable_names.hpp"
 #include "engine/study/transfer.hpp"

@@ -2,7 +2,7 @@
 
 // The .residua file, whose format docs/studies.md describes.
 
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/study/origin.hpp"
 
 #include <iosfwd>

@@ -1,3 +1,4 @@
+#include "engine/base/input_error.hpp"
 #include "engine/builtin/builtins.hpp"
 #include "engine/components/decomposition.hpp"
 #include "engine/components/drawing.hpp"
@@ -5,7 +6,6 @@
 #include "engine/components/playback.hpp"
 #include "engine/components/queries.hpp"
 #include "engine/io/load.hpp"
-#include "engine/model/input_error.hpp"
 #include "kernels/scc/tarjan.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"

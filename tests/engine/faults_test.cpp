@@ -1,6 +1,6 @@
 #include "engine/components/decomposition.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/rerun.hpp"
 #include "kernels/base/did_you_mean.hpp"

@@ -4,7 +4,7 @@
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
 #include "engine/analysis/sweep.hpp"
-#include "engine/study/machine.hpp"
+#include "engine/model/machine.hpp"
 #include "engine/study/study_file.hpp"
 #include "tests/support/files.hpp"
 

@@ -1,6 +1,6 @@
+#include "engine/base/input_error.hpp"
 #include "engine/io/load.hpp"
-#include "engine/model/input_error.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "tests/support/devices.hpp"
 

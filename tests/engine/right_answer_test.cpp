@@ -2,10 +2,10 @@
 
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/fields.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/rerun.hpp"
+#include "engine/study/fields.hpp"
 #include "tests/engine/hard_systems.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/systems.hpp"

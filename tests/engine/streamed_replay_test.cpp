@@ -1,5 +1,5 @@
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/rerun.hpp"
 #include "kernels/exec/buffer.hpp"

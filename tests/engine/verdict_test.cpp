@@ -1,7 +1,7 @@
 // What the engine says of a run, held against residuals that Eigen computes.
 
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "tests/engine/fem/boxes.hpp"
 #include "tests/support/devices.hpp"

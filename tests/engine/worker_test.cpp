@@ -1,4 +1,4 @@
-#include "engine/run/worker.hpp"
+#include "engine/base/worker.hpp"
 
 #include <gtest/gtest.h>
 

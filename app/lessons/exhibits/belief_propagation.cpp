@@ -5,8 +5,8 @@
 #include "app/lessons/drawing/placement.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/shell/wording.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/lessons/numerics/beliefs.hpp"
-#include "engine/model/input_error.hpp"
 
 namespace residua {
 namespace {

@@ -4,8 +4,8 @@
 #include "app/lessons/drawing/cell_grid.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/shell/wording.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/lessons/numerics/memo.hpp"
-#include "engine/model/input_error.hpp"
 
 #include <QPainterPath>
 

@@ -6,7 +6,7 @@
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/shell/wording.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -1,9 +1,9 @@
 // Finds the problem among the files of an archive.
 
+#include "engine/base/text.hpp"
 #include "engine/io/ambiguous_input.hpp"
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/formats.hpp"
-#include "engine/io/text.hpp"
 #include "engine/io/unicode.hpp"
 
 #include <fmt/format.h>

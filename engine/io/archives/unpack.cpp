@@ -1,7 +1,7 @@
 #include "engine/io/archives/archive.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
-#include "engine/io/text.hpp"
 #include "engine/io/unicode.hpp"
 #include "kernels/exec/backend.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/io/graphs/entities.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 
 #include <utf8.h>
 

@@ -1,7 +1,7 @@
 #include "engine/io/graphs/graph_builder.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
-#include "engine/io/text.hpp"
 #include "engine/io/unclear_text.hpp"
 #include "engine/io/unicode.hpp"
 #include "kernels/sparse/compress.hpp"

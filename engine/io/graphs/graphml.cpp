@@ -1,8 +1,8 @@
 // GraphML, through pugixml.
 
+#include "engine/base/text.hpp"
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/readers.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/format.h>
 #include <pugixml.hpp>

@@ -1,7 +1,7 @@
 #include "engine/io/matrices/entries.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
-#include "engine/io/text.hpp"
 #include "kernels/exec/ranges_host.hpp"
 
 #include <fmt/format.h>

@@ -1,10 +1,10 @@
 #include "engine/io/meshes/abaqus_deck.hpp"
 
+#include "engine/base/input_error.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/outside_files.hpp"
 #include "engine/io/plain_text.hpp"
 #include "engine/io/scanner.hpp"
-#include "engine/model/input_error.hpp"
 
 #include <fmt/format.h>
 #include <zlib-ng.h>

@@ -1,6 +1,6 @@
 #include "engine/io/meshes/abaqus_elements.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 
 #include <algorithm>
 #include <charconv>

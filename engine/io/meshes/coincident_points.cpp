@@ -1,7 +1,7 @@
 #include "engine/io/meshes/coincident_points.hpp"
 
-#include "engine/fem/geometry.hpp"
-#include "engine/fem/point_hash.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/point_hash.hpp"
 
 #include <algorithm>
 #include <memory_resource>

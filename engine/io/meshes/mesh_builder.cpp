@@ -1,12 +1,12 @@
 #include "engine/io/meshes/mesh_builder.hpp"
 
-#include "engine/fem/geometry.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/meshes/coincident_points.hpp"
 #include "engine/io/meshes/outer_facets.hpp"
 #include "engine/io/meshes/polygon.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/mesh/geometry.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/fem/topology.hpp"
+#include "engine/mesh/topology.hpp"
 
 namespace residua {
 

@@ -1,6 +1,6 @@
 #include "engine/io/meshes/polygon.hpp"
 
-#include "engine/fem/geometry.hpp"
+#include "engine/mesh/geometry.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // STL, as text and in binary. Exactly equal points become one node, and each named solid a region.
 
-#include "engine/fem/point_hash.hpp"
 #include "engine/io/meshes/mesh_builder.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
+#include "engine/mesh/point_hash.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 // Adjacency lists: on each line a vertex, and then all of its successors.
 
+#include "engine/base/text.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/named_vertices.hpp"
 #include "engine/io/tables/readings.hpp"
-#include "engine/io/text.hpp"
 
 #include <ranges>
 

@@ -1,9 +1,9 @@
 // Adjacency matrices: a row and a column for each vertex, and an edge from the row's to the column's at each mark.
 
+#include "engine/base/text.hpp"
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/tables/readings.hpp"
 #include "engine/io/tables/totals.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/format.h>
 

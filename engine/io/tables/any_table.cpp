@@ -1,10 +1,10 @@
 // Decides what rows of text are, by the rules that docs/tables.md lists.
 
+#include "engine/base/text.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"
 #include "engine/io/tables/totals.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/format.h>
 

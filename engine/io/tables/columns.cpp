@@ -1,6 +1,6 @@
 #include "engine/io/tables/columns.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "engine/io/unicode.hpp"
 #include "kernels/base/did_you_mean.hpp"
 

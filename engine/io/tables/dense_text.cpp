@@ -1,12 +1,12 @@
 // Matrices and vectors with one row on each line, as spreadsheets, MATLAB and NumPy save them.
 
+#include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/parallel_lines.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/labels.hpp"
 #include "engine/io/tables/readings.hpp"
 #include "engine/io/tables/totals.hpp"
-#include "engine/io/text.hpp"
 #include "engine/io/unicode.hpp"
 
 #include <fmt/format.h>

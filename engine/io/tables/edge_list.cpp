@@ -1,10 +1,10 @@
 // Edge lists: a source and a target on each line, by name or by any 64-bit id.
 
+#include "engine/base/text.hpp"
 #include "engine/io/parallel_lines.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/named_vertices.hpp"
 #include "engine/io/tables/readings.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "engine/io/tables/fields.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Finds where a table's data start, and what its columns are called.
 
+#include "engine/base/text.hpp"
 #include "engine/io/tables/columns.hpp"
-#include "engine/io/text.hpp"
 #include "engine/io/unicode.hpp"
 
 #include <fmt/format.h>

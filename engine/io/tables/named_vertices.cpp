@@ -1,8 +1,8 @@
 #include "engine/io/tables/named_vertices.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/ranges.h>
 

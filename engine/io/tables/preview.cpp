@@ -1,9 +1,9 @@
 #include "engine/io/tables/preview.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/plain_text.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,7 @@
 #include "engine/io/tables/row_reader.hpp"
 
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 
 #include <algorithm>
 #include <array>

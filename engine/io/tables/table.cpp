@@ -1,7 +1,7 @@
 #include "engine/io/tables/table.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/tables/columns.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/ranges.h>
 

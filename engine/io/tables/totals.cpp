@@ -1,6 +1,6 @@
 #include "engine/io/tables/totals.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 
 #include <fmt/format.h>
 

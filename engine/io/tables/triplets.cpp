@@ -1,10 +1,10 @@
 // Sparse matrices as lines of row, column and value, as MATLAB's find() and spconvert() have them.
 
+#include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/parallel_lines.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 // Graphs whose vertices are any 64-bit ids.
 
+#include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/tables/readings.hpp"
-#include "engine/io/text.hpp"
 #include "kernels/sparse/compress.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "engine/lessons/numerics/beliefs.hpp"
 
 #include "engine/lessons/numerics/model_problem.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "kernels/solvers/belief_network.hpp"
 #include "kernels/solvers/small_dense.hpp"
 #include "kernels/solvers/solver.hpp"

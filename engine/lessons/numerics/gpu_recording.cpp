@@ -1,8 +1,8 @@
 #include "engine/lessons/numerics/gpu_recording.hpp"
 
 #include "engine/analysis/measure_speed.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 
 #include <fmt/format.h>
 

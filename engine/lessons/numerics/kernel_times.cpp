@@ -1,7 +1,7 @@
 #include "engine/lessons/numerics/kernel_times.hpp"
 
 #include "engine/analysis/measure_speed.hpp"
-#include "engine/analysis/part_monitor.hpp"
+#include "engine/base/subtask_control.hpp"
 #include "kernels/solvers/solver.hpp"
 #include "kernels/sparse/grid_matrix.hpp"
 

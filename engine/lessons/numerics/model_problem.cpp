@@ -2,7 +2,7 @@
 
 #include "engine/builtin/builtins.hpp"
 #include "engine/lessons/numerics/memo.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "kernels/solvers/solver.hpp"
 

@@ -1,7 +1,7 @@
 #include "engine/lessons/numerics/sketch.hpp"
 
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 
 #include <fmt/format.h>
 

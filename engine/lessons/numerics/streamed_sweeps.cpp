@@ -1,6 +1,6 @@
 #include "engine/lessons/numerics/streamed_sweeps.hpp"
 
-#include "engine/analysis/part_monitor.hpp"
+#include "engine/base/subtask_control.hpp"
 #include "kernels/solvers/solver.hpp"
 
 namespace residua {

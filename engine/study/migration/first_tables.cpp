@@ -3,12 +3,12 @@
 
 #include "engine/study/migration/first_tables.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"
-#include "engine/io/text.hpp"
 
 #include <cmath>
 

@@ -1,12 +1,12 @@
 #include "engine/study/migration/migration.hpp"
 
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/matrices/petsc.hpp"
 #include "engine/io/meshes/abaqus_elements.hpp"
 #include "engine/io/readers.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
 #include "engine/study/migration/first_tables.hpp"
 #include "engine/study/numbering.hpp"
 

@@ -1,6 +1,6 @@
-#include "engine/analysis/command_text.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
+#include "engine/report/command_text.hpp"
 #include "engine/run/race.hpp"
 #include "tests/app/cli/script.hpp"
 

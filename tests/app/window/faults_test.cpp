@@ -1,7 +1,7 @@
 #include "app/lessons/stage.hpp"
 #include "app/shell/theme.hpp"
+#include "engine/base/interrupt.hpp"
 #include "engine/lessons/lesson_file.hpp"
-#include "engine/run/interrupt.hpp"
 #include "engine/study/study_file.hpp"
 #include "kernels/exec/buffer.hpp"
 #include "kernels/exec/gpu_faults.hpp"

@@ -2,7 +2,7 @@
 #include "app/scene/field_picture.hpp"
 #include "app/scene/scene_view.hpp"
 #include "app/shell/first_example.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 #include "tests/app/window/driver.hpp"
 

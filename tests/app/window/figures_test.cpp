@@ -6,7 +6,7 @@
 #include "app/report/exports.hpp"
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/own_process.hpp"
 

@@ -7,7 +7,7 @@
 #include "app/scene/field_look.hpp"
 #include "app/shell/first_example.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 
 #include <gtest/gtest.h>

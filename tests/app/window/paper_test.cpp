@@ -4,7 +4,7 @@
 #include "app/figures/figure_files.hpp"
 #include "app/figures/paper.hpp"
 #include "app/figures/sheet.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "tests/app/window/driver.hpp"
 
 #include <QPainter>

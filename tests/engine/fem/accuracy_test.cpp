@@ -1,10 +1,10 @@
 // Assembled systems, solved by Eigen, against exact solutions and against values from another program.
 
-#include "engine/fem/element.hpp"
 #include "engine/fem/formula.hpp"
-#include "engine/fem/measure.hpp"
-#include "engine/fem/solution_summary.hpp"
 #include "engine/io/load.hpp"
+#include "engine/mesh/element.hpp"
+#include "engine/mesh/measure.hpp"
+#include "engine/problem/solution_summary.hpp"
 #include "tests/engine/fem/boxes.hpp"
 #include "tests/engine/io/loading.hpp"
 #include "tests/support/files.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/fem/geometry.hpp"
 #include "engine/fem/setup_text.hpp"
-#include "engine/fem/topology.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/topology.hpp"
+#include "engine/problem/make_problem.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,8 +1,8 @@
 // Cells with their own points, parts that touch, and a matrix on a mesh that is not its own.
 
-#include "engine/fem/touching_parts.hpp"
 #include "engine/io/formats.hpp"
 #include "engine/io/vtu_writer.hpp"
+#include "engine/mesh/touching_parts.hpp"
 #include "tests/engine/fem/boxes.hpp"
 #include "tests/engine/io/loading.hpp"
 

@@ -1,7 +1,7 @@
 // Files that are cut short or mutated. RESIDUA_FUZZ_ROUNDS and RESIDUA_FUZZ_SEED make a longer or another run, which
 // is meant for a build with sanitizers.
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "kernels/exec/device.hpp"
 #include "tests/engine/io/loading.hpp"
 

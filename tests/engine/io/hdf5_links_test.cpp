@@ -1,7 +1,7 @@
 // The meshes in tests/data/linked/job are a rectangle of height 1 whose x coordinates, 0 and 777, lie in ../private.
 
-#include "engine/fem/measure.hpp"
 #include "engine/io/formats.hpp"
+#include "engine/mesh/measure.hpp"
 #include "engine/study/study_file.hpp"
 #include "tests/support/files.hpp"
 

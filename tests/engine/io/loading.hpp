@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/input_error.hpp"
 #include "engine/io/load.hpp"
-#include "engine/model/input_error.hpp"
 #include "tests/support/files.hpp"
 
 namespace residua::test {

@@ -1,9 +1,9 @@
 #include "tests/engine/io/loading.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/ambiguous_input.hpp"
 #include "engine/io/formats.hpp"
 #include "engine/io/matrix_market_writer.hpp"
-#include "engine/io/text.hpp"
 #include "engine/io/unclear_text.hpp"
 #include "kernels/exec/device.hpp"
 

@@ -1,7 +1,7 @@
 // Tables as pandas, NumPy, Markdown and the shells of databases write them.
 
 #include "engine/io/readers.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/study/migration/migration.hpp"
 #include "tests/engine/io/loading.hpp"
 

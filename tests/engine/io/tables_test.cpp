@@ -1,7 +1,7 @@
 // Files against the tables that give their values.
 
-#include "engine/analysis/matrix_facts.hpp"
-#include "engine/fem/measure.hpp"
+#include "engine/diagnose/matrix_facts.hpp"
+#include "engine/mesh/measure.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
+#include "engine/base/input_error.hpp"
 #include "engine/lessons/numerics/beliefs.hpp"
 #include "engine/lessons/numerics/cycle_search.hpp"
 #include "engine/lessons/numerics/path_planning.hpp"
-#include "engine/model/input_error.hpp"
 
 #include <gtest/gtest.h>
 

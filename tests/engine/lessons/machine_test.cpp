@@ -1,6 +1,6 @@
+#include "engine/base/input_error.hpp"
 #include "engine/lessons/numerics/gpu_recording.hpp"
 #include "engine/lessons/numerics/memory_traffic.hpp"
-#include "engine/model/input_error.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
 

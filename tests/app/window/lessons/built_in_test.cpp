@@ -2,8 +2,8 @@
 #include "app/lessons/placeholders.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/lessons/lesson_file.hpp"
-#include "engine/model/input_error.hpp"
 #include "tests/app/window/lessons/claims.hpp"
 #include "tests/app/window/lessons/lesson_window.hpp"
 

@@ -1,5 +1,5 @@
 #include "app/lessons/exhibit.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 
 #include <gtest/gtest.h>
 

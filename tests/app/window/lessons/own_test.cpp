@@ -4,8 +4,8 @@
 #include "app/lessons/step.hpp"
 #include "app/report/export_job.hpp"
 #include "engine/lessons/lesson_file.hpp"
-#include "engine/run/view.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/view.hpp"
 #include "tests/app/window/lessons/lesson_window.hpp"
 
 #include <QPlainTextEdit>

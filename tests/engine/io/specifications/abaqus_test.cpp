@@ -1,6 +1,6 @@
 // The element types, nodes and sets of Abaqus and CalculiX.
 
-#include "engine/fem/measure.hpp"
+#include "engine/mesh/measure.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 // The element types and side numbers of Exodus II.
 
-#include "engine/fem/measure.hpp"
 #include "engine/io/formats.hpp"
+#include "engine/mesh/measure.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <fmt/ranges.h>

@@ -1,8 +1,8 @@
 // Forms that the documents of the mesh formats allow and that the usual writers seldom choose.
 
-#include "engine/fem/measure.hpp"
+#include "engine/base/text.hpp"
 #include "engine/io/formats.hpp"
-#include "engine/io/text.hpp"
+#include "engine/mesh/measure.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <fmt/format.h>

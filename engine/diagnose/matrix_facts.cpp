@@ -1,0 +1,307 @@
+#include "engine/diagnose/matrix_facts.hpp"
+
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/host_pages.hpp"
+#include "kernels/exec/ranges_host.hpp"
+#include "kernels/sparse/disjoint_sets.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <limits>
+#include <tuple>
+
+namespace residua {
+namespace {
+
+template <class Visit>
+void forRowsOnAllCores(const Matrix& matrix, const Visit& visit) {
+    host::inRuns(matrix.rows, 64, matrix.storedEntries(), [&](std::int64_t begin, std::int64_t end) {
+        for (auto row = static_cast<Index>(begin); row < end; ++row)
+            visit(row);
+    });
+}
+
+struct RowFacts {
+    double diagonal = 0;
+    double largest = 0;
+    double scaledSquares = 0; ///< of the entries over `largest`, which cannot overflow
+    Index entries = 0;
+    Index reach = 0;
+    bool dominant = false, weaklyDominant = false;
+    bool sumsToZero = false, nearlySumsToZero = false;
+};
+
+RowFacts examineRow(const Matrix& matrix, Index row) {
+    RowFacts facts;
+    double sum = 0, magnitude = 0;
+    matrix.forEachInRow(row, [&](Index column, double value) {
+        ++facts.entries;
+        facts.reach = std::max(facts.reach, std::abs(column - row));
+        sum += value;
+        magnitude += std::abs(value);
+        facts.largest = std::max(facts.largest, std::abs(value));
+        if (column == row)
+            facts.diagonal = value;
+    });
+    matrix.forEachInRow(row, [&](Index, double value) {
+        const double scaled = value / facts.largest;
+        facts.scaledSquares += scaled * scaled;
+    });
+    facts.dominant = 2 * std::abs(facts.diagonal) > magnitude * (1 + 1e-12);
+    facts.weaklyDominant = 2 * std::abs(facts.diagonal) >= magnitude * (1 - 1e-12);
+    facts.sumsToZero = facts.entries > 0 && std::abs(sum) <= 1e-14 * magnitude;
+    facts.nearlySumsToZero = std::abs(sum) < 0.02 * magnitude;
+    return facts;
+}
+
+/// Each pair is judged by its own rows: a penalty of 1e30 elsewhere must not hide a difference.
+bool differ(double value, double mirror, const RowFacts& row, const RowFacts& column) {
+    return std::abs(value - mirror) > 1e-12 * std::min(row.largest, column.largest);
+}
+
+bool isSymmetric(const Matrix& matrix, const std::vector<RowFacts>& rows) {
+    std::atomic<bool> symmetric = true;
+    forRowsOnAllCores(matrix, [&](Index row) {
+        if (symmetric.load(std::memory_order_relaxed))
+            matrix.forEachInRow(row, [&](Index column, double value) {
+                if (differ(value, matrix.at(column, row), rows[row], rows[column]))
+                    symmetric.store(false, std::memory_order_relaxed);
+            });
+    });
+    return symmetric;
+}
+
+/// From some thousand rows, which is enough to choose a method by.
+double sampleSkew(const Matrix& matrix) {
+    double difference = 0, size = 0;
+    for (Index row = 0; row < matrix.rows; row += std::min(matrix.rows - row, 1 + matrix.rows / 1009))
+        matrix.forEachInRow(row, [&](Index column, double value) {
+            difference += std::abs(value - matrix.at(column, row));
+            size += column != row ? std::abs(value) : 0;
+        });
+    return size > 0 ? difference / size : 0;
+}
+
+/// The rows for which `measure` passes a limit.
+template <class Measure>
+Excess rowsPast(double limit, const Matrix& matrix, const Measure& measure) {
+    std::vector<double> values(matrix.rows);
+    forRowsOnAllCores(matrix, [&](Index row) { values[row] = measure(row); });
+    Excess excess;
+    for (Index row = 0; row < matrix.rows; ++row)
+        if (values[row] > limit) {
+            excess.rows.push_back(row);
+            if (values[row] > excess.worst)
+                std::tie(excess.worstRow, excess.worst) = std::pair(row, values[row]);
+        }
+    return excess;
+}
+
+/// `sizes` are of rows or of columns, and zero for an empty one. The ratio is given even if it is small.
+Excess findOutsized(const std::vector<double>& sizes) {
+    constexpr double farApart = 5e7;
+    Index smallest = 0, largest = 0;
+    for (Index k = 0; k < std::ssize(sizes); ++k) {
+        largest = sizes[k] > sizes[largest] ? k : largest;
+        smallest = sizes[k] > 0 && (sizes[k] < sizes[smallest] || sizes[smallest] == 0) ? k : smallest;
+    }
+    if (sizes.empty() || sizes[largest] == 0)
+        return {};
+    const double ratio = std::min(sizes[largest] / sizes[smallest], std::numeric_limits<double>::max());
+    if (ratio < farApart)
+        return {{}, largest, ratio};
+    const double middle = std::sqrt(sizes[smallest]) * std::sqrt(sizes[largest]);
+    Excess light{{}, smallest, ratio}, heavy{{}, largest, ratio};
+    for (Index k = 0; k < std::ssize(sizes); ++k)
+        if (sizes[k] > 0)
+            (sizes[k] < middle ? light : heavy).rows.push_back(k);
+    return light.rows.size() < heavy.rows.size() ? light : heavy;
+}
+
+std::vector<double> largestInColumns(const Matrix& matrix) {
+    std::vector<double> largest(matrix.cols);
+    for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
+        matrix.forEachInRow(
+            row, [&](Index column, double value) { largest[column] = std::max(largest[column], std::abs(value)); });
+    }
+    return largest;
+}
+
+/// Where a coefficient jumps, a stiff row that sums to nearly zero is coupled to a soft one at the soft one's scale,
+/// both ways. Rows or unknowns in other units are not, and nor is a penalty.
+double contrastAt(const Matrix& matrix, const std::vector<RowFacts>& rows, Index row) {
+    double contrast = 0;
+    if (rows[row].nearlySumsToZero)
+        matrix.forEachInRow(row, [&](Index column, double value) {
+            const double soft = std::abs(rows[column].diagonal), ratio = std::abs(rows[row].diagonal) / soft;
+            const auto isSoft = [&](double entry) {
+                return std::abs(entry) > soft / 100 && std::abs(entry) < 2 * soft;
+            };
+            if (ratio > contrast && isSoft(value) && isSoft(matrix.at(column, row)))
+                contrast = ratio;
+        });
+    return contrast;
+}
+
+/// Zero unless the row looks like diffusion with a flow: it and its column have one pattern and each sum to nearly
+/// zero, its symmetric part balances its diagonal, and its neighbours are of its size.
+double convectionAt(const Matrix& matrix, const std::vector<RowFacts>& rows, Index row) {
+    const RowFacts& own = rows[row];
+    // A flow makes the couplings upstream unlike those downstream, which shows without a search for their mirrors.
+    double least = std::numeric_limits<double>::infinity(), greatest = 0;
+    matrix.forEachInRow(row, [&](Index column, double value) {
+        if (const double coupling = own.diagonal > 0 ? -value : value; column != row) {
+            least = std::min(least, coupling);
+            greatest = std::max(greatest, coupling);
+        }
+    });
+    if (!own.nearlySumsToZero || greatest < 3 * least)
+        return 0;
+    bool transport = true;
+    double skew = 0, symmetric = 0, columnSum = 0;
+    matrix.forEachInRow(row, [&](Index column, double value) {
+        const double mirror = matrix.at(column, row), ratio = rows[column].diagonal / own.diagonal;
+        transport = transport && mirror != 0 && ratio > 0.25 && ratio < 4;
+        columnSum += mirror;
+        skew += std::abs(value - mirror) / 2;
+        symmetric += column != row ? std::abs(value + mirror) / 2 : 0;
+    });
+    transport = transport && std::abs(columnSum) < 0.2 * (skew + symmetric) && std::abs(own.diagonal) > symmetric / 4;
+    return transport ? skew / std::max(symmetric, 1e-16 * skew) : 0;
+}
+
+/// Above 1 if the row has the lesser diagonal entry of a 2 × 2 principal minor that is negative.
+double minorAt(const Matrix& matrix, const std::vector<RowFacts>& rows, Index row) {
+    const double own = std::abs(rows[row].diagonal);
+    double worst = 0;
+    if (rows[row].largest > own)
+        matrix.forEachInRow(row, [&](Index column, double value) {
+            if (const double other = std::abs(rows[column].diagonal); other >= own)
+                worst = std::max(worst, value / own * (value / other));
+        });
+    return worst;
+}
+
+/// Each search is left out where the rows alone show that it would find nothing.
+void examineCouplings(const Matrix& matrix, const std::vector<RowFacts>& rows, MatrixFacts& facts) {
+    constexpr double tiny = 1e8, jump = 1e6, strongFlow = 2.0 / 3, beyondRounding = 1 + 1e-5;
+    std::vector<double> sizes(rows.size());
+    std::ranges::transform(rows, sizes.begin(), &RowFacts::largest);
+    facts.rowSpread = findOutsized(sizes).worst;
+    const auto withoutFixedValues = [&](std::vector<double> all) {
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            if (rows[row].entries == 1 && rows[row].diagonal != 0)
+                all[row] = 0;
+        return all;
+    };
+    facts.outsizedRows = findOutsized(withoutFixedValues(sizes));
+    if (facts.outsizedRows.worst > jump)
+        facts.contrast = rowsPast(jump, matrix, [&](Index row) { return contrastAt(matrix, rows, row); });
+    if (!facts.symmetric)
+        facts.convection = rowsPast(strongFlow, matrix, [&](Index row) { return convectionAt(matrix, rows, row); });
+    if (facts.weaklyDominant && facts.zeroDiagonals.empty())
+        return;
+
+    if (facts.symmetric)
+        facts.negativeMinors =
+            rowsPast(beyondRounding, matrix, [&](Index row) { return minorAt(matrix, rows, row); }).rows;
+    else
+        facts.outsizedColumns = findOutsized(withoutFixedValues(sizes = largestInColumns(matrix)));
+    // In a definite matrix a tiny diagonal entry is only a matter of units.
+    if (!facts.symmetric || !facts.negativeMinors.empty())
+        facts.tinyDiagonals = rowsPast(tiny, matrix, [&](Index row) {
+            return rows[row].diagonal != 0 ? std::min(rows[row].largest, sizes[row]) / std::abs(rows[row].diagonal) : 0;
+        });
+}
+
+std::vector<Index> findEmptyColumns(const Matrix& matrix) {
+    const std::vector<double> largest = largestInColumns(matrix);
+    std::vector<Index> empty;
+    for (Index column = 0; column < matrix.cols; ++column)
+        if (largest[column] == 0)
+            empty.push_back(column);
+    return empty;
+}
+
+/// The connected parts of the matrix's graph whose rows all sum to zero.
+std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const std::vector<RowFacts>& rows) {
+    DisjointSets coupled(matrix.rows);
+    for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
+        matrix.forEachInRow(row, [&](Index column, double) { coupled.join(row, column); });
+    }
+    const std::vector<Index> rootOf = std::move(coupled).labels();
+
+    constexpr Index unseen = -1, held = -2;
+    std::vector<Index> partOfRoot(matrix.rows, unseen);
+    for (Index row = 0; row < matrix.rows; ++row)
+        if (!rows[row].sumsToZero)
+            partOfRoot[rootOf[row]] = held;
+    std::vector<std::vector<Index>> parts;
+    for (Index row = 0; row < matrix.rows; ++row) {
+        Index& part = partOfRoot[rootOf[row]];
+        if (part == unseen) {
+            part = static_cast<Index>(parts.size());
+            parts.emplace_back();
+        }
+        if (part != held)
+            parts[part].push_back(row);
+    }
+    return parts;
+}
+
+} // namespace
+
+std::optional<Matrix::Entry> firstAsymmetry(const Matrix& matrix) {
+    std::optional<Matrix::Entry> found;
+    for (Index row = 0; row < matrix.rows && !found; ++row)
+        matrix.forEachInRow(row, [&](Index column, double value) {
+            if (const double mirror = matrix.at(column, row);
+                !found && differ(value, mirror, {.largest = std::abs(value)}, {.largest = std::abs(mirror)}) &&
+                differ(value, mirror, examineRow(matrix, row), examineRow(matrix, column)))
+                found = {row, column, value};
+        });
+    return found;
+}
+
+MatrixFacts examineMatrix(const Matrix& matrix) {
+    std::vector<RowFacts> rows;
+    growTo(rows, matrix.rows);
+    forRowsOnAllCores(matrix, [&](Index row) { rows[row] = examineRow(matrix, row); });
+
+    double largest = 0, squares = 0;
+    for (const RowFacts& row : rows)
+        largest = std::max(largest, row.largest);
+    MatrixFacts facts;
+    for (Index row = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
+        const RowFacts& of = rows[row];
+        facts.nonZeros += of.entries;
+        facts.bandwidth = std::max(facts.bandwidth, of.reach);
+        if (of.entries == 0)
+            facts.emptyRows.push_back(row);
+        else
+            squares += of.scaledSquares * (of.largest / largest) * (of.largest / largest);
+        if (of.diagonal == 0 && row < matrix.cols)
+            facts.zeroDiagonals.push_back(row);
+        if (of.diagonal < 0)
+            facts.negativeDiagonals.push_back(row);
+    }
+    facts.frobenius = largest * std::sqrt(squares);
+    if (!matrix.isSquare() || !facts.zeroDiagonals.empty())
+        facts.emptyColumns = findEmptyColumns(matrix);
+    if (matrix.isSquare()) {
+        facts.symmetric = isSymmetric(matrix, rows);
+        facts.skew = facts.symmetric ? 0 : sampleSkew(matrix);
+        facts.weaklyDominant = std::ranges::all_of(rows, &RowFacts::weaklyDominant);
+        facts.diagonallyDominant = std::ranges::all_of(rows, &RowFacts::dominant);
+        examineCouplings(matrix, rows, facts);
+        if (std::ranges::any_of(rows, &RowFacts::sumsToZero))
+            facts.floatingParts = findFloatingParts(matrix, rows);
+    }
+    return facts;
+}
+
+} // namespace residua

@@ -1,0 +1,122 @@
+#include "engine/mesh/measure.hpp"
+
+#include "engine/mesh/element.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "kernels/exec/device.hpp"
+#include "kernels/exec/ranges_host.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace residua {
+
+using namespace fem;
+
+namespace {
+
+/// A sliver's length over its height; 0 for another cell. Cells that are stretched along an edge, as in a boundary
+/// layer, do less harm than those with a corner next to the opposite side, so they may be thinner.
+float sliverRatio(const Element& element, std::span<const Point> points, std::span<const Index> nodes) {
+    constexpr double mostStretched = 1e4, mostFlattened = 200;
+    double steepest = 0, longest = 0, shortest = std::numeric_limits<double>::infinity(); // all squared
+    for (const Sample& sample : element.samples())
+        for (std::size_t k = 0; k < nodes.size(); ++k)
+            steepest = std::max(steepest, dot(sample.gradient[k], sample.gradient[k]));
+    for (std::size_t k = 0; k < nodes.size(); ++k)
+        for (const Index other : nodes.first(k)) {
+            const Point edge = points[nodes[k]] - points[other];
+            longest = std::max(longest, dot(edge, edge));
+            shortest = std::min(shortest, dot(edge, edge));
+        }
+    const double ratio = std::sqrt(steepest * longest);
+    return ratio > mostStretched || steepest * shortest > mostFlattened * mostFlattened ? static_cast<float>(ratio) : 0;
+}
+
+struct CellFacts {
+    double measure;
+    float sliverRatio;
+    std::int8_t handedness;
+    Element::Shape shape;
+    std::array<double, maxCorners> cornerWeights = {};
+};
+
+CellFacts factsOf(const Mesh& mesh, Index cell) {
+    const Element element(mesh.points, mesh.cells, cell);
+    CellFacts facts{element.measure(), sliverRatio(element, mesh.points, mesh.cells[cell]),
+                    static_cast<std::int8_t>(element.handedness()), element.shape()};
+    for (const Sample& sample : element.samples())
+        for (int k = 0; k < element.corners(); ++k)
+            facts.cornerWeights[k] += sample.weight * sample.value[k];
+    return facts;
+}
+
+} // namespace
+
+double measureOf(const Mesh& mesh) {
+    return surveyCells(mesh).measure;
+}
+
+CellSurvey surveyCells(const Mesh& mesh, Monitor& monitor) {
+    const Cells& cells = mesh.cells;
+    CellSurvey survey;
+    survey.weights.resize(mesh.nodes());
+    std::vector<std::int8_t> handedness(cells.size());
+    std::vector<bool> isSound(cells.size());
+    std::vector<std::pair<float, Index>> slivers;
+
+    // The facts of all cells at once would take twice the memory of the matrix.
+    std::vector<CellFacts> batch(std::min(cells.size(), 8192 * hostThreads()));
+    for (Index first = 0, last = 0; first < cells.size(); first = last) {
+        monitor.report("Measuring cells", static_cast<double>(first) / cells.size());
+        last = first + std::min(static_cast<Index>(batch.size()), cells.size() - first);
+        host::inParts(first, last, hostThreads(), [&](int, Index begin, Index end) {
+            for (Index cell = begin; cell < end; ++cell)
+                batch[cell - first] = factsOf(mesh, cell);
+        });
+        for (Index cell = first; cell < last; ++cell) {
+            const CellFacts& of = batch[cell - first];
+            survey.measure += of.measure;
+            for (int corner = 0; const Index node : cells[cell])
+                survey.weights[node] += of.cornerWeights[corner++];
+            handedness[cell] = of.handedness;
+            isSound[cell] = of.shape == Element::Shape::sound;
+            if (!isSound[cell])
+                (of.shape == Element::Shape::flat ? survey.flatCells : survey.tangledCells).push_back(cell);
+            else if (of.sliverRatio > 0)
+                slivers.emplace_back(of.sliverRatio, cell);
+        }
+    }
+
+    const bool mostlyRight = 2 * std::ranges::count(handedness, 1) >= cells.size();
+    for (Index cell = 0; cell < cells.size(); ++cell)
+        if (isSound[cell] && (handedness[cell] > 0) != mostlyRight)
+            survey.contraryCells.push_back(cell);
+    std::ranges::stable_sort(slivers, std::greater{}, &std::pair<float, Index>::first);
+    for (const auto& [ratio, cell] : slivers)
+        survey.slivers.push_back(cell);
+    survey.thinnest = slivers.empty() ? 0 : slivers.front().first;
+    return survey;
+}
+
+double diameterOf(const Mesh& mesh) {
+    constexpr int mostHops = 8;
+    double diameter = 0;
+    Point from = mesh.points.front();
+    for (int hop = 0; hop < mostHops; ++hop) {
+        const auto to = std::ranges::max_element(mesh.points, {}, [&](const Point& p) { return length(p - from); });
+        if (length(*to - from) <= diameter)
+            break;
+        diameter = length(*to - from);
+        from = *to;
+    }
+    return diameter;
+}
+
+int spaceDimOf(const Mesh& mesh) {
+    if (mesh.dim == 3)
+        return 3;
+    const auto [low, high] = std::ranges::minmax_element(mesh.points, {}, [](const Point& p) { return p[2]; });
+    return (*high)[2] - (*low)[2] <= 1e-9 * diameterOf(mesh) ? 2 : 3;
+}
+
+} // namespace residua

@@ -1,0 +1,312 @@
+#include "engine/problem/matrix_layout.hpp"
+
+#include "engine/builtin/builtins.hpp"
+#include "engine/mesh/geometry.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numbers>
+#include <numeric>
+
+namespace residua::fem {
+namespace {
+
+constexpr std::string_view stage = "Laying out the matrix";
+
+/// The few largest couplings of each row, since the whole graph of a dense matrix has no shape.
+Matrix strongestCouplings(const Matrix& dense, Monitor& monitor) {
+    constexpr std::ptrdiff_t kept = 4;
+    std::vector<Matrix::Entry> entries, row;
+    for (Index i = 0; i < dense.rows; ++i) {
+        monitor.report(stage, -1);
+        row.clear();
+        dense.forEachInRow(i, [&](Index j, double value) { row.push_back({i, j, std::abs(value)}); });
+        std::erase_if(row, [&](const Matrix::Entry& entry) { return entry.column == i; });
+        const auto end = row.begin() + std::min(kept, std::ssize(row));
+        std::ranges::nth_element(row, end, std::greater{}, &Matrix::Entry::value);
+        entries.insert(entries.end(), row.begin(), end);
+    }
+    return Matrix::fromEntries(dense.rows, dense.cols, entries);
+}
+
+/// The rows that are coupled to each row, in either direction.
+class Neighbours {
+public:
+    Neighbours(const Matrix& matrix, Monitor& monitor) : start_(static_cast<std::size_t>(matrix.rows) + 1) {
+        const auto forEachCoupling = [&](const auto& visit) {
+            for (Index i = 0; i < matrix.rows; ++i) {
+                if (i % 16384 == 0)
+                    monitor.report(stage, -1);
+                matrix.forEachInRow(i, [&](Index j, double) {
+                    if (j < i || (j > i && matrix.at(j, i) == 0)) {
+                        visit(i, j);
+                        visit(j, i);
+                    }
+                });
+            }
+        };
+        forEachCoupling([&](Index i, Index) { ++start_[i]; });
+        std::partial_sum(start_.begin(), start_.end(), start_.begin());
+        rows_.resize(start_.back());
+        forEachCoupling([&](Index i, Index j) { rows_[--start_[i]] = j; });
+    }
+
+    Index size() const { return static_cast<Index>(start_.size() - 1); }
+    std::size_t couplings() const { return rows_.size(); }
+    std::span<const Index> operator[](Index row) const {
+        return {rows_.data() + start_[row], rows_.data() + start_[row + 1]};
+    }
+
+private:
+    std::vector<std::size_t> start_;
+    std::vector<Index> rows_;
+};
+
+/// Lists the rows that `source` reaches and gives each its distance in `hops`, where they must be negative before.
+std::vector<Index> search(const Neighbours& neighbours, Index source, std::vector<Index>& hops) {
+    std::vector<Index> reached{source};
+    hops[source] = 0;
+    for (std::size_t next = 0; next < reached.size(); ++next)
+        for (const Index other : neighbours[reached[next]])
+            if (hops[other] < 0) {
+                hops[other] = hops[reached[next]] + 1;
+                reached.push_back(other);
+            }
+    return reached;
+}
+
+/// For each of some pivots, each farthest from those before it, the squared distances to a part's rows, centred twice.
+std::vector<std::vector<double>> pivotDistances(const Neighbours& neighbours, const std::vector<Index>& part,
+                                                std::size_t pivots, std::vector<Index>& hops, Monitor& monitor) {
+    const auto size = static_cast<double>(part.size());
+    std::vector<std::vector<double>> columns(pivots, std::vector<double>(part.size()));
+    std::vector<double> rowMeans(part.size());
+    std::vector<Index> toPivots(part.size(), std::numeric_limits<Index>::max());
+    Index pivot = part.back();
+    for (std::size_t p = 0; p < pivots; ++p) {
+        if (part.size() > 1000)
+            monitor.report(stage, static_cast<double>(p) / static_cast<double>(pivots));
+        for (const Index row : part)
+            hops[row] = -1;
+        search(neighbours, pivot, hops);
+        double mean = 0;
+        for (std::size_t k = 0; k < part.size(); ++k) {
+            toPivots[k] = std::min(toPivots[k], hops[part[k]]);
+            columns[p][k] = static_cast<double>(hops[part[k]]) * hops[part[k]];
+            mean += columns[p][k] / size;
+        }
+        for (std::size_t k = 0; k < part.size(); ++k)
+            rowMeans[k] += (columns[p][k] -= mean) / static_cast<double>(pivots);
+        pivot = part[std::ranges::max_element(toPivots) - toPivots.begin()];
+    }
+    for (auto& column : columns)
+        std::ranges::transform(column, rowMeans, column.begin(), std::minus{});
+    return columns;
+}
+
+double dotOf(const std::vector<double>& a, const std::vector<double>& b) {
+    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+/// Finds the largest eigenvalue of a small positive semidefinite matrix by the power method, and removes it.
+double takeLargestEigenpair(std::vector<std::vector<double>>& matrix, std::vector<double>& vector, int seed) {
+    const std::size_t size = matrix.size();
+    vector.resize(size);
+    for (std::size_t p = 0; p < size; ++p)
+        vector[p] = std::sin(static_cast<double>((p + 1) * (p + 1) * (seed + 1)));
+    std::vector<double> product(size);
+    double value = 0;
+    for (int step = 0; step < 100; ++step) {
+        for (std::size_t p = 0; p < size; ++p)
+            product[p] = dotOf(matrix[p], vector);
+        value = std::sqrt(dotOf(product, product));
+        if (value == 0)
+            return 0;
+        for (std::size_t p = 0; p < size; ++p)
+            vector[p] = product[p] / value;
+    }
+    for (std::size_t p = 0; p < size; ++p)
+        for (std::size_t q = 0; q < size; ++q)
+            matrix[p][q] -= value * vector[p] * vector[q];
+    return value;
+}
+
+/// Places a part's rows along the leading singular vectors of its pivot distances.
+void project(const std::vector<std::vector<double>>& columns, const std::vector<Index>& part, bool mayBeSolid,
+             std::vector<Point>& points, Monitor& monitor) {
+    const std::size_t pivots = columns.size();
+    std::vector<std::vector<double>> gram(pivots, std::vector<double>(pivots));
+    for (std::size_t p = 0; p < pivots; ++p) {
+        if (part.size() > 1000)
+            monitor.report(stage, -1);
+        for (std::size_t q = 0; q <= p; ++q)
+            gram[p][q] = gram[q][p] = dotOf(columns[p], columns[q]);
+    }
+    std::vector<double> direction;
+    double previous = 0;
+    for (int axis = 0; axis < (mayBeSolid ? 3 : 2); ++axis) {
+        const double extent = std::pow(takeLargestEigenpair(gram, direction, axis), 0.25);
+        if (extent <= (axis == 2 ? 0.7 : 1e-3) * previous)
+            return;
+        for (std::size_t p = 0; p < pivots; ++p)
+            for (std::size_t k = 0; k < part.size(); ++k)
+                points[part[k]][axis] += direction[p] / extent * columns[p][k];
+        previous = extent;
+    }
+}
+
+/// In the x-y plane. It always holds the origin, about which each part is centred.
+struct Box {
+    Point low{}, high{};
+
+    void include(const Point& point) {
+        for (int axis = 0; axis < 2; ++axis) {
+            low[axis] = std::min(low[axis], point[axis]);
+            high[axis] = std::max(high[axis], point[axis]);
+        }
+    }
+};
+
+/// Turns a part about z to the smallest box that is at least as wide as it is tall.
+void straighten(const std::vector<Index>& part, std::vector<Point>& points) {
+    const auto turned = [](const Point& p, const Point& way) {
+        return Point{way[0] * p[0] - way[1] * p[1], way[1] * p[0] + way[0] * p[1], p[2]};
+    };
+    Point best{1, 0, 0};
+    double smallest = std::numeric_limits<double>::infinity();
+    for (int degrees = 0; degrees < 90; ++degrees) {
+        const Point way{std::cos(degrees * std::numbers::pi / 180), std::sin(degrees * std::numbers::pi / 180), 0};
+        Box box;
+        for (std::size_t k = 0; k < part.size(); k += 1 + part.size() / 5000)
+            box.include(turned(points[part[k]], way));
+        if (const Point size = box.high - box.low; size[0] * size[1] < smallest) {
+            smallest = size[0] * size[1];
+            best = size[0] >= size[1] ? way : Point{-way[1], way[0], 0};
+        }
+    }
+    for (const Index row : part)
+        points[row] = turned(points[row], best);
+}
+
+/// Makes a typical line 1 long, and spreads rows that no pivot tells apart over a small disc.
+void tidy(const Neighbours& neighbours, std::vector<Index>& part, std::vector<Point>& points) {
+    double total = 0, count = 0;
+    for (const Index row : part)
+        for (const Index other : neighbours[row]) {
+            total += length(points[row] - points[other]);
+            ++count;
+        }
+    for (const Index row : part)
+        for (double& coordinate : points[row])
+            coordinate = std::round(coordinate * (total > 0 ? count / total : 1) * 256) / 256;
+
+    std::ranges::sort(part, {}, [&](Index row) { return points[row]; });
+    constexpr double goldenAngle = 2.399963229728653;
+    for (std::size_t first = 0, last = 0; first < part.size(); first = last) {
+        const Point shared = points[part[first]];
+        while (last < part.size() && points[part[last]] == shared)
+            ++last;
+        for (std::size_t k = first + 1; k < last; ++k) {
+            const auto rank = static_cast<double>(k - first);
+            const double radius = 0.4 * std::sqrt(rank / static_cast<double>(last - first));
+            points[part[k]] = shared + radius * Point{std::cos(rank * goldenAngle), std::sin(rank * goldenAngle), 0};
+        }
+    }
+}
+
+/// Sets the parts side by side in rows, the tallest first.
+void pack(const std::vector<std::vector<Index>>& parts, std::vector<Point>& points) {
+    struct Slot {
+        const std::vector<Index>* part;
+        Point low, size;
+    };
+    std::vector<Slot> slots;
+    double area = 0, width = 0;
+    for (const auto& part : parts) {
+        Box box;
+        for (const Index row : part)
+            box.include(points[row]);
+        slots.push_back({&part, box.low, box.high - box.low + Point{1, 1, 0}});
+        area += slots.back().size[0] * slots.back().size[1];
+        width = std::max(width, slots.back().size[0]);
+    }
+    std::ranges::stable_sort(slots, std::greater{}, [](const Slot& slot) { return slot.size[1]; });
+    width = std::max(width, 1.2 * std::sqrt(area));
+    double x = width, y = 0;
+    for (const Slot& slot : slots) {
+        if (x + slot.size[0] > width) {
+            x = 0;
+            y -= slot.size[1];
+        }
+        for (const Index row : *slot.part)
+            points[row] = points[row] - slot.low + Point{x, y, 0};
+        x += slot.size[0];
+    }
+}
+
+std::vector<Point> placeRows(const Neighbours& neighbours, Monitor& monitor) {
+    // Each pivot costs a search of the graph, so large graphs get fewer.
+    const std::size_t pivots = std::clamp<std::size_t>(300'000'000 / (neighbours.couplings() + 1), 10, 40);
+    requireRoom(0, static_cast<double>(neighbours.size()) * static_cast<double>(pivots + 16) * sizeof(double));
+    std::vector<Point> points(neighbours.size());
+    std::vector<Index> hops(neighbours.size(), -1);
+    std::vector<std::vector<Index>> parts;
+    for (Index row = 0; row < neighbours.size(); ++row) {
+        if (hops[row] >= 0)
+            continue;
+        if (parts.size() % 64 == 0)
+            monitor.report(stage, static_cast<double>(row) / neighbours.size());
+        std::vector<Index>& part = parts.emplace_back(search(neighbours, row, hops));
+        if (part.size() == 1)
+            continue;
+        const bool mayBeSolid = part.size() > 100 && 2 * std::ssize(part) > neighbours.size();
+        project(pivotDistances(neighbours, part, std::min(pivots, part.size()), hops, monitor), part, mayBeSolid,
+                points, monitor);
+        if (part.size() > 10)
+            straighten(part, points);
+        tidy(neighbours, part, points);
+    }
+    pack(parts, points);
+    return points;
+}
+
+/// Past a few million lines a picture gains nothing, so each row then keeps only some.
+Cells linesOf(const Neighbours& neighbours) {
+    const Index mostPerRow = std::max(2, 3'000'000 / neighbours.size());
+    Cells lines;
+    std::vector<bool> reached(neighbours.size());
+    for (Index row = neighbours.size() - 1; row >= 0; --row) {
+        Index kept = 0;
+        for (const Index other : neighbours[row])
+            if (other < row && kept++ < mostPerRow) {
+                lines.add(CellType::line, std::array{other, row});
+                reached[other] = reached[row] = true;
+            }
+        if (!reached[row])
+            lines.add(CellType::line, std::array{row, row});
+    }
+    return lines;
+}
+
+} // namespace
+
+void layOutMatrix(Problem& problem, Monitor& monitor) {
+    const Matrix& matrix = *problem.system->matrix;
+    const Neighbours neighbours =
+        matrix.isDense() ? Neighbours(strongestCouplings(matrix, monitor), monitor) : Neighbours(matrix, monitor);
+    Mesh mesh;
+    mesh.dim = 1;
+    mesh.points = placeRows(neighbours, monitor);
+    mesh.cells = linesOf(neighbours);
+    mesh.nodeIds.resize(matrix.rows);
+    std::iota(mesh.nodeIds.begin(), mesh.nodeIds.end(), 1);
+    problem.mesh = std::make_shared<const Mesh>(std::move(mesh));
+
+    NodeMap& map = problem.nodeMap;
+    map.unknownOf.resize(matrix.rows);
+    std::iota(map.unknownOf.begin(), map.unknownOf.end(), 0);
+    map.fixedValues.resize(matrix.rows);
+    map.weights.assign(matrix.rows, 1);
+}
+
+} // namespace residua::fem

@@ -1,0 +1,185 @@
+#include "engine/problem/mesh_findings.hpp"
+
+#include "engine/diagnose/findings.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/topology.hpp"
+#include "engine/mesh/touching_parts.hpp"
+#include "kernels/exec/ranges_host.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace residua::fem {
+namespace {
+
+/// For each node, whether it is a corner of a cell for which `holds` does.
+template <class Holds>
+std::vector<bool> cornersWhere(const Mesh& mesh, Holds holds) {
+    std::vector<bool> marked(mesh.nodes());
+    for (Index cell = 0; cell < mesh.cells.size(); ++cell)
+        if (holds(cell))
+            for (const Index node : mesh.cells[cell])
+                marked[node] = true;
+    return marked;
+}
+
+std::vector<Index> cornersOf(const Mesh& mesh, const std::vector<Index>& cells) {
+    std::vector<bool> marked(mesh.nodes());
+    for (const Index cell : cells)
+        for (const Index node : mesh.cells[cell])
+            marked[node] = true;
+    std::vector<Index> nodes;
+    for (Index node = 0; node < mesh.nodes(); ++node)
+        if (marked[node])
+            nodes.push_back(node);
+    return nodes;
+}
+
+/// Whether a cell lies on the same side of one of its edges or triangles as the cell beyond that.
+bool overlapsNeighbour(const Mesh& mesh, const CellsAtNodes& cellsAt, Index cell) {
+    const Cells& facets = facetsOf(mesh.cells.types[cell]);
+    for (Index facet = 0; facet < facets.size(); ++facet) {
+        const std::span<const Index> corners = facets[facet];
+        if (std::ssize(corners) != mesh.dim)
+            continue;
+        const auto node = [&](int k) { return mesh.cells[cell][corners[k]]; };
+        const Point& origin = mesh.points[node(0)];
+        const Point normal =
+            cross(mesh.points[node(1)] - origin, mesh.dim == 2 ? Point{0, 0, 1} : mesh.points[node(2)] - origin);
+        const auto side = [&](Index of) { return dot(normal, unit(centreOf(mesh.points, mesh.cells[of]) - origin)); };
+        const auto has = [&](Index other, int k) { return std::ranges::count(mesh.cells[other], node(k)) > 0; };
+        for (const Index other : cellsAt[node(0)])
+            if (other != cell && has(other, 1) && has(other, mesh.dim - 1) &&
+                side(cell) * side(other) > 1e-18 * dot(normal, normal))
+                return true;
+    }
+    return false;
+}
+
+/// Corners in the other order do no harm in themselves; a node that has crossed the opposite side does.
+std::vector<Index> invertedCells(const Mesh& mesh, const std::vector<Index>& contrary, Monitor& monitor) {
+    if (contrary.empty() || mesh.dim != spaceDimOf(mesh))
+        return {};
+    const CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
+    constexpr Index sound = -1;
+    std::vector<Index> inverted = contrary;
+    host::inRanges(static_cast<Index>(inverted.size()), "Measuring cells", monitor, [&](Index begin, Index end) {
+        for (Index k = begin; k < end; ++k)
+            if (!overlapsNeighbour(mesh, cellsAt, inverted[k]))
+                inverted[k] = sound;
+    });
+    std::erase(inverted, sound);
+    return inverted;
+}
+
+/// Its place is where the stiff cells meet the soft ones.
+void reportContrast(Problem& problem, const std::vector<float>& logarithms) {
+    constexpr double jump = 1e6;
+    float low = std::numeric_limits<float>::infinity(), high = -low;
+    for (const float value : logarithms) {
+        low = value != CellMedia::ofFlatCell ? std::min(low, value) : low;
+        high = std::max(high, value);
+    }
+    const double least = CellMedia::valueOf(low), greatest = CellMedia::valueOf(high);
+    if (greatest < 0.999 * jump * least)
+        return;
+    const Mesh& mesh = *problem.mesh;
+    const float middle = (low + high) / 2;
+    const auto stiff = cornersWhere(mesh, [&](Index cell) { return logarithms[cell] > middle; });
+    const auto soft =
+        cornersWhere(mesh, [&](Index cell) { return logarithms[cell] >= low && logarithms[cell] <= middle; });
+    std::vector<Index> border;
+    for (Index node = 0; node < mesh.nodes(); ++node)
+        if (stiff[node] && soft[node])
+            border.push_back(node);
+    if (!border.empty())
+        problem.findings.push_back(
+            {"high-contrast",
+             Severity::warning,
+             fmt::format("{} goes from {:.3g} to {:.3g} across {}, starting at node {}.",
+                         problem.setup.physics == Physics::elasticity ? "Young's modulus" : "The coefficient", least,
+                         greatest, counted(border.size(), "node", "nodes"), mesh.nodeIds[border.front()]),
+             contrastRemedy,
+             {},
+             {},
+             border});
+}
+
+void reportFlow(Problem& problem, const std::vector<float>& peclet) {
+    const float noticeable = CellMedia::logOf(4), harmful = CellMedia::logOf(10);
+    const auto worst = std::ranges::max_element(peclet);
+    if (worst == peclet.end() || *worst <= noticeable)
+        return;
+    const Mesh& mesh = *problem.mesh;
+    const float limit = *worst > harmful ? harmful : noticeable;
+    std::vector<Index> cells;
+    for (Index cell = 0; cell < mesh.cells.size(); ++cell)
+        if (peclet[cell] > limit)
+            cells.push_back(cell);
+    problem.findings.push_back(
+        {"convection-dominated",
+         *worst > harmful ? Severity::warning : Severity::note,
+         fmt::format("Flow outweighs diffusion in {}: the cell Péclet number reaches {:.4g}, at node {}.",
+                     counted(cells.size(), "cell", "cells"), std::round(CellMedia::valueOf(*worst)),
+                     mesh.nodeIds[mesh.cells[static_cast<Index>(worst - peclet.begin())].front()]),
+         convectionRemedy,
+         {},
+         {},
+         cornersOf(mesh, cells)});
+}
+
+} // namespace
+
+void reportCells(Problem& problem, const CellSurvey& survey, Monitor& monitor) {
+    const Mesh& mesh = *problem.mesh;
+    const auto report = [&](const std::vector<Index>& cells, const std::string& fault, const char* remedy) {
+        if (!cells.empty())
+            problem.findings.push_back(
+                {"bad-cells",
+                 Severity::warning,
+                 fmt::format("{} {}, {}at node {}.", counted(cells.size(), "cell is", "cells are"), fault,
+                             cells.size() > 1 ? "first " : "", mesh.nodeIds[mesh.cells[cells.front()].front()]),
+                 remedy,
+                 {},
+                 {},
+                 cornersOf(mesh, cells)});
+    };
+    report(survey.flatCells, problem.input->mesh ? "flat and left out of the equations" : "flat",
+           "Mesh this place again, or merge the nodes that coincide.");
+    report(survey.tangledCells, "partly turned inside out",
+           "Mesh this place again, or check the order of the cells' nodes; the solution is wrong near them.");
+    report(invertedCells(mesh, survey.contraryCells, monitor), "inverted, lying over a neighbour",
+           "Move the node back across the side that it has crossed, or mesh this place again; the solution is wrong "
+           "near it.");
+    report(survey.slivers,
+           fmt::format("{} {:.3g} times as long as high", survey.slivers.size() > 1 ? "slivers, up to" : "a sliver,",
+                       survey.thinnest),
+           "A sliver ties its corners together and slows simple methods. Mesh this place again, or smooth it.");
+}
+
+void reportUnjoinedParts(Problem& problem, Monitor& monitor) {
+    const Mesh& mesh = *problem.mesh;
+    const auto [parts, nodes] = findTouchingParts(mesh, monitor);
+    if (!nodes.empty())
+        problem.findings.push_back(
+            {"unjoined-parts",
+             Severity::warning,
+             fmt::format("{} parts touch and share no nodes, first at node {}. Nothing passes from one to another, and "
+                         "where they meet counts as boundary.",
+                         parts, mesh.nodeIds[nodes.front()]),
+             "If they are one body, merge the nodes that coincide, or mesh the parts together. Ties and contact are "
+             "not "
+             "applied.",
+             {},
+             {},
+             nodes});
+}
+
+void reportMedia(Problem& problem, const CellMedia& media) {
+    reportContrast(problem, media.stiffness);
+    reportFlow(problem, media.peclet);
+}
+
+} // namespace residua::fem

@@ -1,0 +1,19 @@
+#pragma once
+
+// Findings that the cells tell better than the matrix does. Each has its nodes.
+
+#include "engine/fem/physics.hpp"
+#include "engine/mesh/measure.hpp"
+
+namespace residua::fem {
+
+/// Flat, tangled, inverted and sliver cells of the problem's mesh.
+void reportCells(Problem& problem, const CellSurvey& survey, Monitor& monitor);
+
+/// Parts of the problem's mesh that touch and share no nodes.
+void reportUnjoinedParts(Problem& problem, Monitor& monitor);
+
+/// Jumps of the coefficient, and strong flow.
+void reportMedia(Problem& problem, const CellMedia& media);
+
+} // namespace residua::fem

@@ -1,0 +1,56 @@
+#include "engine/problem/solution_summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace residua {
+namespace {
+
+double largestOf(std::span<const double> values) {
+    if (values.empty() || std::ranges::any_of(values, [](double value) { return std::isnan(value); }))
+        return std::numeric_limits<double>::quiet_NaN();
+    return std::ranges::max(values);
+}
+
+double largestMagnitudeOf(std::span<const double> values) {
+    const double largest = largestOf(values);
+    return std::isnan(largest) ? largest : std::max(largest, -std::ranges::min(values));
+}
+
+/// Scales by the largest entry, so that the squares neither overflow nor vanish.
+double normOf(std::span<const double> values) {
+    double scale = std::numeric_limits<double>::min();
+    for (const double value : values)
+        scale = std::max(scale, std::abs(value));
+    double sum = 0;
+    for (const double value : values)
+        sum += (value / scale) * (value / scale);
+    return scale * std::sqrt(sum);
+}
+
+std::vector<double> lengthsAtNodes(std::span<const double> field, std::size_t components) {
+    std::vector<double> lengths(field.size() / components);
+    for (std::size_t node = 0; node < lengths.size(); ++node)
+        lengths[node] = normOf(field.subspan(node * components, components));
+    return lengths;
+}
+
+} // namespace
+
+SolutionSummary summarise(const Problem& problem, std::span<const double> x) {
+    const NodeMap& map = problem.nodeMap;
+    const bool assembled = problem.input->kind() == InputKind::mesh;
+    if (!assembled && problem.setup.mesh.empty())
+        return {normOf(x), largestOf(x), largestMagnitudeOf(x), std::nullopt};
+
+    const std::vector<double> field = map.solutionAtNodes(x);
+    const std::vector<double> scalars = map.components == 1 ? field : lengthsAtNodes(field, map.components);
+    const double integral = std::inner_product(scalars.begin(), scalars.end(), map.weights.begin(), 0.0);
+    if (assembled)
+        return {normOf(field), largestOf(scalars), largestMagnitudeOf(scalars), integral};
+    return {normOf(x), largestOf(x), largestMagnitudeOf(x), integral};
+}
+
+} // namespace residua

@@ -1,0 +1,143 @@
+#include "engine/report/command_text.hpp"
+
+#include "engine/fem/setup_text.hpp"
+#include "engine/run/plan.hpp"
+#include "kernels/solvers/treatments.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace residua {
+namespace {
+
+std::string shellWord(std::string_view word) {
+    const auto isPlain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+               std::string_view("_+-.,:/@%=").find(c) != std::string_view::npos;
+    };
+    if (!word.empty() && word.front() != '=' && std::ranges::all_of(word, isPlain))
+        return std::string(word);
+    std::string text = "'";
+    for (const char c : word)
+        text += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return text + "'";
+}
+
+/// Flags, each with a space before it.
+struct Flags {
+    std::string text;
+
+    template <class Value>
+    void add(bool given, std::string_view flag, const Value& value) {
+        const std::string written = fmt::to_string(value);
+        // A value that begins with a dash would be taken for the next flag.
+        if (given)
+            text += fmt::format(" {}{}{}", flag, written.starts_with('-') ? '=' : ' ', shellWord(written));
+    }
+    void add(bool given, std::string_view flag) { text += given ? fmt::format(" {}", flag) : ""; }
+    void addEach(std::string_view flag, const std::vector<Assignment>& assignments) {
+        for (const Assignment& assignment : assignments)
+            add(true, flag, toText(assignment));
+    }
+};
+
+/// All of a request but its method.
+std::string settingsArguments(const RunRequest& request) {
+    const SolveSettings &settings = request.settings, defaults;
+    Flags flags;
+    flags.add(settings.tolerance != defaults.tolerance, "--tol", settings.tolerance);
+    flags.add(settings.maxIterations != defaults.maxIterations, "--max-iterations", settings.maxIterations);
+    flags.add(settings.precision != defaults.precision, "--precision",
+              precisionNames.at(static_cast<std::size_t>(settings.precision)));
+    flags.add(settings.omega.has_value(), "--omega", settings.omega.value_or(0));
+    flags.add(settings.damping != defaults.damping, "--damping", settings.damping);
+    flags.add(settings.restart != defaults.restart, "--restart", settings.restart);
+    flags.add(settings.order != defaults.order, "--order", "natural");
+    const std::span<const KernelInfo> offered = Method::parse(request.method).info->kernels;
+    for (const std::string& kernel : settings.kernels)
+        flags.add(std::ranges::count(offered, kernel, &KernelInfo::name) > 0, "--kernel", kernel);
+    flags.text += flagsOf(settings.treatments);
+    flags.add(settings.traceTrueResidual, "--true-residual");
+    flags.add(settings.force, "--force");
+    flags.add(!request.allowDirect, "--no-direct");
+    flags.add(request.device.has_value(), "--device", request.device.value_or(Device::cpu()).name());
+    flags.add(settings.gpuMemory.has_value(), "--gpu-memory", settings.gpuMemory.value_or(0));
+    return flags.text;
+}
+
+} // namespace
+
+RunRequest choiceOf(const Problem& problem, const Run& run) {
+    RunRequest request = run.request;
+    if (request.method != "auto" || run.history.empty())
+        return request;
+    request.device = Device::cpu(); // the attempts' settings are the same on any, and this wakes no GPU
+    for (const Attempt& attempt : planRun(problem, request).attempts)
+        if (attempt.method.name() == run.method && attempt.method.info->traits.restart)
+            request.settings.restart = attempt.settings.restart;
+    request.method = run.method;
+    request.device = run.request.device;
+    request.allowDirect = true;
+    return request;
+}
+
+const Run* winnerOf(const Runs& runs) {
+    const auto secondsOf = [](const Run& run) { return run.setupSeconds + run.solveSeconds; };
+    const Run* winner = nullptr;
+    for (const auto& run : runs)
+        if (isSuccess(run->outcome.verdict) && (winner == nullptr || secondsOf(*run) < secondsOf(*winner)))
+            winner = run.get();
+    return winner;
+}
+
+std::string problemArguments(const std::string& source, const LoadOptions& load, const ProblemSetup& setup) {
+    const ProblemSetup defaults;
+    Flags flags{shellWord(source.starts_with('-') ? "./" + source : source)};
+    flags.add(!load.member.empty(), "--as", load.member);
+    flags.add(!load.as.empty(), "--as", load.as);
+    flags.add(!load.columns.empty(), "--columns", fmt::join(load.columns, ","));
+    flags.add(load.header.has_value(), "--header", load.header == true ? "yes" : "no");
+    flags.add(load.comments.has_value(), "--comments", load.comments == true ? "yes" : "no");
+    flags.add(!load.encoding.empty(), "--encoding", load.encoding);
+    flags.add(load.allowsOutsideFiles, "--allow-outside-files");
+    flags.add(setup.physics != defaults.physics, "--physics", physicsNames.at(static_cast<int>(setup.physics)));
+    flags.add(setup.planeStress, "--plane-stress");
+    flags.add(setup.refinements != 0, "--refine", setup.refinements);
+    flags.addEach("--source", setup.sources);
+    flags.addEach("--coefficient", setup.coefficients);
+    flags.addEach("--velocity", setup.velocities);
+    flags.addEach("--material", setup.materials);
+    flags.addEach("--fix", setup.fixes);
+    flags.addEach("--flux", setup.fluxes);
+    for (const std::string& box : setup.fixedCells)
+        flags.add(true, "--fix-cells", box);
+    flags.add(!setup.rhs.empty(), "--rhs", setup.rhs);
+    flags.add(!setup.start.empty(), "--x0", setup.start);
+    flags.add(!setup.mesh.empty(), "--mesh", setup.mesh);
+    flags.add(!setup.nodeIndex.empty(), "--node-index", setup.nodeIndex);
+    flags.add(setup.unknownOrder != defaults.unknownOrder, "--node-order",
+              unknownOrderNames.at(static_cast<int>(setup.unknownOrder)));
+    return flags.text;
+}
+
+std::string residuaCommand(const std::string& problem, const RunRequest& request) {
+    return fmt::format("residua solve {} -m {}{}", problem, shellWord(request.method), settingsArguments(request));
+}
+
+std::vector<std::string> residuaCommands(const std::string& problem, const Runs& runs) {
+    std::vector<std::string> settings, lines;
+    for (const auto& run : runs) {
+        const std::string own = settingsArguments(run->request);
+        const std::size_t group = std::ranges::find(settings, own) - settings.begin();
+        if (group < lines.size()) {
+            lines[group].insert(lines[group].size() - own.size(), " -m " + shellWord(run->request.method));
+        } else {
+            settings.push_back(own);
+            lines.push_back(residuaCommand(problem, run->request));
+        }
+    }
+    return lines;
+}
+
+} // namespace residua

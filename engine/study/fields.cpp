@@ -1,0 +1,235 @@
+#include "engine/study/fields.hpp"
+
+#include "engine/analysis/predictions.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/run/race.hpp"
+#include "engine/run/rerun.hpp"
+
+#include <cmath>
+
+namespace residua {
+namespace {
+
+constexpr std::array<FieldInfo, 7> fieldTable{{{Field::residual, "residual", "Residual"},
+                                               {Field::solution, "solution", "Solution"},
+                                               {Field::error, "error", "Error"},
+                                               {Field::update, "update", "Last update"},
+                                               {Field::settled, "settled", "Settled at"},
+                                               {Field::variance, "variance", "Variance"},
+                                               {Field::mode, "mode", "Slowest mode"}}};
+
+std::vector<double> difference(const std::vector<double>& from, const std::vector<double>& less) {
+    std::vector<double> values(from.size());
+    std::ranges::transform(from, less, values.begin(), std::minus());
+    return values;
+}
+
+/// Sees a run's frames in order, up to its last.
+class Settling {
+public:
+    explicit Settling(const Frame& last) : last_(last), since_(last.solution.size(), unsettled) {
+        for (const double value : last.solution)
+            if (std::isfinite(value))
+                nearness_ = std::max(nearness_, settledShare * std::abs(value));
+    }
+
+    void see(const Frame& frame) {
+        for (std::size_t k = 0; k < since_.size(); ++k) {
+            const bool near = std::abs(frame.solution[k] - last_.solution[k]) <= nearness_ || &frame == &last_;
+            since_[k] = near ? std::min(since_[k], static_cast<double>(frame.iteration)) : unsettled;
+        }
+    }
+    std::vector<double> finish() { return std::move(since_); }
+
+private:
+    static constexpr double unsettled = std::numeric_limits<double>::infinity();
+
+    const Frame& last_;
+    std::vector<double> since_;
+    double nearness_ = 0;
+};
+
+std::vector<double> settlingAmongStored(const Run& run) {
+    Settling settling(*run.frames.back());
+    for (const auto& frame : run.frames)
+        settling.see(*frame);
+    return settling.finish();
+}
+
+} // namespace
+
+std::span<const FieldInfo> allFields() {
+    return fieldTable;
+}
+
+std::shared_ptr<const Frame> frameAt(const Study& study, std::size_t run, std::optional<std::int64_t> iteration) {
+    if (run >= study.runs.size() || study.runs[run]->frames.empty())
+        return nullptr;
+    const auto& stored = study.runs[run]->frames;
+    const std::int64_t upTo = iteration.value_or(study.runs[run]->iterations);
+    const auto after = std::ranges::upper_bound(stored, upTo, {}, &Frame::iteration);
+    std::shared_ptr<const Frame> best = *(after == stored.begin() ? after : after - 1);
+    if (study.replayed)
+        for (const auto& [of, frame] : study.replayed->frames)
+            if (of == run && frame->iteration <= upTo && (frame->iteration > best->iteration || best->iteration > upTo))
+                best = frame;
+    return best;
+}
+
+std::shared_ptr<const Frame> shownFrame(const Study& study) {
+    return frameAt(study, study.view.selection.run, study.view.selection.iteration);
+}
+
+std::shared_ptr<const Frame> frameBefore(const Study& study, std::size_t run, const Frame& frame) {
+    auto before = frameAt(study, run, frame.iteration - 1);
+    return before && before->iteration < frame.iteration ? before : nullptr;
+}
+
+std::string whyNotReplayed(const Study& study, std::size_t run) {
+    return study.replayed && study.replayed->whyNot.contains(run) ? study.replayed->whyNot.at(run) : std::string();
+}
+
+std::int64_t lastIteration(const Run& run) {
+    if (run.frames.empty())
+        return 0;
+    return run.outcome.verdict == Verdict::running ? run.frames.back()->iteration : run.iterations;
+}
+
+std::vector<double> resultOf(const Problem& problem, const Run& run) {
+    if (!run.returnsStart)
+        return run.frames.back()->solution;
+    std::vector<double> start = problem.system->start;
+    start.resize(problem.system->rhs.size());
+    return start;
+}
+
+std::vector<double> errorOf(const Study& study, const std::vector<double>& x) {
+    std::vector<double> error = difference(x, *study.reference);
+    for (const std::vector<Index>& part : study.problem->facts.floatingParts) {
+        double sum = 0;
+        for (const Index unknown : part)
+            sum += error[unknown];
+        for (const Index unknown : part)
+            error[unknown] -= sum / static_cast<double>(part.size());
+    }
+    return error;
+}
+
+std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame& frame, Field field) {
+    const Run& of = *study.runs.at(run);
+    switch (field) {
+    case Field::residual:
+        return frame.residual;
+    case Field::solution:
+        return frame.solution;
+    case Field::error:
+        return study.reference ? errorOf(study, frame.solution) : std::vector<double>();
+    case Field::update: {
+        const auto before = frameBefore(study, run, frame);
+        return before ? difference(frame.solution, before->solution) : std::vector<double>();
+    }
+    case Field::settled:
+        if (of.settled)
+            return *of.settled;
+        return of.outcome.verdict != Verdict::running && of.frames.size() > 1 ? settlingAmongStored(of)
+                                                                              : std::vector<double>();
+    case Field::variance:
+        return of.variance ? *of.variance : std::vector<double>();
+    case Field::mode:
+        if (const std::vector<double>* mode = slowestModeFor(study, run))
+            return *mode;
+        break;
+    }
+    return {};
+}
+
+std::vector<double> nodalField(const Study& study, std::size_t run, const Frame& frame, Field field) {
+    std::vector<double> values = fieldValues(study, run, frame, field);
+    const Problem& problem = *study.problem;
+    if (!problem.mesh || values.size() != frame.solution.size())
+        return values;
+    return field == Field::solution ? problem.nodeMap.solutionAtNodes(values)
+                                    : problem.nodeMap.differenceAtNodes(values);
+}
+
+Index nodeCount(const Problem& problem) {
+    return problem.mesh ? problem.mesh->nodes() : problem.system ? problem.system->matrix->rows : 0;
+}
+
+std::optional<Index> nodeOfRow(const Problem& problem, Index row) {
+    const std::vector<Index> nodes = nodesOf(problem, {.rows = {row}});
+    return nodes.empty() ? std::nullopt : std::optional(nodes.front());
+}
+
+std::optional<Index> rowOfNode(const Problem& problem, Index node) {
+    if (node < 0 || node >= nodeCount(problem))
+        return std::nullopt;
+    if (!problem.mesh)
+        return node;
+    const NodeMap& map = problem.nodeMap;
+    for (int k = 0; k < map.components; ++k)
+        if (const Index row = map.unknownOf[std::int64_t{node} * map.components + k]; row != NodeMap::noUnknown)
+            return row;
+    return std::nullopt;
+}
+
+std::vector<Index> nodesOf(const Problem& problem, const Finding& finding) {
+    if (!finding.nodes.empty())
+        return finding.nodes;
+    std::vector<bool> wanted(problem.system->matrix->rows);
+    for (const Index row : finding.rows)
+        if (row >= 0 && row < std::ssize(wanted))
+            wanted[row] = true;
+    const NodeMap& map = problem.nodeMap;
+    const auto values = problem.mesh ? std::ssize(map.unknownOf) : std::ssize(wanted);
+    std::vector<Index> nodes;
+    for (std::int64_t k = 0; k < values; ++k) {
+        const auto row = problem.mesh ? map.unknownOf[k] : static_cast<Index>(k);
+        if (row == NodeMap::noUnknown || !wanted[row])
+            continue;
+        if (const auto node = static_cast<Index>(k / map.components); nodes.empty() || nodes.back() != node)
+            nodes.push_back(node);
+    }
+    return nodes;
+}
+
+std::optional<Index> worstNode(const Problem& problem, const Frame& frame) {
+    const NodeMap& map = problem.nodeMap;
+    std::optional<Index> worst;
+    double largest = -1;
+    for (Index node = 0, nodes = nodeCount(problem); node < nodes; ++node) {
+        double size = -1;
+        for (int k = 0; k < map.components; ++k) {
+            const Index row = problem.mesh ? map.unknownOf[std::int64_t{node} * map.components + k] : node;
+            if (row != NodeMap::noUnknown)
+                size = size < 0 ? std::abs(frame.residual[row]) : std::hypot(size, frame.residual[row]);
+        }
+        if (std::isnan(size))
+            return node;
+        if (size > largest) {
+            largest = size;
+            worst = node;
+        }
+    }
+    return worst;
+}
+
+std::vector<double> findSettling(const Problem& problem, const Run& run, Monitor& monitor) {
+    Settling settling(*run.frames.back());
+    visitFrames(problem, run, [&](const Frame& frame) { settling.see(frame); }, monitor);
+    return settling.finish();
+}
+
+std::vector<double> solveForReference(const Problem& problem, Monitor& monitor) {
+    RunRequest request;
+    request.settings.tolerance = 1e-14;
+    const auto run = race(problem, {&request, 1}, {}, monitor).front();
+    if (run->outcome.verdict == Verdict::cancelled)
+        throw Cancelled();
+    // It may stall just short of a tolerance that is so near the rounding.
+    if (!isSuccess(run->outcome.verdict) && !(run->errorEstimate < 1e-9))
+        throw InputError("The error needs a reference solution, and auto found none. " + run->outcome.reason);
+    return run->frames.back()->solution;
+}
+
+} // namespace residua

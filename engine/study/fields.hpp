@@ -1,0 +1,69 @@
+#pragma once
+
+// The fields of a study's runs, as numbers.
+
+#include "engine/study/study.hpp"
+
+namespace residua {
+
+enum class Field { residual, solution, error, update, settled, variance, mode };
+
+struct FieldInfo {
+    Field field;
+    std::string_view name; ///< in files and settings
+    std::string_view title;
+};
+/// In the order of the enumeration.
+std::span<const FieldInfo> allFields();
+
+/// What was run again for the present view, by the run's place in the study.
+struct Replayed {
+    std::multimap<std::size_t, std::shared_ptr<const Frame>> frames;
+    /// For each run that is known not to repeat here, a sentence that says why. Only its stored frames can be shown.
+    std::map<std::size_t, std::string> whyNot;
+
+    bool operator==(const Replayed&) const = default;
+};
+
+/// The latest frame, stored or replayed, up to an iteration; or else the first. Null if the run has none.
+std::shared_ptr<const Frame> frameAt(const Study& study, std::size_t run, std::optional<std::int64_t> iteration);
+/// Of the selected run at the selected iteration.
+std::shared_ptr<const Frame> shownFrame(const Study& study);
+/// The latest frame before this one, or null.
+std::shared_ptr<const Frame> frameBefore(const Study& study, std::size_t run, const Frame& frame);
+/// From Replayed::whyNot; empty if the run repeats, as far as is known.
+std::string whyNotReplayed(const Study& study, std::size_t run);
+/// Where a run's timeline ends. While the run goes on, that is its newest frame.
+std::int64_t lastIteration(const Run& run);
+
+/// What a run that has frames gives as its answer: its last iterate, or its start if Run::returnsStart.
+std::vector<double> resultOf(const Problem& problem, const Run& run);
+/// x less Study::reference, which the study must have, and less any constant on a floating part.
+std::vector<double> errorOf(const Study& study, const std::vector<double>& x);
+
+/// One value for each unknown; none if the study lacks what the field needs.
+/// The update is x less that of frameBefore().
+/// Without Run::settled, the iterations at which the unknowns settled are judged from the stored frames.
+std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame& frame, Field field);
+/// The same with NodeMap::components values for each node of the problem's mesh, if it has one.
+std::vector<double> nodalField(const Study& study, std::size_t run, const Frame& frame, Field field);
+
+/// Where there is no mesh, the nodes are the rows.
+Index nodeCount(const Problem& problem);
+std::optional<Index> nodeOfRow(const Problem& problem, Index row);
+/// The first unknown of a node; none if all its values are fixed.
+std::optional<Index> rowOfNode(const Problem& problem, Index node);
+/// Finding::nodes, or else those of its rows.
+std::vector<Index> nodesOf(const Problem& problem, const Finding& finding);
+/// The node at which the residual is largest. One that is not a number counts as larger than any.
+std::optional<Index> worstNode(const Problem& problem, const Frame& frame);
+
+/// An unknown has settled once it stays this near its last value, as a share of the solution's largest magnitude.
+constexpr double settledShare = 1e-3;
+/// For Run::settled, of a run that has frames. Throws Unrepeatable or Cancelled.
+std::vector<double> findSettling(const Problem& problem, const Run& run, Monitor& monitor);
+
+/// For Study::reference: `auto`, as far as double precision goes. Throws InputError if that finds no solution.
+std::vector<double> solveForReference(const Problem& problem, Monitor& monitor);
+
+} // namespace residua
