@@ -2,9 +2,9 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # The exports and the window call each other, so they share a library. Its users need neither Qt's nor VTK's headers.
-residua_sources(report_sources report)
+file(GLOB report_sources CONFIGURE_DEPENDS export/*pp)
 if(RESIDUA_GUI)
-  residua_sources(window_sources shell panels charts scene figures components conditions matrix analysis typeset lessons)
+  residua_sources(window_sources ui session render views export/figures workbench lessons window)
 endif()
 add_library(residua_app STATIC ${report_sources} ${window_sources})
 target_compile_definitions(residua_app PUBLIC RESIDUA_GUI=$<BOOL:${RESIDUA_GUI}> RESIDUA_VERSION="${PROJECT_VERSION}")
@@ -19,7 +19,7 @@ if(RESIDUA_GUI)
   target_link_libraries(residua_app PRIVATE Qt6::Widgets Qt6::Charts Qt6::Svg Qt6::OpenGLWidgets ${vtk_modules})
   # One file uses Qt's private headers, which lie in a folder for each module and version.
   foreach(folder IN ITEMS QtCore/${Qt6_VERSION} QtGui/${Qt6_VERSION} QtCore/${Qt6_VERSION}/QtCore QtGui/${Qt6_VERSION}/QtGui)
-    set_property(SOURCE shell/presentation.cpp APPEND PROPERTY
+    set_property(SOURCE window/presentation.cpp APPEND PROPERTY
       COMPILE_OPTIONS -isystem${QT6_INSTALL_PREFIX}/${QT6_INSTALL_HEADERS}/${folder})
   endforeach()
   set_target_properties(residua_app PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)

@@ -1,12 +1,12 @@
 // The real window at work on a large problem: how long its thread is held at a stretch, how soon Cancel takes effect,
 // what watching adds to the solve, and how quickly it turns, scrubs, exports and splits. It needs a display.
 
-#include "app/panels/timeline.hpp"
-#include "app/report/exports.hpp"
-#include "app/scene/field_stage.hpp"
-#include "app/shell/errand.hpp"
-#include "app/shell/main_window.hpp"
-#include "app/shell/wording.hpp"
+#include "app/export/exports.hpp"
+#include "app/session/errand.hpp"
+#include "app/ui/wording.hpp"
+#include "app/views/common/timeline.hpp"
+#include "app/views/field/field_stage.hpp"
+#include "app/window/main_window.hpp"
 #include "engine/run/race.hpp"
 #include "kernels/base/stopwatch.hpp"
 

@@ -2,10 +2,10 @@
 //
 //     window_sliders_benchmark [LESSON]      it needs a display
 
-#include "app/lessons/classroom.hpp"
+#include "app/lessons/central_stack.hpp"
 #include "app/lessons/stage.hpp"
-#include "app/scene/scene_view.hpp"
-#include "app/shell/main_window.hpp"
+#include "app/render/scene/scene_view.hpp"
+#include "app/window/main_window.hpp"
 #include "kernels/base/stopwatch.hpp"
 
 #include <QApplication>

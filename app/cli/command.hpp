@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/figures/options.hpp"
 #include "engine/base/interrupt.hpp"
 #include "engine/io/load.hpp"
 #include "engine/model/problem_setup.hpp"
+#include "engine/report/figure_options.hpp"
 #include "kernels/exec/device.hpp"
 
 #include <functional>

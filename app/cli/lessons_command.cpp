@@ -3,14 +3,14 @@
 #include "app/cli/json.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
-#include "app/report/output_file.hpp"
 #include "engine/base/text.hpp"
 #include "engine/lessons/lesson_file.hpp"
+#include "engine/report/output_file.hpp"
 #include "engine/study/study_file.hpp"
 
 #if RESIDUA_GUI
 #include "app/lessons/handout.hpp"
-#include "app/shell/open_window.hpp"
+#include "app/window/open_window.hpp"
 #endif
 
 namespace residua::cli {

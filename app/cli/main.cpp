@@ -1,10 +1,10 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/terminal.hpp"
-#include "app/report/output_file.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/formats.hpp"
 #include "engine/model/machine.hpp"
+#include "engine/report/output_file.hpp"
 #include "kernels/base/did_you_mean.hpp"
 
 #include <CLI/CLI.hpp>

@@ -3,15 +3,15 @@
 #include "app/cli/flags.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
-#include "app/report/field_files.hpp"
-#include "app/report/output_file.hpp"
-#include "app/report/solve_data.hpp"
 #include "engine/base/text.hpp"
+#include "engine/report/field_files.hpp"
+#include "engine/report/output_file.hpp"
+#include "engine/report/solve_data.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/view.hpp"
 
 #if RESIDUA_GUI
-#include "app/figures/figure_files.hpp"
+#include "app/export/figures/figure_files.hpp"
 #endif
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "app/report/exports.hpp"
+#include "app/export/exports.hpp"
 
 namespace residua::cli {
 

@@ -3,7 +3,7 @@
 // The commands' first argument, which is an input or a saved study.
 
 #include "app/cli/command.hpp"
-#include "app/report/exports.hpp"
+#include "app/export/exports.hpp"
 
 namespace residua::cli {
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "app/report/run_text.hpp"
 #include "engine/base/interrupt.hpp"
 #include "engine/base/worker.hpp"
 #include "engine/model/finding.hpp"
+#include "engine/report/run_text.hpp"
 
 namespace residua::cli {
 

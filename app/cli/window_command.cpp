@@ -5,8 +5,8 @@
 
 #if RESIDUA_GUI
 #include "app/cli/solve_command.hpp"
-#include "app/shell/first_example.hpp"
-#include "app/shell/open_window.hpp"
+#include "app/session/first_example.hpp"
+#include "app/window/open_window.hpp"
 #include "engine/lessons/lesson_file.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "app/lessons/easel.hpp"
 
-#include "app/figures/sheet.hpp"
+#include "app/render/figure_renderer.hpp"
 
 #include <QCoreApplication>
 #include <QPainter>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/figures/figure.hpp"
+#include "app/render/figure.hpp"
 #include "engine/base/worker.hpp"
 
 namespace residua {

@@ -2,7 +2,7 @@
 
 // What a lesson's step shows and lets the user change. An exhibit keeps no state: all of it is in its settings.
 
-#include "app/figures/figure.hpp"
+#include "app/render/figure.hpp"
 #include "engine/study/lesson_settings.hpp"
 
 namespace residua {

@@ -1,7 +1,7 @@
 #include "app/lessons/exhibit_controls.hpp"
 
-#include "app/shell/controls.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/controls.hpp"
+#include "app/ui/wording.hpp"
 
 #include <QBoxLayout>
 #include <QButtonGroup>

@@ -1,8 +1,8 @@
 #include "app/lessons/gallery.hpp"
 
 #include "app/lessons/step.hpp"
-#include "app/shell/controls.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/controls.hpp"
+#include "app/ui/wording.hpp"
 
 #include <QAbstractButton>
 #include <QEvent>

@@ -1,11 +1,11 @@
 #include "app/lessons/handout.hpp"
 
-#include "app/figures/paged_pdf.hpp"
+#include "app/export/figures/paged_pdf.hpp"
 #include "app/lessons/placeholders.hpp"
 #include "app/lessons/step.hpp"
-#include "app/report/export_job.hpp"
-#include "app/report/output_file.hpp"
 #include "engine/base/input_error.hpp"
+#include "engine/report/export_job.hpp"
+#include "engine/report/output_file.hpp"
 
 #include <ostream>
 

@@ -1,9 +1,9 @@
 #include "app/lessons/lesson_editor.hpp"
 
-#include "app/lessons/classroom.hpp"
-#include "app/shell/controls.hpp"
-#include "app/shell/wording.hpp"
-#include "app/typeset/prose.hpp"
+#include "app/lessons/central_stack.hpp"
+#include "app/render/typeset/prose.hpp"
+#include "app/ui/controls.hpp"
+#include "app/ui/wording.hpp"
 
 #include <QFormLayout>
 #include <QKeyEvent>

@@ -1,10 +1,10 @@
 #include "app/lessons/lesson_panel.hpp"
 
-#include "app/lessons/classroom.hpp"
+#include "app/lessons/central_stack.hpp"
 #include "app/lessons/lesson_editor.hpp"
 #include "app/lessons/step_text.hpp"
-#include "app/shell/controls.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/controls.hpp"
+#include "app/ui/wording.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>

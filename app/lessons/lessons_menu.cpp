@@ -1,8 +1,8 @@
 #include "app/lessons/lessons_menu.hpp"
 
-#include "app/lessons/classroom.hpp"
-#include "app/shell/theme.hpp"
-#include "app/shell/wording.hpp"
+#include "app/lessons/central_stack.hpp"
+#include "app/ui/theme.hpp"
+#include "app/ui/wording.hpp"
 
 #include <QMenu>
 

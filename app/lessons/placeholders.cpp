@@ -1,7 +1,7 @@
 #include "app/lessons/placeholders.hpp"
 
-#include "app/shell/wording.hpp"
-#include "app/typeset/prose.hpp"
+#include "app/render/typeset/prose.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/base/text.hpp"
 #include "kernels/exec/device.hpp"
 

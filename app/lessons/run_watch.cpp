@@ -1,10 +1,10 @@
 #include "app/lessons/run_watch.hpp"
 
-#include "app/lessons/classroom.hpp"
+#include "app/lessons/central_stack.hpp"
 #include "app/lessons/step_runs.hpp"
-#include "app/scene/field_look.hpp"
-#include "app/shell/controls.hpp"
-#include "app/shell/workspace.hpp"
+#include "app/session/workspace.hpp"
+#include "app/ui/controls.hpp"
+#include "app/views/field/field_look.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>

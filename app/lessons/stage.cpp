@@ -2,7 +2,7 @@
 
 #include "app/lessons/drawing/marks.hpp"
 #include "app/lessons/placeholders.hpp"
-#include "app/panels/progress_strip.hpp"
+#include "app/ui/progress_strip.hpp"
 
 #include <QMouseEvent>
 #include <QTimer>

@@ -1,8 +1,8 @@
 #include "app/lessons/step.hpp"
 
-#include "app/figures/views.hpp"
+#include "app/export/figures/views.hpp"
 #include "app/lessons/step_runs.hpp"
-#include "app/report/export_job.hpp"
+#include "engine/report/export_job.hpp"
 #include "engine/study/view.hpp"
 
 namespace residua {

@@ -1,8 +1,8 @@
 #include "app/lessons/step_runs.hpp"
 
-#include "app/charts/convergence.hpp"
-#include "app/scene/field_look.hpp"
-#include "app/shell/wording.hpp"
+#include "app/render/charts/convergence.hpp"
+#include "app/ui/wording.hpp"
+#include "app/views/field/field_look.hpp"
 
 #include <algorithm>
 #include <limits>

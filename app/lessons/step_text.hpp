@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/shell/theme.hpp"
-#include "app/typeset/prose.hpp"
+#include "app/render/typeset/prose.hpp"
+#include "app/ui/theme.hpp"
 
 #include <QScrollArea>
 

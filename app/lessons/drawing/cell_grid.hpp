@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/lessons/drawing/marks.hpp"
-#include "app/scene/colour_scale.hpp"
+#include "app/render/scene/colour_scale.hpp"
 
 #include <functional>
 #include <optional>

@@ -2,7 +2,7 @@
 
 // The parts of the exhibits' plots.
 
-#include "app/charts/convergence.hpp"
+#include "app/render/charts/convergence.hpp"
 
 namespace residua {
 

@@ -1,6 +1,6 @@
 #include "app/lessons/drawing/energy_contours.hpp"
 
-#include "app/components/shapes.hpp"
+#include "app/render/scene/shapes.hpp"
 
 #include <cmath>
 

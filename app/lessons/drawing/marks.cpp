@@ -1,7 +1,7 @@
 #include "app/lessons/drawing/marks.hpp"
 
-#include "app/components/shapes.hpp"
-#include "app/typeset/prose.hpp"
+#include "app/render/scene/shapes.hpp"
+#include "app/render/typeset/prose.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 // What all paintings are made of: inks, words, arrows and nodes, and the legend that explains them.
 
-#include "app/components/tokens.hpp"
+#include "app/render/scene/tokens.hpp"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #include "app/lessons/drawing/plane.hpp"
 
-#include "app/charts/ticks.hpp"
+#include "app/render/charts/ticks.hpp"
 
 namespace residua {
 

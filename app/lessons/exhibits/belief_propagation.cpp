@@ -4,7 +4,7 @@
 #include "app/lessons/drawing/marks.hpp"
 #include "app/lessons/drawing/placement.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/lessons/numerics/beliefs.hpp"
 

@@ -1,10 +1,10 @@
 // A matrix that is larger than the card: where its blocks are, when they move, and what each scheme costs.
 
-#include "app/charts/ticks.hpp"
 #include "app/lessons/drawing/cell_grid.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/lessons/exhibits/timed_devices.hpp"
-#include "app/shell/wording.hpp"
+#include "app/render/charts/ticks.hpp"
+#include "app/ui/wording.hpp"
 
 namespace residua {
 namespace {

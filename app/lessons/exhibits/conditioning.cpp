@@ -1,12 +1,12 @@
 // A mesh that is refined: its spectrum, CG under its bound, and the counts, with and without a preconditioner.
 
 #include "engine/lessons/numerics/conditioning.hpp"
-#include "app/analysis/plots.hpp"
 #include "app/lessons/drawing/cell_grid.hpp"
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/lessons/exhibits/preconditioner_choice.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
+#include "app/views/analysis/plots.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/lessons/numerics/memo.hpp"
 

@@ -3,7 +3,7 @@
 #include "app/lessons/drawing/marks.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/lessons/exhibits/sketch_board.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/components/components.hpp"
 #include "engine/lessons/numerics/cycle_search.hpp"
 #include "kernels/scc/algorithms.hpp"

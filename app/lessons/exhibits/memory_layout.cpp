@@ -2,7 +2,7 @@
 
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/lessons/exhibits/timed_devices.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/analysis/measure_speed.hpp"
 #include "engine/lessons/numerics/memory_traffic.hpp"
 #include "kernels/solvers/sor/addresses.hpp"

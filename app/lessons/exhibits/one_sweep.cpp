@@ -1,10 +1,10 @@
 // A tiny plate with its numbers in its cells: update by update, and sweep by sweep.
 
-#include "app/components/shapes.hpp"
 #include "app/lessons/drawing/cell_grid.hpp"
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
-#include "app/shell/wording.hpp"
+#include "app/render/scene/shapes.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/lessons/numerics/hand_sweep.hpp"
 #include "engine/lessons/numerics/model_problem.hpp"
 

@@ -3,7 +3,7 @@
 #include "engine/lessons/numerics/path_planning.hpp"
 #include "app/lessons/drawing/cell_grid.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/lessons/numerics/memo.hpp"
 

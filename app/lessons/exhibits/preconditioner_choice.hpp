@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/lessons/exhibit.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
 #include "kernels/solvers/methods.hpp"
 
 namespace residua {

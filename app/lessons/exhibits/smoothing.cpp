@@ -1,11 +1,11 @@
 // An error that is painted with the mouse, under sweeps and multigrid; and the sine waves that explain them.
 
 #include "engine/lessons/numerics/smoothing.hpp"
-#include "app/figures/sheet.hpp"
 #include "app/lessons/drawing/cell_grid.hpp"
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
-#include "app/shell/wording.hpp"
+#include "app/render/figure_renderer.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
 
 #include <cmath>

@@ -4,7 +4,7 @@
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/lessons/exhibits/preconditioner_choice.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/lessons/numerics/convection.hpp"
 #include "engine/lessons/numerics/memo.hpp"
 #include "engine/lessons/numerics/model_problem.hpp"

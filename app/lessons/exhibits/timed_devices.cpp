@@ -1,6 +1,6 @@
 #include "app/lessons/exhibits/timed_devices.hpp"
 
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/analysis/measure_speed.hpp"
 #include "engine/lessons/lesson_file.hpp"
 

@@ -3,7 +3,7 @@
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/drawing/energy_contours.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
-#include "app/shell/wording.hpp"
+#include "app/ui/wording.hpp"
 #include "engine/lessons/numerics/model_problem.hpp"
 #include "kernels/solvers/methods.hpp"
 

@@ -1,4 +1,4 @@
-#include "app/shell/theme.hpp"
+#include "app/ui/theme.hpp"
 #include "tests/app/window/driver.hpp"
 
 #include <QAbstractItemModelTester>

@@ -1,4 +1,4 @@
-#include "app/conditions/marks.hpp"
+#include "app/views/field/marks.hpp"
 #include "tests/app/window/driver.hpp"
 
 #include <QLabel>

@@ -1,7 +1,7 @@
 // Five faults, met as a new user would: open the file, read the finding, press Show me, then the remedy.
 
-#include "app/shell/first_example.hpp"
-#include "app/shell/theme.hpp"
+#include "app/session/first_example.hpp"
+#include "app/ui/theme.hpp"
 #include "engine/analysis/speed_report.hpp"
 #include "engine/fem/setup_text.hpp"
 #include "engine/io/matrix_market_writer.hpp"

@@ -1,8 +1,8 @@
-#include "app/charts/convergence.hpp"
-#include "app/charts/ticks.hpp"
-#include "app/scene/field_picture.hpp"
-#include "app/shell/first_example.hpp"
-#include "app/shell/wording.hpp"
+#include "app/render/charts/convergence.hpp"
+#include "app/render/charts/ticks.hpp"
+#include "app/session/first_example.hpp"
+#include "app/ui/wording.hpp"
+#include "app/views/field/field_picture.hpp"
 #include "tests/app/window/driver.hpp"
 
 #include <QCoreApplication>

@@ -1,7 +1,7 @@
 #include "tests/app/window/driver.hpp"
 
-#include "app/scene/scene_view.hpp"
-#include "app/shell/theme.hpp"
+#include "app/render/scene/scene_view.hpp"
+#include "app/ui/theme.hpp"
 
 #include <QAction>
 #include <QApplication>

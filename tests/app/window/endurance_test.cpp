@@ -1,9 +1,9 @@
 // RESIDUA_ACTIONS=10000 makes the random sitting long, and RESIDUA_SEED=N makes it another. A seed fixes the
 // choices, but what there is to choose from depends on how far the work has come, so a failure prints its last actions.
 
-#include "app/scene/scene_view.hpp"
-#include "app/shell/first_example.hpp"
-#include "app/shell/theme.hpp"
+#include "app/render/scene/scene_view.hpp"
+#include "app/session/first_example.hpp"
+#include "app/ui/theme.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/app/window/random_user.hpp"
 #include "tests/app/window/watchdog.hpp"

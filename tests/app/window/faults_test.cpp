@@ -1,5 +1,5 @@
 #include "app/lessons/stage.hpp"
-#include "app/shell/theme.hpp"
+#include "app/ui/theme.hpp"
 #include "engine/base/interrupt.hpp"
 #include "engine/lessons/lesson_file.hpp"
 #include "engine/study/study_file.hpp"

@@ -1,9 +1,9 @@
 // Figures, animations and paged reports, read back by Poppler, FFmpeg and an XML parser.
 
-#include "app/figures/figure_files.hpp"
-#include "app/figures/paged_pdf.hpp"
-#include "app/figures/sheet.hpp"
-#include "app/report/exports.hpp"
+#include "app/export/exports.hpp"
+#include "app/export/figures/figure_files.hpp"
+#include "app/export/figures/paged_pdf.hpp"
+#include "app/render/figure_renderer.hpp"
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
 #include "engine/base/input_error.hpp"

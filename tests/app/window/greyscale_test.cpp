@@ -1,11 +1,11 @@
 // What figures say with colours, they say in greys too.
 
-#include "app/components/drawing_scene.hpp"
-#include "app/figures/figure_files.hpp"
-#include "app/figures/sheet.hpp"
-#include "app/scene/colour_scale.hpp"
-#include "app/scene/field_look.hpp"
-#include "app/shell/first_example.hpp"
+#include "app/export/figures/figure_files.hpp"
+#include "app/render/figure_renderer.hpp"
+#include "app/render/scene/colour_scale.hpp"
+#include "app/session/first_example.hpp"
+#include "app/views/components/drawing_scene.hpp"
+#include "app/views/field/field_look.hpp"
 #include "engine/io/load.hpp"
 #include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"

@@ -1,6 +1,6 @@
-#include "app/charts/convergence.hpp"
-#include "app/scene/field_picture.hpp"
-#include "app/shell/first_example.hpp"
+#include "app/render/charts/convergence.hpp"
+#include "app/session/first_example.hpp"
+#include "app/views/field/field_picture.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/devices.hpp"
 

@@ -1,7 +1,7 @@
 // Scenes drawn without a window.
 
-#include "app/components/shapes.hpp"
-#include "app/scene/offscreen.hpp"
+#include "app/render/scene/offscreen.hpp"
+#include "app/render/scene/shapes.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/own_process.hpp"
 

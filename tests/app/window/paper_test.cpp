@@ -1,9 +1,9 @@
 // The sizes of a figure, and how its curves print.
 
-#include "app/charts/chart.hpp"
-#include "app/figures/figure_files.hpp"
-#include "app/figures/paper.hpp"
-#include "app/figures/sheet.hpp"
+#include "app/export/figures/figure_files.hpp"
+#include "app/render/charts/chart.hpp"
+#include "app/render/figure_renderer.hpp"
+#include "app/render/paper.hpp"
 #include "engine/base/input_error.hpp"
 #include "tests/app/window/driver.hpp"
 

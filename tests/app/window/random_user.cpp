@@ -1,6 +1,6 @@
 #include "tests/app/window/random_user.hpp"
 
-#include "app/shell/first_example.hpp"
+#include "app/session/first_example.hpp"
 
 #include <QAbstractItemView>
 #include <QApplication>

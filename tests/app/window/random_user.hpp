@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/shell/main_window.hpp"
+#include "app/window/main_window.hpp"
 
 #include <QDir>
 

@@ -1,6 +1,6 @@
 #include "app/lessons/placeholders.hpp"
-#include "app/typeset/formula.hpp"
-#include "app/typeset/prose.hpp"
+#include "app/render/typeset/formula.hpp"
+#include "app/render/typeset/prose.hpp"
 
 #include <gtest/gtest.h>
 

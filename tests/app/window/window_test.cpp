@@ -1,5 +1,5 @@
-#include "app/shell/first_example.hpp"
-#include "app/shell/theme.hpp"
+#include "app/session/first_example.hpp"
+#include "app/ui/theme.hpp"
 #include "tests/app/window/driver.hpp"
 
 #include <QAbstractButton>

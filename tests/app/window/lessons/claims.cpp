@@ -2,8 +2,8 @@
 
 #include "app/lessons/placeholders.hpp"
 #include "app/lessons/step.hpp"
-#include "app/shell/wording.hpp"
-#include "app/typeset/prose.hpp"
+#include "app/render/typeset/prose.hpp"
+#include "app/ui/wording.hpp"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lessons/classroom.hpp"
+#include "app/lessons/central_stack.hpp"
 #include "app/lessons/stage.hpp"
 #include "tests/app/window/driver.hpp"
 

@@ -1,9 +1,9 @@
 // The lessons that users make of their studies, and of copies of the built-in ones.
 
-#include "app/charts/convergence.hpp"
 #include "app/lessons/step.hpp"
-#include "app/report/export_job.hpp"
+#include "app/render/charts/convergence.hpp"
 #include "engine/lessons/lesson_file.hpp"
+#include "engine/report/export_job.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/view.hpp"
 #include "tests/app/window/lessons/lesson_window.hpp"

@@ -1,0 +1,340 @@
+#include "app/export/figures/export_dialog.hpp"
+
+#include "app/export/exports.hpp"
+#include "app/export/figures/figure_files.hpp"
+#include "app/export/figures/paper_form.hpp"
+#include "app/export/figures/preview.hpp"
+#include "app/render/figure_renderer.hpp"
+#include "app/session/errand.hpp"
+#include "app/ui/controls.hpp"
+#include "app/ui/save_dialog.hpp"
+#include "app/ui/wording.hpp"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialog>
+#include <QElapsedTimer>
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QImageReader>
+#include <QLabel>
+#include <QMimeData>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QStyle>
+
+namespace residua {
+namespace {
+
+/// What is left to do on the window's thread when some work has ended.
+using Sequel = std::function<void()>;
+
+/// `fail` gets the reason if the work throws, so that it is shown in the dialog and not behind it.
+void attempt(Errand& errand, std::function<Sequel(Monitor&)> work, std::function<void(const QString&)> fail) {
+    const auto sequel = std::make_shared<Sequel>([] {});
+    errand.start(
+        [sequel, task = std::move(work), tell = std::move(fail)](Monitor& monitor) {
+            const auto failWith = [&](const QString& reason) { *sequel = [tell, reason] { tell(reason); }; };
+            try {
+                *sequel = task(monitor);
+            } catch (const std::bad_alloc&) {
+                failWith("There is not enough memory. Lower the resolution or the size.");
+            } catch (const NothingToExport& lack) {
+                failWith("Nothing to export: " + toQt(lack.what()));
+            } catch (const std::runtime_error& failure) {
+                failWith(toQt(failure.what()));
+            }
+        },
+        [sequel] { (*sequel)(); });
+}
+
+/// Of an animation, a frame from early on.
+Figure figureOf(const ViewInfo& view, const Study& study, bool moves, Sheet& sheet, Monitor& monitor) {
+    if (!moves)
+        return sheet.drawable(drawView(view, study, monitor));
+    const Animation animation = animateView(view, study, monitor);
+    return sheet.drawable(animation.frame(animation.steps[animation.steps.size() / 3], monitor));
+}
+
+QString titleOf(const ExportInfo& row) {
+    const QString title = toQt(row.title);
+    return (title.contains(',') ? title : title.left(1).toUpper() + title.mid(1)) + " (" + toQt(row.extension) + ")";
+}
+
+class ExportDialog final : public QDialog {
+public:
+    ExportDialog(Workspace& workspace, QWidget* window) : QDialog(window), workspace_(workspace) {
+        setWindowTitle("Export");
+        QFormLayout* form = makeForm();
+        addRow(form, "File", kind_, "What is written");
+        addRow(form, "View", view_, "What the figure shows, with the choices made in the window");
+        paper_ = new PaperForm(*form);
+        arrange(form);
+
+        connect(kind_, &QComboBox::activated, this, &ExportDialog::takeKind);
+        connect(view_, &QComboBox::activated, this, [this] {
+            wantedView_ = view_->currentData().toString();
+            redraw();
+        });
+        connect(paper_, &PaperForm::changed, this, &ExportDialog::redraw);
+        connect(grey_, &QCheckBox::toggled, preview_, &Preview::setGrey);
+        connect(copy_, &QPushButton::clicked, this, &ExportDialog::copy);
+        connect(save_, &QPushButton::clicked, this, &ExportDialog::chooseFile);
+        connect(close_, &QPushButton::clicked, this, &ExportDialog::reject);
+        connect(this, &QDialog::finished, paper_, &PaperForm::remember);
+        preview_->resized = [this] { stale_ = true; };
+        for (const auto signal : {&Workspace::resultsChanged, &Workspace::selectionChanged})
+            connect(&workspace, signal, this, [this] { stale_ = true; });
+        connect(&workspace, &Workspace::viewChanged, this, [this] { stale_ = true; });
+        connect(&workspace, &Workspace::inputChanged, this, &QDialog::hide);
+        connect(&workspace, &Workspace::ticked, this, &ExportDialog::poll);
+    }
+
+    /// A file that is being written is finished, so that closing the window loses nothing.
+    ~ExportDialog() override { drawing_.abandon(); }
+
+    void showFor(Subject subject) {
+        subject_ = subject;
+        const QString before = kind_->currentText();
+        kind_->clear();
+        for (const ExportInfo& row : exports())
+            if (row.serves(subject) && row.kind != ExportKind::study)
+                kind_->addItem(titleOf(row), static_cast<int>(&row - exports().data()));
+        kind_->setMaxVisibleItems(kind_->count());
+        kind_->setCurrentIndex(std::max(0, kind_->findText(before)));
+        // A page that has a view of its name shows that view. The others show a picture beside a chart: the overview.
+        const std::string page = viewSetting(workspace_.study(), "page");
+        wantedView_ = toQt(page == "field" ? "" : page);
+        preview_->present({}, "Drawing…");
+        if (!writing_.isBusy())
+            say({});
+        takeKind();
+        show();
+        raise();
+        activateWindow();
+    }
+
+    /// The first Esc stops an export, and the next closes.
+    void reject() override {
+        if (!writing_.isBusy()) {
+            drawing_.abandon();
+            QDialog::reject();
+            return;
+        }
+        writing_.abandon();
+        say("Cancelled.");
+    }
+
+private:
+    void closeEvent(QCloseEvent* /*event*/) override { QDialog::reject(); }
+
+    void arrange(QFormLayout* form) {
+        auto* side = new QWidget;
+        side->setFixedWidth(330);
+        side->setLayout(form);
+        describe(grey_, "Greyscale", "See the figure as a printer without colours would show it");
+        describe(copy_, "Copy the figure", "Put the figure on the clipboard");
+        describe(save_, "Save…", "Choose a file and write it");
+        describe(close_, "Close export", "Close this dialog, or stop what is being written");
+        describe(progress_, "Export done", "How far the export has come");
+        save_->setDefault(true);
+        progress_->setTextVisible(false);
+        progress_->setFixedWidth(120);
+        progress_->hide();
+        auto* below = new QHBoxLayout;
+        below->addWidget(facts_, 1);
+        below->addWidget(grey_);
+        auto* buttons = new QHBoxLayout;
+        buttons->setSpacing(8);
+        buttons->addWidget(progress_);
+        buttons->addWidget(status_, 1);
+        for (QPushButton* button : {copy_, close_, save_})
+            buttons->addWidget(button);
+        auto* grid = new QGridLayout(this);
+        grid->setContentsMargins(18, 18, 18, 16);
+        grid->setHorizontalSpacing(18);
+        grid->addWidget(side, 0, 0, Qt::AlignTop);
+        grid->addWidget(preview_, 0, 1);
+        grid->addLayout(below, 1, 1);
+        grid->addLayout(buttons, 2, 0, 1, 2);
+        grid->setRowStretch(0, 1);
+        grid->setColumnStretch(1, 1);
+        resize(1100, 560);
+    }
+
+    const ExportInfo& kind() const { return exports()[kind_->currentData().toInt()]; }
+    bool moves() const { return kind().kind == ExportKind::animation; }
+    bool isPicture() const { return kind().kind == ExportKind::figure || moves(); }
+
+    FigureOptions options() const {
+        FigureOptions chosen = paper_->options();
+        if (isPicture())
+            chosen.view = view_->currentData().toString().toStdString();
+        return chosen;
+    }
+
+    void takeKind() {
+        paper_->setUse(moves()       ? PaperForm::Use::animation
+                       : isPicture() ? PaperForm::Use::figure
+                                     : PaperForm::Use::none);
+        static_cast<QFormLayout*>(view_->parentWidget()->layout())->setRowVisible(view_, isPicture());
+        grey_->setVisible(isPicture());
+        copy_->setVisible(kind().kind == ExportKind::figure);
+        listViews();
+        redraw();
+    }
+
+    void listViews() {
+        QStringList names;
+        for (const ViewInfo& view : views())
+            if (view.subject == subject_ && view.appliesTo(workspace_.study()) && (!moves() || view.animate != nullptr))
+                names << toQt(view.name);
+        if (std::exchange(listed_, names) != names) {
+            view_->clear();
+            for (const QString& name : names)
+                view_->addItem(toQt(viewNamed(name.toStdString(), subject_).title), name);
+        }
+        view_->setCurrentIndex(std::max(0, view_->findData(wantedView_)));
+    }
+
+    /// At the next tick, even if an earlier preview is still being drawn.
+    void redraw() {
+        drawing_.abandon();
+        stale_ = true;
+        sinceDrawn_.invalidate();
+    }
+
+    void startPreview() {
+        stale_ = false;
+        listViews();
+        if (!isPicture()) {
+            facts_->clear();
+            preview_->present({}, titleOf(kind()) + "\nThis kind of file has no preview and no settings.");
+            return;
+        }
+        const auto draw = [this, study = workspace_.study(), chosen = options(), subject = subject_, film = moves(),
+                           room = preview_->room() * devicePixelRatio()](Monitor& monitor) -> Sequel {
+            Sheet sheet(monitor);
+            const Figure figure = figureOf(viewNamed(chosen.view, subject), study, film, sheet, monitor);
+            const Paper paper = paperFor(chosen, figure);
+            Paper small = paper;
+            small.dpi = std::min(room.width() / paper.inches.width(), room.height() / paper.inches.height());
+            return [=, this, picture = sheet.image(figure, small), panes = figure.panes.size(),
+                    paneHeight = paneHeightOf(figure)] {
+                preview_->present(picture);
+                paper_->setPanes(panes, paneHeight);
+                facts_->setText(countText(paper.pixels().width()) + " × " + countText(paper.pixels().height()) +
+                                " pixels");
+            };
+        };
+        attempt(drawing_, draw, [this](const QString& reason) {
+            preview_->present({}, reason);
+            facts_->clear();
+        });
+    }
+
+    void copy() {
+        QImageReader::setAllocationLimit(512); // megabytes; the largest figure takes 400
+        say("Drawing…");
+        write([this, study = workspace_.study(), chosen = options(), subject = subject_](Monitor& monitor) -> Sequel {
+            const std::string png = figureBytes(study, subject, FigureFormat::png, chosen, monitor);
+            const std::string svg = figureBytes(study, subject, FigureFormat::svg, chosen, monitor);
+            return [=, this, picture = QImage::fromData(QByteArrayView(png))] {
+                auto* copied = new QMimeData;
+                copied->setImageData(picture);
+                copied->setData("image/png", QByteArray::fromStdString(png));
+                copied->setData("image/svg+xml", QByteArray::fromStdString(svg));
+                QApplication::clipboard()->setMimeData(copied);
+                say("The figure is on the clipboard.");
+            };
+        });
+    }
+
+    void chooseFile() {
+        const QString ending = toQt(kind().extension);
+        const QString stem = QFileInfo(toQt(workspace_.study().problem->input->name)).baseName().replace(':', '-');
+        chooseFileToSave(this,
+                         {"Export", titleOf(kind()).replace("(.", "(*."),
+                          stem + (isPicture() ? "-" + view_->currentData().toString() : "") + ending, ending,
+                          [this](const QString& path) { return findExport(subject_, path.toStdString()) != nullptr; }},
+                         [this](const QString& path) { save(path); });
+    }
+
+    void save(const QString& path) {
+        paper_->remember();
+        say("Writing…");
+        // A name with another ending means that kind of file, as on the command line.
+        const bool asChosen =
+            QFileInfo(path).suffix().compare(toQt(kind().extension).section('.', -1), Qt::CaseInsensitive) == 0;
+        write([=, this, study = workspace_.study(), row = kind(), chosen = options(),
+               subject = subject_](Monitor& monitor) -> Sequel {
+            const std::string file = path.toStdString();
+            if (asChosen)
+                exportStudy(study, row, subject, file, chosen, monitor);
+            else
+                exportStudy(study, subject, file, chosen, monitor);
+            return [=, this] { say("Wrote " + QFileInfo(path).fileName() + "."); };
+        });
+    }
+
+    void write(std::function<Sequel(Monitor&)> work) {
+        attempt(writing_, std::move(work),
+                [this](const QString& reason) { isVisible() ? say(reason, true) : workspace_.showError(reason); });
+    }
+
+    void say(const QString& words, bool failed = false) {
+        status_->setText(words);
+        status_->setProperty("role", failed ? "error" : "muted");
+        status_->style()->polish(status_);
+    }
+
+    void poll() {
+        const bool busy = writing_.isBusy();
+        if (const Worker::Status status = writing_.status(); busy && status.fraction >= 0)
+            progress_->setValue(qRound(100 * status.fraction));
+        else if (!busy)
+            progress_->setValue(0);
+        progress_->setVisible(busy);
+        close_->setText(busy ? "Cancel" : "Close");
+        copy_->setEnabled(!busy);
+        save_->setEnabled(!busy);
+
+        if (drawing_.isBusy())
+            sinceDrawn_.start();
+        constexpr int restMilliseconds = 500; // a running solve changes the study at every tick
+        if (stale_ && isVisible() && !drawing_.isBusy() &&
+            (!sinceDrawn_.isValid() || sinceDrawn_.hasExpired(restMilliseconds)))
+            startPreview();
+    }
+
+    Workspace& workspace_;
+    Subject subject_ = Subject::solve;
+    QString wantedView_;
+    QStringList listed_;
+    bool stale_ = true;
+    QElapsedTimer sinceDrawn_;
+    QComboBox *kind_ = makeChoice({}, {}), *view_ = makeChoice({}, {});
+    PaperForm* paper_;
+    Preview* preview_ = new Preview;
+    QCheckBox* grey_ = new QCheckBox("Preview in greyscale");
+    QLabel *facts_ = makeLabel({}, "muted"), *status_ = makeLabel({}, "muted");
+    QProgressBar* progress_ = new QProgressBar;
+    QPushButton *copy_ = new QPushButton("Copy"), *close_ = new QPushButton("Close"), *save_ = new QPushButton("Save…");
+    Errand drawing_{workspace_}, writing_{workspace_};
+};
+
+} // namespace
+
+void openExportDialog(Workspace& workspace, Subject subject, QWidget* window) {
+    constexpr const char* name = "exportDialog";
+    auto* dialog = static_cast<ExportDialog*>(window->findChild<QDialog*>(name));
+    if (dialog == nullptr) {
+        dialog = new ExportDialog(workspace, window);
+        dialog->setObjectName(name);
+    }
+    dialog->showFor(subject);
+}
+
+} // namespace residua

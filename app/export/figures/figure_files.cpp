@@ -1,0 +1,82 @@
+#include "app/export/figures/figure_files.hpp"
+
+#include "app/export/figures/pdf_file.hpp"
+#include "app/render/figure_renderer.hpp"
+#include "engine/base/escape.hpp"
+
+#include <QRegularExpression>
+#include <QSvgGenerator>
+
+namespace residua {
+namespace {
+
+std::string pngOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
+    QBuffer buffer;
+    if (!sheet.image(figure, paper).save(&buffer, "PNG"))
+        throw std::bad_alloc();
+    return buffer.data().toStdString();
+}
+
+/// Gives each of Qt's text elements its measured width, so that another typeface neither overlaps nor is clipped.
+QString withHeldWidths(const QString& svg) {
+    static const QRegularExpression element(
+        R"re(<text [^>]*font-size="(\d+)" font-weight="(\d+)"[^>]*>([^<]+)</text>)re");
+    constexpr qsizetype opening = std::string_view("<text ").size();
+    QString held;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch& match : element.globalMatch(svg)) {
+        const QFont font = themeFont(match.captured(1).toInt(), static_cast<QFont::Weight>(match.captured(2).toInt()));
+        QString words = match.captured(3);
+        words.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&");
+        held += svg.mid(copied, match.capturedStart() + opening - copied) +
+                QString(R"(textLength="%1" lengthAdjust="spacingAndGlyphs" )")
+                    .arg(QFontMetricsF(font).horizontalAdvance(words));
+        copied = match.capturedStart() + opening;
+    }
+    return held + svg.mid(copied);
+}
+
+std::string svgOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
+    constexpr int dotsAnInch = 2540; // Qt takes the size in whole dots
+    QBuffer buffer;
+    QSvgGenerator generator(QSvgGenerator::SvgVersion::Svg11);
+    generator.setOutputDevice(&buffer);
+    generator.setResolution(dotsAnInch);
+    generator.setSize((paper.inches * dotsAnInch).toSize());
+    generator.setViewBox(QRectF({}, paper.units()));
+    generator.setTitle(figure.title);
+    generator.setDescription("Drawn by Residua " RESIDUA_VERSION);
+    QPainter painter(&generator);
+    sheet.paint(painter, figure, paper);
+    painter.end();
+
+    QString text = withHeldWidths(QString::fromUtf8(buffer.data()));
+    // A reader may lack the product's typefaces, and these are as wide.
+    text.replace("font-family=\"" + themeFont().families().join(',') + '"',
+                 "font-family=\"" + themeFont().family() + ",Helvetica,Arial,sans-serif\"");
+    return xmlCharacters(text.toStdString());
+}
+
+std::string pdfOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
+    PdfFile file(figure.title, paper.inches, paper.unitsAnInch());
+    sheet.paint(file.painter(), figure, paper);
+    return file.finish();
+}
+
+} // namespace
+
+void checkFigureOptions(const FigureOptions& options) {
+    viewNamed(options.view, Subject::solve);
+    paperFor(options);
+}
+
+std::string figureBytes(const Study& study, Subject subject, FigureFormat format, const FigureOptions& options,
+                        Monitor& monitor) {
+    checkFigureOptions(options);
+    Sheet sheet(monitor);
+    const Figure figure = sheet.drawable(drawView(viewNamed(options.view, subject), study, monitor));
+    const auto encode = format == FigureFormat::png ? pngOf : format == FigureFormat::svg ? svgOf : pdfOf;
+    return encode(sheet, figure, paperFor(options, figure));
+}
+
+} // namespace residua

@@ -1,0 +1,337 @@
+#include "app/export/report.hpp"
+
+#include "app/export/results_table.hpp"
+#include "engine/analysis/spectra.hpp"
+#include "engine/analysis/speed_report.hpp"
+#include "engine/base/text.hpp"
+#include "engine/fem/setup_text.hpp"
+#include "engine/model/machine.hpp"
+#include "engine/problem/solution_summary.hpp"
+#include "engine/report/citations.hpp"
+#include "engine/report/command_text.hpp"
+#include "engine/report/run_style.hpp"
+#include "engine/report/run_text.hpp"
+#include "engine/study/portable_names.hpp"
+#include "kernels/scc/algorithms.hpp"
+
+#if RESIDUA_GUI
+#include "app/export/figures/views.hpp"
+#endif
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <ranges>
+
+namespace residua {
+namespace {
+
+using Blocks = std::vector<Report::Block>;
+using Tone = Report::Tone;
+
+void add(Report::Facts& facts, const std::string& name, const std::string& value) {
+    if (!value.empty())
+        facts.rows.emplace_back(name, validUtf8(value));
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view between) {
+    return fmt::to_string(fmt::join(parts, between));
+}
+
+bool hasComponents(const Study& study) {
+    return study.decomposition && study.decomposition->components;
+}
+
+void addSetup(Report::Facts& facts, const Problem& problem, const ProblemSetup& setup) {
+    const auto addEach = [&](const char* name, const std::vector<Assignment>& assignments) {
+        std::vector<std::string> texts(assignments.size());
+        std::ranges::transform(assignments, texts.begin(), [](const Assignment& each) { return toText(each); });
+        add(facts, name, joined(texts, ";  "));
+    };
+    if (problem.input->mesh) {
+        const std::string physics(physicsNames.at(static_cast<std::size_t>(setup.physics)));
+        add(facts, "Physics", physics + (setup.planeStress ? ", plane stress" : ""));
+    }
+    addEach("Source", setup.sources);
+    addEach("Coefficient", setup.coefficients);
+    addEach("Velocity", setup.velocities);
+    addEach("Material", setup.materials);
+    addEach("Fixed", setup.fixes);
+    addEach("Flux", setup.fluxes);
+    add(facts, "Fixed cells", joined(setup.fixedCells, ";  "));
+    add(facts, "Right-hand side", setup.rhs);
+    add(facts, "Starting guess", setup.start);
+}
+
+Blocks problemBlocks(const Study& study) {
+    const Problem& problem = *study.problem;
+    const Input& input = *problem.input;
+    const ProblemSetup setup = PortableNames(study)(problem.setup);
+    Report::Facts facts;
+    add(facts, "Input", fmt::format("{}, a {}", input.name, kindName(input.kind())));
+    if (input.mesh || !setup.mesh.empty()) {
+        const int refined = setup.refinements;
+        add(facts, "Mesh",
+            fmt::format("{}{}D, {}, {}{}", input.mesh ? "" : setup.mesh + ": ", problem.mesh->dim,
+                        formatCount(problem.mesh->nodes(), "node", "nodes"),
+                        formatCount(problem.mesh->cells.size(), "cell", "cells"),
+                        refined > 0 ? ", after " + counted(refined, "refinement") : ""));
+    }
+    if (input.graph)
+        add(facts, "Graph",
+            fmt::format("{}, {}, {}", formatCount(input.graph->adjacency.vertices(), "vertex", "vertices"),
+                        formatCount(input.graph->adjacency.edges(), "edge", "edges"),
+                        input.graph->directed ? "directed" : "undirected"));
+    addSetup(facts, problem, setup);
+    if (problem.system) {
+        const Matrix& matrix = *problem.system->matrix;
+        add(facts, "Matrix",
+            fmt::format("{} × {}, {}, {}", formatCount(matrix.rows), formatCount(matrix.cols),
+                        formatCount(problem.facts.nonZeros, "non-zero", "non-zeros"),
+                        problem.facts.symmetric ? "symmetric" : "not symmetric"));
+    } else if (input.matrix) {
+        add(facts, "Matrix", fmt::format("{} × {}", formatCount(input.matrix->rows), formatCount(input.matrix->cols)));
+    }
+    if (const Spectrum* spectrum = study.spectra ? study.spectra->find() : nullptr;
+        spectrum != nullptr && !std::isnan(spectrum->condition))
+        add(facts, "Condition number",
+            (spectrum->conditionSettled ? "about " : "at least ") + (spectrum->condition < 999.5
+                                                                         ? fmt::format("{:.3g}", spectrum->condition)
+                                                                         : formatScientific(spectrum->condition)));
+    if (study.origin)
+        for (const auto* files : {&study.origin->inputFiles, &study.origin->setupFiles})
+            for (const SourceFile& file : *files)
+                add(facts, "File",
+                    fmt::format("{} ({}, CRC-32 {:08x})", baseName(file.name), formatBytes(file.size), file.checksum));
+    return {facts};
+}
+
+Blocks findingBlocks(const Problem& problem) {
+    Blocks blocks;
+    for (const Finding& finding : problem.findings) {
+        const bool note = finding.severity == Severity::note, warning = finding.severity == Severity::warning;
+        blocks.emplace_back(Report::Paragraph{validUtf8(trim(finding.message + " " + finding.remedy)),
+                                              note      ? "Note."
+                                              : warning ? "Warning."
+                                                        : "Error.",
+                                              note      ? Tone::plain
+                                              : warning ? Tone::warning
+                                                        : Tone::bad});
+    }
+    if (blocks.empty() && problem.system)
+        blocks.emplace_back(Report::Paragraph{"The checks of the problem found nothing wrong."});
+    return blocks;
+}
+
+Report::Facts factsOf(const Problem& problem, const Run& run) {
+    Report::Facts facts;
+    add(facts, "Settings", settingsOf(run));
+    add(facts, "Choice", run.choice);
+    add(facts, "Set-up", joined(run.notes, " "));
+    add(facts, "GPU memory", run.streaming ? streamingOf(*run.streaming) : "");
+    if (std::isnan(run.residual))
+        return facts;
+    add(facts, "Accuracy",
+        fmt::format(
+            "residual {}; backward error {}{}", formatScientific(run.residual), formatScientific(run.backwardError),
+            std::isfinite(run.errorEstimate) ? "; estimated error " + formatScientific(run.errorEstimate) : ""));
+    add(facts, "Stopping", run.heldBackBy.empty() ? "" : heldBackText(run));
+    if (isSuccess(run.outcome.verdict) && !run.frames.empty()) {
+        const SolutionSummary summary = summarise(problem, run.frames.back()->solution);
+        add(facts, "Solution",
+            fmt::format("norm {:.6g}; largest magnitude {:.6g}{}", summary.norm, summary.absMax,
+                        summary.integral ? fmt::format("; integral {:.6g}", *summary.integral) : ""));
+    }
+    return facts;
+}
+
+Blocks runBlocks(const Study& study) {
+    if (study.runs.empty())
+        return {};
+    Blocks blocks{
+        resultsTable(study, Subject::solve),
+        Report::Paragraph{"The residual is |b − Ax| / |b|, computed afresh in double precision.", "", Tone::muted}};
+    for (const auto& run : study.runs) {
+        const Outcome& outcome = run->outcome;
+        const bool stopped = outcome.verdict == Verdict::limit || outcome.verdict == Verdict::cancelled ||
+                             outcome.verdict == Verdict::running;
+        blocks.emplace_back(Report::Paragraph{validUtf8(trim(outcome.reason + " " + outcome.remedy)),
+                                              fmt::format("{}: {}.", runTitle(*run), verdictName(outcome.verdict)),
+                                              isSuccess(outcome.verdict) ? Tone::good
+                                              : stopped                  ? Tone::warning
+                                                                         : Tone::bad});
+        blocks.emplace_back(factsOf(*study.problem, *run));
+    }
+    return blocks;
+}
+
+Blocks pictureBlocks([[maybe_unused]] const Study& study, [[maybe_unused]] Subject subject) {
+    Blocks blocks;
+#if RESIDUA_GUI
+    for (const ViewInfo& view : views())
+        if (view.subject == subject && &view != &viewNamed("", subject) && view.appliesTo(study) &&
+            view.name != "speed" && view.name != "benchmark") // which have a section of their own
+            blocks.emplace_back(Report::Picture{std::string(view.name), std::string(view.title)});
+    std::ranges::stable_partition(
+        blocks, [](const Report::Block& block) { return std::get<Report::Picture>(block).view == "convergence"; });
+#else
+    if (subject == Subject::solve ? !study.runs.empty() : hasComponents(study))
+        blocks.emplace_back(Report::Paragraph{"This build of Residua draws no figures. Save the study with -o "
+                                              "FILE.residua, and export it with a build that has the window.",
+                                              "", Tone::muted});
+#endif
+    return blocks;
+}
+
+/// A report's figures have no titles, so the captions name the hardware, which need not be that of the runs.
+Blocks speedBlocks(const Study& study) {
+    Blocks blocks;
+    if (!RESIDUA_GUI || !study.speed)
+        return blocks;
+    const auto addPicture = [&](const char* view, const std::vector<DeviceSpeed>& devices, const std::string& what) {
+        std::vector<std::string> names(devices.size());
+        std::ranges::transform(devices, names.begin(), &DeviceSpeed::name);
+        blocks.emplace_back(Report::Picture{view, validUtf8(what + " Measured on " + joined(names, " and ") + ".")});
+    };
+    if (const auto& devices = study.speed->race; !devices.empty())
+        addPicture("speed", devices, "The study's methods on its own problem, timed with nothing watching.");
+    if (const auto& devices = study.speed->benchmark; !devices.empty())
+        addPicture("benchmark", devices,
+                   fmt::format("The machine's benchmark, on the built-in problem {}. These are not the times of this "
+                               "study's runs.",
+                               devices.front().problem));
+    if (!blocks.empty())
+        blocks.insert(blocks.begin(),
+                      Report::Paragraph{"A method's bandwidth is the bytes that an iteration must move, over its time. "
+                                        "It is set against a plain copy on the same device; above 100%, the caches "
+                                        "serve part of the traffic.",
+                                        "", Tone::muted});
+    return blocks;
+}
+
+Blocks componentBlocks(const Study& study) {
+    if (!hasComponents(study))
+        return {};
+    const Components& components = *study.decomposition->components;
+    Blocks blocks{resultsTable(study, Subject::components),
+                  Report::Paragraph{"A single vertex counts as a component; a nontrivial one has at least two.", "",
+                                    Tone::muted}};
+    for (const ComponentRun& run : study.decomposition->runs)
+        if (!run.note.empty())
+            blocks.emplace_back(Report::Paragraph{run.note});
+
+    constexpr Index mostListed = 10, mostNamed = 8;
+    std::vector<Index> largest(components.count());
+    std::iota(largest.begin(), largest.end(), 0);
+    std::erase_if(largest, [&](Index c) { return components.sizeOf(c) == 1; });
+    std::ranges::stable_sort(largest, std::greater{}, [&](Index c) { return components.sizeOf(c); });
+    Report::Facts facts;
+    for (const Index component : largest | std::views::take(mostListed)) {
+        std::vector<std::string> names;
+        for (const Index vertex : components.members(component) | std::views::take(mostNamed))
+            names.push_back(study.decomposition->graph->nameOf(vertex));
+        add(facts, formatCount(components.sizeOf(component)) + " vertices",
+            joined(names, ", ") + (components.sizeOf(component) > mostNamed ? ", …" : ""));
+    }
+    if (!largest.empty() && components.count() > 1) {
+        blocks.emplace_back(Report::Paragraph{"", "The largest components"});
+        blocks.emplace_back(facts);
+    }
+    if (components.count() > 1) // or the table has said it all
+        std::ranges::move(pictureBlocks(study, Subject::components), std::back_inserter(blocks));
+    return blocks;
+}
+
+Blocks hardwareBlocks(const Study& study) {
+    std::vector<std::pair<Machine, std::vector<std::string>>> machines;
+    const auto note = [&](const Machine& machine, const std::string& title) {
+        auto known = std::ranges::find_if(machines, [&](const auto& other) { return other.first == machine; });
+        (known != machines.end() ? *known : machines.emplace_back(machine, std::vector<std::string>()))
+            .second.push_back(title);
+    };
+    for (const auto& run : study.runs)
+        note(machineOf(run->madeOn, run->device), runTitle(*run));
+    if (study.decomposition)
+        for (const ComponentRun& run : study.decomposition->runs)
+            note(machineOf(run.madeOn, run.device), std::string(scc::algorithmNamed(run.algorithm).title));
+    Blocks blocks;
+    for (const auto& [machine, titles] : machines) {
+        Report::Facts facts;
+        add(facts, "Runs", machines.size() > 1 ? joined(titles, ", ") : "");
+        add(facts, "GPU", machine.gpu);
+        add(facts, "CPU", machine.cpu + ", " + counted(machine.threads, "thread"));
+        add(facts, "System", machine.system);
+        add(facts, "Program",
+            fmt::format("Residua {}, built with {}{}", machine.version, machine.compiler,
+                        machine.cuda.empty() ? "" : " and CUDA " + machine.cuda));
+        blocks.emplace_back(facts);
+    }
+    return blocks;
+}
+
+Blocks commandBlocks(const Study& study) {
+    const PortableNames portable(study);
+    const std::string problem =
+        problemArguments(portable(study.problem->input->source), study.origin ? study.origin->load : LoadOptions(),
+                         portable(study.problem->setup));
+    std::vector<std::string> lines = residuaCommands(problem, study.runs);
+    if (study.spectra && study.spectra->all.size() > 1) // the matrix's own comes unasked
+        for (std::string& line : lines)
+            line += " --spectrum";
+    if (hasComponents(study)) {
+        std::string& line = lines.emplace_back("residua scc " + problem);
+        const auto& runs = study.decomposition->runs;
+        for (const ComponentRun& run : runs)
+            line += " -a " + run.algorithm;
+        const auto onGpu = std::ranges::find_if(runs, [](const ComponentRun& run) { return run.device.isGpu(); });
+        line += onGpu != runs.end() ? " --device " + onGpu->device.name() : "";
+    }
+    if (lines.empty())
+        lines.push_back("residua info " + problem);
+    return {Report::Code{validUtf8(joined(lines, "\n"))}};
+}
+
+Blocks paperBlocks(const Study& study) {
+    Report::Facts facts;
+    for (const Publication& paper : papersOf(study))
+        facts.rows.emplace_back(paper.topic, paper.citation);
+    return facts.rows.empty() ? Blocks{} : Blocks{facts};
+}
+
+std::string summaryOf(const Study& study) {
+    std::vector<std::string> parts;
+    if (!study.runs.empty()) {
+        const auto solved =
+            std::ranges::count_if(study.runs, [](const auto& run) { return isSuccess(run->outcome.verdict); });
+        parts.push_back(formatCount(study.problem->system->matrix->cols, "unknown", "unknowns"));
+        parts.push_back(fmt::format("solved in {} of {}", solved, counted(std::ssize(study.runs), "run")));
+    }
+    if (hasComponents(study))
+        parts.push_back(counted(study.decomposition->components->count(), "strongly connected component"));
+    parts.emplace_back("report by Residua " RESIDUA_VERSION);
+    return joined(parts, "  ·  ");
+}
+
+} // namespace
+
+Report reportOf(const Study& study) {
+    const std::string notes = validUtf8(trim(study.notes));
+    Report report{study.problem->input->name,
+                  summaryOf(study),
+                  {{"Notes", notes.empty() ? Blocks{} : Blocks{Report::Paragraph{notes}}},
+                   {"Problem", problemBlocks(study)},
+                   {"Findings", findingBlocks(*study.problem)},
+                   {"Methods", runBlocks(study)},
+                   {"Curves and fields", pictureBlocks(study, Subject::solve)},
+                   {"Speed", speedBlocks(study)},
+                   {"Components", componentBlocks(study)},
+                   {"Hardware and versions", hardwareBlocks(study)},
+                   {"To reproduce", commandBlocks(study)},
+                   {"References", paperBlocks(study)}}};
+    std::erase_if(report.sections, [](const Report::Section& section) { return section.blocks.empty(); });
+    return report;
+}
+
+} // namespace residua

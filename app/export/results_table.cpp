@@ -1,0 +1,132 @@
+#include "app/export/results_table.hpp"
+
+#include "engine/base/escape.hpp"
+#include "engine/report/latex.hpp"
+#include "engine/report/run_style.hpp"
+#include "engine/report/run_text.hpp"
+#include "engine/report/solve_data.hpp"
+#include "kernels/scc/algorithms.hpp"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+namespace residua {
+namespace {
+
+struct Cell {
+    std::string_view key;     ///< its column in CSV, named as in the commands' JSON
+    std::string_view heading; ///< empty if only CSV has it
+    char alignment;
+    std::string csv, shown, latex;
+};
+using Row = std::vector<Cell>;
+
+Cell text(std::string_view key, std::string_view heading, const std::string& value, const std::string& shown) {
+    return {key, heading, 'l', csvField(value), shown, latexText(shown)};
+}
+
+Cell count(std::string_view key, std::string_view heading, std::int64_t value) {
+    return {key, heading, 'r', std::to_string(value), formatCount(value), formatCount(value)};
+}
+
+Cell small(std::string_view key, std::string_view heading, double value) {
+    return {key, heading, 'r', csvField(value), formatScientific(value), latexNumber(value)};
+}
+
+Cell seconds(std::string_view key, std::string_view heading, double value) {
+    const std::string shown = formatSeconds(value);
+    const std::size_t space = shown.find(' ');
+    return {key,   heading,
+            'r',   csvField(value),
+            shown, shown.substr(0, space) + "\\," + (shown.ends_with("µs") ? "$\\mu$s" : shown.substr(space + 1))};
+}
+
+Cell device(Device where) {
+    return text("device", "Device", where.name(),
+                where.gpu > 0   ? fmt::format("GPU {}", where.gpu)
+                : where.isGpu() ? "GPU"
+                                : "CPU");
+}
+
+std::vector<Row> rowsOf(const Study& study, Subject subject) {
+    std::vector<Row> rows;
+    const Cell problem = text("problem", "", study.problem->input->name, "");
+    if (subject == Subject::components) {
+        for (const ComponentRun& run : decompositionOf(study).runs)
+            rows.push_back(
+                {problem,
+                 text("algorithm", "Algorithm", run.algorithm, std::string(scc::algorithmNamed(run.algorithm).title)),
+                 device(run.device), count("scc_count", "Components", run.count),
+                 count("largest", "Largest", run.largest), count("nontrivial", "Nontrivial", run.nontrivial),
+                 seconds("seconds", "Time", run.seconds)});
+    } else {
+        for (const auto& run : study.runs) {
+            const std::string verdict(verdictName(run->outcome.verdict));
+            rows.push_back(
+                {problem, text("method", "Method", run->method, runTitle(*run)), device(run->device),
+                 text("verdict", "Verdict", verdict, verdict), count("iterations", "Iterations", run->iterations),
+                 small("residual", "Residual", run->residual), small("backward_error", "", run->backwardError),
+                 seconds("setup_seconds", "Set-up", run->setupSeconds),
+                 seconds("solve_seconds", "Solve", run->solveSeconds), text("settings", "", settingsOf(*run), "")});
+        }
+    }
+    if (rows.empty())
+        throw NothingToExport("nothing has been run yet");
+    return rows;
+}
+
+Report::Table tableOf(const std::vector<Row>& rows, std::string Cell::* form) {
+    Report::Table table;
+    table.rows.resize(rows.size() + 1);
+    for (std::size_t column = 0; column < rows.front().size(); ++column) {
+        const Cell& top = rows.front()[column];
+        if (form != &Cell::csv && top.heading.empty())
+            continue;
+        table.alignments += top.alignment;
+        table.rows[0].emplace_back(form == &Cell::csv ? top.key : top.heading);
+        for (std::size_t k = 0; k < rows.size(); ++k)
+            table.rows[k + 1].push_back(rows[k][column].*form);
+    }
+    return table;
+}
+
+} // namespace
+
+Report::Table resultsTable(const Study& study, Subject subject) {
+    return tableOf(rowsOf(study, subject), &Cell::shown);
+}
+
+std::string resultsCsv(const Study& study, Subject subject) {
+    std::string csv;
+    for (const auto& row : tableOf(rowsOf(study, subject), &Cell::csv).rows)
+        csv += fmt::format("{}\n", fmt::join(row, ","));
+    return csv;
+}
+
+std::string resultsMarkdown(const Study& study, Subject subject) {
+    const Report::Table table = resultsTable(study, subject);
+    std::string markdown = fmt::format("Results for {}\n\n", markdownText(study.problem->input->name));
+    for (const auto& row : table.rows) {
+        for (const std::string& cell : row)
+            markdown += "| " + markdownText(cell) + " ";
+        markdown += "|\n";
+        if (&row == &table.rows.front())
+            markdown +=
+                escaped(table.alignments, [](char c) { return std::string_view(c == 'r' ? "|---:" : "|:---"); }) +
+                "|\n";
+    }
+    return markdown;
+}
+
+std::string resultsLatex(const Study& study, Subject subject) {
+    const Report::Table table = tableOf(rowsOf(study, subject), &Cell::latex);
+    std::string body = fmt::format("\\begin{{tabular}}{{{}}}\n\\multicolumn{{{}}}{{l}}{{{}}} \\\\\n\\toprule\n",
+                                   table.alignments, table.alignments.size(), latexText(study.problem->input->name));
+    for (const auto& row : table.rows)
+        body += fmt::format("{} \\\\\n{}", fmt::join(row, " & "), &row == &table.rows.front() ? "\\midrule\n" : "");
+    return latexFile("booktabs",
+                     "\\footnotesize\\setlength{\\tabcolsep}{4pt}%\n" + body + "\\bottomrule\n\\end{tabular}");
+}
+
+} // namespace residua

@@ -1,0 +1,349 @@
+#include "app/lessons/central_stack.hpp"
+
+#include "app/lessons/exhibit_controls.hpp"
+#include "app/lessons/gallery.hpp"
+#include "app/lessons/handout.hpp"
+#include "app/lessons/lesson_panel.hpp"
+#include "app/lessons/placeholders.hpp"
+#include "app/lessons/run_watch.hpp"
+#include "app/lessons/stage.hpp"
+#include "app/lessons/step_runs.hpp"
+#include "app/session/first_example.hpp"
+#include "app/ui/controls.hpp"
+#include "app/ui/wording.hpp"
+#include "app/workbench/banner.hpp"
+#include "app/workbench/document.hpp"
+#include "app/workbench/page_host.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/lessons/lesson_file.hpp"
+
+#include <QBoxLayout>
+#include <QUndoStack>
+
+namespace residua {
+namespace {
+
+class LessonChange final : public QUndoCommand {
+public:
+    struct State {
+        std::shared_ptr<const Lesson> lesson;
+        std::size_t step;
+    };
+    using Apply = std::function<void(const State&)>;
+
+    LessonChange(const QString& what, QString field, State before, State after, Apply apply)
+        : QUndoCommand(what), field_(std::move(field)), before_(std::move(before)), after_(std::move(after)),
+          apply_(std::move(apply)) {}
+
+    void undo() override { apply_(before_); }
+    void redo() override { apply_(after_); }
+    int id() const override { return field_.isEmpty() ? -1 : 1; }
+    bool mergeWith(const QUndoCommand* command) override {
+        const auto& next = static_cast<const LessonChange&>(*command);
+        if (next.field_ != field_ || next.after_.step != after_.step)
+            return false;
+        after_ = next.after_;
+        return true;
+    }
+
+private:
+    QString field_;
+    State before_, after_;
+    Apply apply_;
+};
+
+/// Beside the study a presented text is narrow, since the picture shares the rest with the chart.
+int textWidthIn(const Classroom& classroom) {
+    const int width = classroom.width();
+    return classroom.isPresenting() && classroom.showsStudy() ? width / 4 : std::max(width * 9 / 32, 340);
+}
+
+} // namespace
+
+Classroom::Classroom(Workspace& workspace, Document& document, Desk& desk, QWidget* workbench)
+    : workspace_(workspace), document_(document), desk_(desk), stage_(new Stage),
+      controls_(new ExhibitControls(*stage_)), gallery_(new Gallery), workbench_(workbench),
+      banner_(makeBanner(workspace)), theatre_(new QWidget) {
+    const auto tight = [](QBoxLayout* layout) {
+        layout->setContentsMargins({});
+        layout->setSpacing(0);
+        return layout;
+    };
+    QFrame* strip = makeFrame("strip");
+    tight(new QVBoxLayout(strip))->addWidget(controls_);
+    QBoxLayout* theatre = tight(new QVBoxLayout(theatre_));
+    theatre->setContentsMargins(0, 8, 0, 0);
+    theatre->addWidget(stage_, 1);
+    theatre->addWidget(strip);
+    panel_ = makeLessonPanel(*this);
+    QBoxLayout* row = tight(new QHBoxLayout);
+    row->addWidget(panel_);
+    for (QWidget* widget : std::initializer_list<QWidget*>{theatre_, workbench_, gallery_})
+        row->addWidget(widget, 1);
+    QBoxLayout* column = tight(new QVBoxLayout(this));
+    column->addWidget(banner_);
+    column->addWidget(makeRunWatch(*this, workspace));
+    column->addLayout(row, 1);
+    arrange();
+
+    connect(stage_, &Stage::pictured, this, &Classroom::measured);
+    connect(gallery_, &Gallery::chosen, this,
+            [this](std::size_t index) { begin(std::make_shared<const Lesson>(builtIn_[index]), false); });
+    connect(gallery_, &Gallery::ownChosen, this, &Classroom::openOwn);
+    connect(gallery_, &Gallery::left, this, [this] {
+        inGallery_ = false;
+        lesson_ ? arrange() : closeLesson();
+    });
+    connect(&workspace, &Workspace::inputChanged, this, [this] {
+        closeLesson();
+        isNewStudy_ = workspace_.study().lesson != nullptr;
+    });
+    connect(&workspace, &Workspace::studyRestored, this, [this] {
+        if (std::exchange(isNewStudy_, false))
+            openOwn();
+    });
+    connect(&workspace, &Workspace::setupRejected, this, [this] { copy_ = nullptr; });
+    connect(&workspace, &Workspace::resultsChanged, this, &Classroom::takeOwnLesson);
+    connect(&document, &Document::replaced, this, &Classroom::takeCopy);
+}
+
+const std::vector<Lesson>& Classroom::builtIn() {
+    try {
+        if (builtIn_.empty())
+            builtIn_ = builtInLessons();
+    } catch (const InputError& error) {
+        workspace_.showError(error.what());
+    }
+    return builtIn_;
+}
+
+QString Classroom::filled(const std::string& text) const {
+    return fillIn(text, stage_->values(), stage_->exhibit() != nullptr && stage_->values().empty() ? "…" : "");
+}
+
+void Classroom::showGallery() {
+    gallery_->offer(builtIn(), workspace_.study().lesson.get());
+    inGallery_ = true;
+    arrange();
+}
+
+void Classroom::open(const std::string& name) {
+    try {
+        begin(std::make_shared<const Lesson>(lessonNamed(name)), false);
+        workspace_.showError({});
+    } catch (const InputError& error) {
+        workspace_.showError(error.what());
+    }
+}
+
+void Classroom::openOwn() {
+    if (workspace_.study().lesson) {
+        begin(workspace_.study().lesson, true);
+        return;
+    }
+    closeLesson();
+    addStep();
+}
+
+void Classroom::begin(std::shared_ptr<const Lesson> lesson, bool isOwn, std::size_t step) {
+    if (!lesson_) {
+        hadLeftSide_ = isPresenting_ || !desk_.leftSide()->isHidden();
+        hadRightSide_ = !desk_.rightSide()->isHidden();
+    }
+    lesson_ = std::move(lesson);
+    isOwn_ = isOwn;
+    isEditing_ = inGallery_ = false;
+    desk_.leftSide()->hide();
+    step_ = std::min(step, lesson_->steps.size() - 1);
+    kept_.clear();
+    reset();
+    stage_->setFocus();
+}
+
+void Classroom::closeLesson() {
+    if (std::exchange(lesson_, nullptr)) {
+        desk_.makeRoom(isPresenting_, false);
+        desk_.leftSide()->setVisible(hadLeftSide_ && !isPresenting_);
+        desk_.rightSide()->setVisible(hadRightSide_);
+    }
+    inGallery_ = false;
+    stage_->setExhibit(nullptr, {});
+    controls_->offer({});
+    arrange();
+    if (!workspace_.study().problem && workspace_.loading().state == Worker::State::idle)
+        workspace_.open(firstExamplePath());
+}
+
+void Classroom::goTo(int step) {
+    if (!lesson_ || step < 0 || step >= std::ssize(lesson_->steps))
+        return;
+    const Runs& runs = workspace_.study().runs;
+    if (placeRuns(opened_.viewState, runs).missing.empty()) { // else what shows is a stand-in
+        LessonStep left = lesson_->steps[step_];
+        recordView(left);
+        kept_.keep(*lesson_, step_, std::move(left));
+    }
+    step_ = step;
+    reset();
+}
+
+/// What was kept of a step serves once, so the step opens as it was left, and a second call opens it afresh.
+void Classroom::reset() {
+    if (!lesson_)
+        return;
+    opened_ = lesson_->steps[step_];
+    const LessonStep left = kept_.recall(*lesson_, step_);
+    kept_.forget(*lesson_, step_);
+    if (opened_.exhibit.empty()) {
+        stage_->setExhibit(nullptr, {});
+        const Runs& runs = workspace_.study().runs;
+        const PlacedView placed = placeRuns(left.viewState, runs);
+        desk_.showView(placed.missing.empty() ? placed.view : placeRuns(opened_.viewState, runs).view);
+    } else {
+        try {
+            const Exhibit& exhibit = exhibitNamed(opened_.exhibit);
+            checkControls(exhibit, opened_.controls);
+            stage_->setExhibit(&exhibit, settingsFor(exhibit, left.settings));
+        } catch (const InputError& error) {
+            stage_->setExhibit(nullptr, {}, error.what());
+        }
+    }
+    controls_->offer(opened_.controls);
+    arrange();
+}
+
+void Classroom::setPresenting(bool presenting) {
+    isPresenting_ = presenting;
+    if (lesson_)
+        desk_.leftSide()->hide();
+    arrange();
+}
+
+void Classroom::writeHandout() {
+    if (!lesson_)
+        return;
+    document_.writeAndOpen((isOwn() ? document_.stem() : toQt(lesson_->name)) + "-handout", ".pdf",
+                           [lesson = lesson_, study = workspace_.study()](const std::string& path, Monitor& monitor) {
+                               residua::writeHandout(*lesson, study, path, monitor);
+                           });
+}
+
+void Classroom::toggleEditing() {
+    isEditing_ = isOwn() && !isEditing_;
+    arrange();
+    if (!lesson_ || isOwn_)
+        return;
+    const auto copy = std::make_shared<Lesson>(*lesson_);
+    for (std::size_t step = 0; step < copy->steps.size(); ++step)
+        copy->steps[step] = kept_.recall(*lesson_, step);
+    recordView(copy->steps[step_]);
+    document_.beforeLeaving([this, copy] {
+        copy_ = copy;
+        workspace_.open(copy->problem);
+    });
+}
+
+/// After the document has taken the new study as saved, so that the copy counts as unsaved work.
+void Classroom::takeCopy() {
+    const std::shared_ptr<const Lesson> copy = std::exchange(copy_, nullptr);
+    if (!copy || copy->problem != workspace_.study().problem->input->source)
+        return;
+    workspace_.editResults([&](Study& study) { study.lesson = copy; });
+    beginEditing(step_);
+}
+
+void Classroom::beginEditing(std::size_t step) {
+    begin(workspace_.study().lesson, true, step);
+    isEditing_ = true;
+    arrange();
+}
+
+void Classroom::takeOwnLesson() {
+    const std::shared_ptr<const Lesson>& own = workspace_.study().lesson;
+    if (!isOwn() || own == lesson_)
+        return;
+    if (!own) {
+        closeLesson();
+        return;
+    }
+    lesson_ = own;
+    step_ = std::min(step_, own->steps.size() - 1);
+    if (!showSame(opened_, own->steps[step_])) {
+        reset();
+        return;
+    }
+    kept_.forget(*own, step_);
+    arrange();
+}
+
+void Classroom::edit(const QString& what, const QString& field,
+                     const std::function<void(Lesson&, std::size_t&)>& change) {
+    const std::shared_ptr<const Lesson> before = workspace_.study().lesson;
+    Lesson lesson =
+        before ? *before : Lesson{.name = document_.stem().toStdString(), .title = document_.stem().toStdString()};
+    const std::size_t from = isOwn() ? step_ : lesson.steps.size();
+    std::size_t step = from;
+    change(lesson, step);
+    const auto apply = [this](const LessonChange::State& state) {
+        const bool opens = state.lesson && !isOwn();
+        if (isOwn() && state.lesson)
+            step_ = state.step;
+        workspace_.editResults([&](Study& study) { study.lesson = state.lesson; });
+        if (opens)
+            beginEditing(state.step);
+    };
+    const auto after = lesson.steps.empty() ? nullptr : std::make_shared<const Lesson>(std::move(lesson));
+    workspace_.undoStack().push(new LessonChange(what, field, {before, from}, {after, step}, apply));
+}
+
+void Classroom::recordView(LessonStep& step) const {
+    if (showsStudy()) {
+        step.view = desk_.viewName();
+        step.viewState =
+            desk_.subject() == Subject::solve ? withRunTitles(desk_.view(), workspace_.study()) : desk_.view();
+    } else {
+        step.exhibit = opened_.exhibit;
+        step.controls = opened_.controls;
+        step.settings = stage_->exhibit() != nullptr ? stage_->settings() : opened_.settings;
+    }
+}
+
+void Classroom::addStep() {
+    if (!workspace_.study().problem)
+        return;
+    isEditing_ = true;
+    edit("Add a step", {}, [this](Lesson& lesson, std::size_t& step) {
+        LessonStep added{.title = "New step"};
+        recordView(added);
+        step = std::min(step + 1, lesson.steps.size());
+        lesson.steps.insert(lesson.steps.begin() + static_cast<std::ptrdiff_t>(step), added);
+    });
+    emit stepAdded();
+}
+
+void Classroom::keepView() {
+    edit("Change the step's view", {}, [this](Lesson& lesson, std::size_t& step) { recordView(lesson.steps[step]); });
+}
+
+void Classroom::arrange() {
+    const bool teaches = lesson_ && !inGallery_, exhibits = teaches && !opened_.exhibit.empty();
+    const std::pair<QWidget*, bool> parts[] = {{gallery_, inGallery_},
+                                               {panel_, teaches},
+                                               {theatre_, exhibits},
+                                               {banner_, inGallery_ || exhibits}, // the desk has its own
+                                               {workbench_, !inGallery_ && !exhibits}};
+    desk_.makeRoom(isPresenting_, teaches);
+    // Hiding comes first, or the window would grow to hold both.
+    for (const bool showing : {false, true})
+        for (const auto& [part, isShown] : parts)
+            if (isShown == showing)
+                part->setVisible(isShown);
+    panel_->setFixedWidth(textWidthIn(*this));
+    emit changed();
+}
+
+void Classroom::resizeEvent(QResizeEvent* /*event*/) {
+    panel_->setFixedWidth(textWidthIn(*this));
+}
+
+} // namespace residua

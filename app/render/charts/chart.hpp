@@ -1,0 +1,103 @@
+#pragma once
+
+#include "app/ui/theme.hpp"
+
+#include <QImage>
+#include <QPointF>
+#include <QWidget>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace residua {
+
+/// What a chart shows. Points that are not finite, or not positive on a logarithmic axis, are left out.
+struct Plot {
+    struct Axis {
+        QString title;
+        bool logarithmic = false;
+        bool counts = false;            ///< its ticks are whole numbers
+        std::optional<double> from, to; ///< unset: round numbers that take in the data
+        QStringList names = {};         ///< on the y axis, those of rows 0, 1, ... from the top, in place of ticks
+    };
+    /// Bands lie level, each from one point to the next of a pair, and are `width` high.
+    enum class Style { line, marks, crosses, bars, bands };
+    struct Curve {
+        std::vector<QPointF> points;
+        QString label;  ///< written where the curve ends
+        int colour = 0; ///< for Theme::series()
+        Qt::PenStyle dash = Qt::SolidLine;
+        Style style = Style::line;
+        double width = 1.8;
+        bool faint = false;
+    };
+    /// A horizontal dashed line.
+    struct Level {
+        double y = 0;
+        QString label;
+    };
+
+    Axis x, y;
+    std::vector<Curve> curves;
+    std::vector<Level> levels;
+    std::optional<double> cursor;    ///< a vertical line
+    std::optional<double> reference; ///< a vertical dashed line
+};
+
+/// The points (k, values[k]), reduced to about a thousand that keep the ends and each stretch's extremes.
+std::vector<QPointF> thinned(std::span<const double> values, bool logarithmicX);
+
+/// Draws plots with or without a widget. Nothing else knows of Qt Charts. It belongs to the application's thread.
+class Chart {
+public:
+    /// On paper, curves that only their colours would tell apart get marks of different shapes.
+    enum class Medium { screen, paper };
+
+    explicit Chart(Medium medium = Medium::screen);
+    ~Chart();
+
+    void paint(QPainter& painter, QSizeF size, const Plot& plot, const Theme& theme);
+
+    /// These are of the last painting.
+    void paintCursor(QPainter& painter, double x, const Theme& theme) const;
+    QRectF plotArea() const;
+    std::span<const QRectF> labelBoxes() const;
+    double pixelOf(double x) const;
+    double valueAt(double pixel) const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// Draws a plot for paper, from any thread while the application's handles events.
+void paintPlot(QPainter& painter, QSizeF size, const Plot& plot, const Theme& theme);
+
+class ChartView : public QWidget {
+    Q_OBJECT
+
+public:
+    ChartView();
+    void setPlot(Plot plot);
+    /// A vertical line.
+    void setMarker(std::optional<double> x);
+
+signals:
+    /// The user clicks or drags at this x.
+    void pointedAt(double x);
+
+private:
+    void paintEvent(QPaintEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+    Chart chart_;
+    Plot plot_;
+    QImage picture_; ///< null when stale
+    std::optional<double> marker_;
+};
+
+} // namespace residua

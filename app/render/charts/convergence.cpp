@@ -1,0 +1,268 @@
+#include "app/render/charts/convergence.hpp"
+
+#include "app/ui/wording.hpp"
+#include "engine/analysis/predictions.hpp"
+#include "engine/report/run_style.hpp"
+#include "kernels/solvers/accuracy.hpp"
+#include "kernels/solvers/methods.hpp"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+std::vector<MethodLook> withPens(const std::vector<RunLook>& plain) {
+    std::vector<MethodLook> looks;
+    looks.reserve(plain.size());
+    for (const RunLook look : plain)
+        looks.push_back({look.colour, static_cast<Qt::PenStyle>(look.dash)});
+    return looks;
+}
+
+RaceScale plainScale(const Run& run, RaceMeasure measure) {
+    if (measure == RaceMeasure::seconds)
+        return {run.setupSeconds, run.solveSeconds / static_cast<double>(std::max<std::int64_t>(1, run.iterations))};
+    return {0, measure == RaceMeasure::products ? run.cost.products
+               : measure == RaceMeasure::bytes  ? run.cost.bytes
+                                                : 1};
+}
+
+struct Unit {
+    double size;
+    const char* title;
+};
+
+Unit unitOf(const Runs& runs, RaceMeasure measure) {
+    double longest = 0;
+    for (const auto& run : runs)
+        longest = std::max(longest, plainScale(*run, measure).at(static_cast<double>(run->iterations)));
+    if (measure == RaceMeasure::seconds)
+        return longest < 2 ? Unit{1e-3, "Milliseconds, with set-up"} : Unit{1, "Seconds, with set-up"};
+    if (measure == RaceMeasure::bytes)
+        return longest < 2e9 ? Unit{1e6, "Megabytes moved"} : Unit{1e9, "Gigabytes moved"};
+    return {1, measure == RaceMeasure::products ? "Matrix products" : "Iteration"};
+}
+
+/// The axis along which the runs race, and where the longest ends.
+std::pair<Plot::Axis, double> raceAxis(const Runs& runs, IterationAxis choice, RaceMeasure measure) {
+    const std::vector<RaceScale> scales = raceScales(runs, measure);
+    double shortest = HUGE_VAL, longest = 0, firstStep = HUGE_VAL;
+    std::int64_t mostIterations = 0;
+    for (std::size_t k = 0; k < runs.size(); ++k) {
+        if (const double end = scales[k].at(static_cast<double>(runs[k]->iterations));
+            runs[k]->iterations > 0 && scales[k].each > 0) {
+            shortest = std::min(shortest, end);
+            longest = std::max(longest, end);
+            firstStep = std::min(firstStep, scales[k].start > 0 ? scales[k].start / 2 : scales[k].each);
+            mostIterations = std::max(mostIterations, runs[k]->iterations);
+        }
+    }
+    Plot::Axis axis;
+    axis.logarithmic = choice == IterationAxis::automatic ? needsLogarithmicAxis(mostIterations, shortest, longest)
+                                                          : choice == IterationAxis::logarithmic;
+    axis.title = QString(unitOf(runs, measure).title) + (axis.logarithmic ? " (logarithmic)" : "");
+    axis.counts = measure == RaceMeasure::iterations || measure == RaceMeasure::products;
+    axis.from = !axis.logarithmic ? 0 : axis.counts || longest == 0 ? 1 : firstStep;
+    return {axis, longest};
+}
+
+/// Adds a faint line for what theory says of a run, as far as the tolerance or a little past the other curves.
+void addPrediction(Plot& plot, const Run& run, const Prediction& prediction, MethodLook look, double lastIteration,
+                   const QString& owner) {
+    constexpr int pieces = 60;
+    const double first = run.history.front();
+    const double last = std::min(prediction.iterationsToFall(run.request.settings.tolerance / first),
+                                 std::max(lastIteration, 2.5 * static_cast<double>(run.iterations)));
+    Plot::Curve curve{{}, (prediction.isBound ? "bound" : "predicted") + owner, look.colour, look.dash};
+    curve.faint = true;
+    for (int piece = 0; piece <= pieces; ++piece) {
+        const double share = 1.0 * piece / pieces;
+        const double iteration = plot.x.logarithmic ? std::pow(last, share) : last * share;
+        curve.points.emplace_back(iteration, first * prediction.factor * std::pow(prediction.rate, iteration));
+    }
+    plot.curves.push_back(std::move(curve));
+}
+
+/// Whether the eye can tell a run's traced true residuals from its own estimates.
+bool partsFromTruth(const Run& run) {
+    constexpr double visibleFactor = 1.5;
+    return run.request.settings.traceTrueResidual &&
+           std::ranges::any_of(run.trueResiduals, [&](const TrueResidual& known) {
+               return known.iteration < std::ssize(run.history) &&
+                      std::abs(std::log(run.history[known.iteration] / known.residual)) > std::log(visibleFactor);
+           });
+}
+
+/// Adds a run's true residuals after its curve: as a thin line where they were traced, else as marks.
+void addTrueResiduals(Plot& plot, const Run& run, int colour) {
+    constexpr std::size_t mostMarks = 24, mostPoints = 800;
+    const std::vector<TrueResidual>& known = run.trueResiduals;
+    const bool traced = run.request.settings.traceTrueResidual;
+    Plot::Curve& curve = plot.curves.emplace_back();
+    curve.colour = colour;
+    curve.style = traced ? Plot::Style::line : Plot::Style::marks;
+    curve.width = 0.9;
+    curve.label = partsFromTruth(run) ? "true" : "";
+    const std::size_t stride = 1 + known.size() / (traced ? mostPoints : mostMarks);
+    for (std::size_t k = 0; k < known.size(); ++k)
+        if ((k % stride == 0 || k + 1 == known.size()) && (traced || known[k].iteration > 0))
+            curve.points.emplace_back(known[k].iteration, known[k].residual);
+    // A run that has converged ends at its last ring, which may lie well below its estimate.
+    if (!traced && isSuccess(run.outcome.verdict) && !curve.points.empty() && curve.points.back().y() > 0)
+        std::swap(curve.label, plot.curves[plot.curves.size() - 2].label);
+}
+
+/// Adds the estimated error of a run that goes on for its sake.
+void addEstimatedError(Plot& plot, const Run& run, int colour, const QString& owner) {
+    Plot::Curve curve{{}, "estimated error" + owner, colour, Qt::DotLine};
+    for (const EstimatedError& estimate : run.heldBackBy)
+        curve.points.emplace_back(estimate.iteration, estimate.error);
+    plot.curves.push_back(std::move(curve));
+}
+
+/// Sets the range of the residuals. A curve that blows up, or drops to nothing, leaves the chart rather than flatten
+/// the others.
+void limitRange(Plot& plot, const Runs& runs, double tolerance) {
+    double most = 1, least = tolerance;
+    for (const auto& run : runs) {
+        const std::vector<double>& history = run->history;
+        if (history.empty() || !std::isfinite(history.front()))
+            continue;
+        const double ceiling =
+            std::max(1.0, history.front()) * (run->outcome.verdict == Verdict::diverged ? 1e3 : 1e16);
+        for (const double residual : history) {
+            most = residual > most ? std::min(residual, std::max(most, ceiling)) : most;
+            least = residual > 0 && residual < least ? residual : least;
+        }
+    }
+    const double top = std::min(std::log10(most), 280.0),
+                 bottom = std::max(std::log10(least), std::log10(tolerance) - 9);
+    const double roomForLabels = 0.18 * (top - std::log10(tolerance));
+    plot.y.to = std::pow(10, top + 0.5);
+    plot.y.from = std::pow(10, std::min(bottom - 0.5, std::log10(tolerance) - roomForLabels));
+
+    const auto isAbove = [&](QPointF point) { return !(point.y() <= *plot.y.to); };
+    for (Plot::Curve& curve : plot.curves) {
+        std::vector<QPointF>& points = curve.points;
+        while (points.size() > 1 && isAbove(points.back()) && isAbove(points[points.size() - 2]))
+            points.pop_back();
+        for (QPointF& point : points)
+            point.setY(std::clamp(point.y(), *plot.y.from / 1e6, *plot.y.to * 1e6));
+    }
+}
+
+} // namespace
+
+std::vector<MethodLook> looksOf(std::span<const std::string> methods) {
+    return withPens(runLooks(methods));
+}
+
+std::vector<MethodLook> looksOf(const Runs& runs) {
+    return withPens(runLooks(runs));
+}
+
+QIcon swatchOf(MethodLook look) {
+    constexpr int size = 16, sharpness = 4;
+    QPixmap picture(size * sharpness, size * sharpness);
+    picture.fill(Qt::transparent);
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.scale(sharpness, sharpness);
+    QPen pen(theme().series(look.colour), 3, look.dash, Qt::FlatCap);
+    if (QList<qreal> dashes = pen.dashPattern(); !dashes.empty()) {
+        for (qreal& length : dashes)
+            length = length > 2 ? 2 : 0.67;
+        pen.setDashPattern(dashes);
+    }
+    painter.setPen(pen);
+    painter.drawLine(QPointF(0, size / 2.0 + 0.5), QPointF(size, size / 2.0 + 0.5));
+    painter.end();
+    QIcon icon(picture);
+    icon.addPixmap(picture, QIcon::Selected);
+    return icon;
+}
+
+QString titleOf(const RunRequest& request) {
+    Run run;
+    run.request = request;
+    run.method = request.method;
+    return titleOf(run);
+}
+
+QString titleOf(const Run& run) {
+    return toQt(runTitle(run));
+}
+
+std::vector<RaceScale> raceScales(const Runs& runs, RaceMeasure measure) {
+    const double unit = unitOf(runs, measure).size;
+    std::vector<RaceScale> scales;
+    for (const auto& run : runs) {
+        const RaceScale plain = plainScale(*run, measure);
+        scales.push_back({plain.start / unit, plain.each / unit});
+    }
+    return scales;
+}
+
+Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::size_t> emphasised, RaceMeasure measure,
+                     const Spectra* spectra) {
+    Plot plot;
+    double longest = 0;
+    std::tie(plot.x, longest) = raceAxis(runs, axis, measure);
+    plot.y.title = "Relative residual";
+    plot.y.logarithmic = true;
+
+    const std::vector<MethodLook> looks = looksOf(runs);
+    const std::vector<RaceScale> scales = raceScales(runs, measure);
+    std::vector<Plot::Curve> setUps;
+    double farthest = 0;
+    for (std::size_t k = 0; k < runs.size(); ++k) {
+        const Run& run = *runs[k];
+        if (scales[k].each == 0)
+            continue;
+        const std::size_t firstCurve = plot.curves.size();
+        const MethodInfo& method = *Method::parse(run.method).info;
+        const bool twoCurves = method.traits.krylov && partsFromTruth(run);
+        const QString label = titleOf(run) + (!twoCurves ? "" : method.name == "qmrcgstab" ? " bound" : " recurrence");
+        plot.curves.push_back({thinned(run.history, plot.x.logarithmic), label, looks[k].colour, looks[k].dash,
+                               Plot::Style::line, k == emphasised ? 2.6 : 1.8});
+        if (method.traits.krylov || !run.request.settings.traceTrueResidual)
+            addTrueResiduals(plot, run, looks[k].colour);
+        if (!run.heldBackBy.empty())
+            addEstimatedError(plot, run, looks[k].colour, runs.size() > 1 ? " of " + titleOf(run) : "");
+        if (const auto prediction = spectra != nullptr ? predict(*spectra, run) : std::nullopt;
+            prediction && run.iterations > 0)
+            addPrediction(plot, run, *prediction, looks[k], (longest - scales[k].start) / scales[k].each,
+                          runs.size() > 1 ? " for " + titleOf(run) : "");
+        for (Plot::Curve& curve : std::span(plot.curves).subspan(firstCurve)) {
+            for (QPointF& point : curve.points) {
+                point.setX(scales[k].at(point.x()));
+                farthest = std::max(farthest, point.x());
+            }
+        }
+        if (scales[k].start > 0 && !run.history.empty())
+            setUps.push_back({.points = {{*plot.x.from, run.history.front()}, {scales[k].start, run.history.front()}},
+                              .colour = looks[k].colour,
+                              .width = 4,
+                              .faint = true});
+    }
+    // The longest goes underneath, so that each one's end shows.
+    std::ranges::sort(setUps, std::greater(), [](const Plot::Curve& curve) { return curve.points.back().x(); });
+    if (!setUps.empty() && (plot.x.logarithmic || setUps.front().points.back().x() > longest / 8))
+        setUps.front().label = "set-up";
+    plot.curves.insert(plot.curves.begin(), setUps.begin(), setUps.end());
+    if (plot.x.counts && farthest < 10)
+        plot.x.to = 10;
+    const double tolerance = (runs.empty() ? SolveSettings() : runs.front()->request.settings).tolerance;
+    plot.levels.push_back({tolerance, "tolerance"});
+    if (std::ranges::any_of(runs, [](const auto& run) { return !run->heldBackBy.empty(); })) {
+        plot.y.title = "Relative residual and error";
+        plot.levels.push_back({errorAim(tolerance), "aim for the error"});
+    }
+    limitRange(plot, runs, tolerance);
+    return plot;
+}
+
+} // namespace residua

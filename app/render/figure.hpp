@@ -1,0 +1,45 @@
+#pragma once
+
+// What a view is when it has no widget. Sizes are in the window's pixels: whatever the paper, themeFont(12) is the
+// type of labels, and a figure is from 360 × 280 (one column) to 750 × 400 (two, or a slide).
+
+#include "app/render/charts/chart.hpp"
+#include "app/render/scene/scene.hpp"
+#include "engine/study/view.hpp"
+
+#include <functional>
+#include <variant>
+
+namespace residua {
+
+/// Draws from (0, 0) to the size, on any thread. It may call paintPlot().
+using Painting = std::function<void(QPainter& painter, QSizeF size, const Theme& theme)>;
+
+/// A painting with scenes in it, which `paintScene` draws in their cells from the pane's viewpoint.
+using ScenePainter = std::function<void(const std::shared_ptr<Scene>& scene, QRectF cell)>;
+using Staging = std::function<void(QPainter& painter, QSizeF size, const Theme& theme, const ScenePainter& paintScene)>;
+
+struct Pane {
+    std::variant<std::shared_ptr<Scene>, Plot, Painting, Staging> content;
+    QString title = {};         ///< above it, if there is one
+    double weight = 1;          ///< its share of its row's width
+    std::string viewpoint = {}; ///< of a scene, from Scene::viewpoint(); without one, the whole is framed
+};
+
+/// The panes stand in as many rows as suit the paper's shape. All text is plain.
+struct Figure {
+    QString title, subtitle; ///< a figure for a paper goes without them
+    std::vector<Pane> panes;
+};
+
+/// A figure that moves. `frame` is called for each step in turn.
+struct Animation {
+    std::vector<std::int64_t> steps;
+    double framesPerSecond = 10;
+    std::function<Figure(std::int64_t step, Monitor& monitor)> frame;
+};
+
+/// Makes an application with no screen if there is none. Fonts need one, so call it before making a figure.
+void ensureApplication();
+
+} // namespace residua

@@ -1,0 +1,189 @@
+#include "app/render/figure_renderer.hpp"
+
+#include "engine/report/export_job.hpp"
+
+#include <QApplication>
+#include <QPainter>
+#include <QPainterStateGuard>
+
+#include <cstdio>
+#include <numeric>
+
+namespace residua {
+namespace {
+
+constexpr double margin = 8;
+
+void writeLine(QPainter& painter, const QRectF& room, const QString& text, const QFont& font, const Theme& theme) {
+    painter.setFont(font);
+    painter.setPen(theme.text);
+    painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
+                     QFontMetricsF(font).elidedText(text, Qt::ElideMiddle, room.width()));
+}
+
+/// Returns the height that it takes.
+double paintHeading(QPainter& painter, const Figure& figure, QSizeF size, const Theme& theme) {
+    constexpr double titleBottom = 28;
+    writeLine(painter, {margin, 6, size.width() - 2 * margin, 20}, figure.title, themeFont(15, QFont::Medium), theme);
+    if (figure.subtitle.isEmpty())
+        return titleBottom;
+    painter.setFont(themeFont(12));
+    painter.setPen(theme.muted);
+    const QFontMetricsF metrics(painter.font());
+    const QRectF room(margin, titleBottom, size.width() - 2 * margin, size.height() / 4);
+    const auto heightOf = [&](const QString& text) {
+        return metrics.boundingRect(room, Qt::TextWordWrap, text).height();
+    };
+    QString text = figure.subtitle;
+    while (heightOf(text) > room.height() && text.contains(' '))
+        text = text.section(' ', 0, -2) + "…";
+    painter.drawText(room, Qt::TextWordWrap | Qt::TextDontClip, text);
+    return titleBottom + std::ceil(heightOf(text)) + 2;
+}
+
+/// The number of panes in a row that leaves each the most room.
+std::size_t panesAcross(std::size_t panes, QSizeF room) {
+    constexpr double bestAspect = 1.3;
+    std::size_t best = 1;
+    double largest = 0;
+    for (std::size_t rows = 1; rows <= panes; ++rows) {
+        const std::size_t across = (panes + rows - 1) / rows;
+        if (const double height = std::min(room.width() / across / bestAspect, room.height() / rows);
+            height > largest) {
+            largest = height;
+            best = across;
+        }
+    }
+    return best;
+}
+
+} // namespace
+
+void ensureApplication() {
+    if (qApp != nullptr)
+        return;
+    static char name[] = "residua", option[] = "-platform", platform[] = "offscreen";
+    static char* arguments[] = {name, option, platform, nullptr};
+    static int count = 3;
+    qputenv("QT_QPA_PLATFORMTHEME", ""); // a desktop's theme would look for the display
+    qputenv("LC_ALL", "C.UTF-8");        // Qt takes the user's locale, or complains if it is not UTF-8
+    new QApplication(count, arguments);
+    QApplication::setFont(themeFont()); // as in the window, so that both write the same SVG
+}
+
+const Theme& paperTheme() {
+    static const Theme paper = [] {
+        Theme colours = lightTheme();
+        colours.canvas = colours.panel;
+        colours.muted = 0x434b55;
+        colours.faint = 0x8b949f;
+        colours.border = 0x8b949f;
+        colours.grid = 0xe2e5ea;
+        return colours;
+    }();
+    return paper;
+}
+
+Figure Sheet::drawable(Figure figure) {
+    const auto lost = std::erase_if(figure.panes, [&](const Pane& pane) {
+        const auto* scene = std::get_if<std::shared_ptr<Scene>>(&pane.content);
+        return (scene != nullptr ? !(*scene)->paintsFlat() : std::holds_alternative<Staging>(pane.content)) &&
+               !offscreen_.works();
+    });
+    if (lost == 0)
+        return figure;
+    const std::string cause = "OpenGL (EGL) is not available. Mesa's libEGL provides it.";
+    if (figure.panes.empty())
+        throw NothingToExport("this view cannot be drawn: " + cause);
+    figure.subtitle = "OpenGL is not available, so only the chart is drawn";
+    if (!std::exchange(warned_, true))
+        std::fprintf(stderr, "residua: the figure has only the chart: %s\n", cause.c_str());
+    return figure;
+}
+
+void Sheet::paint(QPainter& painter, const Figure& figure, const Paper& paper) {
+    QRectF room({}, paper.units());
+    const QPainterStateGuard restore(&painter);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
+    painter.fillRect(room, theme_.panel);
+    if (paper.titled)
+        room.setTop(paintHeading(painter, figure, room.size(), theme_));
+    paneRooms_.clear();
+
+    const std::span panes = figure.panes;
+    const std::size_t across = panesAcross(panes.size(), room.size()), rows = (panes.size() + across - 1) / across;
+    for (std::size_t index = 0; index < rows; ++index) {
+        const auto row = panes.subspan(index * across, std::min(across, panes.size() - index * across));
+        // A short last row keeps the others' widths, and stands in the middle.
+        const double absent = across - row.size();
+        const double share =
+            room.width() / std::accumulate(row.begin(), row.end(), absent,
+                                           [](double sum, const Pane& pane) { return sum + pane.weight; });
+        const double height = room.height() / rows;
+        for (double left = absent * share / 2; const Pane& pane : row) {
+            const QRectF cell(left, room.top() + index * height, pane.weight * share, height);
+            paneRooms_.push_back(paintPane(painter, pane, cell, paper.dpi / paper.unitsAnInch()));
+            left += pane.weight * share;
+        }
+    }
+}
+
+QRectF Sheet::paintPane(QPainter& painter, const Pane& pane, QRectF room, double pixelRatio) {
+    if (!pane.title.isEmpty()) {
+        writeLine(painter, {room.left() + margin, room.top() + 4, room.width() - 2 * margin, 18}, pane.title,
+                  themeFont(12, QFont::Medium), theme_);
+        room.setTop(room.top() + 22);
+    }
+    // On whole pixels, so that a scene's image is not resampled.
+    const QSize pixels = (room.size() * pixelRatio).toSize();
+    if (pixels.isEmpty())
+        return {};
+    const QSizeF size = QSizeF(pixels) / pixelRatio;
+    const QPainterStateGuard restore(&painter);
+    painter.translate(QPointF((room.topLeft() * pixelRatio).toPoint()) / pixelRatio);
+    painter.setFont(themeFont(12));
+    painter.setPen(theme_.text);
+    if (const auto* plot = std::get_if<Plot>(&pane.content))
+        paintPlot(painter, size, *plot, theme_);
+    else if (const auto* painting = std::get_if<Painting>(&pane.content))
+        (*painting)(painter, size, theme_);
+    else if (const auto* staging = std::get_if<Staging>(&pane.content))
+        (*staging)(painter, size, theme_, [&](const std::shared_ptr<Scene>& scene, QRectF cell) {
+            paintPane(painter, {.content = scene, .viewpoint = pane.viewpoint}, cell, pixelRatio);
+        });
+    else
+        paintScene(painter, *std::get<std::shared_ptr<Scene>>(pane.content), pane.viewpoint, size, pixelRatio);
+    return {room.topLeft(), size};
+}
+
+void Sheet::paintScene(QPainter& painter, Scene& scene, const std::string& viewpoint, QSizeF size, double pixelRatio) {
+    const QRectF whole({}, size);
+    scene.restyle(theme_, scene.paintsFlat() ? 1 : pixelRatio);
+    if (!scene.lookAs(viewpoint, size))
+        scene.frame(size);
+    scene.adaptToPaper(size);
+    painter.setClipRect(whole, Qt::IntersectClip);
+    if (scene.paintsFlat())
+        scene.paintFlat(painter, size);
+    else
+        painter.drawImage(whole, offscreen_.picture(scene.renderer(), (size * pixelRatio).toSize(), monitor_));
+    scene.paintOverlay(painter, size, theme_);
+}
+
+QImage Sheet::image(const Figure& figure, const Paper& paper) {
+    QImage picture(paper.pixels(), QImage::Format_RGB32);
+    if (picture.isNull())
+        throw std::bad_alloc();
+    picture.fill(theme_.panel);
+    {
+        QPainter painter(&picture);
+        painter.scale(paper.dpi / paper.unitsAnInch(), paper.dpi / paper.unitsAnInch());
+        paint(painter, figure, paper);
+    }
+    const int dotsAMetre = qRound(1000 * paper.dpi / millimetresAnInch);
+    picture.setDotsPerMeterX(dotsAMetre);
+    picture.setDotsPerMeterY(dotsAMetre);
+    return picture;
+}
+
+} // namespace residua

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/render/figure.hpp"
+#include "app/render/paper.hpp"
+#include "app/render/scene/offscreen.hpp"
+
+namespace residua {
+
+/// The light theme on white, with more ink than a screen needs.
+const Theme& paperTheme();
+
+/// Lays figures out and paints them, on any one thread. One sheet serves all the frames of a film or the figures of a
+/// report, and starts OpenGL once. Its functions throw Cancelled.
+class Sheet {
+public:
+    explicit Sheet(Monitor& monitor, const Theme& theme = paperTheme()) : monitor_(monitor), theme_(theme) {}
+
+    /// Takes out the scenes that cannot be drawn for want of OpenGL, and says so. Throws NothingToExport if no pane is
+    /// left. Paint only what this returns.
+    Figure drawable(Figure figure);
+    /// From (0, 0) to the paper's units().
+    void paint(QPainter& painter, const Figure& figure, const Paper& paper);
+    /// With its resolution recorded.
+    QImage image(const Figure& figure, const Paper& paper);
+    /// Where the last figure's panes were painted, below their titles, in its units.
+    const std::vector<QRectF>& paneRooms() const { return paneRooms_; }
+
+private:
+    /// Returns the room of its content.
+    QRectF paintPane(QPainter& painter, const Pane& pane, QRectF room, double pixelRatio);
+    void paintScene(QPainter& painter, Scene& scene, const std::string& viewpoint, QSizeF size, double pixelRatio);
+
+    Monitor& monitor_;
+    const Theme& theme_;
+    std::vector<QRectF> paneRooms_;
+    Offscreen offscreen_;
+    bool warned_ = false;
+};
+
+} // namespace residua

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/ui/theme.hpp"
+
+class QPainter;
+class QPainterPath;
+
+namespace residua {
+
+enum class ColourMap { viridis, inferno, blueWhiteRed };
+
+/// `shade` runs from 0 to 1.
+QColor colourAt(ColourMap map, double shade);
+
+/// From values to colours.
+struct ColourScale {
+    ColourMap map = ColourMap::viridis;
+    bool logarithmic = false;
+    double from = 0, to = 1; ///< exponents if it is logarithmic
+    bool hatched = false;    ///< below the middle, so that a print without colours shows the sign
+
+    /// From 0 to 1. A value that is not a number has blown up, and takes the top.
+    float shadeOf(double value) const;
+    /// The shades of a dozen round values at most, ascending.
+    std::vector<float> contourShades() const;
+};
+
+/// Hatching is black lines of this opacity that rise to the right, so far apart along a row and so wide, in pixels.
+constexpr double hatchOpacity = 0.6, hatchSpacing = 6, hatchWidth = 1;
+void paintHatching(QPainter& painter, const QPainterPath& area);
+
+/// Paints a titled colour bar at the right of a view, within colourBarWidth. Returns the bar itself.
+QRectF paintColourBar(QPainter& painter, QSizeF size, const ColourScale& scale, const QString& title,
+                      const Theme& theme);
+constexpr double colourBarWidth = 92;
+
+} // namespace residua

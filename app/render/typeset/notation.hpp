@@ -1,0 +1,36 @@
+#pragma once
+
+// The symbols of formulas, and the shapes that are built from other boxes. `size` is that of the type around them.
+
+#include "app/render/typeset/box.hpp"
+
+#include <optional>
+
+namespace residua::notation {
+
+/// A part of a formula. Its kind decides the space beside it.
+struct Atom {
+    enum class Kind { ordinary, function, large, binary, relation, opening, closing, punctuation, space };
+
+    Box box;
+    Kind kind = Kind::ordinary;
+    bool takesLimits = false; ///< above and below it, when it is displayed
+};
+
+/// Unset if there is no such command, such as "alpha".
+std::optional<QString> symbolNamed(const QString& command);
+Atom atomOf(const QString& symbol, Face letters, double size, bool displayed);
+/// The space between neighbours, as a share of the size.
+double spaceBetween(Atom::Kind left, Atom::Kind right);
+
+Box fraction(const Box& above, const Box& below, double size);
+Box root(const Box& content, double size);
+/// `mark` is "hat", "bar" or "tilde".
+Box accented(const Box& content, const QString& mark, double size);
+Box withScripts(Box base, const Box& above, const Box& below, double size);
+Box withLimits(const Box& base, const Box& above, const Box& below, double size);
+/// Between two of ( ) [ ] { } | ‖ that are as tall as it is; a full stop is none.
+Box fenced(const Box& content, QChar left, QChar right, double size);
+Box table(const std::vector<std::vector<Box>>& rows, bool centred, double size);
+
+} // namespace residua::notation

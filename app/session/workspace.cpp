@@ -1,0 +1,261 @@
+#include "app/session/workspace.hpp"
+
+#include "engine/study/portable_names.hpp"
+#include "engine/study/study_file.hpp"
+
+#include <QTimer>
+#include <QUndoStack>
+
+#include <algorithm>
+#include <utility>
+
+namespace residua {
+namespace {
+
+constexpr int tickMilliseconds = 30;
+
+/// A study as it is to come back: no run goes on by then.
+Study atRest(Study study) {
+    const auto isGoing = [](const auto& run) { return run->outcome.verdict == Verdict::running; };
+    if (std::ranges::all_of(study.runs, isGoing)) { // so that the race starts again
+        study.runs.clear();
+        study.view.selection = {};
+    }
+    for (auto& run : study.runs) {
+        if (isGoing(run)) {
+            Run stopped = *run;
+            stopped.outcome = {Verdict::cancelled, "The problem was changed while it ran."};
+            run = std::make_shared<const Run>(std::move(stopped));
+        }
+    }
+    if (study.decomposition && !study.decomposition->components)
+        study.decomposition = nullptr;
+    study.replayed = nullptr;
+    return study;
+}
+
+/// Results that came out of a file, which this machine may not be able to make again.
+bool hasSavedResults(const Study& study) {
+    return std::ranges::any_of(study.runs, [](const auto& run) { return run->madeOn != nullptr; }) ||
+           (study.decomposition &&
+            std::ranges::any_of(study.decomposition->runs, [](const auto& run) { return run.madeOn != nullptr; }));
+}
+
+/// A change that is being made when it is pushed. The one that acted last holds the study that it replaced; to spare
+/// the memory, the others hold theirs only for saved results.
+class SetupChange final : public QUndoCommand {
+public:
+    /// Gets a set-up, and its study, whose problem is null if it is not held.
+    using Apply = std::function<void(const ProblemSetup&, Study)>;
+
+    SetupChange(const QString& what, Workspace& workspace, ProblemSetup after, Apply apply)
+        : QUndoCommand(QString(what).replace('&', "&&")), workspace_(workspace),
+          before_(workspace.study().problem->setup), after_(std::move(after)), apply_(std::move(apply)) {}
+
+    void undo() override { apply_(before_, exchangeHeld(after_)); }
+    void redo() override {
+        Study held = exchangeHeld(before_);
+        if (std::exchange(pushed_, true))
+            apply_(after_, std::move(held));
+    }
+
+private:
+    Study exchangeHeld(const ProblemSetup& leaving) {
+        const QUndoStack& stack = workspace_.undoStack();
+        for (int k = 0; k < stack.count(); ++k)
+            if (const auto* other = dynamic_cast<const SetupChange*>(stack.command(k));
+                other != nullptr && other != this && !hasSavedResults(other->held_))
+                other->held_ = {};
+        // After quick steps, the problem that is left may not have been made yet.
+        const Study& open = workspace_.study();
+        return std::exchange(held_, open.problem->setup == leaving ? atRest(open) : Study());
+    }
+
+    Workspace& workspace_;
+    ProblemSetup before_, after_;
+    Apply apply_;
+    mutable Study held_; ///< the stack gives out its commands as constants
+    bool pushed_ = false;
+};
+
+/// The files that an edit names. One that changes nothing may have chosen a file again, which a dialog names in full.
+ProblemSetup filesNamed(const ProblemSetup& before, const ProblemSetup& after) {
+    ProblemSetup named;
+    for (const auto file : {&ProblemSetup::rhs, &ProblemSetup::start, &ProblemSetup::mesh, &ProblemSetup::nodeIndex})
+        if (before == after ? (after.*file).starts_with('/') : before.*file != after.*file)
+            named.*file = after.*file;
+    return named;
+}
+
+} // namespace
+
+struct Workspace::Load {
+    LoadRequest request;
+    OpenedStudy result = {}; ///< the loader's until it is idle
+    bool wasSaved = false;
+};
+
+Workspace::Workspace() : undoStack_(new QUndoStack(this)) {
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, &Workspace::poll);
+    timer->start(tickMilliseconds);
+}
+
+Workspace::~Workspace() = default;
+
+void Workspace::editResults(const std::function<void(Study&)>& edit) {
+    edit(study_);
+    emit resultsChanged();
+}
+
+void Workspace::setReplayed(std::shared_ptr<const Replayed> replayed) {
+    study_.replayed = std::move(replayed);
+    emit replayedChanged();
+}
+
+void Workspace::open(const std::string& source, const LoadOptions& options, ProblemSetup setup) {
+    showError({});
+    setup.layOutMatrix = true;
+    load_ = std::make_shared<Load>(LoadRequest{source, std::move(setup), {}, options});
+    loader_.start([load = load_, source, options](Monitor& monitor) {
+        load->wasSaved = isStudyFile(source);
+        if (load->wasSaved)
+            load->result = readStudy(source, {.layOutMatrix = true}, monitor);
+        else
+            load->result.study = withSetup(studyOf(source, {options}, monitor), load->request.setup, monitor);
+    });
+}
+
+void Workspace::openStudy(const std::string& path, const std::vector<std::string>& located) {
+    showError({});
+    load_ = std::make_shared<Load>(Load{.request = {path, {}}, .wasSaved = true});
+    loader_.start(
+        [load = load_, path, located](Monitor& monitor) { load->result = readStudy(path, {located, true}, monitor); });
+}
+
+void Workspace::retry(const LoadRequest& request) {
+    if (request.source)
+        open(*request.source, request.options, request.setup);
+    else
+        remake(request);
+}
+
+ProblemSetup Workspace::setup() const {
+    if (load_ && !load_->request.source)
+        return load_->request.setup;
+    return study_.problem ? study_.problem->setup : ProblemSetup{};
+}
+
+void Workspace::changeSetup(const ProblemSetup& changed, const QString& what) {
+    if (study_.problem && (changed != setup() || (!load_ && filesNamed(changed, changed) != ProblemSetup())))
+        remake({std::nullopt, changed, what});
+}
+
+void Workspace::remake(const LoadRequest& request) {
+    showError({});
+    load_ = std::make_shared<Load>(request);
+    loader_.start([load = load_, open = Study{.problem = study_.problem, .origin = study_.origin}](Monitor& monitor) {
+        Study study = open;
+        if (load->request.options.allowsOutsideFiles)
+            allowOutsideFiles(study);
+        const bool isEdit = !load->request.undoText.isEmpty();
+        const ProblemSetup& before = open.problem->setup;
+        const ProblemSetup after = isEdit ? withSavedNames(open, load->request.setup, monitor) : load->request.setup;
+        if ((isEdit && forgetChangedFiles(study, filesNamed(before, after), monitor)) || after != before || !isEdit)
+            load->result.study = withSetup(study, after, monitor);
+    });
+}
+
+void Workspace::select(const Selection& selection) {
+    if (std::exchange(study_.view.selection, selection) != selection)
+        emit selectionChanged();
+}
+
+void Workspace::setView(const std::string& name, const std::string& value) {
+    if (std::exchange(study_.view.settings[name], value) != value)
+        emit viewChanged(name);
+}
+
+void Workspace::setNotes(const std::string& notes) {
+    if (std::exchange(study_.notes, notes) != notes)
+        emit notesChanged();
+}
+
+void Workspace::showError(const QString& message) {
+    error_ = message;
+    emit errorChanged();
+}
+
+void Workspace::showFailure(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        showError("There is not enough memory for this. Close other programs, or try a smaller problem.");
+    } catch (const std::exception& error) {
+        showError(QString::fromUtf8(error.what()));
+    }
+}
+
+void Workspace::poll() {
+    if (const Worker::Status status = loader_.status(); load_ && status.state == Worker::State::idle)
+        finishLoad(*std::exchange(load_, nullptr), status.failure);
+    if (const auto failure = engine_.status().failure;
+        std::exchange(shownEngineFailure_, failure) != failure && failure)
+        showFailure(failure);
+    emit ticked();
+}
+
+void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) {
+    Study loaded = load.result.study;
+    const LoadRequest& request = load.request;
+    if (!loaded.problem) {
+        if (failure)
+            emit loadFailed(request, failure);
+        emit setupRejected();
+        return;
+    }
+    const auto goBack = [this](const ProblemSetup& setup, Study held) {
+        if (!held.problem) {
+            remake({std::nullopt, setup});
+            return;
+        }
+        showError({});
+        load_ = std::make_shared<Load>(
+            Load{.request = {std::nullopt, setup}, .result = {std::move(held)}, .wasSaved = true});
+        loader_.start([](Monitor&) {}); // in place of a problem that is still being made
+    };
+    if (request.source) {
+        undoStack_->clear();
+    } else {
+        if (!request.undoText.isEmpty())
+            undoStack_->push(new SetupChange(request.undoText, *this, loaded.problem->setup, goBack));
+        loaded.notes = study_.notes;
+        loaded.lesson = study_.lesson;
+        loaded.view.settings = study_.view.settings;
+        carryBenchmark(study_, loaded);
+    }
+    engine_.cancel();
+    study_ = {.problem = loaded.problem,
+              .notes = loaded.notes,
+              .view = {{}, loaded.view.settings},
+              .origin = loaded.origin,
+              .lesson = loaded.lesson};
+    carryBenchmark(loaded, study_);
+    if (request.source)
+        emit inputChanged();
+    emit problemChanged();
+    if (load.wasSaved)
+        study_ = loaded;
+    emit resultsChanged();
+    emit notesChanged();
+    if (!load.wasSaved)
+        return;
+    study_.view = loaded.view; // the views have just recorded their defaults
+    emit resultsRestored();
+    emit studyRestored();
+    emit selectionChanged();
+    if (!load.result.loss.empty())
+        showError(QString::fromStdString(load.result.loss));
+}
+
+} // namespace residua

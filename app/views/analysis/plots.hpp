@@ -1,0 +1,48 @@
+#pragma once
+
+// The charts that compare methods, for the window and for figures alike. They follow the study's view settings.
+
+#include "app/render/charts/convergence.hpp"
+#include "engine/analysis/spectra.hpp"
+#include "engine/analysis/speed_report.hpp"
+#include "engine/analysis/sweep.hpp"
+#include "engine/study/study.hpp"
+
+namespace residua {
+
+/// A view setting that holds one of a few names; the first is its default.
+struct ChoiceSetting {
+    std::string name;
+    std::vector<std::string> values;
+
+    int indexIn(const Study& study) const;
+};
+
+/// In the order of RaceMeasure and of IterationAxis.
+extern const ChoiceSetting measureSetting, axisSetting;
+/// Unless the user has said, predictions show while the spectrum does.
+bool showsTheory(const Study& study);
+
+Plot racePlot(const Study& study, RaceMeasure measure, std::optional<std::size_t> emphasised = {});
+
+struct TitledPlot {
+    QString title;
+    Plot plot;
+};
+
+/// Those of the matrix and of the study's runs, or all that there are if "spectrum.every" is on.
+std::vector<const Spectrum*> shownSpectra(const Study& study);
+/// How far each spectrum's eigenvalues spread, a row for each; then, for the selected run, where they lie in the
+/// complex plane or, if they have one sign, what they predict. Empty if there is nothing to show.
+std::vector<TitledPlot> spectrumPlots(const Study& study);
+
+/// The study has a sweep.
+TitledPlot sweepPlot(const Study& study);
+
+/// Each GPU's speed-up, or with no GPU the time of an iteration; then each device's share of its bandwidth.
+/// A method that is among the runs also gets its speed-up over a whole solve.
+std::vector<TitledPlot> speedPlots(std::span<const DeviceSpeed> devices, const Runs& runs = {});
+/// Such as "SOR natural".
+QString titleOf(const KernelTiming& timing);
+
+} // namespace residua

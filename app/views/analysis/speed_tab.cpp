@@ -1,0 +1,183 @@
+#include "app/ui/controls.hpp"
+#include "app/ui/wording.hpp"
+#include "app/views/analysis/tab_parts.hpp"
+#include "app/views/analysis/tabs.hpp"
+#include "engine/analysis/measure_speed.hpp"
+#include "engine/report/command_text.hpp"
+#include "kernels/solvers/methods.hpp"
+
+#include <QBoxLayout>
+#include <QDialog>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace residua {
+namespace {
+
+using Speeds = std::vector<DeviceSpeed>;
+
+void storeSpeeds(Study& study, Speeds SpeedReport::* list, const Speeds& speeds) {
+    SpeedReport report = study.speed ? *study.speed : SpeedReport();
+    report.*list = speeds;
+    study.speed = std::make_shared<const SpeedReport>(std::move(report));
+}
+
+QStringList remarksOn(const Speeds& devices) {
+    QStringList remarks;
+    bool pastCopy = false;
+    for (const DeviceSpeed& device : devices) {
+        for (const KernelTiming& timing : device.timings) {
+            if (!timing.failure.empty())
+                remarks << QString("%1 on the %2: %3")
+                               .arg(titleOf(timing), device.device.isGpu() ? "GPU" : "CPU", typeset(timing.failure));
+            pastCopy = pastCopy || timing.bytesPerSecond() > device.copyBytesPerSecond;
+        }
+    }
+    if (!devices.empty())
+        remarks.prepend("CPU: " + toQt(devices.front().name) + "." +
+                        (devices.size() == 1 ? " There is no GPU to compare it with." : "") +
+                        (pastCopy ? " Above 100%, the caches serve part of the traffic." : ""));
+    return remarks;
+}
+
+class SpeedTab final : public AnalysisTab {
+public:
+    explicit SpeedTab(Workspace& workspace)
+        : AnalysisTab(workspace, "Speed"),
+          task_(workspace, [](Study& study, const auto& speeds) { storeSpeeds(study, &SpeedReport::race, *speeds); }) {
+        QPushButton* benchmark = makeButton("Benchmark…", "Measure this machine on a large built-in problem");
+        bindToggle(workspace, every_, "speed.every");
+        addControls({every_, nullptr, benchmark, measure_});
+        connect(measure_, &QPushButton::clicked, this, &SpeedTab::measure);
+        connect(benchmark, &QPushButton::clicked, this, [this, &workspace] { showBenchmark(workspace, this); });
+        task_.startedOrEnded = [this] { touch(); };
+    }
+
+private:
+    /// What the runs that iterated did, each once.
+    std::vector<RunRequest> requests() const {
+        std::vector<RunRequest> all;
+        for (const auto& run : study().runs) {
+            if (run->history.empty() || Method::parse(run->method).info->make.inDouble == nullptr)
+                continue;
+            const RunRequest choice = choiceOf(*study().problem, *run);
+            for (const RunRequest& request : every_->isChecked() ? withEachKernel(choice) : std::vector{choice})
+                if (std::ranges::none_of(all, [&](const RunRequest& other) {
+                        return other.method == request.method && other.settings.kernels == request.settings.kernels;
+                    }))
+                    all.push_back(request);
+        }
+        return all;
+    }
+
+    void measure() {
+        task_.start([problem = study().problem, asked = requests()](const auto& publish, Monitor& monitor) {
+            measureSpeed(*problem, asked, publish, monitor);
+        });
+    }
+
+    void showStudy() override {
+        const Speeds speeds = study().speed ? study().speed->race : Speeds();
+        const bool ready = study().problem && !requests().empty();
+        board().showPlots(speedPlots(speeds, study().runs),
+                          task_.isRunning() ? "Measuring…"
+                          : ready
+                              ? "Measure times the raced methods on the CPU and on each GPU, with nothing watching, "
+                                "and sets them against the speed of a plain copy."
+                              : "Race some iterative methods first.");
+        showTable({}, remarksOn(speeds));
+        measure_->setEnabled(ready && !task_.isRunning());
+    }
+
+    EngineTask<Speeds> task_;
+    QToolButton* every_ = makeToggle("Every kernel", "Time each of the kernels that a method offers");
+    QPushButton* measure_ = makeButton("Measure", "Time the raced methods on each device");
+};
+
+class BenchmarkDialog final : public QDialog {
+public:
+    BenchmarkDialog(Workspace& workspace, QWidget* parent)
+        : QDialog(parent), workspace_(workspace), task_(workspace, [this](Study& study, const auto& speeds) {
+              speeds_ = *speeds;
+              storeSpeeds(study, &SpeedReport::benchmark, speeds_);
+              showSpeeds();
+          }) {
+        setWindowTitle("Benchmark");
+        setAttribute(Qt::WA_DeleteOnClose);
+        describe(progress_, "Benchmark done", "How far the benchmark has come");
+        progress_->setTextVisible(false);
+        progress_->setFixedWidth(120);
+        QPushButton* close = makeButton("Close", "Close this dialog, and stop measuring");
+        QFrame* footer = makeFrame("footer");
+        auto* row = new QHBoxLayout(footer);
+        row->setContentsMargins(14, 8, 10, 8);
+        row->addWidget(remarks_, 1);
+        for (QWidget* control : std::initializer_list<QWidget*>{progress_, again_, close})
+            row->addWidget(control);
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins({});
+        column->setSpacing(0);
+        column->addWidget(board_, 1);
+        column->addWidget(footer);
+        resize(QSize(1200, 580).boundedTo(parent->window()->size() * 0.95));
+
+        connect(close, &QPushButton::clicked, this, &QDialog::close);
+        connect(again_, &QPushButton::clicked, this, [this] { task_.isRunning() ? stop() : measure(); });
+        connect(this, &QDialog::finished, this, &BenchmarkDialog::stop);
+        connect(&workspace, &Workspace::ticked, this,
+                [this] { progress_->setValue(qRound(100 * std::max(0.0, workspace_.engine().status().fraction))); });
+        task_.startedOrEnded = [this] { showSpeeds(); };
+        kept().empty() ? measure() : showSpeeds();
+    }
+
+private:
+    /// The study's, which may be another machine's.
+    Speeds kept() const { return workspace_.study().speed ? workspace_.study().speed->benchmark : Speeds(); }
+
+    void measure() {
+        speeds_.clear();
+        task_.start([problem = problem_](const auto& publish, Monitor& monitor) {
+            benchmarkMachine(problem, publish, monitor);
+        });
+    }
+
+    void stop() {
+        if (task_.isRunning())
+            workspace_.engine().cancel();
+    }
+
+    void showSpeeds() {
+        const bool running = task_.isRunning();
+        const Speeds shown = speeds_.empty() && !running ? kept() : speeds_;
+        board_->showPlots(speedPlots(shown), running ? "Measuring a plain copy, then the methods on " + toQt(problem_) +
+                                                           ". Leave the machine alone for about half a minute."
+                                             : workspace_.error().isEmpty() ? "Nothing was measured."
+                                                                            : workspace_.error());
+        remarks_->setText(shown.empty() ? "" : "On " + toQt(shown.front().problem) + ". " + remarksOn(shown).join(' '));
+        progress_->setVisible(running);
+        again_->setText(running ? "Stop" : "Measure again");
+    }
+
+    Workspace& workspace_;
+    EngineTask<Speeds> task_;
+    std::string problem_ = benchmarkProblem();
+    Speeds speeds_;
+    PlotBoard* board_ = new PlotBoard("Benchmark chart", Qt::Horizontal);
+    QLabel* remarks_ = makeLabel({}, "muted");
+    QProgressBar* progress_ = new QProgressBar;
+    QPushButton* again_ = makeButton("Stop or measure again", "Stop and keep what was measured, or start afresh");
+};
+
+} // namespace
+
+Page* makeSpeedTab(Workspace& workspace) {
+    return new SpeedTab(workspace);
+}
+
+void showBenchmark(Workspace& workspace, QWidget* parent) {
+    (new BenchmarkDialog(workspace, parent))->open();
+}
+
+} // namespace residua

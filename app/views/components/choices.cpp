@@ -1,0 +1,136 @@
+#include "app/views/components/choices.hpp"
+
+#include "engine/study/view.hpp"
+
+#include <QStringList>
+
+#include <algorithm>
+
+namespace residua {
+namespace {
+
+constexpr std::array<const char*, 3> viewNames{"drawing", "matrix", "mesh"};
+
+ComponentChoices defaultsFor(const Study& study) {
+    const Decomposition& split = *study.decomposition;
+    const bool drawable = isDrawable(split.graph->adjacency);
+    ComponentChoices choices;
+    const bool drawn = split.components->count() == 0 || (study.problem->input->graph && drawable);
+    choices.view = drawn ? ComponentView::drawing : ComponentView::matrix;
+    if (isDrawable(split.components->condensation))
+        choices.folded.assign(split.components->count(), !drawable);
+    return choices;
+}
+
+DrawingRequest shaped(DrawingRequest request, const ComponentChoices& choices) {
+    request.useCoordinates = choices.usesCoordinates;
+    request.aspect = choices.aspect;
+    return request;
+}
+
+} // namespace
+
+ComponentChoices componentChoicesOf(const Study& study) {
+    const Decomposition& split = *study.decomposition;
+    const auto text = [&](const std::string& name) {
+        return QString::fromStdString(viewSetting(study, "components." + name));
+    };
+    const auto numberBelow = [](const QString& word, std::int64_t end) {
+        bool read = false;
+        const std::int64_t number = word.toLongLong(&read);
+        return read && number >= 0 && number < end ? std::optional(number) : std::nullopt;
+    };
+    const auto vertex = [&](const QString& word) { return numberBelow(word, split.graph->adjacency.vertices()); };
+
+    ComponentChoices choices = defaultsFor(study);
+    const bool hasMesh = study.problem->mesh || study.problem->input->grid;
+    for (const ComponentView view : {ComponentView::drawing, ComponentView::matrix, ComponentView::mesh})
+        if (text("view") == viewNames[static_cast<int>(view)] && (view != ComponentView::mesh || hasMesh))
+            choices.view = view;
+    choices.chartsRounds = text("chart") == "rounds";
+    std::vector<bool> folded = choices.folded;
+    for (const QString& word : text("refolded").split(' '))
+        if (const auto component = numberBelow(word, std::ssize(folded)))
+            folded[*component].flip();
+    if (folded != choices.folded && isDrawable(split.graph->adjacency, *split.components, folded))
+        choices.folded = folded;
+    choices.opened = vertex(text("opened"));
+    choices.usesCoordinates = text("coordinates") != "no";
+    if (const double aspect = text("aspect").toDouble(); aspect >= 0.1 && aspect <= 10)
+        choices.aspect = aspect;
+    if (const auto from = vertex(text("asked").section(' ', 0, 0)), to = vertex(text("asked").section(' ', 1));
+        from && to)
+        choices.asked = {*from, *to};
+    if (!text("played").isEmpty())
+        choices.played = text("played").toStdString();
+    if (const ComponentRun* run = playedRunOf(split, choices))
+        choices.step = numberBelow(text("step"), std::ssize(run->recording->steps) + 1);
+    return choices;
+}
+
+std::vector<std::pair<std::string, std::string>> settingsOf(const ComponentChoices& choices, const Study& study) {
+    const ComponentChoices usual = defaultsFor(study);
+    std::string refolded;
+    for (std::size_t c = 0; c < choices.folded.size(); ++c)
+        if (choices.folded[c] != usual.folded[c])
+            refolded += (refolded.empty() ? "" : " ") + std::to_string(c);
+    return {{"components.view", choices.view != usual.view ? viewNames[static_cast<int>(choices.view)] : ""},
+            {"components.chart", choices.chartsRounds ? "rounds" : ""},
+            {"components.refolded", refolded},
+            {"components.opened", choices.opened ? std::to_string(*choices.opened) : ""},
+            {"components.coordinates", choices.usesCoordinates ? "" : "no"},
+            {"components.aspect", choices.aspect != usual.aspect ? QString::number(choices.aspect).toStdString() : ""},
+            {"components.asked",
+             choices.asked ? std::to_string(choices.asked->first) + " " + std::to_string(choices.asked->second) : ""},
+            {"components.played", choices.played != usual.played ? choices.played : ""},
+            {"components.step", choices.step ? std::to_string(*choices.step) : ""}};
+}
+
+std::string cameraSetting(ComponentView view) {
+    return std::string("components.camera.") + viewNames[static_cast<int>(view)];
+}
+
+std::optional<Index> vertexAtNode(const Study& study, Index node, std::optional<Index> preferred) {
+    if (!study.problem->mesh)
+        return node < study.decomposition->graph->adjacency.vertices() ? std::optional(node) : std::nullopt;
+    const NodeMap& map = study.problem->nodeMap;
+    std::optional<Index> found;
+    for (const Index unknown : std::span(map.unknownOf).subspan(node * map.components, map.components))
+        if (unknown != NodeMap::noUnknown && (!found || unknown == preferred))
+            found = unknown;
+    return found;
+}
+
+Index vertexToOpen(const Components& components, std::optional<Index> selected) {
+    return selected.value_or(components.members(components.partStart[static_cast<int>(BowTiePart::core)])[0]);
+}
+
+DrawingRequest drawingRequestFor(const Decomposition& split, const ComponentChoices& choices) {
+    return shaped(choices.opened ? oneComponent(split.graph->adjacency, *split.components, *choices.opened)
+                                 : wholeGraph(*split.components, choices.folded),
+                  choices);
+}
+
+std::optional<DrawingRequest> requestForPaths(const RoundTrip& trip, const Drawing* drawing,
+                                              const ComponentChoices& choices) {
+    DrawingRequest paths;
+    paths.vertices = trip.there;
+    paths.vertices.insert(paths.vertices.end(), trip.back.begin(), trip.back.end());
+    const auto isShown = [&](Index v) {
+        return drawing != nullptr && drawing->nodeOf[v] != Drawing::none &&
+               drawing->nodes[drawing->nodeOf[v]].vertex == v;
+    };
+    if (std::ranges::all_of(paths.vertices, isShown) || std::ssize(paths.vertices) > Drawing::mostNodes)
+        return std::nullopt;
+    return shaped(std::move(paths), choices);
+}
+
+const ComponentRun* playedRunOf(const Decomposition& split, const ComponentChoices& choices) {
+    const ComponentRun* chosen = nullptr;
+    for (const ComponentRun& run : split.runs)
+        if (!run.recording->steps.empty() && (chosen == nullptr || run.algorithm == choices.played))
+            chosen = &run;
+    return chosen;
+}
+
+} // namespace residua

@@ -1,0 +1,236 @@
+#include "app/views/components/panels.hpp"
+
+#include "app/ui/controls.hpp"
+#include "app/ui/wording.hpp"
+#include "engine/study/view.hpp"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QTableView>
+
+#include <numeric>
+
+namespace residua {
+namespace {
+
+enum Column { numberColumn, sizeColumn, endColumn, memberColumn, columnTotal };
+
+Index keyOf(const Components& components, Index c, int column) {
+    if (column == endColumn)
+        return int{components.isSource(c)} + 2 * int{components.isSink(c)};
+    return column == sizeColumn ? components.sizeOf(c) : column == memberColumn ? components.members(c)[0] : c;
+}
+
+struct Ranking {
+    std::vector<Index> componentAt, rowOf;
+};
+
+/// By a counting sort, which keeps equal keys in the order of their numbers.
+Ranking rank(const Components& components, int column, Qt::SortOrder order) {
+    const Index count = components.count();
+    Index largest = 0;
+    for (Index c = 0; c < count; ++c)
+        largest = std::max(largest, keyOf(components, c, column));
+    const auto rankOf = [&](Index c) {
+        return order == Qt::AscendingOrder ? keyOf(components, c, column) : largest - keyOf(components, c, column);
+    };
+    std::vector<Index> next(std::size_t{2} + largest);
+    for (Index c = 0; c < count; ++c)
+        ++next[rankOf(c) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    Ranking ranking{std::vector<Index>(count), std::vector<Index>(count)};
+    for (Index c = 0; c < count; ++c) {
+        ranking.rowOf[c] = next[rankOf(c)]++;
+        ranking.componentAt[ranking.rowOf[c]] = c;
+    }
+    return ranking;
+}
+
+/// Reads the components in place, so that millions of rows cost two numbers each.
+class ComponentModel final : public QAbstractTableModel {
+public:
+    ComponentModel(const Exploration& exploration, QObject* parent)
+        : QAbstractTableModel(parent), exploration_(exploration) {
+        connect(&exploration.workspace(), &Workspace::ticked, this, [this] {
+            if (auto ranking = ranker_.take(exploration_.workspace()))
+                show(std::move(ranking));
+        });
+    }
+
+    Index componentAt(const QModelIndex& index) const { return ranking_->componentAt[index.row()]; }
+    /// Invalid until the rows are there.
+    QModelIndex indexOf(Index component) const {
+        return ranking_ ? index(ranking_->rowOf[component], 0) : QModelIndex();
+    }
+    int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() || !ranking_ ? 0 : static_cast<int>(ranking_->rowOf.size());
+    }
+    int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : columnTotal; }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        constexpr std::array titles{"No.", "Size", "Role", "First vertex"};
+        constexpr std::array tips{"Every edge between components leads to a higher number", "Vertices in the component",
+                                  "Nothing leads into a source, and nothing out of a sink",
+                                  "Sorts in the file's order"};
+        if (orientation == Qt::Vertical || section < 0 || section >= columnTotal)
+            return {};
+        if (role == Qt::TextAlignmentRole)
+            return alignmentOf(section);
+        if (role == Qt::DisplayRole)
+            return titles.at(section) + QString(section != sortedBy_ ? "" : order_ == Qt::AscendingOrder ? " ↑" : " ↓");
+        return role == Qt::ToolTipRole ? tips.at(section) : QVariant();
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        if (!index.isValid())
+            return {};
+        const Index c = componentAt(index);
+        if (role == Qt::TextAlignmentRole)
+            return alignmentOf(index.column());
+        if (role == Qt::DecorationRole && index.column() == numberColumn)
+            return swatch(components().colours[c]);
+        if (role != Qt::DisplayRole)
+            return {};
+        const Index key = keyOf(components(), c, index.column());
+        if (index.column() == endColumn)
+            return std::array{"", "source", "sink", components().count() > 1 ? "isolated" : ""}.at(key);
+        return index.column() == memberColumn ? toQt(shown_->graph->nameOf(key)) : countText(key);
+    }
+
+    /// Also takes up the exploration's present components. Many are sorted in the background.
+    void sort(int column, Qt::SortOrder order) override {
+        constexpr Index mostAtOnce = 50'000;
+        sortedBy_ = column;
+        order_ = order;
+        ranker_.cancel();
+        const auto& split = exploration_.decomposition();
+        if (!split || !shown_ || split->components != shown_->components)
+            show(nullptr);
+        shown_ = split;
+        if (split && components().count() <= mostAtOnce)
+            show(std::make_shared<const Ranking>(rank(components(), column, order)));
+        else if (split)
+            ranker_.start([split, column, order](Monitor&) { return rank(*split->components, column, order); });
+    }
+
+private:
+    const Components& components() const { return *shown_->components; }
+
+    void show(std::shared_ptr<const Ranking> ranking) {
+        beginResetModel();
+        ranking_ = std::move(ranking);
+        endResetModel();
+    }
+
+    static QVariant alignmentOf(int column) {
+        return (Qt::AlignVCenter | (column == sizeColumn ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    }
+
+    static QPixmap swatch(QRgb colour) {
+        QPixmap dot(20, 20);
+        dot.fill(Qt::transparent);
+        dot.setDevicePixelRatio(2);
+        QPainter painter(&dot);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor(colour));
+        painter.drawEllipse(0, 0, 10, 10);
+        painter.end();
+        return dot;
+    }
+
+    const Exploration& exploration_;
+    std::shared_ptr<const Decomposition> shown_;
+    std::shared_ptr<const Ranking> ranking_;
+    Background<Ranking> ranker_;
+    int sortedBy_ = sizeColumn;
+    Qt::SortOrder order_ = Qt::DescendingOrder;
+};
+
+class ComponentTable final : public QTableView {
+public:
+    explicit ComponentTable(Exploration& exploration)
+        : exploration_(exploration), model_(new ComponentModel(exploration, this)) {
+        describe(this, "Component table",
+                 "Click a row to select a component; double-click or press Enter to draw it on its own");
+        setModel(model_);
+        setShowGrid(false);
+        setWordWrap(false);
+        setTabKeyNavigation(false);
+        setSelectionBehavior(SelectRows);
+        setSelectionMode(SingleSelection);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        verticalHeader()->hide();
+        verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+        verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+        horizontalHeader()->setStretchLastSection(true);
+        horizontalHeader()->setHighlightSections(false);
+        horizontalHeader()->setSortIndicator(sizeColumn, Qt::DescendingOrder);
+        setSortingEnabled(true);
+        horizontalHeader()->setSortIndicatorShown(false); // it would cover a title that is set to the right
+
+        connect(&exploration, &Exploration::componentsChanged, this, &ComponentTable::refill);
+        connect(&exploration, &Exploration::emphasisChanged, this, &ComponentTable::followSelection);
+        connect(model_, &QAbstractItemModel::modelReset, this, &ComponentTable::followSelection);
+        connect(horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int column) {
+            const bool ascends = horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
+            exploration_.record(orderSetting, std::to_string(column) + (ascends ? " up" : " down"));
+        });
+        connect(this, &QTableView::activated, this, [this](const QModelIndex& index) {
+            exploration_.openComponentOf(isSelected(index) ? *exploration_.vertex() : firstVertexAt(index));
+        });
+    }
+
+private:
+    static constexpr const char* orderSetting = "components.order";
+
+    Index firstVertexAt(const QModelIndex& index) const {
+        return exploration_.components().members(model_->componentAt(index))[0];
+    }
+    bool isSelected(const QModelIndex& index) const {
+        const std::optional<Index> vertex = exploration_.vertex();
+        return index.isValid() && vertex && exploration_.components().of[*vertex] == model_->componentAt(index);
+    }
+
+    void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override {
+        QTableView::selectionChanged(selected, deselected);
+        if (!selected.isEmpty() && !isSelected(selected.first().topLeft()))
+            exploration_.select(firstVertexAt(selected.first().topLeft()));
+    }
+
+    void followSelection() {
+        const std::optional<Index> vertex = exploration_.vertex();
+        if (!vertex)
+            clearSelection();
+        else if (!isSelected(currentIndex()) || !selectionModel()->hasSelection())
+            setCurrentIndex(model_->indexOf(exploration_.components().of[*vertex]));
+    }
+
+    void refill() {
+        const QStringList order = toQt(viewSetting(exploration_.workspace().study(), orderSetting)).split(' ');
+        if (const int column = order.front().toInt(); order.size() == 2 && column >= 0 && column < columnTotal) {
+            const QSignalBlocker quiet(horizontalHeader());
+            horizontalHeader()->setSortIndicator(column,
+                                                 order.back() == "up" ? Qt::AscendingOrder : Qt::DescendingOrder);
+        }
+        model_->sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
+        if (!exploration_.decomposition() || exploration_.components().count() == 0)
+            return;
+        const Components& components = exploration_.components();
+        const auto widthOf = [&](const QString& text) { return fontMetrics().horizontalAdvance(text) + 18; };
+        setColumnWidth(numberColumn, widthOf(countText(std::max(100, components.count()))) + 16);
+        setColumnWidth(sizeColumn, widthOf(countText(std::max(100'000, components.histogram.back().size))));
+        setColumnWidth(endColumn, widthOf("isolated"));
+    }
+
+    Exploration& exploration_;
+    ComponentModel* model_;
+};
+
+} // namespace
+
+QWidget* makeComponentTable(Exploration& exploration) {
+    return new ComponentTable(exploration);
+}
+
+} // namespace residua

@@ -1,0 +1,263 @@
+#include "app/views/components/exploration.hpp"
+
+#include "app/views/components/summary.hpp"
+#include "engine/study/fields.hpp"
+#include "engine/study/view.hpp"
+
+namespace residua {
+namespace {
+
+void change(Workspace& workspace, const std::string& name, const std::string& value) {
+    if (viewSetting(workspace.study(), name) != value)
+        workspace.setView(name, value);
+}
+
+} // namespace
+
+Exploration::Exploration(Workspace& workspace) : workspace_(workspace) {
+    connect(&workspace, &Workspace::resultsChanged, this, &Exploration::takeResults);
+    connect(&workspace, &Workspace::studyRestored, this, &Exploration::startAfresh);
+    connect(&workspace, &Workspace::selectionChanged, this, [this] {
+        takeResults(); // another view may select in a new study before this has heard of it
+        updateEmphasis();
+    });
+    connect(&workspace, &Workspace::ticked, this, &Exploration::poll);
+}
+
+void Exploration::takeResults() {
+    auto fresh = workspace_.study().decomposition;
+    if (fresh && !fresh->components)
+        fresh = nullptr;
+    if (fresh == decomposition_)
+        return;
+    // Every run finds the same components, so the same graph keeps its drawing.
+    const bool sameGraph = fresh && decomposition_ && fresh->graph == decomposition_->graph;
+    decomposition_ = std::move(fresh);
+    if (!sameGraph) {
+        startAfresh();
+        return;
+    }
+    choices_.step.reset();
+    record();
+    emit runsChanged();
+    updateEmphasis();
+}
+
+void Exploration::startAfresh() {
+    layout_.cancel();
+    forgetAnswer();
+    drawing_ = nullptr;
+    emphasis_ = {};
+    choices_ = decomposition_ ? componentChoicesOf(workspace_.study()) : ComponentChoices();
+    emit drawingChanged();
+    emit componentsChanged();
+    emit runsChanged();
+    if (decomposition_ && choices_.view == ComponentView::drawing) {
+        layOutAsChosen();
+        if (choices_.asked)
+            startQuestion();
+    }
+    updateEmphasis();
+}
+
+void Exploration::record() {
+    if (decomposition_)
+        for (const auto& [name, value] : settingsOf(choices_, workspace_.study()))
+            change(workspace_, name, value);
+}
+
+void Exploration::record(const std::string& name, const std::string& value) {
+    change(workspace_, name, value);
+    record(); // a camera means nothing without the layout that it looks at
+}
+
+void Exploration::poll() {
+    if (auto drawing = layout_.take(workspace_)) {
+        drawing_ = std::move(drawing);
+        emit drawingChanged();
+    }
+    if (const auto answer = isLayingOut() ? nullptr : question_.take(workspace_))
+        showAnswer(*answer);
+}
+
+void Exploration::show(ComponentView view) {
+    choices_.view = view;
+    if (view == ComponentView::drawing && !drawing_ && !isLayingOut())
+        layOutAsChosen();
+    record();
+    emit viewChanged();
+}
+
+void Exploration::chartRounds(bool rounds) {
+    choices_.chartsRounds = rounds;
+    record();
+}
+
+std::optional<Index> Exploration::vertex() const {
+    const std::optional<Index> node = workspace_.selection().node;
+    return decomposition_ && node ? vertexAt(*node) : std::nullopt;
+}
+
+std::optional<Index> Exploration::vertexAt(Index node) const {
+    return vertexAtNode(workspace_.study(), node, emphasis_.vertex);
+}
+
+void Exploration::select(std::optional<Index> vertex) {
+    Selection selection = workspace_.selection();
+    selection.node = emphasis_.vertex = vertex;
+    if (const Problem& problem = *workspace_.study().problem; vertex && problem.mesh)
+        selection.node = nodeOfRow(problem, *vertex);
+    forgetAnswer();
+    record();
+    if (selection == workspace_.selection())
+        updateEmphasis();
+    else
+        workspace_.select(selection); // which signals updateEmphasis()
+}
+
+void Exploration::startLayout(const std::function<DrawingRequest(const Decomposition&)>& request) {
+    layout_.start([=, split = decomposition_](Monitor& monitor) {
+        return layOut(*split->graph, *split->components, request(*split), monitor);
+    });
+}
+
+void Exploration::layOutAsChosen() {
+    drawsAnswer_ = false;
+    if (!choices_.opened && !hasWhole() && components().count() > 0)
+        choices_.opened = vertexToOpen(components(), vertex());
+    // A camera that was kept belongs to the layout that was kept.
+    if (viewSetting(workspace_.study(), cameraSetting(ComponentView::drawing)).empty())
+        choices_.aspect = aspect_;
+    startLayout([choices = choices_](const Decomposition& split) { return drawingRequestFor(split, choices); });
+}
+
+void Exploration::redraw() {
+    record(cameraSetting(ComponentView::drawing), "");
+    layOutAsChosen();
+    show(ComponentView::drawing);
+}
+
+void Exploration::draw() {
+    choices_.opened.reset();
+    redraw();
+}
+
+void Exploration::openComponentOf(Index vertex) {
+    choices_.opened = vertex;
+    choices_.step.reset();
+    select(vertex);
+    redraw();
+}
+
+bool Exploration::allAreFolded() const {
+    bool any = false;
+    for (Index c = 0; c < std::ssize(choices_.folded); ++c)
+        if (components().sizeOf(c) > 1) {
+            if (!choices_.folded[c])
+                return false;
+            any = true;
+        }
+    return any;
+}
+
+void Exploration::fold(Index component, bool folded) {
+    if (!hasWhole())
+        return;
+    choices_.folded[component] = folded;
+    choices_.opened.reset();
+    if (!folded && !isDrawable(graph().adjacency, components(), choices_.folded)) {
+        choices_.folded[component] = true;
+        choices_.opened = components().members(component)[0];
+    }
+    redraw();
+}
+
+void Exploration::foldAll(bool folded) {
+    choices_.folded.assign(choices_.folded.size(), folded || !isDrawable(graph().adjacency));
+    draw();
+}
+
+void Exploration::useCoordinates(bool used) {
+    choices_.usesCoordinates = used;
+    redraw();
+}
+
+void Exploration::askWhy(Index other) {
+    choices_.asked = {vertex().value_or(other), other};
+    startQuestion();
+}
+
+void Exploration::startQuestion() {
+    question_.start([split = decomposition_, ends = *choices_.asked](Monitor& monitor) {
+        return shortestRoundTrip(split->graph->adjacency, *split->components, ends.first, ends.second, monitor);
+    });
+    answer_.reset();
+}
+
+/// If the drawing lacks some of the paths, they are drawn on their own.
+void Exploration::showAnswer(const RoundTrip& answer) {
+    answer_ = answer;
+    choices_.step.reset();
+    if (const auto paths = requestForPaths(answer, drawing_.get(), choices_)) {
+        choices_.opened = choices_.asked->first;
+        drawsAnswer_ = true;
+        record(cameraSetting(ComponentView::drawing), "");
+        startLayout([paths](const Decomposition&) { return *paths; });
+    }
+    show(drawing_ || isLayingOut() ? ComponentView::drawing : choices_.view);
+    updateEmphasis();
+}
+
+const ComponentRun* Exploration::playedRun() const {
+    return decomposition_ ? playedRunOf(*decomposition_, choices_) : nullptr;
+}
+
+std::size_t Exploration::steps() const {
+    return playedRun() != nullptr ? playedRun()->recording->steps.size() : 0;
+}
+
+void Exploration::play(const std::string& algorithm) {
+    choices_.played = algorithm;
+    goToStep(0);
+}
+
+void Exploration::goToStep(std::optional<std::int64_t> step) {
+    choices_.step = step;
+    forgetAnswer();
+    if (step && (choices_.opened || std::ranges::count(choices_.folded, true) > 0 || (!drawing_ && !isLayingOut())))
+        foldAll(false);
+    else
+        show(step ? ComponentView::drawing : choices_.view);
+    updateEmphasis();
+}
+
+void Exploration::forgetAnswer() {
+    choices_.asked.reset();
+    answer_.reset();
+    question_.cancel();
+}
+
+void Exploration::updateEmphasis() {
+    emphasis_ = {vertex(), answer_.value_or(RoundTrip{}), {}};
+    if (choices_.step && playedRun() != nullptr)
+        emphasis_.moment =
+            momentAfter(*playedRun()->recording, std::min<std::size_t>(*choices_.step, steps()), graph());
+    emit emphasisChanged();
+}
+
+QString Exploration::caption(bool besideDrawing) const {
+    if (!decomposition_)
+        return workspace_.engine().status().state == Worker::State::idle ? "Press Run to find the components."
+               : splitStarted ? "Finding the components…"
+                              : "The components follow when the solve has ended. Press Run to find them now.";
+    if (emphasis_.moment)
+        return sentenceOf(*emphasis_.moment, *playedRun(), *choices_.step);
+    if (answer_)
+        return answerText(graph(), choices_.asked->first, choices_.asked->second, *answer_);
+    if (!besideDrawing || drawsAnswer_ || !choices_.opened || !drawing_ ||
+        drawing_->nodeOf[*choices_.opened] == Drawing::none)
+        return summaryOf(components());
+    return openedText(*decomposition_, *drawing_, *choices_.opened);
+}
+
+} // namespace residua

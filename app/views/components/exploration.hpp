@@ -1,0 +1,102 @@
+#pragma once
+
+#include "app/session/background.hpp"
+#include "app/views/components/choices.hpp"
+#include "app/views/components/drawing_scene.hpp"
+
+namespace residua {
+
+/// What the user is looking at in a decomposition: the part that is drawn, what is folded, the question asked and the
+/// step of playback. The views and panels of the components page show it and change it.
+class Exploration : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Exploration(Workspace& workspace);
+
+    Workspace& workspace() const { return workspace_; }
+    /// Null until there are components. graph() and components() need it.
+    const std::shared_ptr<const Decomposition>& decomposition() const { return decomposition_; }
+    const Graph& graph() const { return *decomposition_->graph; }
+    const Components& components() const { return *decomposition_->components; }
+
+    const ComponentChoices& choices() const { return choices_; }
+    void show(ComponentView view);
+    void chartRounds(bool rounds);
+    /// Keeps a choice that only one widget knows of in the study's view settings. A default is the empty text.
+    void record(const std::string& name, const std::string& value);
+
+    /// The workspace's selection, as a vertex.
+    std::optional<Index> vertex() const;
+    /// The vertex at a node of the mesh or the grid; none where the value is fixed.
+    std::optional<Index> vertexAt(Index node) const;
+    void select(std::optional<Index> vertex);
+
+    /// Null until the first layout has ended.
+    const std::shared_ptr<const Drawing>& drawing() const { return drawing_; }
+    bool isLayingOut() const { return layout_.isPending(); }
+    bool drawsWhole() const { return !choices_.opened; }
+    /// Whether the whole graph can be drawn, at least with its components folded.
+    bool hasWhole() const { return !choices_.folded.empty(); }
+    /// The whole graph if it can be drawn, or else the selected or the largest component.
+    void draw();
+    void openComponentOf(Index vertex);
+    bool isFolded(Index component) const { return drawsWhole() && hasWhole() && choices_.folded[component]; }
+    bool allAreFolded() const;
+    /// A component that is too large to unfold in place is opened on its own.
+    void fold(Index component, bool folded);
+    void foldAll(bool folded);
+    void useCoordinates(bool used);
+    void setAspect(double aspect) { aspect_ = aspect; }
+
+    /// Why the selected vertex and this one are, or are not, together.
+    void askWhy(Index other);
+
+    /// The run that is played back, and its number of steps; null and 0 if there is none.
+    const ComponentRun* playedRun() const;
+    std::size_t steps() const;
+    std::optional<std::int64_t> step() const { return choices_.step; }
+    void play(const std::string& algorithm);
+    /// Unset is the end.
+    void goToStep(std::optional<std::int64_t> step);
+
+    const Emphasis& emphasis() const { return emphasis_; }
+    /// A sentence on the step, the question or the drawing, or else the summary.
+    QString caption(bool besideDrawing) const;
+    /// Whether the engine has been asked to split the present problem.
+    bool splitStarted = false;
+
+signals:
+    /// There are other components or none, or a saved study has brought its choices.
+    void componentsChanged();
+    void runsChanged();
+    void viewChanged();
+    void drawingChanged();
+    void emphasisChanged();
+
+private:
+    void takeResults();
+    void startAfresh();
+    void record();
+    void poll();
+    void startLayout(const std::function<DrawingRequest(const Decomposition&)>& request);
+    void layOutAsChosen();
+    void redraw();
+    void startQuestion();
+    void showAnswer(const RoundTrip& answer);
+    void forgetAnswer();
+    void updateEmphasis();
+
+    Workspace& workspace_;
+    std::shared_ptr<const Decomposition> decomposition_;
+    std::shared_ptr<const Drawing> drawing_;
+    ComponentChoices choices_;
+    bool drawsAnswer_ = false;
+    double aspect_ = ComponentChoices::usualAspect; ///< of the view
+    std::optional<RoundTrip> answer_;
+    Emphasis emphasis_;
+    Background<Drawing> layout_;
+    Background<RoundTrip> question_;
+};
+
+} // namespace residua

@@ -1,0 +1,198 @@
+#include "app/views/components/matrix_scene.hpp"
+
+#include "app/ui/wording.hpp"
+#include "app/views/components/bow_tie.hpp"
+
+#include <QPainter>
+#include <QPainterPath>
+
+#include <utility>
+
+namespace residua {
+namespace {
+
+bool showsEntries(const DensityImage& image) {
+    return image.side == image.window.span;
+}
+
+ColourScale scaleOf(const DensityImage& image) {
+    return {ColourMap::viridis, true, 0, std::max(1.0, std::ceil(std::log10(std::ranges::max(image.counts) + 0.0)))};
+}
+
+} // namespace
+
+void MatrixScene::setDecomposition(std::shared_ptr<const Decomposition> decomposition) {
+    const bool empty = !decomposition || decomposition->graph->adjacency.vertices() == 0;
+    decomposition_ = empty ? nullptr : std::move(decomposition);
+    whole_ = detail_ = nullptr;
+    selected_.reset();
+    blocks_.clear();
+    if (decomposition_)
+        drawBlocks();
+    restyle(theme_, pixelRatio_);
+}
+
+void MatrixScene::setImage(std::shared_ptr<const DensityImage> image) {
+    if (image->window.span == vertices()) {
+        whole_ = std::exchange(image, nullptr);
+        drawImage(whole_.get(), wholePicture_);
+    }
+    detail_ = std::move(image);
+    drawImage(detail_.get(), detailPicture_);
+}
+
+void MatrixScene::restyle(const Theme& theme, double pixelRatio) {
+    Scene::restyle(theme, pixelRatio);
+    theme_ = theme;
+    pixelRatio_ = pixelRatio;
+    drawImage(whole_.get(), wholePicture_);
+    drawImage(detail_.get(), detailPicture_);
+    blocks_.show(2 * pixelRatio);
+}
+
+/// Single entries take their component's colour, and cells that hold many the colour of their number.
+void MatrixScene::drawImage(const DensityImage* image, Shapes& shapes) const {
+    shapes.clear();
+    if (image != nullptr) {
+        const MatrixWindow window = image->window;
+        const ColourScale scale = scaleOf(*image);
+        const auto componentsFrom = [&](Index first) {
+            std::vector<Index> along(image->side);
+            for (std::int64_t cell = 0; cell < image->side; ++cell)
+                along[cell] =
+                    components().of[components().order[first + (2 * cell + 1) * window.span / (2 * image->side)]];
+            return along;
+        };
+        const std::vector<Index> ofRows = componentsFrom(window.firstRow),
+                                 ofColumns = componentsFrom(window.firstColumn);
+        std::array<QRgb, 256> shades{};
+        for (int k = 0; QRgb& shade : shades)
+            shade = colourAt(scale.map, k++ / 255.0).rgb();
+        QImage picture(image->side, image->side, QImage::Format_RGB32);
+        for (int row = 0; row < image->side; ++row) {
+            const Index c = ofRows[row];
+            const QColor own(components().colours[c]);
+            const QRgb wash = blend(theme_.panel, own, 0.13).rgb(), ground = theme_.panel.rgb();
+            for (int column = 0; column < image->side; ++column) {
+                const Index count = image->counts[row * image->side + column];
+                const bool inBlock = c == ofColumns[column] && components().sizeOf(c) > 1;
+                picture.setPixel(column, row,
+                                 count == 0             ? (inBlock ? wash : ground)
+                                 : showsEntries(*image) ? (inBlock ? own : theme_.muted).rgb()
+                                                        : shades[qRound(255 * scale.shadeOf(count))]);
+            }
+        }
+        shapes.setPicture(picture, spotOf(window.firstRow, window.firstColumn),
+                          spotOf(window.firstRow + window.span, window.firstColumn + window.span));
+    }
+    shapes.show();
+}
+
+void MatrixScene::drawBlocks() {
+    constexpr Index mostFrames = 100'000;
+    blocks_.include(spotOf(0, 0));
+    blocks_.include(spotOf(vertices(), vertices()));
+    const Components& all = components();
+    const Index unframed = std::max(1, vertices() / mostFrames);
+    for (Index c = 0, count = all.count(); c < count; ++c)
+        if (all.sizeOf(c) > unframed) {
+            const double first = all.start[c], end = all.start[c + 1];
+            blocks_.addLine(std::array{spotOf(first, first), spotOf(first, end), spotOf(end, end), spotOf(end, first),
+                                       spotOf(first, first)},
+                            QColor(all.colours[c]));
+        }
+}
+
+MatrixLens MatrixScene::lensFor(QSizeF size) const {
+    const Lens lens(*this, size);
+    return {{vertices(), vertices()},
+            {lens.pixelOf(spotOf(0, 0)), lens.pixelOf(spotOf(vertices(), vertices()))},
+            QRectF({}, size).marginsRemoved(margins())};
+}
+
+MatrixWindow MatrixScene::visibleWindow(QSizeF size) const {
+    const MatrixLens lens = lensFor(size);
+    const QRectF room = QRectF({}, size).marginsRemoved(margins());
+    const double n = vertices(),
+                 span = std::clamp(std::ceil(std::max(room.width(), room.height()) / lens.scale()) + 1, 1.0, n);
+    const QPointF corner = lens.positionAt(room.topLeft());
+    return {static_cast<Index>(std::clamp(corner.y(), 0.0, n - span)),
+            static_cast<Index>(std::clamp(corner.x(), 0.0, n - span)), static_cast<Index>(span)};
+}
+
+std::optional<Index> MatrixScene::vertexAt(QPointF pixel, QSizeF size) const {
+    if (!decomposition_)
+        return std::nullopt;
+    const QPointF at = lensFor(size).positionAt(pixel);
+    if (at.x() < 0 || at.x() > vertices() || at.y() < 0 || at.y() >= vertices())
+        return std::nullopt;
+    return components().order[static_cast<Index>(at.y())];
+}
+
+void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const {
+    if (!decomposition_)
+        return;
+    const MatrixLens lens = lensFor(size);
+    const QRectF frame = lens.frame();
+    QPainterPath outside;
+    outside.addRect(QRectF({}, size));
+    outside.addRect(frame.adjusted(-1, -1, 1, 1));
+    painter.fillPath(outside, theme.canvas);
+    lens.paintDiagonal(painter, theme);
+    lens.paintGuides(painter, selected_ ? std::optional(components().position[*selected_]) : std::nullopt, theme);
+    paintParts(painter, lens, theme);
+
+    const DensityImage* image = detail_ ? detail_.get() : whole_.get();
+    if (image == nullptr) {
+        painter.setPen(theme.muted);
+        painter.drawText(frame, Qt::AlignCenter, "Counting the edges…");
+        return;
+    }
+    if (!showsEntries(*image))
+        paintColourBar(painter, size, scaleOf(*image), "edges", theme);
+    const QString side = countText(divideUp(image->window.span, image->side));
+    painter.setFont(themeFont(12));
+    painter.setPen(theme.muted);
+    const QString first = "An edge leads from its row to its column.";
+    const QString second =
+        showsEntries(*image) ? "Frames are components." : "A cell is " + side + " × " + side + " vertices.";
+    const auto widthOf = [&](const QString& text) { return painter.fontMetrics().horizontalAdvance(text) + 4; };
+    const bool fits = widthOf(first + " " + second) < size.width() - frame.left();
+    const double left = std::max(2.0, std::min(frame.left(), size.width() - widthOf(first)));
+    painter.drawText(QRectF(left, frame.bottom() + (fits ? 8 : 4), size.width(), 30), Qt::TextDontClip,
+                     first + (fits ? " " : "\n") + second);
+}
+
+/// Along the top, and mirrored down the left side.
+void MatrixScene::paintParts(QPainter& painter, const MatrixLens& lens, const Theme& theme) const {
+    const QRectF& frame = lens.frame();
+    painter.setFont(themeFont(12));
+    for (int index = 0; index < bowTieParts; ++index) {
+        const auto part = static_cast<BowTiePart>(index);
+        const double first = components().start[components().partStart[index]],
+                     end = first + components().verticesIn(part);
+        const QRectF block(lens.pixelOf(first, first), lens.pixelOf(end, end));
+        for (const bool top : {true, false}) {
+            const double from = top ? std::max(block.left(), frame.left()) : -std::min(block.bottom(), frame.bottom());
+            const double to = top ? std::min(block.right(), frame.right()) : -std::max(block.top(), frame.top());
+            if (to - from < 2)
+                continue;
+            painter.save();
+            painter.rotate(top ? 0 : -90);
+            const double edge = top ? frame.top() : frame.left();
+            painter.fillRect(QRectF(from + 0.5, edge - 9, to - from - 1, 5), partColour(part, components(), theme));
+            const auto fits = [&](const QString& text) {
+                return painter.fontMetrics().horizontalAdvance(text) < to - from - 4;
+            };
+            const QString name = partName(part), full = name + "  " + countText(components().verticesIn(part));
+            painter.setPen(theme.text);
+            painter.drawText(QRectF(from, edge - 29, to - from, 18), Qt::AlignCenter,
+                             top && fits(full) ? full
+                             : fits(name)      ? name
+                                               : "");
+            painter.restore();
+        }
+    }
+}
+
+} // namespace residua

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/render/scene/colour_scale.hpp"
+#include "app/render/scene/view_transform.hpp"
+#include "app/views/matrix/matrix_transform.hpp"
+#include "engine/components/decomposition.hpp"
+#include "engine/components/queries.hpp"
+
+namespace residua {
+
+/// The adjacency matrix in block-triangular order, with the components framed along its diagonal and the parts of the
+/// bow tie along its sides.
+class MatrixScene final : public Scene {
+public:
+    /// Cells a side of a density image: about two pixels each, so that a single edge shows.
+    static constexpr int cells = 256;
+
+    /// Shows the empty matrix; null shows nothing.
+    void setDecomposition(std::shared_ptr<const Decomposition> decomposition);
+    /// The image of the whole matrix, or a finer one of a part, which is laid over it.
+    void setImage(std::shared_ptr<const DensityImage> image);
+    void setSelected(std::optional<Index> vertex) { selected_ = vertex; }
+
+    MatrixWindow visibleWindow(QSizeF size) const;
+    /// The vertex whose row is at a pixel.
+    std::optional<Index> vertexAt(QPointF pixel, QSizeF size) const;
+
+    void restyle(const Theme& theme, double pixelRatio) override;
+    void paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const override;
+    QMarginsF margins() const override { return {44, 40, colourBarWidth + 4, 34}; }
+
+private:
+    const Components& components() const { return *decomposition_->components; }
+    Index vertices() const { return decomposition_->graph->adjacency.vertices(); }
+    Spot spotOf(double row, double column) const { return Spot(column, -row) / static_cast<double>(vertices()); }
+    MatrixLens lensFor(QSizeF size) const;
+    void drawImage(const DensityImage* image, Shapes& shapes) const;
+    void drawBlocks();
+    void paintParts(QPainter& painter, const MatrixLens& lens, const Theme& theme) const;
+
+    std::shared_ptr<const Decomposition> decomposition_;
+    std::shared_ptr<const DensityImage> whole_, detail_;
+    std::optional<Index> selected_;
+    Theme theme_ = lightTheme();
+    double pixelRatio_ = 1;
+    Shapes wholePicture_{renderer(), 0}, detailPicture_{renderer(), 1}, blocks_{renderer(), 2};
+};
+
+} // namespace residua

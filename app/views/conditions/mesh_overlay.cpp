@@ -1,0 +1,39 @@
+#include "app/views/conditions/mesh_overlay.hpp"
+
+namespace residua {
+
+MeshOverlay::MeshOverlay(Workspace& workspace, FieldView& field, QObject* parent)
+    : QObject(parent), workspace_(workspace), field_(field) {
+    connect(&workspace, &Workspace::problemChanged, this, &MeshOverlay::takeProblem);
+    connect(&workspace, &Workspace::ticked, this, &MeshOverlay::poll);
+}
+
+void MeshOverlay::findPlace(const Point& point) {
+    finder_.start([point, mesh = workspace_.study().problem->mesh](Monitor& monitor) {
+        return fem::Places(*mesh, monitor).placeAt(point);
+    });
+}
+
+void MeshOverlay::takeProblem() {
+    drawer_.cancel();
+    finder_.cancel();
+    drawing_ = std::make_shared<const Drawing>();
+    field_.setConditions(nullptr);
+    if (workspace_.study().problem->input->mesh)
+        drawer_.start([problem = workspace_.study().problem](Monitor& monitor) {
+            const fem::Places places(*problem->mesh, monitor);
+            return Drawing{fem::defaultsOf(places, problem->setup), marksOf(places, problem->setup, monitor)};
+        });
+}
+
+void MeshOverlay::poll() {
+    if (auto drawing = drawer_.take(workspace_)) {
+        drawing_ = std::move(drawing);
+        field_.setConditions({drawing_, &drawing_->marks});
+        emit defaultsChanged();
+    }
+    if (const auto place = finder_.take(workspace_))
+        emit placeFound(*place);
+}
+
+} // namespace residua

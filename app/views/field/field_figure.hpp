@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/render/figure.hpp"
+
+namespace residua {
+
+/// Draws studies' fields as their view settings say, and works out what they lack for it. From one call to the next it
+/// keeps the body, the reference solution and the replay, so an animation should hold one and move forward.
+class FieldFigures {
+public:
+    FieldFigures();
+    /// Throws Cancelled, or InputError if the error is wanted and there is no reference solution.
+    Figure operator()(const Study& study, Monitor& monitor) const;
+
+private:
+    struct Kept;
+    std::shared_ptr<Kept> kept_;
+};
+
+Figure fieldFigure(const Study& study, Monitor& monitor);
+
+/// Whether a node is selected, of which there is a history.
+bool hasProbe(const Study& study);
+Figure probeFigure(const Study& study, Monitor& monitor);
+
+} // namespace residua

@@ -1,0 +1,49 @@
+#pragma once
+
+// The shape on which a problem's fields are drawn.
+
+#include "app/views/field/surface.hpp"
+#include "engine/model/problem.hpp"
+
+namespace residua {
+
+/// What does not change while a problem is open.
+struct Body {
+    std::shared_ptr<const Problem> problem;
+    std::optional<GridShape> grid; ///< if there is no mesh
+    Index detail = fullDetail;
+    Surface skin;
+    std::shared_ptr<const Surface> creases;
+    Bounds box;
+    std::optional<int> flatAcross; ///< the axis along which it has no extent
+    bool solid = false;
+    Cut bestCut; ///< of a solid: the middle plane with the largest section
+
+    Point positionOf(Index node) const { return grid ? positionIn(*grid, node) : problem->mesh->points[node]; }
+    double diameter() const;
+    /// Whether it is a mesh with more cells than its `detail`, if that is not full, can show.
+    bool isTooFine() const { return !grid && detail < fullDetail && skin.size() > 2 * detail * detail; }
+};
+std::shared_ptr<const Body> makeBody(std::shared_ptr<const Problem> problem, Index detail = fullDetail);
+
+struct Cutting {
+    std::optional<Cut> cut; ///< only of a solid
+    bool slices = false;    ///< keeps only the cut's face
+    bool showsHeldValues = false;
+    bool simplifies = false;
+    std::optional<Index> focus; ///< the node around which it is neither sampled nor simplified
+
+    bool operator==(const Cutting&) const = default;
+};
+
+/// A body as a cut leaves it. Any of the surfaces may be null.
+struct CutBody {
+    std::shared_ptr<const Body> body;
+    Cutting cutting;
+    std::shared_ptr<const Surface> skin, section;
+    std::shared_ptr<const Surface> held;    ///< the part of a solid's skin on which the field is zero by definition
+    std::shared_ptr<const Surface> removed; ///< the skin that was cut away
+};
+CutBody cutBody(const std::shared_ptr<const Body>& body, const Cutting& cutting);
+
+} // namespace residua

@@ -1,0 +1,219 @@
+#include "app/views/field/field_picture.hpp"
+
+#include "app/render/charts/convergence.hpp"
+#include "app/ui/wording.hpp"
+#include "app/views/field/surface_actor.hpp"
+#include "app/views/field/warp.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace residua {
+namespace {
+
+/// A held node has no residual. Its points take the shade around them, in place of a ragged rim of zeros.
+void blendHeldPoints(const Surface& surface, const NodalValues& values, std::vector<float>& shades) {
+    const auto isHeld = [&](Index point) {
+        return values.isHeld(surface.corners[point].from) && values.isHeld(surface.corners[point].to);
+    };
+    std::vector<float> sums(shades.size()), counts(shades.size());
+    for (Index piece = 0; piece < surface.size(); ++piece) {
+        for (const Index held : surface[piece] | std::views::filter(isHeld)) {
+            for (const Index free : surface[piece] | std::views::filter(std::not_fn(isHeld))) {
+                sums[held] += shades[free];
+                ++counts[held];
+            }
+        }
+    }
+    for (std::size_t point = 0; point < shades.size(); ++point)
+        if (counts[point] > 0)
+            shades[point] = sums[point] / counts[point];
+}
+
+Cutting cuttingFor(const Body& body, const FieldLook& look) {
+    Cutting cutting;
+    if (body.solid && look.cuts) {
+        cutting.cut = look.plane.value_or(body.bestCut);
+        // A solid has no room for a relief, but a slice of it has.
+        cutting.slices = look.slices || (look.warp > 0 && !isVectorField(*body.problem, look.demand.field));
+    }
+    cutting.showsHeldValues = body.solid && !body.grid && look.demand.field == Field::solution;
+    cutting.simplifies = body.isTooFine() && (!look.edges || body.skin.isLines());
+    if (body.grid || cutting.simplifies)
+        cutting.focus = look.node || look.place.empty() ? look.node : look.place.front();
+    return cutting;
+}
+
+QString whyNoValues(const Run& run, const Frame* frame, Field field) {
+    const bool running = run.outcome.verdict == Verdict::running;
+    if (frame == nullptr && field != Field::mode)
+        return running ? "Starting" : "It has no field to show";
+    switch (field) {
+    case Field::error:
+        return "There is no reference solution yet";
+    case Field::update:
+        return frame->iteration == 0 ? "Nothing has been updated yet" : "The iteration before it is not stored";
+    case Field::settled:
+        return running ? "Known once the run has ended" : "Its iterations are not stored";
+    case Field::variance:
+        return "Only GaBP estimates the variance";
+    case Field::mode:
+        return "The Spectrum tab estimates the slowest mode";
+    default:
+        return {};
+    }
+}
+
+/// What the caption leaves unsaid about where the values come from.
+QString noteOn(const Study& study, const Demand& demand, std::size_t index, const Frame& frame) {
+    const Run& run = *study.runs[index];
+    if (demand.field == Field::variance)
+        return "Its estimate of the diagonal of A⁻¹";
+    if (demand.field == Field::mode)
+        return run.history.empty() ? "Of the matrix itself, since the run has not begun" : "";
+    if (demand.field == Field::settled)
+        return "Within " + numberText(100 * settledShare) + "% of the end" + (run.settled ? "" : ", by stored frames");
+    if (const auto before = demand.field == Field::update ? frameBefore(study, index, frame) : nullptr;
+        before && before->iteration + 1 < frame.iteration)
+        return "The change since iteration " + countText(before->iteration);
+    if (demand.iteration && frame.iteration != std::min(*demand.iteration, lastIteration(run)))
+        return "The nearest frame at hand";
+    const Problem& problem = *study.problem;
+    if (!problem.input->grid && !problem.input->mesh && problem.setup.mesh.empty())
+        return problem.mesh ? "On the graph of the matrix" : "The unknowns, row by row";
+    return {};
+}
+
+void addNote(FieldPicture& picture, const QString& note) {
+    picture.note += picture.note.isEmpty() ? note : " · " + note;
+}
+
+void addColours(FieldPicture& picture, const NodalValues& values, const FieldLook& look) {
+    const Field field = look.demand.field;
+    const bool zeroIsAValue = !picture.scale->logarithmic && field != Field::settled && field != Field::variance;
+    const auto shade = [&](const std::shared_ptr<const Surface>& surface) {
+        if (!surface)
+            return std::vector<float>();
+        std::vector<float> shades = shadesOf(*surface, *picture.scale, std::cref(values));
+        if (!picture.shape.body->grid && !zeroIsAValue)
+            blendHeldPoints(*surface, values, shades);
+        return shades;
+    };
+    picture.skinShades = shade(picture.shape.skin);
+    picture.sectionShades = shade(picture.shape.section);
+}
+
+void addContours(FieldPicture& picture) {
+    const CutBody& drawn = picture.warped ? *picture.warped : picture.shape;
+    const std::vector<float> levels = picture.scale->contourShades();
+    if (drawn.skin)
+        picture.skinContours = std::make_shared<const Surface>(contoursOf(*drawn.skin, picture.skinShades, levels));
+    if (drawn.section)
+        picture.sectionContours =
+            std::make_shared<const Surface>(contoursOf(*drawn.section, picture.sectionShades, levels));
+}
+
+void addMarks(FieldPicture& picture, const FieldLook& look, const std::function<Point(Index)>& positionOf) {
+    picture.place = {{}, toQt(look.placeName).replace('-', ' ')};
+    for (const Index node : look.place)
+        picture.place.points.push_back(positionOf(node));
+    if (look.node)
+        picture.selected = {{positionOf(*look.node)}, nodeName(*picture.shape.body->problem, *look.node)};
+}
+
+void addWarp(FieldPicture& picture, const NodalValues& values, const Warp& warp, const FieldLook& look) {
+    CutBody& warped = picture.warped.emplace(picture.shape);
+    warped.skin = warp(warped.skin, values, picture.skinShades);
+    warped.section = warp(warped.section, values, picture.sectionShades);
+    warped.held = warp(warped.held, values, {});
+    warped.removed = warp(warped.removed, values, {});
+    addMarks(picture, look, [&](Index node) { return warp.positionOf(node, values); });
+    if (!picture.hasRelief)
+        addNote(picture, "Warp × " + numberText(warp.exaggeration(), 2));
+}
+
+/// Of the vectors that are warped furthest. A solution keeps the run's, so that it is seen to grow.
+double largestOf(const ColourScale& scale, std::span<const NodalValues> shown) {
+    double largest = scale.logarithmic ? 0 : scale.to;
+    if (scale.logarithmic)
+        for (const NodalValues& values : shown)
+            largest = std::max(largest, values.range().second);
+    return largest;
+}
+
+void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalValues> shown, const Study& study,
+               const FieldLook& look) {
+    const ColourScale scale = scaleFor(study, look, shown);
+    const CutBody& shape = pictures.front()->shape;
+    const bool vectors = isVectorField(*study.problem, look.demand.field);
+    std::optional<Warp> warp;
+    if (look.warp > 0 && (vectors || !shape.body->solid || shape.cutting.cut))
+        warp.emplace(shape, scale, vectors, vectors ? largestOf(scale, shown) : 1, look.warp);
+    for (std::size_t k = 0; k < pictures.size(); ++k) {
+        FieldPicture& picture = *pictures[k];
+        picture.scale = scale;
+        picture.title = legendTitle(*study.problem, look.demand.field, scale.logarithmic);
+        addColours(picture, shown[k], look);
+        if (warp) {
+            picture.room = warp->box();
+            addWarp(picture, shown[k], *warp, look);
+        }
+        if (look.contours)
+            addContours(picture);
+    }
+}
+
+} // namespace
+
+std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const Body>& body, const Study& study,
+                                            const CutBody& earlier) {
+    const FieldLook look(study);
+    const Demand& demand = look.demand;
+    const Cutting cutting = cuttingFor(*body, look);
+    FieldPicture bare;
+    bare.shape = earlier.body == body && earlier.cutting == cutting ? earlier : cutBody(body, cutting);
+    bare.room = body->box;
+    bare.hasRelief = look.warp > 0 && !isVectorField(*study.problem, demand.field);
+    bare.edges = look.edges;
+    addMarks(bare, look, [&](Index node) { return body->positionOf(node); });
+    std::vector<FieldPicture> pictures(std::max<std::size_t>(1, demand.runs.size()), bare);
+
+    const std::vector<MethodLook> looks = looksOf(study.runs);
+    std::vector<std::vector<double>> values(demand.runs.size());
+    std::vector<NodalValues> shown;
+    std::vector<FieldPicture*> coloured;
+    for (std::size_t k = 0; k < demand.runs.size(); ++k) {
+        FieldPicture& picture = pictures[k];
+        const Run& run = *study.runs[picture.run = demand.runs[k]];
+        const auto frame = frameAt(study, picture.run, demand.iteration);
+        picture.caption = titleOf(run);
+        if (pictures.size() > 1)
+            picture.series = looks[picture.run].colour;
+        if (frame && demand.field <= Field::update)
+            picture.caption += " · iteration " + countText(frame->iteration);
+        const Frame blank, &source = frame ? *frame : blank;
+        if (frame || demand.field == Field::mode) // which a refused run has too
+            values[k] = fieldValues(study, picture.run, source, demand.field);
+        if (values[k].empty()) {
+            picture.note = whyNoValues(run, frame.get(), demand.field);
+            continue;
+        }
+        picture.note = noteOn(study, demand, picture.run, source);
+        if (cutting.simplifies)
+            addNote(picture, "Simplified, for want of a graphics card");
+        shown.emplace_back(*study.problem, values[k], demand.field);
+        coloured.push_back(&picture);
+    }
+    if (!coloured.empty())
+        addValues(coloured, shown, study, look);
+    for (FieldPicture& picture : pictures)
+        picture.room = coloured.empty() ? picture.room : coloured.front()->room;
+    return pictures;
+}
+
+QString nodeName(const Problem& problem, Index node) {
+    const bool isOnMesh = problem.input->mesh || !problem.setup.mesh.empty();
+    return isOnMesh ? "node " + QString::number(problem.mesh->nodeIds[node]) : "row " + QString::number(node + 1);
+}
+
+} // namespace residua

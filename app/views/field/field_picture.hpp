@@ -1,0 +1,44 @@
+#pragma once
+
+// The work of drawing a field that grows with the problem. It is plain data, so it is done off the window's thread.
+
+#include "app/render/scene/colour_scale.hpp"
+#include "app/views/field/field_geometry.hpp"
+#include "app/views/field/field_look.hpp"
+
+namespace residua {
+
+/// Nodes that are marked over the picture, even where the body hides them.
+struct MarkedNodes {
+    std::vector<Point> points;
+    QString label;
+};
+
+/// One run's field at one iteration.
+struct FieldPicture {
+    CutBody shape;                 ///< before the warp
+    std::optional<CutBody> warped; ///< what is drawn in its place
+    std::optional<Bounds> room;    ///< for the body however it is cut or warped, so that the camera stays still
+    bool hasRelief = false;        ///< the warp has raised the field out of its surface
+
+    std::optional<ColourScale> scale; ///< unset if there are no values yet
+    std::vector<float> skinShades, sectionShades;
+    std::shared_ptr<const Surface> skinContours, sectionContours;
+    bool edges = false;
+    MarkedNodes place, selected;
+
+    std::size_t run = 0;
+    std::optional<int> series; ///< beside others, the run's colour for Theme::series()
+    QString title;             ///< of the colour bar
+    QString caption, note;
+};
+
+/// One for each run that the study's FieldLook shows, all on one scale; with no run, the bare body.
+/// `earlier` saves cutting the body again, if it fits.
+std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const Body>& body, const Study& study,
+                                            const CutBody& earlier = {});
+
+/// Such as "node 1,204" or "row 7", in the file's own numbering.
+QString nodeName(const Problem& problem, Index node);
+
+} // namespace residua

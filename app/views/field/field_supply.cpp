@@ -1,0 +1,138 @@
+#include "app/views/field/field_supply.hpp"
+
+#include "app/ui/wording.hpp"
+#include "app/views/field/field_look.hpp"
+
+#include <utility>
+
+namespace residua {
+namespace {
+
+constexpr int unnoticedMilliseconds = 300;
+
+/// Whether a replay on its way to one demand would have to pass there for the next.
+bool leadsOn(const Demand& asked, const Demand& next) {
+    constexpr auto end = std::numeric_limits<std::int64_t>::max();
+    return asked.runs == next.runs && asked.iteration.value_or(end) <= next.iteration.value_or(end);
+}
+
+} // namespace
+
+FieldSupply::FieldSupply(Workspace& workspace) : workspace_(workspace) {
+    forget();
+    connect(&workspace, &Workspace::problemChanged, this, [this] { forget(); });
+    connect(&workspace, &Workspace::ticked, this, &FieldSupply::poll);
+}
+
+void FieldSupply::discard(Runs runs) {
+    sweeper_.start([old = std::move(runs)](Monitor&) {});
+}
+
+void FieldSupply::forget() {
+    fieldMaker_.cancel();
+    frameMaker_.start([old = std::exchange(replayer_, std::make_shared<Replayer>())](Monitor&) {}); // frees it there
+    frames_ = std::make_shared<Latest<Replayed>>();
+    fields_ = std::make_shared<Latest<Study>>();
+    askedFrames_ = askedField_ = std::nullopt;
+    if (workspace_.study().replayed)
+        workspace_.setReplayed(nullptr);
+}
+
+bool FieldSupply::isAboutToDeliver() const {
+    return lackingFrames_.isValid() && lackingFrames_.elapsed() < unnoticedMilliseconds;
+}
+
+QString FieldSupply::activity() const {
+    if (lackingField_.isValid() && lackingField_.elapsed() > unnoticedMilliseconds && askedField_)
+        return (askedField_->demand.field == Field::error ? "Reference · " : "") + typeset(fieldMaker_.status().stage);
+    return lackingFrames_.isValid() && !isAboutToDeliver() ? typeset(frameMaker_.status().stage) : QString();
+}
+
+void FieldSupply::cancel() {
+    const Study& study = workspace_.study();
+    if (const Demand demand = demandOf(study); lacksField(study, demand) || demand.field == Field::update)
+        workspace_.setView(field_setting::kind, "");
+    if (const auto frame = shownFrame(study); frame && lacksFrames(study, demandOf(study)))
+        workspace_.select({workspace_.selection().run, frame->iteration, workspace_.selection().node});
+}
+
+void FieldSupply::poll() {
+    const Study& study = workspace_.study();
+    if (!study.problem || !study.problem->system)
+        return;
+    // Before the results are taken, so that an idle worker has none on their way.
+    const Worker::Status fieldStatus = fieldMaker_.status();
+    const bool framesAreMade = frameMaker_.status().state == Worker::State::idle;
+    if (const auto replayed = frames_->take())
+        publish(*replayed);
+    if (const auto completed = fields_->take())
+        takeField(*completed);
+    if (lackingField_.isValid() && fieldStatus.state == Worker::State::idle) {
+        lackingField_.invalidate();
+        if (fieldStatus.failure)
+            workspace_.showFailure(fieldStatus.failure);
+    }
+
+    Wish wish{demandOf(study)};
+    wish.lacksFrames = lacksFrames(study, wish.demand);
+    for (const std::size_t run : wish.demand.runs)
+        wish.verdicts.push_back(study.runs[run]->outcome.verdict);
+    if (!wish.lacksFrames)
+        lackingFrames_.invalidate();
+    else if (!lackingFrames_.isValid())
+        lackingFrames_.start();
+    if (wish != askedFrames_ && (framesAreMade || !askedFrames_ || !leadsOn(askedFrames_->demand, wish.demand)))
+        askForFrames(wish);
+    askForField(wish);
+}
+
+void FieldSupply::askForFrames(const Wish& wish) {
+    askedFrames_ = wish;
+    frameMaker_.start([study = workspace_.study(), demand = wish.demand, replayer = replayer_, frames = frames_](
+                          Monitor& monitor) { frames->publish(*replayer->replay(study, demand, monitor)); });
+}
+
+void FieldSupply::askForField(Wish wish) {
+    if (!lacksField(workspace_.study(), wish.demand)) {
+        if (std::exchange(askedField_, std::nullopt))
+            fieldMaker_.cancel();
+        return;
+    }
+    if (askedField_ && askedField_->demand.field == Field::error && wish.demand.field == Field::error)
+        return; // one reference serves every run
+    wish.demand.iteration.reset();
+    wish.lacksFrames = false;
+    if (std::exchange(askedField_, wish) == wish)
+        return;
+    lackingField_.start();
+    fieldMaker_.start([study = workspace_.study(), demand = wish.demand, fields = fields_](Monitor& monitor) mutable {
+        completeField(study, demand, monitor);
+        fields->publish(std::move(study));
+    });
+}
+
+void FieldSupply::takeField(const Study& completed) {
+    workspace_.editResults([&](Study& study) {
+        if (completed.reference)
+            study.reference = completed.reference;
+        for (std::size_t k = 0; k < std::min(study.runs.size(), completed.runs.size()); ++k) {
+            if (study.runs[k]->settled || !completed.runs[k]->settled)
+                continue;
+            Run run = *study.runs[k];
+            run.settled = completed.runs[k]->settled;
+            study.runs[k] = std::make_shared<const Run>(std::move(run));
+        }
+    });
+    if (const auto& shown = workspace_.study().replayed; completed.replayed && shown)
+        publish({shown->frames, completed.replayed->whyNot});
+}
+
+void FieldSupply::publish(Replayed replayed) {
+    const std::shared_ptr<const Replayed> shown = workspace_.study().replayed;
+    if (shown)
+        replayed.whyNot.insert(shown->whyNot.begin(), shown->whyNot.end());
+    if (!shown || replayed != *shown)
+        workspace_.setReplayed(std::make_shared<const Replayed>(std::move(replayed)));
+}
+
+} // namespace residua

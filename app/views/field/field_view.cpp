@@ -1,0 +1,281 @@
+#include "app/views/field/field_view.hpp"
+
+#include "app/views/field/field_controls.hpp"
+#include "app/views/field/field_stage.hpp"
+#include "app/views/field/field_supply.hpp"
+#include "app/views/field/probe_panel.hpp"
+#include "engine/mesh/geometry.hpp"
+
+#include <QBoxLayout>
+#include <QDeadlineTimer>
+
+#include <utility>
+
+namespace residua {
+namespace {
+
+using Settings = decltype(ViewState::settings);
+
+/// What of the results the pictures depend on. Most snapshots change none of it, and need no drawing.
+struct Source {
+    Source() = default;
+    Source(const Study& study, const Demand& wanted)
+        : demand(wanted), node(study.view.selection.node), data{study.reference, study.spectra} {
+        for (const std::size_t run : demand.runs) {
+            const auto frame = frameAt(study, run, demand.iteration);
+            data.insert(data.end(), {frame, study.runs[run]->settled});
+            if (frame && demand.field == Field::update)
+                data.push_back(frameBefore(study, run, *frame));
+        }
+        for (const auto& run : study.runs)
+            verdicts.push_back(run->outcome.verdict);
+    }
+    bool operator==(const Source&) const = default;
+
+    Demand demand;
+    std::optional<Index> node;
+    std::vector<std::shared_ptr<const void>> data;
+    std::vector<Verdict> verdicts;
+};
+
+/// Evenly spread, and few enough to mark and to save.
+std::vector<Index> someOf(const std::vector<Index>& nodes) {
+    std::vector<Index> some(std::min<std::size_t>(nodes.size(), 1500));
+    for (std::size_t k = 0; k < some.size(); ++k)
+        some[k] = nodes[k * nodes.size() / some.size()];
+    return some;
+}
+
+Point nearestToMiddle(const Body& body, std::span<const Index> nodes) {
+    using namespace fem;
+    Point middle{};
+    for (const Index node : nodes)
+        middle = middle + 1.0 / static_cast<double>(nodes.size()) * body.positionOf(node);
+    return body.positionOf(
+        std::ranges::min(nodes, {}, [&](Index node) { return length(body.positionOf(node) - middle); }));
+}
+
+} // namespace
+
+class FieldView::Parts {
+public:
+    Parts(Workspace& workspace, FieldSupply& supply, FieldView& owner)
+        : workspace_(workspace), supply_(supply), owner_(owner),
+          controls_(new FieldControls(workspace, {[this] { goToWorst(); }, [this] { setCamera({}); }})) {
+        auto* column = new QVBoxLayout(&owner);
+        column->setContentsMargins({});
+        column->setSpacing(0);
+        column->addWidget(stage_, 1);
+        column->addWidget(makeProbePanel(workspace));
+        column->addWidget(controls_);
+
+        connect(stage_, &FieldStage::moved, &owner, [this](const std::string& viewpoint) { setCamera(viewpoint); });
+        connect(stage_, &FieldStage::activityCancelled, &supply, &FieldSupply::cancel);
+        connect(stage_, &FieldStage::clicked, &owner,
+                [this](const FieldScene& scene, QPoint at, Qt::KeyboardModifiers keys) { click(scene, at, keys); });
+        connect(&workspace, &Workspace::inputChanged, &owner, [this] { shapeIsNew_ = true; });
+        connect(&workspace, &Workspace::problemChanged, &owner, [this] { takeProblem(); });
+        connect(&workspace, &Workspace::studyRestored, &owner, [this] { takeSettings(); });
+        connect(&workspace, &Workspace::viewChanged, &owner, [this](const std::string& name) {
+            if (name.starts_with(field_setting::prefix))
+                takeSettings(name);
+        });
+        connect(&workspace, &Workspace::placeRequested, &owner, [this](const Finding& finding) { goTo(finding); });
+        connect(&workspace, &Workspace::ticked, &owner, [this] { tick(); });
+    }
+
+    void setConditions(std::shared_ptr<const std::vector<Mark>> marks) {
+        conditions_ = std::move(marks);
+        stage_->showConditions(FieldLook(workspace_.study()).conditions ? conditions_ : nullptr);
+    }
+
+    void setPicksFaces(bool picks) {
+        picksFaces_ = picks;
+        stage_->setCursor(picks ? Qt::CrossCursor : Qt::ArrowCursor);
+        if (picks)
+            for (const char* setting : {field_setting::cut, field_setting::warp})
+                workspace_.setView(setting, "off");
+    }
+
+private:
+    /// What the camera is to close in on.
+    enum class Aim { nothing, place, selection };
+    using Pictures = std::vector<FieldPicture>;
+
+    void setCamera(const std::string& viewpoint) { workspace_.setView(field_setting::camera, viewpoint); }
+
+    void takeSettings(std::string_view changed = {}) {
+        settings_ = workspace_.study().view.settings;
+        stage_->setViewpoint(FieldLook(workspace_.study()).camera);
+        setConditions(conditions_);
+        stale_ = stale_ || changed != field_setting::camera;
+    }
+
+    /// The look outlasts a problem, but a finding's place does not, and the cut and the camera go with the shape.
+    void takeProblem() {
+        const Problem& problem = *workspace_.study().problem;
+        if (const auto& body = stage_->scene().shown().shape.body;
+            body && body->problem->setup.mesh != problem.setup.mesh)
+            shapeIsNew_ = true;
+        using namespace field_setting;
+        Settings carried = settings_;
+        std::erase_if(carried, [](const auto& each) { return !each.first.starts_with(prefix); });
+        for (auto& [name, value] : carried) {
+            const bool isOfShape = name == cut || name == plane || name == camera || name == beside;
+            if (name == place || (isOfShape && shapeIsNew_) ||
+                (name == kind && (value == "variance" || value == "mode")))
+                value.clear();
+            workspace_.setView(name, value);
+        }
+        takeSettings();
+        pictures_ = std::make_shared<Latest<Pictures>>();
+        aim_ = askedAim_ = Aim::nothing;
+        stale_ = true;
+        if (std::exchange(shapeIsNew_, false)) {
+            stage_->present(std::make_shared<const Pictures>(1));
+            controls_->setBody(nullptr);
+        }
+    }
+
+    void click(const FieldScene& scene, QPoint at, Qt::KeyboardModifiers modifiers) {
+        if (!showsOpenProblem())
+            return;
+        if (picksFaces_) {
+            if (const auto pick = scene.pickSkin(at))
+                emit owner_.surfaceClicked(*pick, modifiers);
+            return;
+        }
+        Selection selection = workspace_.selection();
+        selection.node = scene.pickNode(at);
+        if (scene.shown().series)
+            selection.run = scene.shown().run;
+        if (!selection.node && !FieldLook(workspace_.study()).place.empty())
+            workspace_.setView(field_setting::place, "");
+        workspace_.select(selection);
+    }
+
+    void goToWorst() {
+        const Study& study = workspace_.study();
+        const std::vector<std::size_t> shown = demandOf(study).runs;
+        Selection selection = workspace_.selection();
+        if (!shown.empty() && std::ranges::count(shown, selection.run) == 0)
+            selection.run = shown.front();
+        const auto frame = frameAt(study, selection.run, selection.iteration);
+        selection.node = frame ? worstNode(*study.problem, *frame) : std::nullopt;
+        if (!selection.node)
+            return;
+        workspace_.select(selection);
+        workspace_.setView(field_setting::kind, "residual");
+        aim_ = Aim::selection;
+        stale_ = true;
+    }
+
+    void goTo(const Finding& finding) {
+        const Problem& problem = *workspace_.study().problem;
+        const std::vector<Index> nodes = problem.system ? someOf(nodesOf(problem, finding)) : std::vector<Index>();
+        workspace_.setView(field_setting::place, listText(nodes));
+        workspace_.setView(field_setting::placeName, finding.code);
+        if (finding.code == "bad-cells") // the colours alone show no cell
+            workspace_.setView(field_setting::edges, "on");
+        aim_ = Aim::place;
+        stale_ = true;
+    }
+
+    bool showsOpenProblem() const {
+        const auto& body = stage_->scene().shown().shape.body;
+        return body && body->problem == workspace_.study().problem;
+    }
+
+    void openTowardsAim() {
+        const FieldLook look(workspace_.study());
+        const std::vector<Index> nodes = aim_ == Aim::place ? look.place
+                                         : look.node        ? std::vector{*look.node}
+                                                            : std::vector<Index>();
+        askedAim_ = nodes.empty() ? Aim::nothing : aim_;
+        aim_ = Aim::nothing;
+        const Body& body = *stage_->scene().shown().shape.body;
+        if (nodes.empty() || !body.solid)
+            return;
+        workspace_.setView(field_setting::plane, planeText(stage_->scene().cutThrough(nearestToMiddle(body, nodes))));
+        workspace_.setView(field_setting::cut, "on");
+    }
+
+    void tick() {
+        stage_->showActivity(supply_.activity());
+        // After a drawing that held the thread past its next tick, the rest of the window gets as long again.
+        if (sinceShown_.isValid())
+            rest_.setRemainingTime(std::clamp<qint64>(std::exchange(sinceShown_, {}).elapsed() - 50, 0, 1000));
+        const Worker::Status status = painter_.status();
+        if (status.state != Worker::State::idle || !rest_.hasExpired())
+            return;
+        if (std::exchange(painting_, false) && status.failure)
+            workspace_.showFailure(status.failure);
+        if (const auto pictures = pictures_->take())
+            show(pictures);
+        const Study& study = workspace_.study();
+        if (!study.problem || !study.problem->system || (!owner_.isVisible() && aim_ == Aim::nothing) ||
+            supply_.isAboutToDeliver())
+            return;
+        if (aim_ != Aim::nothing && showsOpenProblem()) {
+            openTowardsAim();
+            stale_ = true;
+        }
+        const Source source(study, demandOf(study));
+        stale_ = std::exchange(source_, source) != source || stale_;
+        if (std::exchange(stale_, false))
+            askForPictures();
+    }
+
+    void askForPictures() {
+        painting_ = true;
+        painter_.start([study = workspace_.study(), earlier = stage_->scene().shown().shape, pictures = pictures_,
+                        detail = SceneView::drawsInSoftware() ? fullDetail * 3 / 8 : fullDetail](Monitor&) {
+            const bool isKnown = earlier.body && earlier.body->problem == study.problem;
+            pictures->publish(
+                makeFieldPictures(isKnown ? earlier.body : makeBody(study.problem, detail), study, earlier));
+        });
+    }
+
+    void show(const FieldStage::Pictures& pictures) {
+        sinceShown_.start();
+        const FieldPicture& picture = pictures->front();
+        // A flat body is seen face-on and its relief from the side, so neither keeps the other's camera.
+        if (showsOpenProblem() && picture.shape.body->flatAcross &&
+            picture.hasRelief != stage_->scene().shown().hasRelief)
+            setCamera({});
+        stage_->present(pictures);
+        controls_->setBody(picture.shape.body);
+        if (const Aim aim = std::exchange(askedAim_, Aim::nothing); aim != Aim::nothing)
+            setCamera(stage_->viewpointOn((aim == Aim::place ? picture.place : picture.selected).points));
+    }
+
+    Workspace& workspace_;
+    FieldSupply& supply_;
+    FieldView& owner_;
+    FieldStage* stage_ = new FieldStage;
+    FieldControls* controls_;
+    std::shared_ptr<const std::vector<Mark>> conditions_;
+    Settings settings_; ///< as they were last seen
+    Source source_;
+    Aim aim_ = Aim::nothing, askedAim_ = Aim::nothing;
+    QElapsedTimer sinceShown_;
+    QDeadlineTimer rest_;
+    bool stale_ = false, painting_ = false, shapeIsNew_ = true, picksFaces_ = false;
+    std::shared_ptr<Latest<Pictures>> pictures_ = std::make_shared<Latest<Pictures>>();
+    Worker painter_;
+};
+
+FieldView::FieldView(Workspace& workspace, FieldSupply& supply)
+    : parts_(std::make_unique<Parts>(workspace, supply, *this)) {}
+
+FieldView::~FieldView() = default;
+
+void FieldView::setConditions(std::shared_ptr<const std::vector<Mark>> marks) {
+    parts_->setConditions(std::move(marks));
+}
+
+void FieldView::setPicksFaces(bool picks) {
+    parts_->setPicksFaces(picks);
+}
+
+} // namespace residua

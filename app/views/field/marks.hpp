@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/ui/theme.hpp"
+#include "app/views/field/quantities.hpp"
+#include "app/views/field/surface.hpp"
+
+namespace residua {
+
+/// What shows an assignment on the mesh: the outline of its place, with cones where it is fixed or arrows along a load.
+struct Mark {
+    std::shared_ptr<const Surface> outline, glyphs;
+};
+
+/// The colour of the mark and the row of the nth of placedValuesOf().
+QColor markColour(std::size_t n, const Theme& in = theme());
+
+/// One for each of placedValuesOf(). Throws Cancelled.
+std::vector<Mark> marksOf(const fem::Places& places, const ProblemSetup& setup, Monitor& monitor);
+
+} // namespace residua

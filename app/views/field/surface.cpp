@@ -1,0 +1,370 @@
+#include "app/views/field/surface.hpp"
+
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/topology.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace residua {
+namespace {
+
+using namespace fem; // for the arithmetic of points
+
+/// Builds a surface from the points of another, or of a mesh, taking each of them once.
+class Builder {
+public:
+    explicit Builder(const Mesh& mesh) : points_(mesh.points), taken_(mesh.points.size(), -1) {}
+    explicit Builder(const Surface& from) : points_(from.points), corners_(from.corners), taken_(points_.size(), -1) {}
+
+    void add(Index point) {
+        if (taken_[point] < 0)
+            taken_[point] = append(points_[point], cornerOf(point));
+        surface_.members.push_back(taken_[point]);
+    }
+    /// Both points must be nodes.
+    void addBetween(Index from, Index to, double share) {
+        const Point at = points_[from] + share * (points_[to] - points_[from]);
+        surface_.members.push_back(append(at, {cornerOf(from).from, cornerOf(to).from, static_cast<float>(share)}));
+    }
+    void addPiece(std::span<const Index> points, Index cell) {
+        for (const Index point : points)
+            add(point);
+        endPiece(cell);
+    }
+    void endPiece(Index cell) {
+        if (std::ssize(surface_.members) == surface_.start.back())
+            return;
+        surface_.start.push_back(static_cast<Index>(surface_.members.size()));
+        surface_.cells.push_back(cell);
+    }
+    Surface finish() { return std::move(surface_); }
+
+private:
+    Surface::Corner cornerOf(Index point) const {
+        return corners_.empty() ? Surface::Corner{point, point, 0} : corners_[point];
+    }
+    Index append(const Point& at, Surface::Corner corner) {
+        surface_.points.push_back(at);
+        surface_.corners.push_back(corner);
+        return static_cast<Index>(surface_.points.size() - 1);
+    }
+
+    std::span<const Point> points_;
+    std::span<const Surface::Corner> corners_;
+    std::vector<Index> taken_;
+    Surface surface_;
+};
+
+class Plane {
+public:
+    Plane(const Cut& cut, const Bounds& box) : cut_(cut), at_(box.low[cut.axis] + cut.share * box.extent(cut.axis)) {}
+
+    bool keeps(const Point& point) const { return cut_.keepsLower ? point[cut_.axis] <= at_ : point[cut_.axis] >= at_; }
+    /// The share of the way from one point to the other at which the plane lies.
+    double crossing(const Point& from, const Point& to) const {
+        return (at_ - from[cut_.axis]) / (to[cut_.axis] - from[cut_.axis]);
+    }
+
+private:
+    Cut cut_;
+    double at_;
+};
+
+struct Crossing {
+    Index from, to;
+    double share;
+    Point at;
+};
+
+/// Where a plane crosses the edges of a cell.
+void findCrossings(const Mesh& solid, Index cell, const Plane& plane, std::vector<Crossing>& crossings) {
+    const auto nodes = solid.cells[cell];
+    const Cells& faces = fem::facetsOf(solid.cells.types[cell]);
+    for (Index face = 0; face < faces.size(); ++face) {
+        const auto corners = faces[face];
+        for (std::size_t k = 0; k < corners.size(); ++k) {
+            const auto [from, to] = std::minmax(nodes[corners[k]], nodes[corners[(k + 1) % corners.size()]]);
+            const Point &a = solid.points[from], &b = solid.points[to];
+            const auto isKnown = [&](const Crossing& known) { return known.from == from && known.to == to; };
+            if (plane.keeps(a) != plane.keeps(b) && std::ranges::none_of(crossings, isKnown))
+                crossings.push_back({from, to, plane.crossing(a, b), a + plane.crossing(a, b) * (b - a)});
+        }
+    }
+}
+
+/// For each point, the one in its cube that the fewest pieces use. That lies on the rim if any does, so outlines stay.
+std::vector<Index> representativesOf(const Surface& surface, double grain) {
+    const Point origin = boxOf(surface.points).low;
+    const auto cubeOf = [&](Index point) {
+        std::int64_t cube = 0;
+        for (int axis = 0; axis < 3; ++axis)
+            cube = (cube << 20) + static_cast<std::int64_t>((surface.points[point][axis] - origin[axis]) / grain);
+        return cube;
+    };
+    std::vector<Index> uses(surface.points.size()), chosen(uses.size());
+    for (const Index point : surface.members)
+        ++uses[point];
+    std::unordered_map<std::int64_t, Index> ofCube;
+    for (Index point = 0; point < std::ssize(uses); ++point)
+        if (Index& best = ofCube.try_emplace(cubeOf(point), point).first->second; uses[point] < uses[best])
+            best = point;
+    for (Index point = 0; point < std::ssize(uses); ++point)
+        chosen[point] = ofCube[cubeOf(point)];
+    return chosen;
+}
+
+/// At most `most` + 1 evenly spread cells from `first` to `last`, and at least two.
+std::vector<Index> sampled(Index first, Index last, Index most) {
+    const Index steps = std::clamp(last - first, 1, most);
+    std::vector<Index> cells(steps + 1);
+    for (Index k = 0; k <= steps; ++k)
+        cells[k] = first + static_cast<Index>(std::int64_t{last - first} * k / steps);
+    return cells;
+}
+
+/// Along each axis, the cells that are drawn of what a cut leaves.
+std::array<std::vector<Index>, 3> sampledCells(const GridSampling& sampling, const Cut* cut) {
+    const std::array size{sampling.grid.nx, sampling.grid.ny, sampling.grid.nz};
+    const Index detail = size[2] > 1 ? sampling.detail / 3 : sampling.detail;
+    std::array<std::vector<Index>, 3> cells;
+    for (int axis = 0; axis < 3; ++axis) {
+        Index first = 0, last = size[axis] - 1;
+        if (cut != nullptr && cut->axis == axis)
+            (cut->keepsLower ? last : first) = static_cast<Index>(std::lround(cut->share * last));
+        std::vector<Index>& along = cells[axis] = sampled(first, last, detail);
+        if (!sampling.focus || last - first <= detail)
+            continue;
+        const auto middle = static_cast<Index>(positionIn(sampling.grid, *sampling.focus)[axis]);
+        for (Index cell = std::max(first, middle - detail / 5); cell <= std::min(last, middle + detail / 5); ++cell)
+            along.push_back(cell);
+        std::ranges::sort(along);
+        along.erase(std::ranges::unique(along).begin(), along.end());
+    }
+    return cells;
+}
+
+void addGridFace(Surface& surface, GridShape grid, const std::array<std::vector<Index>, 3>& cells, int axis,
+                 Index level) {
+    const int across = (axis + 1) % 3, up = (axis + 2) % 3;
+    const auto width = static_cast<Index>(cells[across].size());
+    for (Index row = 0; row < std::ssize(cells[up]); ++row) {
+        for (Index column = 0; column < width; ++column) {
+            std::array<Index, 3> at{};
+            at[axis] = level;
+            at[across] = cells[across][column];
+            at[up] = cells[up][row];
+            const Index node = (at[2] * grid.ny + at[1]) * grid.nx + at[0];
+            const auto point = static_cast<Index>(surface.points.size());
+            surface.points.push_back({1.0 * at[0], 1.0 * at[1], 1.0 * at[2]});
+            surface.corners.push_back({node, node, 0});
+            if (row == 0 || column == 0)
+                continue;
+            surface.members.insert(surface.members.end(), {point - width - 1, point - width, point, point - 1});
+            surface.start.push_back(static_cast<Index>(surface.members.size()));
+            surface.cells.push_back(node);
+        }
+    }
+}
+
+} // namespace
+
+Bounds boxOf(std::span<const Point> points) {
+    Bounds box;
+    if (!points.empty())
+        box.low = box.high = points.front();
+    for (const Point& point : points) {
+        for (int axis = 0; axis < 3; ++axis) {
+            box.low[axis] = std::min(box.low[axis], point[axis]);
+            box.high[axis] = std::max(box.high[axis], point[axis]);
+        }
+    }
+    return box;
+}
+
+Point areaOf(const Surface& surface, Index piece) {
+    const auto points = surface[piece];
+    const Point& first = surface.points[points[0]];
+    Point area{};
+    for (std::size_t k = 2; k < points.size(); ++k)
+        area = area + 0.5 * fem::cross(surface.points[points[k - 1]] - first, surface.points[points[k]] - first);
+    return area;
+}
+
+Surface surfaceOf(const Mesh& mesh, const Cells& facets) {
+    Builder builder(mesh);
+    for (Index facet = 0; facet < facets.size(); ++facet)
+        builder.addPiece(facets[facet], facet);
+    return builder.finish();
+}
+
+Surface skinOf(const Mesh& mesh) {
+    if (mesh.dim < 3)
+        return surfaceOf(mesh, mesh.cells);
+    const Cells facets = fem::outerFacets(mesh);
+    const fem::CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
+    Surface skin = surfaceOf(mesh, facets);
+    for (Index facet = 0; facet < facets.size(); ++facet) {
+        const auto nodes = facets[facet];
+        skin.cells[facet] = *std::ranges::find_if(cellsAt[nodes[0]], [&](Index cell) {
+            return std::ranges::all_of(nodes,
+                                       [&](Index node) { return std::ranges::binary_search(cellsAt[node], cell); });
+        });
+    }
+    return skin;
+}
+
+Surface partOf(const Surface& surface, const std::function<bool(Index)>& keep) {
+    Builder builder(surface);
+    for (Index piece = 0; piece < surface.size(); ++piece)
+        if (keep(piece))
+            builder.addPiece(surface[piece], surface.cells[piece]);
+    return builder.finish();
+}
+
+Surface clip(const Surface& skin, const Cut& cut, const Bounds& box) {
+    const Plane plane(cut, box);
+    Builder builder(skin);
+    for (Index piece = 0; piece < skin.size(); ++piece) {
+        const auto points = skin[piece];
+        for (std::size_t k = 0; k < points.size(); ++k) {
+            const Index from = points[k], to = points[(k + 1) % points.size()];
+            const Point &a = skin.points[from], &b = skin.points[to];
+            if (plane.keeps(a))
+                builder.add(from);
+            if (plane.keeps(a) != plane.keeps(b))
+                builder.addBetween(from, to, plane.crossing(a, b));
+        }
+        builder.endPiece(skin.cells[piece]);
+    }
+    return builder.finish();
+}
+
+Surface sectionOf(const Mesh& solid, const Cut& cut, const Bounds& box) {
+    const Plane plane(cut, box);
+    const int across = (cut.axis + 1) % 3, up = (cut.axis + 2) % 3;
+    Builder builder(solid);
+    std::vector<Crossing> crossings;
+    for (Index cell = 0; cell < solid.cells.size(); ++cell) {
+        const auto nodes = solid.cells[cell];
+        const auto kept = std::ranges::count_if(nodes, [&](Index node) { return plane.keeps(solid.points[node]); });
+        if (kept == 0 || kept == std::ssize(nodes))
+            continue;
+        crossings.clear();
+        findCrossings(solid, cell, plane, crossings);
+        if (crossings.size() < 3)
+            continue;
+        Point middle{};
+        for (const Crossing& crossing : crossings)
+            middle = middle + 1.0 / crossings.size() * crossing.at;
+        std::ranges::sort(crossings, {}, [&](const Crossing& crossing) {
+            return std::atan2(crossing.at[up] - middle[up], crossing.at[across] - middle[across]);
+        });
+        for (const Crossing& crossing : crossings)
+            builder.addBetween(crossing.from, crossing.to, crossing.share);
+        builder.endPiece(cell);
+    }
+    return builder.finish();
+}
+
+Surface creasesOf(const Surface& skin) {
+    constexpr double sharpestSmoothCosine = 0.8;
+    struct Edge {
+        std::pair<Index, Index> nodes;
+        std::array<Index, 2> points;
+        Index piece;
+    };
+    std::vector<Edge> edges;
+    for (Index piece = 0; piece < skin.size(); ++piece) {
+        const auto points = skin[piece];
+        for (std::size_t k = 0; k < points.size(); ++k) {
+            const Index from = points[k], to = points[(k + 1) % points.size()];
+            edges.push_back({std::minmax(skin.corners[from].from, skin.corners[to].from), {from, to}, piece});
+        }
+    }
+    std::ranges::sort(edges, {}, &Edge::nodes);
+
+    Builder builder(skin);
+    const auto normal = [&](const Edge& edge) { return fem::unit(areaOf(skin, edge.piece)); };
+    for (auto edge = edges.begin(); edge != edges.end();) {
+        const auto end = std::find_if(edge, edges.end(), [&](const Edge& other) { return other.nodes != edge->nodes; });
+        if (end - edge != 2 || std::abs(fem::dot(normal(edge[0]), normal(edge[1]))) < sharpestSmoothCosine)
+            builder.addPiece(edge->points, skin.cells[edge->piece]);
+        edge = end;
+    }
+    return builder.finish();
+}
+
+Surface simplified(const Surface& surface, double grain, const std::optional<Point>& focus, double clear) {
+    std::vector<Index> merged = representativesOf(surface, grain);
+    for (Index point = 0; focus && point < std::ssize(merged); ++point)
+        if (length(surface.points[point] - *focus) < clear)
+            merged[point] = point;
+    Builder builder(surface);
+    std::unordered_set<std::int64_t> lines;
+    std::vector<Index> kept;
+    for (Index piece = 0; piece < surface.size(); ++piece) {
+        kept.clear();
+        for (const Index point : surface[piece])
+            if (std::ranges::count(kept, merged[point]) == 0)
+                kept.push_back(merged[point]);
+        const auto [first, last] = std::ranges::minmax(kept);
+        if (surface.isLines() ? first != last && lines.insert((std::int64_t{first} << 32) + last).second
+                              : kept.size() > 2)
+            builder.addPiece(kept, surface.cells[piece]);
+    }
+    return builder.finish();
+}
+
+Surface contoursOf(const Surface& surface, std::span<const float> values, std::span<const float> levels) {
+    Surface lines;
+    for (Index piece = 0; piece < surface.size() && !surface.isLines(); ++piece) {
+        const auto points = surface[piece];
+        const auto [low, high] = std::ranges::minmax(points, {}, [&](Index point) { return values[point]; });
+        for (auto level = std::ranges::upper_bound(levels, values[low]);
+             level != levels.end() && *level <= values[high]; ++level) {
+            for (std::size_t k = 0; k < points.size(); ++k) {
+                const Index from = points[k], to = points[(k + 1) % points.size()];
+                if ((values[from] < *level) == (values[to] < *level))
+                    continue;
+                const double share = (*level - values[from]) / (values[to] - values[from]);
+                lines.members.push_back(static_cast<Index>(lines.points.size()));
+                lines.points.push_back(surface.points[from] + share * (surface.points[to] - surface.points[from]));
+                lines.corners.push_back(surface.corners[share < 0.5 ? from : to]);
+                if (lines.members.size() % 2 == 0) {
+                    lines.start.push_back(static_cast<Index>(lines.members.size()));
+                    lines.cells.push_back(surface.cells[piece]);
+                }
+            }
+        }
+    }
+    return lines;
+}
+
+Point positionIn(GridShape grid, Index cell) {
+    const Index row = cell / grid.nx, layer = row / grid.ny;
+    return {1.0 * (cell % grid.nx), 1.0 * (row % grid.ny), 1.0 * layer};
+}
+
+Surface facesOf(const GridSampling& sampling, const Cut* cut) {
+    const bool solid = sampling.grid.nz > 1;
+    const auto cells = sampledCells(sampling, cut);
+    Surface surface;
+    for (int axis = solid ? 0 : 2; axis < 3; ++axis) {
+        addGridFace(surface, sampling.grid, cells, axis, cells[axis].front());
+        if (solid)
+            addGridFace(surface, sampling.grid, cells, axis, cells[axis].back());
+    }
+    return surface;
+}
+
+Surface sectionOf(const GridSampling& sampling, const Cut& cut) {
+    const auto cells = sampledCells(sampling, &cut);
+    Surface surface;
+    addGridFace(surface, sampling.grid, cells, cut.axis,
+                cut.keepsLower ? cells[cut.axis].back() : cells[cut.axis].front());
+    return surface;
+}
+
+} // namespace residua

@@ -1,0 +1,43 @@
+#include "app/views/matrix/matrix_figure.hpp"
+
+#include "app/ui/wording.hpp"
+#include "app/views/matrix/matrix_picture.hpp"
+#include "engine/study/fields.hpp"
+#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/treatments.hpp"
+
+namespace residua {
+
+bool hasMatrix(const Study& study) {
+    const auto& system = study.problem->system;
+    return system && system->matrix->rows > 0 && system->matrix->cols > 0;
+}
+
+Figure matrixFigure(const Study& study, Monitor& monitor) {
+    const MatrixChoices choices(study);
+    const std::shared_ptr<const Frame> frame = shownFrame(study);
+    const std::shared_ptr<const Run> run = frame ? study.runs[study.view.selection.run] : nullptr;
+    MatrixPicture picture{std::make_shared<Arrangement>(arrange(*study.problem, choices.order, monitor)),
+                          choices.camera};
+    picture.hasSide = frame != nullptr;
+    picture.mark(choices.finding);
+    picture.select(study);
+
+    // The cells follow the size, which only the painting knows.
+    const Painting painting = [=, byDensity = choices.byDensity](QPainter& painter, QSizeF size, const Theme& theme) {
+        MatrixPicture sized = picture;
+        const CellWindow window = sized.lens(size).window();
+        sized.detail = std::make_shared<PatternImage>(*sized.arrangement, window, byDensity, Monitor::none());
+        if (frame)
+            sized.residual = std::make_shared<ResidualSide>(*sized.arrangement, window, *run, *frame);
+        sized.paint(painter, size, theme);
+    };
+    QString subtitle = countText(study.problem->facts.nonZeros, "entry", "entries") + " · " +
+                       matrixOrders[static_cast<std::size_t>(picture.arrangement->order)].title;
+    if (run)
+        subtitle += " · residual of " +
+                    toQt(Method::parse(run->method).title() + titleSuffix(run->request.settings.treatments));
+    return {{}, subtitle, {{painting}}};
+}
+
+} // namespace residua

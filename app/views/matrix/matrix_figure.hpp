@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/render/figure.hpp"
+
+namespace residua {
+
+bool hasMatrix(const Study& study);
+/// The matrix as its tab shows it.
+Figure matrixFigure(const Study& study, Monitor& monitor);
+
+} // namespace residua

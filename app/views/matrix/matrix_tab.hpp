@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/session/page.hpp"
+
+namespace residua {
+
+Page* makeMatrixTab(Workspace& workspace);
+
+} // namespace residua

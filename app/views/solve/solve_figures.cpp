@@ -1,0 +1,71 @@
+#include "app/views/solve/solve_figures.hpp"
+
+#include "app/render/charts/convergence.hpp"
+#include "app/ui/wording.hpp"
+#include "app/views/analysis/figures.hpp"
+#include "app/views/field/field_figure.hpp"
+#include "app/views/field/field_look.hpp"
+#include "engine/report/export_job.hpp"
+
+#include <algorithm>
+
+namespace residua {
+namespace {
+
+Figure withConvergence(Figure figure, const Study& study, Monitor& monitor) {
+    std::ranges::move(convergenceFigure(study, monitor).panes, std::back_inserter(figure.panes));
+    QStringList summary{countText(study.problem->system->matrix->rows, "unknown", "unknowns")};
+    for (const auto& run : study.runs)
+        summary << titleOf(*run) + ": " + toQt(verdictName(run->outcome.verdict)) +
+                       (run->iterations > 0 ? " after " + countText(run->iterations) : "");
+    for (QString& item : summary)
+        item.replace(' ', QChar::Nbsp); // a line breaks between the runs
+    figure.subtitle = summary.join("  ·  ");
+    return figure;
+}
+
+} // namespace
+
+bool hasRuns(const Study& study) {
+    return !study.runs.empty();
+}
+
+Figure solveFigure(const Study& study, Monitor& monitor) {
+    return withConvergence(fieldFigure(study, monitor), study, monitor);
+}
+
+Animation fieldAnimation(const Study& study, Monitor& /*monitor*/) {
+    return animateIterations(study, FieldFigures());
+}
+
+Animation solveAnimation(const Study& study, Monitor& /*monitor*/) {
+    return animateIterations(study, [field = FieldFigures()](const Study& then, Monitor& monitor) {
+        return withConvergence(field(then, monitor), then, monitor);
+    });
+}
+
+Animation animateIterations(const Study& study, const std::function<Figure(const Study&, Monitor&)>& draw) {
+    const auto moves = [](const auto& run) { return run->frames.size() > 1; };
+    auto run = study.runs.begin() + std::min(study.view.selection.run, study.runs.size() - 1);
+    for (const std::size_t beside : demandOf(study).runs)
+        if (study.runs[beside]->iterations > (*run)->iterations)
+            run = study.runs.begin() + beside;
+    if (!moves(*run))
+        run = std::ranges::find_if(study.runs, moves);
+    if (run == study.runs.end())
+        throw NothingToExport("no run has kept its iterations, so there is nothing to animate.");
+    Animation animation;
+    for (const auto& frame : (*run)->frames)
+        animation.steps.push_back(frame->iteration);
+    constexpr double seconds = 8;
+    animation.framesPerSecond = std::clamp(std::round(animation.steps.size() / seconds), 2.0, 25.0);
+    animation.frame = [study, draw, index = run - study.runs.begin()](std::int64_t iteration, Monitor& monitor) {
+        Study then = study;
+        then.view.selection.run = index;
+        then.view.selection.iteration = iteration;
+        return draw(then, monitor);
+    };
+    return animation;
+}
+
+} // namespace residua

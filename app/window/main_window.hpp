@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/session/workspace.hpp"
+
+#include <QMainWindow>
+
+namespace residua {
+
+class Classroom;
+class Desk;
+
+/// Makes the application look and behave as Residua. Call it once, before the first window.
+void setUpApplication();
+
+class MainWindow : public QMainWindow {
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    Workspace& workspace() { return workspace_; }
+    Classroom& classroom() { return *classroom_; }
+    /// Offers back what a crash left unsaved, and from now on keeps a copy of unsaved work. Call it once.
+    void guardAgainstCrashes();
+
+private:
+    void addBars(QAction* notes);
+    void addNews();
+    void addEditMenu();
+    void addViewMenu(QAction* notes);
+
+    bool event(QEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+    Workspace workspace_;
+    Desk* desk_;
+    class Document* document_;
+    Classroom* classroom_ = nullptr;
+    class Presentation* presentation_ = nullptr;
+    class FileMenu* files_ = nullptr;
+    class Recovery* recovery_ = nullptr;
+    bool mayClose_ = false;
+};
+
+} // namespace residua

@@ -1,0 +1,159 @@
+#include "app/workbench/document.hpp"
+
+#include "app/export/exports.hpp"
+#include "app/ui/dialogs.hpp"
+#include "app/ui/save_dialog.hpp"
+#include "app/ui/wording.hpp"
+#include "engine/study/study_file.hpp"
+
+#include <QDesktopServices>
+#include <QDir>
+#include <QFileInfo>
+#include <QSettings>
+#include <QStandardPaths>
+#include <QUrl>
+#include <QWidget>
+
+namespace residua {
+namespace {
+
+bool tookLong(const Study& study) {
+    constexpr double worthKeepingSeconds = 10;
+    double seconds = 0;
+    for (const auto& run : study.runs)
+        seconds += run->setupSeconds + run->solveSeconds;
+    if (study.decomposition)
+        for (const ComponentRun& run : study.decomposition->runs)
+            seconds += run.seconds;
+    return seconds > worthKeepingSeconds;
+}
+
+} // namespace
+
+Document::Document(Workspace& workspace, QWidget* window)
+    : workspace_(workspace), window_(window), saver_(workspace), reporter_(workspace) {
+    connect(&workspace, &Workspace::inputChanged, this, [this] { isNew_ = true; });
+    connect(&workspace, &Workspace::runsRequested, this, &Document::noteWork);
+    connect(&workspace, &Workspace::ticked, this, &Document::follow);
+}
+
+QString Document::name() const {
+    return path_.empty() ? toQt(workspace_.study().problem->input->name) : QFileInfo(toQt(path_)).fileName();
+}
+
+QString Document::stem() const {
+    return QFileInfo(name().replace(':', '-')).completeBaseName();
+}
+
+void Document::follow() {
+    const Study& study = workspace_.study();
+    if (!study.problem)
+        return;
+    if (std::exchange(isNew_, false)) {
+        path_ = study.origin->studyFile;
+        isWork_ = !path_.empty();
+        savedRevision_ = ++revision_;
+        seen_ = study;
+        emit replaced();
+        emit used(toQt(path_.empty() ? study.problem->input->source : path_));
+    }
+    const bool edited = study.problem != seen_.problem || study.notes != seen_.notes || study.sweep != seen_.sweep ||
+                        study.speed != seen_.speed || study.lesson != seen_.lesson;
+    if (edited || study.runs != seen_.runs || study.decomposition != seen_.decomposition) {
+        ++revision_;
+        isWork_ = isWork_ || edited || tookLong(study);
+        seen_ = study;
+    }
+    seen_.replayed = nullptr; // it would outstay its budget here
+    // Qt takes "[*]" for the mark of a modified window unless it is doubled.
+    window_->setWindowTitle(name().replace("[*]", "[*][*]") + (isModified() ? "[*]" : "") + " – Residua");
+    if (window_->isWindowModified() != isModified())
+        window_->setWindowModified(isModified());
+}
+
+void Document::takeAsUnsaved(const std::string& path) {
+    path_ = path;
+    isWork_ = true;
+    ++revision_;
+}
+
+void Document::save(const std::function<void()>& then) {
+    path_.empty() ? saveAs(then) : write(path_, then);
+}
+
+void Document::saveAs(const std::function<void()>& then) {
+    const QString ending = toQt(studyExtension);
+    chooseFileToSave(window_,
+                     {"Save the study", "Studies (*" + ending + ")", path_.empty() ? stem() + ending : toQt(path_),
+                      ending, [=](const QString& path) { return path.endsWith(ending, Qt::CaseInsensitive); }},
+                     [=, this](const QString& path) { write(path.toStdString(), then); });
+}
+
+void Document::write(const std::string& path, const std::function<void()>& then) {
+    follow();
+    workspace_.showError({});
+    const Study& study = workspace_.study();
+    saver_.start(
+        [study, path](Monitor& monitor) {
+            exportStudy(study, *findExport(Subject::solve, studyExtension), Subject::solve, path, {}, monitor);
+        },
+        [this, path, then, written = revision_, input = study.problem->input] {
+            announce("Saved " + QFileInfo(toQt(path)).fileName());
+            emit used(toQt(path));
+            if (input == workspace_.study().problem->input) {
+                path_ = path;
+                savedRevision_ = written;
+                isWork_ = true;
+            }
+            if (then)
+                then();
+        });
+}
+
+void Document::beforeLeaving(const std::function<void()>& then) {
+    follow();
+    if (!isModified()) {
+        then();
+        return;
+    }
+    askQuestion(window_, "Save your work on " + name() + " first?",
+                "Otherwise its new results, settings, notes and steps are lost.",
+                {{"Save", [=, this] { save(then); }}, {"Don't save", then}, {"Cancel"}});
+}
+
+void Document::writeReport(const QString& ending) {
+    writeAndOpen(stem() + "-report", ending, [study = workspace_.study()](const std::string& path, Monitor& monitor) {
+        exportStudy(study, Subject::solve, path, {.view = "report"}, monitor);
+    });
+}
+
+void Document::writeAndOpen(const QString& name, const QString& ending,
+                            const std::function<void(const std::string&, Monitor&)>& write) {
+    QString folder = path_.empty() ? QSettings().value("folder").toString() : QFileInfo(toQt(path_)).path();
+    for (const auto place : {QStandardPaths::DocumentsLocation, QStandardPaths::HomeLocation})
+        if (!QFileInfo(folder).isWritable())
+            folder = QStandardPaths::writableLocation(place);
+    const QString start = QDir(folder).filePath(name);
+    QString path = start + ending;
+    for (int number = 2; QFileInfo::exists(path); ++number)
+        path = start + "-" + QString::number(number) + ending;
+
+    workspace_.showError({});
+    reporter_.start([write, file = path.toStdString()](Monitor& monitor) { write(file, monitor); },
+                    [this, path] {
+                        announce("Wrote " + path);
+                        QDesktopServices::openUrl(QUrl::fromLocalFile(path));
+                    });
+}
+
+void Document::announce(const QString& news) {
+    using namespace std::chrono_literals;
+    news_ = news;
+    newsEnd_.setRemainingTime(5s);
+}
+
+QString Document::activity() const {
+    return saver_.isBusy() ? "Saving…" : reporter_.isBusy() ? "Writing…" : newsEnd_.hasExpired() ? "" : news_;
+}
+
+} // namespace residua

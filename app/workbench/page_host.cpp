@@ -1,0 +1,374 @@
+#include "app/workbench/page_host.hpp"
+
+#include "app/render/charts/chart.hpp"
+#include "app/ui/controls.hpp"
+#include "app/views/components/choices.hpp"
+#include "app/views/field/field_view.hpp"
+#include "app/workbench/banner.hpp"
+#include "app/workbench/problem_panel.hpp"
+#include "engine/study/view.hpp"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QEvent>
+#include <QLabel>
+#include <QScrollArea>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QTimer>
+
+namespace residua {
+namespace {
+
+constexpr int headingHeight = 36;
+constexpr int presentedChartWidth = 260;
+/// The least width at which the panels of both sides leave room for the controls of the page between them.
+constexpr int roomForBothSides = 1200;
+constexpr const char* rightSideSetting = "panels.right";
+
+QVBoxLayout* tightColumn(QWidget* parent) {
+    auto* column = new QVBoxLayout(parent);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    return column;
+}
+
+/// A page's name in the view setting "page".
+std::string keyOf(const Page& page) {
+    return page.title().toLower().toStdString();
+}
+
+QWidget* leftSection(QWidget* content) {
+    QFrame* section = makeFrame("section");
+    QVBoxLayout* column = tightColumn(section);
+    column->setContentsMargins(14, 8, 12, 9);
+    column->addWidget(content);
+    return section;
+}
+
+QWidget* rightSection(const Panel& panel) {
+    auto* heading = new QWidget;
+    heading->setFixedHeight(headingHeight);
+    auto* row = new QHBoxLayout(heading);
+    row->setContentsMargins(14, 2, 8, 0);
+    row->addWidget(makeLabel(panel.title, "heading"), 1);
+    if (panel.corner != nullptr)
+        row->addWidget(panel.corner);
+    auto* section = new QWidget;
+    QVBoxLayout* column = tightColumn(section);
+    column->addWidget(heading);
+    column->addWidget(panel.widget, 1);
+    return section;
+}
+
+} // namespace
+
+Desk::Desk(Workspace& workspace)
+    : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget), columns_(new QSplitter),
+      rightRows_(new QSplitter(Qt::Vertical)) {
+    auto* left = new QScrollArea;
+    left->setWidgetResizable(true);
+    left->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    left->setMinimumWidth(250);
+    auto* leftContent = new QWidget;
+    leftContent->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QVBoxLayout* leftColumn = tightColumn(leftContent);
+    left->setWidget(leftContent);
+    leftColumn->addWidget(leftSection(makeProblemPanel(workspace)));
+
+    QFrame* footer = makeFrame("footer");
+    QVBoxLayout* timelines = tightColumn(footer);
+    QVBoxLayout* charts = tightColumn(new QWidget(rightRows_));
+    QVBoxLayout* results = tightColumn(new QWidget(rightRows_));
+    for (Page* page : makePages(workspace)) {
+        const bool shares = dynamic_cast<SolveTab*>(page) != nullptr;
+        Entry& entry = entries_.emplace_back(page, shares ? entries_.back().host : entries_.size());
+        const auto place = [&](QLayout* layout, QWidget* widget) {
+            layout->addWidget(entry.belongings.emplace_back(widget));
+        };
+        const Page::Surroundings around = page->surroundings();
+        if (around.controls.widget != nullptr)
+            place(leftColumn, leftSection(makeFold(around.controls.title, around.controls.widget)));
+        if (around.chart.widget != nullptr)
+            place(charts, rightSection(around.chart));
+        if (around.chart.corner != nullptr)
+            controls_.push_back(around.chart.corner);
+        if (around.results.widget != nullptr)
+            place(results, rightSection(around.results));
+        if (around.timeline != nullptr)
+            place(timelines, around.timeline);
+        pages_->addWidget(page);
+        tabs_->addTab(page->title());
+    }
+    leftColumn->addStretch();
+    for (QFrame* frame : pages_->findChildren<QFrame*>())
+        if (frame->property("role") == "strip" && frame->findChild<ChartView*>() == nullptr)
+            controls_.push_back(frame);
+    for (QComboBox* choice : footer->findChildren<QComboBox*>())
+        controls_.push_back(choice);
+    field_ = pages_->findChild<FieldView*>();
+    extras_ = makeExtraPanels(workspace, *field_);
+    for (int place = 1; ExtraPanel& extra : extras_) {
+        extra.widget = leftSection(makeFold(extra.title, extra.widget, extra.startsOpen));
+        leftColumn->insertWidget(place++, extra.widget);
+    }
+
+    describe(tabs_, "Pages", "What the middle of the window shows");
+    tabs_->setDrawBase(false);
+    tabs_->setExpanding(false);
+    QFrame* tabStrip = makeFrame("section");
+    tabStrip->setFixedHeight(headingHeight);
+    tightColumn(tabStrip)->addWidget(tabs_);
+    tabStrip->layout()->setContentsMargins(8, 0, 0, 0);
+    auto* middle = new QWidget;
+    QVBoxLayout* middleColumn = tightColumn(middle);
+    middleColumn->addWidget(tabStrip);
+    middleColumn->addWidget(makeBanner(workspace));
+    middleColumn->addWidget(pages_, 1);
+
+    for (QWidget* column : std::initializer_list<QWidget*>{left, middle, rightRows_})
+        columns_->addWidget(column);
+    for (QSplitter* splitter : {columns_, rightRows_}) {
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+        connect(splitter, &QSplitter::splitterMoved, this, [this] { rearranged_ = true; });
+    }
+    QVBoxLayout* whole = tightColumn(this);
+    whole->addWidget(columns_, 1);
+    whole->addWidget(footer);
+    columns_->setStretchFactor(1, 1);
+    rearranged_ = columns_->restoreState(QSettings().value("panels/columns").toByteArray());
+    rightRows_->restoreState(QSettings().value("panels/right").toByteArray());
+    showPage();
+
+    connect(tabs_, &QTabBar::currentChanged, this, [this] {
+        showPage();
+        recordPage();
+    });
+    leftSide()->installEventFilter(this);
+    rightSide()->installEventFilter(this);
+    followWorkspace();
+}
+
+void Desk::followWorkspace() {
+    connect(&workspace_, &Workspace::problemChanged, this, &Desk::takeProblem);
+    connect(&workspace_, &Workspace::studyRestored, this, &Desk::takeSavedStudy);
+    connect(&workspace_, &Workspace::viewChanged, this, [this](const std::string& name) {
+        if (name == "page")
+            followPageSetting();
+    });
+    connect(&workspace_, &Workspace::placeRequested, this, [this] {
+        if (keyOf(*entries_[pages_->currentIndex()].page) != "matrix")
+            showField();
+    });
+    connect(&workspace_, &Workspace::runsRequested, this, [this] {
+        if (subject() != Subject::solve)
+            showField();
+        if (!pageOwnsEngine()) // the race would wait for work that may be paced to take minutes
+            workspace_.engine().cancel();
+        engineOwner_ = page();
+    });
+    connect(&workspace_, &Workspace::ticked, this, [this] {
+        const bool idle = workspace_.engine().status().state == Worker::State::idle;
+        if (page() != nullptr && isVisibleTo(window()) && !entries_[shownHost()].started &&
+            (idle || engineOwner_ == nullptr))
+            start(false);
+        else if (idle)
+            engineOwner_ = page(); // of what one of its buttons may start
+    });
+}
+
+Page* Desk::page() const {
+    const auto& problem = workspace_.study().problem;
+    Page* host = entries_[shownHost()].page;
+    return problem && host->appliesTo(*problem) ? host : nullptr;
+}
+
+std::size_t Desk::shownHost() const {
+    return entries_[std::max(tabs_->currentIndex(), 0)].host;
+}
+
+std::optional<Subject> Desk::subject() const {
+    if (page() == nullptr)
+        return std::nullopt;
+    return page()->isAncestorOf(field_) ? Subject::solve : Subject::components;
+}
+
+void Desk::start(bool paused) {
+    engineOwner_ = page();
+    if (engineOwner_ == nullptr)
+        return;
+    entries_[shownHost()].started = true;
+    workspace_.engine().setPace(0);
+    engineOwner_->start(paused);
+}
+
+std::string Desk::viewName() const {
+    std::string key = keyOf(*entries_[std::max(tabs_->currentIndex(), 0)].page);
+    if (key == "field")
+        return hasRightSide() ? "solve" : key;
+    if (key != "components" || hasRightSide() || !workspace_.study().decomposition)
+        return key;
+    const ComponentView shown = componentChoicesOf(workspace_.study()).view;
+    return shown == ComponentView::drawing ? "drawing" : shown == ComponentView::mesh ? "component-mesh" : "blocks";
+}
+
+ViewState Desk::view() const {
+    ViewState state = workspace_.study().view;
+    state.settings[rightSideSetting] = hasRightSide() ? "on" : "off";
+    return state;
+}
+
+void Desk::showView(ViewState view) {
+    confine(view.selection, workspace_.study());
+    const bool wantsRightSide = view.settings[rightSideSetting] != "off";
+    rightGaveWay_ = rightGaveWay_ && wantsRightSide;
+    rightSide()->setVisible(wantsRightSide);
+    workspace_.editResults([&](Study& study) { study.view = view; });
+    emit workspace_.studyRestored();
+    emit workspace_.selectionChanged();
+}
+
+void Desk::makeRoom(bool presenting, bool besideText) {
+    rightRows_->widget(1)->setVisible(!presenting);
+    pages_->setMinimumWidth(besideText ? 280 : 0);
+    const bool isBare = presenting && besideText;
+    tabs_->parentWidget()->setVisible(!isBare);
+    for (QWidget* control : controls_) // their owners show and hide them
+        control->setMaximumSize(isBare ? QSize(0, 0) : QSize(QWIDGETSIZE_MAX, QWIDGETSIZE_MAX));
+    if (isBare && usualColumns_.isEmpty()) {
+        usualColumns_ = columns_->saveState();
+        sizeColumns();
+    } else if (!isBare && !usualColumns_.isEmpty()) {
+        columns_->restoreState(std::exchange(usualColumns_, {}));
+    }
+    besideText_ = besideText;
+    fitSides();
+}
+
+bool Desk::hasRightSide() const {
+    return rightGaveWay_ || !rightSide()->isHidden();
+}
+
+bool Desk::isCrowded() const {
+    return besideText_ && width() < roomForBothSides && !leftSide()->isHidden();
+}
+
+void Desk::fitSides() {
+    const bool hasRight = hasRightSide();
+    rightGaveWay_ = hasRight && isCrowded();
+    if (hasRight)
+        rightSide()->setVisible(!rightGaveWay_);
+}
+
+bool Desk::eventFilter(QObject* watched, QEvent* event) {
+    const bool appears = event->type() == QEvent::ShowToParent;
+    if (watched == leftSide() && (appears || event->type() == QEvent::HideToParent))
+        fitSides();
+    else if (appears && isCrowded())
+        leftSide()->hide();
+    return QWidget::eventFilter(watched, event);
+}
+
+QWidget* Desk::leftSide() const {
+    return columns_->widget(0);
+}
+
+QWidget* Desk::rightSide() const {
+    return rightRows_;
+}
+
+void Desk::saveLayout() const {
+    QSettings settings;
+    if (!rearranged_) {
+        settings.remove("panels");
+    } else if (!leftSide()->isHidden() && !rightSide()->isHidden()) {
+        settings.setValue("panels/columns", columns_->saveState());
+        settings.setValue("panels/right", rightRows_->saveState());
+    }
+}
+
+void Desk::sizeColumns() {
+    const int extra = width() - 1280, leftWidth = 264 + extra / 12;
+    const int usualRight = std::max(456 + extra / 4, leftSide()->isHidden() ? std::min(410, width() * 45 / 100) : 0);
+    const int rightWidth = usualColumns_.isEmpty() ? usualRight : presentedChartWidth;
+    columns_->setSizes({leftWidth, width() - (leftSide()->isHidden() ? 0 : leftWidth) - rightWidth, rightWidth});
+}
+
+void Desk::resetLayout() {
+    rearranged_ = false;
+    sizeColumns();
+    const int resultsHeight = 250 + (height() - 650) / 5;
+    rightRows_->setSizes({rightRows_->height() - resultsHeight, resultsHeight});
+}
+
+void Desk::resizeEvent(QResizeEvent* /*event*/) {
+    if (!rearranged_)
+        QTimer::singleShot(0, this, &Desk::resetLayout); // when the splitters have their sizes
+}
+
+void Desk::takeProblem() {
+    const Problem& problem = *workspace_.study().problem;
+    const bool wasGraph = !tabs_->isTabVisible(0);
+    const int before = tabs_->currentIndex();
+    const QSignalBlocker quiet(tabs_);
+    engineOwner_ = nullptr;
+    int chosen = -1;
+    for (int index = 0; Entry& entry : entries_) {
+        entry.started = false;
+        const bool applies = entry.page->appliesTo(problem);
+        tabs_->setTabVisible(index, applies);
+        // A page that was chosen stays; one that was the only choice gives way to the first.
+        if (applies && (chosen < 0 || (index == before && !wasGraph)))
+            chosen = index;
+        ++index;
+    }
+    tabs_->setCurrentIndex(chosen);
+    showPage();
+    if (!workspace_.study().view.settings.contains("page"))
+        recordPage();
+}
+
+void Desk::recordPage() {
+    workspace_.setView("page", keyOf(*entries_[std::max(tabs_->currentIndex(), 0)].page));
+}
+
+/// Shows the tab that was saved, and leaves the saved results as they are.
+void Desk::takeSavedStudy() {
+    const Study& study = workspace_.study();
+    for (Entry& entry : entries_)
+        entry.started = entry.page->isAncestorOf(field_) ? !study.runs.empty() : study.decomposition != nullptr;
+    if (study.runs.empty() && study.decomposition)
+        workspace_.setView("page", "components");
+    followPageSetting();
+    recordPage(); // a study from the command line names none
+}
+
+void Desk::followPageSetting() {
+    const std::string page = viewSetting(workspace_.study(), "page");
+    for (int index = 0; index < tabs_->count(); ++index)
+        if (tabs_->isTabVisible(index) && page == keyOf(*entries_[index].page))
+            tabs_->setCurrentIndex(index);
+}
+
+void Desk::showField() {
+    if (tabs_->isTabVisible(0))
+        tabs_->setCurrentIndex(0);
+}
+
+void Desk::showPage() {
+    pages_->setCurrentIndex(std::max(tabs_->currentIndex(), 0));
+    const std::size_t shown = shownHost();
+    for (const bool showing : {false, true})
+        for (const Entry& entry : entries_)
+            if ((&entry == &entries_[shown]) == showing)
+                for (QWidget* widget : entry.belongings)
+                    widget->setVisible(showing);
+    const bool solves = subject() == Subject::solve;
+    for (const ExtraPanel& extra : extras_)
+        extra.widget->setVisible(solves && extra.appliesTo(*workspace_.study().problem));
+}
+
+} // namespace residua

@@ -1,0 +1,114 @@
+#include "engine/report/run_text.hpp"
+
+#include "engine/analysis/predictions.hpp"
+#include "engine/report/command_text.hpp"
+#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/treatments.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+
+std::string formatSeconds(double seconds) {
+    const auto withUnit = [](double amount, std::string_view unit) {
+        return fmt::format("{:.{}f} {}", amount, amount < 9.995 ? 2 : amount < 99.95 ? 1 : 0, unit);
+    };
+    if (seconds < 0.9995e-3)
+        return withUnit(seconds * 1e6, "µs");
+    if (seconds < 0.9995)
+        return withUnit(seconds * 1e3, "ms");
+    return seconds < 600 ? withUnit(seconds, "s") : withUnit(seconds / 60, "min");
+}
+
+std::string formatCount(std::int64_t count) {
+    return fmt::format("{}", fmt::group_digits(count));
+}
+
+std::string formatCount(std::int64_t count, std::string_view one, std::string_view many) {
+    return fmt::format("{} {}", formatCount(count), count == 1 ? one : many);
+}
+
+std::string formatForecast(double iterations) {
+    const double rounded = std::stod(fmt::format("{:.2g}", std::max(iterations, 1.0)));
+    return rounded < 1e9 ? formatCount(std::llround(rounded), "iteration", "iterations")
+                         : fmt::format("{:.0e} iterations", rounded);
+}
+
+std::string formatPowerOfTen(int exponent) {
+    constexpr std::string_view raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    std::string text = "10";
+    for (const char digit : std::to_string(exponent))
+        text += digit == '-' ? "⁻" : raised[digit - '0'];
+    return text;
+}
+
+std::string formatScientific(double value) {
+    if (!std::isfinite(value) || value == 0)
+        return value == 0 ? "0" : std::isnan(value) ? "–" : "∞";
+    const std::string plain = fmt::format("{:.2e}", value);
+    const std::size_t e = plain.find('e');
+    return plain.substr(0, e) + "·" + formatPowerOfTen(std::stoi(plain.substr(e + 1)));
+}
+
+std::string settingsOf(const Run& run) {
+    const SolveSettings& settings = run.request.settings;
+    const MethodTraits& traits = Method::parse(run.method).info->traits;
+    std::vector<std::string> parts{
+        fmt::format("tolerance {}", settings.tolerance),
+        "at most " + formatCount(settings.maxIterations, "iteration", "iterations"),
+        fmt::format("{} precision", precisionNames.at(static_cast<std::size_t>(settings.precision)))};
+    if (run.omega)
+        parts.push_back(fmt::format("ω = {:.6g}", *run.omega));
+    if (traits.damping)
+        parts.push_back(fmt::format("damping {}", settings.damping));
+    if (traits.restart)
+        parts.push_back(fmt::format("restart after {}", settings.restart));
+    if (traits.order)
+        parts.emplace_back(settings.order == SweepOrder::colour ? "swept by colour" : "swept in natural order");
+    for (const std::string& kernel : settings.kernels)
+        parts.push_back("kernel " + kernel);
+    if (settings.gpuMemory && run.device.isGpu())
+        parts.push_back(formatBytes(*settings.gpuMemory) + " of GPU memory");
+    if (settings.force)
+        parts.emplace_back("forced");
+    for (const TreatmentInfo& treatment : treatmentTable)
+        if (settings.treatments.*treatment.chosen)
+            parts.emplace_back(treatment.mark);
+    return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::string streamingOf(const StreamingReport& report) {
+    return fmt::format(
+        "Streamed in {}: {:.3g}% of the matrix stayed on the GPU{}. {}{} crossed the bus, and at most {} was in use.",
+        formatCount(report.blocks, "block", "blocks"), 100 * report.residentShare,
+        report.hostShare > 0 ? fmt::format(" and the CPU swept {:.3g}%", 100 * report.hostShare) : "",
+        report.sweepsPerUpload > 1 ? fmt::format("Each upload served {} sweeps; ", report.sweepsPerUpload) : "",
+        formatBytes(report.bytesMoved), formatBytes(report.peakBytes));
+}
+
+std::string heldBackText(const Run& run) {
+    const EstimatedError& first = run.heldBackBy.front();
+    return fmt::format(
+        "The residual was small enough at iteration {}, but the error was estimated at {:.1g}, so the run "
+        "went on.",
+        formatCount(first.iteration), first.error);
+}
+
+std::string theoryOf(const Spectra& spectra, const Run& run) {
+    const auto prediction = predict(spectra, run);
+    if (!prediction || run.iterations == 0)
+        return {};
+    if (prediction->rate >= 1)
+        return fmt::format("Theory predicts divergence, by a factor of {:.4g} an iteration.", prediction->rate);
+    const double iterations = prediction->iterationsToFall(run.request.settings.tolerance / run.history.front());
+    if (!std::isfinite(iterations)) // as for a tolerance of zero
+        return {};
+    return prediction->isBound ? "Without rounding, theory allows at most " +
+                                     formatCount(std::llround(iterations), "iteration", "iterations") + "."
+                               : "Theory predicts about " + formatForecast(iterations) + ".";
+}
+
+} // namespace residua
