@@ -6,7 +6,7 @@
 #include "engine/run/race.hpp"
 #include "engine/run/rerun.hpp"
 #include "engine/study/fields.hpp"
-#include "tests/engine/hard_systems.hpp"
+#include "tests/engine/run/hard_systems.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/systems.hpp"
 

@@ -1,4 +1,4 @@
-#include "tests/engine/hard_systems.hpp"
+#include "tests/engine/run/hard_systems.hpp"
 
 #include "tests/engine/fem/boxes.hpp"
 

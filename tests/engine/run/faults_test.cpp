@@ -7,7 +7,7 @@
 #include "kernels/exec/buffer.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 #include "kernels/exec/host_memory.hpp"
-#include "tests/engine/trap.hpp"
+#include "tests/engine/run/trap.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/own_process.hpp"

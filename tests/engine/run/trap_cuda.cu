@@ -1,4 +1,4 @@
-#include "tests/engine/trap.hpp"
+#include "tests/engine/run/trap.hpp"
 
 namespace residua::test {
 namespace {
