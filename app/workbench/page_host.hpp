@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/export/exports.hpp"
-#include "app/session/page.hpp"
+#include "app/workbench/pages.hpp"
 
 class QSplitter;
 class QStackedWidget;

@@ -63,14 +63,6 @@ std::vector<Preconditioning> preconditioningsOf(const Runs& runs) {
     return all;
 }
 
-const std::vector<double>* slowestModeFor(const Study& study, std::size_t run) {
-    if (!study.spectra)
-        return nullptr;
-    const bool began = run < study.runs.size() && !study.runs[run]->history.empty();
-    const Spectrum* spectrum = study.spectra->find(began ? preconditioningOf(*study.runs[run]) : Preconditioning{});
-    return spectrum != nullptr ? spectrum->slowestMode.get() : nullptr;
-}
-
 double Prediction::iterationsToFall(double share) const {
     return rate < 1 ? std::max(1.0, std::ceil(std::log(share / factor) / std::log(rate)))
                     : std::numeric_limits<double>::infinity();

@@ -3,7 +3,7 @@
 // What a spectrum, or the curve so far, says of a run.
 
 #include "engine/analysis/spectra.hpp"
-#include "engine/study/study.hpp"
+#include "engine/run/run.hpp"
 
 namespace residua {
 
@@ -11,10 +11,6 @@ namespace residua {
 Preconditioning preconditioningOf(const Run& run);
 /// The matrix's own, then that of each run that has begun, each once.
 std::vector<Preconditioning> preconditioningsOf(const Runs& runs);
-
-/// The error that is slowest to fade under a run's preconditioner, one value for each unknown. Without such a run,
-/// the matrix's own lowest mode. Null until it has been estimated.
-const std::vector<double>* slowestModeFor(const Study& study, std::size_t run);
 
 /// The residual after k iterations is about factor · rateᵏ times the first.
 struct Prediction {

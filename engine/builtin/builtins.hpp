@@ -20,7 +20,4 @@ std::span<const BuiltinInfo> builtins();
 /// Nothing if `source` is not a built-in's name. Throws InputError for wrong arguments.
 std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor = Monitor::none());
 
-/// Throws InputError if a problem has more rows, entries or edges than an Index counts, or OutOfMemory.
-void requireRoom(double indexedItems, double bytes);
-
 } // namespace residua

@@ -1,6 +1,6 @@
 #include "engine/builtin/graphs.hpp"
 
-#include "engine/builtin/builtins.hpp"
+#include "engine/base/room.hpp"
 #include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/ranges_host.hpp"
 #include "kernels/sparse/compress.hpp"

@@ -1,6 +1,6 @@
 #include "engine/builtin/systems.hpp"
 
-#include "engine/builtin/builtins.hpp"
+#include "engine/base/room.hpp"
 #include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/grid_matrix.hpp"
 

@@ -1,8 +1,8 @@
 #include "engine/components/decomposition.hpp"
 
 #include "engine/base/input_error.hpp"
+#include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
-#include "engine/builtin/builtins.hpp"
 #include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/gpu_choice.hpp"
 #include "kernels/scc/algorithms.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/components/components.hpp"
+#include "engine/model/machine.hpp"
 #include "engine/model/problem.hpp"
 #include "kernels/exec/device.hpp"
 #include "kernels/scc/recording.hpp"
@@ -8,8 +9,6 @@
 #include <functional>
 
 namespace residua {
-
-struct Machine;
 
 /// One algorithm's run. All algorithms find the same components.
 struct ComponentRun {

@@ -4,7 +4,7 @@
 #include "engine/diagnose/curvature.hpp"
 #include "engine/diagnose/matrix_facts.hpp"
 #include "engine/diagnose/solvability.hpp"
-#include "engine/study/fields.hpp"
+#include "engine/model/nodes.hpp"
 
 #include <fmt/format.h>
 

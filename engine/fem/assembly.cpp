@@ -1,6 +1,6 @@
 #include "engine/fem/assembly.hpp"
 
-#include "engine/builtin/builtins.hpp"
+#include "engine/base/room.hpp"
 #include "engine/mesh/topology.hpp"
 #include "kernels/exec/device.hpp"
 #include "kernels/exec/host_pages.hpp"

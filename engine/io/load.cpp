@@ -1,6 +1,7 @@
 #include "engine/io/load.hpp"
 
 #include "engine/base/input_error.hpp"
+#include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
 #include "engine/builtin/builtins.hpp"
 #include "engine/components/decomposition.hpp"

@@ -1,8 +1,8 @@
 #include "engine/io/source.hpp"
 
 #include "engine/base/input_error.hpp"
+#include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
-#include "engine/builtin/builtins.hpp"
 #include "kernels/exec/host_pages.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "engine/mesh/refine.hpp"
 
 #include "engine/base/input_error.hpp"
+#include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
-#include "engine/builtin/builtins.hpp"
 #include "engine/mesh/element.hpp"
 #include "engine/mesh/geometry.hpp"
 #include "engine/mesh/topology.hpp"

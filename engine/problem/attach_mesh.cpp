@@ -1,8 +1,8 @@
 #include "engine/problem/attach_mesh.hpp"
 
 #include "engine/base/input_error.hpp"
+#include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
-#include "engine/builtin/builtins.hpp"
 #include "engine/fem/rigid_motions.hpp"
 #include "engine/io/load.hpp"
 #include "engine/mesh/measure.hpp"

@@ -1,6 +1,6 @@
 #include "engine/problem/matrix_layout.hpp"
 
-#include "engine/builtin/builtins.hpp"
+#include "engine/base/room.hpp"
 #include "engine/mesh/geometry.hpp"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/machine.hpp"
 #include "kernels/exec/device.hpp"
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/solve_record.hpp"
@@ -7,8 +8,6 @@
 #include <memory>
 
 namespace residua {
-
-struct Machine;
 
 /// One method to run, as the user asked for it.
 struct RunRequest {

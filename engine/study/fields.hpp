@@ -2,6 +2,7 @@
 
 // The fields of a study's runs, as numbers.
 
+#include "engine/model/nodes.hpp"
 #include "engine/study/study.hpp"
 
 namespace residua {
@@ -41,6 +42,10 @@ std::vector<double> resultOf(const Problem& problem, const Run& run);
 /// x less Study::reference, which the study must have, and less any constant on a floating part.
 std::vector<double> errorOf(const Study& study, const std::vector<double>& x);
 
+/// The error that is slowest to fade under a run's preconditioner, one value for each unknown. Without such a run,
+/// the matrix's own lowest mode. Null until it has been estimated.
+const std::vector<double>* slowestModeFor(const Study& study, std::size_t run);
+
 /// One value for each unknown; none if the study lacks what the field needs.
 /// The update is x less that of frameBefore().
 /// Without Run::settled, the iterations at which the unknowns settled are judged from the stored frames.
@@ -48,13 +53,6 @@ std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame
 /// The same with NodeMap::components values for each node of the problem's mesh, if it has one.
 std::vector<double> nodalField(const Study& study, std::size_t run, const Frame& frame, Field field);
 
-/// Where there is no mesh, the nodes are the rows.
-Index nodeCount(const Problem& problem);
-std::optional<Index> nodeOfRow(const Problem& problem, Index row);
-/// The first unknown of a node; none if all its values are fixed.
-std::optional<Index> rowOfNode(const Problem& problem, Index node);
-/// Finding::nodes, or else those of its rows.
-std::vector<Index> nodesOf(const Problem& problem, const Finding& finding);
 /// The node at which the residual is largest. One that is not a number counts as larger than any.
 std::optional<Index> worstNode(const Problem& problem, const Frame& frame);
 

@@ -6,6 +6,7 @@
 #include "app/views/analysis/tabs.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
+#include "engine/study/fields.hpp"
 #include "engine/study/view.hpp"
 #include "kernels/solvers/methods.hpp"
 

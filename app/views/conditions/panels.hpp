@@ -4,6 +4,8 @@
 
 namespace residua {
 
+class FieldView;
+
 /// Edits the problem on a mesh: its physics, its values by region, its conditions and its refinement.
 QWidget* makeConditionsPanel(Workspace& workspace, FieldView& field);
 
