@@ -14,7 +14,7 @@ using namespace residua;
 namespace {
 
 /// Prints a row when it ends. It cancels a phase that goes on for more seconds than its patience.
-class Phase final : public Monitor {
+class Phase final : public TaskControl {
 public:
     Phase(std::string name, double patience) : name_(std::move(name)), patience_(patience) {}
     ~Phase() override {
@@ -58,9 +58,9 @@ int main(int argc, char** argv) try {
     ProblemSetup setup;
     setup.refinements = source == name ? 0 : std::stoi(name.substr(source.size()));
     fmt::print("\n| `{}` | Seconds | Longest silence, ms | After; before |\n|---|--:|--:|---|\n", name);
-    const auto input = during("Reading", [&](Monitor& monitor) { return loadInput(source, {}, monitor); });
+    const auto input = during("Reading", [&](TaskControl& control) { return loadInput(source, {}, control); });
     const auto problem =
-        during("Assembling and examining", [&](Monitor& monitor) { return makeProblem(input, setup, monitor); });
+        during("Assembling and examining", [&](TaskControl& control) { return makeProblem(input, setup, control); });
     for (int k = 2; k < argc; ++k) {
         Phase phase(argv[k], 8);
         const RunRequest request{.method = argv[k], .settings = {.maxIterations = 3}};

@@ -20,7 +20,7 @@
 namespace residua {
 namespace {
 
-class TimeLimit final : public Monitor {
+class TimeLimit final : public TaskControl {
 public:
     explicit TimeLimit(double seconds) : seconds_(seconds) {}
     void report(std::string_view /*stage*/, double /*fraction*/) override {
@@ -94,8 +94,9 @@ public:
         Executor exec(place == "cuda" ? Device::cuda() : Device::cpu());
         const scc::Algorithm& algorithm = scc::algorithmNamed(name);
         const Cell cell = timeRuns(column, [&] {
-            TimeLimit monitor(limit_);
-            return scc::label(algorithm, exec, graph_, name == "auto" || algorithm.serial ? Monitor::none() : monitor);
+            TimeLimit control(limit_);
+            return scc::label(algorithm, exec, graph_,
+                              name == "auto" || algorithm.serial ? TaskControl::none() : control);
         });
         setHostThreads(0);
         return cell;

@@ -218,8 +218,10 @@ public:
         const Heartbeat heartbeat;
         Errand errand(workspace());
         for (const std::string name : {"figure.png", "figure.pdf", "report.html"}) {
-            const Worker::Task write = [study = workspace().study(), path = options_.folder.toStdString() + "/" + name](
-                                           Monitor& monitor) { exportStudy(study, Subject::solve, path, {}, monitor); };
+            const Worker::Task write = [study = workspace().study(),
+                                        path = options_.folder.toStdString() + "/" + name](TaskControl& control) {
+                exportStudy(study, Subject::solve, path, {}, control);
+            };
             print("Export " + name, timeOf([&] {
                       errand.start(write, [] {});
                       waitUntil([&] { return !errand.isBusy(); });
@@ -267,7 +269,7 @@ private:
             requests.push_back(run->request);
         return timeOf([&] {
             workspace().engine().start(
-                [requests, problem = workspace().study().problem](Monitor&) { race(*problem, requests); });
+                [requests, problem = workspace().study().problem](TaskControl&) { race(*problem, requests); });
             waitUntil([&] { return isIdle(); });
         });
     }

@@ -49,18 +49,18 @@ void timeLessons(std::string_view only) {
     MainWindow window;
     window.resize(1280, 720);
     window.show();
-    Classroom& classroom = window.classroom();
+    CentralStack& centralStack = window.centralStack();
     Stage& stage = *window.findChild<Stage*>();
     int sliders = 0, late = 0;
     fmt::print("| Lesson | Step | Slider | Median, ms | Longest, ms |\n|---|---|---|---|---|\n");
-    for (const Lesson& lesson : classroom.builtIn()) {
+    for (const Lesson& lesson : centralStack.builtIn()) {
         if (!only.empty() && lesson.name != only)
             continue;
-        classroom.open(lesson.name);
+        centralStack.open(lesson.name);
         for (int step = 0; step < std::ssize(lesson.steps); ++step) {
-            classroom.goTo(step);
+            centralStack.goTo(step);
             for (int index = 0; index < stage.parentWidget()->findChildren<QSlider*>().size(); ++index) {
-                classroom.reset();
+                centralStack.reset();
                 awaitPicture(stage);
                 QSlider& slider = *stage.parentWidget()->findChildren<QSlider*>()[index];
                 const std::vector<double> times = timeSlider(slider, stage);

@@ -34,8 +34,9 @@ ExitCode exportFiles(const CommonOptions& options, const Choice& choice) {
     const Outputs outputs(options, std::nullopt);
     Study study;
     // Read first, so that a study's faults are told whatever else is missing.
-    if (runWithProgress(
-            [&](Monitor& monitor) { study = openSource(options, InputKind::matrix, outputs.needs(), monitor).study; }))
+    if (runWithProgress([&](TaskControl& control) {
+            study = openSource(options, InputKind::matrix, outputs.needs(), control).study;
+        }))
         throw Cancelled();
     if (options.outputs.empty() && options.reports.empty())
         throw InputError("Say what to write with -o FILE or --report FILE.pdf.");

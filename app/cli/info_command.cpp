@@ -64,13 +64,13 @@ std::string asText(const Json& value) {
 
 ExitCode showInfo(const CommonOptions& options) {
     std::shared_ptr<const Problem> problem;
-    runWithProgress([&](Monitor& monitor) {
+    runWithProgress([&](TaskControl& control) {
         if (isStudyFile(options.input)) {
-            problem = openSource(options, InputKind::matrix, {}, monitor).study.problem;
+            problem = openSource(options, InputKind::matrix, {}, control).study.problem;
             return;
         }
-        const Study input = studyOf(options.input, {.load = options.load, .mostEmbeddedBytes = 0}, monitor);
-        problem = withSetup(input, options.setup, monitor).problem;
+        const Study input = studyOf(options.input, {.load = options.load, .mostEmbeddedBytes = 0}, control);
+        problem = withSetup(input, options.setup, control).problem;
     });
     Json info = describe(*problem);
     if (options.json) {

@@ -30,15 +30,15 @@ void list(const std::vector<Lesson>& lessons, bool json) {
 }
 
 /// A saved study that has a lesson, or the study that a copy of any other lesson is saved in.
-Study studyNamed(const CommonOptions& options, Monitor& monitor) {
+Study studyNamed(const CommonOptions& options, TaskControl& control) {
     if (isStudyFile(options.input)) {
-        const Study study = openSource(options, InputKind::matrix, {.places = true}, monitor).study;
+        const Study study = openSource(options, InputKind::matrix, {.places = true}, control).study;
         if (!study.lesson)
             throw InputError(options.input, "this study has no lesson. The window's Lessons menu adds steps to it");
         return study;
     }
     const auto lesson = std::make_shared<const Lesson>(lessonNamed(options.input));
-    Study study = withSetup(studyOf(lesson->problem, {}, monitor), {}, monitor);
+    Study study = withSetup(studyOf(lesson->problem, {}, control), {}, control);
     study.lesson = lesson;
     return study;
 }
@@ -56,14 +56,14 @@ void checkOutput(const Study& study, const std::string& path) {
 }
 
 void write(const Study& study, const std::string& path) {
-    Interruptible monitor;
+    Interruptible control;
 #if RESIDUA_GUI
     if (isHandout(path)) {
-        writeHandout(*study.lesson, study, path, monitor);
+        writeHandout(*study.lesson, study, path, control);
         return;
     }
 #endif
-    exportStudy(study, Subject::solve, path, {}, monitor);
+    exportStudy(study, Subject::solve, path, {}, control);
 }
 
 /// The window reads the study itself. With none to open, a faulty input is the likelier fault, and is named first.
@@ -78,7 +78,7 @@ ExitCode openInWindow(const CommonOptions& options) {
                                                  .lesson = isStudy ? "" : options.input}));
 #endif
     if (isStudy)
-        studyNamed(options, Monitor::none());
+        studyNamed(options, TaskControl::none());
     if (!RESIDUA_GUI)
         throw InputError("This build has no window to open the lesson in.");
     throw DeviceError("There is no display to open the lesson on. With -o handout.pdf it needs none.");
@@ -94,7 +94,7 @@ ExitCode run(const CommonOptions& options) {
     if (options.outputs.empty() && !options.json)
         return openInWindow(options);
     Study study;
-    if (runWithProgress([&](Monitor& monitor) { study = studyNamed(options, monitor); }))
+    if (runWithProgress([&](TaskControl& control) { study = studyNamed(options, control); }))
         throw Cancelled();
     for (const std::string& path : options.outputs)
         checkOutput(study, path);

@@ -183,7 +183,7 @@ ExitCode Outputs::write(const Study& study, const std::function<void()>& print) 
                                 return !isSuccess(run->outcome.verdict);
                             });
     const bool split = study.decomposition && (study.runs.empty() || viewSetting(study, "page") == "components");
-    Interruptible monitor;
+    Interruptible control;
     ExitCode code = done;
     const auto fail = [&](ExitCode kind, const std::string& message) {
         printMessage(message);
@@ -198,7 +198,7 @@ ExitCode Outputs::write(const Study& study, const std::function<void()>& print) 
         if (row.extension == ".mtx" && (wasGiven(options_, "--run") || wasGiven(options_, "--iteration")))
             row.write = selectedSolution;
         try {
-            exportStudy(study, row, subject, file.path, isDrawn(row) ? options_.figure : FigureOptions{}, monitor);
+            exportStudy(study, row, subject, file.path, isDrawn(row) ? options_.figure : FigureOptions{}, control);
         } catch (const NothingToExport& lack) {
             fail(aRunFailed ? done : badInput, file.path + " was not written: " + lack.what());
         } catch (const DiskFull& error) {

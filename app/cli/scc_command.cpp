@@ -64,8 +64,8 @@ ExitCode split(const CommonOptions& options, const std::vector<std::string>& alg
 
     Study study;
     std::string shortage; // that ended a race early
-    const bool wasInterrupted = runWithProgress([&](Monitor& monitor) {
-        Source source = openSource(options, InputKind::graph, outputs.needs(), monitor);
+    const bool wasInterrupted = runWithProgress([&](TaskControl& control) {
+        Source source = openSource(options, InputKind::graph, outputs.needs(), control);
         study = std::move(source.study);
         outputs.checkAgainst(study);
         if (algorithms.empty() && !source.algorithms.empty())
@@ -78,7 +78,7 @@ ExitCode split(const CommonOptions& options, const std::vector<std::string>& alg
         study.decomposition = nullptr;
         wanted.publish = keep;
         try {
-            keep(decompose(graph, wanted, monitor));
+            keep(decompose(graph, wanted, control));
         } catch (const OutOfMemory& lack) {
             if (!study.decomposition)
                 throw;

@@ -170,15 +170,15 @@ ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, c
         checkWritable(path, filesRead(options.input, options.setup));
 
     Study study;
-    const bool wasInterrupted = runWithProgress([&](Monitor& monitor) {
-        Source source = openSource(options, InputKind::matrix, outputs.needs(), monitor);
+    const bool wasInterrupted = runWithProgress([&](TaskControl& control) {
+        Source source = openSource(options, InputKind::matrix, outputs.needs(), control);
         study = std::move(source.study);
         study.view.selection = {};
         outputs.checkAgainst(study);
         for (const std::string& path : systemPaths)
             checkWritableFrom(study, path);
         if (!systemPath.empty() && study.problem->system) {
-            const CancelScope scope(monitor, "Writing the system");
+            const CancelScope scope(control, "Writing the system");
             exportSystem(*study.problem->system, systemPath);
         }
         if (requests.empty())
@@ -186,8 +186,8 @@ ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, c
         study.runs.clear();
         study.runs =
             race(*study.problem, requests,
-                 {.watched = outputs.needs().frames, .frameBudget = frameBudget(*study.problem, requests)}, monitor);
-        addSpectra(study, spectrum, monitor);
+                 {.watched = outputs.needs().frames, .frameBudget = frameBudget(*study.problem, requests)}, control);
+        addSpectra(study, spectrum, control);
     });
     const auto best = std::ranges::find(study.runs, bestRun(study.runs), &Runs::value_type::get);
     study.view.selection = {best != study.runs.end() ? static_cast<std::size_t>(best - study.runs.begin()) : 0};

@@ -157,14 +157,14 @@ void printSpectra(const Study& study) {
 
 } // namespace
 
-void addSpectra(Study& study, bool asked, Monitor& monitor) {
+void addSpectra(Study& study, bool asked, TaskControl& control) {
     const Problem& problem = *study.problem;
     if (!(asked ? hasSpectrum(problem) : hasQuickSpectrum(problem) && spectraOf(study).find() == nullptr))
         return;
     Spectra spectra = asked ? Spectra() : spectraOf(study);
     try {
         for (const Preconditioning& of : preconditioningsOf(asked ? study.runs : Runs()))
-            spectra.all.push_back(estimateSpectrum(problem, of, asked ? Effort::thorough : Effort::quick, monitor));
+            spectra.all.push_back(estimateSpectrum(problem, of, asked ? Effort::thorough : Effort::quick, control));
     } catch (const Cancelled&) {
         // The runs are still to be written, with the estimates so far.
         if (spectra.all.empty())

@@ -7,7 +7,7 @@ namespace residua::cli {
 
 /// Gives a solved study the spectra that the output shows: if `asked`, the matrix's and each run's, else the
 /// condition alone where that is cheap and not known yet. A cancelled estimate leaves what it has.
-void addSpectra(Study& study, bool asked, Monitor& monitor);
+void addSpectra(Study& study, bool asked, TaskControl& control);
 
 void printSolveJson(const Study& study);
 void printSolveText(const Study& study);

@@ -10,13 +10,13 @@
 namespace residua::cli {
 namespace {
 
-Source openSaved(const CommonOptions& options, bool layOutMatrix, Monitor& monitor) {
+Source openSaved(const CommonOptions& options, bool layOutMatrix, TaskControl& control) {
     if (options.load != LoadOptions{.allowsOutsideFiles = options.load.allowsOutsideFiles})
         throw InputError(options.input, "--as does not apply to a study, which knows how its input is read; nor do "
                                         "--columns, --header, --comments and --encoding");
     OpenedStudy opened;
     try {
-        opened = readStudy(options.input, {options.located, layOutMatrix}, monitor);
+        opened = readStudy(options.input, {options.located, layOutMatrix}, control);
     } catch (const LostInput& lost) {
         throw InputError(std::string(lost.what()) + ". Say where it is now with --locate FILE.");
     }
@@ -34,23 +34,23 @@ Source openSaved(const CommonOptions& options, bool layOutMatrix, Monitor& monit
         allowOutsideFiles(study);
     ProblemSetup setup = study.problem->setup;
     applyGiven(options, problemFlags(setup));
-    setup = withSavedNames(study, setup, monitor);
-    if (forgetChangedFiles(study, options.setup, monitor) || setup != study.problem->setup)
-        study = withSetup(study, setup, monitor);
+    setup = withSavedNames(study, setup, control);
+    if (forgetChangedFiles(study, options.setup, control) || setup != study.problem->setup)
+        study = withSetup(study, setup, control);
     return source;
 }
 
-Study openInput(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, Monitor& monitor) {
+Study openInput(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, TaskControl& control) {
     Origin origin{options.load};
     origin.load.preferred = preferred;
     if (!needs.files)
         origin.mostEmbeddedBytes = 0;
-    Study study = studyOf(options.input, origin, monitor);
+    Study study = studyOf(options.input, origin, control);
     if (preferred == InputKind::graph && !study.problem->input->mesh && options.setup == ProblemSetup{})
         return study;
     ProblemSetup setup = options.setup;
     setup.layOutMatrix = needs.places;
-    return withSetup(study, setup, monitor);
+    return withSetup(study, setup, control);
 }
 
 } // namespace
@@ -70,9 +70,9 @@ bool wasGiven(const CommonOptions& options, std::string_view names) {
     return std::ranges::any_of(options.given, [&](const auto& flag) { return flag.first == names; });
 }
 
-Source openSource(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, Monitor& monitor) {
-    Source source = isStudyFile(options.input) ? openSaved(options, needs.places, monitor)
-                                               : Source{openInput(options, preferred, needs, monitor)};
+Source openSource(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, TaskControl& control) {
+    Source source = isStudyFile(options.input) ? openSaved(options, needs.places, control)
+                                               : Source{openInput(options, preferred, needs, control)};
     source.study.notes = options.notes.value_or(source.study.notes);
     return source;
 }

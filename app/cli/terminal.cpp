@@ -24,8 +24,8 @@ bool runWithProgress(const Worker::Task& task) {
     const Stopwatch watch;
     bool completed = false, shown = false;
     Worker worker;
-    worker.start([&](Monitor& monitor) {
-        task(monitor);
+    worker.start([&](TaskControl& control) {
+        task(control);
         completed = true;
     });
     while (!worker.waitUntilIdle(std::chrono::milliseconds(50))) {

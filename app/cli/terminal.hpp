@@ -9,7 +9,7 @@
 namespace residua::cli {
 
 /// Figures are drawn on the main thread, where Ctrl+C must still leave no draft behind.
-class Interruptible final : public Monitor {
+class Interruptible final : public TaskControl {
 public:
     Interruptible() { catchInterrupts(); }
     void report(std::string_view /*stage*/, double /*fraction*/) override {

@@ -41,7 +41,7 @@ ExitCode showWindow(CommonOptions& options) {
     if (options.input.empty())
         return drawFirstExample(options);
     // A mistyped command or a faulty file is the likelier fault.
-    openSource(options, InputKind::matrix, {}, Monitor::none());
+    openSource(options, InputKind::matrix, {}, TaskControl::none());
     throw DeviceError(
         fmt::format("There is no display to open '{}' on. The commands info, solve, scc and export need none; "
                     "residua --help lists them.",

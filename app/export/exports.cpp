@@ -55,22 +55,22 @@ void pgfplots(const ExportJob& job) {
 }
 
 void wholeStudy(const ExportJob& job) {
-    writeStream(job.draft, [&](std::ostream& out) { writeStudy(job.study, out, job.path, job.monitor); });
+    writeStream(job.draft, [&](std::ostream& out) { writeStudy(job.study, out, job.path, job.control); });
 }
 
 #if RESIDUA_GUI
 template <FigureFormat Format>
 void figure(const ExportJob& job) {
-    writeBytes(job, figureBytes(job.study, job.subject, Format, job.options, job.monitor));
+    writeBytes(job, figureBytes(job.study, job.subject, Format, job.options, job.control));
 }
 
 template <AnimationFormat Format>
 void animation(const ExportJob& job) {
-    saveAnimation(job.study, job.subject, Format, job.options, job.draft, job.monitor);
+    saveAnimation(job.study, job.subject, Format, job.options, job.draft, job.control);
 }
 
 void pdfReport(const ExportJob& job) {
-    writeBytes(job, pagedPdf(reportOf(job.study), job.study, job.monitor));
+    writeBytes(job, pagedPdf(reportOf(job.study), job.study, job.control));
 }
 #endif
 
@@ -78,7 +78,7 @@ void htmlReport(const ExportJob& job) {
     const auto svgOf = [&]([[maybe_unused]] const std::string& view) -> std::string {
 #if RESIDUA_GUI
         return figureBytes(job.study, job.subject, FigureFormat::svg, {.view = view, .dpi = 200, .titled = false},
-                           job.monitor);
+                           job.control);
 #else
         return {}; // this build's reports have no pictures
 #endif
@@ -158,22 +158,22 @@ void refuseEnding(const std::string& path, std::optional<Subject> subject) {
 }
 
 void exportStudy(const Study& study, ExportInfo row, Subject subject, const std::string& path,
-                 const FigureOptions& options, Monitor& monitor) {
+                 const FigureOptions& options, TaskControl& control) {
     checkWritableFrom(study, path);
     if (study.origin && row.kind != ExportKind::study)
         checkWritable(path, std::span(&study.origin->studyFile, 1));
     std::optional<CancelScope> scope;
     if (row.kind == ExportKind::data) // the others report for themselves
-        scope.emplace(monitor, "Writing");
-    replaceFile(path, [&](const std::string& draft) { row.write({study, subject, options, draft, path, monitor}); });
+        scope.emplace(control, "Writing");
+    replaceFile(path, [&](const std::string& draft) { row.write({study, subject, options, draft, path, control}); });
 }
 
 void exportStudy(const Study& study, Subject subject, const std::string& path, const FigureOptions& options,
-                 Monitor& monitor) {
+                 TaskControl& control) {
     const ExportInfo* row = findExport(subject, path, options.view);
     if (row == nullptr)
         refuseEnding(path, subject);
-    exportStudy(study, *row, subject, path, options, monitor);
+    exportStudy(study, *row, subject, path, options, control);
 }
 
 } // namespace residua

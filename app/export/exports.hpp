@@ -36,10 +36,10 @@ const ExportInfo* findExport(Subject subject, std::string_view path, std::string
 
 /// A failure leaves an earlier file whole. Throws InputError, DiskFull, NothingToExport or Cancelled.
 void exportStudy(const Study& study, ExportInfo row, Subject subject, const std::string& path,
-                 const FigureOptions& options = {}, Monitor& monitor = Monitor::none());
+                 const FigureOptions& options = {}, TaskControl& control = TaskControl::none());
 /// The same with the row that findExport() picks.
 void exportStudy(const Study& study, Subject subject, const std::string& path, const FigureOptions& options = {},
-                 Monitor& monitor = Monitor::none());
+                 TaskControl& control = TaskControl::none());
 
 /// Throws InputError, which lists the endings.
 [[noreturn]] void refuseEnding(const std::string& path, std::optional<Subject> subject);

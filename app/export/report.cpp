@@ -295,7 +295,7 @@ Blocks commandBlocks(const Study& study) {
 
 Blocks paperBlocks(const Study& study) {
     Report::Facts facts;
-    for (const Publication& paper : papersOf(study))
+    for (const Publication& paper : citationsOf(study))
         facts.rows.emplace_back(paper.topic, paper.citation);
     return facts.rows.empty() ? Blocks{} : Blocks{facts};
 }

@@ -53,15 +53,15 @@ private:
 };
 
 /// Beside the study a presented text is narrow, since the picture shares the rest with the chart.
-int textWidthIn(const Classroom& classroom) {
-    const int width = classroom.width();
-    return classroom.isPresenting() && classroom.showsStudy() ? width / 4 : std::max(width * 9 / 32, 340);
+int textWidthIn(const CentralStack& centralStack) {
+    const int width = centralStack.width();
+    return centralStack.isPresenting() && centralStack.showsStudy() ? width / 4 : std::max(width * 9 / 32, 340);
 }
 
 } // namespace
 
-Classroom::Classroom(Workspace& workspace, Document& document, Desk& desk, QWidget* workbench)
-    : workspace_(workspace), document_(document), desk_(desk), stage_(new Stage),
+CentralStack::CentralStack(Workspace& workspace, Document& document, PageHost& pageHost, QWidget* workbench)
+    : workspace_(workspace), document_(document), pageHost_(pageHost), stage_(new Stage),
       controls_(new ExhibitControls(*stage_)), gallery_(new Gallery), workbench_(workbench),
       banner_(makeBanner(workspace)), theatre_(new QWidget) {
     const auto tight = [](QBoxLayout* layout) {
@@ -86,10 +86,10 @@ Classroom::Classroom(Workspace& workspace, Document& document, Desk& desk, QWidg
     column->addLayout(row, 1);
     arrange();
 
-    connect(stage_, &Stage::pictured, this, &Classroom::measured);
+    connect(stage_, &Stage::pictured, this, &CentralStack::measured);
     connect(gallery_, &Gallery::chosen, this,
             [this](std::size_t index) { begin(std::make_shared<const Lesson>(builtIn_[index]), false); });
-    connect(gallery_, &Gallery::ownChosen, this, &Classroom::openOwn);
+    connect(gallery_, &Gallery::ownChosen, this, &CentralStack::openOwn);
     connect(gallery_, &Gallery::left, this, [this] {
         inGallery_ = false;
         lesson_ ? arrange() : closeLesson();
@@ -103,11 +103,11 @@ Classroom::Classroom(Workspace& workspace, Document& document, Desk& desk, QWidg
             openOwn();
     });
     connect(&workspace, &Workspace::setupRejected, this, [this] { copy_ = nullptr; });
-    connect(&workspace, &Workspace::resultsChanged, this, &Classroom::takeOwnLesson);
-    connect(&document, &Document::replaced, this, &Classroom::takeCopy);
+    connect(&workspace, &Workspace::resultsChanged, this, &CentralStack::takeOwnLesson);
+    connect(&document, &Document::replaced, this, &CentralStack::takeCopy);
 }
 
-const std::vector<Lesson>& Classroom::builtIn() {
+const std::vector<Lesson>& CentralStack::builtIn() {
     try {
         if (builtIn_.empty())
             builtIn_ = builtInLessons();
@@ -117,17 +117,17 @@ const std::vector<Lesson>& Classroom::builtIn() {
     return builtIn_;
 }
 
-QString Classroom::filled(const std::string& text) const {
+QString CentralStack::filled(const std::string& text) const {
     return fillIn(text, stage_->values(), stage_->exhibit() != nullptr && stage_->values().empty() ? "…" : "");
 }
 
-void Classroom::showGallery() {
+void CentralStack::showGallery() {
     gallery_->offer(builtIn(), workspace_.study().lesson.get());
     inGallery_ = true;
     arrange();
 }
 
-void Classroom::open(const std::string& name) {
+void CentralStack::open(const std::string& name) {
     try {
         begin(std::make_shared<const Lesson>(lessonNamed(name)), false);
         workspace_.showError({});
@@ -136,7 +136,7 @@ void Classroom::open(const std::string& name) {
     }
 }
 
-void Classroom::openOwn() {
+void CentralStack::openOwn() {
     if (workspace_.study().lesson) {
         begin(workspace_.study().lesson, true);
         return;
@@ -145,26 +145,26 @@ void Classroom::openOwn() {
     addStep();
 }
 
-void Classroom::begin(std::shared_ptr<const Lesson> lesson, bool isOwn, std::size_t step) {
+void CentralStack::begin(std::shared_ptr<const Lesson> lesson, bool isOwn, std::size_t step) {
     if (!lesson_) {
-        hadLeftSide_ = isPresenting_ || !desk_.leftSide()->isHidden();
-        hadRightSide_ = !desk_.rightSide()->isHidden();
+        hadLeftSide_ = isPresenting_ || !pageHost_.leftSide()->isHidden();
+        hadRightSide_ = !pageHost_.rightSide()->isHidden();
     }
     lesson_ = std::move(lesson);
     isOwn_ = isOwn;
     isEditing_ = inGallery_ = false;
-    desk_.leftSide()->hide();
+    pageHost_.leftSide()->hide();
     step_ = std::min(step, lesson_->steps.size() - 1);
     kept_.clear();
     reset();
     stage_->setFocus();
 }
 
-void Classroom::closeLesson() {
+void CentralStack::closeLesson() {
     if (std::exchange(lesson_, nullptr)) {
-        desk_.makeRoom(isPresenting_, false);
-        desk_.leftSide()->setVisible(hadLeftSide_ && !isPresenting_);
-        desk_.rightSide()->setVisible(hadRightSide_);
+        pageHost_.makeRoom(isPresenting_, false);
+        pageHost_.leftSide()->setVisible(hadLeftSide_ && !isPresenting_);
+        pageHost_.rightSide()->setVisible(hadRightSide_);
     }
     inGallery_ = false;
     stage_->setExhibit(nullptr, {});
@@ -174,7 +174,7 @@ void Classroom::closeLesson() {
         workspace_.open(firstExamplePath());
 }
 
-void Classroom::goTo(int step) {
+void CentralStack::goTo(int step) {
     if (!lesson_ || step < 0 || step >= std::ssize(lesson_->steps))
         return;
     const Runs& runs = workspace_.study().runs;
@@ -188,7 +188,7 @@ void Classroom::goTo(int step) {
 }
 
 /// What was kept of a step serves once, so the step opens as it was left, and a second call opens it afresh.
-void Classroom::reset() {
+void CentralStack::reset() {
     if (!lesson_)
         return;
     opened_ = lesson_->steps[step_];
@@ -198,7 +198,7 @@ void Classroom::reset() {
         stage_->setExhibit(nullptr, {});
         const Runs& runs = workspace_.study().runs;
         const PlacedView placed = placeRuns(left.viewState, runs);
-        desk_.showView(placed.missing.empty() ? placed.view : placeRuns(opened_.viewState, runs).view);
+        pageHost_.showView(placed.missing.empty() ? placed.view : placeRuns(opened_.viewState, runs).view);
     } else {
         try {
             const Exhibit& exhibit = exhibitNamed(opened_.exhibit);
@@ -212,23 +212,24 @@ void Classroom::reset() {
     arrange();
 }
 
-void Classroom::setPresenting(bool presenting) {
+void CentralStack::setPresenting(bool presenting) {
     isPresenting_ = presenting;
     if (lesson_)
-        desk_.leftSide()->hide();
+        pageHost_.leftSide()->hide();
     arrange();
 }
 
-void Classroom::writeHandout() {
+void CentralStack::writeHandout() {
     if (!lesson_)
         return;
-    document_.writeAndOpen((isOwn() ? document_.stem() : toQt(lesson_->name)) + "-handout", ".pdf",
-                           [lesson = lesson_, study = workspace_.study()](const std::string& path, Monitor& monitor) {
-                               residua::writeHandout(*lesson, study, path, monitor);
-                           });
+    document_.writeAndOpen(
+        (isOwn() ? document_.stem() : toQt(lesson_->name)) + "-handout", ".pdf",
+        [lesson = lesson_, study = workspace_.study()](const std::string& path, TaskControl& control) {
+            residua::writeHandout(*lesson, study, path, control);
+        });
 }
 
-void Classroom::toggleEditing() {
+void CentralStack::toggleEditing() {
     isEditing_ = isOwn() && !isEditing_;
     arrange();
     if (!lesson_ || isOwn_)
@@ -244,7 +245,7 @@ void Classroom::toggleEditing() {
 }
 
 /// After the document has taken the new study as saved, so that the copy counts as unsaved work.
-void Classroom::takeCopy() {
+void CentralStack::takeCopy() {
     const std::shared_ptr<const Lesson> copy = std::exchange(copy_, nullptr);
     if (!copy || copy->problem != workspace_.study().problem->input->source)
         return;
@@ -252,13 +253,13 @@ void Classroom::takeCopy() {
     beginEditing(step_);
 }
 
-void Classroom::beginEditing(std::size_t step) {
+void CentralStack::beginEditing(std::size_t step) {
     begin(workspace_.study().lesson, true, step);
     isEditing_ = true;
     arrange();
 }
 
-void Classroom::takeOwnLesson() {
+void CentralStack::takeOwnLesson() {
     const std::shared_ptr<const Lesson>& own = workspace_.study().lesson;
     if (!isOwn() || own == lesson_)
         return;
@@ -276,8 +277,8 @@ void Classroom::takeOwnLesson() {
     arrange();
 }
 
-void Classroom::edit(const QString& what, const QString& field,
-                     const std::function<void(Lesson&, std::size_t&)>& change) {
+void CentralStack::edit(const QString& what, const QString& field,
+                        const std::function<void(Lesson&, std::size_t&)>& change) {
     const std::shared_ptr<const Lesson> before = workspace_.study().lesson;
     Lesson lesson =
         before ? *before : Lesson{.name = document_.stem().toStdString(), .title = document_.stem().toStdString()};
@@ -296,11 +297,11 @@ void Classroom::edit(const QString& what, const QString& field,
     workspace_.undoStack().push(new LessonChange(what, field, {before, from}, {after, step}, apply));
 }
 
-void Classroom::recordView(LessonStep& step) const {
+void CentralStack::recordView(LessonStep& step) const {
     if (showsStudy()) {
-        step.view = desk_.viewName();
-        step.viewState =
-            desk_.subject() == Subject::solve ? withRunTitles(desk_.view(), workspace_.study()) : desk_.view();
+        step.view = pageHost_.viewName();
+        step.viewState = pageHost_.subject() == Subject::solve ? withRunTitles(pageHost_.view(), workspace_.study())
+                                                               : pageHost_.view();
     } else {
         step.exhibit = opened_.exhibit;
         step.controls = opened_.controls;
@@ -308,7 +309,7 @@ void Classroom::recordView(LessonStep& step) const {
     }
 }
 
-void Classroom::addStep() {
+void CentralStack::addStep() {
     if (!workspace_.study().problem)
         return;
     isEditing_ = true;
@@ -321,18 +322,18 @@ void Classroom::addStep() {
     emit stepAdded();
 }
 
-void Classroom::keepView() {
+void CentralStack::keepView() {
     edit("Change the step's view", {}, [this](Lesson& lesson, std::size_t& step) { recordView(lesson.steps[step]); });
 }
 
-void Classroom::arrange() {
+void CentralStack::arrange() {
     const bool teaches = lesson_ && !inGallery_, exhibits = teaches && !opened_.exhibit.empty();
     const std::pair<QWidget*, bool> parts[] = {{gallery_, inGallery_},
                                                {panel_, teaches},
                                                {theatre_, exhibits},
-                                               {banner_, inGallery_ || exhibits}, // the desk has its own
+                                               {banner_, inGallery_ || exhibits}, // the PageHost has its own
                                                {workbench_, !inGallery_ && !exhibits}};
-    desk_.makeRoom(isPresenting_, teaches);
+    pageHost_.makeRoom(isPresenting_, teaches);
     // Hiding comes first, or the window would grow to hold both.
     for (const bool showing : {false, true})
         for (const auto& [part, isShown] : parts)
@@ -342,7 +343,7 @@ void Classroom::arrange() {
     emit changed();
 }
 
-void Classroom::resizeEvent(QResizeEvent* /*event*/) {
+void CentralStack::resizeEvent(QResizeEvent* /*event*/) {
     panel_->setFixedWidth(textWidthIn(*this));
 }
 

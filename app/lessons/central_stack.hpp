@@ -8,18 +8,18 @@
 
 namespace residua {
 
-class Desk;
+class PageHost;
 class Document;
 class Workspace;
 
 /// All of the window below its bars: the study, the gallery, or a lesson's text beside an exhibit or the study. A
 /// built-in lesson leaves the open study as it is.
-class Classroom : public QWidget {
+class CentralStack : public QWidget {
     Q_OBJECT
 
 public:
-    /// `workbench` holds the desk.
-    Classroom(Workspace& workspace, Document& document, Desk& desk, QWidget* workbench);
+    /// `workbench` holds the PageHost.
+    CentralStack(Workspace& workspace, Document& document, PageHost& pageHost, QWidget* workbench);
 
     /// Empty, with an error shown, if they cannot be read.
     const std::vector<Lesson>& builtIn();
@@ -77,7 +77,7 @@ private:
 
     Workspace& workspace_;
     Document& document_;
-    Desk& desk_;
+    PageHost& pageHost_;
     std::vector<Lesson> builtIn_;
     std::shared_ptr<const Lesson> lesson_;
     std::shared_ptr<const Lesson> copy_; ///< for the study that is being opened

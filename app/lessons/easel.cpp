@@ -14,13 +14,13 @@ Easel::~Easel() {
 }
 
 std::vector<QRectF> paintFigure(QPainter& painter, const Figure& figure, QSizeF units, const Theme& theme,
-                                Monitor& monitor) {
+                                TaskControl& control) {
     Paper paper{.fontSize = 12, .titled = false};
     paper.inches = units / paper.unitsAnInch();
     paper.dpi = paper.unitsAnInch() * painter.transform().m11();
-    Sheet sheet(monitor, theme);
-    sheet.paint(painter, figure, paper);
-    return sheet.paneRooms();
+    FigureRenderer renderer(control, theme);
+    renderer.paint(painter, figure, paper);
+    return renderer.paneRooms();
 }
 
 } // namespace residua

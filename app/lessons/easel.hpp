@@ -14,6 +14,6 @@ public:
 
 /// Paints from (0, 0) to `units`, at the painter's scale, and returns where the panes lie.
 std::vector<QRectF> paintFigure(QPainter& painter, const Figure& figure, QSizeF units, const Theme& theme,
-                                Monitor& monitor);
+                                TaskControl& control);
 
 } // namespace residua

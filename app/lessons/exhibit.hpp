@@ -65,7 +65,7 @@ struct Exhibit {
     ExhibitSettings defaults; ///< of every control, and of whatever else show() or point() reads
     std::vector<Control> controls;
     /// Runs on any thread, also on several at once. Throws Cancelled, and InputError for settings that make no sense.
-    std::function<Shown(const ExhibitSettings& settings, Monitor& monitor)> show;
+    std::function<Shown(const ExhibitSettings& settings, TaskControl& control)> show;
     /// Null if the mouse does nothing. It runs on the window's thread, so it only changes settings.
     std::function<void(const Pointer& pointer, ExhibitSettings& settings)> point = nullptr;
     /// It times this machine, so it may take seconds, and its measures differ from run to run.

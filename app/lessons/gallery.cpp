@@ -71,8 +71,8 @@ private:
 
 namespace {
 
-QImage thumbnailOf(const LessonStep& step, QSize pixels, const Theme& theme, Monitor& monitor) {
-    Figure figure = showStep(step, {}, monitor).figure;
+QImage thumbnailOf(const LessonStep& step, QSize pixels, const Theme& theme, TaskControl& control) {
+    Figure figure = showStep(step, {}, control).figure;
     figure.panes.resize(1);
     figure.panes.front().title.clear();
     const double scale = std::min(pixels.width() / 440.0, pixels.height() / 300.0);
@@ -80,7 +80,7 @@ QImage thumbnailOf(const LessonStep& step, QSize pixels, const Theme& theme, Mon
     image.fill(theme.panel);
     QPainter painter(&image);
     painter.scale(scale, scale);
-    paintFigure(painter, figure, QSizeF(pixels) / scale, theme, monitor);
+    paintFigure(painter, figure, QSizeF(pixels) / scale, theme, control);
     painter.end();
     return image;
 }
@@ -150,11 +150,11 @@ void Gallery::arrange() {
 void Gallery::drawPictures() {
     if (!isVisible() || cards_.empty() || std::exchange(drawnFor_, look()) == look())
         return;
-    worker_.start([this, pixels = look().second, &colours = theme()](Monitor& monitor) {
+    worker_.start([this, pixels = look().second, &colours = theme()](TaskControl& control) {
         for (std::size_t index = 0; index < covers_.size(); ++index) {
-            monitor.report("Drawing", -1);
+            control.report("Drawing", -1);
             // Drawn twice as large, since small type is smoother when it is shrunk.
-            const QImage picture = thumbnailOf(covers_[index], 2 * pixels, colours, monitor)
+            const QImage picture = thumbnailOf(covers_[index], 2 * pixels, colours, control)
                                        .scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
             QMetaObject::invokeMethod(this, [=, this] { cards_[index]->setPicture(picture); });
         }

@@ -12,11 +12,11 @@
 namespace residua {
 namespace {
 
-Report::Section sectionOf(const LessonStep& step, int number, const Study& study, Monitor& monitor) {
+Report::Section sectionOf(const LessonStep& step, int number, const Study& study, TaskControl& control) {
     Report::Block picture;
     Measures values;
     try {
-        Shown shown = showStep(step, study, monitor);
+        Shown shown = showStep(step, study, control);
         if (!step.exhibit.empty())
             values = valuesOf(settingsFor(exhibitNamed(step.exhibit), step.settings), shown.measures);
         picture = Report::Picture{.caption = shown.figure.subtitle.toStdString(),
@@ -40,12 +40,12 @@ Report::Section sectionOf(const LessonStep& step, int number, const Study& study
 
 } // namespace
 
-void writeHandout(const Lesson& lesson, const Study& study, const std::string& path, Monitor& monitor) {
+void writeHandout(const Lesson& lesson, const Study& study, const std::string& path, TaskControl& control) {
     ensureApplication();
     Report report{lesson.title, lesson.summary, {}};
     for (int number = 1; const LessonStep& step : lesson.steps)
-        report.sections.push_back(sectionOf(step, number++, study, monitor));
-    const std::string bytes = pagedPdf(report, study, monitor);
+        report.sections.push_back(sectionOf(step, number++, study, control));
+    const std::string bytes = pagedPdf(report, study, control);
     replaceByStream(path, [&](std::ostream& out) { out << bytes; });
 }
 

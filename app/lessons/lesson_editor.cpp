@@ -39,8 +39,8 @@ bool isSpentOn(const QObject* field, const QKeyEvent& key) {
 
 } // namespace
 
-LessonEditor::LessonEditor(Classroom& classroom)
-    : classroom_(classroom), previewed_(partOf(&LessonStep::text)), preview_(makeLabel()),
+LessonEditor::LessonEditor(CentralStack& centralStack)
+    : centralStack_(centralStack), previewed_(partOf(&LessonStep::text)), preview_(makeLabel()),
       faults_(makeLabel({}, "error")) {
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
@@ -61,7 +61,7 @@ LessonEditor::LessonEditor(Classroom& classroom)
     form->addRow("", makeStepButtons(list));
     QLineEdit* title = makeLine("Step's title", partOf(&LessonStep::title));
     add("Title", title, "The title of this step, as plain text with no formulas");
-    connect(&classroom, &Classroom::stepAdded, title, [title] {
+    connect(&centralStack, &CentralStack::stepAdded, title, [title] {
         title->setFocus();
         title->selectAll();
     });
@@ -77,21 +77,21 @@ LessonEditor::LessonEditor(Classroom& classroom)
     preview_->setAccessibleName("Preview");
     setWidget(sheet);
     // A field that was hidden while the window was not active keeps the focus, and would edit a step that has gone.
-    connect(&classroom, &Classroom::changed, this, [this] { setEnabled(classroom_.isEditing()); });
-    connect(&classroom, &Classroom::changed, this, &LessonEditor::showPreview);
-    connect(&classroom, &Classroom::measured, this, &LessonEditor::showPreview);
+    connect(&centralStack, &CentralStack::changed, this, [this] { setEnabled(centralStack_.isEditing()); });
+    connect(&centralStack, &CentralStack::changed, this, &LessonEditor::showPreview);
+    connect(&centralStack, &CentralStack::measured, this, &LessonEditor::showPreview);
 }
 
 void LessonEditor::write(const QString& name, const Part& part, const QString& text) {
-    classroom_.edit("Change the lesson's text", name,
-                    [&](Lesson& lesson, std::size_t& step) { part(lesson, step) = text.toStdString(); });
+    centralStack_.edit("Change the lesson's text", name,
+                       [&](Lesson& lesson, std::size_t& step) { part(lesson, step) = text.toStdString(); });
 }
 
 void LessonEditor::follow(const Part& part, const std::function<void(const QString&)>& show) {
-    connect(&classroom_, &Classroom::changed, this, [=, this] {
-        if (classroom_.isEditing()) {
-            Lesson lesson = *classroom_.lesson();
-            show(toQt(part(lesson, classroom_.stepIndex())));
+    connect(&centralStack_, &CentralStack::changed, this, [=, this] {
+        if (centralStack_.isEditing()) {
+            Lesson lesson = *centralStack_.lesson();
+            show(toQt(part(lesson, centralStack_.stepIndex())));
         }
     });
 }
@@ -137,17 +137,17 @@ QWidget* LessonEditor::makeStepList() {
     list->setAccessibleName("Steps");
     list->setFixedHeight(5 * (list->fontMetrics().height() + 6));
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    connect(list, &QListWidget::currentRowChanged, this, [this](int row) { classroom_.goTo(row); });
-    connect(&classroom_, &Classroom::changed, this, [this, list] {
-        if (!classroom_.isEditing())
+    connect(list, &QListWidget::currentRowChanged, this, [this](int row) { centralStack_.goTo(row); });
+    connect(&centralStack_, &CentralStack::changed, this, [this, list] {
+        if (!centralStack_.isEditing())
             return;
         const QSignalBlocker quiet(list);
-        const std::vector<LessonStep>& steps = classroom_.lesson()->steps;
+        const std::vector<LessonStep>& steps = centralStack_.lesson()->steps;
         while (list->count() != std::ssize(steps))
             list->count() < std::ssize(steps) ? list->addItem(QString()) : delete list->takeItem(0);
         for (int row = 0; row < list->count(); ++row)
             list->item(row)->setText(QString::number(row + 1) + "  " + toQt(steps[row].title));
-        list->setCurrentRow(static_cast<int>(classroom_.stepIndex()));
+        list->setCurrentRow(static_cast<int>(centralStack_.stepIndex()));
     });
     return list;
 }
@@ -170,29 +170,30 @@ QLayout* LessonEditor::makeStepButtons(QWidget* list) {
     };
     const auto moveBy = [this](int places) {
         return [this, places] {
-            classroom_.edit("Move the step", {}, [&](Lesson& lesson, std::size_t& step) {
+            centralStack_.edit("Move the step", {}, [&](Lesson& lesson, std::size_t& step) {
                 std::swap(lesson.steps[step], lesson.steps[step + places]);
                 step += places;
             });
         };
     };
     add("add", "Add a step", "Add a step after this one, showing what shows now (Ctrl+L)",
-        [this] { classroom_.addStep(); });
+        [this] { centralStack_.addStep(); });
     QToolButton* up = add("up", "Move the step up", "Move this step up", moveBy(-1));
     QToolButton* down = add("down", "Move the step down", "Move this step down", moveBy(1));
     add("close", "Delete the step", "Delete this step (Ctrl+Z brings it back)", [this] {
-        classroom_.edit("Delete the step", {}, [](Lesson& lesson, std::size_t& step) {
+        centralStack_.edit("Delete the step", {}, [](Lesson& lesson, std::size_t& step) {
             lesson.steps.erase(lesson.steps.begin() + static_cast<std::ptrdiff_t>(step));
         });
     });
     auto* keep = new QPushButton("Use this view");
     describe(keep, "Use this view", "Let this step open as the picture is now");
-    onClick(keep, [this] { classroom_.keepView(); });
+    onClick(keep, [this] { centralStack_.keepView(); });
     row->addStretch();
     row->addWidget(keep);
-    connect(&classroom_, &Classroom::changed, this, [=, this] {
-        up->setEnabled(classroom_.stepIndex() > 0);
-        down->setEnabled(classroom_.isEditing() && classroom_.stepIndex() + 1 < classroom_.lesson()->steps.size());
+    connect(&centralStack_, &CentralStack::changed, this, [=, this] {
+        up->setEnabled(centralStack_.stepIndex() > 0);
+        down->setEnabled(centralStack_.isEditing() &&
+                         centralStack_.stepIndex() + 1 < centralStack_.lesson()->steps.size());
     });
     return row;
 }
@@ -213,12 +214,12 @@ void LessonEditor::changeEvent(QEvent* event) {
 
 /// The text that was last typed in, as it will read, and what is wrong in any of the step's.
 void LessonEditor::showPreview() {
-    if (!classroom_.isEditing())
+    if (!centralStack_.isEditing())
         return;
-    Lesson lesson = *classroom_.lesson();
+    Lesson lesson = *centralStack_.lesson();
     const double width = std::max(parentWidget()->width() - 40, 1);
-    const auto proseOf = [&](const std::string& text) { return Prose(classroom_.filled(text), 14, width); };
-    const LessonStep& step = lesson.steps[classroom_.stepIndex()];
+    const auto proseOf = [&](const std::string& text) { return Prose(centralStack_.filled(text), 14, width); };
+    const LessonStep& step = lesson.steps[centralStack_.stepIndex()];
     QStringList faults;
     for (const std::string& text : {step.text, step.tryThis, step.notice})
         faults << proseOf(text).faults();
@@ -226,7 +227,7 @@ void LessonEditor::showPreview() {
     faults_->setText(faults.join('\n'));
     faults_->setVisible(!faults.isEmpty());
 
-    const std::string& text = previewed_(lesson, classroom_.stepIndex());
+    const std::string& text = previewed_(lesson, centralStack_.stepIndex());
     preview_->setVisible(text.find_first_of("${") != std::string::npos);
     const Prose prose = proseOf(text);
     QPixmap picture((QSizeF(width, std::min(prose.height(), 600.0) + 1) * devicePixelRatio()).toSize());

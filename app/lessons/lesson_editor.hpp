@@ -11,12 +11,12 @@ class QLineEdit;
 
 namespace residua {
 
-class Classroom;
+class CentralStack;
 
-/// The form in which the study's own lesson is written. Every change goes to the classroom at once.
+/// The form in which the study's own lesson is written. Every change goes to the CentralStack at once.
 class LessonEditor : public QScrollArea {
 public:
-    explicit LessonEditor(Classroom& classroom);
+    explicit LessonEditor(CentralStack& centralStack);
 
 private:
     using Part = std::function<std::string&(Lesson& lesson, std::size_t step)>;
@@ -32,7 +32,7 @@ private:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void changeEvent(QEvent* event) override;
 
-    Classroom& classroom_;
+    CentralStack& centralStack_;
     Part previewed_;
     QLabel *preview_, *faults_;
 };

@@ -20,35 +20,35 @@ namespace {
 /// A dash for each step, to click on.
 class StepMarks final : public QWidget {
 public:
-    explicit StepMarks(Classroom& classroom) : classroom_(classroom) {
+    explicit StepMarks(CentralStack& centralStack) : centralStack_(centralStack) {
         describe(this, "Place in the lesson", "Click to go to a step");
         setMinimumHeight(20);
         setCursor(Qt::PointingHandCursor);
-        connect(&classroom, &Classroom::changed, this, [this] { update(); });
+        connect(&centralStack, &CentralStack::changed, this, [this] { update(); });
     }
 
 private:
-    double pitch() const { return 1.0 * width() / classroom_.lesson()->steps.size(); }
+    double pitch() const { return 1.0 * width() / centralStack_.lesson()->steps.size(); }
 
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(Qt::NoPen);
         const double gap = std::min(4.0, pitch() / 4);
-        for (std::size_t step = 0; step < classroom_.lesson()->steps.size(); ++step) {
-            const std::size_t present = classroom_.stepIndex();
+        for (std::size_t step = 0; step < centralStack_.lesson()->steps.size(); ++step) {
+            const std::size_t present = centralStack_.stepIndex();
             painter.setBrush(step == present ? theme().accent : step < present ? theme().faint : theme().border);
             painter.drawRoundedRect(QRectF(step * pitch() + gap / 2, height() / 2.0 - 2, pitch() - gap, 4), 2, 2);
         }
     }
     void mousePressEvent(QMouseEvent* event) override {
-        classroom_.goTo(static_cast<int>(event->position().x() / pitch()));
+        centralStack_.goTo(static_cast<int>(event->position().x() / pitch()));
     }
 
-    Classroom& classroom_;
+    CentralStack& centralStack_;
 };
 
-QLayout* makeHeading(Classroom& classroom) {
+QLayout* makeHeading(CentralStack& centralStack) {
     QLabel* title = makeLabel({}, "muted");
     auto* row = new QHBoxLayout;
     row->setContentsMargins(20, 10, 12, 6);
@@ -57,26 +57,26 @@ QLayout* makeHeading(Classroom& classroom) {
     const auto add = [&](const char* icon, const char* name, const char* tip, auto act) {
         QToolButton* button = makeIconButton(icon, name, tip);
         row->addWidget(button, 0, Qt::AlignTop);
-        QObject::connect(button, &QToolButton::clicked, &classroom, act);
-        QObject::connect(&classroom, &Classroom::changed, button,
-                         [&classroom, button] { button->setVisible(!classroom.isPresenting()); });
+        QObject::connect(button, &QToolButton::clicked, &centralStack, act);
+        QObject::connect(&centralStack, &CentralStack::changed, button,
+                         [&centralStack, button] { button->setVisible(!centralStack.isPresenting()); });
         return button;
     };
-    add("present", "Present", "Present on the whole screen (F11)", &Classroom::presentationRequested);
-    add("report", "Handout", "Write this lesson as a PDF, and open it", &Classroom::writeHandout);
+    add("present", "Present", "Present on the whole screen (F11)", &CentralStack::presentationRequested);
+    add("report", "Handout", "Write this lesson as a PDF, and open it", &CentralStack::writeHandout);
     QToolButton* edit =
-        add("write", "Edit the lesson", "Edit this lesson; of a built-in one, a copy", &Classroom::toggleEditing);
+        add("write", "Edit the lesson", "Edit this lesson; of a built-in one, a copy", &CentralStack::toggleEditing);
     edit->setCheckable(true);
-    add("lessons", "All lessons", "Show the gallery (Ctrl+G)", &Classroom::showGallery);
-    add("close", "Close the lesson", "Go back to the study", &Classroom::closeLesson);
-    QObject::connect(&classroom, &Classroom::changed, title, [&classroom, title, edit] {
-        title->setText(classroom.lesson() != nullptr ? toQt(classroom.lesson()->title).left(120) : "");
-        edit->setChecked(classroom.isEditing());
+    add("lessons", "All lessons", "Show the gallery (Ctrl+G)", &CentralStack::showGallery);
+    add("close", "Close the lesson", "Go back to the study", &CentralStack::closeLesson);
+    QObject::connect(&centralStack, &CentralStack::changed, title, [&centralStack, title, edit] {
+        title->setText(centralStack.lesson() != nullptr ? toQt(centralStack.lesson()->title).left(120) : "");
+        edit->setChecked(centralStack.isEditing());
     });
     return row;
 }
 
-QLayout* makeWayOn(Classroom& classroom) {
+QLayout* makeWayOn(CentralStack& centralStack) {
     auto *back = new QPushButton("Back"), *next = new QPushButton("Next");
     describe(back, "Previous step", "Previous step (Page Up)");
     describe(next, "Next step", "Next step (Page Down)");
@@ -88,50 +88,50 @@ QLayout* makeWayOn(Classroom& classroom) {
     auto* row = new QHBoxLayout;
     row->setContentsMargins(18, 4, 18, 10);
     row->setSpacing(8);
-    row->addWidget(new StepMarks(classroom), 1);
+    row->addWidget(new StepMarks(centralStack), 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{count, reset, back, next})
         row->addWidget(widget);
-    QObject::connect(back, &QPushButton::clicked, &classroom, [&classroom] { classroom.moveBy(-1); });
-    QObject::connect(next, &QPushButton::clicked, &classroom, [&classroom] { classroom.moveBy(1); });
-    QObject::connect(reset, &QToolButton::clicked, &classroom, &Classroom::reset);
-    QObject::connect(&classroom, &Classroom::changed, count, [=, &classroom] {
-        const std::size_t steps = classroom.lesson() != nullptr ? classroom.lesson()->steps.size() : 0;
-        count->setText(QString("%1 of %2").arg(classroom.stepIndex() + 1).arg(steps));
-        back->setEnabled(classroom.stepIndex() > 0);
-        next->setEnabled(classroom.stepIndex() + 1 < steps);
+    QObject::connect(back, &QPushButton::clicked, &centralStack, [&centralStack] { centralStack.moveBy(-1); });
+    QObject::connect(next, &QPushButton::clicked, &centralStack, [&centralStack] { centralStack.moveBy(1); });
+    QObject::connect(reset, &QToolButton::clicked, &centralStack, &CentralStack::reset);
+    QObject::connect(&centralStack, &CentralStack::changed, count, [=, &centralStack] {
+        const std::size_t steps = centralStack.lesson() != nullptr ? centralStack.lesson()->steps.size() : 0;
+        count->setText(QString("%1 of %2").arg(centralStack.stepIndex() + 1).arg(steps));
+        back->setEnabled(centralStack.stepIndex() > 0);
+        next->setEnabled(centralStack.stepIndex() + 1 < steps);
         for (QWidget* button : std::initializer_list<QWidget*>{reset, back, next})
-            button->setVisible(!classroom.isPresenting());
+            button->setVisible(!centralStack.isPresenting());
     });
     return row;
 }
 
 } // namespace
 
-QWidget* makeLessonPanel(Classroom& classroom) {
+QWidget* makeLessonPanel(CentralStack& centralStack) {
     QFrame* panel = makeFrame("aside");
     auto* text = new StepText;
-    auto* editor = new LessonEditor(classroom);
+    auto* editor = new LessonEditor(centralStack);
     auto* column = new QVBoxLayout(panel);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addLayout(makeHeading(classroom));
+    column->addLayout(makeHeading(centralStack));
     column->addWidget(text, 1);
     column->addWidget(editor, 1);
-    column->addLayout(makeWayOn(classroom));
+    column->addLayout(makeWayOn(centralStack));
 
-    const auto showText = [&classroom, text] {
-        if (classroom.lesson() == nullptr)
+    const auto showText = [&centralStack, text] {
+        if (centralStack.lesson() == nullptr)
             return;
-        const LessonStep& step = classroom.lesson()->steps[classroom.stepIndex()];
-        text->setWords({toQt(step.title), classroom.filled(step.text), classroom.filled(step.tryThis),
-                        classroom.filled(step.notice)});
+        const LessonStep& step = centralStack.lesson()->steps[centralStack.stepIndex()];
+        text->setWords({toQt(step.title), centralStack.filled(step.text), centralStack.filled(step.tryThis),
+                        centralStack.filled(step.notice)});
     };
-    QObject::connect(&classroom, &Classroom::measured, text, showText);
-    QObject::connect(&classroom, &Classroom::changed, text, [=, &classroom] {
-        text->setVisible(!classroom.isEditing());
-        editor->setVisible(classroom.isEditing());
+    QObject::connect(&centralStack, &CentralStack::measured, text, showText);
+    QObject::connect(&centralStack, &CentralStack::changed, text, [=, &centralStack] {
+        text->setVisible(!centralStack.isEditing());
+        editor->setVisible(centralStack.isEditing());
         // The numbers are usually there within a moment, and the text then comes whole.
-        QTimer::singleShot(classroom.showsStudy() ? 0 : 150, text, showText);
+        QTimer::singleShot(centralStack.showsStudy() ? 0 : 150, text, showText);
     });
     return panel;
 }

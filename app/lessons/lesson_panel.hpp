@@ -4,9 +4,9 @@ class QWidget;
 
 namespace residua {
 
-class Classroom;
+class CentralStack;
 
 /// The column beside a lesson's picture: its title and commands, the step's text or the editor, and the way on.
-QWidget* makeLessonPanel(Classroom& classroom);
+QWidget* makeLessonPanel(CentralStack& centralStack);
 
 } // namespace residua

@@ -8,32 +8,33 @@
 
 namespace residua {
 
-QMenu* makeLessonsMenu(Classroom& classroom) {
-    auto* menu = new QMenu("&Lessons", classroom.window());
-    QAction* gallery =
-        menu->addAction(themeIcon("lessons"), "&Gallery", QKeySequence("Ctrl+G"), &classroom, &Classroom::showGallery);
+QMenu* makeLessonsMenu(CentralStack& centralStack) {
+    auto* menu = new QMenu("&Lessons", centralStack.window());
+    QAction* gallery = menu->addAction(themeIcon("lessons"), "&Gallery", QKeySequence("Ctrl+G"), &centralStack,
+                                       &CentralStack::showGallery);
     gallery->setIconText("Lessons");
     gallery->setToolTip("Choose a lesson (Ctrl+G)");
     gallery->setIconVisibleInMenu(false);
     menu->addSeparator();
-    for (const Lesson& lesson : classroom.builtIn())
-        menu->addAction(toQt(lesson.title).replace("&", "&&"), &classroom,
-                        [&classroom, name = lesson.name] { classroom.open(name); });
+    for (const Lesson& lesson : centralStack.builtIn())
+        menu->addAction(toQt(lesson.title).replace("&", "&&"), &centralStack,
+                        [&centralStack, name = lesson.name] { centralStack.open(name); });
     menu->addSeparator();
-    menu->addAction("This &study's lesson", &classroom, &Classroom::openOwn);
-    QAction* add = menu->addAction("&Add this view as a step", QKeySequence("Ctrl+L"), &classroom, &Classroom::addStep);
-    QAction* edit = menu->addAction("&Edit the lesson", &classroom, &Classroom::toggleEditing);
-    QAction* handout = menu->addAction("&Handout as PDF", &classroom, &Classroom::writeHandout);
-    QAction* close = menu->addAction("&Close the lesson", &classroom, &Classroom::closeLesson);
-    const auto follow = [=, &classroom] {
-        add->setEnabled(classroom.showsStudy() || (classroom.isOwn() && classroom.showsLesson()));
-        edit->setText(classroom.isEditing() ? "Stop &editing"
-                      : classroom.isOwn()   ? "&Edit the lesson"
-                                            : "&Edit a copy");
+    menu->addAction("This &study's lesson", &centralStack, &CentralStack::openOwn);
+    QAction* add =
+        menu->addAction("&Add this view as a step", QKeySequence("Ctrl+L"), &centralStack, &CentralStack::addStep);
+    QAction* edit = menu->addAction("&Edit the lesson", &centralStack, &CentralStack::toggleEditing);
+    QAction* handout = menu->addAction("&Handout as PDF", &centralStack, &CentralStack::writeHandout);
+    QAction* close = menu->addAction("&Close the lesson", &centralStack, &CentralStack::closeLesson);
+    const auto follow = [=, &centralStack] {
+        add->setEnabled(centralStack.showsStudy() || (centralStack.isOwn() && centralStack.showsLesson()));
+        edit->setText(centralStack.isEditing() ? "Stop &editing"
+                      : centralStack.isOwn()   ? "&Edit the lesson"
+                                               : "&Edit a copy");
         for (QAction* action : {edit, handout, close})
-            action->setEnabled(classroom.showsLesson());
+            action->setEnabled(centralStack.showsLesson());
     };
-    QObject::connect(&classroom, &Classroom::changed, menu, follow);
+    QObject::connect(&centralStack, &CentralStack::changed, menu, follow);
     follow();
     return menu;
 }

@@ -4,9 +4,9 @@ class QMenu;
 
 namespace residua {
 
-class Classroom;
+class CentralStack;
 
 /// Its first action shows the gallery.
-QMenu* makeLessonsMenu(Classroom& classroom);
+QMenu* makeLessonsMenu(CentralStack& centralStack);
 
 } // namespace residua

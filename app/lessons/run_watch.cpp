@@ -16,20 +16,22 @@ namespace {
 
 class RunWatch final : public QFrame {
 public:
-    RunWatch(Classroom& classroom, Workspace& workspace)
-        : classroom_(classroom), workspace_(workspace), words_(makeLabel()) {
+    RunWatch(CentralStack& centralStack, Workspace& workspace)
+        : centralStack_(centralStack), workspace_(workspace), words_(makeLabel()) {
         setProperty("role", "alarm");
         (new QHBoxLayout(this))->addWidget(words_);
         layout()->setContentsMargins(20, 8, 20, 8);
         hide();
         connect(&workspace, &Workspace::ticked, this, &RunWatch::follow);
-        connect(&classroom, &Classroom::changed, this, &RunWatch::follow);
+        connect(&centralStack, &CentralStack::changed, this, &RunWatch::follow);
     }
 
 private:
     void follow() {
-        const bool applies = classroom_.lesson() != nullptr && classroom_.showsLesson() && classroom_.showsStudy();
-        const ViewState recorded = applies ? classroom_.lesson()->steps[classroom_.stepIndex()].viewState : ViewState();
+        const bool applies =
+            centralStack_.lesson() != nullptr && centralStack_.showsLesson() && centralStack_.showsStudy();
+        const ViewState recorded =
+            applies ? centralStack_.lesson()->steps[centralStack_.stepIndex()].viewState : ViewState();
         const Runs& runs = workspace_.study().runs;
         const PlacedView before = std::exchange(placed_, placeRuns(recorded, runs));
         const bool isSameStep = std::exchange(recorded_, recorded) == recorded;
@@ -47,7 +49,7 @@ private:
                                              "open the saved lesson again.");
     }
 
-    Classroom& classroom_;
+    CentralStack& centralStack_;
     Workspace& workspace_;
     QLabel* words_;
     ViewState recorded_;
@@ -56,8 +58,8 @@ private:
 
 } // namespace
 
-QWidget* makeRunWatch(Classroom& classroom, Workspace& workspace) {
-    return new RunWatch(classroom, workspace);
+QWidget* makeRunWatch(CentralStack& centralStack, Workspace& workspace) {
+    return new RunWatch(centralStack, workspace);
 }
 
 } // namespace residua

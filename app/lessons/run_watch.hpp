@@ -4,10 +4,10 @@ class QWidget;
 
 namespace residua {
 
-class Classroom;
+class CentralStack;
 class Workspace;
 
 /// Keeps the open step on its own runs when a race moves them, and says so when they are missing.
-QWidget* makeRunWatch(Classroom& classroom, Workspace& workspace);
+QWidget* makeRunWatch(CentralStack& centralStack, Workspace& workspace);
 
 } // namespace residua

@@ -67,10 +67,10 @@ void Stage::change(const std::function<void(ExhibitSettings&)>& edit) {
     emit settingsChanged();
 }
 
-void Stage::draw(Picture& picture, Monitor& monitor) {
+void Stage::draw(Picture& picture, TaskControl& control) {
     const Wish& wish = picture.wish;
     if (!picture.shown)
-        picture.shown = std::make_shared<const Shown>(wish.exhibit->show(wish.settings, monitor));
+        picture.shown = std::make_shared<const Shown>(wish.exhibit->show(wish.settings, control));
     picture.values = valuesOf(wish.settings, picture.shown->measures);
 
     const double scale = scaleFor(wish.size);
@@ -79,7 +79,7 @@ void Stage::draw(Picture& picture, Monitor& monitor) {
     image.fill(wish.theme->panel);
     QPainter painter(&image);
     painter.scale(scale * wish.pixelRatio, scale * wish.pixelRatio);
-    picture.panes = paintFigure(painter, picture.shown->figure, units - QSizeF(0, captionHeight), *wish.theme, monitor);
+    picture.panes = paintFigure(painter, picture.shown->figure, units - QSizeF(0, captionHeight), *wish.theme, control);
     painter.setPen(wish.theme->text);
     paintText(painter, {12, units.height() - captionHeight, units.width() - 24, captionHeight}, Qt::AlignCenter,
               picture.shown->figure.subtitle, 14);
@@ -100,10 +100,10 @@ void Stage::keepUp() {
     workClock_.start();
     watch_->start();
     worker_.start([this, ticket = ++ticket_, wanted,
-                   shown = picture_.wish.computesAs(wanted) ? picture_.shown : nullptr](Monitor& monitor) {
+                   shown = picture_.wish.computesAs(wanted) ? picture_.shown : nullptr](TaskControl& control) {
         Picture picture{wanted, shown};
         try {
-            draw(picture, monitor);
+            draw(picture, control);
         } catch (const Cancelled&) {
             throw;
         } catch (const std::bad_alloc&) {

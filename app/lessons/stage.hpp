@@ -53,7 +53,7 @@ private:
         QString failure = {};
     };
 
-    static void draw(Picture& picture, Monitor& monitor);
+    static void draw(Picture& picture, TaskControl& control);
     Wish wish() const { return {exhibit_, settings_, size(), devicePixelRatio(), &theme()}; }
     void keepUp();
     void abandon();

@@ -7,7 +7,7 @@
 
 namespace residua {
 
-Shown showStep(const LessonStep& step, const Study& study, Monitor& monitor) {
+Shown showStep(const LessonStep& step, const Study& study, TaskControl& control) {
     if (step.exhibit.empty()) {
         const PlacedView placed = placeRuns(step.viewState, study.runs);
         if (!placed.missing.empty())
@@ -15,11 +15,11 @@ Shown showStep(const LessonStep& step, const Study& study, Monitor& monitor) {
         Study seen = study;
         seen.view = placed.view;
         confine(seen.view.selection, seen);
-        return {drawView(viewNamed(step.view, Subject::solve), seen, monitor), {}};
+        return {drawView(viewNamed(step.view, Subject::solve), seen, control), {}};
     }
     const Exhibit& exhibit = exhibitNamed(step.exhibit);
     checkControls(exhibit, step.controls);
-    return exhibit.show(settingsFor(exhibit, step.settings), monitor);
+    return exhibit.show(settingsFor(exhibit, step.settings), control);
 }
 
 } // namespace residua

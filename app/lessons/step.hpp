@@ -8,6 +8,6 @@
 namespace residua {
 
 /// The step's exhibit, or its view of the study. Throws InputError, NothingToExport or Cancelled.
-Shown showStep(const LessonStep& step, const Study& study, Monitor& monitor);
+Shown showStep(const LessonStep& step, const Study& study, TaskControl& control);
 
 } // namespace residua

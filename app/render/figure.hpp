@@ -36,7 +36,7 @@ struct Figure {
 struct Animation {
     std::vector<std::int64_t> steps;
     double framesPerSecond = 10;
-    std::function<Figure(std::int64_t step, Monitor& monitor)> frame;
+    std::function<Figure(std::int64_t step, TaskControl& control)> frame;
 };
 
 /// Makes an application with no screen if there is none. Fonts need one, so call it before making a figure.

@@ -84,7 +84,7 @@ const Theme& paperTheme() {
     return paper;
 }
 
-Figure Sheet::drawable(Figure figure) {
+Figure FigureRenderer::drawable(Figure figure) {
     const auto lost = std::erase_if(figure.panes, [&](const Pane& pane) {
         const auto* scene = std::get_if<std::shared_ptr<Scene>>(&pane.content);
         return (scene != nullptr ? !(*scene)->paintsFlat() : std::holds_alternative<Staging>(pane.content)) &&
@@ -101,7 +101,7 @@ Figure Sheet::drawable(Figure figure) {
     return figure;
 }
 
-void Sheet::paint(QPainter& painter, const Figure& figure, const Paper& paper) {
+void FigureRenderer::paint(QPainter& painter, const Figure& figure, const Paper& paper) {
     QRectF room({}, paper.units());
     const QPainterStateGuard restore(&painter);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
@@ -128,7 +128,7 @@ void Sheet::paint(QPainter& painter, const Figure& figure, const Paper& paper) {
     }
 }
 
-QRectF Sheet::paintPane(QPainter& painter, const Pane& pane, QRectF room, double pixelRatio) {
+QRectF FigureRenderer::paintPane(QPainter& painter, const Pane& pane, QRectF room, double pixelRatio) {
     if (!pane.title.isEmpty()) {
         writeLine(painter, {room.left() + margin, room.top() + 4, room.width() - 2 * margin, 18}, pane.title,
                   themeFont(12, QFont::Medium), theme_);
@@ -156,7 +156,8 @@ QRectF Sheet::paintPane(QPainter& painter, const Pane& pane, QRectF room, double
     return {room.topLeft(), size};
 }
 
-void Sheet::paintScene(QPainter& painter, Scene& scene, const std::string& viewpoint, QSizeF size, double pixelRatio) {
+void FigureRenderer::paintScene(QPainter& painter, Scene& scene, const std::string& viewpoint, QSizeF size,
+                                double pixelRatio) {
     const QRectF whole({}, size);
     scene.restyle(theme_, scene.paintsFlat() ? 1 : pixelRatio);
     if (!scene.lookAs(viewpoint, size))
@@ -166,11 +167,11 @@ void Sheet::paintScene(QPainter& painter, Scene& scene, const std::string& viewp
     if (scene.paintsFlat())
         scene.paintFlat(painter, size);
     else
-        painter.drawImage(whole, offscreen_.picture(scene.renderer(), (size * pixelRatio).toSize(), monitor_));
+        painter.drawImage(whole, offscreen_.picture(scene.renderer(), (size * pixelRatio).toSize(), control_));
     scene.paintOverlay(painter, size, theme_);
 }
 
-QImage Sheet::image(const Figure& figure, const Paper& paper) {
+QImage FigureRenderer::image(const Figure& figure, const Paper& paper) {
     QImage picture(paper.pixels(), QImage::Format_RGB32);
     if (picture.isNull())
         throw std::bad_alloc();

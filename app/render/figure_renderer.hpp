@@ -9,11 +9,12 @@ namespace residua {
 /// The light theme on white, with more ink than a screen needs.
 const Theme& paperTheme();
 
-/// Lays figures out and paints them, on any one thread. One sheet serves all the frames of a film or the figures of a
-/// report, and starts OpenGL once. Its functions throw Cancelled.
-class Sheet {
+/// Lays figures out and paints them, on any one thread. One renderer serves all the frames of a film or the figures of
+/// a report, and starts OpenGL once. Its functions throw Cancelled.
+class FigureRenderer {
 public:
-    explicit Sheet(Monitor& monitor, const Theme& theme = paperTheme()) : monitor_(monitor), theme_(theme) {}
+    explicit FigureRenderer(TaskControl& control, const Theme& theme = paperTheme())
+        : control_(control), theme_(theme) {}
 
     /// Takes out the scenes that cannot be drawn for want of OpenGL, and says so. Throws NothingToExport if no pane is
     /// left. Paint only what this returns.
@@ -30,7 +31,7 @@ private:
     QRectF paintPane(QPainter& painter, const Pane& pane, QRectF room, double pixelRatio);
     void paintScene(QPainter& painter, Scene& scene, const std::string& viewpoint, QSizeF size, double pixelRatio);
 
-    Monitor& monitor_;
+    TaskControl& control_;
     const Theme& theme_;
     std::vector<QRectF> paneRooms_;
     Offscreen offscreen_;

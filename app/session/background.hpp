@@ -9,16 +9,16 @@ namespace residua {
 template <class Result>
 class Background {
 public:
-    void start(std::function<Result(Monitor&)> compute) {
+    void start(std::function<Result(TaskControl&)> compute) {
         result_ = std::make_shared<Latest<Result>>();
         worker_.start(
-            [result = result_, work = std::move(compute)](Monitor& monitor) { result->publish(work(monitor)); });
+            [result = result_, work = std::move(compute)](TaskControl& control) { result->publish(work(control)); });
     }
     void cancel() {
         result_ = nullptr;
         worker_.cancel();
     }
-    /// A paused computation waits at its next Monitor::awaitTurn().
+    /// A paused computation waits at its next TaskControl::awaitTurn().
     void setPaused(bool paused) { paused ? worker_.pause() : worker_.resume(); }
     bool isPending() const { return result_ != nullptr; }
 

@@ -73,7 +73,7 @@ void LiveRace::launch(std::vector<RunRequest> requests, Runs earlier, bool pause
     Worker& engine = workspace_.engine();
     engine.start(
         [token, requests = std::move(requests), earlier = std::move(earlier), problem = workspace_.study().problem,
-         link = link_, &engine, &workspace = workspace_](Monitor& monitor) mutable {
+         link = link_, &engine, &workspace = workspace_](TaskControl& control) mutable {
             const auto publish = [&](Runs runs) {
                 link->publish(std::move(runs));
                 if (link->hasVerdicts) // whoever has cancelled is waiting for them
@@ -85,7 +85,7 @@ void LiveRace::launch(std::vector<RunRequest> requests, Runs earlier, bool pause
                   .earlier = std::move(earlier),
                   .joining = [&] { return link->takeWaiting(); },
                   .isPaused = [&] { return engine.status().state == Worker::State::paused; }},
-                 monitor);
+                 control);
         },
         paused);
 }

@@ -117,20 +117,21 @@ void Workspace::open(const std::string& source, const LoadOptions& options, Prob
     showError({});
     setup.layOutMatrix = true;
     load_ = std::make_shared<Load>(LoadRequest{source, std::move(setup), {}, options});
-    loader_.start([load = load_, source, options](Monitor& monitor) {
+    loader_.start([load = load_, source, options](TaskControl& control) {
         load->wasSaved = isStudyFile(source);
         if (load->wasSaved)
-            load->result = readStudy(source, {.layOutMatrix = true}, monitor);
+            load->result = readStudy(source, {.layOutMatrix = true}, control);
         else
-            load->result.study = withSetup(studyOf(source, {options}, monitor), load->request.setup, monitor);
+            load->result.study = withSetup(studyOf(source, {options}, control), load->request.setup, control);
     });
 }
 
 void Workspace::openStudy(const std::string& path, const std::vector<std::string>& located) {
     showError({});
     load_ = std::make_shared<Load>(Load{.request = {path, {}}, .wasSaved = true});
-    loader_.start(
-        [load = load_, path, located](Monitor& monitor) { load->result = readStudy(path, {located, true}, monitor); });
+    loader_.start([load = load_, path, located](TaskControl& control) {
+        load->result = readStudy(path, {located, true}, control);
+    });
 }
 
 void Workspace::retry(const LoadRequest& request) {
@@ -154,15 +155,16 @@ void Workspace::changeSetup(const ProblemSetup& changed, const QString& what) {
 void Workspace::remake(const LoadRequest& request) {
     showError({});
     load_ = std::make_shared<Load>(request);
-    loader_.start([load = load_, open = Study{.problem = study_.problem, .origin = study_.origin}](Monitor& monitor) {
+    loader_.start([load = load_,
+                   open = Study{.problem = study_.problem, .origin = study_.origin}](TaskControl& control) {
         Study study = open;
         if (load->request.options.allowsOutsideFiles)
             allowOutsideFiles(study);
         const bool isEdit = !load->request.undoText.isEmpty();
         const ProblemSetup& before = open.problem->setup;
-        const ProblemSetup after = isEdit ? withSavedNames(open, load->request.setup, monitor) : load->request.setup;
-        if ((isEdit && forgetChangedFiles(study, filesNamed(before, after), monitor)) || after != before || !isEdit)
-            load->result.study = withSetup(study, after, monitor);
+        const ProblemSetup after = isEdit ? withSavedNames(open, load->request.setup, control) : load->request.setup;
+        if ((isEdit && forgetChangedFiles(study, filesNamed(before, after), control)) || after != before || !isEdit)
+            load->result.study = withSetup(study, after, control);
     });
 }
 
@@ -222,7 +224,7 @@ void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) 
         showError({});
         load_ = std::make_shared<Load>(
             Load{.request = {std::nullopt, setup}, .result = {std::move(held)}, .wasSaved = true});
-        loader_.start([](Monitor&) {}); // in place of a problem that is still being made
+        loader_.start([](TaskControl&) {}); // in place of a problem that is still being made
     };
     if (request.source) {
         undoStack_->clear();

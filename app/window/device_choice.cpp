@@ -39,7 +39,7 @@ QWidget* makeDeviceChoice(Workspace& workspace) {
         makeChoice("Device", "Where the next run computes. Given a choice, it takes the faster", "flat");
     choice->addItem("Looking for a GPU…");
     const auto finder = std::make_shared<Worker>();
-    finder->start([](Monitor&) { gpus(); });
+    finder->start([](TaskControl&) { gpus(); });
     QObject::connect(&workspace, &Workspace::ticked, choice, [choice, finder, listed = false]() mutable {
         if (!listed && finder->status().state == Worker::State::idle) {
             listed = true;

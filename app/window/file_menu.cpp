@@ -28,9 +28,9 @@ bool isAboutInput(const InputError& error, const LoadRequest& request) {
 
 } // namespace
 
-FileMenu::FileMenu(Workspace& workspace, Document& document, Classroom& classroom,
+FileMenu::FileMenu(Workspace& workspace, Document& document, CentralStack& centralStack,
                    std::function<std::optional<Subject>()> subject)
-    : QMenu("&File", classroom.window()), workspace_(workspace), document_(document), classroom_(classroom),
+    : QMenu("&File", centralStack.window()), workspace_(workspace), document_(document), centralStack_(centralStack),
       subject_(std::move(subject)), open_(addAction(themeIcon("open"), "&Open…", QKeySequence("Ctrl+O"), this, [this] {
           askForInputFile(parentWidget(), std::bind_front(&FileMenu::open, this));
       })) {
@@ -60,7 +60,7 @@ FileMenu::FileMenu(Workspace& workspace, Document& document, Classroom& classroo
 
 void FileMenu::open(const std::string& source) {
     if (isLessonFile(source))
-        classroom_.open(source);
+        centralStack_.open(source);
     else
         document_.beforeLeaving([this, source] { workspace_.open(source); });
 }

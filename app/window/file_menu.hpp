@@ -7,13 +7,13 @@
 
 namespace residua {
 
-class Classroom;
+class CentralStack;
 
 /// The ways to open something, and to save and export what has come of it.
 class FileMenu : public QMenu {
 public:
     /// `subject` tells what the window shows, if anything.
-    FileMenu(Workspace& workspace, Document& document, Classroom& classroom,
+    FileMenu(Workspace& workspace, Document& document, CentralStack& centralStack,
              std::function<std::optional<Subject>()> subject);
 
     /// Asks first if unsaved work would be lost.
@@ -36,7 +36,7 @@ private:
 
     Workspace& workspace_;
     Document& document_;
-    Classroom& classroom_;
+    CentralStack& centralStack_;
     std::function<std::optional<Subject>()> subject_;
     QAction *open_, *examples_ = nullptr, *save_ = nullptr, *export_ = nullptr, *report_ = nullptr;
     QMenu* recent_ = nullptr;

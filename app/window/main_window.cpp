@@ -65,7 +65,7 @@ void setUpApplication() {
                      [] { applyTheme(savedTheme()); });
 }
 
-MainWindow::MainWindow() : desk_(new Desk(workspace_)), document_(new Document(workspace_, this)) {
+MainWindow::MainWindow() : pageHost_(new PageHost(workspace_)), document_(new Document(workspace_, this)) {
     setWindowTitle("Residua");
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::PreventContextMenu);
@@ -78,13 +78,13 @@ MainWindow::MainWindow() : desk_(new Desk(workspace_)), document_(new Document(w
     auto* column = new QVBoxLayout(workbench);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(desk_, 1);
+    column->addWidget(pageHost_, 1);
     column->addWidget(makeNotesPanel(workspace_, notes));
-    classroom_ = new Classroom(workspace_, *document_, *desk_, workbench);
-    setCentralWidget(classroom_);
-    presentation_ = new Presentation(*this, workspace_, *desk_, *classroom_);
-    files_ = new FileMenu(workspace_, *document_, *classroom_, [this] {
-        return classroom_->showsStudy() || classroom_->isOwn() ? desk_->subject() : std::nullopt;
+    centralStack_ = new CentralStack(workspace_, *document_, *pageHost_, workbench);
+    setCentralWidget(centralStack_);
+    presentation_ = new Presentation(*this, workspace_, *pageHost_, *centralStack_);
+    files_ = new FileMenu(workspace_, *document_, *centralStack_, [this] {
+        return centralStack_->showsStudy() || centralStack_->isOwn() ? pageHost_->subject() : std::nullopt;
     });
     addBars(notes);
     addNews();
@@ -95,7 +95,7 @@ MainWindow::MainWindow() : desk_(new Desk(workspace_)), document_(new Document(w
         setWindowState(Qt::WindowMaximized);
     restoreGeometry(QSettings().value("layout/window").toByteArray());
 
-    desk_->setFocus();
+    pageHost_->setFocus();
 }
 
 MainWindow::~MainWindow() {
@@ -111,8 +111,8 @@ void MainWindow::addBars(QAction* notes) {
     menuBar()->addMenu(files_);
     addEditMenu();
     addViewMenu(notes);
-    QMenu* run = makeRunMenu(workspace_, *document_, *desk_, *classroom_);
-    QMenu* lessons = makeLessonsMenu(*classroom_);
+    QMenu* run = makeRunMenu(workspace_, *document_, *pageHost_, *centralStack_);
+    QMenu* lessons = makeLessonsMenu(*centralStack_);
     for (QMenu* menu : {run, lessons, makeHelpMenu(this)})
         menuBar()->addMenu(menu);
 
@@ -134,8 +134,8 @@ void MainWindow::addBars(QAction* notes) {
     addButton(bar, files_->reportAction());
     bar.addWidget(makeActivity(workspace_));
     bar.addWidget(makeDeviceChoice(workspace_));
-    connect(classroom_, &Classroom::changed, &bar, [this, &bar] {
-        bar.setVisible((classroom_->showsStudy() || classroom_->isEditing()) && !classroom_->isPresenting());
+    connect(centralStack_, &CentralStack::changed, &bar, [this, &bar] {
+        bar.setVisible((centralStack_->showsStudy() || centralStack_->isEditing()) && !centralStack_->isPresenting());
     });
 }
 
@@ -187,17 +187,17 @@ void MainWindow::addViewMenu(QAction* notes) {
         themes->addAction(action);
     }
     menu.addSeparator();
-    for (const auto& [name, key, side] : {std::tuple("L&eft panels", Qt::Key_F9, desk_->leftSide()),
-                                          {"&Right panels", Qt::Key_F10, desk_->rightSide()}}) {
+    for (const auto& [name, key, side] : {std::tuple("L&eft panels", Qt::Key_F9, pageHost_->leftSide()),
+                                          {"&Right panels", Qt::Key_F10, pageHost_->rightSide()}}) {
         QAction* action = menu.addAction(name, key, side, [side] { side->setVisible(side->isHidden()); });
         action->setCheckable(true);
         connect(&menu, &QMenu::aboutToShow, side, [action, side] { action->setChecked(!side->isHidden()); });
     }
     menu.addAction(notes);
     menu.addAction("Reset the l&ayout", this, [this] {
-        desk_->leftSide()->show();
-        desk_->rightSide()->show();
-        desk_->resetLayout();
+        pageHost_->leftSide()->show();
+        pageHost_->rightSide()->show();
+        pageHost_->resetLayout();
     });
     menu.addAction(presentation_->action());
 }
@@ -238,9 +238,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     }
     workspace_.engine().cancel();
     workspace_.cancelLoading();
-    if (!classroom_->isPresenting())
+    if (!centralStack_->isPresenting())
         QSettings().setValue("layout/window", saveGeometry());
-    desk_->saveLayout();
+    pageHost_->saveLayout();
 }
 
 } // namespace residua

@@ -6,8 +6,8 @@
 
 namespace residua {
 
-class Classroom;
-class Desk;
+class CentralStack;
+class PageHost;
 
 /// Makes the application look and behave as Residua. Call it once, before the first window.
 void setUpApplication();
@@ -18,7 +18,7 @@ public:
     ~MainWindow() override;
 
     Workspace& workspace() { return workspace_; }
-    Classroom& classroom() { return *classroom_; }
+    CentralStack& centralStack() { return *centralStack_; }
     /// Offers back what a crash left unsaved, and from now on keeps a copy of unsaved work. Call it once.
     void guardAgainstCrashes();
 
@@ -34,9 +34,9 @@ private:
     void closeEvent(QCloseEvent* event) override;
 
     Workspace workspace_;
-    Desk* desk_;
+    PageHost* pageHost_;
     class Document* document_;
-    Classroom* classroom_ = nullptr;
+    CentralStack* centralStack_ = nullptr;
     class Presentation* presentation_ = nullptr;
     class FileMenu* files_ = nullptr;
     class Recovery* recovery_ = nullptr;

@@ -43,7 +43,7 @@ int openWindow(const WindowRequest& request) {
     setUpApplication();
     MainWindow window;
     if (!request.lesson.empty())
-        window.classroom().open(request.lesson);
+        window.centralStack().open(request.lesson);
     else if (!request.located.empty() && isStudyFile(request.input))
         window.workspace().openStudy(request.input, request.located);
     else

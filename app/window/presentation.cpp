@@ -46,12 +46,12 @@ double magnify(QScreen& screen) {
 
 } // namespace
 
-Presentation::Presentation(QMainWindow& window, Workspace& workspace, Desk& desk, Classroom& classroom)
-    : QObject(&window), window_(window), workspace_(workspace), desk_(desk), classroom_(classroom),
+Presentation::Presentation(QMainWindow& window, Workspace& workspace, PageHost& pageHost, CentralStack& centralStack)
+    : QObject(&window), window_(window), workspace_(workspace), pageHost_(pageHost), centralStack_(centralStack),
       action_(new QAction("&Present", this)) {
     action_->setShortcut(Qt::Key_F11);
-    connect(action_, &QAction::triggered, this, [this] { classroom_.isPresenting() ? end() : start(); });
-    connect(&classroom, &Classroom::presentationRequested, action_, &QAction::trigger);
+    connect(action_, &QAction::triggered, this, [this] { centralStack_.isPresenting() ? end() : start(); });
+    connect(&centralStack, &CentralStack::presentationRequested, action_, &QAction::trigger);
     connect(&workspace, &Workspace::inputChanged, this, [this] { view_.reset(); });
 
     const std::initializer_list<QShortcut*> keys = {
@@ -61,10 +61,10 @@ Presentation::Presentation(QMainWindow& window, Workspace& workspace, Desk& desk
     auto* leave = new QShortcut(Qt::Key_Escape, &window, this, &Presentation::end);
     const auto follow = [this, leave, steppers = std::vector(keys)] {
         for (QShortcut* key : steppers)
-            key->setEnabled(classroom_.isPresenting() || classroom_.showsLesson());
-        leave->setEnabled(classroom_.isPresenting());
+            key->setEnabled(centralStack_.isPresenting() || centralStack_.showsLesson());
+        leave->setEnabled(centralStack_.isPresenting());
     };
-    connect(&classroom, &Classroom::changed, this, follow);
+    connect(&centralStack, &CentralStack::changed, this, follow);
     follow();
 }
 
@@ -76,13 +76,13 @@ Presentation::~Presentation() {
 void Presentation::start() {
     geometry_ = window_.geometry();
     state_ = window_.windowState();
-    hadLeftSide_ = classroom_.lesson() != nullptr || !desk_.leftSide()->isHidden();
-    view_ = desk_.view();
+    hadLeftSide_ = centralStack_.lesson() != nullptr || !pageHost_.leftSide()->isHidden();
+    view_ = pageHost_.view();
 
     window_.addActions(window_.menuBar()->actions()); // their keys would sleep with the bar
     window_.menuBar()->hide();
-    desk_.leftSide()->hide();
-    classroom_.setPresenting(true);
+    pageHost_.leftSide()->hide();
+    centralStack_.setPresenting(true);
     window_.layout()->activate();
     screen_ = window_.screen();
     screenFactor_ = magnify(*screen_);
@@ -100,25 +100,25 @@ void Presentation::end() {
     for (QAction* menu : window_.menuBar()->actions())
         window_.removeAction(menu);
     window_.menuBar()->show();
-    desk_.leftSide()->setVisible(hadLeftSide_);
-    classroom_.setPresenting(false);
+    pageHost_.leftSide()->setVisible(hadLeftSide_);
+    centralStack_.setPresenting(false);
 }
 
 void Presentation::moveBy(int steps) {
-    if (classroom_.showsLesson()) {
-        classroom_.moveBy(steps);
+    if (centralStack_.showsLesson()) {
+        centralStack_.moveBy(steps);
         return;
     }
-    for (Timeline* timeline : desk_.findChildren<Timeline*>())
+    for (Timeline* timeline : pageHost_.findChildren<Timeline*>())
         if (timeline->isVisible())
             timeline->moveBy(steps);
 }
 
 void Presentation::reset() {
-    if (classroom_.showsLesson())
-        classroom_.reset();
+    if (centralStack_.showsLesson())
+        centralStack_.reset();
     else if (view_ && workspace_.study().problem)
-        desk_.showView(*view_);
+        pageHost_.showView(*view_);
 }
 
 void Presentation::showKeys() {
@@ -133,7 +133,7 @@ void Presentation::showKeys() {
     note->move(screen_->size().width() - note->width(), 0);
     note->show();
     QTimer::singleShot(3000, note, &QObject::deleteLater);
-    connect(&classroom_, &Classroom::changed, note, &QWidget::hide);
+    connect(&centralStack_, &CentralStack::changed, note, &QWidget::hide);
 }
 
 } // namespace residua

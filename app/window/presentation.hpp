@@ -12,15 +12,15 @@ class QScreen;
 
 namespace residua {
 
-class Classroom;
-class Desk;
+class CentralStack;
+class PageHost;
 class Workspace;
 
 /// The window on the whole screen, magnified and without its bars; and the keys of a clicker, which also step through
 /// a lesson that is not being presented.
 class Presentation : public QObject {
 public:
-    Presentation(QMainWindow& window, Workspace& workspace, Desk& desk, Classroom& classroom);
+    Presentation(QMainWindow& window, Workspace& workspace, PageHost& pageHost, CentralStack& centralStack);
     ~Presentation() override;
 
     /// Starts and ends it.
@@ -35,8 +35,8 @@ private:
 
     QMainWindow& window_;
     Workspace& workspace_;
-    Desk& desk_;
-    Classroom& classroom_;
+    PageHost& pageHost_;
+    CentralStack& centralStack_;
     QAction* action_;
 
     // As they were before.

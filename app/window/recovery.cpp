@@ -121,7 +121,7 @@ void Recovery::follow() {
 
 Worker::Task Recovery::copying() const {
     return [study = workspace_.study(), folder = own_, name = document_.name(),
-            path = toQt(document_.path())](Monitor& monitor) {
+            path = toQt(document_.path())](TaskControl& control) {
         QDir().mkpath(folder);
         QSettings names(namesIn(folder), QSettings::IniFormat);
         names.setValue("name", name);
@@ -129,7 +129,7 @@ Worker::Task Recovery::copying() const {
         names.sync();
         const std::string copy = studyIn(folder).toStdString();
         try {
-            replaceByStream(copy, [&](std::ostream& out) { writeStudy(study, out, copy, monitor); });
+            replaceByStream(copy, [&](std::ostream& out) { writeStudy(study, out, copy, control); });
         } catch (const std::runtime_error& error) {
             throw std::runtime_error(std::string("No copy can be kept in case of a crash, so save your work. ") +
                                      error.what());
@@ -150,7 +150,7 @@ void Recovery::leave() {
         const auto& problem = workspace_.study().problem;
         const bool matters = problem && (document_.isModified() || problem->input->source != firstExamplePath());
         if (matters && (!document_.isSaved() || document_.path().empty())) {
-            copying()(Monitor::none());
+            copying()(TaskControl::none());
             news = " The results so far are in " + studyIn(own_).toStdString() + ", and the window will offer them.";
         }
     } catch (const std::exception& failure) {

@@ -9,18 +9,18 @@
 
 namespace residua {
 
-QMenu* makeRunMenu(Workspace& workspace, Document& document, Desk& desk, Classroom& classroom) {
+QMenu* makeRunMenu(Workspace& workspace, Document& document, PageHost& pageHost, CentralStack& centralStack) {
     using State = Worker::State;
     Worker& engine = workspace.engine();
-    const auto ownState = [&] { return desk.pageOwnsEngine() ? engine.status().state : State::idle; };
+    const auto ownState = [&] { return pageHost.pageOwnsEngine() ? engine.status().state : State::idle; };
     const auto start = [&](bool paused) {
         workspace.showError({});
         document.noteWork();
-        desk.start(paused);
+        pageHost.start(paused);
     };
-    auto* menu = new QMenu("&Run", desk.window());
+    auto* menu = new QMenu("&Run", pageHost.window());
     const auto add = [&](const QIcon& icon, const char* name, const char* keys, const QString& tip, auto act) {
-        QAction* action = menu->addAction(icon, name, QKeySequence(keys), &desk, act);
+        QAction* action = menu->addAction(icon, name, QKeySequence(keys), &pageHost, act);
         action->setToolTip(tip);
         action->setIconVisibleInMenu(false);
         return action;
@@ -37,22 +37,22 @@ QMenu* makeRunMenu(Workspace& workspace, Document& document, Desk& desk, Classro
         workspace.loading().state != State::idle ? workspace.cancelLoading() : engine.cancel();
     });
     menu->addSeparator();
-    QAction* toggle = menu->addAction("Run &or pause", QKeySequence("Space"), &desk,
+    QAction* toggle = menu->addAction("Run &or pause", QKeySequence("Space"), &pageHost,
                                       [=] { (ownState() == State::running ? pause : run)->trigger(); });
     menu->addSeparator();
-    menu->addAction("&Benchmark…", &desk, [&] { showBenchmark(workspace, desk.window()); });
+    menu->addAction("&Benchmark…", &pageHost, [&] { showBenchmark(workspace, pageHost.window()); });
 
     const auto follow = [&, run, pause, step, cancel, toggle] {
         const State state = engine.status().state;
         // An exhibit has its own use for Space, and a presentation for Esc.
         for (QAction* action : {run, step, toggle})
-            action->setEnabled(desk.page() != nullptr && classroom.showsStudy());
+            action->setEnabled(pageHost.page() != nullptr && centralStack.showsStudy());
         pause->setEnabled(state == State::running);
         cancel->setEnabled((state != State::idle || workspace.loading().state != State::idle) &&
-                           !classroom.isPresenting());
+                           !centralStack.isPresenting());
     };
-    QObject::connect(&workspace, &Workspace::ticked, &desk, follow);
-    QObject::connect(&classroom, &Classroom::changed, &desk, follow);
+    QObject::connect(&workspace, &Workspace::ticked, &pageHost, follow);
+    QObject::connect(&centralStack, &CentralStack::changed, &pageHost, follow);
     return menu;
 }
 

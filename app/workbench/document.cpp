@@ -94,8 +94,8 @@ void Document::write(const std::string& path, const std::function<void()>& then)
     workspace_.showError({});
     const Study& study = workspace_.study();
     saver_.start(
-        [study, path](Monitor& monitor) {
-            exportStudy(study, *findExport(Subject::solve, studyExtension), Subject::solve, path, {}, monitor);
+        [study, path](TaskControl& control) {
+            exportStudy(study, *findExport(Subject::solve, studyExtension), Subject::solve, path, {}, control);
         },
         [this, path, then, written = revision_, input = study.problem->input] {
             announce("Saved " + QFileInfo(toQt(path)).fileName());
@@ -122,13 +122,14 @@ void Document::beforeLeaving(const std::function<void()>& then) {
 }
 
 void Document::writeReport(const QString& ending) {
-    writeAndOpen(stem() + "-report", ending, [study = workspace_.study()](const std::string& path, Monitor& monitor) {
-        exportStudy(study, Subject::solve, path, {.view = "report"}, monitor);
-    });
+    writeAndOpen(stem() + "-report", ending,
+                 [study = workspace_.study()](const std::string& path, TaskControl& control) {
+                     exportStudy(study, Subject::solve, path, {.view = "report"}, control);
+                 });
 }
 
 void Document::writeAndOpen(const QString& name, const QString& ending,
-                            const std::function<void(const std::string&, Monitor&)>& write) {
+                            const std::function<void(const std::string&, TaskControl&)>& write) {
     QString folder = path_.empty() ? QSettings().value("folder").toString() : QFileInfo(toQt(path_)).path();
     for (const auto place : {QStandardPaths::DocumentsLocation, QStandardPaths::HomeLocation})
         if (!QFileInfo(folder).isWritable())
@@ -139,7 +140,7 @@ void Document::writeAndOpen(const QString& name, const QString& ending,
         path = start + "-" + QString::number(number) + ending;
 
     workspace_.showError({});
-    reporter_.start([write, file = path.toStdString()](Monitor& monitor) { write(file, monitor); },
+    reporter_.start([write, file = path.toStdString()](TaskControl& control) { write(file, control); },
                     [this, path] {
                         announce("Wrote " + path);
                         QDesktopServices::openUrl(QUrl::fromLocalFile(path));

@@ -38,7 +38,7 @@ public:
 
     /// Has `write` fill a file of a free name beside the study, in the background, and opens it.
     void writeAndOpen(const QString& name, const QString& ending,
-                      const std::function<void(const std::string& path, Monitor& monitor)>& write);
+                      const std::function<void(const std::string& path, TaskControl& control)>& write);
     void writeReport(const QString& ending);
 
     /// What is being written, or has just been.

@@ -65,7 +65,7 @@ QWidget* rightSection(const Panel& panel) {
 
 } // namespace
 
-Desk::Desk(Workspace& workspace)
+PageHost::PageHost(Workspace& workspace)
     : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget), columns_(new QSplitter),
       rightRows_(new QSplitter(Qt::Vertical)) {
     auto* left = new QScrollArea;
@@ -152,9 +152,9 @@ Desk::Desk(Workspace& workspace)
     followWorkspace();
 }
 
-void Desk::followWorkspace() {
-    connect(&workspace_, &Workspace::problemChanged, this, &Desk::takeProblem);
-    connect(&workspace_, &Workspace::studyRestored, this, &Desk::takeSavedStudy);
+void PageHost::followWorkspace() {
+    connect(&workspace_, &Workspace::problemChanged, this, &PageHost::takeProblem);
+    connect(&workspace_, &Workspace::studyRestored, this, &PageHost::takeSavedStudy);
     connect(&workspace_, &Workspace::viewChanged, this, [this](const std::string& name) {
         if (name == "page")
             followPageSetting();
@@ -180,23 +180,23 @@ void Desk::followWorkspace() {
     });
 }
 
-Page* Desk::page() const {
+Page* PageHost::page() const {
     const auto& problem = workspace_.study().problem;
     Page* host = entries_[shownHost()].page;
     return problem && host->appliesTo(*problem) ? host : nullptr;
 }
 
-std::size_t Desk::shownHost() const {
+std::size_t PageHost::shownHost() const {
     return entries_[std::max(tabs_->currentIndex(), 0)].host;
 }
 
-std::optional<Subject> Desk::subject() const {
+std::optional<Subject> PageHost::subject() const {
     if (page() == nullptr)
         return std::nullopt;
     return page()->isAncestorOf(field_) ? Subject::solve : Subject::components;
 }
 
-void Desk::start(bool paused) {
+void PageHost::start(bool paused) {
     engineOwner_ = page();
     if (engineOwner_ == nullptr)
         return;
@@ -205,7 +205,7 @@ void Desk::start(bool paused) {
     engineOwner_->start(paused);
 }
 
-std::string Desk::viewName() const {
+std::string PageHost::viewName() const {
     std::string key = keyOf(*entries_[std::max(tabs_->currentIndex(), 0)].page);
     if (key == "field")
         return hasRightSide() ? "solve" : key;
@@ -215,13 +215,13 @@ std::string Desk::viewName() const {
     return shown == ComponentView::drawing ? "drawing" : shown == ComponentView::mesh ? "component-mesh" : "blocks";
 }
 
-ViewState Desk::view() const {
+ViewState PageHost::view() const {
     ViewState state = workspace_.study().view;
     state.settings[rightSideSetting] = hasRightSide() ? "on" : "off";
     return state;
 }
 
-void Desk::showView(ViewState view) {
+void PageHost::showView(ViewState view) {
     confine(view.selection, workspace_.study());
     const bool wantsRightSide = view.settings[rightSideSetting] != "off";
     rightGaveWay_ = rightGaveWay_ && wantsRightSide;
@@ -231,7 +231,7 @@ void Desk::showView(ViewState view) {
     emit workspace_.selectionChanged();
 }
 
-void Desk::makeRoom(bool presenting, bool besideText) {
+void PageHost::makeRoom(bool presenting, bool besideText) {
     rightRows_->widget(1)->setVisible(!presenting);
     pages_->setMinimumWidth(besideText ? 280 : 0);
     const bool isBare = presenting && besideText;
@@ -248,22 +248,22 @@ void Desk::makeRoom(bool presenting, bool besideText) {
     fitSides();
 }
 
-bool Desk::hasRightSide() const {
+bool PageHost::hasRightSide() const {
     return rightGaveWay_ || !rightSide()->isHidden();
 }
 
-bool Desk::isCrowded() const {
+bool PageHost::isCrowded() const {
     return besideText_ && width() < roomForBothSides && !leftSide()->isHidden();
 }
 
-void Desk::fitSides() {
+void PageHost::fitSides() {
     const bool hasRight = hasRightSide();
     rightGaveWay_ = hasRight && isCrowded();
     if (hasRight)
         rightSide()->setVisible(!rightGaveWay_);
 }
 
-bool Desk::eventFilter(QObject* watched, QEvent* event) {
+bool PageHost::eventFilter(QObject* watched, QEvent* event) {
     const bool appears = event->type() == QEvent::ShowToParent;
     if (watched == leftSide() && (appears || event->type() == QEvent::HideToParent))
         fitSides();
@@ -272,15 +272,15 @@ bool Desk::eventFilter(QObject* watched, QEvent* event) {
     return QWidget::eventFilter(watched, event);
 }
 
-QWidget* Desk::leftSide() const {
+QWidget* PageHost::leftSide() const {
     return columns_->widget(0);
 }
 
-QWidget* Desk::rightSide() const {
+QWidget* PageHost::rightSide() const {
     return rightRows_;
 }
 
-void Desk::saveLayout() const {
+void PageHost::saveLayout() const {
     QSettings settings;
     if (!rearranged_) {
         settings.remove("panels");
@@ -290,26 +290,26 @@ void Desk::saveLayout() const {
     }
 }
 
-void Desk::sizeColumns() {
+void PageHost::sizeColumns() {
     const int extra = width() - 1280, leftWidth = 264 + extra / 12;
     const int usualRight = std::max(456 + extra / 4, leftSide()->isHidden() ? std::min(410, width() * 45 / 100) : 0);
     const int rightWidth = usualColumns_.isEmpty() ? usualRight : presentedChartWidth;
     columns_->setSizes({leftWidth, width() - (leftSide()->isHidden() ? 0 : leftWidth) - rightWidth, rightWidth});
 }
 
-void Desk::resetLayout() {
+void PageHost::resetLayout() {
     rearranged_ = false;
     sizeColumns();
     const int resultsHeight = 250 + (height() - 650) / 5;
     rightRows_->setSizes({rightRows_->height() - resultsHeight, resultsHeight});
 }
 
-void Desk::resizeEvent(QResizeEvent* /*event*/) {
+void PageHost::resizeEvent(QResizeEvent* /*event*/) {
     if (!rearranged_)
-        QTimer::singleShot(0, this, &Desk::resetLayout); // when the splitters have their sizes
+        QTimer::singleShot(0, this, &PageHost::resetLayout); // when the splitters have their sizes
 }
 
-void Desk::takeProblem() {
+void PageHost::takeProblem() {
     const Problem& problem = *workspace_.study().problem;
     const bool wasGraph = !tabs_->isTabVisible(0);
     const int before = tabs_->currentIndex();
@@ -331,12 +331,12 @@ void Desk::takeProblem() {
         recordPage();
 }
 
-void Desk::recordPage() {
+void PageHost::recordPage() {
     workspace_.setView("page", keyOf(*entries_[std::max(tabs_->currentIndex(), 0)].page));
 }
 
 /// Shows the tab that was saved, and leaves the saved results as they are.
-void Desk::takeSavedStudy() {
+void PageHost::takeSavedStudy() {
     const Study& study = workspace_.study();
     for (Entry& entry : entries_)
         entry.started = entry.page->isAncestorOf(field_) ? !study.runs.empty() : study.decomposition != nullptr;
@@ -346,19 +346,19 @@ void Desk::takeSavedStudy() {
     recordPage(); // a study from the command line names none
 }
 
-void Desk::followPageSetting() {
+void PageHost::followPageSetting() {
     const std::string page = viewSetting(workspace_.study(), "page");
     for (int index = 0; index < tabs_->count(); ++index)
         if (tabs_->isTabVisible(index) && page == keyOf(*entries_[index].page))
             tabs_->setCurrentIndex(index);
 }
 
-void Desk::showField() {
+void PageHost::showField() {
     if (tabs_->isTabVisible(0))
         tabs_->setCurrentIndex(0);
 }
 
-void Desk::showPage() {
+void PageHost::showPage() {
     pages_->setCurrentIndex(std::max(tabs_->currentIndex(), 0));
     const std::size_t shown = shownHost();
     for (const bool showing : {false, true})

@@ -10,9 +10,9 @@ class QTabBar;
 namespace residua {
 
 /// The window below its bars: the pages in the middle, and around them the panels of the one that shows.
-class Desk : public QWidget {
+class PageHost : public QWidget {
 public:
-    explicit Desk(Workspace& workspace);
+    explicit PageHost(Workspace& workspace);
 
     /// The page whose panels show, which for a SolveTab is the solve page. Null if none applies to what is open.
     Page* page() const;

@@ -52,9 +52,9 @@ enum class Wanted { bothEnds, greatest };
 class Estimator {
 public:
     Estimator(const Problem& problem, const TreatedSystem& treated, const Preconditioning& of, Effort effort,
-              Monitor& monitor)
-        : treated_(treated), b_(treated.system(), treated.symmetric(), of, monitor), n_(b_.matrix().rows),
-          start_(b_.start()), thorough_(effort == Effort::thorough), monitor_(monitor), result_{of} {
+              TaskControl& control)
+        : treated_(treated), b_(treated.system(), treated.symmetric(), of, control), n_(b_.matrix().rows),
+          start_(b_.start()), thorough_(effort == Effort::thorough), control_(control), result_{of} {
         const double entries = static_cast<double>(b_.matrix().storedEntries());
         const double bandWork = n_ * std::pow(problem.facts.bandwidth + 1.0, 2);
         const bool small = thorough_ ? bandWork < 2e10 || (n_ <= 20'000 && entries <= 500'000) : bandWork < 2e8;
@@ -92,7 +92,7 @@ private:
         };
         Ends ends{};
         for (int done = 0, steps = 30;; steps = std::min(mostSteps - done, std::max(10, done / 8))) {
-            monitor_.report("Estimating the spectrum", -1);
+            control_.report("Estimating the spectrum", -1);
             static_cast<Interval&>(ends) = lanczos.advance(steps);
             done += steps;
             ends.brokeDown = lanczos.brokeDown();
@@ -120,13 +120,13 @@ private:
     /// Null if A is too large to factorise, or singular.
     LinearMap inverseA(bool transposed = false) {
         if (std::exchange(mayFactorise_, false)) {
-            factors_ = factoriseMatrix(b_.matrix(), treated_.symmetric(), monitor_);
+            factors_ = factoriseMatrix(b_.matrix(), treated_.symmetric(), control_);
             metZeroPivot_ = !factors_;
         }
         if (!factors_)
             return nullptr;
         return [this, transposed](const double* x, double* y) {
-            monitor_.awaitTurn(1);
+            control_.awaitTurn(1);
             factors_(x, y, transposed);
         };
     }
@@ -257,23 +257,23 @@ private:
     Index n_;
     std::vector<double> start_;
     bool thorough_;
-    Monitor& monitor_;
+    TaskControl& control_;
     Spectrum result_;
     int mostSteps_;
     bool mayFactorise_, metZeroPivot_ = false;
     InverseProduct factors_;
 };
 
-Spectrum estimateOnce(const Problem& problem, const Preconditioning& of, Effort effort, Monitor& monitor) {
-    const TreatedSystem treated(*problem.system, problem.facts.symmetric, of.treatments, monitor);
-    return Estimator(problem, treated, of, effort, monitor).estimate();
+Spectrum estimateOnce(const Problem& problem, const Preconditioning& of, Effort effort, TaskControl& control) {
+    const TreatedSystem treated(*problem.system, problem.facts.symmetric, of.treatments, control);
+    return Estimator(problem, treated, of, effort, control).estimate();
 }
 
 /// A condition past what doubles resolve may be no more than a matter of units, which scaling the matrix takes away.
-void explainHugeCondition(Spectrum& spectrum, const Problem& problem, Effort effort, Monitor& monitor) {
+void explainHugeCondition(Spectrum& spectrum, const Problem& problem, Effort effort, TaskControl& control) {
     Preconditioning scaled = spectrum.of;
     const bool mayBeRegular = !std::exchange(scaled.treatments.scale, true) && problem.facts.floatingParts.empty();
-    const Spectrum ofScaled = mayBeRegular ? estimateOnce(problem, scaled, effort, monitor) : spectrum;
+    const Spectrum ofScaled = mayBeRegular ? estimateOnce(problem, scaled, effort, control) : spectrum;
     if (!(ofScaled.condition <= singularCondition)) {
         spectrum.condition = infinite;
         spectrum.conditionSettled = true;
@@ -300,12 +300,12 @@ bool hasQuickSpectrum(const Problem& problem) {
     return hasSpectrum(problem) && problem.system->matrix->storedEntries() <= 150'000;
 }
 
-Spectrum estimateSpectrum(const Problem& problem, const Preconditioning& of, Effort effort, Monitor& monitor) {
+Spectrum estimateSpectrum(const Problem& problem, const Preconditioning& of, Effort effort, TaskControl& control) {
     Spectrum failed{.of = of, .condition = none};
     try {
-        Spectrum spectrum = estimateOnce(problem, of, effort, monitor);
+        Spectrum spectrum = estimateOnce(problem, of, effort, control);
         if (spectrum.condition > singularCondition)
-            explainHugeCondition(spectrum, problem, effort, monitor);
+            explainHugeCondition(spectrum, problem, effort, control);
         return spectrum;
     } catch (const std::bad_alloc&) {
         failed.remark = "There is not enough memory for an estimate.";

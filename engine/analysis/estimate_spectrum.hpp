@@ -16,9 +16,9 @@ bool hasSpectrum(const Problem& problem);
 /// Whether it has, and is small enough for a quick estimate to say something.
 bool hasQuickSpectrum(const Problem& problem);
 
-/// Works on the CPU, to a budget that is counted in arithmetic, so that it repeats. A step of the monitor is a
+/// Works on the CPU, to a budget that is counted in arithmetic, so that it repeats. A step of the TaskControl is a
 /// product. What goes wrong is the result's remark. Throws Cancelled.
 Spectrum estimateSpectrum(const Problem& problem, const Preconditioning& of, Effort effort,
-                          Monitor& monitor = Monitor::none());
+                          TaskControl& control = TaskControl::none());
 
 } // namespace residua

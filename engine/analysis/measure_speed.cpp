@@ -26,15 +26,15 @@ void copyWithAllThreads(char* to, const char* from, std::size_t bytes) {
 }
 
 /// One solve, which stops early once it has gone on long enough to time.
-KernelTiming timeOnce(const Problem& problem, const RunRequest& request, Device device, Monitor& monitor) {
+KernelTiming timeOnce(const Problem& problem, const RunRequest& request, Device device, TaskControl& control) {
     constexpr double longEnough = 0.4, batchSeconds = 0.02;
     Attempt attempt{Method::parse(request.method), request.settings};
     attempt.settings.traceTrueResidual = false;
-    const std::unique_ptr<Solver> solver = makeSolver(problem, attempt, device, monitor);
+    const std::unique_ptr<Solver> solver = makeSolver(problem, attempt, device, control);
     const SolveRecord& record = solver->record();
     // Short batches would hide what a method gains by doing many iterations at once.
     for (std::int64_t batch = 2; !solver->ended() && record.solveSeconds < longEnough;) {
-        monitor.awaitTurn(1);
+        control.awaitTurn(1);
         const double before = record.solveSeconds;
         solver->advance(batch);
         const double taken = record.solveSeconds - before;
@@ -60,7 +60,7 @@ std::vector<DeviceSpeed> everyDevice(const Problem& problem) {
 } // namespace
 
 // Whatever else the machine does can only add time, and a GPU's first loads its kernels.
-KernelTiming timeKernel(const Problem& problem, const RunRequest& request, Device device, Monitor& monitor) {
+KernelTiming timeKernel(const Problem& problem, const RunRequest& request, Device device, TaskControl& control) {
     constexpr int mostRepeats = 7;
     constexpr double enoughSeconds = 0.3;
     KernelTiming best;
@@ -68,7 +68,7 @@ KernelTiming timeKernel(const Problem& problem, const RunRequest& request, Devic
         double spent = 0;
         for (int repeat = 0; repeat < mostRepeats && (spent < enoughSeconds || (device.isGpu() && repeat < 2));
              ++repeat) {
-            KernelTiming timing = timeOnce(problem, request, device, monitor);
+            KernelTiming timing = timeOnce(problem, request, device, control);
             spent += timing.setupSeconds + timing.solveSeconds;
             const double setupSeconds = std::min(timing.setupSeconds, repeat > 0 ? best.setupSeconds : spent);
             if (repeat == 0 || timing.secondsEach() < best.secondsEach())
@@ -91,14 +91,14 @@ std::string hardwareName(Device device) {
     return device.isGpu() ? gpus().at(device.gpu).name : cpuName() + ", " + counted(hostThreads(), "thread");
 }
 
-double copyBandwidth(Device device, Monitor& monitor) {
+double copyBandwidth(Device device, TaskControl& control) {
     constexpr int repeats = 8;
     Executor exec(device);
     const std::size_t bytes = std::min(std::size_t{512} << 20, exec.availableBytes() / 8);
     Buffer<char> from(exec, bytes), to(exec, bytes);
     double least = std::numeric_limits<double>::infinity();
     for (int repeat = 0; repeat < repeats; ++repeat) {
-        monitor.awaitTurn(1);
+        control.awaitTurn(1);
         from.swap(to); // so that both have been written, and so have pages of their own, by the second copy
         const Stopwatch watch;
         device.isGpu() ? to.copyFrom(from.data()) : copyWithAllThreads(to.data(), from.data(), bytes);
@@ -119,13 +119,13 @@ std::vector<RunRequest> withEachKernel(const RunRequest& request) {
 }
 
 std::vector<DeviceSpeed> measureSpeed(const Problem& problem, std::span<const RunRequest> requests,
-                                      const PublishSpeeds& publish, Monitor& monitor) {
-    monitor.report("Measuring a copy", 0);
+                                      const PublishSpeeds& publish, TaskControl& control) {
+    control.report("Measuring a copy", 0);
     std::vector<DeviceSpeed> devices = everyDevice(problem);
     for (DeviceSpeed& device : devices)
-        device.copyBytesPerSecond = copyBandwidth(device.device, monitor);
+        device.copyBytesPerSecond = copyBandwidth(device.device, control);
     for (std::size_t done = 0; const RunRequest& request : requests) {
-        PartMonitor part(monitor, "Timing " + Method::parse(request.method).title(), done++, requests.size());
+        SubtaskControl part(control, "Timing " + Method::parse(request.method).title(), done++, requests.size());
         for (DeviceSpeed& device : devices)
             device.timings.push_back(timeKernel(problem, request, device.device, part));
         if (publish)
@@ -138,7 +138,8 @@ std::string benchmarkProblem() {
     return freeHostBytes() >= std::size_t{3} << 30 ? "poisson3d:128" : "poisson3d:80";
 }
 
-std::vector<DeviceSpeed> benchmarkMachine(const std::string& problem, const PublishSpeeds& publish, Monitor& monitor) {
+std::vector<DeviceSpeed> benchmarkMachine(const std::string& problem, const PublishSpeeds& publish,
+                                          TaskControl& control) {
     std::vector<RunRequest> requests;
     for (const std::string method : {"jacobi", "rb-sor", "gabp", "cg", "cg+amg", "bicgstab", "qmrcgstab", "gmres"}) {
         const RunRequest request{.method = method};
@@ -146,8 +147,8 @@ std::vector<DeviceSpeed> benchmarkMachine(const std::string& problem, const Publ
         std::ranges::copy(method == "bicgstab" ? std::vector{request} : withEachKernel(request),
                           std::back_inserter(requests));
     }
-    PartMonitor making(monitor, "Making " + problem, 0, requests.size());
-    return measureSpeed(*makeProblem(loadInput(problem, {}, making), {}, making), requests, publish, monitor);
+    SubtaskControl making(control, "Making " + problem, 0, requests.size());
+    return measureSpeed(*makeProblem(loadInput(problem, {}, making), {}, making), requests, publish, control);
 }
 
 } // namespace residua

@@ -14,10 +14,10 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-void putInOrder(Arrangement& arranged, const Matrix& sparse, bool symmetric, Monitor& monitor) {
-    monitor.report("Reordering", -1);
+void putInOrder(Arrangement& arranged, const Matrix& sparse, bool symmetric, TaskControl& control) {
+    control.report("Reordering", -1);
     if (arranged.order == MatrixOrder::rcm) {
-        arranged.rows = reverseCuthillMcKee(sparse, symmetric, monitor);
+        arranged.rows = reverseCuthillMcKee(sparse, symmetric, control);
     } else if (arranged.order == MatrixOrder::colour) {
         Colouring colouring = colourGreedily(sparse);
         arranged.rows = std::move(colouring.order);
@@ -26,7 +26,7 @@ void putInOrder(Arrangement& arranged, const Matrix& sparse, bool symmetric, Mon
         arranged.blockStart.push_back(sparse.rows);
     } else {
         const Digraph graph = graphOf(sparse).adjacency;
-        Components components = numberComponents(graph, scc::tarjan(graph, monitor), monitor);
+        Components components = numberComponents(graph, scc::tarjan(graph, control), control);
         arranged.rows = std::move(components.order);
         arranged.blockStart = std::move(components.start);
     }
@@ -44,19 +44,19 @@ void forEachRowOf(const Arrangement& arranged, CellWindow window, std::int64_t l
 
 } // namespace
 
-Arrangement arrange(const Problem& problem, MatrixOrder order, Monitor& monitor) {
+Arrangement arrange(const Problem& problem, MatrixOrder order, TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
     Arrangement arranged{problem.system->matrix, matrix.isSquare() && matrix.rows > 0 ? order : MatrixOrder::natural};
     if (arranged.order != MatrixOrder::natural && matrix.isDense())
-        putInOrder(arranged, takeRows(matrix, naturalOrder(matrix.rows), monitor), problem.facts.symmetric, monitor);
+        putInOrder(arranged, takeRows(matrix, naturalOrder(matrix.rows), control), problem.facts.symmetric, control);
     else if (arranged.order != MatrixOrder::natural)
-        putInOrder(arranged, matrix, problem.facts.symmetric, monitor);
+        putInOrder(arranged, matrix, problem.facts.symmetric, control);
 
     double smallest = infinity, largest = 0;
     Index bandwidth = 0;
     for (Index row = 0; row < matrix.rows; ++row) {
         if (row % (matrix.isDense() ? 64 : 16384) == 0)
-            monitor.report("Drawing the matrix", -1);
+            control.report("Drawing the matrix", -1);
         const Index position = arranged.positionOf(row);
         matrix.forEachInRow(row, [&](Index column, double value) {
             smallest = std::min(smallest, std::abs(value));
@@ -70,14 +70,14 @@ Arrangement arrange(const Problem& problem, MatrixOrder order, Monitor& monitor)
     return arranged;
 }
 
-Pattern patternOf(const Arrangement& arrangement, CellWindow window, Monitor& monitor) {
+Pattern patternOf(const Arrangement& arrangement, CellWindow window, TaskControl& control) {
     const std::size_t cells = static_cast<std::size_t>(window.height) * window.width;
     Pattern pattern{window, std::vector<double>(cells), std::vector<double>(cells)};
     const Matrix& matrix = *arrangement.matrix;
     constexpr Index portion = 16;
     const std::int64_t work = matrix.storedEntries() / std::max(1, matrix.rows) * window.step * portion;
     for (Index first = 0; first < window.height; first += portion) {
-        monitor.report("Drawing the matrix", static_cast<double>(first) / window.height);
+        control.report("Drawing the matrix", static_cast<double>(first) / window.height);
         host::forChunks(std::min(portion, window.height - first), work, [&](std::int64_t k) {
             const std::int64_t lineStart = (first + k) * window.width;
             forEachRowOf(arrangement, window, first + k, [&](Index row) {

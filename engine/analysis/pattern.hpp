@@ -23,7 +23,7 @@ struct Arrangement {
 };
 
 /// A matrix that is not square stays in its natural order.
-Arrangement arrange(const Problem& problem, MatrixOrder order, Monitor& monitor = Monitor::none());
+Arrangement arrange(const Problem& problem, MatrixOrder order, TaskControl& control = TaskControl::none());
 
 /// A rectangle of cells, each of `step` × `step` positions. Cell 0 begins at position 0.
 struct CellWindow {
@@ -38,7 +38,7 @@ struct Pattern {
     std::vector<double> counts, largest; ///< of the entries in each cell and of their magnitudes, line by line
 };
 
-Pattern patternOf(const Arrangement& arrangement, CellWindow window, Monitor& monitor = Monitor::none());
+Pattern patternOf(const Arrangement& arrangement, CellWindow window, TaskControl& control = TaskControl::none());
 
 /// For each line of cells, the largest magnitude of its rows' values. One that is not a number counts as infinite.
 std::vector<double> largestByLine(const Arrangement& arrangement, CellWindow window, std::span<const double> values);

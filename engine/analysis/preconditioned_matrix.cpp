@@ -12,14 +12,14 @@ namespace {
 class Placed {
 public:
     Placed(Executor& exec, const Matrix& host, const LinearSystem& system, bool symmetric,
-           const Preconditioning& preconditioning, Monitor& monitor)
+           const Preconditioning& preconditioning, TaskControl& control)
         : matrix_(exec, host, Packing::best), progress_(Buffer<Progress>::zeros(exec, 1)) {
         product = matrix_.product<double>();
         if (!preconditioning.name.empty()) {
             SolveSettings settings;
             settings.omega = preconditioning.omega;
             SolveRecord record;
-            Setup<double> setup{{exec, matrix_, system, symmetric, settings, progress_.data(), record, monitor, {}},
+            Setup<double> setup{{exec, matrix_, system, symmetric, settings, progress_.data(), record, control, {}},
                                 nullptr};
             preconditioner = Method::parse("gmres+" + preconditioning.name).preconditioner->make(setup);
         }
@@ -77,7 +77,7 @@ struct PreconditionedMatrix::Parts {
     const LinearSystem& system;
     bool symmetric;
     Preconditioning preconditioning;
-    Monitor& monitor;
+    TaskControl& control;
 
     std::vector<double> diagonal = {};
     double unit = 1;
@@ -87,8 +87,8 @@ struct PreconditionedMatrix::Parts {
 };
 
 PreconditionedMatrix::PreconditionedMatrix(const LinearSystem& system, bool symmetric,
-                                           const Preconditioning& preconditioning, Monitor& monitor)
-    : parts_(new Parts{system, symmetric, preconditioning, monitor}) {
+                                           const Preconditioning& preconditioning, TaskControl& control)
+    : parts_(new Parts{system, symmetric, preconditioning, control}) {
     Parts& parts = *parts_;
     for (Index row = 0; row < system.matrix->rows; ++row)
         parts.diagonal.push_back(system.matrix->at(row, row));
@@ -99,7 +99,7 @@ PreconditionedMatrix::PreconditionedMatrix(const LinearSystem& system, bool symm
         for (std::vector<double>* values : {&parts.scaled.emplace(*system.matrix).values, &parts.diagonal})
             for (double& value : *values)
                 value /= parts.unit;
-    parts.placed.emplace(parts.exec, matrix(), system, symmetric, preconditioning, monitor);
+    parts.placed.emplace(parts.exec, matrix(), system, symmetric, preconditioning, control);
 }
 
 PreconditionedMatrix::~PreconditionedMatrix() = default;
@@ -118,7 +118,7 @@ Executor& PreconditionedMatrix::executor() const {
 
 LinearMap PreconditionedMatrix::a() const {
     return [this, product = productWith(*parts_->placed->product)](const double* x, double* y) {
-        parts_->monitor.awaitTurn(1);
+        parts_->control.awaitTurn(1);
         product(x, y);
     };
 }
@@ -127,7 +127,7 @@ LinearMap PreconditionedMatrix::aTransposed() const {
     if (parts_->symmetric)
         return a();
     return [this, &host = matrix()](const double* x, double* y) {
-        parts_->monitor.awaitTurn(1);
+        parts_->control.awaitTurn(1);
         std::fill_n(y, host.cols, 0.0);
         for (Index row = 0; row < host.rows; ++row)
             host.forEachInRow(row, [=](Index column, double value) { y[column] += value * x[row]; });
@@ -146,7 +146,7 @@ LinearMap PreconditionedMatrix::inverseMTransposed() {
         return inverseM();
     if (!parts.placedTransposed)
         parts.placedTransposed.emplace(parts.exec, parts.transposed.emplace(transposeOf(matrix())), parts.system, false,
-                                       parts.preconditioning, parts.monitor);
+                                       parts.preconditioning, parts.control);
     const LinearMap candidate =
         std::bind_front(&Preconditioner<double>::apply, parts.placedTransposed->preconditioner.get());
     return areTransposes(inverseM(), candidate, matrix().rows) ? candidate : nullptr;

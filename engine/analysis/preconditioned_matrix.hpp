@@ -7,12 +7,12 @@
 
 namespace residua {
 
-/// A matrix A and a preconditioner M outside any solve, as products on the CPU. Each product heeds the monitor.
+/// A matrix A and a preconditioner M outside any solve, as products on the CPU. Each product heeds the TaskControl.
 class PreconditionedMatrix {
 public:
-    /// The system and the monitor must outlive it. Throws Unsuitable or Cancelled.
+    /// The system and the TaskControl must outlive it. Throws Unsuitable or Cancelled.
     PreconditionedMatrix(const LinearSystem& system, bool symmetric, const Preconditioning& preconditioning,
-                         Monitor& monitor);
+                         TaskControl& control);
     ~PreconditionedMatrix();
 
     /// A is the system's matrix over a power of two, so that squares stay in range, and with a diagonal that is

@@ -53,14 +53,14 @@ std::vector<double> valuesOf(const Problem& problem, SweepParameter parameter, S
     return values;
 }
 
-std::shared_ptr<const Problem> resized(const Problem& problem, double size, Monitor& monitor) {
+std::shared_ptr<const Problem> resized(const Problem& problem, double size, TaskControl& control) {
     ProblemSetup setup = problem.setup;
     setup.layOutMatrix = false;
     if (const auto name = sizedNameOf(*problem.input))
-        return makeProblem(loadInput(fmt::format("{}{:.0f}{}", name->before, size, name->after), {}, monitor), setup,
-                           monitor);
+        return makeProblem(loadInput(fmt::format("{}{:.0f}{}", name->before, size, name->after), {}, control), setup,
+                           control);
     setup.refinements = static_cast<int>(size);
-    return makeProblem(problem.input, setup, monitor);
+    return makeProblem(problem.input, setup, control);
 }
 
 } // namespace
@@ -113,7 +113,7 @@ RunRequest withValue(RunRequest request, SweepParameter parameter, double value)
 }
 
 Sweep runSweep(const Problem& problem, SweepParameter parameter, SweepRange range, std::span<const RunRequest> requests,
-               const std::function<void(const Sweep&)>& publish, Monitor& monitor) {
+               const std::function<void(const Sweep&)>& publish, TaskControl& control) {
     const std::vector<double> values = valuesOf(problem, parameter, range);
     Sweep sweep{parameter, {}};
     for (RunRequest request : requests) {
@@ -128,11 +128,11 @@ Sweep runSweep(const Problem& problem, SweepParameter parameter, SweepRange rang
 
     const std::size_t solves = values.size() * requests.size();
     for (std::size_t done = 0; const double value : values) {
-        PartMonitor making(monitor, "Sweeping", done, solves);
+        SubtaskControl making(control, "Sweeping", done, solves);
         const auto other = parameter == SweepParameter::size ? resized(problem, value, making) : nullptr;
         const Problem& solved = other ? *other : problem;
         for (SweepSeries& series : sweep.series) {
-            PartMonitor solving(monitor, "Sweeping", done++, solves);
+            SubtaskControl solving(control, "Sweeping", done++, solves);
             const RunRequest request = withValue(series.request, parameter, value);
             const std::shared_ptr<const Run> run = race(solved, {&request, 1}, {}, solving).front();
             if (run->outcome.verdict == Verdict::cancelled)

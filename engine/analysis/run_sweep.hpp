@@ -29,7 +29,7 @@ SweepRange suggestedRange(const Problem& problem, SweepParameter parameter, std:
 /// Solves once for each request and value, unwatched, and publishes the sweep at the start and after each solve.
 /// Throws InputError at once for a range that is not allowed, and Cancelled.
 Sweep runSweep(const Problem& problem, SweepParameter parameter, SweepRange range, std::span<const RunRequest> requests,
-               const std::function<void(const Sweep&)>& publish = {}, Monitor& monitor = Monitor::none());
+               const std::function<void(const Sweep&)>& publish = {}, TaskControl& control = TaskControl::none());
 
 /// The request that a value of ω or of the damping stands for.
 RunRequest withValue(RunRequest request, SweepParameter parameter, double value);

@@ -8,10 +8,10 @@
 namespace residua {
 
 /// Shows one of several pieces of work as its share of the whole.
-class PartMonitor final : public Monitor {
+class SubtaskControl final : public TaskControl {
 public:
     /// Throws Cancelled.
-    PartMonitor(Monitor& whole, std::string stage, std::size_t part, std::size_t parts)
+    SubtaskControl(TaskControl& whole, std::string stage, std::size_t part, std::size_t parts)
         : whole_(whole), stage_(std::move(stage)), part_(static_cast<double>(part)),
           parts_(static_cast<double>(parts)) {
         report({}, 0);
@@ -23,7 +23,7 @@ public:
     std::int64_t awaitTurn(std::int64_t wanted) override { return whole_.awaitTurn(wanted); }
 
 private:
-    Monitor& whole_;
+    TaskControl& whole_;
     std::string stage_;
     double part_, parts_;
 };

@@ -29,7 +29,7 @@ void makeWorkersYield() {
     workersYield = true;
 }
 
-class Worker::Thread final : public Monitor {
+class Worker::Thread final : public TaskControl {
     using Clock = std::chrono::steady_clock;
     using Seconds = std::chrono::duration<double>;
 

@@ -9,11 +9,11 @@
 
 namespace residua {
 
-/// A background thread that runs one task at a time and steers it through the task's Monitor. The engine thread is
+/// A background thread that runs one task at a time and steers it through its TaskControl. The engine thread is
 /// one Worker; loading and layout have their own. Only waitUntilIdle() and the destructor wait for the task.
 class Worker {
 public:
-    using Task = std::function<void(Monitor&)>;
+    using Task = std::function<void(TaskControl&)>;
     enum class State { idle, running, paused };
 
     /// Of the task that was started last.

@@ -67,7 +67,7 @@ std::span<const BuiltinInfo> builtins() {
     return table;
 }
 
-std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor) {
+std::optional<Input> makeBuiltin(const std::string& source, TaskControl& control) {
     const auto words = splitAtColons(source);
     const auto* row = words.empty() ? std::end(table) : std::ranges::find(table, words[0], &BuiltinInfo::name);
     std::error_code absent;
@@ -86,7 +86,7 @@ std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor) {
     for (std::size_t k = 0; k < parameters.size(); ++k)
         arguments.push_back(parseArgument(source, parameters[k], words[k + 1]));
 
-    Input input = row->make(arguments, monitor);
+    Input input = row->make(arguments, control);
     input.source = input.name = source;
     return input;
 }

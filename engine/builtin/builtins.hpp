@@ -12,12 +12,12 @@ struct BuiltinInfo {
     std::string_view example;
     std::string_view summary;
     /// Gets as many numbers as there are parameters. Calls requireRoom() before it allocates.
-    Input (*make)(std::span<const double> arguments, Monitor& monitor);
+    Input (*make)(std::span<const double> arguments, TaskControl& control);
 };
 
 std::span<const BuiltinInfo> builtins();
 
 /// Nothing if `source` is not a built-in's name. Throws InputError for wrong arguments.
-std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor = Monitor::none());
+std::optional<Input> makeBuiltin(const std::string& source, TaskControl& control = TaskControl::none());
 
 } // namespace residua

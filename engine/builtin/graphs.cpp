@@ -34,20 +34,20 @@ std::vector<Index> vertexNumbers(Index vertices, Numbering numbering) {
 
 /// edgeAt(k) gives edge k. It is called only once both counts are known to fit an Index.
 template <class EdgeAt>
-Graph generate(Size size, Numbering numbering, Monitor& monitor, const EdgeAt& edgeAt) {
+Graph generate(Size size, Numbering numbering, TaskControl& control, const EdgeAt& edgeAt) {
     const double vertices = size.vertices, edgeCount = size.edges;
     requireRoom(std::max(vertices, edgeCount), size.bytes());
     const std::vector<Index> numbers = vertexNumbers(static_cast<Index>(vertices), numbering);
     UnsetVector<Edge> edges;
-    growTo(edges, static_cast<std::size_t>(edgeCount), monitor, "Generating edges");
-    host::inRanges(static_cast<Index>(edgeCount), "Generating edges", monitor, [&](Index begin, Index end) {
+    growTo(edges, static_cast<std::size_t>(edgeCount), control, "Generating edges");
+    host::inRanges(static_cast<Index>(edgeCount), "Generating edges", control, [&](Index begin, Index end) {
         for (Index k = begin; k < end; ++k) {
             const Edge edge = edgeAt(k);
             edges[k] = {numbers[edge.source], numbers[edge.target]};
         }
     });
     Graph graph;
-    graph.adjacency = compressEdges(static_cast<Index>(vertices), edges, monitor);
+    graph.adjacency = compressEdges(static_cast<Index>(vertices), edges, control);
     return graph;
 }
 
@@ -67,9 +67,9 @@ Edge gridEdge(Index side, Index k) {
 } // namespace
 
 /// Each bit of the two ends picks a quarter of the adjacency matrix, with chances 0.57, 0.19, 0.19 and 0.05.
-Input makeRmat(std::span<const double> arguments, Monitor& monitor) {
+Input makeRmat(std::span<const double> arguments, TaskControl& control) {
     const double scale = arguments[0], vertices = std::exp2(scale);
-    return asInput(generate({vertices, 16 * vertices, vertices / 2}, Numbering::shuffled, monitor, [&](Index k) {
+    return asInput(generate({vertices, 16 * vertices, vertices / 2}, Numbering::shuffled, control, [&](Index k) {
         Edge edge{0, 0};
         std::uint64_t bits = 0;
         for (int level = 0, levels = static_cast<int>(scale); level < levels; ++level) {
@@ -82,18 +82,18 @@ Input makeRmat(std::span<const double> arguments, Monitor& monitor) {
     }));
 }
 
-Input makeRandomGraph(std::span<const double> arguments, Monitor& monitor) {
+Input makeRandomGraph(std::span<const double> arguments, TaskControl& control) {
     const double vertices = arguments[0], degree = arguments[1];
     const Size size{vertices, std::round(vertices * degree), vertices * std::min(1.0, std::exp(1 - degree))};
-    return asInput(generate(size, Numbering::shuffled, monitor, [&](Index k) {
+    return asInput(generate(size, Numbering::shuffled, control, [&](Index k) {
         return Edge{static_cast<Index>(hashToUnit(std::uint64_t{2} * k) * vertices),
                     static_cast<Index>(hashToUnit(std::uint64_t{2} * k + 1) * vertices)};
     }));
 }
 
-Input makeGridGraph(std::span<const double> arguments, Monitor& monitor) {
+Input makeGridGraph(std::span<const double> arguments, TaskControl& control) {
     const double side = arguments[0];
-    Graph graph = generate({side * side, 2 * side * (side - 1), side * side}, Numbering::kept, monitor, [&](Index k) {
+    Graph graph = generate({side * side, 2 * side * (side - 1), side * side}, Numbering::kept, control, [&](Index k) {
         const Edge edge = gridEdge(static_cast<Index>(side), k);
         return hash64(k) % 2 == 0 ? edge : Edge{edge.target, edge.source};
     });
@@ -105,10 +105,10 @@ Input makeGridGraph(std::span<const double> arguments, Monitor& monitor) {
 }
 
 /// Each edge of the grid leaves the middle of one cycle and enters the start of the next.
-Input makeChain(std::span<const double> arguments, Monitor& monitor) {
+Input makeChain(std::span<const double> arguments, TaskControl& control) {
     const double side = arguments[0], vertices = side * side * arguments[1];
     return asInput(
-        generate({vertices, vertices + 2 * side * (side - 1), side * side}, Numbering::shuffled, monitor, [&](Index k) {
+        generate({vertices, vertices + 2 * side * (side - 1), side * side}, Numbering::shuffled, control, [&](Index k) {
             const auto length = static_cast<Index>(arguments[1]);
             if (k < vertices)
                 return Edge{k, k / length * length + (k + 1) % length};
@@ -117,13 +117,13 @@ Input makeChain(std::span<const double> arguments, Monitor& monitor) {
         }));
 }
 
-Input makePath(std::span<const double> arguments, Monitor& monitor) {
-    return asInput(generate({arguments[0], arguments[0] - 1, arguments[0]}, Numbering::shuffled, monitor,
+Input makePath(std::span<const double> arguments, TaskControl& control) {
+    return asInput(generate({arguments[0], arguments[0] - 1, arguments[0]}, Numbering::shuffled, control,
                             [](Index k) { return Edge{k, k + 1}; }));
 }
 
-Input makeCycle(std::span<const double> arguments, Monitor& monitor) {
-    return asInput(generate({arguments[0], arguments[0], 1}, Numbering::shuffled, monitor,
+Input makeCycle(std::span<const double> arguments, TaskControl& control) {
+    return asInput(generate({arguments[0], arguments[0], 1}, Numbering::shuffled, control,
                             [&](Index k) { return Edge{k, k + 1 < arguments[0] ? k + 1 : 0}; }));
 }
 

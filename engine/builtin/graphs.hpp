@@ -7,11 +7,11 @@
 
 namespace residua {
 
-Input makeRmat(std::span<const double> arguments, Monitor& monitor);
-Input makeRandomGraph(std::span<const double> arguments, Monitor& monitor);
-Input makeGridGraph(std::span<const double> arguments, Monitor& monitor);
-Input makeChain(std::span<const double> arguments, Monitor& monitor);
-Input makePath(std::span<const double> arguments, Monitor& monitor);
-Input makeCycle(std::span<const double> arguments, Monitor& monitor);
+Input makeRmat(std::span<const double> arguments, TaskControl& control);
+Input makeRandomGraph(std::span<const double> arguments, TaskControl& control);
+Input makeGridGraph(std::span<const double> arguments, TaskControl& control);
+Input makeChain(std::span<const double> arguments, TaskControl& control);
+Input makePath(std::span<const double> arguments, TaskControl& control);
+Input makeCycle(std::span<const double> arguments, TaskControl& control);
 
 } // namespace residua

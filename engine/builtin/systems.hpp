@@ -7,10 +7,10 @@
 
 namespace residua {
 
-Input makePoisson2d(std::span<const double> arguments, Monitor& monitor);
-Input makePoisson3d(std::span<const double> arguments, Monitor& monitor);
-Input makeLaplace2d(std::span<const double> arguments, Monitor& monitor);
-Input makeConvDiff2d(std::span<const double> arguments, Monitor& monitor);
-Input makeDense(std::span<const double> arguments, Monitor& monitor);
+Input makePoisson2d(std::span<const double> arguments, TaskControl& control);
+Input makePoisson3d(std::span<const double> arguments, TaskControl& control);
+Input makeLaplace2d(std::span<const double> arguments, TaskControl& control);
+Input makeConvDiff2d(std::span<const double> arguments, TaskControl& control);
+Input makeDense(std::span<const double> arguments, TaskControl& control);
 
 } // namespace residua

@@ -15,12 +15,12 @@ namespace {
 using Edges = std::vector<Digraph::Edge>;
 constexpr std::string_view stage = "Numbering the components";
 
-Edges edgesBetween(const Digraph& graph, const std::vector<Index>& componentOf, Monitor& monitor) {
+Edges edgesBetween(const Digraph& graph, const std::vector<Index>& componentOf, TaskControl& control) {
     constexpr std::int64_t chunk = 1024, portion = 256;
     const std::int64_t chunks = divideUp(graph.vertices(), chunk);
     Edges edges;
     for (std::int64_t first = 0; first < chunks; first += portion) {
-        monitor.report(stage, 0.5 * static_cast<double>(first) / static_cast<double>(chunks));
+        control.report(stage, 0.5 * static_cast<double>(first) / static_cast<double>(chunks));
         std::vector<Edges> found(std::min(portion, chunks - first));
         host::forChunks(std::ssize(found), graph.edges(), [&](std::int64_t k) {
             const auto end = static_cast<Index>(std::min<std::int64_t>(graph.vertices(), (first + k + 1) * chunk));
@@ -168,8 +168,8 @@ std::uint32_t groupColour(Index index) {
     return 0x404040 + static_cast<std::uint32_t>(hash64(index) & 0x7f7f7f);
 }
 
-Components numberComponents(const Digraph& graph, std::span<const Index> labels, Monitor& outer) {
-    CancelScope monitor(outer, stage);
+Components numberComponents(const Digraph& graph, std::span<const Index> labels, TaskControl& outer) {
+    CancelScope control(outer, stage);
     Components result;
     if (labels.empty())
         return result;
@@ -182,13 +182,13 @@ Components numberComponents(const Digraph& graph, std::span<const Index> labels,
         ++sizes[result.of[v]];
     }
     const auto count = static_cast<Index>(sizes.size());
-    Edges edges = edgesBetween(graph, result.of, monitor);
-    const Digraph unordered = compressEdges(count, edges, monitor);
-    monitor.report(stage, 0.6);
+    Edges edges = edgesBetween(graph, result.of, control);
+    const Digraph unordered = compressEdges(count, edges, control);
+    control.report(stage, 0.6);
     const std::vector<Index> numbers =
         numberByBowTie(unordered, static_cast<Index>(std::ranges::max_element(sizes) - sizes.begin()), result);
 
-    monitor.report(stage, 0.75);
+    control.report(stage, 0.75);
     for (Index& component : result.of)
         component = numbers[component];
     edges.clear();
@@ -197,11 +197,11 @@ Components numberComponents(const Digraph& graph, std::span<const Index> labels,
         for (const Index next : unordered.successors(c))
             edges.push_back({numbers[c], numbers[next]});
     }
-    result.condensation = compressEdges(count, edges, monitor);
+    result.condensation = compressEdges(count, edges, control);
     result.predecessors = countPredecessors(result.condensation);
-    monitor.report(stage, 0.9);
+    control.report(stage, 0.9);
     sortVertices(result, count);
-    monitor.check();
+    control.check();
     chooseColours(result);
     return result;
 }

@@ -46,7 +46,8 @@ struct Components {
 };
 
 /// `labels` has for each vertex the smallest vertex of its component. Throws Cancelled.
-Components numberComponents(const Digraph& graph, std::span<const Index> labels, Monitor& monitor = Monitor::none());
+Components numberComponents(const Digraph& graph, std::span<const Index> labels,
+                            TaskControl& control = TaskControl::none());
 
 /// The colour of single vertices.
 constexpr std::uint32_t singletonColour = 0x9aa3ad;

@@ -23,33 +23,34 @@ Device chooseDevice(const Digraph& graph, const DecomposeOptions& options) {
 }
 
 scc::Labelling labelOn(Device device, const scc::Algorithm& algorithm, const Digraph& graph,
-                       const DecomposeOptions& options, Monitor& monitor) {
+                       const DecomposeOptions& options, TaskControl& control) {
     Executor exec(device, device.isGpu() ? options.gpuMemory.value_or(Executor::noBudget) : Executor::noBudget);
     if (device.isGpu()) {
         // CUDA loads a kernel at its first launch, which would count against whichever algorithm came first.
         scc::label(algorithm, exec, Digraph{{0, 3, 6, 9}, {0, 1, 2, 0, 1, 2, 0, 1, 2}});
     }
-    scc::Labelling result = scc::label(algorithm, exec, graph, monitor);
+    scc::Labelling result = scc::label(algorithm, exec, graph, control);
     if (options.recordSteps)
-        result.recording = scc::label(algorithm, exec, graph, monitor, true).recording;
+        result.recording = scc::label(algorithm, exec, graph, control, true).recording;
     return result;
 }
 
 /// Fills in the run, and returns its labels.
-std::vector<Index> perform(ComponentRun& run, const Digraph& graph, const DecomposeOptions& options, Monitor& monitor) {
+std::vector<Index> perform(ComponentRun& run, const Digraph& graph, const DecomposeOptions& options,
+                           TaskControl& control) {
     const scc::Algorithm& algorithm = scc::algorithmNamed(run.algorithm);
     run.device = algorithm.serial ? Device::cpu() : chooseDevice(graph, options);
     if (algorithm.serial && options.device && options.device->isGpu())
         run.note = fmt::format("{} is serial, so it ran on the CPU.", algorithm.title);
     scc::Labelling result;
     try {
-        result = labelOn(run.device, algorithm, graph, options, monitor);
+        result = labelOn(run.device, algorithm, graph, options, control);
     } catch (const DeviceError& fault) {
         if (!run.device.isGpu())
             throw;
         run.device = Device::cpu();
         run.note = fmt::format("{} {} ran on the CPU instead.", fault.what(), algorithm.title);
-        result = labelOn(run.device, algorithm, graph, options, monitor);
+        result = labelOn(run.device, algorithm, graph, options, control);
     }
     run.seconds = result.seconds;
     run.transferSeconds = result.transferSeconds;
@@ -78,7 +79,7 @@ void validate(const DecomposeOptions& options) {
         const Executor mustExist(*options.device);
 }
 
-Decomposition decompose(std::shared_ptr<const Graph> graph, const DecomposeOptions& options, Monitor& monitor) {
+Decomposition decompose(std::shared_ptr<const Graph> graph, const DecomposeOptions& options, TaskControl& control) {
     validate(options);
     Decomposition result;
     result.graph = std::move(graph);
@@ -87,11 +88,11 @@ Decomposition decompose(std::shared_ptr<const Graph> graph, const DecomposeOptio
         for (const std::string& name : options.algorithms) {
             ComponentRun run;
             run.algorithm = name;
-            const std::vector<Index> labels = perform(run, adjacency, options, monitor);
+            const std::vector<Index> labels = perform(run, adjacency, options, control);
             result.runs.push_back(std::move(run));
             if (!result.components) {
                 const Stopwatch watch;
-                result.components = std::make_shared<const Components>(numberComponents(adjacency, labels, monitor));
+                result.components = std::make_shared<const Components>(numberComponents(adjacency, labels, control));
                 result.numberingSeconds = watch.seconds();
             }
             if (options.publish)

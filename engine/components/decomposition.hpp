@@ -47,7 +47,7 @@ void validate(const DecomposeOptions& options);
 /// Runs the algorithms one after another. Cancelling is not an exception: the runs that had ended are returned.
 /// Throws what validate() does, and OutOfMemory if the graph does not fit the host either.
 Decomposition decompose(std::shared_ptr<const Graph> graph, const DecomposeOptions& options = {},
-                        Monitor& monitor = Monitor::none());
+                        TaskControl& control = TaskControl::none());
 
 /// An edge i → j for each non-zero entry; vertices are named as rows are, from 1. Throws InputError unless square.
 Graph graphOf(const Matrix& matrix);

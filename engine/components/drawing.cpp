@@ -30,11 +30,11 @@ void listNodes(Drawing& drawing, const Components& components, const DrawingRequ
     }
 }
 
-Digraph linksOf(const Drawing& drawing, const Digraph& graph, Monitor& monitor) {
+Digraph linksOf(const Drawing& drawing, const Digraph& graph, TaskControl& control) {
     Edges edges;
     for (Index v = 0; v < graph.vertices(); ++v) {
         if (v % 65536 == 0)
-            monitor.report("Laying out", -1);
+            control.report("Laying out", -1);
         if (const Index from = drawing.nodeOf[v]; from != Drawing::none)
             for (const Index next : graph.successors(v))
                 if (const Index to = drawing.nodeOf[next];
@@ -51,13 +51,13 @@ double foldedRadius(Index size) {
 
 /// Lays a group out round the origin, turned so that links enter it on the left and leave on the right.
 void placeGroup(Drawing& drawing, Drawing::Group& group, const Digraph& links, const std::vector<double>& outflow,
-                Monitor& monitor) {
+                TaskControl& control) {
     Edges inside;
     for (Index k = 0; k < group.nodes; ++k)
         for (const Index to : links.successors(group.firstNode + k))
             if (const Index other = to - group.firstNode; other >= 0 && other < group.nodes && other != k)
                 inside.insert(inside.end(), {{k, other}, {other, k}});
-    const std::vector<Spot> spots = layOutGroup(Digraph::fromEdges(group.nodes, inside), monitor);
+    const std::vector<Spot> spots = layOutGroup(Digraph::fromEdges(group.nodes, inside), control);
     Spot pull;
     for (Index k = 0; k < group.nodes; ++k)
         pull += spots[k] * outflow[group.firstNode + k];
@@ -68,7 +68,7 @@ void placeGroup(Drawing& drawing, Drawing::Group& group, const Digraph& links, c
 }
 
 void placeInLayers(Drawing& drawing, const Components& components, const Digraph& links, double aspect,
-                   Monitor& monitor) {
+                   TaskControl& control) {
     std::vector<double> outflow(drawing.nodes.size());
     for (const Drawing::Link& link : drawing.links)
         if (drawing.nodes[link.from].group != drawing.nodes[link.to].group) {
@@ -79,7 +79,7 @@ void placeInLayers(Drawing& drawing, const Components& components, const Digraph
         if (drawing.nodes[group.firstNode].vertex == Drawing::none)
             group.radius = foldedRadius(components.sizeOf(group.component));
         else
-            placeGroup(drawing, group, links, outflow, monitor);
+            placeGroup(drawing, group, links, outflow, control);
     arrangeInLayers(drawing, aspect);
 }
 
@@ -220,10 +220,10 @@ DrawingRequest wholeGraph(const Components& components, const std::vector<bool>&
     return request;
 }
 
-Drawing layOut(const Graph& graph, const Components& components, const DrawingRequest& request, Monitor& monitor) {
+Drawing layOut(const Graph& graph, const Components& components, const DrawingRequest& request, TaskControl& control) {
     Drawing drawing;
     listNodes(drawing, components, request);
-    const Digraph links = linksOf(drawing, graph.adjacency, monitor);
+    const Digraph links = linksOf(drawing, graph.adjacency, control);
     for (Index node = 0; node < links.vertices(); ++node)
         for (const Index to : links.successors(node))
             drawing.links.push_back({node, to});
@@ -232,7 +232,7 @@ Drawing layOut(const Graph& graph, const Components& components, const DrawingRe
     if (drawing.layered) {
         for (Drawing::Node& node : drawing.nodes)
             node.at = 0;
-        placeInLayers(drawing, components, links, request.aspect, monitor);
+        placeInLayers(drawing, components, links, request.aspect, control);
     }
     bendLinks(drawing, links);
     return drawing;

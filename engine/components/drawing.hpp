@@ -64,10 +64,10 @@ DrawingRequest oneComponent(const Digraph& graph, const Components& components, 
 
 /// The same request gives the same drawing. Throws Cancelled.
 Drawing layOut(const Graph& graph, const Components& components, const DrawingRequest& request,
-               Monitor& monitor = Monitor::none());
+               TaskControl& control = TaskControl::none());
 
 /// Places the vertices of one graph round the origin, those joined by an edge near each other, none overlapping.
-std::vector<Spot> layOutGroup(const Digraph& undirected, Monitor& monitor);
+std::vector<Spot> layOutGroup(const Digraph& undirected, TaskControl& control);
 
 /// Moves the groups, whose nodes lie round the origin, into columns. Sets their centres and moves their nodes.
 void arrangeInLayers(Drawing& drawing, double aspect);

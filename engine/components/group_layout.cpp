@@ -54,14 +54,14 @@ std::vector<Term> stressTerms(const Digraph& graph) {
     return terms;
 }
 
-void minimiseStress(std::vector<Spot>& spots, const std::vector<Term>& terms, Monitor& monitor) {
+void minimiseStress(std::vector<Spot>& spots, const std::vector<Term>& terms, TaskControl& control) {
     constexpr int sweeps = 30;
     constexpr double lastRate = 0.02;
     double firstRate = 1;
     for (const Term& term : terms)
         firstRate = std::max(firstRate, 1.0 / term.weight);
     for (int sweep = 0; sweep < sweeps; ++sweep) {
-        monitor.report("Laying out", -1);
+        control.report("Laying out", -1);
         const double rate = firstRate * std::pow(lastRate / firstRate, sweep / (sweeps - 1.0));
         for (const Term& term : terms) {
             const Spot apart = spots[term.a] - spots[term.b];
@@ -114,13 +114,13 @@ void pushApart(std::vector<Spot>& spots) {
 
 } // namespace
 
-std::vector<Spot> layOutGroup(const Digraph& undirected, Monitor& monitor) {
+std::vector<Spot> layOutGroup(const Digraph& undirected, TaskControl& control) {
     std::vector<Spot> spots(undirected.vertices());
     if (spots.size() == 1)
         return spots;
     for (std::size_t v = 0; v < spots.size(); ++v)
         spots[v] = {hashToUnit(2 * v), hashToUnit(2 * v + 1)};
-    minimiseStress(spots, stressTerms(undirected), monitor);
+    minimiseStress(spots, stressTerms(undirected), control);
     fitDisc(spots);
     pushApart(spots);
     return spots;

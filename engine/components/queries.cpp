@@ -9,12 +9,12 @@ namespace {
 
 /// At least one edge long. No component after the goal's leads back to it, so the search leaves those out.
 std::vector<Index> shortestPath(const Digraph& graph, const Components& components, Index from, Index to,
-                                Monitor& monitor) {
+                                TaskControl& control) {
     constexpr Index unreached = -1;
     std::vector<Index> parent(graph.vertices(), unreached), queue{from};
     for (std::size_t k = 0; k < queue.size() && parent[to] == unreached; ++k) {
         if (k % 16384 == 0)
-            monitor.report("Looking for a path", -1);
+            control.report("Looking for a path", -1);
         for (const Index next : graph.successors(queue[k]))
             if (parent[next] == unreached && components.of[next] <= components.of[to]) {
                 parent[next] = queue[k];
@@ -61,18 +61,19 @@ std::optional<Index> findVertex(const Graph& graph, std::string_view text) {
     return best;
 }
 
-RoundTrip shortestRoundTrip(const Digraph& graph, const Components& components, Index a, Index b, Monitor& monitor) {
-    return {shortestPath(graph, components, a, b, monitor),
-            a == b ? std::vector<Index>{} : shortestPath(graph, components, b, a, monitor)};
+RoundTrip shortestRoundTrip(const Digraph& graph, const Components& components, Index a, Index b,
+                            TaskControl& control) {
+    return {shortestPath(graph, components, a, b, control),
+            a == b ? std::vector<Index>{} : shortestPath(graph, components, b, a, control)};
 }
 
 DensityImage densityImage(const Digraph& graph, const Components& components, MatrixWindow window, int mostCells,
-                          Monitor& monitor) {
+                          TaskControl& control) {
     const std::int64_t side = std::min(mostCells, window.span), span = window.span;
     DensityImage image{window, static_cast<int>(side), std::vector<Index>(side * side)};
     constexpr std::int64_t portion = 32;
     for (std::int64_t first = 0; first < side; first += portion) {
-        monitor.report("Drawing the matrix", static_cast<double>(first) / static_cast<double>(side));
+        control.report("Drawing the matrix", static_cast<double>(first) / static_cast<double>(side));
         host::forChunks(std::min(portion, side - first), graph.edges() / 8, [&](std::int64_t k) {
             const std::int64_t line = first + k;
             for (auto row = divideUp(line * span, side); row < divideUp((line + 1) * span, side); ++row)

@@ -23,7 +23,7 @@ struct RoundTrip {
 /// Shortest paths from `a` to `b` and back, which together are a shortest closed walk through both. If they are one
 /// vertex, `there` is a shortest cycle through it.
 RoundTrip shortestRoundTrip(const Digraph& graph, const Components& components, Index a, Index b,
-                            Monitor& monitor = Monitor::none());
+                            TaskControl& control = TaskControl::none());
 
 /// A square of the adjacency matrix in block-triangular order, in places of Components::order.
 struct MatrixWindow {
@@ -39,6 +39,6 @@ struct DensityImage {
 
 /// The image has `mostCells` cells a side, or one for each vertex if those are fewer.
 DensityImage densityImage(const Digraph& graph, const Components& components, MatrixWindow window, int mostCells,
-                          Monitor& monitor = Monitor::none());
+                          TaskControl& control = TaskControl::none());
 
 } // namespace residua

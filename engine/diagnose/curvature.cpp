@@ -38,7 +38,7 @@ std::vector<Index> largeElements(const std::vector<double>& vector) {
 
 } // namespace
 
-std::vector<Index> findWrongCurvature(const Matrix& matrix, Monitor& monitor) {
+std::vector<Index> findWrongCurvature(const Matrix& matrix, TaskControl& control) {
     // Some hundredths of a second, and for a large matrix a small share of the time that it took to read.
     const std::int64_t steps = std::clamp<std::int64_t>(30'000'000 / (matrix.storedEntries() + 1), 6, 1000);
     // Entries that were saved with six digits may make a singular matrix this far indefinite.
@@ -58,7 +58,7 @@ std::vector<Index> findWrongCurvature(const Matrix& matrix, Monitor& monitor) {
 
     double squares = start[0], beta = 0;
     for (std::int64_t step = 0; step < steps && squares > 1e-24 * start[0]; ++step) {
-        monitor.report("Examining the matrix", -1);
+        control.report("Examining the matrix", -1);
         sumOverRows(matrix, [&](Index row) {
             p[row] = r[row] + beta * p[row];
             scaled[row] = factor[row] * p[row];

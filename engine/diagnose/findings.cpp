@@ -28,13 +28,13 @@ public:
     explicit MatrixReport(const Problem& problem)
         : problem_(problem), matrix_(*problem.system->matrix), facts_(problem.facts) {}
 
-    std::vector<Finding> findings(Monitor& monitor) && {
+    std::vector<Finding> findings(TaskControl& control) && {
         addEmptyLines();
         addWeakDiagonals();
         addFloatingParts();
         // Assembly has seen the coefficients themselves, and its symmetric matrices are never indefinite.
         if (!isAssembled(problem_)) {
-            addIndefinite(monitor);
+            addIndefinite(control);
             addContrast();
             addConvection();
         }
@@ -106,7 +106,7 @@ private:
             fmt::format("Fix a value on {}, or join it to the rest.", parts == 1 ? "that part" : "each"));
     }
 
-    void addIndefinite(Monitor& monitor) {
+    void addIndefinite(TaskControl& control) {
         if (!facts_.symmetric)
             return;
         const auto report = [&](const std::vector<Index>& rows, const std::string& evidence) {
@@ -127,7 +127,7 @@ private:
             report(weak, fmt::format("its diagonal is too weak in {}, {}.", counted(weak.size(), "row", "rows"),
                                      first(weak)));
         } else if (!facts_.weaklyDominant) {
-            if (const auto rows = findWrongCurvature(matrix_, monitor); !rows.empty())
+            if (const auto rows = findWrongCurvature(matrix_, control); !rows.empty())
                 report(rows, fmt::format("it has an eigenvalue of the wrong sign, seen most in {}, {}.",
                                          counted(rows.size(), "row", "rows"), first(rows)));
         }
@@ -289,11 +289,11 @@ std::string placeOf(const Problem& problem, Index unknown) {
     return fmt::format("node {}", problem.mesh->nodeIds[*nodeOfRow(problem, unknown)]);
 }
 
-void completeFindings(Problem& problem, Monitor& monitor) {
+void completeFindings(Problem& problem, TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
     std::vector<Finding>& findings = problem.findings;
     std::vector<Finding> faults =
-        matrix.isSquare() ? MatrixReport(problem).findings(monitor) : std::vector{notSquare(matrix)};
+        matrix.isSquare() ? MatrixReport(problem).findings(control) : std::vector{notSquare(matrix)};
     findings.insert(findings.begin(), std::make_move_iterator(faults.begin()), std::make_move_iterator(faults.end()));
     // No run mends a system that has no solution.
     const bool hopeless = std::ranges::count(findings, Severity::error, &Finding::severity) > 0;

@@ -7,7 +7,7 @@ namespace residua {
 
 /// Adds what the matrix tells to the findings of the assembly. Then gives each its place as rows, as nodes and in the
 /// file's numbers, and the runs that may mend it, and puts the gravest first. Needs the problem's facts.
-void completeFindings(Problem& problem, Monitor& monitor);
+void completeFindings(Problem& problem, TaskControl& control);
 
 /// Names an unknown as the user knows it: "row 7", or "node 12" of a mesh.
 std::string placeOf(const Problem& problem, Index unknown);

@@ -33,10 +33,10 @@ void listNodes(const Cells& cells, std::span<const Index> chosen, std::vector<In
 
 /// A place for each pair of unknowns that share a cell. The values are left for later, when the lists of cells are
 /// gone.
-Matrix makePattern(const Mesh& mesh, const NodeMap& map, Monitor& monitor) {
+Matrix makePattern(const Mesh& mesh, const NodeMap& map, TaskControl& control) {
     const CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
     const auto forEachRow = [&](const auto& visit) {
-        host::inRanges(mesh.nodes(), "Finding neighbours", monitor, [&](Index begin, Index end) {
+        host::inRanges(mesh.nodes(), "Finding neighbours", control, [&](Index begin, Index end) {
             std::vector<Index> neighbours, columns;
             for (Index node = begin; node < end; ++node) {
                 if (std::ranges::max(unknownsAt(map, node)) == NodeMap::noUnknown)
@@ -109,9 +109,9 @@ void dropZeros(Matrix& matrix) {
 
 // Cells go in batches. The threads first share a batch's cells and integrate them, then share the rows and each adds
 // to its own, so that no two write to one place.
-LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& integrate, Monitor& monitor) {
+LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& integrate, TaskControl& control) {
     const Cells& cells = mesh.cells;
-    Matrix matrix = makePattern(mesh, map, monitor);
+    Matrix matrix = makePattern(mesh, map, control);
     growTo(matrix.values, matrix.columns.size());
     std::vector<double> rhs(matrix.rows);
 
@@ -124,7 +124,7 @@ LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& in
     std::vector<double> storage(batch * stride);
 
     for (Index first = 0, last = 0; first < cells.size(); first = last) {
-        monitor.report("Assembling", static_cast<double>(first) / cells.size());
+        control.report("Assembling", static_cast<double>(first) / cells.size());
         last = first + std::min(batch, cells.size() - first);
         const auto systemOf = [&](Index cell) {
             return CellSystem{static_cast<int>(cells[cell].size()) * map.components, &storage[(cell - first) * stride]};

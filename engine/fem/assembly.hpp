@@ -22,6 +22,6 @@ using Integrator = std::function<void(Index cell, const Element& element, const 
 
 /// Sums the cells' equations for the unknowns of `map`, which must ascend with the nodal values, and moves the fixed
 /// values to the right-hand side. Sums follow the order of the cells, however many threads there are.
-LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& integrate, Monitor& monitor);
+LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& integrate, TaskControl& control);
 
 } // namespace residua::fem

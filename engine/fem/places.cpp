@@ -52,7 +52,7 @@ std::vector<const Part*> findParts(const std::vector<Part>& parts, const std::st
 
 } // namespace
 
-Places::Places(const Mesh& mesh, Monitor& monitor) : mesh_(mesh), outer_(outerFacets(mesh, monitor)) {}
+Places::Places(const Mesh& mesh, TaskControl& control) : mesh_(mesh), outer_(outerFacets(mesh, control)) {}
 
 Cells Places::facets(const std::string& place, const std::string& label) const {
     if (place.empty()) {

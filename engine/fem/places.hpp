@@ -15,7 +15,7 @@ std::string placeName(const Part& part) {
 /// An unknown place throws an InputError that starts with `label` and lists the known ones.
 class Places {
 public:
-    explicit Places(const Mesh& mesh, Monitor& monitor = Monitor::none());
+    explicit Places(const Mesh& mesh, TaskControl& control = TaskControl::none());
 
     const Mesh& mesh() const { return mesh_; }
     /// The facets that belong to exactly one cell.

@@ -44,9 +44,9 @@ Bytes::~Bytes() {
         munmap(const_cast<char*>(mapped_.data()), mapped_.size());
 }
 
-void Bytes::forEachBlock(Monitor& monitor, const std::function<void(std::string_view)>& visit) const {
+void Bytes::forEachBlock(TaskControl& control, const std::function<void(std::string_view)>& visit) const {
     for (std::size_t at = 0; at < view().size(); at += blockBytes) {
-        monitor.report("Reading", -1);
+        control.report("Reading", -1);
         const std::string_view block = view().substr(at, blockBytes);
         visit(block);
         if (isMapped())

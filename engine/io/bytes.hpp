@@ -36,7 +36,7 @@ public:
     std::string_view view() const { return isMapped() ? mapped_ : held_; }
     bool isMapped() const { return !mapped_.empty(); }
     /// Visits it all, and lets each block leave memory afterwards. Throws Cancelled.
-    void forEachBlock(Monitor& monitor, const std::function<void(std::string_view)>& visit) const;
+    void forEachBlock(TaskControl& control, const std::function<void(std::string_view)>& visit) const;
 
 private:
     std::string held_;

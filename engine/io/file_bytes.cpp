@@ -35,21 +35,21 @@ FileSupply* FileSupply::current() {
     return currentSupply;
 }
 
-FileBytes::FileBytes(const std::string& name, const std::string& path, Monitor& monitor) {
+FileBytes::FileBytes(const std::string& name, const std::string& path, TaskControl& control) {
     if (FileSupply* supply = std::exchange(currentSupply, nullptr)) {
         const std::unique_ptr<FileSupply, void (*)(FileSupply*)> restore(supply,
                                                                          [](FileSupply* it) { currentSupply = it; });
-        content_ = supply->contentOf(name, path, monitor);
+        content_ = supply->contentOf(name, path, control);
         if (content_)
             return;
     }
-    // Opening a pipe would otherwise wait for its writer, out of the monitor's reach.
+    // Opening a pipe would otherwise wait for its writer, out of the TaskControl's reach.
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status{};
     if (file.number() < 0 || fstat(file.number(), &status) != 0)
         failToOpen(path);
     if (S_ISFIFO(status.st_mode)) {
-        content_ = readToEnd(file, monitor);
+        content_ = readToEnd(file, control);
     } else if (!S_ISREG(status.st_mode)) {
         throw InputError(path, S_ISDIR(status.st_mode) ? "this is a folder, not a file" : "this is not a file");
     } else if (status.st_size == 0) {
@@ -64,12 +64,12 @@ FileBytes::FileBytes(const std::string& name, const std::string& path, Monitor& 
     }
 }
 
-SharedBytes readToEnd(const Descriptor& descriptor, Monitor& monitor) {
+SharedBytes readToEnd(const Descriptor& descriptor, TaskControl& control) {
     constexpr int patienceMilliseconds = 50;
     Spool bytes;
     std::string block(1 << 16, '\0');
     while (true) {
-        monitor.report("Reading", -1);
+        control.report("Reading", -1);
         pollfd waiting{descriptor.number(), POLLIN, 0};
         if (poll(&waiting, 1, patienceMilliseconds) <= 0)
             continue;

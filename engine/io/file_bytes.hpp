@@ -20,7 +20,7 @@ public:
 
     /// Within this call a FileBytes reads the disk. Throws InputError.
     /// Null means that the file is to be read from the disk after all.
-    virtual SharedBytes contentOf(const std::string& name, const std::string& path, Monitor& monitor) = 0;
+    virtual SharedBytes contentOf(const std::string& name, const std::string& path, TaskControl& control) = 0;
     /// Whether it has a file of its own under that name.
     virtual bool holds(const std::string& name) const = 0;
     /// Whether the user has let the files that come through it include others from outside their folders.
@@ -33,9 +33,9 @@ public:
 class FileBytes {
 public:
     /// Throws InputError.
-    FileBytes(const std::string& path, Monitor& monitor) : FileBytes(path, path, monitor) {}
+    FileBytes(const std::string& path, TaskControl& control) : FileBytes(path, path, control) {}
     /// A FileSupply knows it by `name`.
-    FileBytes(const std::string& name, const std::string& path, Monitor& monitor);
+    FileBytes(const std::string& name, const std::string& path, TaskControl& control);
 
     const SharedBytes& content() const { return content_; }
     std::string_view view() const { return content_->view(); }
@@ -47,7 +47,8 @@ private:
     bool isOnDisk_ = false;
 };
 
-/// Everything that comes from a descriptor until its end. A silent writer does not keep the monitor from cancelling.
-SharedBytes readToEnd(const Descriptor& descriptor, Monitor& monitor);
+/// Everything that comes from a descriptor until its end. A silent writer does not keep the TaskControl from
+/// cancelling.
+SharedBytes readToEnd(const Descriptor& descriptor, TaskControl& control);
 
 } // namespace residua

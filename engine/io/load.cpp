@@ -127,7 +127,7 @@ Input readWith(Reader read, const Source& source) {
 }
 
 Input readContent(const Source& raw, const Request& request, int depth) {
-    raw.monitor.report("Reading", 0);
+    raw.control.report("Reading", 0);
     if (isArchive(raw.bytes))
         return readArchive(raw, request, depth);
     if (depth == 0 && !request.member.empty())
@@ -152,11 +152,11 @@ Input readContent(const Source& raw, const Request& request, int depth) {
     }
 }
 
-Input readFile(const std::string& path, const Request& request, const LoadOptions& options, Monitor& monitor) {
-    const FileBytes file(path, monitor);
+Input readFile(const std::string& path, const Request& request, const LoadOptions& options, TaskControl& control) {
+    const FileBytes file(path, control);
     return readContent({.name = path,
                         .bytes = file.view(),
-                        .monitor = monitor,
+                        .control = control,
                         .wanted = request.wanted,
                         .isOnDisk = file.isOnDisk(),
                         .isMapped = file.content()->isMapped(),
@@ -183,13 +183,13 @@ bool namesMember(std::string_view as) {
     return as.find_first_of("./") != std::string_view::npos;
 }
 
-std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOptions& options, Monitor& monitor) {
+std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOptions& options, TaskControl& control) {
     const Stopwatch watch;
     const Request request = requestFor(options);
-    std::optional<Input> builtin = makeBuiltin(source, monitor);
+    std::optional<Input> builtin = makeBuiltin(source, control);
     if (builtin && hasTableOptions(options))
         refuseTableOptions(source);
-    Input input = builtin ? std::move(*builtin) : readFile(source, request, options, monitor);
+    Input input = builtin ? std::move(*builtin) : readFile(source, request, options, control);
 
     if (const auto kind = kindNamed(lowercase(options.as)); kind && input.kind() != kind) {
         if (kind != InputKind::graph || !input.matrix)
@@ -202,13 +202,13 @@ std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOpti
     return std::make_shared<const Input>(std::move(input));
 }
 
-std::vector<double> loadVector(const std::string& path, Monitor& monitor, std::vector<std::string>* notes) {
-    return loadVectorInOrder(path, {}, monitor, notes);
+std::vector<double> loadVector(const std::string& path, TaskControl& control, std::vector<std::string>* notes) {
+    return loadVectorInOrder(path, {}, control, notes);
 }
 
-std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels, Monitor& monitor,
-                                      std::vector<std::string>* notes) {
-    Input input = readFile(path, vectorRequest(labels), {}, monitor);
+std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels,
+                                      TaskControl& control, std::vector<std::string>* notes) {
+    Input input = readFile(path, vectorRequest(labels), {}, control);
     if (notes != nullptr)
         *notes = std::move(input.notes);
     if (!input.rhs.empty())

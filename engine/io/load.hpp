@@ -31,10 +31,10 @@ bool namesMember(std::string_view as);
 
 /// Reads a file or builds a built-in problem. Throws InputError, OutOfMemory or Cancelled.
 std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOptions& options = {},
-                                       Monitor& monitor = Monitor::none());
+                                       TaskControl& control = TaskControl::none());
 
 /// Reads a file that holds one column or one row of numbers. What the reader left out is said in `notes`.
-std::vector<double> loadVector(const std::string& path, Monitor& monitor = Monitor::none(),
+std::vector<double> loadVector(const std::string& path, TaskControl& control = TaskControl::none(),
                                std::vector<std::string>* notes = nullptr);
 
 } // namespace residua

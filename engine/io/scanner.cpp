@@ -172,7 +172,7 @@ void Scanner::failExpecting(std::string_view what, std::string_view found) const
 }
 
 std::string firstLine(std::string_view bytes, std::string_view commentMarks) {
-    const Source start{{}, bytes.substr(0, 1 << 16), Monitor::none()};
+    const Source start{{}, bytes.substr(0, 1 << 16), TaskControl::none()};
     return lowercase(Scanner(start).nextLine(commentMarks).substr(0, 256));
 }
 

@@ -56,7 +56,7 @@ void Source::shed(const char* position) const {
 
 void Source::reportProgress(const char* position, std::string_view stage) const {
     shed(position);
-    monitor.report(stage, static_cast<double>(position - bytes.data()) / static_cast<double>(bytes.size() + 1));
+    control.report(stage, static_cast<double>(position - bytes.data()) / static_cast<double>(bytes.size() + 1));
 }
 
 void requireMemory(double bytes) {

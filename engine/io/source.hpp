@@ -9,7 +9,7 @@ namespace residua {
 struct Source {
     std::string name; ///< the path, followed by the member's name if the file came out of an archive
     std::string_view bytes;
-    Monitor& monitor;
+    TaskControl& control;
     std::optional<InputKind> wanted = {}; ///< settles a file that could be two things
     bool isOnDisk = false;                ///< whether `name` is a file with exactly these bytes
     bool isMapped = false;                ///< whether the bytes come back if they are read after they were shed

@@ -34,10 +34,10 @@ std::vector<Entry> entriesOf(const std::string& path) {
     if (bytes > mostBytes)
         throw InputError(path, "a lesson's file may have 4 MiB at most");
 
-    Monitor monitor;
-    const FileBytes saved(path, monitor);
+    TaskControl control;
+    const FileBytes saved(path, control);
     SharedBytes storage;
-    std::istringstream file{std::string(plainText({path, saved.view(), monitor}, storage).bytes)};
+    std::istringstream file{std::string(plainText({path, saved.view(), control}, storage).bytes)};
     std::vector<Entry> entries;
     std::int64_t number = 0;
     bool afterGap = false;

@@ -56,7 +56,7 @@ double measureOf(const Mesh& mesh) {
     return surveyCells(mesh).measure;
 }
 
-CellSurvey surveyCells(const Mesh& mesh, Monitor& monitor) {
+CellSurvey surveyCells(const Mesh& mesh, TaskControl& control) {
     const Cells& cells = mesh.cells;
     CellSurvey survey;
     survey.weights.resize(mesh.nodes());
@@ -67,7 +67,7 @@ CellSurvey surveyCells(const Mesh& mesh, Monitor& monitor) {
     // The facts of all cells at once would take twice the memory of the matrix.
     std::vector<CellFacts> batch(std::min(cells.size(), 8192 * hostThreads()));
     for (Index first = 0, last = 0; first < cells.size(); first = last) {
-        monitor.report("Measuring cells", static_cast<double>(first) / cells.size());
+        control.report("Measuring cells", static_cast<double>(first) / cells.size());
         last = first + std::min(static_cast<Index>(batch.size()), cells.size() - first);
         host::inParts(first, last, hostThreads(), [&](int, Index begin, Index end) {
             for (Index cell = begin; cell < end; ++cell)

@@ -18,7 +18,7 @@ struct CellSurvey {
     std::vector<Index> contraryCells; ///< whose corners go round the other way than most cells' do
 };
 
-CellSurvey surveyCells(const Mesh& mesh, Monitor& monitor = Monitor::none());
+CellSurvey surveyCells(const Mesh& mesh, TaskControl& control = TaskControl::none());
 
 /// The distance between two nodes of which each is farthest from the other: the diameter, or nearly.
 double diameterOf(const Mesh& mesh);

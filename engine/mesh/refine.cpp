@@ -154,7 +154,7 @@ private:
     std::pmr::unordered_map<FacetKey, Index, KeyHash> centres_{&arena_};
 };
 
-Mesh refineOnce(const Mesh& coarse, Monitor& monitor) {
+Mesh refineOnce(const Mesh& coarse, TaskControl& control) {
     Mesh fine;
     fine.dim = coarse.dim;
     fine.points = coarse.points;
@@ -162,12 +162,12 @@ Mesh refineOnce(const Mesh& coarse, Monitor& monitor) {
     std::vector<Index> firstChild{0};
     for (Index cell = 0; cell < coarse.cells.size(); ++cell) {
         if (cell % 16384 == 0)
-            monitor.report("Refining", static_cast<double>(cell) / coarse.cells.size());
+            control.report("Refining", static_cast<double>(cell) / coarse.cells.size());
         splitter.split(coarse.cells, cell, fine.cells);
         firstChild.push_back(fine.cells.size());
     }
     for (const Boundary& boundary : coarse.boundaries) {
-        monitor.report("Refining", 1);
+        control.report("Refining", 1);
         fine.boundaries.push_back({boundary.name, boundary.number, {}});
         for (Index facet = 0; facet < boundary.facets.size(); ++facet)
             splitter.split(boundary.facets, facet, fine.boundaries.back().facets);
@@ -176,12 +176,12 @@ Mesh refineOnce(const Mesh& coarse, Monitor& monitor) {
         fine.regions.push_back({region.name, region.number, {}});
         for (const Index cell : region.cells) {
             if (cell % 16384 == 0)
-                monitor.report("Refining", 1);
+                control.report("Refining", 1);
             for (Index child = firstChild[cell]; child < firstChild[cell + 1]; ++child)
                 fine.regions.back().cells.push_back(child);
         }
     }
-    monitor.report("Refining", 1);
+    control.report("Refining", 1);
     fine.nodeIds = coarse.nodeIds;
     for (auto id = static_cast<std::uint64_t>(std::ranges::max(coarse.nodeIds));
          fine.nodeIds.size() < fine.points.size();)
@@ -207,11 +207,11 @@ void requireRoomToRefine(const Mesh& mesh, int times, int components) {
 
 } // namespace
 
-std::shared_ptr<const Mesh> refine(std::shared_ptr<const Mesh> mesh, int times, int components, Monitor& monitor) {
+std::shared_ptr<const Mesh> refine(std::shared_ptr<const Mesh> mesh, int times, int components, TaskControl& control) {
     if (times > 0)
         requireRoomToRefine(*mesh, times, components);
     for (int step = 0; step < times; ++step)
-        mesh = std::make_shared<const Mesh>(refineOnce(*mesh, monitor));
+        mesh = std::make_shared<const Mesh>(refineOnce(*mesh, control));
     return mesh;
 }
 

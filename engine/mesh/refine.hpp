@@ -10,6 +10,6 @@ namespace residua::fem {
 /// Halves every edge, `times` times over, keeping boundaries and regions. Old nodes keep their places and numbers.
 /// Throws at once if a problem with `components` values at a node would be too large on the result.
 std::shared_ptr<const Mesh> refine(std::shared_ptr<const Mesh> mesh, int times, int components,
-                                   Monitor& monitor = Monitor::none());
+                                   TaskControl& control = TaskControl::none());
 
 } // namespace residua::fem

@@ -101,13 +101,13 @@ std::vector<FacetKey> sortedKeys(const Cells& facets) {
     return keys;
 }
 
-Cells outerFacets(const Mesh& mesh, Monitor& monitor) {
+Cells outerFacets(const Mesh& mesh, TaskControl& control) {
     const Cells& cells = mesh.cells;
     const CellsAtNodes cellsAt(cells, mesh.nodes());
     constexpr std::size_t mostFacets = 6;
     std::vector<std::uint8_t> isOuter;
     growTo(isOuter, cells.size() * mostFacets);
-    host::inRanges(mesh.nodes(), "Finding the boundary", monitor, [&](Index begin, Index end) {
+    host::inRanges(mesh.nodes(), "Finding the boundary", control, [&](Index begin, Index end) {
         std::vector<Side> sides;
         for (Index node = begin; node < end; ++node) {
             listSides(mesh, node, cellsAt[node], sides);

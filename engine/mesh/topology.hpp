@@ -25,7 +25,7 @@ private:
 const Cells& facetsOf(CellType type);
 
 /// The facets that belong to exactly one cell.
-Cells outerFacets(const Mesh& mesh, Monitor& monitor = Monitor::none());
+Cells outerFacets(const Mesh& mesh, TaskControl& control = TaskControl::none());
 
 /// Identifies an edge or a face whatever the order of its nodes: they are sorted, each once, and padded with `noNode`.
 using FacetKey = std::array<Index, 4>;

@@ -28,11 +28,11 @@ constexpr std::string_view stage = "Looking for parts that touch";
 constexpr double narrowestGap = 1e-3;
 
 /// For each node, the lowest that cells connect it to.
-std::vector<Index> partsOf(const Mesh& mesh, Monitor& monitor) {
+std::vector<Index> partsOf(const Mesh& mesh, TaskControl& control) {
     DisjointSets parts(mesh.nodes());
     for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
         if (cell % (1 << 18) == 0)
-            monitor.report(stage, -1);
+            control.report(stage, -1);
         for (const Index node : mesh.cells[cell].subspan(1))
             parts.join(mesh.cells[cell].front(), node);
     }
@@ -101,11 +101,11 @@ private:
 
 } // namespace
 
-TouchingParts findTouchingParts(const Mesh& mesh, Monitor& monitor) {
-    const std::vector<Index> partOf = partsOf(mesh, monitor);
+TouchingParts findTouchingParts(const Mesh& mesh, TaskControl& control) {
+    const std::vector<Index> partOf = partsOf(mesh, control);
     if (std::ranges::max(partOf) == 0)
         return {};
-    const Cells outer = outerFacets(mesh, monitor);
+    const Cells outer = outerFacets(mesh, control);
     const NodeTree tree = treeOf(mesh, outer);
     // The rim of a surface in space may meet another surface anywhere.
     const Cells& exposed = mesh.dim < spaceDimOf(mesh) ? mesh.cells : outer;
@@ -114,7 +114,7 @@ TouchingParts findTouchingParts(const Mesh& mesh, Monitor& monitor) {
     std::vector<PlacedNode> nearby;
     for (Index facet = 0; facet < exposed.size(); ++facet) {
         if (facet % (1 << 14) == 0)
-            monitor.report(stage, static_cast<double>(facet) / exposed.size());
+            control.report(stage, static_cast<double>(facet) / exposed.size());
         const Patch patch(mesh, exposed[facet]);
         const Index part = partOf[exposed[facet].front()];
         nearby.clear();

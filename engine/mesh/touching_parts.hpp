@@ -12,6 +12,6 @@ struct TouchingParts {
 };
 
 /// The parts' nodes need not match: it is enough that one lies on a face or an edge of the other part.
-TouchingParts findTouchingParts(const Mesh& mesh, Monitor& monitor = Monitor::none());
+TouchingParts findTouchingParts(const Mesh& mesh, TaskControl& control = TaskControl::none());
 
 } // namespace residua::fem

@@ -26,10 +26,10 @@ void note(Problem& problem, const std::string& message, const std::string& remed
     problem.findings.push_back({"mesh-mapping", Severity::note, message, remedy, {}});
 }
 
-std::vector<Index> innerNodes(const Mesh& mesh, Monitor& monitor) {
+std::vector<Index> innerNodes(const Mesh& mesh, TaskControl& control) {
     std::vector<Index> nodes(mesh.nodes());
     std::iota(nodes.begin(), nodes.end(), 0);
-    const Cells outer = outerFacets(mesh, monitor);
+    const Cells outer = outerFacets(mesh, control);
     for (const Index node : outer.nodes)
         nodes[node] = offMesh;
     std::erase(nodes, offMesh);
@@ -37,13 +37,13 @@ std::vector<Index> innerNodes(const Mesh& mesh, Monitor& monitor) {
 }
 
 /// The nodes that have rows, if these are all the nodes or just those inside the mesh.
-std::vector<Index> nodesByCount(Problem& problem, Monitor& monitor) {
+std::vector<Index> nodesByCount(Problem& problem, TaskControl& control) {
     const Mesh& mesh = *problem.mesh;
     const Index rows = problem.system->matrix->rows;
     std::vector<Index> nodes(mesh.nodes());
     std::iota(nodes.begin(), nodes.end(), 0);
     if (rows % mesh.nodes() != 0 || rows / mesh.nodes() > mostComponents) {
-        nodes = innerNodes(mesh, monitor);
+        nodes = innerNodes(mesh, control);
         if (rows != std::ssize(nodes) && rows != mesh.dim * std::ssize(nodes))
             throw InputError(
                 problem.setup.mesh,
@@ -69,10 +69,10 @@ std::vector<Index> spreadRows(Index rows, const std::vector<Index>& nodes, bool 
     return nodeOfRow;
 }
 
-std::vector<Index> nodesByIndex(Problem& problem, Monitor& monitor) {
+std::vector<Index> nodesByIndex(Problem& problem, TaskControl& control) {
     const Mesh& mesh = *problem.mesh;
     const std::string& path = problem.setup.nodeIndex;
-    const std::vector<double> numbers = loadVector(path, monitor);
+    const std::vector<double> numbers = loadVector(path, control);
     if (const Index rows = problem.system->matrix->rows; std::ssize(numbers) != rows)
         throw InputError(path, fmt::format("it lists {}, but the matrix has {}", counted(std::ssize(numbers), "node"),
                                            counted(rows, "row")));
@@ -99,10 +99,10 @@ std::vector<Index> nodesByIndex(Problem& problem, Monitor& monitor) {
 /// Refuses a mesh on which the fields would be drawn scrambled, and reports single nodes that seem out of place.
 /// `nodes` are those that the rows were spread over; none if an index file placed them.
 void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vector<Index>& nodes, bool mayMisfit,
-              Monitor& monitor) {
+              TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
     const Mesh& mesh = *problem.mesh;
-    const MeshFit fit = fitOf(matrix, mesh, nodeOfRow, monitor);
+    const MeshFit fit = fitOf(matrix, mesh, nodeOfRow, control);
     if (fit.misplaced.empty())
         return;
     const std::string evidence =
@@ -125,39 +125,39 @@ void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vec
     const bool inBlocks = problem.setup.unknownOrder == UnknownOrder::blocks;
     if (nodes.empty())
         cause = "Check that --node-index lists each row's node by its number in this mesh file";
-    else if (!fitOf(matrix, mesh, spreadRows(matrix.rows, nodes, !inBlocks), monitor).isScrambled())
+    else if (!fitOf(matrix, mesh, spreadRows(matrix.rows, nodes, !inBlocks), control).isScrambled())
         cause = fmt::format("The rows fit with --node-order {}", inBlocks ? "interleaved" : "blocks");
     throw InputError(problem.setup.mesh, fmt::format("the cells do not fit the matrix, which {}. {}", evidence, cause));
 }
 
 /// Cells that each have their own points stay apart if the matrix has rows for all those points, or an index names
 /// them.
-std::shared_ptr<const Input> loadMeshFor(const Problem& problem, Monitor& monitor) {
+std::shared_ptr<const Input> loadMeshFor(const Problem& problem, TaskControl& control) {
     const std::string& path = problem.setup.mesh;
-    const auto apart = loadInput(path, {.preferred = InputKind::mesh, .keepsCellsApart = true}, monitor);
+    const auto apart = loadInput(path, {.preferred = InputKind::mesh, .keepsCellsApart = true}, control);
     if (!apart->mesh)
         throw InputError(path, fmt::format("--mesh needs a mesh, and this is a {}", kindName(apart->kind())));
     const Mesh& mesh = *apart->mesh;
     const bool hasOwnPoints = mesh.cells.size() > 1 && std::ssize(mesh.cells.nodes) == mesh.nodes();
     const bool rowsAgree = !problem.setup.nodeIndex.empty() || problem.system->matrix->rows % mesh.nodes() == 0;
-    return hasOwnPoints && !rowsAgree ? loadInput(path, {InputKind::mesh, ""}, monitor) : apart;
+    return hasOwnPoints && !rowsAgree ? loadInput(path, {InputKind::mesh, ""}, control) : apart;
 }
 
 } // namespace
 
-void attachMesh(Problem& problem, Monitor& monitor) {
+void attachMesh(Problem& problem, TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
     const std::string& path = problem.setup.mesh;
     if (!matrix.isSquare())
         throw InputError(path, fmt::format("only a square matrix can lie on a mesh, and this one has {} and {}",
                                            counted(matrix.rows, "row"), counted(matrix.cols, "column")));
-    const auto input = loadMeshFor(problem, monitor);
+    const auto input = loadMeshFor(problem, control);
     problem.mesh = input->mesh;
     const Mesh& mesh = *problem.mesh;
     const bool isIndexed = !problem.setup.nodeIndex.empty();
-    const std::vector<Index> nodes = isIndexed ? std::vector<Index>() : nodesByCount(problem, monitor);
+    const std::vector<Index> nodes = isIndexed ? std::vector<Index>() : nodesByCount(problem, control);
     const std::vector<Index> nodeOfRow =
-        isIndexed ? nodesByIndex(problem, monitor)
+        isIndexed ? nodesByIndex(problem, control)
                   : spreadRows(matrix.rows, nodes, problem.setup.unknownOrder == UnknownOrder::blocks);
 
     // The rows of a node are its components, in their order.
@@ -166,7 +166,7 @@ void attachMesh(Problem& problem, Monitor& monitor) {
         if (node != offMesh && ++rowsAt[node] > mostComponents)
             throw InputError(problem.setup.nodeIndex, fmt::format("node {} has more than {} rows, which is the limit",
                                                                   mesh.nodeIds[node], mostComponents));
-    checkFit(problem, nodeOfRow, nodes, input->mayMisfit, monitor);
+    checkFit(problem, nodeOfRow, nodes, input->mayMisfit, control);
     NodeMap& map = problem.nodeMap;
     map.components = std::max(1, std::ranges::max(rowsAt));
     const bool complete = std::ranges::all_of(rowsAt, [&](int rows) { return rows == 0 || rows == map.components; });
@@ -174,9 +174,9 @@ void attachMesh(Problem& problem, Monitor& monitor) {
     requireRoom(values, values * (sizeof(Index) + sizeof(double)));
     map.unknownOf.assign(rowsAt.size() * map.components, NodeMap::noUnknown);
     map.fixedValues.resize(map.unknownOf.size());
-    CellSurvey survey = surveyCells(mesh, monitor);
+    CellSurvey survey = surveyCells(mesh, control);
     map.weights = std::move(survey.weights);
-    reportCells(problem, survey, monitor);
+    reportCells(problem, survey, control);
     for (Index row = matrix.rows - 1; row >= 0; --row)
         if (const Index node = nodeOfRow[row]; node != offMesh)
             map.unknownOf[node * map.components + --rowsAt[node]] = row;

@@ -19,9 +19,9 @@ namespace {
 /// Reads a value for each of `count` rows or columns, which may have `labels`. For an assembled problem a whole nodal
 /// field will do too.
 std::vector<double> loadUnknowns(Problem& problem, const std::string& path, Index count, std::string_view what,
-                                 const std::vector<std::string>& labels, Monitor& monitor) {
+                                 const std::vector<std::string>& labels, TaskControl& control) {
     std::vector<std::string> notes;
-    std::vector<double> values = loadVectorInOrder(path, labels, monitor, &notes);
+    std::vector<double> values = loadVectorInOrder(path, labels, control, &notes);
     for (const std::string& note : notes)
         problem.findings.push_back({"input-note", Severity::note, validUtf8(baseName(path)) + ": " + note, "", {}});
     if (std::ssize(values) == count)
@@ -63,33 +63,33 @@ void refuseWhatDoesNotApply(const Input& input, const ProblemSetup& setup) {
         throw InputError("--node-index and --node-order need --mesh.");
 }
 
-void takeMatrix(Problem& problem, Monitor& monitor) {
+void takeMatrix(Problem& problem, TaskControl& control) {
     const Input& input = *problem.input;
     LinearSystem& system = problem.system.emplace();
     system.matrix = input.matrix;
     system.stencil = input.stencil;
     system.rhs = input.rhs.empty() ? std::vector<double>(input.matrix->rows, 1.0) : input.rhs;
     if (!problem.setup.mesh.empty())
-        fem::attachMesh(problem, monitor);
+        fem::attachMesh(problem, control);
     else if (problem.setup.layOutMatrix && !input.grid && input.matrix->isSquare() && input.matrix->rows > 0)
-        fem::layOutMatrix(problem, monitor);
+        fem::layOutMatrix(problem, control);
 }
 
-void takeVectors(Problem& problem, Monitor& monitor) {
+void takeVectors(Problem& problem, TaskControl& control) {
     const ProblemSetup& setup = problem.setup;
     LinearSystem& system = *problem.system;
     const Matrix& matrix = *system.matrix;
     if (setup.rhs == "ones")
         system.rhs.assign(matrix.rows, 1.0);
     else if (!setup.rhs.empty())
-        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", labelsOf(*problem.input).rows, monitor);
+        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", labelsOf(*problem.input).rows, control);
     else if (std::ssize(system.rhs) != matrix.rows)
         throw InputError(problem.input->source,
                          fmt::format("its right-hand side holds {}, but the matrix has {}",
                                      counted(std::ssize(system.rhs), "value"), counted(matrix.rows, "row")));
     if (!setup.start.empty())
         system.start =
-            loadUnknowns(problem, setup.start, matrix.cols, "column", labelsOf(*problem.input).columns, monitor);
+            loadUnknowns(problem, setup.start, matrix.cols, "column", labelsOf(*problem.input).columns, control);
 }
 
 /// Of the large arrays of a problem's mesh, with the motions of its nodes.
@@ -107,7 +107,7 @@ std::size_t meshBytesOf(const Problem& problem) {
 } // namespace
 
 std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, const ProblemSetup& setup,
-                                           Monitor& monitor) {
+                                           TaskControl& control) {
     refuseWhatDoesNotApply(*input, setup);
     auto problem = std::make_shared<Problem>();
     problem->input = std::move(input);
@@ -118,17 +118,17 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
         return problem;
 
     if (problem->input->kind() == InputKind::mesh)
-        fem::assembleProblem(*problem, monitor);
+        fem::assembleProblem(*problem, control);
     else
-        takeMatrix(*problem, monitor);
-    takeVectors(*problem, monitor);
+        takeMatrix(*problem, control);
+    takeVectors(*problem, control);
     fixCells(*problem->system, setup.fixedCells);
     if (problem->mesh)
         problem->system->meshBytes = meshBytesOf(*problem);
 
-    const CancelScope scope(monitor, "Examining the matrix");
+    const CancelScope scope(control, "Examining the matrix");
     problem->facts = examineMatrix(*problem->system->matrix);
-    completeFindings(*problem, monitor);
+    completeFindings(*problem, control);
     return problem;
 }
 

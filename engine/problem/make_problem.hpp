@@ -7,6 +7,6 @@ namespace residua {
 
 /// Assembles an input as the set-up says, and examines the result. Throws InputError, OutOfMemory or Cancelled.
 std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, const ProblemSetup& setup = {},
-                                           Monitor& monitor = Monitor::none());
+                                           TaskControl& control = TaskControl::none());
 
 } // namespace residua

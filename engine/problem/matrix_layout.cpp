@@ -14,11 +14,11 @@ namespace {
 constexpr std::string_view stage = "Laying out the matrix";
 
 /// The few largest couplings of each row, since the whole graph of a dense matrix has no shape.
-Matrix strongestCouplings(const Matrix& dense, Monitor& monitor) {
+Matrix strongestCouplings(const Matrix& dense, TaskControl& control) {
     constexpr std::ptrdiff_t kept = 4;
     std::vector<Matrix::Entry> entries, row;
     for (Index i = 0; i < dense.rows; ++i) {
-        monitor.report(stage, -1);
+        control.report(stage, -1);
         row.clear();
         dense.forEachInRow(i, [&](Index j, double value) { row.push_back({i, j, std::abs(value)}); });
         std::erase_if(row, [&](const Matrix::Entry& entry) { return entry.column == i; });
@@ -32,11 +32,11 @@ Matrix strongestCouplings(const Matrix& dense, Monitor& monitor) {
 /// The rows that are coupled to each row, in either direction.
 class Neighbours {
 public:
-    Neighbours(const Matrix& matrix, Monitor& monitor) : start_(static_cast<std::size_t>(matrix.rows) + 1) {
+    Neighbours(const Matrix& matrix, TaskControl& control) : start_(static_cast<std::size_t>(matrix.rows) + 1) {
         const auto forEachCoupling = [&](const auto& visit) {
             for (Index i = 0; i < matrix.rows; ++i) {
                 if (i % 16384 == 0)
-                    monitor.report(stage, -1);
+                    control.report(stage, -1);
                 matrix.forEachInRow(i, [&](Index j, double) {
                     if (j < i || (j > i && matrix.at(j, i) == 0)) {
                         visit(i, j);
@@ -77,7 +77,7 @@ std::vector<Index> search(const Neighbours& neighbours, Index source, std::vecto
 
 /// For each of some pivots, each farthest from those before it, the squared distances to a part's rows, centred twice.
 std::vector<std::vector<double>> pivotDistances(const Neighbours& neighbours, const std::vector<Index>& part,
-                                                std::size_t pivots, std::vector<Index>& hops, Monitor& monitor) {
+                                                std::size_t pivots, std::vector<Index>& hops, TaskControl& control) {
     const auto size = static_cast<double>(part.size());
     std::vector<std::vector<double>> columns(pivots, std::vector<double>(part.size()));
     std::vector<double> rowMeans(part.size());
@@ -85,7 +85,7 @@ std::vector<std::vector<double>> pivotDistances(const Neighbours& neighbours, co
     Index pivot = part.back();
     for (std::size_t p = 0; p < pivots; ++p) {
         if (part.size() > 1000)
-            monitor.report(stage, static_cast<double>(p) / static_cast<double>(pivots));
+            control.report(stage, static_cast<double>(p) / static_cast<double>(pivots));
         for (const Index row : part)
             hops[row] = -1;
         search(neighbours, pivot, hops);
@@ -133,12 +133,12 @@ double takeLargestEigenpair(std::vector<std::vector<double>>& matrix, std::vecto
 
 /// Places a part's rows along the leading singular vectors of its pivot distances.
 void project(const std::vector<std::vector<double>>& columns, const std::vector<Index>& part, bool mayBeSolid,
-             std::vector<Point>& points, Monitor& monitor) {
+             std::vector<Point>& points, TaskControl& control) {
     const std::size_t pivots = columns.size();
     std::vector<std::vector<double>> gram(pivots, std::vector<double>(pivots));
     for (std::size_t p = 0; p < pivots; ++p) {
         if (part.size() > 1000)
-            monitor.report(stage, -1);
+            control.report(stage, -1);
         for (std::size_t q = 0; q <= p; ++q)
             gram[p][q] = gram[q][p] = dotOf(columns[p], columns[q]);
     }
@@ -244,7 +244,7 @@ void pack(const std::vector<std::vector<Index>>& parts, std::vector<Point>& poin
     }
 }
 
-std::vector<Point> placeRows(const Neighbours& neighbours, Monitor& monitor) {
+std::vector<Point> placeRows(const Neighbours& neighbours, TaskControl& control) {
     // Each pivot costs a search of the graph, so large graphs get fewer.
     const std::size_t pivots = std::clamp<std::size_t>(300'000'000 / (neighbours.couplings() + 1), 10, 40);
     requireRoom(0, static_cast<double>(neighbours.size()) * static_cast<double>(pivots + 16) * sizeof(double));
@@ -255,13 +255,13 @@ std::vector<Point> placeRows(const Neighbours& neighbours, Monitor& monitor) {
         if (hops[row] >= 0)
             continue;
         if (parts.size() % 64 == 0)
-            monitor.report(stage, static_cast<double>(row) / neighbours.size());
+            control.report(stage, static_cast<double>(row) / neighbours.size());
         std::vector<Index>& part = parts.emplace_back(search(neighbours, row, hops));
         if (part.size() == 1)
             continue;
         const bool mayBeSolid = part.size() > 100 && 2 * std::ssize(part) > neighbours.size();
-        project(pivotDistances(neighbours, part, std::min(pivots, part.size()), hops, monitor), part, mayBeSolid,
-                points, monitor);
+        project(pivotDistances(neighbours, part, std::min(pivots, part.size()), hops, control), part, mayBeSolid,
+                points, control);
         if (part.size() > 10)
             straighten(part, points);
         tidy(neighbours, part, points);
@@ -290,13 +290,13 @@ Cells linesOf(const Neighbours& neighbours) {
 
 } // namespace
 
-void layOutMatrix(Problem& problem, Monitor& monitor) {
+void layOutMatrix(Problem& problem, TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
     const Neighbours neighbours =
-        matrix.isDense() ? Neighbours(strongestCouplings(matrix, monitor), monitor) : Neighbours(matrix, monitor);
+        matrix.isDense() ? Neighbours(strongestCouplings(matrix, control), control) : Neighbours(matrix, control);
     Mesh mesh;
     mesh.dim = 1;
-    mesh.points = placeRows(neighbours, monitor);
+    mesh.points = placeRows(neighbours, control);
     mesh.cells = linesOf(neighbours);
     mesh.nodeIds.resize(matrix.rows);
     std::iota(mesh.nodeIds.begin(), mesh.nodeIds.end(), 1);

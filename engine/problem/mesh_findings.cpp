@@ -59,13 +59,13 @@ bool overlapsNeighbour(const Mesh& mesh, const CellsAtNodes& cellsAt, Index cell
 }
 
 /// Corners in the other order do no harm in themselves; a node that has crossed the opposite side does.
-std::vector<Index> invertedCells(const Mesh& mesh, const std::vector<Index>& contrary, Monitor& monitor) {
+std::vector<Index> invertedCells(const Mesh& mesh, const std::vector<Index>& contrary, TaskControl& control) {
     if (contrary.empty() || mesh.dim != spaceDimOf(mesh))
         return {};
     const CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
     constexpr Index sound = -1;
     std::vector<Index> inverted = contrary;
-    host::inRanges(static_cast<Index>(inverted.size()), "Measuring cells", monitor, [&](Index begin, Index end) {
+    host::inRanges(static_cast<Index>(inverted.size()), "Measuring cells", control, [&](Index begin, Index end) {
         for (Index k = begin; k < end; ++k)
             if (!overlapsNeighbour(mesh, cellsAt, inverted[k]))
                 inverted[k] = sound;
@@ -132,7 +132,7 @@ void reportFlow(Problem& problem, const std::vector<float>& peclet) {
 
 } // namespace
 
-void reportCells(Problem& problem, const CellSurvey& survey, Monitor& monitor) {
+void reportCells(Problem& problem, const CellSurvey& survey, TaskControl& control) {
     const Mesh& mesh = *problem.mesh;
     const auto report = [&](const std::vector<Index>& cells, const std::string& fault, const char* remedy) {
         if (!cells.empty())
@@ -150,7 +150,7 @@ void reportCells(Problem& problem, const CellSurvey& survey, Monitor& monitor) {
            "Mesh this place again, or merge the nodes that coincide.");
     report(survey.tangledCells, "partly turned inside out",
            "Mesh this place again, or check the order of the cells' nodes; the solution is wrong near them.");
-    report(invertedCells(mesh, survey.contraryCells, monitor), "inverted, lying over a neighbour",
+    report(invertedCells(mesh, survey.contraryCells, control), "inverted, lying over a neighbour",
            "Move the node back across the side that it has crossed, or mesh this place again; the solution is wrong "
            "near it.");
     report(survey.slivers,
@@ -159,9 +159,9 @@ void reportCells(Problem& problem, const CellSurvey& survey, Monitor& monitor) {
            "A sliver ties its corners together and slows simple methods. Mesh this place again, or smooth it.");
 }
 
-void reportUnjoinedParts(Problem& problem, Monitor& monitor) {
+void reportUnjoinedParts(Problem& problem, TaskControl& control) {
     const Mesh& mesh = *problem.mesh;
-    const auto [parts, nodes] = findTouchingParts(mesh, monitor);
+    const auto [parts, nodes] = findTouchingParts(mesh, control);
     if (!nodes.empty())
         problem.findings.push_back(
             {"unjoined-parts",

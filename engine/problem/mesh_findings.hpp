@@ -8,10 +8,10 @@
 namespace residua::fem {
 
 /// Flat, tangled, inverted and sliver cells of the problem's mesh.
-void reportCells(Problem& problem, const CellSurvey& survey, Monitor& monitor);
+void reportCells(Problem& problem, const CellSurvey& survey, TaskControl& control);
 
 /// Parts of the problem's mesh that touch and share no nodes.
-void reportUnjoinedParts(Problem& problem, Monitor& monitor);
+void reportUnjoinedParts(Problem& problem, TaskControl& control);
 
 /// Jumps of the coefficient, and strong flow.
 void reportMedia(Problem& problem, const CellMedia& media);

@@ -41,10 +41,10 @@ private:
 
 } // namespace
 
-MeshFit fitOf(const Matrix& matrix, const Mesh& mesh, std::span<const Index> nodeOfRow, Monitor& monitor) {
+MeshFit fitOf(const Matrix& matrix, const Mesh& mesh, std::span<const Index> nodeOfRow, TaskControl& control) {
     const auto reportNowAndThen = [&](Index node) {
         if (node % (matrix.isDense() ? 64 : 8192) == 0)
-            monitor.report(stage, -1);
+            control.report(stage, -1);
     };
     const NodeCouplings couplings(matrix, mesh.nodes(), nodeOfRow);
     // A fixed node has no row, or one of the identity, and its neighbours need not be coupled to it.

@@ -81,8 +81,8 @@ void requireFinite(const Problem& problem) {
 
 } // namespace
 
-void assembleProblem(Problem& problem, Monitor& monitor) {
-    CancelScope scope(monitor, "Assembling");
+void assembleProblem(Problem& problem, TaskControl& control) {
+    CancelScope scope(control, "Assembling");
     const ProblemSetup& setup = problem.setup;
     requireValues(*problem.input->mesh, "--fix", setup.fixes);
     requireValues(*problem.input->mesh, "--flux", setup.fluxes);

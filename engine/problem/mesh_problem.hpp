@@ -6,6 +6,6 @@
 namespace residua::fem {
 
 /// Gives a problem whose input is a mesh its mesh, node map and system, and adds findings about them.
-void assembleProblem(Problem& problem, Monitor& monitor);
+void assembleProblem(Problem& problem, TaskControl& control);
 
 } // namespace residua::fem

@@ -72,7 +72,7 @@ constexpr Source sources[] = {
 
 } // namespace
 
-std::vector<Publication> papersOf(const Study& study) {
+std::vector<Publication> citationsOf(const Study& study) {
     std::vector<std::string> used;
     const auto use = [&](const std::string& name, Device device) {
         used.insert(used.end(), {name, name + (device.isGpu() ? "@gpu" : "")});

@@ -10,6 +10,6 @@ struct Publication {
 };
 
 /// The sources of the methods, preconditioners and algorithms that a study has run.
-std::vector<Publication> papersOf(const Study& study);
+std::vector<Publication> citationsOf(const Study& study);
 
 } // namespace residua

@@ -16,7 +16,7 @@ struct ExportJob {
     const FigureOptions& options;
     std::string draft; ///< the file to write. It has the ending of `path`, and takes its place once it is whole
     std::string path;
-    Monitor& monitor;
+    TaskControl& control;
 };
 
 /// The study does not hold what the export shows, as when no run produced a solution.

@@ -98,7 +98,7 @@ std::vector<std::int64_t> writeSteps(const ExportJob& job, std::size_t run, cons
     const VtuWriter writer = writerFor(*job.study.problem);
     std::vector<std::int64_t> iterations;
     for (std::size_t step = 0; step < steps; ++step) {
-        job.monitor.report("Writing the series", static_cast<double>(step) / static_cast<double>(steps));
+        job.control.report("Writing the series", static_cast<double>(step) / static_cast<double>(steps));
         const Frame& frame = *frames[step * (frames.size() - 1) / std::max<std::size_t>(steps - 1, 1)];
         std::vector<PointArray> arrays;
         addFields(arrays, job.study, run, frame, {Field::solution, Field::residual, Field::error});

@@ -105,18 +105,18 @@ std::string historyPgfplots(const Study& study) {
         shortest = run->iterations > 0 ? std::min(shortest, run->iterations) : shortest;
     }
     const bool logarithmic = needsLogarithmicAxis(longest, static_cast<double>(shortest), static_cast<double>(longest));
-    const std::vector<RunLook> looks = runLooks(runs);
+    const std::vector<RunStyle> styles = runStyles(runs);
     std::string colours, plots;
     for (std::size_t k = 0; k < runs.size(); ++k) {
         const auto points = pointsOf(runs[k]->history, logarithmic, std::min(400.0, 2500.0 / std::ssize(runs)));
         if (points.empty())
             continue;
-        colours += fmt::format("\\definecolor{{run{}}}{{HTML}}{{{:06X}}}\n", k + 1, paperColours[looks[k].colour]);
+        colours += fmt::format("\\definecolor{{run{}}}{{HTML}}{{{:06X}}}\n", k + 1, paperColours[styles[k].colour]);
         // A few symbols along each curve tell them apart in greyscale.
         plots +=
             plot(fmt::format("run{}, thick, line join=round, {}, mark={}, mark size=1.6pt, mark options={{solid}},\n"
                              "  mark repeat={}, mark phase={}",
-                             k + 1, dashes[static_cast<int>(looks[k].dash)], symbols[k % std::size(symbols)],
+                             k + 1, dashes[static_cast<int>(styles[k].dash)], symbols[k % std::size(symbols)],
                              2 + points.size() / 5, 2 + k),
                  points);
         plots += fmt::format("\\addlegendentry{{{}}}\n", latexText(runTitle(*runs[k])));

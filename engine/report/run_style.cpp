@@ -13,51 +13,51 @@ namespace {
 
 constexpr int ink = paperColours.size() - 1;
 
-RunLook ownLook(std::string_view name) {
-    static constexpr std::pair<std::string_view, RunLook> methodLooks[] = {{"cg", {0}},
-                                                                           {"qmrcgstab", {1}},
-                                                                           {"jacobi", {2}},
-                                                                           {"rb-sor", {3}},
-                                                                           {"gabp", {4}},
-                                                                           {"bicgstab", {5}},
-                                                                           {"gmres", {ink}},
-                                                                           {"gauss-seidel", {3, Dash::dashed}},
-                                                                           {"gabp-sync", {4, Dash::dashed}}};
+RunStyle ownStyle(std::string_view name) {
+    static constexpr std::pair<std::string_view, RunStyle> methodStyles[] = {{"cg", {0}},
+                                                                             {"qmrcgstab", {1}},
+                                                                             {"jacobi", {2}},
+                                                                             {"rb-sor", {3}},
+                                                                             {"gabp", {4}},
+                                                                             {"bicgstab", {5}},
+                                                                             {"gmres", {ink}},
+                                                                             {"gauss-seidel", {3, Dash::dashed}},
+                                                                             {"gabp-sync", {4, Dash::dashed}}};
     static constexpr std::pair<std::string_view, Dash> dashes[] = {
         {"+amg", Dash::dashed}, {"+ilu", Dash::dashDot}, {"+ssor", Dash::dotted}, {"+gabp", Dash::dashDotDot}};
-    RunLook look{ink, Dash::dotted};
-    for (const auto& [method, known] : methodLooks)
+    RunStyle style{ink, Dash::dotted};
+    for (const auto& [method, known] : methodStyles)
         if (name.substr(0, name.find('+')) == method)
-            look = known;
+            style = known;
     for (const auto& [ending, dash] : dashes)
         if (name.ends_with(ending))
-            look.dash = dash;
-    return look;
+            style.dash = dash;
+    return style;
 }
 
 } // namespace
 
-std::vector<RunLook> runLooks(std::span<const std::string> methods) {
-    std::vector<RunLook> looks(methods.size());
-    std::ranges::transform(methods, looks.begin(), ownLook);
-    for (auto look = looks.begin(); look != looks.end(); ++look) {
-        if (std::find(looks.begin(), look, *look) == look)
+std::vector<RunStyle> runStyles(std::span<const std::string> methods) {
+    std::vector<RunStyle> styles(methods.size());
+    std::ranges::transform(methods, styles.begin(), ownStyle);
+    for (auto style = styles.begin(); style != styles.end(); ++style) {
+        if (std::find(styles.begin(), style, *style) == style)
             continue;
         for (const int colour : {5, 3, 4, ink, 2, 1, 0}) {
-            if (std::ranges::count(looks, colour, &RunLook::colour) == 0) {
-                look->colour = colour;
+            if (std::ranges::count(styles, colour, &RunStyle::colour) == 0) {
+                style->colour = colour;
                 break;
             }
         }
     }
-    return looks;
+    return styles;
 }
 
-std::vector<RunLook> runLooks(const Runs& runs) {
+std::vector<RunStyle> runStyles(const Runs& runs) {
     std::vector<std::string> names;
     for (const auto& run : runs)
         names.push_back(run->request.method == "auto" ? "auto" : run->method);
-    return runLooks(names);
+    return runStyles(names);
 }
 
 std::string runTitle(const Run& run) {

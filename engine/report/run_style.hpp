@@ -17,15 +17,15 @@ constexpr std::array<std::uint32_t, 7> paperColours{0x0072b2, 0xd55e00, 0x009e73
 enum class Dash { solid = 1, dashed, dotted, dashDot, dashDotDot };
 
 /// A colour for the method, and a dash for its preconditioner.
-struct RunLook {
+struct RunStyle {
     int colour = 0;
     Dash dash = Dash::solid;
-    bool operator==(const RunLook&) const = default;
+    bool operator==(const RunStyle&) const = default;
 };
 
 /// For methods that are shown together. One that would look like an earlier one takes a free colour.
-std::vector<RunLook> runLooks(std::span<const std::string> methods);
-std::vector<RunLook> runLooks(const Runs& runs);
+std::vector<RunStyle> runStyles(std::span<const std::string> methods);
+std::vector<RunStyle> runStyles(const Runs& runs);
 
 /// Whether the longest of a race's curves would squeeze the shortest into a corner of a linear axis. Both are as long
 /// as their last points lie along it.

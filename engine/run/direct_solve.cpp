@@ -29,7 +29,7 @@ public:
         estimator_.emplace(product_, units ? &*units : nullptr, Buffer<Index>(), true);
     }
 
-    DirectSolution run(const InverseProduct& inverse, double tolerance, Monitor& monitor) && {
+    DirectSolution run(const InverseProduct& inverse, double tolerance, TaskControl& control) && {
         constexpr int mostSolves = 12;
         DirectSolution result;
         SolveRecord& record = result.record;
@@ -37,7 +37,7 @@ public:
         // The first solve makes x, and each further one tells how far off it was.
         double moved = HUGE_VAL;
         for (bool shrinks = true; shrinks && record.iterations < mostSolves && accuracy.residual != 0;) {
-            monitor.report("Refining", -1);
+            control.report("Refining", -1);
             correct(inverse);
             ++record.iterations;
             accuracy = measure(record);
@@ -134,7 +134,7 @@ bool fitsDirectSolve(const Problem& problem) {
            matrix.rows * (2 * std::int64_t{problem.facts.bandwidth} + 1) <= mostInBand;
 }
 
-DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& monitor) {
+DirectSolution solveDirectly(const Problem& problem, double tolerance, TaskControl& control) {
     if (!fitsDirectSolve(problem))
         throw Unsuitable(fmt::format("Sparse LU takes at most {} rows and {} entries, or a band of {} entries.",
                                      mostRows, mostEntries, mostInBand),
@@ -143,12 +143,12 @@ DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& 
     const ScaledSystem scaled(*problem.system);
     if (const std::vector<double> zero(scaled.rhs().size()); scaled.rhsNorm() == 0)
         return {zeroLoadRecord(zero.empty()), {zero, zero}};
-    const InverseProduct inverse = factoriseMatrix(scaled.matrix(), problem.facts.symmetric, monitor);
+    const InverseProduct inverse = factoriseMatrix(scaled.matrix(), problem.facts.symmetric, control);
     const double setupSeconds = watch.seconds();
 
     DirectSolution result;
     if (inverse)
-        result = DirectRefinement(problem, scaled).run(inverse, tolerance, monitor);
+        result = DirectRefinement(problem, scaled).run(inverse, tolerance, control);
     else
         result.record.outcome = {Verdict::breakdown, "The matrix is singular: elimination met a zero pivot.",
                                  "Look for dependent equations or a missing boundary condition."};

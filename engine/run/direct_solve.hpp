@@ -14,6 +14,6 @@ struct DirectSolution {
 };
 
 /// Eigen's sparse LU with iterative refinement. Throws Unsuitable or Cancelled.
-DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& monitor);
+DirectSolution solveDirectly(const Problem& problem, double tolerance, TaskControl& control);
 
 } // namespace residua

@@ -25,12 +25,12 @@ Sparse toEigen(const Matrix& matrix, const Equilibration& by) {
 }
 
 /// Eigen cannot be interrupted, so it works on a thread of its own that a cancelled run leaves behind.
-std::unique_ptr<Factors> factorise(Sparse a, Monitor& monitor) {
+std::unique_ptr<Factors> factorise(Sparse a, TaskControl& control) {
     std::packaged_task task([a = std::move(a)] { return std::make_unique<Factors>(a); });
     auto factors = task.get_future();
     std::thread(std::move(task)).detach();
     while (factors.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready)
-        monitor.report("Factorising", -1);
+        control.report("Factorising", -1);
     return factors.get();
 }
 
@@ -41,9 +41,9 @@ void scale(const double* from, const std::vector<int>& exponents, double* to) {
 
 } // namespace
 
-InverseProduct factoriseMatrix(const Matrix& matrix, bool symmetric, Monitor& monitor) {
-    const auto by = std::make_shared<const Equilibration>(equilibrate(matrix, symmetric, monitor));
-    const std::shared_ptr<Factors> factors = factorise(toEigen(matrix, *by), monitor);
+InverseProduct factoriseMatrix(const Matrix& matrix, bool symmetric, TaskControl& control) {
+    const auto by = std::make_shared<const Equilibration>(equilibrate(matrix, symmetric, control));
+    const std::shared_ptr<Factors> factors = factorise(toEigen(matrix, *by), control);
     if (factors->info() != Eigen::Success)
         return {};
     return [factors, by](const double* b, double* x, bool transposed) {

@@ -12,6 +12,6 @@ using InverseProduct = std::function<void(const double* b, double* x, bool trans
 
 /// Eigen's sparse LU of a matrix that is first equilibrated, since pivots are chosen by their size.
 /// Empty if the matrix is singular. Throws Cancelled.
-InverseProduct factoriseMatrix(const Matrix& matrix, bool symmetric, Monitor& monitor);
+InverseProduct factoriseMatrix(const Matrix& matrix, bool symmetric, TaskControl& control);
 
 } // namespace residua

@@ -39,8 +39,8 @@ private:
 
 class Race {
 public:
-    Race(const Problem& problem, std::span<const RunRequest> requests, RaceOptions options, Monitor& monitor)
-        : problem_(problem), options_(std::move(options)), monitor_(monitor),
+    Race(const Problem& problem, std::span<const RunRequest> requests, RaceOptions options, TaskControl& control)
+        : problem_(problem), options_(std::move(options)), control_(control),
           live_(options_.watched && options_.publish) {
         admit(requests);
     }
@@ -79,7 +79,7 @@ private:
         std::vector<Runner*> going;
         for (Runner& runner : runners_) {
             do { // a GPU may fail while the frame is fetched, and the CPU take over
-                runner.prepare(monitor_);
+                runner.prepare(control_);
                 if (options_.watched && (runner.run().frames.empty() || paused()))
                     storeFrame(runner);
             } while (!runner.ended() && !runner.isSetUp());
@@ -108,7 +108,7 @@ private:
         report(*going.front());
 
         const Stopwatch waiting;
-        const std::int64_t allowed = monitor_.awaitTurn(wanted);
+        const std::int64_t allowed = control_.awaitTurn(wanted);
         allowance_.idle(waiting.seconds());
         // Someone who steps, or watches at a slow pace, sees every iteration.
         const bool slow = live_ && allowed == 1 && waiting.seconds() > 0.02;
@@ -119,7 +119,7 @@ private:
             if (slow || (framed && runner->iterationsToNextFrame() <= 0))
                 storeFrame(*runner);
             if (options_.watched)
-                runner->retime(monitor_);
+                runner->retime(control_);
         }
         return true;
     }
@@ -158,7 +158,7 @@ private:
     void report(const Runner& runner) {
         const Run& run = runner.run();
         if (run.history.empty()) { // it has given way to another attempt
-            monitor_.report("Setting up", -1);
+            control_.report("Setting up", -1);
             return;
         }
         const double fallen = std::log(run.history.back() / run.history.front()) /
@@ -168,7 +168,7 @@ private:
             progress_ = std::isfinite(fallen) ? std::clamp(fallen, 0.0, 1.0) : -1;
             sinceProgress_ = {};
         }
-        monitor_.report(
+        control_.report(
             fmt::format("{}: iteration {}, residual {:.1e}", run.method, run.iterations, run.history.back()),
             progress_);
     }
@@ -187,7 +187,7 @@ private:
 
     const Problem& problem_;
     RaceOptions options_;
-    Monitor& monitor_;
+    TaskControl& control_;
     bool live_; ///< whether someone looks on
     std::deque<Runner> runners_;
     FrameAllowance allowance_;
@@ -197,11 +197,11 @@ private:
 
 } // namespace
 
-Runs race(const Problem& problem, std::span<const RunRequest> requests, RaceOptions options, Monitor& monitor) {
+Runs race(const Problem& problem, std::span<const RunRequest> requests, RaceOptions options, TaskControl& control) {
     if (!problem.system)
         throw InputError(problem.input->source, "this is a graph, which has no system to solve; split it with scc");
     validateRequests(requests);
-    return Race(problem, requests, std::move(options), monitor).run();
+    return Race(problem, requests, std::move(options), control).run();
 }
 
 } // namespace residua

@@ -30,9 +30,9 @@ struct RaceOptions {
 void validateRequests(std::span<const RunRequest> requests);
 
 /// Solves problem.system once for each request, in batches of about 10 ms, and returns the ended runs in the same
-/// order. A step of the monitor is one iteration of every run. Cancelling, a device fault and a lack of memory are
+/// order. A step of the TaskControl is one iteration of every run. Cancelling, a device fault and a lack of memory are
 /// verdicts, not exceptions.
 Runs race(const Problem& problem, std::span<const RunRequest> requests, RaceOptions options = {},
-          Monitor& monitor = Monitor::none());
+          TaskControl& control = TaskControl::none());
 
 } // namespace residua

@@ -11,18 +11,18 @@
 namespace residua {
 namespace {
 
-void report(const Run& run, std::int64_t iteration, Monitor& monitor) {
-    monitor.report(fmt::format("{}: iteration {} again", run.method, iteration),
+void report(const Run& run, std::int64_t iteration, TaskControl& control) {
+    control.report(fmt::format("{}: iteration {} again", run.method, iteration),
                    static_cast<double>(iteration) / static_cast<double>(run.iterations + 1));
 }
 
 } // namespace
 
-std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Device device, Monitor& monitor) {
+std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Device device, TaskControl& control) {
     if (!device.isGpu())
         attempt.settings.gpuMemory.reset();
     return std::make_unique<Solver>(*problem.system, problem.facts.symmetric, attempt.method, attempt.settings, device,
-                                    monitor, problem.facts.floatingParts);
+                                    control, problem.facts.floatingParts);
 }
 
 void requireRepeatable(const Run& run) {
@@ -48,7 +48,7 @@ void Rerun::guarded(const std::function<void()>& work) {
     }
 }
 
-void Rerun::begin(const Run& run, Monitor& monitor) {
+void Rerun::begin(const Run& run, TaskControl& control) {
     solver_.reset();
     requireRepeatable(run);
     RunRequest request = run.request;
@@ -65,7 +65,7 @@ void Rerun::begin(const Run& run, Monitor& monitor) {
         std::ranges::find(plan.attempts, run.method, [](const Attempt& attempt) { return attempt.method.name(); });
     Attempt attempt = planned != plan.attempts.end() ? *planned : Attempt{Method::parse(run.method), request.settings};
     attempt.settings.treatments.scale = request.settings.treatments.scale || run.scaledUnasked;
-    solver_ = makeSolver(problem_, attempt, run.device, monitor);
+    solver_ = makeSolver(problem_, attempt, run.device, control);
     batches_ = {};
     compare(run, 0);
 }
@@ -78,35 +78,35 @@ void Rerun::compare(const Run& run, std::int64_t from) {
         throw Unrepeatable("This machine does not repeat the run bit for bit.");
 }
 
-void Rerun::advanceTo(const Run& run, std::int64_t iteration, Monitor& monitor) {
+void Rerun::advanceTo(const Run& run, std::int64_t iteration, TaskControl& control) {
     guarded([&] {
         if (!solver_ || isPast(iteration))
-            begin(run, monitor);
+            begin(run, control);
         for (std::int64_t done = record().iterations; done < iteration; done = record().iterations) {
             if (solver_->ended())
                 throw Unrepeatable("On this machine the run ends earlier.");
-            report(run, done, monitor);
+            report(run, done, control);
             batches_.advance(*solver_, std::min(batches_.size(), iteration - done));
             compare(run, done);
         }
     });
 }
 
-Frame Rerun::frameAt(const Run& run, std::int64_t iteration, Monitor& monitor) {
-    advanceTo(run, iteration, monitor);
+Frame Rerun::frameAt(const Run& run, std::int64_t iteration, TaskControl& control) {
+    advanceTo(run, iteration, control);
     Iterate iterate;
     guarded([&] { iterate = solver_->iterate(); });
     return {iteration, std::move(iterate.solution), std::move(iterate.residual)};
 }
 
 void visitFrames(const Problem& problem, const Run& run, const std::function<void(const Frame&)>& visit,
-                 Monitor& monitor) {
+                 TaskControl& control) {
     Rerun rerun(problem);
     std::int64_t due = 0;
     for (const auto& stored : run.frames) {
         for (; due < stored->iteration; due += strideAt(due))
-            visit(rerun.frameAt(run, due, monitor));
-        report(run, stored->iteration, monitor);
+            visit(rerun.frameAt(run, due, control));
+        report(run, stored->iteration, control);
         visit(*stored);
         due = stored->iteration + strideAt(stored->iteration);
     }

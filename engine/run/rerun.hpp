@@ -8,7 +8,7 @@
 namespace residua {
 
 /// Sets up one attempt of a plan. Throws as Solver does.
-std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Device device, Monitor& monitor);
+std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Device device, TaskControl& control);
 
 /// A run cannot be made again here. The message is a sentence that says why.
 class Unrepeatable : public std::runtime_error {
@@ -28,16 +28,16 @@ public:
 
     /// Starts afresh if it is past that iteration. `run` may be a later snapshot than the last time.
     /// Throws Unrepeatable or Cancelled; after Cancelled it goes on from where it was.
-    void advanceTo(const Run& run, std::int64_t iteration, Monitor& monitor);
+    void advanceTo(const Run& run, std::int64_t iteration, TaskControl& control);
     /// The same, and then takes the frame.
-    Frame frameAt(const Run& run, std::int64_t iteration, Monitor& monitor);
+    Frame frameAt(const Run& run, std::int64_t iteration, TaskControl& control);
 
     bool isPast(std::int64_t iteration) const { return solver_ && record().iterations > iteration; }
     /// After advanceTo().
     const SolveRecord& record() const { return solver_->record(); }
 
 private:
-    void begin(const Run& run, Monitor& monitor);
+    void begin(const Run& run, TaskControl& control);
     void compare(const Run& run, std::int64_t from);
     void guarded(const std::function<void()>& work);
 
@@ -49,6 +49,6 @@ private:
 /// Visits a run's frames from first to last, no further apart than strideAt(), making again those that are not stored.
 /// Throws Unrepeatable or Cancelled.
 void visitFrames(const Problem& problem, const Run& run, const std::function<void(const Frame&)>& visit,
-                 Monitor& monitor);
+                 TaskControl& control);
 
 } // namespace residua

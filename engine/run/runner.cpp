@@ -59,15 +59,15 @@ void Runner::guarded(Work work) {
     }
 }
 
-void Runner::prepare(Monitor& monitor) {
+void Runner::prepare(TaskControl& control) {
     while (!solver_ && !ended()) {
-        guarded([&] { beginAttempt(monitor); });
+        guarded([&] { beginAttempt(control); });
         if (ended())
             conclude();
     }
 }
 
-void Runner::beginAttempt(Monitor& monitor) {
+void Runner::beginAttempt(TaskControl& control) {
     const Attempt& attempt = plan_.attempts[attempt_];
     run_.method = attempt.method.name();
     run_.scaledUnasked = attempt.settings.treatments.scale && !run_.request.settings.treatments.scale;
@@ -75,13 +75,13 @@ void Runner::beginAttempt(Monitor& monitor) {
         run_.outcome = std::move(*refusal);
     } else if (attempt.method.info->name == "sparse-lu") {
         run_.device = Device::cpu();
-        DirectSolution direct = solveDirectly(problem_, attempt.settings.tolerance, monitor);
+        DirectSolution direct = solveDirectly(problem_, attempt.settings.tolerance, control);
         adopt(direct.record);
         if (!direct.record.history.empty())
             frames_.store(run_,
                           {run_.iterations, std::move(direct.iterate.solution), std::move(direct.iterate.residual)});
     } else {
-        solver_ = makeSolver(problem_, attempt, run_.device, monitor);
+        solver_ = makeSolver(problem_, attempt, run_.device, control);
         batches_ = {};
         choppedSeconds_ = 0;
         adopt(solver_->record());
@@ -104,13 +104,13 @@ void Runner::advance(std::int64_t iterations) {
         conclude();
 }
 
-void Runner::retime(Monitor& monitor) {
+void Runner::retime(TaskControl& control) {
     if (!ended() || std::exchange(choppedSeconds_, 0) <= 0.1 * run_.solveSeconds)
         return;
     snapshot_.reset();
     try {
         Rerun rerun(problem_);
-        rerun.advanceTo(run_, run_.iterations, monitor);
+        rerun.advanceTo(run_, run_.iterations, control);
         run_.setupSeconds = std::min(run_.setupSeconds, rerun.record().setupSeconds + earlierSeconds_);
         run_.solveSeconds = std::min(run_.solveSeconds, rerun.record().solveSeconds);
     } catch (const Unrepeatable&) {

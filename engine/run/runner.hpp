@@ -18,13 +18,13 @@ public:
     std::shared_ptr<const Run> snapshot();
 
     /// Sets up the next method if none is running. Throws Cancelled.
-    void prepare(Monitor& monitor);
+    void prepare(TaskControl& control);
     /// Iterations that should take about 10 ms.
     std::int64_t batch() const { return batches_.size(); }
     void advance(std::int64_t iterations);
     /// Short batches have cold caches and sleeping threads, so a run that ended after many is timed again on its own.
     /// Throws Cancelled.
-    void retime(Monitor& monitor);
+    void retime(TaskControl& control);
     void cancel();
 
     std::int64_t iterationsToNextFrame() const { return frames_.nextDue(run_) - run_.iterations; }
@@ -34,7 +34,7 @@ public:
 private:
     template <class Work>
     void guarded(Work work);
-    void beginAttempt(Monitor& monitor);
+    void beginAttempt(TaskControl& control);
     void adopt(const SolveRecord& record);
     void takeFrame();
     void conclude();

@@ -137,14 +137,14 @@ struct Container::Parts {
 
 Container::Container() : parts_(std::make_unique<Parts>()) {}
 
-Container::Container(const std::string& path, Monitor& monitor) : Container() {
+Container::Container(const std::string& path, TaskControl& control) : Container() {
     parts_->path = path;
-    const FileBytes file(path, monitor);
+    const FileBytes file(path, control);
     if (!file.view().starts_with("PK\x03\x04"))
         throw InputError(path, file.view().empty() ? "the study is damaged: the file is empty"
                                                    : "this is not a Residua study, or its beginning is damaged");
     const Source source{
-        path + ": the study cannot be opened", file.view(), monitor, {}, false, file.content()->isMapped()};
+        path + ": the study cannot be opened", file.view(), control, {}, false, file.content()->isMapped()};
     for (Member& member : unpack(source, {treeName, TreeLimits::mostBytes}))
         parts_->members[member.name] = std::move(member.content);
     if (!parts_->members.contains(treeName))
@@ -167,7 +167,7 @@ bool Container::recognises(std::string_view start) {
     return start.starts_with("PK\x03\x04") && start.find(treeName) == firstNameAt;
 }
 
-void Container::write(std::ostream& out, Monitor& monitor) const {
+void Container::write(std::ostream& out, TaskControl& control) const {
     const std::string tree = parts_->tree.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
     std::vector<Entry> entries{{treeName, {tree}, tree.size()}, parts_->numbers};
     entries.insert(entries.end(), parts_->files.begin(), parts_->files.end());
@@ -183,7 +183,7 @@ void Container::write(std::ostream& out, Monitor& monitor) const {
             for (std::size_t at = 0; at < piece.size(); at += blockBytes) {
                 if (!out)
                     return;
-                monitor.report("Saving", (done + static_cast<double>(at)) / total);
+                control.report("Saving", (done + static_cast<double>(at)) / total);
                 const std::string_view block = piece.substr(at, blockBytes);
                 zip.add(block);
                 if (entry.isMapped)

@@ -78,12 +78,12 @@ public:
     /// An empty one, to be filled and written.
     Container();
     /// Reads a file. Throws InputError or Cancelled.
-    Container(const std::string& path, Monitor& monitor);
+    Container(const std::string& path, TaskControl& control);
     ~Container();
 
     Node root();
     /// Stops early if the stream fails. Throws Cancelled.
-    void write(std::ostream& out, Monitor& monitor) const;
+    void write(std::ostream& out, TaskControl& control) const;
 
     /// Whether a file that begins so is one.
     static bool recognises(std::string_view start);

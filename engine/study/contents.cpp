@@ -343,7 +343,8 @@ static void transferComponentRun(const Node& node, ComponentRun& run, Index vert
 }
 
 /// False, with the rest unread, if the graph is another one.
-static bool transferDecomposition(const Node& node, Decomposition& split, const Problem& problem, Monitor& monitor) {
+static bool transferDecomposition(const Node& node, Decomposition& split, const Problem& problem,
+                                  TaskControl& control) {
     if (node.reading())
         split.graph = graphOf(problem);
     const Digraph& graph = split.graph->adjacency;
@@ -366,7 +367,7 @@ static bool transferDecomposition(const Node& node, Decomposition& split, const 
     for (Index v = 0; v < graph.vertices(); ++v)
         saved.require(labels[v] >= 0 && labels[v] <= v && labels[labels[v]] == labels[v], "holds a wrong label");
     if (node.reading())
-        split.components = std::make_shared<const Components>(numberComponents(graph, labels, monitor));
+        split.components = std::make_shared<const Components>(numberComponents(graph, labels, control));
     return true;
 }
 
@@ -407,7 +408,7 @@ static void transfer(const Node& node, Lesson& lesson) {
     node.require(!lesson.steps.empty(), "has no steps");
 }
 
-bool transferResults(const Node& root, Study& study, Monitor& monitor) {
+bool transferResults(const Node& root, Study& study, TaskControl& control) {
     field(root, "notes", study.notes);
     field(root, "view", study.view);
     field(root, "lesson", study.lesson);
@@ -425,7 +426,7 @@ bool transferResults(const Node& root, Study& study, Monitor& monitor) {
     field(root, "speed", study.speed);
     bool sameGraph = true;
     field(root, "components", study.decomposition, [&](const Node& node, Decomposition& split) {
-        sameGraph = transferDecomposition(node, split, *study.problem, monitor);
+        sameGraph = transferDecomposition(node, split, *study.problem, control);
     });
     if (!sameGraph)
         study.decomposition = nullptr;

@@ -12,6 +12,6 @@ void transfer(const Node& node, ProblemSetup& setup);
 
 /// All of a study but its problem, which it must have already. False if fields or components were left unread
 /// because they belong to a problem that differs from it.
-bool transferResults(const Node& root, Study& study, Monitor& monitor);
+bool transferResults(const Node& root, Study& study, TaskControl& control);
 
 } // namespace residua::saved

@@ -181,16 +181,16 @@ std::optional<Index> worstNode(const Problem& problem, const Frame& frame) {
     return worst;
 }
 
-std::vector<double> findSettling(const Problem& problem, const Run& run, Monitor& monitor) {
+std::vector<double> findSettling(const Problem& problem, const Run& run, TaskControl& control) {
     Settling settling(*run.frames.back());
-    visitFrames(problem, run, [&](const Frame& frame) { settling.see(frame); }, monitor);
+    visitFrames(problem, run, [&](const Frame& frame) { settling.see(frame); }, control);
     return settling.finish();
 }
 
-std::vector<double> solveForReference(const Problem& problem, Monitor& monitor) {
+std::vector<double> solveForReference(const Problem& problem, TaskControl& control) {
     RunRequest request;
     request.settings.tolerance = 1e-14;
-    const auto run = race(problem, {&request, 1}, {}, monitor).front();
+    const auto run = race(problem, {&request, 1}, {}, control).front();
     if (run->outcome.verdict == Verdict::cancelled)
         throw Cancelled();
     // It may stall just short of a tolerance that is so near the rounding.

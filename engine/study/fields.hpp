@@ -59,9 +59,9 @@ std::optional<Index> worstNode(const Problem& problem, const Frame& frame);
 /// An unknown has settled once it stays this near its last value, as a share of the solution's largest magnitude.
 constexpr double settledShare = 1e-3;
 /// For Run::settled, of a run that has frames. Throws Unrepeatable or Cancelled.
-std::vector<double> findSettling(const Problem& problem, const Run& run, Monitor& monitor);
+std::vector<double> findSettling(const Problem& problem, const Run& run, TaskControl& control);
 
 /// For Study::reference: `auto`, as far as double precision goes. Throws InputError if that finds no solution.
-std::vector<double> solveForReference(const Problem& problem, Monitor& monitor);
+std::vector<double> solveForReference(const Problem& problem, TaskControl& control);
 
 } // namespace residua

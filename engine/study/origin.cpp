@@ -16,9 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-SharedBytes copyOf(const Bytes& bytes, Monitor& monitor) {
+SharedBytes copyOf(const Bytes& bytes, TaskControl& control) {
     Spool copy;
-    bytes.forEachBlock(monitor, [&](std::string_view block) { copy.append(block); });
+    bytes.forEachBlock(control, [&](std::string_view block) { copy.append(block); });
     return std::move(copy).finish();
 }
 
@@ -27,15 +27,15 @@ class Recorder final : public FileSupply {
 public:
     Recorder(Origin& origin, std::vector<SourceFile>& read) : origin_(origin), read_(read) {}
 
-    SharedBytes contentOf(const std::string& name, const std::string& path, Monitor& monitor) override {
+    SharedBytes contentOf(const std::string& name, const std::string& path, TaskControl& control) override {
         auto file = std::ranges::find(read_, name, &SourceFile::name);
         if (file == read_.end()) {
-            file = read_.insert(file, record(holds(name) ? name : path, monitor));
+            file = read_.insert(file, record(holds(name) ? name : path, control));
             file->name = name;
         }
         if (file->content || file->location == fs::absolute(path))
             return file->content;
-        return FileBytes(file->location, monitor).content();
+        return FileBytes(file->location, control).content();
     }
 
     bool holds(const std::string& name) const override {
@@ -58,7 +58,7 @@ public:
     }
 
 private:
-    SourceFile record(const std::string& path, Monitor& monitor) const {
+    SourceFile record(const std::string& path, TaskControl& control) const {
         const auto saved = std::ranges::find(origin_.savedFiles, path, &SourceFile::name);
         const bool isSaved = saved != origin_.savedFiles.end();
         if (isSaved && (saved->content || origin_.sealed))
@@ -66,13 +66,13 @@ private:
         if (origin_.sealed)
             throw InputError(path, "the study does not hold this file");
         const std::string location = isSaved ? saved->location : path;
-        const FileBytes bytes(location, monitor);
-        SourceFile file{path, fs::absolute(location), bytes.view().size(), checksumOf(bytes, monitor)};
+        const FileBytes bytes(location, control);
+        SourceFile file{path, fs::absolute(location), bytes.view().size(), checksumOf(bytes, control)};
         file.revision = isSaved ? saved->revision : currentRevision;
         if (!bytes.isOnDisk())
             file.content = bytes.content();
         else if (file.size <= origin_.mostEmbeddedBytes)
-            file.content = copyOf(*bytes.content(), monitor);
+            file.content = copyOf(*bytes.content(), control);
         return file;
     }
 
@@ -82,34 +82,34 @@ private:
 
 } // namespace
 
-bool isCopyOf(const SourceFile& file, const std::string& path, Monitor& monitor) {
+bool isCopyOf(const SourceFile& file, const std::string& path, TaskControl& control) {
     std::error_code absent;
     return fs::is_regular_file(path, absent) && fs::file_size(path, absent) == file.size &&
-           checksumOf(FileBytes(path, monitor), monitor) == file.checksum;
+           checksumOf(FileBytes(path, control), control) == file.checksum;
 }
 
-std::int64_t checksumOf(const FileBytes& file, Monitor& monitor) {
+std::int64_t checksumOf(const FileBytes& file, TaskControl& control) {
     std::uint32_t checksum = 0;
-    file.content()->forEachBlock(monitor, [&](std::string_view block) {
+    file.content()->forEachBlock(control, [&](std::string_view block) {
         checksum = zng_crc32_z(checksum, reinterpret_cast<const std::uint8_t*>(block.data()), block.size());
     });
     return checksum;
 }
 
-Study studyOf(const std::string& source, Origin origin, Monitor& monitor) {
+Study studyOf(const std::string& source, Origin origin, TaskControl& control) {
     auto problem = std::make_shared<Problem>();
     LoadOptions load = origin.load;
     origin.readsOutsideFiles = load.allowsOutsideFiles = load.allowsOutsideFiles && !origin.sealed;
     Recorder recorder(origin, origin.inputFiles);
-    problem->input = loadInput(source, load, monitor);
+    problem->input = loadInput(source, load, control);
     return {.problem = problem, .origin = std::make_shared<const Origin>(origin)};
 }
 
-Study withSetup(const Study& study, const ProblemSetup& setup, Monitor& monitor) {
+Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& control) {
     auto origin = std::make_shared<Origin>(*study.origin);
     origin->setupFiles.clear();
     Recorder recorder(*origin, origin->setupFiles);
-    auto problem = makeProblem(study.problem->input, setup, monitor);
+    auto problem = makeProblem(study.problem->input, setup, control);
     origin->sealed = false;
     Study made{.problem = std::move(problem),
                .notes = study.notes,
@@ -132,7 +132,7 @@ void carryBenchmark(const Study& from, Study& to) {
             SpeedReport{to.speed ? to.speed->race : std::vector<DeviceSpeed>(), from.speed->benchmark});
 }
 
-bool forgetChangedFiles(Study& study, const ProblemSetup& named, Monitor& monitor) {
+bool forgetChangedFiles(Study& study, const ProblemSetup& named, TaskControl& control) {
     const ProblemSetup& own = study.problem->setup;
     const auto lists = [](std::initializer_list<std::string> names, const SourceFile& file) {
         return std::ranges::count(names, file.name) > 0;
@@ -145,7 +145,7 @@ bool forgetChangedFiles(Study& study, const ProblemSetup& named, Monitor& monito
         return (included || lists({named.rhs, named.start, named.mesh, named.nodeIndex}, file)) &&
                std::ranges::count(origin->inputFiles, file.name, &SourceFile::name) == 0 &&
                fs::exists(file.name, absent) &&
-               (file.revision < currentRevision || !isCopyOf(file, file.name, monitor));
+               (file.revision < currentRevision || !isCopyOf(file, file.name, control));
     };
     if (std::erase_if(origin->savedFiles, hasChanged) + std::erase_if(origin->setupFiles, hasChanged) == 0)
         return false;

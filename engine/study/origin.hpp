@@ -23,9 +23,9 @@ struct SourceFile {
 class FileBytes;
 
 /// CRC-32, as in ZIP and gzip. Throws Cancelled.
-std::int64_t checksumOf(const FileBytes& file, Monitor& monitor);
+std::int64_t checksumOf(const FileBytes& file, TaskControl& control);
 /// Whether `path` is a plain file of that size and checksum.
-bool isCopyOf(const SourceFile& file, const std::string& path, Monitor& monitor = Monitor::none());
+bool isCopyOf(const SourceFile& file, const std::string& path, TaskControl& control = TaskControl::none());
 
 /// What it takes to make a study's problem again.
 struct Origin {
@@ -42,11 +42,11 @@ struct Origin {
 };
 
 /// A study of an input alone: its problem has no system yet. Throws what loadInput() does.
-Study studyOf(const std::string& source, Origin origin, Monitor& monitor = Monitor::none());
+Study studyOf(const std::string& source, Origin origin, TaskControl& control = TaskControl::none());
 
 /// The same input, notes, view settings and benchmark with a problem made anew, and no other results. Throws what
 /// makeProblem() does.
-Study withSetup(const Study& study, const ProblemSetup& setup, Monitor& monitor = Monitor::none());
+Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& control = TaskControl::none());
 
 /// Lets the files that withSetup() reads from now on include others from outside their folders.
 void allowOutsideFiles(Study& study);
@@ -56,7 +56,7 @@ void carryBenchmark(const Study& from, Study& to);
 
 /// For files that the user has just named: the study lets go of its copies of those that are on the disk with another
 /// content, or that it reads by earlier rules, so that withSetup() reads them. Returns whether there are any.
-bool forgetChangedFiles(Study& study, const ProblemSetup& named, Monitor& monitor = Monitor::none());
+bool forgetChangedFiles(Study& study, const ProblemSetup& named, TaskControl& control = TaskControl::none());
 
 /// The files that a problem will be made from, as far as the names tell.
 std::vector<std::string> filesRead(const std::string& source, const ProblemSetup& setup);

@@ -57,7 +57,7 @@ ProblemSetup PortableNames::operator()(ProblemSetup setup) const {
     return setup;
 }
 
-ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, Monitor& monitor) {
+ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, TaskControl& control) {
     const ProblemSetup& own = study.problem->setup;
     const std::vector<SourceFile>& files = study.origin->setupFiles;
     const std::vector<std::string> named = filesRead({}, own);
@@ -70,7 +70,7 @@ ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, Monitor& mon
         const auto file = std::ranges::find(files, own.*member, &SourceFile::name);
         if (name.starts_with('/') && file != files.end() && !file->name.starts_with('/') &&
             baseName(name) == baseName(file->name) && file->revision == currentRevision &&
-            (member != &ProblemSetup::mesh || !hasIncludes) && isCopyOf(*file, name, monitor))
+            (member != &ProblemSetup::mesh || !hasIncludes) && isCopyOf(*file, name, control))
             name = file->name;
     }
     return setup;

@@ -22,6 +22,6 @@ private:
 
 /// The way back: a file that the user names by its absolute path, and that a saved study has under its portable name,
 /// gets that name, so that choosing it again changes nothing. Throws Cancelled.
-ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, Monitor& monitor);
+ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, TaskControl& control);
 
 } // namespace residua

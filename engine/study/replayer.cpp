@@ -10,13 +10,13 @@ bool isStored(const Run& run, std::int64_t iteration) {
 }
 
 /// Ascending. A run that is followed as it goes is shown by its own frames.
-std::vector<std::int64_t> missingIterations(const Run& run, const Demand& demand) {
-    if (run.frames.empty() || (!demand.iteration && run.outcome.verdict == Verdict::running))
+std::vector<std::int64_t> missingIterations(const Run& run, const FrameRequest& request) {
+    if (run.frames.empty() || (!request.iteration && run.outcome.verdict == Verdict::running))
         return {};
     const std::int64_t last = lastIteration(run);
-    const std::int64_t shown = std::clamp<std::int64_t>(demand.iteration.value_or(last), 0, last);
+    const std::int64_t shown = std::clamp<std::int64_t>(request.iteration.value_or(last), 0, last);
     std::vector<std::int64_t> missing{shown};
-    if (demand.field == Field::update && shown > 0)
+    if (request.field == Field::update && shown > 0)
         missing.insert(missing.begin(), shown - 1);
     std::erase_if(missing, [&](std::int64_t iteration) { return isStored(run, iteration); });
     return missing;
@@ -38,7 +38,7 @@ public:
     /// Not if `auto` has since fallen back on something else.
     bool follows(const Run& run) const { return run.method == method_ && run.device == device_; }
 
-    std::shared_ptr<const Frame> frameAt(const Run& run, std::int64_t iteration, Monitor& monitor) {
+    std::shared_ptr<const Frame> frameAt(const Run& run, std::int64_t iteration, TaskControl& control) {
         constexpr std::int64_t longestLeadIn = 48;
         if (!frames.contains(iteration)) {
             const std::int64_t leadIn = rerun_.isPast(iteration) ? std::min({longestLeadIn, room_ - 2, iteration}) : 0;
@@ -46,7 +46,7 @@ public:
                 if (frames.contains(k) || isStored(run, k))
                     continue;
                 keepNearest(iteration, room_ - 1);
-                auto frame = std::make_shared<const Frame>(rerun_.frameAt(run, k, monitor));
+                auto frame = std::make_shared<const Frame>(rerun_.frameAt(run, k, control));
                 frames[k] = std::move(frame);
             }
         }
@@ -79,14 +79,15 @@ Replayer::Replayer(std::size_t budgetBytes) : budgetBytes_(budgetBytes) {}
 
 Replayer::~Replayer() = default;
 
-std::shared_ptr<const Replayed> Replayer::replay(const Study& study, const Demand& demand, Monitor& monitor) {
+std::shared_ptr<const Replayed> Replayer::replay(const Study& study, const FrameRequest& request,
+                                                 TaskControl& control) {
     std::erase_if(tracks_, [&](const auto& track) {
-        return std::ranges::count(demand.runs, track.first) == 0 || !track.second->follows(*study.runs[track.first]) ||
+        return std::ranges::count(request.runs, track.first) == 0 || !track.second->follows(*study.runs[track.first]) ||
                study.runs[track.first]->frames.empty();
     });
     problem_ = study.problem;
     auto replayed = std::make_shared<Replayed>();
-    for (const std::size_t index : demand.runs) {
+    for (const std::size_t index : request.runs) {
         const Run& run = *study.runs[index];
         if (run.frames.empty() || whyNot_.contains(index))
             continue;
@@ -95,9 +96,9 @@ std::shared_ptr<const Replayed> Replayer::replay(const Study& study, const Deman
             std::unique_ptr<Track>& track = tracks_[index];
             if (!track)
                 track = std::make_unique<Track>(*problem_, run);
-            track->setBudget(run, budgetBytes_ / demand.runs.size(), demand.iteration.value_or(run.iterations));
-            for (const std::int64_t iteration : missingIterations(run, demand))
-                replayed->frames.emplace(index, track->frameAt(run, iteration, monitor));
+            track->setBudget(run, budgetBytes_ / request.runs.size(), request.iteration.value_or(run.iterations));
+            for (const std::int64_t iteration : missingIterations(run, request))
+                replayed->frames.emplace(index, track->frameAt(run, iteration, control));
         } catch (const Unrepeatable& why) {
             whyNot_[index] = why.what();
             tracks_.erase(index);
@@ -116,35 +117,35 @@ std::size_t Replayer::bytes() const {
     return total;
 }
 
-bool lacksFrames(const Study& study, const Demand& demand) {
-    for (const std::size_t run : demand.runs)
-        for (const std::int64_t iteration : missingIterations(*study.runs[run], demand))
+bool lacksFrames(const Study& study, const FrameRequest& request) {
+    for (const std::size_t run : request.runs)
+        for (const std::int64_t iteration : missingIterations(*study.runs[run], request))
             if (frameAt(study, run, iteration)->iteration != iteration && whyNotReplayed(study, run).empty())
                 return true;
     return false;
 }
 
-bool lacksField(const Study& study, const Demand& demand) {
-    if (demand.field == Field::error)
+bool lacksField(const Study& study, const FrameRequest& request) {
+    if (request.field == Field::error)
         return !study.reference &&
-               std::ranges::any_of(demand.runs, [&](std::size_t run) { return !study.runs[run]->frames.empty(); });
-    return demand.field == Field::settled &&
-           std::ranges::any_of(demand.runs, [&](std::size_t run) { return lacksSettling(study, run); });
+               std::ranges::any_of(request.runs, [&](std::size_t run) { return !study.runs[run]->frames.empty(); });
+    return request.field == Field::settled &&
+           std::ranges::any_of(request.runs, [&](std::size_t run) { return lacksSettling(study, run); });
 }
 
-void completeField(Study& study, const Demand& demand, Monitor& monitor) {
-    if (!lacksField(study, demand))
+void completeField(Study& study, const FrameRequest& request, TaskControl& control) {
+    if (!lacksField(study, request))
         return;
-    if (demand.field == Field::error) {
-        study.reference = std::make_shared<const std::vector<double>>(solveForReference(*study.problem, monitor));
+    if (request.field == Field::error) {
+        study.reference = std::make_shared<const std::vector<double>>(solveForReference(*study.problem, control));
         return;
     }
-    for (const std::size_t index : demand.runs) {
+    for (const std::size_t index : request.runs) {
         if (!lacksSettling(study, index))
             continue;
         Run run = *study.runs[index];
         try {
-            run.settled = std::make_shared<const std::vector<double>>(findSettling(*study.problem, run, monitor));
+            run.settled = std::make_shared<const std::vector<double>>(findSettling(*study.problem, run, control));
             study.runs[index] = std::make_shared<const Run>(std::move(run));
         } catch (const Unrepeatable& why) {
             Replayed replayed = study.replayed ? *study.replayed : Replayed();

@@ -6,12 +6,12 @@
 namespace residua {
 
 /// What a view wants to show of a study.
-struct Demand {
+struct FrameRequest {
     std::vector<std::size_t> runs;
     std::optional<std::int64_t> iteration; ///< unset: each run's last
     Field field = Field::residual;
 
-    bool operator==(const Demand&) const = default;
+    bool operator==(const FrameRequest&) const = default;
 };
 
 /// Makes the frames that a view wants and the runs have not stored. It serves one problem and one race, from one thread
@@ -23,7 +23,7 @@ public:
     ~Replayer();
 
     /// For Study::replayed. Throws Cancelled, and then loses no progress.
-    std::shared_ptr<const Replayed> replay(const Study& study, const Demand& demand, Monitor& monitor);
+    std::shared_ptr<const Replayed> replay(const Study& study, const FrameRequest& request, TaskControl& control);
     /// Of the frames that it holds.
     std::size_t bytes() const;
 
@@ -37,11 +37,11 @@ private:
 };
 
 /// Whether the study lacks frames that a Replayer may be able to make.
-bool lacksFrames(const Study& study, const Demand& demand);
+bool lacksFrames(const Study& study, const FrameRequest& request);
 /// Whether completeField() has anything to do.
-bool lacksField(const Study& study, const Demand& demand);
+bool lacksField(const Study& study, const FrameRequest& request);
 /// Adds what the field needs beside frames: Study::reference, or Run::settled for the runs that have ended and repeat
 /// here. Throws Cancelled, or InputError if there is no reference solution.
-void completeField(Study& study, const Demand& demand, Monitor& monitor);
+void completeField(Study& study, const FrameRequest& request, TaskControl& control);
 
 } // namespace residua

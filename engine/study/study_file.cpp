@@ -97,7 +97,7 @@ std::string linkTo(const std::string& location, const std::string& study) {
 }
 
 /// Where a linked file is now. Its name may have changed; its content may not.
-std::string find(const Listed& listed, const std::string& study, const ReadOptions& options, Monitor& monitor) {
+std::string find(const Listed& listed, const std::string& study, const ReadOptions& options, TaskControl& control) {
     const SourceFile& file = listed.file;
     const fs::path expected = (realFolderOf(study) / listed.link).lexically_normal(), name = expected.filename();
     std::vector<fs::path> candidates{expected, realFolderOf(study) / name, file.location, lastPlaceOf(file)};
@@ -109,7 +109,7 @@ std::string find(const Listed& listed, const std::string& study, const ReadOptio
         std::error_code absent;
         if (!fs::is_regular_file(candidate, absent))
             continue;
-        if (isCopyOf(file, candidate, monitor))
+        if (isCopyOf(file, candidate, control))
             return fs::absolute(candidate);
         if (changed.empty() || candidate.filename() == name)
             changed = candidate;
@@ -132,7 +132,7 @@ bool isStudyFile(const std::string& path) {
     return saved::Container::recognises(start);
 }
 
-void writeStudy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor) {
+void writeStudy(const Study& study, std::ostream& out, const std::string& path, TaskControl& control) {
     Heading heading{std::string(formatName), formatVersion, machineOf(nullptr, Device::cpu()).version};
     const PortableNames portable(study);
     Recipe recipe{currentRevision,
@@ -155,12 +155,12 @@ void writeStudy(const Study& study, std::ostream& out, const std::string& path, 
     Study results = study;
     transferHeading(container.root(), heading);
     transferRecipe(container.root(), recipe);
-    saved::transferResults(container.root(), results, monitor);
-    container.write(out, monitor);
+    saved::transferResults(container.root(), results, control);
+    container.write(out, control);
 }
 
-OpenedStudy readStudy(const std::string& path, const ReadOptions& options, Monitor& monitor) {
-    saved::Container container(path, monitor);
+OpenedStudy readStudy(const std::string& path, const ReadOptions& options, TaskControl& control) {
+    saved::Container container(path, control);
     const std::string writer = checkHeading(container.root(), path);
     Recipe recipe;
     transferRecipe(container.root(), recipe);
@@ -169,18 +169,18 @@ OpenedStudy readStudy(const std::string& path, const ReadOptions& options, Monit
     Origin origin{.load = recipe.load, .sealed = true, .studyFile = fs::absolute(path)};
     for (Listed& listed : recipe.files) {
         if (!listed.file.content)
-            listed.file.location = find(listed, path, options, monitor);
+            listed.file.location = find(listed, path, options, control);
         origin.savedFiles.push_back(listed.file);
     }
     OpenedStudy opened;
     try {
-        migration::migrateOptions(recipe.revision, recipe.source, origin, monitor);
-        opened.study = withSetup(studyOf(recipe.source, origin, monitor), recipe.setup, monitor);
-        migration::migrateSetup(recipe.revision, container.root(), opened.study, monitor);
+        migration::migrateOptions(recipe.revision, recipe.source, origin, control);
+        opened.study = withSetup(studyOf(recipe.source, origin, control), recipe.setup, control);
+        migration::migrateSetup(recipe.revision, container.root(), opened.study, control);
     } catch (const InputError& error) {
         throw InputError(path, std::string("its problem cannot be made again: ") + error.what());
     }
-    if (!saved::transferResults(container.root(), opened.study, monitor)) {
+    if (!saved::transferResults(container.root(), opened.study, control)) {
         auto apart = std::make_shared<Origin>(*opened.study.origin);
         apart->studyFile.clear(); // so that saving does not put less in its place
         opened.study.origin = apart;

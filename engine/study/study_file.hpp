@@ -15,7 +15,8 @@ constexpr std::string_view studyExtension = ".residua";
 bool isStudyFile(const std::string& path);
 
 /// `path` is where the file will lie, for links to be relative to it. Throws Cancelled.
-void writeStudy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor = Monitor::none());
+void writeStudy(const Study& study, std::ostream& out, const std::string& path,
+                TaskControl& control = TaskControl::none());
 
 /// A file that a study links to is missing or has changed.
 class LostInput : public InputError {
@@ -38,6 +39,7 @@ struct OpenedStudy {
 };
 
 /// Makes the problem again and solves nothing. Throws LostInput, InputError, OutOfMemory or Cancelled.
-OpenedStudy readStudy(const std::string& path, const ReadOptions& options = {}, Monitor& monitor = Monitor::none());
+OpenedStudy readStudy(const std::string& path, const ReadOptions& options = {},
+                      TaskControl& control = TaskControl::none());
 
 } // namespace residua

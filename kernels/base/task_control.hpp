@@ -13,9 +13,9 @@ public:
 
 /// How long work shows its progress and learns of pause, step and cancel. This base lets it run freely.
 /// Call it from the thread that owns the work, outside parallel regions, at least every 50 ms or so.
-class Monitor {
+class TaskControl {
 public:
-    virtual ~Monitor() = default;
+    virtual ~TaskControl() = default;
 
     /// Names the stage and the share of it that is done (negative if unknown). Throws Cancelled.
     virtual void report(std::string_view /*stage*/, double /*fraction*/) {}
@@ -24,8 +24,8 @@ public:
     /// or rounds) may run now, at least one. Throws Cancelled.
     virtual std::int64_t awaitTurn(std::int64_t wanted) { return wanted; }
 
-    static Monitor& none() {
-        static Monitor idle;
+    static TaskControl& none() {
+        static TaskControl idle;
         return idle;
     }
 };

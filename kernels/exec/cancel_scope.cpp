@@ -15,9 +15,9 @@ std::int64_t coarseMilliseconds() {
 
 } // namespace
 
-CancelScope::CancelScope(Monitor& monitor, std::string_view stage)
-    : monitor_(monitor), stage_(stage), outer_(innermost), reportedAt_(coarseMilliseconds()) {
-    monitor.report(stage, -1);
+CancelScope::CancelScope(TaskControl& control, std::string_view stage)
+    : control_(control), stage_(stage), outer_(innermost), reportedAt_(coarseMilliseconds()) {
+    control.report(stage, -1);
     innermost = this;
 }
 
@@ -28,7 +28,7 @@ CancelScope::~CancelScope() {
 void CancelScope::report(std::string_view stage, double fraction) {
     stage_ = stage;
     fraction_ = fraction;
-    monitor_.report(stage, fraction);
+    control_.report(stage, fraction);
 }
 
 CancelScope* CancelScope::current() {
@@ -43,7 +43,7 @@ void CancelScope::check() {
         return;
     reportedAt_ = coarseMilliseconds();
     try {
-        monitor_.report(stage_, fraction_);
+        control_.report(stage_, fraction_);
     } catch (const Cancelled&) {
         cancelled_ = true;
         throw;

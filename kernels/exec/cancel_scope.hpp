@@ -11,24 +11,24 @@ namespace residua {
 /// While it lives, this thread's host loops and its waits for a GPU report a stage now and then, and so may throw
 /// Cancelled. It suits work that is thrown away if it is cut short, such as a set-up. The innermost one counts.
 /// Work that reports through the scope itself has its latest stage repeated.
-class CancelScope final : public Monitor {
+class CancelScope final : public TaskControl {
 public:
     /// Reports at once.
-    CancelScope(Monitor& monitor, std::string_view stage);
+    CancelScope(TaskControl& control, std::string_view stage);
     ~CancelScope() override;
     CancelScope(const CancelScope&) = delete;
     CancelScope& operator=(const CancelScope&) = delete;
 
     void report(std::string_view stage, double fraction) override;
-    std::int64_t awaitTurn(std::int64_t wanted) override { return monitor_.awaitTurn(wanted); }
+    std::int64_t awaitTurn(std::int64_t wanted) override { return control_.awaitTurn(wanted); }
 
     /// This thread's, or null.
     static CancelScope* current();
-    /// Any thread may call it, but only the scope's own asks the monitor. It takes some nanoseconds.
+    /// Any thread may call it, but only the scope's own asks the TaskControl. It takes some nanoseconds.
     void check();
 
 private:
-    Monitor& monitor_;
+    TaskControl& control_;
     std::string stage_;
     double fraction_ = -1;
     CancelScope* outer_;

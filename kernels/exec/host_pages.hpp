@@ -30,7 +30,7 @@ using UnsetVector = std::vector<T, UnsetAllocator<T>>;
 
 /// Appends new items until there are `size`. Throws Cancelled.
 template <class T, class Allocator>
-void growTo(std::vector<T, Allocator>& items, std::size_t size, Monitor& monitor = Monitor::none(),
+void growTo(std::vector<T, Allocator>& items, std::size_t size, TaskControl& control = TaskControl::none(),
             std::string_view stage = {}) {
     constexpr std::size_t portion = (64 << 20) / sizeof(T);
     if (size > items.capacity())
@@ -40,7 +40,7 @@ void growTo(std::vector<T, Allocator>& items, std::size_t size, Monitor& monitor
         const std::size_t more = std::min(portion, size - items.size());
         touchPages(items.data() + items.size(), more * sizeof(T));
         items.resize(items.size() + more);
-        monitor.report(stage, -1);
+        control.report(stage, -1);
     }
 }
 

@@ -19,10 +19,11 @@ void inRuns(std::int64_t count, std::int64_t length, std::int64_t work,
               [&](std::int64_t run) { body(run * length, std::min(count, (run + 1) * length)); });
 }
 
-void inRanges(Index count, std::string_view stage, Monitor& monitor, const std::function<void(Index, Index)>& body) {
+void inRanges(Index count, std::string_view stage, TaskControl& control,
+              const std::function<void(Index, Index)>& body) {
     const int parts = hostThreads();
     for (Index begin = 0; begin < count;) {
-        monitor.report(stage, static_cast<double>(begin) / count);
+        control.report(stage, static_cast<double>(begin) / count);
         const Index end = begin + std::min(count - begin, 8192 * parts);
         inParts(begin, end, parts, [&](int, Index first, Index last) { body(first, last); });
         begin = end;

@@ -16,6 +16,6 @@ void inRuns(std::int64_t count, std::int64_t length, std::int64_t work,
             const std::function<void(std::int64_t, std::int64_t)>& body);
 
 /// Calls body(begin, end) on all cores for ranges that cover 0 to `count`, with progress between them.
-void inRanges(Index count, std::string_view stage, Monitor& monitor, const std::function<void(Index, Index)>& body);
+void inRanges(Index count, std::string_view stage, TaskControl& control, const std::function<void(Index, Index)>& body);
 
 } // namespace residua::host

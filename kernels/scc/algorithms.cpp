@@ -37,11 +37,12 @@ const Algorithm& algorithmNamed(std::string_view name) {
                                 didYouMean(name, table, &Algorithm::name) + " Choose from: " + choices + ".");
 }
 
-Labelling label(const Algorithm& algorithm, Executor& exec, const Digraph& graph, Monitor& monitor, bool recordSteps) {
+Labelling label(const Algorithm& algorithm, Executor& exec, const Digraph& graph, TaskControl& control,
+                bool recordSteps) {
     Labelling result;
     result.recording.keepsSteps = recordSteps;
     result.recording.left = {graph.vertices()};
-    CancelScope scope(monitor, "Finding the components");
+    CancelScope scope(control, "Finding the components");
     const Stopwatch watch;
     if (graph.vertices() > 0)
         algorithm.run({exec, graph, scope, result});

@@ -24,12 +24,12 @@ struct Labelling {
 struct Task {
     Executor& exec;
     const Digraph& graph;
-    Monitor& monitor;
+    TaskControl& control;
     Labelling& result;
 
     /// Reports the stage, with the share of the vertices that have their component.
     void report(std::string_view stage) const {
-        monitor.report(stage, 1 - result.recording.left.back() / std::max(1.0, 1.0 * graph.vertices()));
+        control.report(stage, 1 - result.recording.left.back() / std::max(1.0, 1.0 * graph.vertices()));
     }
 };
 
@@ -45,9 +45,9 @@ std::span<const Algorithm> algorithms();
 /// Throws std::invalid_argument with the choices.
 const Algorithm& algorithmNamed(std::string_view name);
 
-/// A step of the monitor is one level of a traversal. Throws OutOfMemory, DeviceError or Cancelled.
-Labelling label(const Algorithm& algorithm, Executor& exec, const Digraph& graph, Monitor& monitor = Monitor::none(),
-                bool recordSteps = false);
+/// A step of the TaskControl is one level of a traversal. Throws OutOfMemory, DeviceError or Cancelled.
+Labelling label(const Algorithm& algorithm, Executor& exec, const Digraph& graph,
+                TaskControl& control = TaskControl::none(), bool recordSteps = false);
 
 void runTarjan(const Task& task);
 void runForwardBackward(const Task& task);

@@ -64,7 +64,7 @@ Giant giantOf(const Task& task, const DeviceGraph& graph) {
 
 Buffer<Index> finishOnHost(const Task& task, const DeviceGraph& graph) {
     task.result.leftToTarjan = graph.vertices();
-    const std::vector<Index> labels = tarjan({graph.start.download(), graph.targets.download()}, task.monitor);
+    const std::vector<Index> labels = tarjan({graph.start.download(), graph.targets.download()}, task.control);
     return {task.exec, std::span(labels)};
 }
 
@@ -100,7 +100,7 @@ void searchAround(const Task& task, const DeviceGraph& graph, const Giant& giant
     task.result.leftToTarjan = graph.vertices() - giant.size;
     task.result.recording.left.push_back(task.result.leftToTarjan);
     task.result.labels = tarjanAround(task.graph, {giant.members.data(), giant.members.size()},
-                                      {exits.data(), static_cast<std::size_t>(count)}, task.monitor);
+                                      {exits.data(), static_cast<std::size_t>(count)}, task.control);
 }
 
 /// False if the serial search would be faster.

@@ -264,7 +264,7 @@ bool Elimination::shortenChains() {
     if (sumOf(exec, liveCount_, PickLinks{nodes_.data(), live_.data(), links.data(), rounds_.size()}, 2) <=
         liveCount_ / 3)
         return false;
-    task_.monitor.awaitTurn(1);
+    task_.control.awaitTurn(1);
     forEach(exec, edgeCount_, ConnectLinks{edges_.data(), links.data()});
     const Index passed = sumOf(exec, edgeCount_, WalkChain{edges_.data(), links.data()}, randomAccessCost);
 
@@ -291,7 +291,7 @@ bool Elimination::shortenChains() {
 void Elimination::round() {
     Executor& exec = task_.exec;
     task_.report("Eliminating vertices");
-    task_.monitor.awaitTurn(1);
+    task_.control.awaitTurn(1);
     // Where twice the edges could not be counted, only dead ends go.
     const bool bypass = edgeCount_ <= std::numeric_limits<Index>::max() / 2;
     const Index mostBypasses = bypass ? 2 * edgeCount_ : 0;

@@ -47,7 +47,7 @@ public:
         while (level.size > 0 && level.number < options.mostLevels) {
             task_.report(options.stage);
             const Index wanted = options.onLevel ? 1 : std::min(levelsInBatch, options.mostLevels - level.number);
-            level = advance(level, static_cast<Index>(task_.monitor.awaitTurn(wanted)), ways, rule, options.stage);
+            level = advance(level, static_cast<Index>(task_.control.awaitTurn(wanted)), ways, rule, options.stage);
             if (options.onLevel)
                 options.onLevel(level);
         }

@@ -70,7 +70,7 @@ Giant findGiant(const Task& task, const DeviceGraph& graph) {
     // Sweeps go on while the members grow, or the rest shrinks, by a fixed factor: at most a few dozen times.
     for (bool fast = true; fast;) {
         task.report("Searching backward");
-        task.monitor.awaitTurn(1);
+        task.control.awaitTurn(1);
         const Index joined = sumOf(exec, graph.vertices(), Join{adjacency, reached, members}, 8);
         fast = joined > giant.size / 2 || joined > std::max((range - giant.size) / 4, range / 1024);
         giant.size += joined;

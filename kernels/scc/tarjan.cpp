@@ -17,8 +17,8 @@ constexpr Word finished = 1U << 31;
 
 class Search {
 public:
-    Search(const Digraph& graph, Monitor& monitor, Recording* recording)
-        : start_(graph.start.data()), targets_(graph.targets.data()), monitor_(monitor), recording_(recording),
+    Search(const Digraph& graph, TaskControl& control, Recording* recording)
+        : start_(graph.start.data()), targets_(graph.targets.data()), control_(control), recording_(recording),
           words_(graph.vertices()), calls_(std::make_unique_for_overwrite<Call[]>(words_.size())),
           open_(std::make_unique_for_overwrite<Index[]>(words_.size())) {}
 
@@ -78,8 +78,8 @@ private:
 
     Call enter(Index vertex) {
         if (turns_-- == 0) {
-            monitor_.report("Searching depth first", 1.0 * visits_ / static_cast<double>(words_.size()));
-            turns_ = monitor_.awaitTurn(1 << 15) - 1;
+            control_.report("Searching depth first", 1.0 * visits_ / static_cast<double>(words_.size()));
+            turns_ = control_.awaitTurn(1 << 15) - 1;
         }
         if (recordsSteps())
             recording_->add(StepKind::visit, {vertex});
@@ -115,7 +115,7 @@ private:
     bool recordsSteps() const { return recording_ != nullptr && recording_->keepsSteps; }
 
     const Index *start_, *targets_;
-    Monitor& monitor_;
+    TaskControl& control_;
     Recording* recording_;
     std::vector<Index> words_;
     std::unique_ptr<Call[]> calls_;
@@ -126,19 +126,19 @@ private:
 
 } // namespace
 
-std::vector<Index> tarjan(const Digraph& graph, Monitor& monitor) {
-    return Search(graph, monitor, nullptr).labels();
+std::vector<Index> tarjan(const Digraph& graph, TaskControl& control) {
+    return Search(graph, control, nullptr).labels();
 }
 
 std::vector<Index> tarjanAround(const Digraph& graph, std::span<const unsigned> members, std::span<const Index> exits,
-                                Monitor& monitor) {
-    Search search(graph, monitor, nullptr);
+                                TaskControl& control) {
+    Search search(graph, control, nullptr);
     search.startFrom(members, exits);
     return std::move(search).labels();
 }
 
 void runTarjan(const Task& task) {
-    task.result.labels = Search(task.graph, task.monitor, &task.result.recording).labels();
+    task.result.labels = Search(task.graph, task.control, &task.result.recording).labels();
 }
 
 } // namespace residua::scc

@@ -189,7 +189,7 @@ template <class Real>
 BeliefNetwork<Real>::BeliefNetwork(SetupContext& setup, const Options& options)
     : exec_(setup.exec), options_(options), groups_{{0, setup.unknowns()}}, stride_(setup.exec.onGpu() ? sliceRows : 1),
       change_(setup.exec, 1) {
-    const CancelScope scope(setup.monitor, "Laying out the messages");
+    const CancelScope scope(setup.control, "Laying out the messages");
     const Matrix& a = setup.matrix.sparseHost();
     if (options.byColour) {
         const Colouring colouring = colourGreedily(a);
@@ -209,7 +209,7 @@ BeliefNetwork<Real>::BeliefNetwork(SetupContext& setup, const Options& options)
     };
     allocate(precisions_);
     if (options.frozen) {
-        iteratePrecisions(setup.monitor);
+        iteratePrecisions(setup.control);
         for (Buffer<Real>* spent : {&diagonal_, &entries_, &precisions_[0], &precisions_[1]})
             *spent = {};
     }
@@ -244,11 +244,11 @@ void BeliefNetwork<Real>::wire(const DeviceCsr& a) {
 }
 
 template <class Real>
-typename BeliefNetwork<Real>::Forecast BeliefNetwork<Real>::iteratePrecisions(Monitor& monitor) {
+typename BeliefNetwork<Real>::Forecast BeliefNetwork<Real>::iteratePrecisions(TaskControl& control) {
     constexpr int mostSweeps = 300;
     constexpr double rounding = 16 * std::numeric_limits<Real>::epsilon();
     for (int sweep = 0; sweep < mostSweeps; ++sweep) {
-        const CancelScope scope(monitor, "Checking the precisions");
+        const CancelScope scope(control, "Checking the precisions");
         change_.clear();
         for (int group = 0; group < groups(); ++group)
             sendPrecisions(group, sweep);

@@ -37,7 +37,7 @@ public:
         int sweeps;
     };
     /// Leaves the precisions where they got to.
-    Forecast iteratePrecisions(Monitor& monitor);
+    Forecast iteratePrecisions(TaskControl& control);
     void clearPrecisions();
     void clearMeans();
 

@@ -113,7 +113,7 @@ struct SetBeta {
 };
 
 template <class Real>
-class Cg final : public Iteration<Real> {
+class Cg final : public IterativeMethod<Real> {
 public:
     explicit Cg(Setup<Real>& setup)
         : exec_(setup.exec), n_(setup.unknowns()), a_(setup.product()), m_(std::move(setup.preconditioner)),
@@ -177,8 +177,8 @@ private:
 
 } // namespace
 
-Factory<Iteration> cgFactory() {
-    return factoryOf<Iteration, Cg>();
+Factory<IterativeMethod> cgFactory() {
+    return factoryOf<IterativeMethod, Cg>();
 }
 
 } // namespace residua

@@ -21,7 +21,7 @@ bool isRightEnough(const Accuracy& accuracy, double tolerance) {
            std::max(accuracy.estimate.error, accuracy.residual) <= errorLimit(tolerance);
 }
 
-Ruling ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
+Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
     if (correctionLength_ > 0)
         return duringCorrection(iteration, halt, accuracy);
     const ErrorEstimate& estimate = accuracy.estimate;
@@ -52,7 +52,7 @@ Ruling ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accuracy&
         if (isRightEnough(accuracy, settings_.tolerance))
             return {successOutcome(accuracy, settings_.tolerance, error_)};
         return nearFloor && residualWillDo(accuracy, settings_.tolerance) ? atFloor(iteration, accuracy)
-                                                                          : Ruling{stall(accuracy)};
+                                                                          : Decision{stall(accuracy)};
     }
     if (due) {
         nextCheck_ = iteration + std::max<std::int64_t>(4, iteration / 8 / 2 * 2);
@@ -63,7 +63,7 @@ Ruling ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accuracy&
 
 /// Rounding is all that is left of the residual, so it says no more of the error. If the estimate from it is too large,
 /// the error is measured instead, as the size of one more correction.
-Ruling ErrorCriterion::atFloor(std::int64_t iteration, const Accuracy& accuracy) {
+Decision ErrorCriterion::atFloor(std::int64_t iteration, const Accuracy& accuracy) {
     if (std::max(error_, accuracy.residual) <= errorLimit(settings_.tolerance))
         return {successOutcome(accuracy, settings_.tolerance, error_)};
     if (!accuracy.estimate.solvesAtAll())
@@ -72,7 +72,7 @@ Ruling ErrorCriterion::atFloor(std::int64_t iteration, const Accuracy& accuracy)
     return beginCorrection(iteration, accuracy);
 }
 
-Ruling ErrorCriterion::beginCorrection(std::int64_t iteration, const Accuracy& accuracy) {
+Decision ErrorCriterion::beginCorrection(std::int64_t iteration, const Accuracy& accuracy) {
     if (accuracy.residual == 0) {
         error_ = accuracy.estimate.residual;
         return {successOutcome(accuracy, settings_.tolerance, error_)};
@@ -81,7 +81,7 @@ Ruling ErrorCriterion::beginCorrection(std::int64_t iteration, const Accuracy& a
     return {.restart = true, .pin = true};
 }
 
-Ruling ErrorCriterion::duringCorrection(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
+Decision ErrorCriterion::duringCorrection(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
     if (iteration < nextCheck_ && halt == cycleEnded && accuracy.residual > 0)
         return {{}, true};
     const ErrorEstimate& estimate = accuracy.estimate;

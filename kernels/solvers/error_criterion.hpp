@@ -6,8 +6,8 @@
 
 namespace residua {
 
-/// What is to become of a run.
-struct Ruling {
+/// Whether a run goes on, restarts or ends.
+struct Decision {
     Outcome outcome; ///< `running` to go on
     bool restart = false;
     bool pin = false; ///< x is to be pinned in the ErrorEstimator
@@ -24,15 +24,15 @@ public:
     /// `patience` iterations without progress make a stall.
     ErrorCriterion(const SolveSettings& settings, std::int64_t patience) : settings_(settings), patience_(patience) {}
 
-    Ruling review(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
+    Decision review(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
     std::int64_t nextCheck() const { return nextCheck_; }
     /// The estimate that the last review went by.
     double error() const { return error_; }
 
 private:
-    Ruling atFloor(std::int64_t iteration, const Accuracy& accuracy);
-    Ruling duringCorrection(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
-    Ruling beginCorrection(std::int64_t iteration, const Accuracy& accuracy);
+    Decision atFloor(std::int64_t iteration, const Accuracy& accuracy);
+    Decision duringCorrection(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
+    Decision beginCorrection(std::int64_t iteration, const Accuracy& accuracy);
     Outcome stall(const Accuracy& accuracy) const;
 
     SolveSettings settings_;

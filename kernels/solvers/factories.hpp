@@ -6,15 +6,15 @@
 
 namespace residua {
 
-Factory<Iteration> jacobiFactory();
-Factory<Iteration> gaussSeidelFactory();
-Factory<Iteration> sorFactory();
-Factory<Iteration> gabpFactory();
-Factory<Iteration> gabpSyncFactory();
-Factory<Iteration> cgFactory();
-Factory<Iteration> bicgstabFactory();
-Factory<Iteration> qmrcgstabFactory();
-Factory<Iteration> gmresFactory();
+Factory<IterativeMethod> jacobiFactory();
+Factory<IterativeMethod> gaussSeidelFactory();
+Factory<IterativeMethod> sorFactory();
+Factory<IterativeMethod> gabpFactory();
+Factory<IterativeMethod> gabpSyncFactory();
+Factory<IterativeMethod> cgFactory();
+Factory<IterativeMethod> bicgstabFactory();
+Factory<IterativeMethod> qmrcgstabFactory();
+Factory<IterativeMethod> gmresFactory();
 
 Factory<Preconditioner> jacobiPreconditionerFactory();
 Factory<Preconditioner> ssorFactory();

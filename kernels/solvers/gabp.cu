@@ -11,7 +11,7 @@ namespace {
 
 /// A node finds its x when it sends. So the first group sends half a sweep ahead, to have its x at a sweep's end.
 template <class Real>
-class Gabp final : public Iteration<Real> {
+class Gabp final : public IterativeMethod<Real> {
     using Forecast = typename BeliefNetwork<Real>::Forecast;
 
 public:
@@ -20,7 +20,7 @@ public:
           network_(setup, {byColour, setup.settings.damping, setup.settings.omega.value_or(1), false}),
           x_(setup.vector()), sortedB_(byColour ? setup.vector() : Buffer<Real>()) {
         setup.record.omega = setup.settings.omega.value_or(1);
-        heed(network_.iteratePrecisions(setup.monitor), setup);
+        heed(network_.iteratePrecisions(setup.control), setup);
         variance_ = network_.variance();
         setup.record.cost = {2, network_.bytesEachSweep() + a_->bytes() + 2 * static_cast<double>(x_.bytes())};
     }
@@ -78,7 +78,7 @@ private:
     std::shared_ptr<const Operator<Real>> a_;
     Progress* progress_;
     BeliefNetwork<Real> network_;
-    std::int64_t frozenFrom_ = Iteration<Real>::never;
+    std::int64_t frozenFrom_ = IterativeMethod<Real>::never;
     std::vector<double> variance_;
     Buffer<Real> x_, sortedB_;
     const Real* b_ = nullptr;
@@ -105,12 +105,12 @@ private:
 
 } // namespace
 
-Factory<Iteration> gabpFactory() {
-    return factoryOf<Iteration, Gabp, true>();
+Factory<IterativeMethod> gabpFactory() {
+    return factoryOf<IterativeMethod, Gabp, true>();
 }
 
-Factory<Iteration> gabpSyncFactory() {
-    return factoryOf<Iteration, Gabp, false>();
+Factory<IterativeMethod> gabpSyncFactory() {
+    return factoryOf<IterativeMethod, Gabp, false>();
 }
 
 Factory<Preconditioner> gabpPreconditionerFactory() {

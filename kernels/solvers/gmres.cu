@@ -135,7 +135,7 @@ struct SolveTriangle {
 };
 
 template <class Real>
-class Gmres final : public Iteration<Real> {
+class Gmres final : public IterativeMethod<Real> {
 public:
     explicit Gmres(Setup<Real>& setup)
         : exec_(setup.exec), n_(setup.unknowns()), length_(std::min(setup.settings.restart, n_)), a_(setup.product()),
@@ -208,8 +208,8 @@ private:
 
 } // namespace
 
-Factory<Iteration> gmresFactory() {
-    return factoryOf<Iteration, Gmres>();
+Factory<IterativeMethod> gmresFactory() {
+    return factoryOf<IterativeMethod, Gmres>();
 }
 
 } // namespace residua

@@ -36,9 +36,9 @@ struct Progress {
 
 /// A method's state on an executor, for A x = b from x = 0. Starts, restarts and verdicts are the Solver's.
 template <class Real>
-class Iteration {
+class IterativeMethod {
 public:
-    virtual ~Iteration() = default;
+    virtual ~IterativeMethod() = default;
 
     /// Begins anew. `b` has a norm near 1.
     virtual void start(const Real* b) = 0;

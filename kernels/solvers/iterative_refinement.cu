@@ -76,10 +76,10 @@ bool takesAnyNumbering(Method method) {
 }
 
 template <class Real>
-class RefinementIn final : public Refinement {
+class IterativeRefinementIn final : public IterativeRefinement {
 public:
-    RefinementIn(const SetupContext& context, Method method, std::span<const double> b, std::span<const double> x,
-                 std::span<const double> weights, const Units* units)
+    IterativeRefinementIn(const SetupContext& context, Method method, std::span<const double> b,
+                          std::span<const double> x, std::span<const double> weights, const Units* units)
         : exec_(context.exec), n_(context.unknowns()), progress_(context.progress), order_(context.matrix.order()),
           roundsToSingle_(context.settings.precision == Precision::float32) {
         exec_.prepareReductions();
@@ -236,7 +236,7 @@ private:
     Buffer<Real> innerB_;
     std::shared_ptr<const Operator<double>> a_;
     std::optional<ErrorEstimator> estimator_;
-    std::unique_ptr<Iteration<Real>> method_;
+    std::unique_ptr<IterativeMethod<Real>> method_;
     Replay replay_;
     std::vector<double> variance_; ///< once the method is gone
     std::int64_t done_ = 0;        ///< since the restart
@@ -245,12 +245,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Refinement> Refinement::make(const SetupContext& setup, Method method, std::span<const double> b,
-                                             std::span<const double> x, std::span<const double> weights,
-                                             const Units* units) {
+std::unique_ptr<IterativeRefinement> IterativeRefinement::make(const SetupContext& setup, Method method,
+                                                               std::span<const double> b, std::span<const double> x,
+                                                               std::span<const double> weights, const Units* units) {
     if (setup.settings.precision == Precision::float64)
-        return std::make_unique<RefinementIn<double>>(setup, method, b, x, weights, units);
-    return std::make_unique<RefinementIn<float>>(setup, method, b, x, weights, units);
+        return std::make_unique<IterativeRefinementIn<double>>(setup, method, b, x, weights, units);
+    return std::make_unique<IterativeRefinementIn<float>>(setup, method, b, x, weights, units);
 }
 
 } // namespace residua

@@ -14,14 +14,14 @@ struct Measurement {
 
 /// Runs a method as iterative refinement. The method always solves A e = b - A x from e = 0, in its own precision,
 /// and x is kept here in double. A start vector, a restart and mixed precision are then all the same thing.
-class Refinement {
+class IterativeRefinement {
 public:
     /// `b` and `x` are for setup.matrix; an empty `x` is zero. The rows' `weights` in a measurement are 1 if empty.
     /// `units` is null for a well-scaled system.
-    static std::unique_ptr<Refinement> make(const SetupContext& setup, Method method, std::span<const double> b,
-                                            std::span<const double> x, std::span<const double> weights,
-                                            const Units* units);
-    virtual ~Refinement() = default;
+    static std::unique_ptr<IterativeRefinement> make(const SetupContext& setup, Method method,
+                                                     std::span<const double> b, std::span<const double> x,
+                                                     std::span<const double> weights, const Units* units);
+    virtual ~IterativeRefinement() = default;
 
     /// Of x + e. It does not disturb the method. The magnitude takes a second product.
     virtual Measurement measure(bool withMagnitude) = 0;

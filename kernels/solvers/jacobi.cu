@@ -20,7 +20,7 @@ struct SweepRows {
 };
 
 template <class Real>
-class Jacobi final : public Iteration<Real> {
+class Jacobi final : public IterativeMethod<Real> {
 public:
     /// With `streamed`, the executor is the CPU.
     Jacobi(Setup<Real>& setup, std::unique_ptr<streaming::StreamedProduct<Real>> streamed)
@@ -81,10 +81,10 @@ private:
 };
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> placeJacobi(Setup<Real>& setup) {
+std::unique_ptr<IterativeMethod<Real>> placeJacobi(Setup<Real>& setup) {
     if (!setup.streamTo)
         return std::make_unique<Jacobi<Real>>(setup, nullptr);
-    const auto target = streaming::Target::on(*setup.streamTo, setup.settings.gpuMemory, setup.monitor);
+    const auto target = streaming::Target::on(*setup.streamTo, setup.settings.gpuMemory, setup.control);
     if (auto wavefront = streaming::makeWavefront(setup, target))
         return wavefront;
     const Matrix& matrix = setup.matrix.host();
@@ -95,7 +95,7 @@ std::unique_ptr<Iteration<Real>> placeJacobi(Setup<Real>& setup) {
 }
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeJacobi(Setup<Real>& setup) {
+std::unique_ptr<IterativeMethod<Real>> makeJacobi(Setup<Real>& setup) {
     auto jacobi = placeJacobi(setup);
     setup.record.omega = setup.settings.omega.value_or(1);
     // A sweep reads x, b and the diagonal, and writes the next x.
@@ -121,7 +121,7 @@ private:
 
 } // namespace
 
-Factory<Iteration> jacobiFactory() {
+Factory<IterativeMethod> jacobiFactory() {
     return {makeJacobi<double>, makeJacobi<float>};
 }
 

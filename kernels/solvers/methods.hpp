@@ -11,7 +11,7 @@
 namespace residua {
 
 template <class Real>
-class Iteration;
+class IterativeMethod;
 template <class Real>
 class Preconditioner;
 template <class Real>
@@ -52,7 +52,7 @@ struct MethodInfo {
     std::string_view summary;
     MethodTraits traits;
     std::span<const KernelInfo> kernels;
-    Factory<Iteration> make; ///< empty for `auto` and `sparse-lu`, which are not iterations
+    Factory<IterativeMethod> make; ///< empty for `auto` and `sparse-lu`, which are not iterations
 };
 
 struct PreconditionerInfo {

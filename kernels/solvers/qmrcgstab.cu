@@ -13,7 +13,7 @@ namespace {
 using namespace qmr;
 
 template <class Real>
-class Qmrcgstab final : public Iteration<Real> {
+class Qmrcgstab final : public IterativeMethod<Real> {
 public:
     Qmrcgstab(Setup<Real>& setup, bool smoothed)
         : exec_(setup.exec), n_(setup.unknowns()), a_(setup.product()), m_(std::move(setup.preconditioner)),
@@ -120,12 +120,12 @@ private:
 
 } // namespace
 
-Factory<Iteration> bicgstabFactory() {
-    return factoryOf<Iteration, Qmrcgstab, false>();
+Factory<IterativeMethod> bicgstabFactory() {
+    return factoryOf<IterativeMethod, Qmrcgstab, false>();
 }
 
-Factory<Iteration> qmrcgstabFactory() {
-    return factoryOf<Iteration, Qmrcgstab, true>();
+Factory<IterativeMethod> qmrcgstabFactory() {
+    return factoryOf<IterativeMethod, Qmrcgstab, true>();
 }
 
 } // namespace residua

@@ -17,7 +17,7 @@ struct SetupContext {
     const SolveSettings& settings;
     Progress* progress;  ///< in device memory
     SolveRecord& record; ///< for notes and the chosen ω
-    Monitor& monitor;
+    TaskControl& control;
     /// Set if the matrix does not fit on this device. `exec` then is the CPU.
     std::optional<Device> streamTo;
 

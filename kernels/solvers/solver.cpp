@@ -23,7 +23,7 @@ struct Placement {
     Executor exec;
     DeviceMatrix matrix;
     Buffer<Progress> progress;
-    std::unique_ptr<Refinement> refinement;
+    std::unique_ptr<IterativeRefinement> refinement;
 };
 
 } // namespace
@@ -40,10 +40,10 @@ SolveRecord zeroLoadRecord(bool noUnknowns) {
 class Solver::State {
 public:
     State(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-          Monitor& monitor, std::span<const std::vector<Index>> floatingParts)
-        : given_(system.matrix.get()), treated_(system, symmetric, settings.treatments, monitor),
+          TaskControl& control, std::span<const std::vector<Index>> floatingParts)
+        : given_(system.matrix.get()), treated_(system, symmetric, settings.treatments, control),
           system_(treated_.system()), method_(method), settings_(settings), scaled_(system_),
-          spread_(system.stencil ? 1 : scaleSpread(*given_)), referee_(method, settings, given_->rows, spread_),
+          spread_(system.stencil ? 1 : scaleSpread(*given_)), criterion_(method, settings, given_->rows, spread_),
           floatingParts_(treated_.carrySets(floatingParts)),
           waypoint_(method.info->traits.krylov ? 100 * settings.tolerance : 0) {
         if (method.info->traits.needsSymmetry && symmetric && !treated_.symmetric())
@@ -54,7 +54,7 @@ public:
             return;
         }
         record.notes = treated_.notes();
-        monitor.report("Setting up", -1);
+        control.report("Setting up", -1);
         const bool searched = spread_ > evenSpread || !(system.stencil || given_->isDense());
         if (auto clusters = searched ? findClusters(scaled_.matrix(), treated_.symmetric()) : std::vector<Index>();
             spread_ > evenSpread || !clusters.empty()) {
@@ -62,7 +62,7 @@ public:
                       std::move(clusters)};
             units_->blocks.blockOf = treated_.carryLabels(std::move(units_->blocks.blockOf));
         }
-        placeOrStream(device, monitor);
+        placeOrStream(device, control);
         Accuracy accuracy = measure();
         // From zero the error is the solution.
         if (scaled_.start().empty())
@@ -71,17 +71,17 @@ public:
             accuracy.estimate = placement_->refinement->estimateError(accuracy);
         record.history = {accuracy.residual};
         methodsHistory_ = {methodsResidual_ / scaled_.rhsNorm()};
-        obey(referee_.begin(accuracy), accuracy);
+        obey(criterion_.begin(accuracy), accuracy);
     }
 
     void advance(std::int64_t iterations) {
         for (const std::int64_t end = record.iterations + std::min(iterations, settings_.maxIterations);
              record.iterations < end && record.outcome.verdict == Verdict::running;) {
             const std::int64_t longest = settings_.traceTrueResidual || isWeighted() ? 1 : Progress::ringSize;
-            runBatch(static_cast<int>(std::min(longest, std::min(end, referee_.nextCheck()) - record.iterations)));
+            runBatch(static_cast<int>(std::min(longest, std::min(end, criterion_.nextCheck()) - record.iterations)));
             if (isWeighted())
                 weighLastStep();
-            if (progress_.halt != notHalted || record.iterations == referee_.nextCheck())
+            if (progress_.halt != notHalted || record.iterations == criterion_.nextCheck())
                 review();
             else if (settings_.traceTrueResidual)
                 measure();
@@ -96,7 +96,7 @@ public:
     Iterate iterate() {
         if (!placement_)
             return {std::vector<double>(system_.rhs.size()), std::vector<double>(system_.rhs.size())};
-        Refinement& refinement = *placement_->refinement;
+        IterativeRefinement& refinement = *placement_->refinement;
         if (record.outcome.verdict == Verdict::running)
             refinement.measure(false);
         else
@@ -120,23 +120,23 @@ public:
     SolveRecord record;
 
 private:
-    void placeOrStream(Device device, Monitor& monitor) {
+    void placeOrStream(Device device, TaskControl& control) {
         const bool streams = method_.info->traits.streams && (device.isGpu() || settings_.gpuMemory);
         const bool budgeted = device.isGpu() || streams;
         if (streams)
             settings_.gpuMemory = streaming::budgetOn(device, settings_.gpuMemory);
         try {
             place(device, budgeted ? settings_.gpuMemory.value_or(Executor::noBudget) : Executor::noBudget, {},
-                  monitor);
+                  control);
         } catch (const OutOfMemory&) {
             if (!streams)
                 throw;
             placement_.reset();
-            place(Device::cpu(), Executor::noBudget, device, monitor);
+            place(Device::cpu(), Executor::noBudget, device, control);
         }
     }
 
-    void place(Device device, std::size_t budget, std::optional<Device> streamTo, Monitor& monitor) {
+    void place(Device device, std::size_t budget, std::optional<Device> streamTo, TaskControl& control) {
         // SOR and GaBP have layouts of their own. For their few products a CPU reads the user's rows in place.
         const MethodTraits& traits = method_.info->traits;
         const bool inPlace = streamTo || (!device.isGpu() && !traits.krylov && !traits.streams);
@@ -153,9 +153,9 @@ private:
             throw OutOfMemory(device, bytes, budget);
         record.cost = {};
         const SetupContext setup{at.exec, at.matrix, system_, treated_.symmetric(), settings_, at.progress.data(),
-                                 record,  monitor,   streamTo};
-        at.refinement = Refinement::make(setup, method_, scaled_.rhs(), scaled_.start(), treated_.residualWeights(),
-                                         units_ ? &*units_ : nullptr);
+                                 record,  control,   streamTo};
+        at.refinement = IterativeRefinement::make(setup, method_, scaled_.rhs(), scaled_.start(),
+                                                  treated_.residualWeights(), units_ ? &*units_ : nullptr);
     }
 
     /// Whether the rows are scaled, so that the method's norm of a residual is not the user's.
@@ -164,12 +164,12 @@ private:
     /// The relative residual of the treated system that a norm of 1 in the method stands for.
     double unit() const { return scale_ / scaled_.rhsNorm(); }
 
-    double target() const { return std::max(referee_.target(), waypoint_); }
+    double target() const { return std::max(criterion_.target(), waypoint_); }
 
     void runBatch(int iterations) {
         Placement& at = *placement_;
         progress_ = {.target = isWeighted() ? 0 : target() / unit(),
-                     .ceiling = referee_.ceiling() / unit(),
+                     .ceiling = criterion_.ceiling() / unit(),
                      .expected = progress_.expected};
         at.progress.copyFrom(&progress_);
         at.refinement->queue(iterations);
@@ -195,22 +195,22 @@ private:
     void review() {
         const double expected = progress_.expected * unit() * weight_;
         auto halt = static_cast<Halt>(progress_.halt);
-        if (halt == reachedTarget && waypoint_ > referee_.target() && expected > referee_.target())
+        if (halt == reachedTarget && waypoint_ > criterion_.target() && expected > criterion_.target())
             halt = notHalted;
         if (progress_.halt == reachedTarget || expected <= waypoint_)
             waypoint_ = 0;
         if (keepOutOfNullSpace() && (halt == notHalted || halt == reachedTarget))
             halt = cycleEnded;
         const Accuracy accuracy = appraise();
-        if (halt == notHalted && record.iterations < referee_.nextCheck())
+        if (halt == notHalted && record.iterations < criterion_.nextCheck())
             return;
         // The user's norm may rise for long while a scaled method gains ground, so the trend is the method's own.
         std::vector<double> trend;
         if (isWeighted())
             for (const double residual : methodsHistory_)
                 trend.push_back(residual * weight_);
-        obey(referee_.review(isWeighted() ? trend : record.history, halt, progress_.expected * unit() * weight_,
-                             accuracy),
+        obey(criterion_.review(isWeighted() ? trend : record.history, halt, progress_.expected * unit() * weight_,
+                               accuracy),
              accuracy);
     }
 
@@ -218,7 +218,7 @@ private:
     bool keepOutOfNullSpace() {
         if (floatingParts_.empty())
             return false;
-        Refinement& refinement = *placement_->refinement;
+        IterativeRefinement& refinement = *placement_->refinement;
         refinement.measure(false);
         std::vector<double> x = refinement.solution();
         if (!removeNullDrift(x, scaled_.start(), floatingParts_, treated_.unknownFactors()))
@@ -243,16 +243,17 @@ private:
         return accuracy;
     }
 
-    /// The estimator learns from each of these, so only the Referee's checks may ask, never someone who watches.
+    /// The estimator learns from each of these, so only the StoppingCriterion's checks may ask, never someone who
+    /// watches.
     Accuracy appraise() {
         Accuracy accuracy = measure();
         accuracy.estimate = placement_->refinement->estimateError(accuracy);
         return accuracy;
     }
 
-    void obey(Ruling ruling, Accuracy accuracy) {
-        const bool goesOn = ruling.outcome.verdict == Verdict::running;
-        const ErrorCriterion* byError = referee_.errorCriterion();
+    void obey(Decision decision, Accuracy accuracy) {
+        const bool goesOn = decision.outcome.verdict == Verdict::running;
+        const ErrorCriterion* byError = criterion_.errorCriterion();
         if (byError != nullptr) {
             waypoint_ = 0;
             accuracy.estimate.error = byError->error();
@@ -260,15 +261,15 @@ private:
                 record.heldBackBy.push_back({record.iterations, std::min(byError->error(), 1.0)});
         }
         if (!goesOn) {
-            end(std::move(ruling.outcome), accuracy);
+            end(std::move(decision.outcome), accuracy);
             return;
         }
-        Refinement& refinement = *placement_->refinement;
-        if (ruling.pin)
+        IterativeRefinement& refinement = *placement_->refinement;
+        if (decision.pin)
             refinement.pin();
-        if (ruling.restart) {
+        if (decision.restart) {
             constexpr double farAboveRounding = 1e-13;
-            if (byError != nullptr && units_ && !ruling.pin && accuracy.estimate.backwardError > farAboveRounding)
+            if (byError != nullptr && units_ && !decision.pin && accuracy.estimate.backwardError > farAboveRounding)
                 methodsResidual_ = refinement.dropRounding();
             record.restarts += record.iterations > 0 ? 1 : 0;
             scale_ = methodsResidual_ > 0 ? std::ldexp(1.0, std::ilogb(methodsResidual_)) : 1;
@@ -298,7 +299,7 @@ private:
     SolveSettings settings_;
     ScaledSystem scaled_;
     double spread_;
-    Referee referee_;
+    StoppingCriterion criterion_;
     std::optional<Units> units_; ///< if the system is badly scaled
     std::vector<std::vector<Index>> floatingParts_;
     /// A residual at which a Krylov method halts once, so that even a short run gives its estimator an earlier iterate.
@@ -312,10 +313,10 @@ private:
 };
 
 Solver::Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-               Monitor& monitor, std::span<const std::vector<Index>> floatingParts) {
+               TaskControl& control, std::span<const std::vector<Index>> floatingParts) {
     const Stopwatch watch;
-    const CancelScope scope(monitor, "Setting up");
-    state_ = std::make_unique<State>(system, symmetric, method, settings, device, monitor, floatingParts);
+    const CancelScope scope(control, "Setting up");
+    state_ = std::make_unique<State>(system, symmetric, method, settings, device, control, floatingParts);
     state_->record.setupSeconds = watch.seconds();
 }
 

@@ -28,7 +28,7 @@ public:
     /// `system`. On each of the `floatingParts` a constant can be added to any solution.
     /// Throws Unsuitable, DeviceError or Cancelled.
     Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-           Monitor& monitor = Monitor::none(), std::span<const std::vector<Index>> floatingParts = {});
+           TaskControl& control = TaskControl::none(), std::span<const std::vector<Index>> floatingParts = {});
     ~Solver();
 
     /// Runs so many iterations, or until the run ends. Throws DeviceError.

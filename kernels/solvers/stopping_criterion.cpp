@@ -24,10 +24,10 @@ std::int64_t patienceFor(Method method, const SolveSettings& settings, Index unk
 
 } // namespace
 
-Referee::Referee(Method method, const SolveSettings& settings, Index unknowns, double spread)
+StoppingCriterion::StoppingCriterion(Method method, const SolveSettings& settings, Index unknowns, double spread)
     : method_(method), settings_(settings), patience_(patienceFor(method, settings, unknowns)), spread_(spread) {}
 
-Ruling Referee::begin(const Accuracy& accuracy) {
+Decision StoppingCriterion::begin(const Accuracy& accuracy) {
     firstResidual_ = atLastCheck_ = bestAtRestart_ = accuracy.residual;
     nextCheck_ = std::min(shortestCheckInterval, settings_.maxIterations);
     // Healthy runs rise too: SOR by tens, BiCGSTAB by many powers of ten.
@@ -36,9 +36,9 @@ Ruling Referee::begin(const Accuracy& accuracy) {
     if (spread_ > evenSpread && std::isfinite(spread_))
         ceiling_ *= std::min(spread_, 1e60);
     if (accuracy.meets(settings_.tolerance) || accuracy.residual == 0) {
-        Ruling ruling = heedError(0, notHalted, accuracy);
-        ruling.restart = true;
-        return ruling;
+        Decision decision = heedError(0, notHalted, accuracy);
+        decision.restart = true;
+        return decision;
     }
     if (!std::isfinite(accuracy.residual))
         return {{Verdict::diverged, "The start vector's residual overflows.", "Start from zero."}};
@@ -47,56 +47,59 @@ Ruling Referee::begin(const Accuracy& accuracy) {
     return restart(accuracy);
 }
 
-Ruling Referee::review(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+Decision StoppingCriterion::review(std::span<const double> history, Halt halt, double expected,
+                                   const Accuracy& accuracy) {
     if (!accuracy.meets(settings_.tolerance) && (halt == blewUp || !std::isfinite(accuracy.residual)))
         return {divergence(history.back())};
     if (!byError_)
-        if (Ruling ruling = heedResidual(history, halt, expected, accuracy); !isSuccess(ruling.outcome.verdict))
-            return ruling;
+        if (Decision decision = heedResidual(history, halt, expected, accuracy); !isSuccess(decision.outcome.verdict))
+            return decision;
     return heedError(std::ssize(history) - 1, halt, accuracy);
 }
 
-Ruling Referee::heedError(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
+Decision StoppingCriterion::heedError(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
     if (!byError_) {
         byError_.emplace(settings_, patience_);
         halt = halt == reachedTarget && accuracy.residual > 0 ? notHalted : halt;
         target_ = 0;
     }
-    Ruling ruling = byError_->review(iteration, halt, accuracy);
+    Decision decision = byError_->review(iteration, halt, accuracy);
     nextCheck_ = std::min(byError_->nextCheck(), settings_.maxIterations);
-    if (ruling.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
+    if (decision.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
         return {{Verdict::limit,
                  fmt::format("The limit of {} iteration{} was reached at a residual of {:.2g}, but with an estimated "
                              "error of {:.1g}.",
                              iteration, iteration == 1 ? "" : "s", accuracy.residual, byError_->error()),
                  "Raise the limit, or use a faster method."}};
-    return ruling;
+    return decision;
 }
 
-Ruling Referee::heedResidual(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+Decision StoppingCriterion::heedResidual(std::span<const double> history, Halt halt, double expected,
+                                         const Accuracy& accuracy) {
     const auto iteration = static_cast<std::int64_t>(history.size()) - 1;
     if (accuracy.meets(settings_.tolerance))
         return {{Verdict::converged}};
     if (accuracy.residual <= settings_.tolerance && accuracy.noise() >= settings_.tolerance)
         return {{Verdict::atPrecision}};
 
-    Ruling ruling = decide(history, halt, expected, accuracy);
+    Decision decision = decide(history, halt, expected, accuracy);
     if (iteration == nextCheck_) {
         nextCheck_ =
             std::min(iteration + std::max(shortestCheckInterval, iteration / 8 / 2 * 2), settings_.maxIterations);
         atLastCheck_ = accuracy.residual;
-        if (ruling.outcome.verdict == Verdict::running && iteration >= 2 * secondChanceAt_)
-            ruling = heedTrend(history, accuracy, ruling.restart);
+        if (decision.outcome.verdict == Verdict::running && iteration >= 2 * secondChanceAt_)
+            decision = heedTrend(history, accuracy, decision.restart);
     }
-    if (ruling.outcome.verdict == Verdict::stagnated &&
+    if (decision.outcome.verdict == Verdict::stagnated &&
         (accuracy.atPrecision() || isRightEnough(accuracy, settings_.tolerance)))
         return {{Verdict::atPrecision}};
-    if (ruling.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
+    if (decision.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
         return {limit(history, accuracy)};
-    return ruling;
+    return decision;
 }
 
-Ruling Referee::decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy) {
+Decision StoppingCriterion::decide(std::span<const double> history, Halt halt, double expected,
+                                   const Accuracy& accuracy) {
     const bool single = settings_.precision == Precision::float32;
     // A stationary method's own rounding adds up over its sweeps, and a restart costs it little.
     const double floor = single ? 1e-6 : method_.info->traits.krylov ? 1e-14 : 1e-12, tolerance = settings_.tolerance;
@@ -104,7 +107,7 @@ Ruling Referee::decide(std::span<const double> history, Halt halt, double expect
     const Outcome atFloor = floorOutcome(accuracy);
 
     if (halt == indefiniteMatrix || halt == indefinitePreconditioner)
-        return nearFloor ? restartOr(accuracy, atFloor) : Ruling{breakdown(halt)};
+        return nearFloor ? restartOr(accuracy, atFloor) : Decision{breakdown(halt)};
     if (halt == brokeDown)
         return restartOr(accuracy, nearFloor ? atFloor : breakdown(halt));
     if (accuracy.residual == 0)
@@ -116,7 +119,7 @@ Ruling Referee::decide(std::span<const double> history, Halt halt, double expect
         if (drifted || target_ > tolerance || aim < tolerance / 2)
             return restartOr(accuracy, atFloor);
         target_ = expected * aim / accuracy.residual;
-        return method_.info->traits.restart ? restartOr(accuracy, atFloor) : Ruling{};
+        return method_.info->traits.restart ? restartOr(accuracy, atFloor) : Decision{};
     }
     if (drifted || (nearFloor && accuracy.residual > atLastCheck_ / 2 && halt == notHalted))
         return restartOr(accuracy, atFloor);
@@ -127,7 +130,7 @@ Ruling Referee::decide(std::span<const double> history, Halt halt, double expect
     return {};
 }
 
-Ruling Referee::restart(const Accuracy& accuracy) {
+Decision StoppingCriterion::restart(const Accuracy& accuracy) {
     constexpr double reachInSingle = 1e-4;
     const double tolerance = settings_.tolerance, noise = accuracy.noise();
     atRestart_ = accuracy.residual;
@@ -139,20 +142,20 @@ Ruling Referee::restart(const Accuracy& accuracy) {
     return {{}, true};
 }
 
-Ruling Referee::restartOr(const Accuracy& accuracy, Outcome otherwise) {
+Decision StoppingCriterion::restartOr(const Accuracy& accuracy, Outcome otherwise) {
     constexpr int mostFruitless = 3;
     fruitlessRestarts_ = accuracy.residual < bestAtRestart_ / 2 ? 0 : fruitlessRestarts_ + 1;
     if (fruitlessRestarts_ == 0)
         bestAtRestart_ = accuracy.residual;
     if (fruitlessRestarts_ > mostFruitless || accuracy.residual == 0)
         return {std::move(otherwise)};
-    const Ruling ruling = restart(accuracy);
+    const Decision decision = restart(accuracy);
     // Aim past the mark, since the method's own measure has just proved too hopeful.
     target_ = std::min(target_, accuracy.residual / 4);
-    return ruling;
+    return decision;
 }
 
-Ruling Referee::heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting) {
+Decision StoppingCriterion::heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting) {
     const MethodTraits& traits = method_.info->traits;
     Outcome outcome = judgeTrend(history);
     // BiCGSTAB's recurrence can stall on a poor shadow vector, and a restart brings another.
@@ -164,7 +167,7 @@ Ruling Referee::heedTrend(std::span<const double> history, const Accuracy& accur
     return {std::move(outcome), restarting};
 }
 
-Outcome Referee::judgeTrend(std::span<const double> history) const {
+Outcome StoppingCriterion::judgeTrend(std::span<const double> history) const {
     const auto stretch = static_cast<std::size_t>(patience_);
     if (history.size() <= stretch)
         return {};
@@ -197,7 +200,7 @@ Outcome Referee::judgeTrend(std::span<const double> history) const {
                : Outcome{};
 }
 
-Outcome Referee::floorOutcome(const Accuracy& accuracy) const {
+Outcome StoppingCriterion::floorOutcome(const Accuracy& accuracy) const {
     if (accuracy.atPrecision())
         return {Verdict::atPrecision};
     if (settings_.precision == Precision::float32)
@@ -209,7 +212,7 @@ Outcome Referee::floorOutcome(const Accuracy& accuracy) const {
             "Use a stronger preconditioner, double precision, or auto.", true};
 }
 
-Outcome Referee::divergence(double residual) const {
+Outcome StoppingCriterion::divergence(double residual) const {
     const MethodTraits& traits = method_.info->traits;
     const bool overRelaxed = traits.omega && settings_.omega.value_or(1) > 1;
     return {Verdict::diverged,
@@ -222,7 +225,7 @@ Outcome Referee::divergence(double residual) const {
             true};
 }
 
-Outcome Referee::breakdown(Halt halt) const {
+Outcome StoppingCriterion::breakdown(Halt halt) const {
     if (halt == indefiniteMatrix)
         return {Verdict::breakdown,
                 "The matrix is not positive definite: CG met a direction in which it does not curve upwards.",
@@ -235,7 +238,7 @@ Outcome Referee::breakdown(Halt halt) const {
             true};
 }
 
-Outcome Referee::limit(std::span<const double> history, const Accuracy& accuracy) const {
+Outcome StoppingCriterion::limit(std::span<const double> history, const Accuracy& accuracy) const {
     Outcome outcome{Verdict::limit,
                     fmt::format("The limit of {} iteration{} was reached at a residual of {:.2g}.",
                                 settings_.maxIterations, settings_.maxIterations == 1 ? "" : "s", accuracy.residual),
@@ -249,7 +252,7 @@ Outcome Referee::limit(std::span<const double> history, const Accuracy& accuracy
     return outcome;
 }
 
-std::string Referee::strongerMethod() const {
+std::string StoppingCriterion::strongerMethod() const {
     if (!method_.info->traits.krylov)
         return "Use a Krylov method, or auto.";
     const bool strong = method_.preconditioner != nullptr && method_.preconditioner->name != "jacobi";

@@ -8,15 +8,15 @@ namespace residua {
 /// Decides when to compute the true residual, and then whether a run goes on, restarts or ends. It sees only
 /// iteration numbers and residuals, never a clock, so runs repeat exactly. All residuals are relative to |b|.
 /// Once the residual will do, it hands the run to an ErrorCriterion.
-class Referee {
+class StoppingCriterion {
 public:
     /// `spread` is the system's scaleSpread().
-    Referee(Method method, const SolveSettings& settings, Index unknowns, double spread);
+    StoppingCriterion(Method method, const SolveSettings& settings, Index unknowns, double spread);
 
     /// Before the first iteration.
-    Ruling begin(const Accuracy& accuracy);
+    Decision begin(const Accuracy& accuracy);
     /// After a halt or at nextCheck(). `expected` is the residual that the method believed likely.
-    Ruling review(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
+    Decision review(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
 
     std::int64_t nextCheck() const { return nextCheck_; }
     /// The method halts when it expects a residual below the first, or reports one above the second.
@@ -26,15 +26,15 @@ public:
     const ErrorCriterion* errorCriterion() const { return byError_ ? &*byError_ : nullptr; }
 
 private:
-    Ruling heedError(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
+    Decision heedError(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
     /// A verdict of success stands for "the residual will do".
-    Ruling heedResidual(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
+    Decision heedResidual(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
     Outcome floorOutcome(const Accuracy& accuracy) const;
-    Ruling decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
-    Ruling restart(const Accuracy& accuracy);
+    Decision decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
+    Decision restart(const Accuracy& accuracy);
     /// Restarts, unless the last few such restarts gained nothing.
-    Ruling restartOr(const Accuracy& accuracy, Outcome otherwise);
-    Ruling heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting);
+    Decision restartOr(const Accuracy& accuracy, Outcome otherwise);
+    Decision heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting);
     Outcome judgeTrend(std::span<const double> history) const;
     Outcome divergence(double residual) const;
     Outcome breakdown(Halt halt) const;

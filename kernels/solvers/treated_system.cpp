@@ -69,7 +69,7 @@ void scatter(std::vector<double>& values, const std::vector<Index>& to, Convert 
 
 } // namespace
 
-TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treatments treatments, Monitor& monitor)
+TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treatments treatments, TaskControl& control)
     : original_(original), symmetric_(symmetric) {
     const Index n = original.matrix->rows;
     if (treatments == Treatments{} || n == 0)
@@ -77,24 +77,24 @@ TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treat
     rowAt_ = columnAt_ = naturalOrder(n);
     rowExponents_ = columnExponents_ = std::vector<int>(n);
     if (treatments.permute)
-        exchangeRows(monitor);
-    Matrix matrix = takeRows(*original.matrix, rowAt_, monitor);
+        exchangeRows(control);
+    Matrix matrix = takeRows(*original.matrix, rowAt_, control);
     if (treatments.scale)
-        scale(matrix, monitor);
+        scale(matrix, control);
     if (treatments.reorder)
-        reorder(matrix, monitor);
+        reorder(matrix, control);
 
     LinearSystem& treated = treated_.emplace();
     treated.meshBytes = original.meshBytes;
-    monitor.report("Setting up", -1);
+    control.report("Setting up", -1);
     treated.nearNullSpace = carryModes(matrix);
-    monitor.report("Setting up", -1);
+    control.report("Setting up", -1);
     treated.matrix = std::make_shared<const Matrix>(std::move(matrix));
     carryRightSide(treated);
 }
 
-void TreatedSystem::exchangeRows(Monitor& monitor) {
-    rowAt_ = largestDiagonalOrder(*original_.matrix, monitor);
+void TreatedSystem::exchangeRows(TaskControl& control) {
+    rowAt_ = largestDiagonalOrder(*original_.matrix, control);
     if (rowAt_.empty())
         throw Unsuitable("The matrix is singular: no exchange of rows fills its diagonal.",
                          "Look for unknowns that too few equations involve.");
@@ -104,12 +104,12 @@ void TreatedSystem::exchangeRows(Monitor& monitor) {
                                : "No exchange of rows makes the diagonal larger.");
 }
 
-void TreatedSystem::scale(Matrix& matrix, Monitor& monitor) {
-    const Equilibration by = equilibrate(matrix, symmetric_, monitor);
+void TreatedSystem::scale(Matrix& matrix, TaskControl& control) {
+    const Equilibration by = equilibrate(matrix, symmetric_, control);
     for (Index row = 0; row < matrix.rows; ++row)
         rowExponents_[rowAt_[row]] = by.rows[row];
     columnExponents_ = by.columns;
-    applyExponents(matrix, monitor);
+    applyExponents(matrix, control);
     const auto span = [](const std::vector<int>& exponents) {
         return std::ldexp(1.0, std::ranges::max(exponents) - std::ranges::min(exponents));
     };
@@ -118,31 +118,31 @@ void TreatedSystem::scale(Matrix& matrix, Monitor& monitor) {
                     span(by.rows), span(by.columns)));
 }
 
-void TreatedSystem::applyExponents(Matrix& matrix, Monitor& monitor) const {
+void TreatedSystem::applyExponents(Matrix& matrix, TaskControl& control) const {
     for (Index row = 0; row < matrix.rows; ++row) {
         if (row % 16384 == 0)
-            monitor.report("Scaling", -1);
+            control.report("Scaling", -1);
         for (Index k = matrix.rowStart[row]; k < matrix.rowStart[row + 1]; ++k)
             if (const int exponent = rowExponents_[rowAt_[row]] + columnExponents_[columnAt_[matrix.columns[k]]])
                 matrix.values[k] = std::ldexp(matrix.values[k], exponent);
     }
 }
 
-void TreatedSystem::reorder(Matrix& matrix, Monitor& monitor) {
-    columnAt_ = reverseCuthillMcKee(matrix, symmetric_, monitor);
+void TreatedSystem::reorder(Matrix& matrix, TaskControl& control) {
+    columnAt_ = reverseCuthillMcKee(matrix, symmetric_, control);
     if (original_.nearNullSpace.modes > 0)
         columnAt_ = withNodesTogether(columnAt_, original_.nearNullSpace.nodeStart);
     const std::vector<Index> rowsBefore = rowAt_;
     std::ranges::transform(columnAt_, rowAt_.begin(), [&](Index position) { return rowsBefore[position]; });
     const Index before = bandwidthOf(matrix);
-    monitor.report("Reordering", -1);
+    control.report("Reordering", -1);
     if (original_.matrix->isDense()) {
         matrix = permute(matrix, columnAt_);
     } else {
         // Made anew from the original, so that there are never three matrices.
         matrix = {};
         matrix = permute(*original_.matrix, rowAt_, columnAt_);
-        applyExponents(matrix, monitor);
+        applyExponents(matrix, control);
     }
     notes_.push_back(fmt::format("Reordering took the bandwidth from {} to {}.", before, bandwidthOf(matrix)));
 }

@@ -13,7 +13,7 @@ public:
     /// `original` is square and must outlive this. Throws Unsuitable if no permutation fills the diagonal, or
     /// Cancelled.
     TreatedSystem(const LinearSystem& original, bool symmetric, Treatments treatments,
-                  Monitor& monitor = Monitor::none());
+                  TaskControl& control = TaskControl::none());
 
     /// The original itself if there is no treatment.
     const LinearSystem& system() const { return treated_ ? *treated_ : original_; }
@@ -39,10 +39,10 @@ public:
     void restoreInverse(std::vector<double>& diagonal) const;
 
 private:
-    void exchangeRows(Monitor& monitor);
-    void scale(Matrix& matrix, Monitor& monitor);
-    void applyExponents(Matrix& matrix, Monitor& monitor) const;
-    void reorder(Matrix& matrix, Monitor& monitor);
+    void exchangeRows(TaskControl& control);
+    void scale(Matrix& matrix, TaskControl& control);
+    void applyExponents(Matrix& matrix, TaskControl& control) const;
+    void reorder(Matrix& matrix, TaskControl& control);
     void carryRightSide(LinearSystem& treated);
     NearNullSpace carryModes(const Matrix& treated) const;
 

@@ -124,8 +124,8 @@ class RowSort {
     using Item = Rows::Item;
 
 public:
-    RowSort(Rows rows, Index count, std::span<const Item> items, Monitor& monitor)
-        : rows_(rows), count_(count), items_(items), monitor_(monitor),
+    RowSort(Rows rows, Index count, std::span<const Item> items, TaskControl& control)
+        : rows_(rows), count_(count), items_(items), control_(control),
           threads_(std::ssize(items) > worthThreads ? hostThreads() : 1), bins_(std::bit_ceil(4U * threads_)),
           runBits_(std::max<int>(4, std::bit_width(itemsInRun * count / (items.size() + 1)))),
           slices_(threads_ > 1 ? threads_ : 0) {
@@ -141,7 +141,7 @@ public:
     std::vector<Index> run() {
         // Two places ahead, so that the cursors, one place ahead, end up as the starts.
         std::vector<Index> start;
-        growTo(start, std::size_t{2} + count_, monitor_, Rows::stage);
+        growTo(start, std::size_t{2} + count_, control_, Rows::stage);
         // Without a sign, too large a count wraps around until it is refused.
         auto* counts = reinterpret_cast<unsigned*>(start.data() + 2);
         const std::int64_t total =
@@ -151,7 +151,7 @@ public:
             throw std::length_error(std::string(Rows::limit));
         std::partial_sum(start.begin(), start.end(), start.begin());
 
-        rows_.forArrays([&](auto& array) { growTo(array, total, monitor_, Rows::stage); });
+        rows_.forArrays([&](auto& array) { growTo(array, total, control_, Rows::stage); });
         Index* cursors = start.data() + 1;
         forEachItem([rows = rows_, cursors](const Item& item) { rows.put(cursors[Rows::rowOf(item)]++, item); },
                     [rows = rows_, cursors](Index soon, Index later) {
@@ -207,7 +207,7 @@ private:
         const auto samples = static_cast<std::size_t>(divideUp(items_.size(), step * sliceItems));
         std::vector<std::pair<Index, Index>> spans(samples);
         for (std::size_t first = 0; first < samples; first += threads_ * slicesBetweenReports) {
-            monitor_.report(Rows::stage, -1);
+            control_.report(Rows::stage, -1);
             const std::size_t end = std::min(samples, first + threads_ * slicesBetweenReports);
             inParallel(end - first, [&](std::size_t offset) {
                 const std::size_t k = first + offset;
@@ -235,7 +235,7 @@ private:
         std::atomic<std::int64_t> total = 0;
         const std::size_t most = std::ranges::max_element(slicesOfRanges_, {}, std::ranges::size)->size();
         for (std::size_t first = 0; first < most; first += slicesBetweenReports) {
-            monitor_.report(Rows::stage, -1);
+            control_.report(Rows::stage, -1);
             inParallel(threads_, [&](std::int64_t range) {
                 std::int64_t visited = 0;
                 const std::vector<std::size_t>& slices = slicesOfRanges_[range];
@@ -272,7 +272,7 @@ private:
             return forEachItemByRange(visit);
         std::int64_t total = 0;
         for (std::size_t first = 0; first < items_.size(); first += threads_ * sliceItems) {
-            monitor_.report(Rows::stage, -1);
+            control_.report(Rows::stage, -1);
             if (threads_ == 1) {
                 const auto visitAndCount = [&](const Item& item) {
                     visit(item);
@@ -300,7 +300,7 @@ private:
     void inPortions(const std::vector<Index>& start, const Visit& visit) const {
         const std::int64_t portion = std::int64_t{threads_} << 19;
         for (Index first = 0, end = 0; first < count_; first = end) {
-            monitor_.report(Rows::stage, -1);
+            control_.report(Rows::stage, -1);
             const auto last = start.begin() + std::min<std::int64_t>(count_, first + portion);
             end = static_cast<Index>(std::lower_bound(start.begin() + first + 1, last, start[first] + portion) -
                                      start.begin());
@@ -310,7 +310,7 @@ private:
 
     void tidyRows(std::vector<Index>& start) const {
         std::vector<Index> ends;
-        growTo(ends, count_, monitor_, Rows::stage);
+        growTo(ends, count_, control_, Rows::stage);
         inPortions(start, [&](Index first, Index end) {
             inParallel(divideUp(end - first, rowsInChunk), [&](std::int64_t chunk) {
                 typename Rows::Scratch scratch;
@@ -340,7 +340,7 @@ private:
     Rows rows_;
     Index count_;
     std::span<const Item> items_;
-    Monitor& monitor_;
+    TaskControl& control_;
     int threads_;
     unsigned bins_;
     int runBits_; ///< a run of rows, 2 to this power, holds some hundred items and fills a cache line with its counts
@@ -350,9 +350,10 @@ private:
 
 } // namespace
 
-Matrix compressEntries(Index rows, Index cols, std::span<const Entry> entries, Symmetry symmetry, Monitor& monitor) {
+Matrix compressEntries(Index rows, Index cols, std::span<const Entry> entries, Symmetry symmetry,
+                       TaskControl& control) {
     Matrix matrix{rows, cols, {}, {}, {}};
-    matrix.rowStart = RowSort<EntryRows>({matrix, symmetry}, rows, entries, monitor).run();
+    matrix.rowStart = RowSort<EntryRows>({matrix, symmetry}, rows, entries, control).run();
     return matrix;
 }
 
@@ -371,18 +372,18 @@ Matrix compressDense(const Matrix& dense, Index nonzeros) {
     return sparse;
 }
 
-Digraph compressEdges(Index vertices, std::span<const Edge> edges, Monitor& monitor) {
+Digraph compressEdges(Index vertices, std::span<const Edge> edges, TaskControl& control) {
     Digraph graph;
-    graph.start = RowSort<EdgeRows>({graph.targets}, vertices, edges, monitor).run();
+    graph.start = RowSort<EdgeRows>({graph.targets}, vertices, edges, control).run();
     return graph;
 }
 
 Matrix Matrix::fromEntries(Index rows, Index cols, std::span<const Entry> entries) {
-    return compressEntries(rows, cols, entries, Symmetry::general, Monitor::none());
+    return compressEntries(rows, cols, entries, Symmetry::general, TaskControl::none());
 }
 
 Digraph Digraph::fromEdges(Index vertices, std::span<const Edge> edges) {
-    return compressEdges(vertices, edges, Monitor::none());
+    return compressEdges(vertices, edges, TaskControl::none());
 }
 
 } // namespace residua

@@ -12,12 +12,12 @@ namespace {
 using Exponents = std::vector<int>;
 
 /// The binary exponent of the largest scaled entry in each row and column; 0 in one that is empty.
-Equilibration largestEntries(const Matrix& a, const Equilibration& by, Monitor& monitor) {
+Equilibration largestEntries(const Matrix& a, const Equilibration& by, TaskControl& control) {
     constexpr int empty = std::numeric_limits<int>::min();
     Equilibration largest{Exponents(a.rows, empty), Exponents(a.rows, empty)};
     for (Index row = 0; row < a.rows; ++row) {
         if (row % 16384 == 0)
-            monitor.report("Scaling", -1);
+            control.report("Scaling", -1);
         a.forEachInRow(row, [&](Index column, double value) {
             const int size = std::ilogb(value) + by.rows[row] + by.columns[column];
             largest.rows[row] = std::max(largest.rows[row], size);
@@ -41,19 +41,19 @@ bool divide(Exponents& exponents, const Exponents& sizes, int halves) {
 }
 
 /// Ruiz's iteration (2001), from the scaling to a unit diagonal, at which a definite matrix stays.
-Equilibration scaleAlike(const Matrix& a, const Exponents& diagonal, Monitor& monitor) {
+Equilibration scaleAlike(const Matrix& a, const Exponents& diagonal, TaskControl& control) {
     constexpr int mostSweeps = 12;
     Exponents both(a.rows);
     divide(both, diagonal, 1);
     for (int sweep = 0; sweep < mostSweeps; ++sweep)
-        if (!divide(both, largestEntries(a, {both, both}, monitor).rows, 1))
+        if (!divide(both, largestEntries(a, {both, both}, control).rows, 1))
             break;
     return {both, both};
 }
 
 /// Rows, then columns. The units may differ by rows, by columns or by both, so the columns start from none, half and
 /// all of the diagonal and from their blocks' units in turn, and the largest diagonal wins.
-Equilibration scaleApart(const Matrix& a, const Exponents& diagonal, Monitor& monitor) {
+Equilibration scaleApart(const Matrix& a, const Exponents& diagonal, TaskControl& control) {
     std::vector<Exponents> starts(3, Exponents(a.rows));
     for (int halves = 1; halves <= 2; ++halves)
         divide(starts[halves], diagonal, halves);
@@ -62,8 +62,8 @@ Equilibration scaleApart(const Matrix& a, const Exponents& diagonal, Monitor& mo
     std::int64_t bestSum = std::numeric_limits<std::int64_t>::min();
     for (Exponents& columns : starts) {
         Equilibration trial{Exponents(a.rows), std::move(columns)};
-        divide(trial.rows, largestEntries(a, trial, monitor).rows, 2);
-        divide(trial.columns, largestEntries(a, trial, monitor).columns, 2);
+        divide(trial.rows, largestEntries(a, trial, control).rows, 2);
+        divide(trial.columns, largestEntries(a, trial, control).columns, 2);
         std::int64_t sum = 0;
         for (Index row = 0; row < a.rows; ++row)
             sum += trial.rows[row] + trial.columns[row];
@@ -85,12 +85,12 @@ void limitSpan(Exponents& exponents) {
 
 } // namespace
 
-Equilibration equilibrate(const Matrix& matrix, bool symmetric, Monitor& monitor) {
-    Exponents diagonal = largestEntries(matrix, {Exponents(matrix.rows), Exponents(matrix.rows)}, monitor).rows;
+Equilibration equilibrate(const Matrix& matrix, bool symmetric, TaskControl& control) {
+    Exponents diagonal = largestEntries(matrix, {Exponents(matrix.rows), Exponents(matrix.rows)}, control).rows;
     for (Index row = 0; row < matrix.rows; ++row)
         if (const double value = matrix.at(row, row); value != 0)
             diagonal[row] = std::ilogb(value);
-    Equilibration result = symmetric ? scaleAlike(matrix, diagonal, monitor) : scaleApart(matrix, diagonal, monitor);
+    Equilibration result = symmetric ? scaleAlike(matrix, diagonal, control) : scaleApart(matrix, diagonal, control);
     limitSpan(result.rows);
     limitSpan(result.columns);
     return result;

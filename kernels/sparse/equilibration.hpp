@@ -12,6 +12,6 @@ struct Equilibration {
 
 /// Brings the largest entry of each row and column of a square sparse matrix near 1, and its diagonal as near as it
 /// can. A symmetric matrix stays so. The factors span at most 2^450, so their squares are finite. Throws Cancelled.
-Equilibration equilibrate(const Matrix& matrix, bool symmetric, Monitor& monitor = Monitor::none());
+Equilibration equilibrate(const Matrix& matrix, bool symmetric, TaskControl& control = TaskControl::none());
 
 } // namespace residua

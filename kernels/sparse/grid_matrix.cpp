@@ -4,7 +4,7 @@
 
 namespace residua {
 
-Matrix gridMatrix(const Stencil& stencil, double upwind, Monitor& monitor) {
+Matrix gridMatrix(const Stencil& stencil, double upwind, TaskControl& control) {
     const auto [nx, ny, nz] = stencil.shape;
     const Index cells = stencil.shape.cells();
     Matrix matrix;
@@ -17,7 +17,7 @@ Matrix gridMatrix(const Stencil& stencil, double upwind, Monitor& monitor) {
     const std::array size{nx, ny, nz}, stride{1, nx, nx * ny};
     for (Index cell = 0; cell < cells; ++cell) {
         if (cell % 0x40000 == 0)
-            monitor.report("Building the matrix", static_cast<double>(cell) / cells);
+            control.report("Building the matrix", static_cast<double>(cell) / cells);
         const std::array position{cell % nx, cell / nx % ny, cell / (nx * ny)};
         const auto couple = [&](Index other, double value) {
             if (other == cell || (isFree(cell) && isFree(other))) {

@@ -7,6 +7,6 @@
 namespace residua {
 
 /// The matrix of a stencil. `upwind` is subtracted from the coupling to each neighbour that comes earlier.
-Matrix gridMatrix(const Stencil& stencil, double upwind = 0, Monitor& monitor = Monitor::none());
+Matrix gridMatrix(const Stencil& stencil, double upwind = 0, TaskControl& control = TaskControl::none());
 
 } // namespace residua

@@ -16,26 +16,26 @@ namespace {
 /// Counts the entries that a search looks at, and reports now and then.
 class Pulse {
 public:
-    Pulse(Monitor& monitor, std::string_view stage) : monitor_(monitor), stage_(stage) {}
+    Pulse(TaskControl& control, std::string_view stage) : control_(control), stage_(stage) {}
 
     void visit(const Matrix& matrix, Index row) {
         entries_ += matrix.rowBegin(row + 1) - matrix.rowBegin(row) + 1;
         if (entries_ > 200'000) {
             entries_ = 0;
-            monitor_.report(stage_, -1);
+            control_.report(stage_, -1);
         }
     }
 
 private:
-    Monitor& monitor_;
+    TaskControl& control_;
     std::string_view stage_;
     std::int64_t entries_ = 0;
 };
 
 class CuthillMcKee {
 public:
-    CuthillMcKee(const Matrix& pattern, Monitor& monitor)
-        : a_(pattern), pulse_(monitor, "Reordering"), seen_(pattern.rows) {}
+    CuthillMcKee(const Matrix& pattern, TaskControl& control)
+        : a_(pattern), pulse_(control, "Reordering"), seen_(pattern.rows) {}
 
     std::vector<Index> order() && {
         order_.reserve(a_.rows);
@@ -104,8 +104,8 @@ private:
 /// every cost at zero or above, and those of the pairs at zero.
 class Matching {
 public:
-    Matching(const Matrix& matrix, Monitor& monitor)
-        : a_(matrix), pulse_(monitor, "Looking for large entries"), rowPrice_(a_.rows, far), columnPrice_(a_.rows),
+    Matching(const Matrix& matrix, TaskControl& control)
+        : a_(matrix), pulse_(control, "Looking for large entries"), rowPrice_(a_.rows, far), columnPrice_(a_.rows),
           distance_(a_.rows, far), rowOf_(a_.rows, none), columnOf_(a_.rows, none), reachedFrom_(a_.rows) {}
 
     std::vector<Index> order() && {
@@ -202,25 +202,25 @@ std::vector<Index> positionsIn(std::span<const Index> order) {
     return positions;
 }
 
-std::vector<Index> reverseCuthillMcKee(const Matrix& matrix, bool symmetric, Monitor& monitor) {
+std::vector<Index> reverseCuthillMcKee(const Matrix& matrix, bool symmetric, TaskControl& control) {
     std::vector<Index> order = symmetric || hasSymmetricPattern(matrix)
-                                   ? CuthillMcKee(matrix, monitor).order()
-                                   : CuthillMcKee(withSymmetricPattern(matrix), monitor).order();
+                                   ? CuthillMcKee(matrix, control).order()
+                                   : CuthillMcKee(withSymmetricPattern(matrix), control).order();
     std::ranges::reverse(order);
     return order;
 }
 
-std::vector<Index> largestDiagonalOrder(const Matrix& matrix, Monitor& monitor) {
-    return Matching(matrix, monitor).order();
+std::vector<Index> largestDiagonalOrder(const Matrix& matrix, TaskControl& control) {
+    return Matching(matrix, control).order();
 }
 
-Matrix takeRows(const Matrix& matrix, std::span<const Index> order, Monitor& monitor) {
+Matrix takeRows(const Matrix& matrix, std::span<const Index> order, TaskControl& control) {
     if (matrix.storedEntries() > std::numeric_limits<Index>::max())
         throw std::length_error("A matrix of more than 2,147,483,647 entries cannot be rearranged.");
     Matrix result{matrix.rows, matrix.cols, {0}, {}, {}};
     result.columns.reserve(matrix.values.size());
     result.values.reserve(matrix.values.size());
-    Pulse pulse(monitor, "Copying the matrix");
+    Pulse pulse(control, "Copying the matrix");
     for (const Index row : order) {
         pulse.visit(matrix, row);
         matrix.forEachInRow(row, [&](Index column, double value) {

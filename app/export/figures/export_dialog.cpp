@@ -32,13 +32,13 @@ namespace {
 using Sequel = std::function<void()>;
 
 /// `fail` gets the reason if the work throws, so that it is shown in the dialog and not behind it.
-void attempt(Errand& errand, std::function<Sequel(Monitor&)> work, std::function<void(const QString&)> fail) {
+void attempt(Errand& errand, std::function<Sequel(TaskControl&)> work, std::function<void(const QString&)> fail) {
     const auto sequel = std::make_shared<Sequel>([] {});
     errand.start(
-        [sequel, task = std::move(work), tell = std::move(fail)](Monitor& monitor) {
+        [sequel, task = std::move(work), tell = std::move(fail)](TaskControl& control) {
             const auto failWith = [&](const QString& reason) { *sequel = [tell, reason] { tell(reason); }; };
             try {
-                *sequel = task(monitor);
+                *sequel = task(control);
             } catch (const std::bad_alloc&) {
                 failWith("There is not enough memory. Lower the resolution or the size.");
             } catch (const NothingToExport& lack) {
@@ -51,11 +51,11 @@ void attempt(Errand& errand, std::function<Sequel(Monitor&)> work, std::function
 }
 
 /// Of an animation, a frame from early on.
-Figure figureOf(const ViewInfo& view, const Study& study, bool moves, Sheet& sheet, Monitor& monitor) {
+Figure figureOf(const ViewInfo& view, const Study& study, bool moves, FigureRenderer& renderer, TaskControl& control) {
     if (!moves)
-        return sheet.drawable(drawView(view, study, monitor));
-    const Animation animation = animateView(view, study, monitor);
-    return sheet.drawable(animation.frame(animation.steps[animation.steps.size() / 3], monitor));
+        return renderer.drawable(drawView(view, study, control));
+    const Animation animation = animateView(view, study, control);
+    return renderer.drawable(animation.frame(animation.steps[animation.steps.size() / 3], control));
 }
 
 QString titleOf(const ExportInfo& row) {
@@ -215,13 +215,13 @@ private:
             return;
         }
         const auto draw = [this, study = workspace_.study(), chosen = options(), subject = subject_, film = moves(),
-                           room = preview_->room() * devicePixelRatio()](Monitor& monitor) -> Sequel {
-            Sheet sheet(monitor);
-            const Figure figure = figureOf(viewNamed(chosen.view, subject), study, film, sheet, monitor);
+                           room = preview_->room() * devicePixelRatio()](TaskControl& control) -> Sequel {
+            FigureRenderer renderer(control);
+            const Figure figure = figureOf(viewNamed(chosen.view, subject), study, film, renderer, control);
             const Paper paper = paperFor(chosen, figure);
             Paper small = paper;
             small.dpi = std::min(room.width() / paper.inches.width(), room.height() / paper.inches.height());
-            return [=, this, picture = sheet.image(figure, small), panes = figure.panes.size(),
+            return [=, this, picture = renderer.image(figure, small), panes = figure.panes.size(),
                     paneHeight = paneHeightOf(figure)] {
                 preview_->present(picture);
                 paper_->setPanes(panes, paneHeight);
@@ -238,18 +238,19 @@ private:
     void copy() {
         QImageReader::setAllocationLimit(512); // megabytes; the largest figure takes 400
         say("Drawing…");
-        write([this, study = workspace_.study(), chosen = options(), subject = subject_](Monitor& monitor) -> Sequel {
-            const std::string png = figureBytes(study, subject, FigureFormat::png, chosen, monitor);
-            const std::string svg = figureBytes(study, subject, FigureFormat::svg, chosen, monitor);
-            return [=, this, picture = QImage::fromData(QByteArrayView(png))] {
-                auto* copied = new QMimeData;
-                copied->setImageData(picture);
-                copied->setData("image/png", QByteArray::fromStdString(png));
-                copied->setData("image/svg+xml", QByteArray::fromStdString(svg));
-                QApplication::clipboard()->setMimeData(copied);
-                say("The figure is on the clipboard.");
-            };
-        });
+        write(
+            [this, study = workspace_.study(), chosen = options(), subject = subject_](TaskControl& control) -> Sequel {
+                const std::string png = figureBytes(study, subject, FigureFormat::png, chosen, control);
+                const std::string svg = figureBytes(study, subject, FigureFormat::svg, chosen, control);
+                return [=, this, picture = QImage::fromData(QByteArrayView(png))] {
+                    auto* copied = new QMimeData;
+                    copied->setImageData(picture);
+                    copied->setData("image/png", QByteArray::fromStdString(png));
+                    copied->setData("image/svg+xml", QByteArray::fromStdString(svg));
+                    QApplication::clipboard()->setMimeData(copied);
+                    say("The figure is on the clipboard.");
+                };
+            });
     }
 
     void chooseFile() {
@@ -269,17 +270,17 @@ private:
         const bool asChosen =
             QFileInfo(path).suffix().compare(toQt(kind().extension).section('.', -1), Qt::CaseInsensitive) == 0;
         write([=, this, study = workspace_.study(), row = kind(), chosen = options(),
-               subject = subject_](Monitor& monitor) -> Sequel {
+               subject = subject_](TaskControl& control) -> Sequel {
             const std::string file = path.toStdString();
             if (asChosen)
-                exportStudy(study, row, subject, file, chosen, monitor);
+                exportStudy(study, row, subject, file, chosen, control);
             else
-                exportStudy(study, subject, file, chosen, monitor);
+                exportStudy(study, subject, file, chosen, control);
             return [=, this] { say("Wrote " + QFileInfo(path).fileName() + "."); };
         });
     }
 
-    void write(std::function<Sequel(Monitor&)> work) {
+    void write(std::function<Sequel(TaskControl&)> work) {
         attempt(writing_, std::move(work),
                 [this](const QString& reason) { isVisible() ? say(reason, true) : workspace_.showError(reason); });
     }

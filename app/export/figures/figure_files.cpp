@@ -10,9 +10,9 @@
 namespace residua {
 namespace {
 
-std::string pngOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
+std::string pngOf(FigureRenderer& renderer, const Figure& figure, const Paper& paper) {
     QBuffer buffer;
-    if (!sheet.image(figure, paper).save(&buffer, "PNG"))
+    if (!renderer.image(figure, paper).save(&buffer, "PNG"))
         throw std::bad_alloc();
     return buffer.data().toStdString();
 }
@@ -36,7 +36,7 @@ QString withHeldWidths(const QString& svg) {
     return held + svg.mid(copied);
 }
 
-std::string svgOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
+std::string svgOf(FigureRenderer& renderer, const Figure& figure, const Paper& paper) {
     constexpr int dotsAnInch = 2540; // Qt takes the size in whole dots
     QBuffer buffer;
     QSvgGenerator generator(QSvgGenerator::SvgVersion::Svg11);
@@ -47,7 +47,7 @@ std::string svgOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
     generator.setTitle(figure.title);
     generator.setDescription("Drawn by Residua " RESIDUA_VERSION);
     QPainter painter(&generator);
-    sheet.paint(painter, figure, paper);
+    renderer.paint(painter, figure, paper);
     painter.end();
 
     QString text = withHeldWidths(QString::fromUtf8(buffer.data()));
@@ -57,9 +57,9 @@ std::string svgOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
     return xmlCharacters(text.toStdString());
 }
 
-std::string pdfOf(Sheet& sheet, const Figure& figure, const Paper& paper) {
+std::string pdfOf(FigureRenderer& renderer, const Figure& figure, const Paper& paper) {
     PdfFile file(figure.title, paper.inches, paper.unitsAnInch());
-    sheet.paint(file.painter(), figure, paper);
+    renderer.paint(file.painter(), figure, paper);
     return file.finish();
 }
 
@@ -71,12 +71,12 @@ void checkFigureOptions(const FigureOptions& options) {
 }
 
 std::string figureBytes(const Study& study, Subject subject, FigureFormat format, const FigureOptions& options,
-                        Monitor& monitor) {
+                        TaskControl& control) {
     checkFigureOptions(options);
-    Sheet sheet(monitor);
-    const Figure figure = sheet.drawable(drawView(viewNamed(options.view, subject), study, monitor));
+    FigureRenderer renderer(control);
+    const Figure figure = renderer.drawable(drawView(viewNamed(options.view, subject), study, control));
     const auto encode = format == FigureFormat::png ? pngOf : format == FigureFormat::svg ? svgOf : pdfOf;
-    return encode(sheet, figure, paperFor(options, figure));
+    return encode(renderer, figure, paperFor(options, figure));
 }
 
 } // namespace residua

@@ -16,12 +16,12 @@ void checkAnimationOptions(const FigureOptions& options);
 
 /// Without OpenGL the scenes are left out, which is said on standard error.
 std::string figureBytes(const Study& study, Subject subject, FigureFormat format, const FigureOptions& options,
-                        Monitor& monitor = Monitor::none());
+                        TaskControl& control = TaskControl::none());
 
 enum class AnimationFormat { mp4, gif };
 
 /// The selected run's iterations, or the steps of the algorithm that is played back. Throws DiskFull too.
 void saveAnimation(const Study& study, Subject subject, AnimationFormat format, const FigureOptions& options,
-                   const std::string& path, Monitor& monitor = Monitor::none());
+                   const std::string& path, TaskControl& control = TaskControl::none());
 
 } // namespace residua

@@ -20,7 +20,7 @@ constexpr int longestSide = 4096, pollMilliseconds = 50;
 /// Runs FFmpeg, which is killed if this goes first.
 class Encoder {
 public:
-    Encoder(const QStringList& arguments, Monitor& monitor) : monitor_(monitor) {
+    Encoder(const QStringList& arguments, TaskControl& control) : control_(control) {
         const QString program = QFileInfo("/proc/self/exe").canonicalPath() + "/residua-ffmpeg";
         process_.start(program, QStringList{"-loglevel", "error", "-nostdin", "-xerror", "-y"} + arguments);
         if (!process_.waitForStarted(-1))
@@ -40,7 +40,7 @@ public:
     void finish() {
         process_.closeWriteChannel();
         while (process_.state() != QProcess::NotRunning && !process_.waitForFinished(pollMilliseconds))
-            monitor_.report("Encoding", -1);
+            control_.report("Encoding", -1);
         if (process_.exitStatus() != QProcess::NormalExit || process_.exitCode() != 0)
             fail();
     }
@@ -55,19 +55,19 @@ private:
         throw InputError("FFmpeg could not encode the animation: " + said.split('\n').front().toStdString());
     }
 
-    Monitor& monitor_;
+    TaskControl& control_;
     QProcess process_;
 };
 
 /// Passes on cancelling, but keeps the stages of one frame from hiding the progress of all.
-class FrameMonitor final : public Monitor {
+class FrameControl final : public TaskControl {
 public:
-    explicit FrameMonitor(Monitor& outer) : outer_(outer) {}
+    explicit FrameControl(TaskControl& outer) : outer_(outer) {}
     void report(std::string_view /*stage*/, double /*fraction*/) override { outer_.report("Drawing the frames", done); }
     double done = 0;
 
 private:
-    Monitor& outer_;
+    TaskControl& outer_;
 };
 
 /// Evenly spread, with the first and the last.
@@ -93,11 +93,11 @@ void checkSize(QSize pixels) {
 
 /// `output` says how FFmpeg is to encode the frames, and where to.
 void encodeFrames(const Animation& animation, const FigureOptions& options, const QStringList& output,
-                  Monitor& monitor) {
+                  TaskControl& control) {
     const std::vector<std::int64_t> steps = stepsToShow(animation.steps);
-    FrameMonitor frames(monitor);
-    Sheet sheet(frames);
-    const Figure first = sheet.drawable(animation.frame(steps.front(), frames));
+    FrameControl frames(control);
+    FigureRenderer renderer(frames);
+    const Figure first = renderer.drawable(animation.frame(steps.front(), frames));
     const Paper paper = paperFor(options, first);
     const QSize pixels = paper.pixels();
     checkSize(pixels);
@@ -106,11 +106,11 @@ void encodeFrames(const Animation& animation, const FigureOptions& options, cons
                             "-video_size", QString("%1x%2").arg(pixels.width()).arg(pixels.height()),
                             "-framerate",  QString::number(options.framesPerSecond.value_or(animation.framesPerSecond)),
                             "-i",          "pipe:0"};
-    Encoder encoder(input + output, monitor);
+    Encoder encoder(input + output, control);
     for (std::size_t k = 0; k < steps.size(); ++k) {
         frames.done = static_cast<double>(k) / steps.size();
         frames.report({}, 0);
-        encoder.write(sheet.image(k == 0 ? first : sheet.drawable(animation.frame(steps[k], frames)), paper));
+        encoder.write(renderer.image(k == 0 ? first : renderer.drawable(animation.frame(steps[k], frames)), paper));
     }
     encoder.finish();
 }
@@ -123,10 +123,10 @@ void checkAnimationOptions(const FigureOptions& options) {
 }
 
 void saveAnimation(const Study& study, Subject subject, AnimationFormat format, const FigureOptions& options,
-                   const std::string& path, Monitor& monitor) {
+                   const std::string& path, TaskControl& control) {
     checkAnimationOptions(options);
     const FigureOptions settled = withFilmDefaults(options);
-    const Animation animation = animateView(viewNamed(options.view, subject), study, monitor);
+    const Animation animation = animateView(viewNamed(options.view, subject), study, control);
     const QString target = "file:" + QFile::decodeName(path.c_str());
     if (format == AnimationFormat::mp4) {
         // What every player reads: H.264 in 4:2:0, which needs even sides. One thread gives the same file anywhere.
@@ -136,7 +136,7 @@ void saveAnimation(const Study& study, Subject subject, AnimationFormat format, 
         encodeFrames(animation, settled,
                      {"-vf", filters, "-c:v", "libx264", "-preset", "veryfast", "-crf", "17", "-threads", "1",
                       "-movflags", "+faststart", "-f", "mp4", target},
-                     monitor);
+                     control);
         return;
     }
     // One palette for all frames keeps the colours still. Finding it in one pass would hold them all in memory.
@@ -144,10 +144,10 @@ void saveAnimation(const Study& study, Subject subject, AnimationFormat format, 
     if (!folder.isValid())
         throw InputError("A temporary folder cannot be made: " + folder.errorString().toStdString());
     const QString film = "file:" + folder.filePath("frames.mov"), palette = "file:" + folder.filePath("palette.mov");
-    encodeFrames(animation, settled, {"-c:v", "qtrle", film, "-vf", "palettegen", "-c:v", "png", palette}, monitor);
+    encodeFrames(animation, settled, {"-c:v", "qtrle", film, "-vf", "palettegen", "-c:v", "png", palette}, control);
     Encoder({"-i", film, "-i", palette, "-lavfi", "paletteuse=dither=none:diff_mode=rectangle", "-final_delay", "200",
              "-f", "gif", target},
-            monitor)
+            control)
         .finish();
 }
 

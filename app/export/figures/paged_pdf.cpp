@@ -100,7 +100,7 @@ std::vector<double> columnWidths(const std::vector<std::vector<std::string>>& ro
 
 class Galley {
 public:
-    Galley(const Study& study, Monitor& monitor) : study_(study), monitor_(monitor), sheet_(monitor) {}
+    Galley(const Study& study, TaskControl& control) : study_(study), control_(control), renderer_(control) {}
 
     std::span<const Strip> strips() const { return strips_; }
 
@@ -250,8 +250,8 @@ private:
 
     void add(const Report::Picture& picture) {
         try {
-            const Figure figure = sheet_.drawable(
-                picture.figure ? *picture.figure : drawView(viewNamed(picture.view, Subject::solve), study_, monitor_));
+            const Figure figure = renderer_.drawable(
+                picture.figure ? *picture.figure : drawView(viewNamed(picture.view, Subject::solve), study_, control_));
             // A lesson's figure is made for the window's shape, however many panes it has. Two go on a page.
             const Paper paper =
                 picture.figure ? Paper{QSizeF(body.width(), exhibitHeight) / unitsAnInch, 300, exhibitFontSize, false}
@@ -260,7 +260,7 @@ private:
             const auto paint = [=, this](QPainter& painter) {
                 const QPainterStateGuard restore(&painter);
                 painter.scale(scale, scale);
-                sheet_.paint(painter, figure, paper);
+                renderer_.paint(painter, figure, paper);
             };
             strips_.push_back({scale * paper.units().height(), paint, true, {}, picture.figure ? 0.25 : 0});
         } catch (const NothingToExport& missing) {
@@ -273,8 +273,8 @@ private:
     }
 
     const Study& study_;
-    Monitor& monitor_;
-    Sheet sheet_;
+    TaskControl& control_;
+    FigureRenderer renderer_;
     std::vector<Strip> strips_;
     std::vector<std::vector<Strip>> headings_;
     int pictures_ = 0;
@@ -290,15 +290,16 @@ double heightOf(std::span<const Strip> strips, double squeeze = 1) {
 void paintStrips(QPainter& painter, std::span<const Strip> strips) {
     const double loose = heightOf(strips, 0), slack = loose - heightOf(strips);
     const double squeeze = slack > 0 ? std::clamp((loose - body.height()) / slack, 0.0, 1.0) : 0;
-    const QTransform sheet = painter.transform();
+    const QTransform renderer = painter.transform();
     for (double top = body.top(); const Strip& strip : strips) {
         const double scale = 1 - squeeze * strip.give;
-        painter.setTransform(QTransform(scale, 0, 0, scale, body.center().x() - scale * body.width() / 2, top) * sheet);
+        painter.setTransform(QTransform(scale, 0, 0, scale, body.center().x() - scale * body.width() / 2, top) *
+                             renderer);
         if (strip.paint)
             strip.paint(painter);
         top += scale * strip.height;
     }
-    painter.setTransform(sheet);
+    painter.setTransform(renderer);
 }
 
 /// Strips that keep together are parted only if they fill more than a page.
@@ -333,9 +334,9 @@ void paintFoot(QPainter& painter, const QString& title, std::size_t number, std:
 
 } // namespace
 
-std::string pagedPdf(const Report& report, const Study& study, Monitor& monitor) {
+std::string pagedPdf(const Report& report, const Study& study, TaskControl& control) {
     ensureApplication();
-    Galley galley(study, monitor);
+    Galley galley(study, control);
     galley.addTitle(report);
     for (const Report::Section& section : report.sections)
         galley.addSection(section);
@@ -344,7 +345,7 @@ std::string pagedPdf(const Report& report, const Study& study, Monitor& monitor)
     PdfFile file(toQt(report.title), page / unitsAnInch, unitsAnInch);
     QPainter& painter = file.painter();
     for (std::size_t index = 0; index < pages.size(); ++index) {
-        monitor.report("Setting the pages", static_cast<double>(index) / pages.size());
+        control.report("Setting the pages", static_cast<double>(index) / pages.size());
         if (index > 0)
             file.newPage();
         paintStrips(painter, pages[index]);

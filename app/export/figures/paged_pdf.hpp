@@ -7,6 +7,6 @@ namespace residua {
 
 /// The bytes of a PDF on numbered A4 pages, with the study's views as its pictures. It needs no display, and runs on
 /// any thread while the main one handles events. Throws Cancelled.
-std::string pagedPdf(const Report& report, const Study& study, Monitor& monitor = Monitor::none());
+std::string pagedPdf(const Report& report, const Study& study, TaskControl& control = TaskControl::none());
 
 } // namespace residua

@@ -80,10 +80,10 @@ const ViewInfo& viewNamed(std::string_view name, Subject subject) {
     return *found;
 }
 
-Figure drawView(const ViewInfo& view, const Study& study, Monitor& monitor) {
+Figure drawView(const ViewInfo& view, const Study& study, TaskControl& control) {
     checkApplies(view, study);
     ensureApplication();
-    return titled(view.draw(study, monitor), study);
+    return titled(view.draw(study, control), study);
 }
 
 void checkMoves(const ViewInfo& view) {
@@ -92,12 +92,12 @@ void checkMoves(const ViewInfo& view) {
                                      namesOf([](const ViewInfo& other) { return other.animate != nullptr; })));
 }
 
-Animation animateView(const ViewInfo& view, const Study& study, Monitor& monitor) {
+Animation animateView(const ViewInfo& view, const Study& study, TaskControl& control) {
     checkMoves(view);
     checkApplies(view, study);
     ensureApplication();
-    Animation animation = view.animate(study, monitor);
-    animation.frame = [study, frame = animation.frame](std::int64_t step, Monitor& watching) {
+    Animation animation = view.animate(study, control);
+    animation.frame = [study, frame = animation.frame](std::int64_t step, TaskControl& watching) {
         return titled(frame(step, watching), study);
     };
     return animation;

@@ -17,9 +17,9 @@ struct ViewInfo {
     /// Whether the study holds what it shows. It is quick.
     bool (*appliesTo)(const Study& study);
     /// Runs on any thread, only if the view applies, and follows Study::view. An empty title becomes the input's name.
-    Figure (*draw)(const Study& study, Monitor& monitor);
+    Figure (*draw)(const Study& study, TaskControl& control);
     /// Null if the view does not move. Throws NothingToExport.
-    Animation (*animate)(const Study& study, Monitor& monitor) = nullptr;
+    Animation (*animate)(const Study& study, TaskControl& control) = nullptr;
     bool madeInWindow = false; ///< only the window makes what it shows
 };
 
@@ -30,10 +30,10 @@ std::span<const ViewInfo> views();
 const ViewInfo& viewNamed(std::string_view name, Subject subject);
 
 /// Throws NothingToExport if the view does not apply, and Cancelled.
-Figure drawView(const ViewInfo& view, const Study& study, Monitor& monitor);
+Figure drawView(const ViewInfo& view, const Study& study, TaskControl& control);
 /// Throws InputError, with the views that do.
 void checkMoves(const ViewInfo& view);
 /// Throws what these two do.
-Animation animateView(const ViewInfo& view, const Study& study, Monitor& monitor);
+Animation animateView(const ViewInfo& view, const Study& study, TaskControl& control);
 
 } // namespace residua

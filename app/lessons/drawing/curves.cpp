@@ -2,8 +2,8 @@
 
 namespace residua {
 
-MethodLook lookOf(const std::string& method) {
-    return looksOf(std::span(&method, 1)).front();
+MethodStyle lookOf(const std::string& method) {
+    return stylesOf(std::span(&method, 1)).front();
 }
 
 Plot residualAxes(const QString& along, double top) {
@@ -13,8 +13,8 @@ Plot residualAxes(const QString& along, double top) {
             .levels = {{tolerance, "tolerance"}}};
 }
 
-Plot::Curve historyCurve(std::span<const double> history, const QString& label, MethodLook look) {
-    return {thinned(history, false), label, look.colour, look.dash};
+Plot::Curve historyCurve(std::span<const double> history, const QString& label, MethodStyle style) {
+    return {thinned(history, false), label, style.colour, style.dash};
 }
 
 Plot::Curve dotAt(QPointF point, int colour, const QString& label) {

@@ -8,11 +8,11 @@ namespace residua {
 
 constexpr int inkSeries = Theme::seriesCount - 1;
 
-MethodLook lookOf(const std::string& method);
+MethodStyle lookOf(const std::string& method);
 
 /// Empty axes for relative residuals, down to just past the tolerance.
 Plot residualAxes(const QString& along, double top = 10);
-Plot::Curve historyCurve(std::span<const double> history, const QString& label, MethodLook look);
+Plot::Curve historyCurve(std::span<const double> history, const QString& label, MethodStyle style);
 /// A dot on a plot, larger than a mark.
 Plot::Curve dotAt(QPointF point, int colour, const QString& label = {});
 /// A label elsewhere than at a curve's end.

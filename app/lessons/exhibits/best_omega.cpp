@@ -57,8 +57,8 @@ QString countCaption(const Run& run) {
 /// The run over Gauss-Seidel's, as far as a few times the best run.
 Plot residualPlot(const Landmarks& landmarks, const Run& run, bool withBest) {
     const auto shown = static_cast<std::size_t>(4 * landmarks.best->iterations);
-    const auto curve = [&](const Run& of, const QString& label, MethodLook look) {
-        return historyCurve(std::span(of.history).first(std::min(of.history.size(), shown + 1)), label, look);
+    const auto curve = [&](const Run& of, const QString& label, MethodStyle style) {
+        return historyCurve(std::span(of.history).first(std::min(of.history.size(), shown + 1)), label, style);
     };
     Plot plot = residualAxes("Sweep", 100);
     plot.x.to = static_cast<double>(shown);
@@ -107,12 +107,12 @@ Plot countPlot(const Relaxation& sor, int side, const Landmarks& landmarks, cons
 Plot profilePlot(const Relaxation& sor, const Landmarks& landmarks, double omega, int sweep, Measures& measures) {
     const std::vector<double> exact = sor.middleRow(landmarks.best->frames.back()->solution);
     const double top = std::ranges::max(exact);
-    const auto curve = [&](const std::vector<double>& row, const QString& label, MethodLook look) {
-        Plot::Curve line{{{0, 0}}, {}, look.colour, look.dash};
+    const auto curve = [&](const std::vector<double>& row, const QString& label, MethodStyle style) {
+        Plot::Curve line{{{0, 0}}, {}, style.colour, style.dash};
         for (const double value : row)
             line.points.emplace_back(line.points.size() / (row.size() + 1.0), value / top);
         line.points.emplace_back(1, 0);
-        return std::array{line, labelAt(line.points[line.points.size() / 2], look.colour, label)};
+        return std::array{line, labelAt(line.points[line.points.size() / 2], style.colour, label)};
     };
     const auto rows = sor.profiles(omega, shownSweeps);
     const std::vector<double> seidel = sor.profiles(1, sweep).back();
@@ -150,13 +150,13 @@ Painting eigenvaluePainting(std::vector<std::complex<double>> values, double ome
     };
 }
 
-Shown showRelaxation(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showRelaxation(const ExhibitSettings& settings, TaskControl& control) {
     enum View { iterates, rate, counts, eigenvalues };
     const int view = indexOfSetting(settings, "view", {"iterates", "rate", "counts", "eigenvalues"});
     // Each eigenvalue costs a sweep and a row of a dense matrix, so they are those of the smallest grid.
     const int side = view == eigenvalues ? 7 : settings.whole("n");
     const double omega = settings.number("omega");
-    const Relaxation sor(side, monitor);
+    const Relaxation sor(side, control);
     const auto landmarks = landmarksOf(sor, side);
     const auto [run, measured] = trialOf(sor, side, omega);
     double worstGap = 0;

@@ -120,17 +120,17 @@ struct SmallSweep {
     double unstreamedResidual;
 };
 
-std::shared_ptr<const SmallSweep> smallSweep(int budget, Monitor& monitor) {
+std::shared_ptr<const SmallSweep> smallSweep(int budget, TaskControl& control) {
     static Memo<SmallSweep> memo;
     return memo.get(std::to_string(budget), [&] {
         const LinearSystem system = streamedSystem(Scheme::blocks, SmallSweep::rows);
-        return SmallSweep{streamPass(system, Scheme::blocks, budget, Device::cpu(), monitor),
+        return SmallSweep{streamPass(system, Scheme::blocks, budget, Device::cpu(), control),
                           residualInMemory(system, 2)};
     });
 }
 
-Shown showBlocks(const ExhibitSettings& settings, Monitor& monitor) {
-    const auto sweep = smallSweep(settings.whole("budget"), monitor);
+Shown showBlocks(const ExhibitSettings& settings, TaskControl& control) {
+    const auto sweep = smallSweep(settings.whole("budget"), control);
     const StreamedPass& pass = sweep->pass;
     const std::vector<Block> blocks = blocksOf(pass);
     const int now = std::clamp(settings.whole("block"), 0, static_cast<int>(blocks.size())) - 1;
@@ -149,10 +149,10 @@ Shown showBlocks(const ExhibitSettings& settings, Monitor& monitor) {
 }
 
 /// The CPU's pass and the GPU's, at the budget of the settings. All budgets are timed at once, so the slider is quick.
-std::array<StreamedPass, 2> passesOf(Scheme scheme, const ExhibitSettings& settings, Monitor& monitor) {
+std::array<StreamedPass, 2> passesOf(Scheme scheme, const ExhibitSettings& settings, TaskControl& control) {
     const auto all = onBothDevices(
         std::string(schemeNames.at(static_cast<std::size_t>(scheme))), settings,
-        [&](Device device) { return timePasses(scheme, device, monitor); },
+        [&](Device device) { return timePasses(scheme, device, control); },
         [&] { return recordedGpu().passes.at(scheme); });
     const auto k = std::ranges::find(timedBudgets, settings.whole("budget")) - timedBudgets.begin();
     return {all->front().at(k), all->back().at(k)};
@@ -200,10 +200,10 @@ void paintTimeline(QPainter& painter, QRectF room, const StreamedPass& pass, con
     }
 }
 
-Shown showTimeline(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showTimeline(const ExhibitSettings& settings, TaskControl& control) {
     const auto scheme =
         static_cast<Scheme>(std::ranges::find(schemeNames, settings.text("scheme")) - schemeNames.begin());
-    const std::array<StreamedPass, 2> passes = passesOf(scheme, settings, monitor);
+    const std::array<StreamedPass, 2> passes = passesOf(scheme, settings, control);
     std::array<Provenance, 2> headings = provenances();
     headings[0].title = "CPU, playing the card";
     if (headings[1].recorded && scheme == Scheme::blocksWithCpu)
@@ -231,7 +231,7 @@ Shown showTimeline(const ExhibitSettings& settings, Monitor& monitor) {
             measures};
 }
 
-Shown showCosts(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showCosts(const ExhibitSettings& settings, TaskControl& control) {
     const std::array<Provenance, 2> devices = provenances();
     std::vector<Bars> groups{{{"Bytes copied for each sweep", "Counted; the same on every machine"}, {}},
                              {devices[0], {}},
@@ -241,7 +241,7 @@ Shown showCosts(const ExhibitSettings& settings, Monitor& monitor) {
     Measures measures{{"matrix_bytes", static_cast<double>(streamedBytes(timedRows))}};
     double fromFormula = 0;
     for (int k = 0; k < std::ssize(schemeNames); ++k) {
-        const std::array<StreamedPass, 2> passes = passesOf(static_cast<Scheme>(k), settings, monitor);
+        const std::array<StreamedPass, 2> passes = passesOf(static_cast<Scheme>(k), settings, control);
         const double bytes = static_cast<double>(passes[0].bytes()) / passes[0].sweeps;
         const QString title =
             QString(schemeTitles.at(k)) + (static_cast<Scheme>(k) == Scheme::wavefront ? ", banded" : "");

@@ -17,10 +17,10 @@ namespace {
 
 constexpr int fewestCells = 8, mostCells = 64;
 
-std::shared_ptr<const ConditionedSolve> solved(int cells, const std::string& preconditioner, Monitor& monitor) {
+std::shared_ptr<const ConditionedSolve> solved(int cells, const std::string& preconditioner, TaskControl& control) {
     static Memo<ConditionedSolve> memo;
     return memo.get(std::to_string(cells) + preconditioner,
-                    [&] { return solveConditioned(cells, preconditioner, monitor); });
+                    [&] { return solveConditioned(cells, preconditioner, control); });
 }
 
 int colourFor(const std::string& preconditioner) {
@@ -74,7 +74,7 @@ Pane convergencePane(const Runs& runs, const Spectra& spectra, const std::string
     return {plot, "The run, under its bound"};
 }
 
-Pane countsPane(int cells, const Run& run, const std::string& preconditioner, Monitor& monitor) {
+Pane countsPane(int cells, const Run& run, const std::string& preconditioner, TaskControl& control) {
     static Memo<SweepSeries> memo;
     std::vector<std::string> shown{""};
     if (!preconditioner.empty())
@@ -84,7 +84,7 @@ Pane countsPane(int cells, const Run& run, const std::string& preconditioner, Mo
     Plot plot{.x = {.title = "Cells a side", .counts = true, .from = 0, .to = mostCells + 6},
               .y = {.title = "Iterations", .counts = true, .from = 0, .to = 130}};
     for (const std::string& name : shown) {
-        const auto series = memo.get(name, [&] { return countsOverMeshes(fewestCells, mostCells, name, monitor); });
+        const auto series = memo.get(name, [&] { return countsOverMeshes(fewestCells, mostCells, name, control); });
         Plot::Curve& curve = plot.curves.emplace_back(Plot::Curve{{}, titleOf(series->request), colourFor(name)});
         for (const SweepPoint& point : series->points)
             curve.points.emplace_back(std::sqrt(point.value) + 1, point.iterations);
@@ -93,11 +93,11 @@ Pane countsPane(int cells, const Run& run, const std::string& preconditioner, Mo
     return {plot, "The count, as the mesh is refined"};
 }
 
-Shown showConditioning(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showConditioning(const ExhibitSettings& settings, TaskControl& control) {
     enum View { mesh, bound, counts };
     const int view = indexOfSetting(settings, "view", {"mesh", "bound", "counts"}), cells = settings.whole("cells");
     const std::string preconditioner = preconditionerIn(settings);
-    const auto plain = solved(cells, "", monitor), chosen = solved(cells, preconditioner, monitor);
+    const auto plain = solved(cells, "", control), chosen = solved(cells, preconditioner, control);
     const Spectra spectra{{plain->spectrum, chosen->spectrum}};
     const Run& run = *chosen->run;
     const BoundOfRun promise = boundOf(spectra, run);
@@ -105,7 +105,7 @@ Shown showConditioning(const ExhibitSettings& settings, Monitor& monitor) {
     const auto spectrum = [&] {
         if (!preconditioner.empty())
             return spectrumPane(spectra.all, {"A", "M⁻¹A"}, {0, colourFor(preconditioner)});
-        return spectrumPane({solved(cells / 2, "", monitor)->spectrum, plain->spectrum},
+        return spectrumPane({solved(cells / 2, "", control)->spectrum, plain->spectrum},
                             {QString("%1 cells").arg(cells / 2), QString("%1 cells").arg(cells)}, {5, 0});
     };
     const Pane convergence = convergencePane(preconditioner.empty() ? Runs{plain->run} : Runs{plain->run, chosen->run},
@@ -131,7 +131,7 @@ Shown showConditioning(const ExhibitSettings& settings, Monitor& monitor) {
     if (view == mesh)
         shown.figure.panes = {{meshPainting(run), {}, 0.8}, spectrum()};
     else
-        shown.figure.panes = {view == bound ? spectrum() : countsPane(cells, run, preconditioner, monitor),
+        shown.figure.panes = {view == bound ? spectrum() : countsPane(cells, run, preconditioner, control),
                               convergence};
     return shown;
 }

@@ -188,7 +188,7 @@ Shown shownAlone(const Search& search, const std::string& algorithm, QString cap
     return {{.subtitle = caption, .panes = {{painting}}}, measuresOf(search)};
 }
 
-Shown showComponents(const ExhibitSettings& settings, Monitor& /*monitor*/) {
+Shown showComponents(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const Search search(settings, "tarjan", std::numeric_limits<int>::max());
     return shownAlone(search, "",
                       countText(std::ssize(search.sketch.places), "vertex", "vertices") + ", " +
@@ -210,12 +210,12 @@ QString captionOf(const Search& search) {
         .arg(finished.size());
 }
 
-Shown showSearch(const ExhibitSettings& settings, Monitor& /*monitor*/) {
+Shown showSearch(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const Search search(settings, settings.text("algorithm"), settings.whole("step"));
     return shownAlone(search, search.algorithm, captionOf(search));
 }
 
-Shown showRace(const ExhibitSettings& settings, Monitor& /*monitor*/) {
+Shown showRace(const ExhibitSettings& settings, TaskControl& /*control*/) {
     Shown shown{{.subtitle = "All four after the same number of steps. A click in any of them edits the one graph."},
                 {}};
     double last = 0, right = 0;

@@ -71,7 +71,7 @@ void paintStoredRow(QPainter& painter, QRectF room, const StoredRow& row, int up
         paintValue(painter, boxOf(row.slotOf[cell]), cell, cell < 2 * updates, theme);
 }
 
-Shown showLines(const ExhibitSettings& settings, Monitor& /*monitor*/) {
+Shown showLines(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const int updates = std::clamp(settings.whole("updates"), 0, rowCells / 2);
     const auto perLine = static_cast<Index>(settings.whole("line") / sizeof(double));
     const std::array rows{StoredRow(true, perLine, updates), StoredRow(false, perLine, updates)};
@@ -146,7 +146,7 @@ void paintPasses(QPainter& painter, QSizeF size, const std::vector<VectorPass>& 
                 theme);
 }
 
-Shown showPasses(const ExhibitSettings& settings, Monitor& /*monitor*/) {
+Shown showPasses(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const std::vector<VectorPass> passes = qmrPasses(settings.whole("merges"));
     const double traffic = trafficOf(passes);
     const Painting painting = [passes](QPainter& painter, QSizeF size, const Theme& theme) {
@@ -182,12 +182,12 @@ Bars::Bar barOf(const KernelTiming& timing, const KernelTiming& first, bool onCp
 }
 
 template <KernelFamily Family>
-Shown showTimes(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showTimes(const ExhibitSettings& settings, TaskControl& control) {
     constexpr bool sor = Family == KernelFamily::sor;
     const Index side = settings.whole("side");
     const bool asRate = settings.text("as") == "rate";
     const auto timings = onBothDevices(
-        std::to_string(side), settings, [&](Device device) { return timeKernels(Family, side, device, monitor); },
+        std::to_string(side), settings, [&](Device device) { return timeKernels(Family, side, device, control); },
         [&] { return recordedGpu().kernels.at({Family, side}); });
     std::vector<Bars> groups;
     for (const Provenance& provenance : provenances()) {
@@ -198,9 +198,9 @@ Shown showTimes(const ExhibitSettings& settings, Monitor& monitor) {
             if (timing.kernel != "blocked" || settings.isOn("blocked"))
                 group.bars.push_back(barOf(timing, ofDevice[0], device == 0, asRate));
         if (asRate) {
-            monitor.report("Timing a copy", -1);
+            control.report("Timing a copy", -1);
             group.reference = onBothDevices(
-                                  "copy", settings, [&](Device on) { return copyBandwidth(on, monitor); },
+                                  "copy", settings, [&](Device on) { return copyBandwidth(on, control); },
                                   [] { return recordedGpu().copyBytesPerSecond; })
                                   ->at(device);
             group.referenceName = "a plain copy: " + numberText(group.reference / 1e9) + " GB/s";

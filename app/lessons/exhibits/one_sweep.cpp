@@ -76,11 +76,11 @@ struct Instant {
     int sweep = 1; ///< under way
     int done = 0;  ///< of its rounds
 
-    Instant(const ExhibitSettings& settings, Monitor& monitor)
+    Instant(const ExhibitSettings& settings, TaskControl& control)
         : kind(kindIn(settings)), atOnce(settings.isOn("together")),
           plate(settings.whole("n"), kind,
                 static_cast<CellOrder>(indexOfSetting(settings, "order", {"forward", "backward", "shuffled"})),
-                sweepsByHand, monitor),
+                sweepsByHand, control),
           rounds(plate.rounds(atOnce)) {
         const int update = std::clamp(settings.whole("update"), 0, sweepsByHand * roundCount());
         sweep = std::max(update - 1, 0) / roundCount() + 1;
@@ -206,10 +206,10 @@ QString captionOf(const Instant& now) {
                                           : "Blue is written; green was written earlier in this sweep.");
 }
 
-Shown showOneSweep(const ExhibitSettings& settings, Monitor& monitor) {
-    const Instant now(settings, monitor);
+Shown showOneSweep(const ExhibitSettings& settings, TaskControl& control) {
+    const Instant now(settings, control);
     const std::vector<double>& once = now.plate.after(1);
-    const HandSweeps forward(now.plate.side(), now.kind, CellOrder::forward, 1, monitor);
+    const HandSweeps forward(now.plate.side(), now.kind, CellOrder::forward, 1, control);
     double orderEffect = 0, fresh = 0;
     for (Index cell = 0; cell < std::ssize(once); ++cell)
         orderEffect = std::max(orderEffect, std::abs(once[cell] - forward.after(1)[cell]));
@@ -232,7 +232,7 @@ Shown showOneSweep(const ExhibitSettings& settings, Monitor& monitor) {
 
 /// Goes to the update of the cell under the mouse, in the same sweep.
 void pointAtCell(const Pointer& pointer, ExhibitSettings& settings) {
-    const Instant now(settings, Monitor::none());
+    const Instant now(settings, TaskControl::none());
     for (const Board& board : boardsOf(pointer.size, now.plate.side()))
         for (int round = 1; round <= now.roundCount(); ++round)
             for (const Index cell : now.rounds[round - 1])
@@ -240,12 +240,12 @@ void pointAtCell(const Pointer& pointer, ExhibitSettings& settings) {
                     settings.set("update", (now.sweep - 1) * now.roundCount() + round);
 }
 
-Shown showManySweeps(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showManySweeps(const ExhibitSettings& settings, TaskControl& control) {
     const int side = settings.whole("n");
-    const Runs runs = solvePlate(side, monitor);
+    const Runs runs = solvePlate(side, control);
     const auto last = static_cast<int>(runs[static_cast<std::size_t>(kindIn(settings))]->iterations);
     const int sweep = std::clamp(settings.whole("sweep"), 0, last);
-    const HandSweeps plate(side, kindIn(settings), CellOrder::forward, sweep, monitor);
+    const HandSweeps plate(side, kindIn(settings), CellOrder::forward, sweep, control);
     const Painting painting = [=](QPainter& painter, QSizeF size, const Theme& theme) {
         const Board board(QRectF({}, size), side);
         paintHeading(painter, board.area(), "After " + countText(sweep, "sweep", "sweeps"), theme);

@@ -54,10 +54,10 @@ std::string wallsText(const Floor& floor) {
 }
 
 /// Solved to the end, and kept while the sweeps are played or the start is dragged.
-Potential finalPotential(const Floor& floor, bool plain, Monitor& monitor) {
+Potential finalPotential(const Floor& floor, bool plain, TaskControl& control) {
     static Memo<Potential> memo;
     return *memo.get(wallsText(floor) + (plain ? " plain " : " rescaled ") + std::to_string(floor.goal), [&] {
-        return plain ? plainPotential(floor, enoughSweeps, monitor) : rescaledPotential(floor, monitor);
+        return plain ? plainPotential(floor, enoughSweeps, control) : rescaledPotential(floor, control);
     });
 }
 
@@ -195,11 +195,11 @@ Shown shownOf(const Plan& plan, const Measures& measures, const QString& caption
     return {{.subtitle = caption, .panes = {{painting}}}, measures};
 }
 
-Shown showRelaxing(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showRelaxing(const ExhibitSettings& settings, TaskControl& control) {
     const Floor floor = floorOf(settings);
     const int sweeps = std::clamp(settings.whole("sweeps"), 0, lastSweep);
-    Plan plan = planOn(floor, plainPotential(floor, sweeps, monitor), settings);
-    plan.leastGap = leastGapOf(finalPotential(floor, true, monitor));
+    Plan plan = planOn(floor, plainPotential(floor, sweeps, control), settings);
+    plan.leastGap = leastGapOf(finalPotential(floor, true, control));
     plan.withPaths = false;
     const Measures measures = measuresOf(plan);
     return shownOf(
@@ -208,10 +208,10 @@ Shown showRelaxing(const ExhibitSettings& settings, Monitor& monitor) {
             .arg(countText(sweeps, "sweep", "sweeps"), numberText(std::get<double>(measures.at("from_mean")), 2)));
 }
 
-Shown showPaths(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showPaths(const ExhibitSettings& settings, TaskControl& control) {
     const Floor floor = floorOf(settings);
     const bool plain = settings.text("form") == "plain";
-    const Plan plan = planOn(floor, finalPotential(floor, plain, monitor), settings);
+    const Plan plan = planOn(floor, finalPotential(floor, plain, control), settings);
     const Measures measures = measuresOf(plan);
     const auto count = [&](const char* name) { return std::llround(std::get<double>(measures.at(name))); };
     const QString ofStart = plan.distance[plan.start] < 0 ? "S is cut off."

@@ -122,17 +122,17 @@ Smoother smootherIn(const ExhibitSettings& settings) {
     return {settings.text("smoother"), settings.number("omega")};
 }
 
-Shown showSmoothing(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showSmoothing(const ExhibitSettings& settings, TaskControl& control) {
     const SineWaves waves(side);
     const Layout layout = layoutIn(settings);
     const int sweeps = std::clamp(settings.whole("sweeps"), 0, mostSweeps);
-    const auto errors = smoothed(errorIn(settings), side, smootherIn(settings), mostSweeps, monitor);
+    const auto errors = smoothed(errorIn(settings), side, smootherIn(settings), mostSweeps, control);
     const SineWaves::Norms first = waves.normsOf(errors[0]), now = waves.normsOf(errors[sweeps]);
     const double smoothLeft = shareOf(now.smooth, first.smooth), roughLeft = shareOf(now.rough, first.rough);
 
     Shown shown{{}, {{"last", 1.0 * mostSweeps}, {"smooth_left", smoothLeft}, {"rough_left", roughLeft}}};
     shown.measures["longest_rough"] = 2.0 * (side + 1) / waves.firstRough();
-    shown.measures["smoothest_factor"] = dampingFactors(side, settings.number("omega"), monitor).front();
+    shown.measures["smoothest_factor"] = dampingFactors(side, settings.number("omega"), control).front();
     shown.figure.subtitle = normOf(errors[0]) == 0 ? nothingPainted
                                                    : QString("%1 of the rough part is left, and %2 of the smooth part.")
                                                          .arg(percentText(roughLeft), percentText(smoothLeft));
@@ -162,12 +162,12 @@ Shown showSmoothing(const ExhibitSettings& settings, Monitor& monitor) {
     return shown;
 }
 
-Shown showMultigrid(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showMultigrid(const ExhibitSettings& settings, TaskControl& control) {
     const int sweeps = settings.whole("sweeps"), cycles = std::clamp(settings.whole("cycles"), 0, mostCycles);
-    const auto before = smoothed(errorIn(settings), side, smootherIn(settings), sweeps, monitor);
-    const VCycles after = cycled(before.back(), side, mostCycles, monitor);
+    const auto before = smoothed(errorIn(settings), side, smootherIn(settings), sweeps, control);
+    const VCycles after = cycled(before.back(), side, mostCycles, control);
     const auto workOf = [&](int cycle) { return sweeps + cycle * after.sweepsEach; };
-    const auto alone = smoothed(before[0], side, smootherIn(settings), qRound(workOf(mostCycles)), monitor);
+    const auto alone = smoothed(before[0], side, smootherIn(settings), qRound(workOf(mostCycles)), control);
     const auto leftOf = [&](std::span<const double> error) { return shareOf(normOf(error), normOf(before[0])); };
 
     Plot plot = errorAxes("Work, in sweeps", 1e-4);
@@ -230,16 +230,16 @@ std::vector<double> onCoarseGrid(std::span<const double> fine) {
     return coarse;
 }
 
-Shown showWaves(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showWaves(const ExhibitSettings& settings, TaskControl& control) {
     const int k = settings.whole("k");
     const double omega = settings.number("omega");
-    const std::vector<double> factors = dampingFactors(side, omega, monitor);
-    const std::vector<double> coarseFactors = dampingFactors(coarseSide, omega, monitor);
+    const std::vector<double> factors = dampingFactors(side, omega, control);
+    const std::vector<double> coarseFactors = dampingFactors(coarseSide, omega, control);
     const bool coarse = settings.isOn("coarse"), fits = k <= coarseSide;
     const TitledField wave{QString("Wave %1").arg(k), SineWaves(side).wave(k, k)};
     const TitledField other =
         coarse ? TitledField{"On the coarse grid", onCoarseGrid(wave.values)}
-               : TitledField{"After one sweep", smoothed(wave.values, side, {"jacobi", omega}, 1, monitor).back()};
+               : TitledField{"After one sweep", smoothed(wave.values, side, {"jacobi", omega}, 1, control).back()};
     const Painting painting = [=](QPainter& painter, QSizeF size, const Theme& theme) {
         const QRectF upper(0, 0, size.width(), size.height() / 2);
         wave.paint(painter, upper, errorScale(theme), theme);

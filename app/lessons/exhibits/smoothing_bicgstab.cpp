@@ -32,14 +32,14 @@ Painting flowPainting(const FlowSolve& solve, double peclet) {
 }
 
 /// The highest residual of each method, for every flow.
-Plot peakPlot(const std::string& preconditioner, double peclet, Monitor& monitor) {
+Plot peakPlot(const std::string& preconditioner, double peclet, TaskControl& control) {
     static Memo<std::vector<Plot::Curve>> memo;
     const auto curves = memo.get(preconditioner, [&] {
         std::vector<Plot::Curve> both;
         for (const std::string method : {"bicgstab", "qmrcgstab"}) {
             Plot::Curve& curve = both.emplace_back(Plot::Curve{.colour = lookOf(method).colour});
             for (const double flow : flows) {
-                const FlowSolve solve = solveFlow(flow, preconditioned(method, preconditioner), monitor);
+                const FlowSolve solve = solveFlow(flow, preconditioned(method, preconditioner), control);
                 curve.points.emplace_back(flow, std::ranges::max(solve.residuals));
                 curve.label = toQt(solve.title);
             }
@@ -61,7 +61,7 @@ QString outcomeText(const FlowSolve& solve) {
            (peak > 1.05 ? ", and peaks at " + numberText(peak, 2) + "." : ".");
 }
 
-Shown showFlow(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showFlow(const ExhibitSettings& settings, TaskControl& control) {
     const double peclet = settings.number("flow");
     const std::string preconditioner = preconditionerIn(settings);
     Shown shown;
@@ -69,7 +69,7 @@ Shown showFlow(const ExhibitSettings& settings, Monitor& monitor) {
     plot.x.to = 100;
     plot.y.title = "True relative residual";
     const auto add = [&](const std::string& method, const std::string& prefix, bool drawn) {
-        FlowSolve solve = solveFlow(peclet, preconditioned(method, preconditioner), monitor);
+        FlowSolve solve = solveFlow(peclet, preconditioned(method, preconditioner), control);
         shown.measures.insert({{prefix + "iterations", 1.0 * solve.record.iterations},
                                {prefix + "converges", isSuccess(solve.record.outcome.verdict) ? 1.0 : 0.0},
                                {prefix + "products", solve.record.cost.products},
@@ -95,7 +95,7 @@ Shown showFlow(const ExhibitSettings& settings, Monitor& monitor) {
 
     const bool peaks = indexOfSetting(settings, "view", {"field", "peaks"}) == 1;
     shown.figure.panes = {{plot, {}, peaks ? 1.15 : 1.8}};
-    shown.figure.panes.push_back(peaks ? Pane{peakPlot(preconditioner, peclet, monitor)}
+    shown.figure.panes.push_back(peaks ? Pane{peakPlot(preconditioner, peclet, control)}
                                        : Pane{flowPainting(smooth, peclet)});
     return shown;
 }

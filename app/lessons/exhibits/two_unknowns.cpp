@@ -210,7 +210,7 @@ QString captionOf(const TwoByTwo& system) {
         .arg(rounded((*x)[0]), rounded((*x)[1]));
 }
 
-Shown showTwoUnknowns(const ExhibitSettings& settings, Monitor& monitor) {
+Shown showTwoUnknowns(const ExhibitSettings& settings, TaskControl& control) {
     const auto number = [&](const char* name) { return settings.number(name); };
     Landscape land{{number("a11"), number("a12"), number("a22"), {number("b1"), number("b2")}},
                    {number("x1"), number("x2")},
@@ -224,7 +224,7 @@ Shown showTwoUnknowns(const ExhibitSettings& settings, Monitor& monitor) {
         const std::string& method = settings.text(role);
         if (method == "none" || (!land.walks.empty() && land.walks[0].method == method))
             continue;
-        const SolverPath path = pathOf(land.system, land.start, method, number("omega"), monitor);
+        const SolverPath path = pathOf(land.system, land.start, method, number("omega"), control);
         const int own = method == steepestDescent || method == "rb-sor" ? 1 : lookOf(method).colour;
         land.walks.push_back({method, path, !land.walks.empty() && land.walks[0].colour == own ? 4 : own});
         const std::string prefix = role == "method" ? "" : "beside_";

@@ -14,12 +14,12 @@
 namespace residua {
 namespace {
 
-std::vector<MethodLook> withPens(const std::vector<RunLook>& plain) {
-    std::vector<MethodLook> looks;
-    looks.reserve(plain.size());
-    for (const RunLook look : plain)
-        looks.push_back({look.colour, static_cast<Qt::PenStyle>(look.dash)});
-    return looks;
+std::vector<MethodStyle> withPens(const std::vector<RunStyle>& plain) {
+    std::vector<MethodStyle> styles;
+    styles.reserve(plain.size());
+    for (const RunStyle style : plain)
+        styles.push_back({style.colour, static_cast<Qt::PenStyle>(style.dash)});
+    return styles;
 }
 
 RaceScale plainScale(const Run& run, RaceMeasure measure) {
@@ -70,13 +70,13 @@ std::pair<Plot::Axis, double> raceAxis(const Runs& runs, IterationAxis choice, R
 }
 
 /// Adds a faint line for what theory says of a run, as far as the tolerance or a little past the other curves.
-void addPrediction(Plot& plot, const Run& run, const Prediction& prediction, MethodLook look, double lastIteration,
+void addPrediction(Plot& plot, const Run& run, const Prediction& prediction, MethodStyle style, double lastIteration,
                    const QString& owner) {
     constexpr int pieces = 60;
     const double first = run.history.front();
     const double last = std::min(prediction.iterationsToFall(run.request.settings.tolerance / first),
                                  std::max(lastIteration, 2.5 * static_cast<double>(run.iterations)));
-    Plot::Curve curve{{}, (prediction.isBound ? "bound" : "predicted") + owner, look.colour, look.dash};
+    Plot::Curve curve{{}, (prediction.isBound ? "bound" : "predicted") + owner, style.colour, style.dash};
     curve.faint = true;
     for (int piece = 0; piece <= pieces; ++piece) {
         const double share = 1.0 * piece / pieces;
@@ -156,22 +156,22 @@ void limitRange(Plot& plot, const Runs& runs, double tolerance) {
 
 } // namespace
 
-std::vector<MethodLook> looksOf(std::span<const std::string> methods) {
-    return withPens(runLooks(methods));
+std::vector<MethodStyle> stylesOf(std::span<const std::string> methods) {
+    return withPens(runStyles(methods));
 }
 
-std::vector<MethodLook> looksOf(const Runs& runs) {
-    return withPens(runLooks(runs));
+std::vector<MethodStyle> stylesOf(const Runs& runs) {
+    return withPens(runStyles(runs));
 }
 
-QIcon swatchOf(MethodLook look) {
+QIcon swatchOf(MethodStyle style) {
     constexpr int size = 16, sharpness = 4;
     QPixmap picture(size * sharpness, size * sharpness);
     picture.fill(Qt::transparent);
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.scale(sharpness, sharpness);
-    QPen pen(theme().series(look.colour), 3, look.dash, Qt::FlatCap);
+    QPen pen(theme().series(style.colour), 3, style.dash, Qt::FlatCap);
     if (QList<qreal> dashes = pen.dashPattern(); !dashes.empty()) {
         for (qreal& length : dashes)
             length = length > 2 ? 2 : 0.67;
@@ -214,7 +214,7 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
     plot.y.title = "Relative residual";
     plot.y.logarithmic = true;
 
-    const std::vector<MethodLook> looks = looksOf(runs);
+    const std::vector<MethodStyle> styles = stylesOf(runs);
     const std::vector<RaceScale> scales = raceScales(runs, measure);
     std::vector<Plot::Curve> setUps;
     double farthest = 0;
@@ -226,15 +226,15 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
         const MethodInfo& method = *Method::parse(run.method).info;
         const bool twoCurves = method.traits.krylov && partsFromTruth(run);
         const QString label = titleOf(run) + (!twoCurves ? "" : method.name == "qmrcgstab" ? " bound" : " recurrence");
-        plot.curves.push_back({thinned(run.history, plot.x.logarithmic), label, looks[k].colour, looks[k].dash,
+        plot.curves.push_back({thinned(run.history, plot.x.logarithmic), label, styles[k].colour, styles[k].dash,
                                Plot::Style::line, k == emphasised ? 2.6 : 1.8});
         if (method.traits.krylov || !run.request.settings.traceTrueResidual)
-            addTrueResiduals(plot, run, looks[k].colour);
+            addTrueResiduals(plot, run, styles[k].colour);
         if (!run.heldBackBy.empty())
-            addEstimatedError(plot, run, looks[k].colour, runs.size() > 1 ? " of " + titleOf(run) : "");
+            addEstimatedError(plot, run, styles[k].colour, runs.size() > 1 ? " of " + titleOf(run) : "");
         if (const auto prediction = spectra != nullptr ? predict(*spectra, run) : std::nullopt;
             prediction && run.iterations > 0)
-            addPrediction(plot, run, *prediction, looks[k], (longest - scales[k].start) / scales[k].each,
+            addPrediction(plot, run, *prediction, styles[k], (longest - scales[k].start) / scales[k].each,
                           runs.size() > 1 ? " for " + titleOf(run) : "");
         for (Plot::Curve& curve : std::span(plot.curves).subspan(firstCurve)) {
             for (QPointF& point : curve.points) {
@@ -244,7 +244,7 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
         }
         if (scales[k].start > 0 && !run.history.empty())
             setUps.push_back({.points = {{*plot.x.from, run.history.front()}, {scales[k].start, run.history.front()}},
-                              .colour = looks[k].colour,
+                              .colour = styles[k].colour,
                               .width = 4,
                               .faint = true});
     }

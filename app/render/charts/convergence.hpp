@@ -6,17 +6,17 @@
 namespace residua {
 
 /// How a method is known wherever it appears: a colour for the method, and a dash for its preconditioner.
-struct MethodLook {
+struct MethodStyle {
     int colour = 0; ///< for Theme::series()
     Qt::PenStyle dash = Qt::SolidLine;
-    bool operator==(const MethodLook&) const = default;
+    bool operator==(const MethodStyle&) const = default;
 };
 
 /// For methods that are shown together. One that would look like an earlier one takes a free colour.
-std::vector<MethodLook> looksOf(std::span<const std::string> methods);
-std::vector<MethodLook> looksOf(const Runs& runs);
+std::vector<MethodStyle> stylesOf(std::span<const std::string> methods);
+std::vector<MethodStyle> stylesOf(const Runs& runs);
 /// A short stretch of a method's curve.
-QIcon swatchOf(MethodLook look);
+QIcon swatchOf(MethodStyle style);
 
 /// Such as "CG+AMG", "SOR ω 1.8" or "Auto: CG+AMG".
 QString titleOf(const Run& run);

@@ -102,7 +102,7 @@ QByteArray Offscreen::capabilities() {
 }
 
 /// Tile by tile, so that neither the driver's limit on sizes nor the memory of multisampling matters.
-QImage Offscreen::picture(vtkRenderer& renderer, QSize pixels, Monitor& monitor) {
+QImage Offscreen::picture(vtkRenderer& renderer, QSize pixels, TaskControl& control) {
     constexpr int longestTile = 2048;
     const auto share = [](int length) {
         const int tiles = (length + longestTile - 1) / longestTile;
@@ -132,7 +132,7 @@ QImage Offscreen::picture(vtkRenderer& renderer, QSize pixels, Monitor& monitor)
     const double* centre = whole->GetWindowCenter();
     for (int top = 0; top < pixels.height(); top += tile.height()) {
         for (int left = 0; left < pixels.width(); left += tile.width()) {
-            monitor.report("Drawing", -1);
+            control.report("Drawing", -1);
             part->SetWindowCenter(((centre[0] - 1) * pixels.width() + 2 * left) / tile.width() + 1,
                                   ((centre[1] + 1) * pixels.height() - 2 * top) / tile.height() - 1);
             window_->Render();

@@ -23,7 +23,7 @@ public:
     /// What the driver says of itself, its renderer's name included. Only if it works().
     QByteArray capabilities();
     /// What the renderer's camera sees. Only if it works(). Throws Cancelled.
-    QImage picture(vtkRenderer& renderer, QSize pixels, Monitor& monitor);
+    QImage picture(vtkRenderer& renderer, QSize pixels, TaskControl& control);
 
 private:
     void startOnDisplay();

@@ -130,13 +130,13 @@ public:
         overlay.setDevicePixelRatio(devicePixelRatio());
         overlay.fill(Qt::transparent);
         paintOverlay(overlay);
-        worker_.start([this, overlay, renderer = copyOf(scene_.renderer())](Monitor& monitor) {
+        worker_.start([this, overlay, renderer = copyOf(scene_.renderer())](TaskControl& control) {
             thread_local Offscreen offscreen(!isSoftware());
             QImage picture;
             const QScopeGuard deliver([&] { QMetaObject::invokeMethod(this, [this, picture] { present(picture); }); });
             if (!offscreen.worksWithEgl())
                 return;
-            picture = offscreen.picture(*renderer, overlay.size(), monitor);
+            picture = offscreen.picture(*renderer, overlay.size(), control);
             picture.setDevicePixelRatio(overlay.devicePixelRatio());
             QPainter(&picture).drawImage(0, 0, overlay);
         });

@@ -121,7 +121,7 @@ void Shapes::show(double lineWidth) {
     parts_->actor->GetProperty()->SetLineWidth(static_cast<float>(lineWidth));
 }
 
-void Shapes::paint(QPainter& painter, const Lens& lens, QSizeF size) const {
+void Shapes::paint(QPainter& painter, const ViewTransform& transform, QSizeF size) const {
     vtkPolyData& shown = *parts_->mapper->GetInput();
     vtkUnsignedCharArray& colours = *vtkUnsignedCharArray::SafeDownCast(shown.GetPointData()->GetScalars());
     const QRectF view = QRectF({}, size).adjusted(-4, -4, 4, 4);
@@ -133,7 +133,7 @@ void Shapes::paint(QPainter& painter, const Lens& lens, QSizeF size) const {
             const vtkIdType first = cells->GetCellPointAtId(cell, 0);
             QPolygonF points;
             for (vtkIdType point = first; point < first + cells->GetCellSize(cell); ++point)
-                points << lens.pixelOf({shown.GetPoint(point)[0], shown.GetPoint(point)[1]});
+                points << transform.pixelOf({shown.GetPoint(point)[0], shown.GetPoint(point)[1]});
             if (const QRectF box = points.boundingRect(); box.isNull() || !view.intersects(box.adjusted(-1, -1, 1, 1)))
                 continue;
             const unsigned char* rgba = colours.GetPointer(4 * first);

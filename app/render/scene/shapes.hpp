@@ -12,7 +12,7 @@ class vtkRenderer; // NOLINT(readability-identifier-naming)
 
 namespace residua {
 
-struct Lens;
+struct ViewTransform;
 
 /// `over` laid on `under` with so much opacity.
 QColor blend(const QColor& under, const QColor& over, double opacity);
@@ -36,7 +36,7 @@ public:
     /// The width is in device pixels.
     void show(double lineWidth = 1);
     /// The lines and polygons that are shown and fall in a view of this size, as vectors.
-    void paint(QPainter& painter, const Lens& lens, QSizeF size) const;
+    void paint(QPainter& painter, const ViewTransform& transform, QSizeF size) const;
 
 private:
     struct Parts;

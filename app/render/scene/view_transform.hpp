@@ -6,11 +6,11 @@
 namespace residua {
 
 /// From a flat scene's plane to the pixels of a view, and back.
-struct Lens {
+struct ViewTransform {
     QPointF origin;
     double scale; ///< pixels to a unit
 
-    Lens(const Scene& scene, QSizeF size)
+    ViewTransform(const Scene& scene, QSizeF size)
         : origin(scene.project({0, 0, 0}, size)), scale(scene.project({1, 0, 0}, size).x() - origin.x()) {}
     QPointF pixelOf(Spot spot) const { return origin + scale * QPointF(spot.real(), -spot.imag()); }
     Spot spotAt(QPointF pixel) const { return Spot(pixel.x() - origin.x(), origin.y() - pixel.y()) / scale; }

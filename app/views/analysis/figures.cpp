@@ -24,7 +24,7 @@ Figure figureOf(std::span<const DeviceSpeed> devices, const Runs& runs) {
 
 } // namespace
 
-Figure convergenceFigure(const Study& study, Monitor& /*monitor*/) {
+Figure convergenceFigure(const Study& study, TaskControl& /*control*/) {
     const auto measure = static_cast<RaceMeasure>(measureSetting.indexIn(study));
     Plot plot = racePlot(study, measure);
     if (const Selection& selection = study.view.selection; selection.iteration && selection.run < study.runs.size())
@@ -32,7 +32,7 @@ Figure convergenceFigure(const Study& study, Monitor& /*monitor*/) {
     return {.panes = {{plot}}};
 }
 
-Figure raceFigure(const Study& study, Monitor& /*monitor*/) {
+Figure raceFigure(const Study& study, TaskControl& /*control*/) {
     const bool bytes = static_cast<RaceMeasure>(measureSetting.indexIn(study)) == RaceMeasure::bytes;
     return figureOf({{"By work", racePlot(study, bytes ? RaceMeasure::bytes : RaceMeasure::products)},
                      {"By time", racePlot(study, RaceMeasure::seconds)}},
@@ -43,7 +43,7 @@ bool hasSpectrumFigure(const Study& study) {
     return std::ranges::any_of(shownSpectra(study), [](const Spectrum* each) { return !each->eigenvalues.empty(); });
 }
 
-Figure spectrumFigure(const Study& study, Monitor& /*monitor*/) {
+Figure spectrumFigure(const Study& study, TaskControl& /*control*/) {
     QStringList summary;
     for (const Spectrum* spectrum : shownSpectra(study))
         if (const QString condition = conditionText(*spectrum); !condition.isEmpty())
@@ -55,7 +55,7 @@ bool hasSweepFigure(const Study& study) {
     return study.sweep && !study.sweep->series.empty() && !study.sweep->series.front().points.empty();
 }
 
-Figure sweepFigure(const Study& study, Monitor& /*monitor*/) {
+Figure sweepFigure(const Study& study, TaskControl& /*control*/) {
     const TitledPlot titled = sweepPlot(study);
     return figureOf({titled}, {titled.title});
 }
@@ -64,7 +64,7 @@ bool hasSpeedFigure(const Study& study) {
     return study.speed && !study.speed->race.empty();
 }
 
-Figure speedFigure(const Study& study, Monitor& /*monitor*/) {
+Figure speedFigure(const Study& study, TaskControl& /*control*/) {
     return figureOf(study.speed->race, study.runs);
 }
 
@@ -72,7 +72,7 @@ bool hasBenchmarkFigure(const Study& study) {
     return study.speed && !study.speed->benchmark.empty();
 }
 
-Figure benchmarkFigure(const Study& study, Monitor& /*monitor*/) {
+Figure benchmarkFigure(const Study& study, TaskControl& /*control*/) {
     Figure figure = figureOf(study.speed->benchmark, {});
     figure.title = "Benchmark on " + toQt(study.speed->benchmark.front().problem);
     return figure;

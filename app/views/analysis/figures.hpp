@@ -5,20 +5,20 @@
 
 namespace residua {
 
-Figure convergenceFigure(const Study& study, Monitor& monitor);
+Figure convergenceFigure(const Study& study, TaskControl& control);
 /// The same curves by work and by time.
-Figure raceFigure(const Study& study, Monitor& monitor);
+Figure raceFigure(const Study& study, TaskControl& control);
 
 bool hasSpectrumFigure(const Study& study);
-Figure spectrumFigure(const Study& study, Monitor& monitor);
+Figure spectrumFigure(const Study& study, TaskControl& control);
 
 bool hasSweepFigure(const Study& study);
-Figure sweepFigure(const Study& study, Monitor& monitor);
+Figure sweepFigure(const Study& study, TaskControl& control);
 
 bool hasSpeedFigure(const Study& study);
-Figure speedFigure(const Study& study, Monitor& monitor);
+Figure speedFigure(const Study& study, TaskControl& control);
 
 bool hasBenchmarkFigure(const Study& study);
-Figure benchmarkFigure(const Study& study, Monitor& monitor);
+Figure benchmarkFigure(const Study& study, TaskControl& control);
 
 } // namespace residua

@@ -16,10 +16,10 @@ constexpr int ink = Theme::seriesCount - 1;
 
 /// That of the first run that it governs.
 int colourOf(const Spectrum& spectrum, const Runs& runs) {
-    const std::vector<MethodLook> looks = looksOf(runs);
+    const std::vector<MethodStyle> styles = stylesOf(runs);
     for (std::size_t k = 0; k < runs.size(); ++k)
         if (preconditioningOf(*runs[k]) == spectrum.of)
-            return looks[k].colour;
+            return styles[k].colour;
     return ink;
 }
 
@@ -73,17 +73,17 @@ Plot planePlot(const Spectrum& spectrum, int colour) {
     return plot;
 }
 
-void addSweepSeries(Plot& plot, const SweepSeries& series, SweepParameter parameter, MethodLook look, double failedAt,
+void addSweepSeries(Plot& plot, const SweepSeries& series, SweepParameter parameter, MethodStyle style, double failedAt,
                     bool isAlone) {
-    Plot::Curve line{{}, titleOf(series.request), look.colour, look.dash};
-    Plot::Curve failures{.colour = look.colour, .style = Plot::Style::crosses};
+    Plot::Curve line{{}, titleOf(series.request), style.colour, style.dash};
+    Plot::Curve failures{.colour = style.colour, .style = Plot::Style::crosses};
     for (const SweepPoint& point : series.points) {
         if (isSuccess(point.verdict))
             line.points.emplace_back(point.value, std::max<std::int64_t>(1, point.iterations));
         else
             failures.points.emplace_back(point.value, failedAt);
     }
-    Plot::Curve marks{.points = line.points, .colour = look.colour, .style = Plot::Style::marks};
+    Plot::Curve marks{.points = line.points, .colour = style.colour, .style = Plot::Style::marks};
     if (const SweepPoint* best = bestOf(series); best != nullptr && parameter != SweepParameter::size) {
         marks.points = {{best->value, static_cast<double>(std::max<std::int64_t>(1, best->iterations))}};
         marks.label = QString("%1: %2 at %3")
@@ -110,7 +110,7 @@ public:
         longest_ = std::max(longest_, length);
         plot_.curves.push_back({.points = {{0, y}, {length, y}},
                                 .label = std::isfinite(value) ? label : "not measured",
-                                .colour = looksOf(std::span(&timings_[row].method, 1)).front().colour,
+                                .colour = stylesOf(std::span(&timings_[row].method, 1)).front().colour,
                                 .style = Plot::Style::bands,
                                 .width = shift == 0 ? 12.0 : 9.0,
                                 .faint = shift > 0});
@@ -250,9 +250,9 @@ TitledPlot sweepPlot(const Study& study) {
     fewest = std::min(fewest, most);
     // Failures stand in rows of their own above the curves: one that diverged at once must not look quick.
     const double gap = std::pow(std::max(most / fewest, 4.0), 0.06), firstRow = most * gap * gap;
-    const std::vector<MethodLook> looks = looksOf(methods);
+    const std::vector<MethodStyle> styles = stylesOf(methods);
     for (std::size_t k = 0; k < sweep.series.size(); ++k)
-        addSweepSeries(plot, sweep.series[k], sweep.parameter, looks[k], firstRow * std::pow(gap, 1.2 * k),
+        addSweepSeries(plot, sweep.series[k], sweep.parameter, styles[k], firstRow * std::pow(gap, 1.2 * k),
                        methods.size() == 1);
     plot.y.from = fewest / (gap * gap);
     plot.y.to = someFailed ? firstRow * std::pow(gap, 1.2 * methods.size()) : firstRow;

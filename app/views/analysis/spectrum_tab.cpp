@@ -38,8 +38,8 @@ public:
             if (!free)
                 return State::waiting;
             tried_.push_back(*next);
-            estimate_.start([problem = workspace_.study().problem, of = *next](Monitor& monitor) {
-                return estimateSpectrum(*problem, of, Effort::thorough, monitor);
+            estimate_.start([problem = workspace_.study().problem, of = *next](TaskControl& control) {
+                return estimateSpectrum(*problem, of, Effort::thorough, control);
             });
         }
         estimate_.setPaused(!free);

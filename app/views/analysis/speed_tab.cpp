@@ -73,8 +73,8 @@ private:
     }
 
     void measure() {
-        task_.start([problem = study().problem, asked = requests()](const auto& publish, Monitor& monitor) {
-            measureSpeed(*problem, asked, publish, monitor);
+        task_.start([problem = study().problem, asked = requests()](const auto& publish, TaskControl& control) {
+            measureSpeed(*problem, asked, publish, control);
         });
     }
 
@@ -138,8 +138,8 @@ private:
 
     void measure() {
         speeds_.clear();
-        task_.start([problem = problem_](const auto& publish, Monitor& monitor) {
-            benchmarkMachine(problem, publish, monitor);
+        task_.start([problem = problem_](const auto& publish, TaskControl& control) {
+            benchmarkMachine(problem, publish, control);
         });
     }
 

@@ -139,8 +139,8 @@ private:
             return;
         }
         task_.start(
-            [problem = study().problem, varied = parameter(), range, asked](const auto& publish, Monitor& monitor) {
-                runSweep(*problem, varied, range, asked, publish, monitor);
+            [problem = study().problem, varied = parameter(), range, asked](const auto& publish, TaskControl& control) {
+                runSweep(*problem, varied, range, asked, publish, control);
             });
     }
 

@@ -92,12 +92,12 @@ public:
         });
     }
 
-    void start(std::function<void(const Publish&, Monitor&)> work) {
+    void start(std::function<void(const Publish&, TaskControl&)> work) {
         results_ = std::make_shared<Latest<Result>>();
         workspace_.showError({});
         workspace_.engine().setPace(0);
-        workspace_.engine().start([results = results_, task = std::move(work)](Monitor& monitor) {
-            task([&](const Result& result) { results->publish(result); }, monitor);
+        workspace_.engine().start([results = results_, task = std::move(work)](TaskControl& control) {
+            task([&](const Result& result) { results->publish(result); }, control);
         });
         startedOrEnded();
     }

@@ -30,16 +30,16 @@ Surface bordersOf(const Surface& skin, std::span<const QRgb> colours) {
 
 } // namespace
 
-void ComponentMesh::setBody(const std::shared_ptr<const Body>& body) {
+void ComponentMesh::setFieldGeometry(const std::shared_ptr<const FieldGeometry>& geometry) {
     FieldPicture bare;
-    bare.shape.body = body;
+    bare.shape.geometry = geometry;
     scene_->show(std::make_shared<const FieldPicture>(std::move(bare)));
-    if (!body) {
+    if (!geometry) {
         painted_.setSurface(nullptr);
         return;
     }
     scene_->lookAtBody();
-    painted_.setSurface({body, &body->skin});
+    painted_.setSurface({geometry, &geometry->skin});
     painted_.paintPlain(lightTheme().neutral);
     painted_.setLit(!scene_->isFlat());
 }

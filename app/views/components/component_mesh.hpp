@@ -14,7 +14,7 @@ public:
     const std::shared_ptr<FieldScene>& scene() const { return scene_; }
 
     /// Null shows nothing.
-    void setBody(const std::shared_ptr<const Body>& body);
+    void setFieldGeometry(const std::shared_ptr<const FieldGeometry>& geometry);
     /// Null without a body.
     const std::shared_ptr<const Surface>& skin() const { return painted_.surface(); }
     /// From componentColours().

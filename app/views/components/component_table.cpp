@@ -110,7 +110,7 @@ public:
         if (split && components().count() <= mostAtOnce)
             show(std::make_shared<const Ranking>(rank(components(), column, order)));
         else if (split)
-            ranker_.start([split, column, order](Monitor&) { return rank(*split->components, column, order); });
+            ranker_.start([split, column, order](TaskControl&) { return rank(*split->components, column, order); });
     }
 
 private:

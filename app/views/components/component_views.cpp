@@ -132,20 +132,22 @@ private:
 
     void takeComponents() {
         density_.cancel();
-        body_.cancel();
+        geometry_.cancel();
         colours_.cancel();
         requested_ = {};
         matrix_->setDecomposition(exploration_.decomposition());
         takeCamera(matrixView);
-        mesh_.setBody(nullptr);
+        mesh_.setFieldGeometry(nullptr);
         showView();
     }
 
     void showView() {
         const ComponentView view = exploration_.choices().view;
         stack_->setCurrentIndex(static_cast<int>(view));
-        if (view == ComponentView::mesh && !mesh_.skin() && !body_.isPending())
-            body_.start([problem = exploration_.workspace().study().problem](Monitor&) { return *makeBody(problem); });
+        if (view == ComponentView::mesh && !mesh_.skin() && !geometry_.isPending())
+            geometry_.start([problem = exploration_.workspace().study().problem](TaskControl&) {
+                return *makeFieldGeometry(problem);
+            });
         showControls();
     }
 
@@ -196,7 +198,7 @@ private:
         if (mesh_.skin() && exploration_.decomposition())
             colours_.start([skin = mesh_.skin(), problem = exploration_.workspace().study().problem,
                             split = exploration_.decomposition(), selected = exploration_.vertex(),
-                            &colours = theme()](Monitor&) {
+                            &colours = theme()](TaskControl&) {
                 return componentColours(*skin, {.problem = problem, .decomposition = split}, selected, colours,
                                         singletonColour);
             });
@@ -210,8 +212,8 @@ private:
     void poll() {
         if (!exploration_.decomposition())
             caption_->setText(exploration_.caption(false));
-        if (const auto body = body_.take(exploration_.workspace())) {
-            mesh_.setBody(body);
+        if (const auto geometry = geometry_.take(exploration_.workspace())) {
+            mesh_.setFieldGeometry(geometry);
             paintMesh();
             takeCamera(meshView);
         }
@@ -235,8 +237,8 @@ private:
         const MatrixWindow window =
             requested_.span == 0 ? MatrixWindow{0, 0, vertices} : matrix_->visibleWindow(views_[matrixView]->size());
         if (std::exchange(requested_, window) != window)
-            density_.start([window, split = exploration_.decomposition()](Monitor& monitor) {
-                return densityImage(split->graph->adjacency, *split->components, window, MatrixScene::cells, monitor);
+            density_.start([window, split = exploration_.decomposition()](TaskControl& control) {
+                return densityImage(split->graph->adjacency, *split->components, window, MatrixScene::cells, control);
             });
     }
 
@@ -256,7 +258,7 @@ private:
     QToolButton* coordinates_ = makeToggle("Coordinates", "Place the vertices where the file says");
     MatrixWindow requested_;
     Background<DensityImage> density_;
-    Background<Body> body_;
+    Background<FieldGeometry> geometry_;
     Background<std::vector<QRgb>> colours_;
 };
 

@@ -114,8 +114,8 @@ public:
         results_ = std::make_shared<Latest<Decomposition>>();
         options.publish = [results = results_](const Decomposition& soFar) { results->publish(soFar); };
         workspace_.engine().start(
-            [options, problem = study.problem, earlier = study.decomposition](Monitor& monitor) {
-                const Decomposition result = decompose(earlier ? earlier->graph : graphOf(*problem), options, monitor);
+            [options, problem = study.problem, earlier = study.decomposition](TaskControl& control) {
+                const Decomposition result = decompose(earlier ? earlier->graph : graphOf(*problem), options, control);
                 if (result.cancelled && result.components)
                     options.publish(result);
             },

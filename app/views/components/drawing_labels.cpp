@@ -82,13 +82,13 @@ void DrawingScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& the
 }
 
 /// All that are in view, components first; none while they are too many to read.
-std::vector<Index> DrawingScene::nodesToName(const Lens& lens, QSizeF size) const {
+std::vector<Index> DrawingScene::nodesToName(const ViewTransform& transform, QSizeF size) const {
     constexpr std::size_t mostNames = 260;
     std::vector<Index> visible;
     for (Index node = 0; node < std::ssize(drawing_->nodes) && visible.size() <= mostNames; ++node)
-        if (QRectF({}, size).contains(lens.pixelOf(drawing_->nodes[node].at)))
+        if (QRectF({}, size).contains(transform.pixelOf(drawing_->nodes[node].at)))
             visible.push_back(node);
-    if (visible.size() > mostNames || (visible.size() > mostNames / 3 && lens.scale < 16))
+    if (visible.size() > mostNames || (visible.size() > mostNames / 3 && transform.scale < 16))
         return {};
     std::ranges::stable_sort(visible, std::greater{},
                              [&](Index node) { return components().sizeOf(componentOf(drawing_->nodes[node])); });
@@ -96,19 +96,20 @@ std::vector<Index> DrawingScene::nodesToName(const Lens& lens, QSizeF size) cons
 }
 
 void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme) const {
-    const Lens lens(*this, size);
+    const ViewTransform transform(*this, size);
     const Graph& graph = *decomposition_->graph;
     const QRectF room = QRectF({}, size).adjusted(2, caption_.isEmpty() ? 2 : captionHeight, -2, 2 - legendHeight);
     LabelPlacer placer(painter, room, theme);
-    const std::vector<Index> visible = nodesToName(lens, size);
+    const std::vector<Index> visible = nodesToName(transform, size);
     for (const Index node : visible)
-        placer.keepClear(lens.pixelOf(drawing_->nodes[node].at), radiusOf(drawing_->nodes[node]) * lens.scale);
+        placer.keepClear(transform.pixelOf(drawing_->nodes[node].at),
+                         radiusOf(drawing_->nodes[node]) * transform.scale);
 
     if (!visible.empty())
         for (const Badge& badge : badges())
-            placer.keepClear(lens.pixelOf(badge.at), nodeRadius_ * lens.scale);
+            placer.keepClear(transform.pixelOf(badge.at), nodeRadius_ * transform.scale);
 
-    const int pixels = lens.scale > 45 ? 13 : lens.scale > 24 ? 12 : 11;
+    const int pixels = transform.scale > 45 ? 13 : transform.scale > 24 ? 12 : 11;
     std::vector<bool> named(drawing_->nodes.size());
     const auto name = [&](Index index, bool must) {
         if (index == Drawing::none || named[index])
@@ -118,8 +119,8 @@ void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme
         const Spot outward = node.at - drawing_->groups[node.group].centre;
         const std::string text = node.vertex == Drawing::none ? componentLabel(graph, components(), componentOf(node))
                                                               : graph.nameOf(node.vertex);
-        placer.place(toQt(text), themeFont(pixels, must ? QFont::DemiBold : QFont::Normal), lens.pixelOf(node.at),
-                     radiusOf(node) * lens.scale,
+        placer.place(toQt(text), themeFont(pixels, must ? QFont::DemiBold : QFont::Normal), transform.pixelOf(node.at),
+                     radiusOf(node) * transform.scale,
                      drawing_->layered ? QPointF(outward.real() / 3, -outward.imag()) : QPointF(), must);
     };
     for (const std::optional<Index>& vertex : {hovered_, emphasis_.vertex})
@@ -131,9 +132,9 @@ void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme
     for (const Index node : visible)
         name(node, false);
     for (const Drawing::Group& group : drawing_->groups)
-        if (visible.empty() && drawing_->layered && group.nodes > 1 && group.radius * lens.scale > 30)
-            placer.place(countText(group.nodes) + " vertices", themeFont(12, QFont::Medium), lens.pixelOf(group.centre),
-                         group.radius * lens.scale + 2, {0, -1}, false);
+        if (visible.empty() && drawing_->layered && group.nodes > 1 && group.radius * transform.scale > 30)
+            placer.place(countText(group.nodes) + " vertices", themeFont(12, QFont::Medium),
+                         transform.pixelOf(group.centre), group.radius * transform.scale + 2, {0, -1}, false);
 }
 
 void DrawingScene::paintLegend(QPainter& painter, QSizeF size, const Theme& theme) const {

@@ -63,7 +63,7 @@ bool DrawingScene::paintsFlat() const {
 
 void DrawingScene::paintFlat(QPainter& painter, QSizeF size) const {
     for (const Shapes* shapes : {&discs_, &links_, &path_, &rings_, &nodes_})
-        shapes->paint(painter, Lens(*this, size), size);
+        shapes->paint(painter, ViewTransform(*this, size), size);
 }
 
 double DrawingScene::radiusOf(const Drawing::Node& node) const {
@@ -251,12 +251,12 @@ void DrawingScene::drawEmphasis() {
 std::optional<Index> DrawingScene::vertexAt(QPointF pixel, QSizeF size) const {
     if (!drawing_ || drawing_->nodes.empty())
         return std::nullopt;
-    const Lens lens(*this, size);
-    const Spot spot = lens.spotAt(pixel);
+    const ViewTransform transform(*this, size);
+    const Spot spot = transform.spotAt(pixel);
     const auto distance = [&](const Drawing::Node& node) { return std::abs(node.at - spot) - radiusOf(node); };
     const Drawing::Node& nearest = *std::ranges::min_element(drawing_->nodes, {}, distance);
     const Drawing::Group& group = drawing_->groups[nearest.group];
-    if (distance(nearest) * lens.scale > 6 && std::abs(group.centre - spot) > group.radius)
+    if (distance(nearest) * transform.scale > 6 && std::abs(group.centre - spot) > group.radius)
         return std::nullopt;
     return nearest.vertex == Drawing::none ? components().members(group.component)[0] : nearest.vertex;
 }

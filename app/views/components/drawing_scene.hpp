@@ -55,7 +55,7 @@ private:
     void drawMoment();
     void drawEmphasis();
     void addArrow(const Drawing::Link& link, const QColor& colour, Shapes& lines, double headLength);
-    std::vector<Index> nodesToName(const Lens& lens, QSizeF size) const;
+    std::vector<Index> nodesToName(const ViewTransform& transform, QSizeF size) const;
     void paintNames(QPainter& painter, QSizeF size, const Theme& theme) const;
     void paintLegend(QPainter& painter, QSizeF size, const Theme& theme) const;
 

@@ -116,8 +116,8 @@ void Exploration::select(std::optional<Index> vertex) {
 }
 
 void Exploration::startLayout(const std::function<DrawingRequest(const Decomposition&)>& request) {
-    layout_.start([=, split = decomposition_](Monitor& monitor) {
-        return layOut(*split->graph, *split->components, request(*split), monitor);
+    layout_.start([=, split = decomposition_](TaskControl& control) {
+        return layOut(*split->graph, *split->components, request(*split), control);
     });
 }
 
@@ -188,8 +188,8 @@ void Exploration::askWhy(Index other) {
 }
 
 void Exploration::startQuestion() {
-    question_.start([split = decomposition_, ends = *choices_.asked](Monitor& monitor) {
-        return shortestRoundTrip(split->graph->adjacency, *split->components, ends.first, ends.second, monitor);
+    question_.start([split = decomposition_, ends = *choices_.asked](TaskControl& control) {
+        return shortestRoundTrip(split->graph->adjacency, *split->components, ends.first, ends.second, control);
     });
     answer_.reset();
 }

@@ -40,7 +40,7 @@ Figure pictured(const Study& study, std::shared_ptr<Scene> scene, ComponentView 
 }
 
 /// With steps to play back, if the runs kept none.
-Study withSteps(Study study, Monitor& monitor) {
+Study withSteps(Study study, TaskControl& control) {
     const Decomposition& split = *study.decomposition;
     if (!isDrawable(split.graph->adjacency))
         throw NothingToExport(fmt::format("only a graph of up to {} vertices and {} edges can be played back.",
@@ -49,7 +49,7 @@ Study withSteps(Study study, Monitor& monitor) {
         DecomposeOptions options{.algorithms = {}, .device = Device{}, .recordSteps = true};
         for (const ComponentRun& run : split.runs)
             options.algorithms.push_back(run.algorithm);
-        study.decomposition = std::make_shared<const Decomposition>(decompose(split.graph, options, monitor));
+        study.decomposition = std::make_shared<const Decomposition>(decompose(split.graph, options, control));
         if (study.decomposition->cancelled)
             throw Cancelled();
     }
@@ -58,8 +58,8 @@ Study withSteps(Study study, Monitor& monitor) {
     return study;
 }
 
-Animation playback(const Study& given, bool charted, Monitor& monitor) {
-    const Study study = withSteps(given, monitor);
+Animation playback(const Study& given, bool charted, TaskControl& control) {
+    const Study study = withSteps(given, control);
     const Decomposition& split = *study.decomposition;
     ComponentChoices choices = componentChoicesOf(study);
     const bool wasWhole = !choices.opened && std::ranges::count(choices.folded, true) == 0;
@@ -69,14 +69,14 @@ Animation playback(const Study& given, bool charted, Monitor& monitor) {
     auto scene = std::make_shared<DrawingScene>();
     scene->setDrawing(
         study.decomposition,
-        std::make_shared<Drawing>(layOut(*split.graph, *split.components, drawingRequestFor(split, choices), monitor)));
+        std::make_shared<Drawing>(layOut(*split.graph, *split.components, drawingRequestFor(split, choices), control)));
     Animation animation;
     animation.steps.resize(run->recording->steps.size() + 2);
     std::iota(animation.steps.begin(), animation.steps.end(), 0);
     // Slowly enough to read each sentence, unless that would take minutes.
     constexpr double seconds = 40;
     animation.framesPerSecond = std::clamp(std::round(animation.steps.size() / seconds), 0.5, 25.0);
-    animation.frame = [=](std::int64_t step, Monitor&) {
+    animation.frame = [=](std::int64_t step, TaskControl&) {
         Emphasis emphasis;
         if (step <= std::ssize(run->recording->steps))
             emphasis.moment = momentAfter(*run->recording, step, *study.decomposition->graph);
@@ -118,17 +118,17 @@ bool hasRounds(const Study& study) {
            });
 }
 
-Figure componentsFigure(const Study& study, Monitor& monitor) {
+Figure componentsFigure(const Study& study, TaskControl& control) {
     const ComponentChoices choices = componentChoicesOf(study);
     const auto picture = choices.view == ComponentView::drawing  ? drawingFigure
                          : choices.view == ComponentView::matrix ? blocksFigure
                                                                  : componentMeshFigure;
-    Figure figure = picture(study, monitor);
-    figure.panes.push_back((choices.chartsRounds ? roundsFigure : sizesFigure)(study, monitor).panes.front());
+    Figure figure = picture(study, control);
+    figure.panes.push_back((choices.chartsRounds ? roundsFigure : sizesFigure)(study, control).panes.front());
     return figure;
 }
 
-Figure drawingFigure(const Study& study, Monitor& monitor) {
+Figure drawingFigure(const Study& study, TaskControl& control) {
     const Decomposition& split = *study.decomposition;
     const Graph& graph = *split.graph;
     const Components& components = *split.components;
@@ -136,7 +136,7 @@ Figure drawingFigure(const Study& study, Monitor& monitor) {
     Emphasis emphasis{selectedVertex(study), {}, {}};
     if (!choices.opened && choices.folded.empty() && components.count() > 0)
         choices.opened = vertexToOpen(components, emphasis.vertex);
-    auto drawing = std::make_shared<Drawing>(layOut(graph, components, drawingRequestFor(split, choices), monitor));
+    auto drawing = std::make_shared<Drawing>(layOut(graph, components, drawingRequestFor(split, choices), control));
 
     auto scene = std::make_shared<DrawingScene>();
     if (choices.step) {
@@ -145,10 +145,10 @@ Figure drawingFigure(const Study& study, Monitor& monitor) {
         scene->setCaption(titleOf(run) + ". " + sentenceOf(*emphasis.moment, run, *choices.step));
     } else if (choices.asked) {
         const auto [from, to] = *choices.asked;
-        emphasis.trip = shortestRoundTrip(graph.adjacency, components, from, to, monitor);
+        emphasis.trip = shortestRoundTrip(graph.adjacency, components, from, to, control);
         scene->setCaption(answerText(graph, from, to, emphasis.trip));
         if (const auto paths = requestForPaths(emphasis.trip, drawing.get(), choices))
-            *drawing = layOut(graph, components, *paths, monitor);
+            *drawing = layOut(graph, components, *paths, control);
     } else if (choices.opened) {
         scene->setCaption(openedText(split, *drawing, *choices.opened));
     }
@@ -157,14 +157,14 @@ Figure drawingFigure(const Study& study, Monitor& monitor) {
     return pictured(study, scene, ComponentView::drawing);
 }
 
-Figure blocksFigure(const Study& study, Monitor& monitor) {
+Figure blocksFigure(const Study& study, TaskControl& control) {
     const Digraph& graph = study.decomposition->graph->adjacency;
     auto scene = std::make_shared<MatrixScene>();
     scene->setDecomposition(study.decomposition);
     scene->setSelected(selectedVertex(study));
     const auto count = [&](MatrixWindow window) {
         scene->setImage(std::make_shared<DensityImage>(
-            densityImage(graph, componentsOf(study), window, MatrixScene::cells, monitor)));
+            densityImage(graph, componentsOf(study), window, MatrixScene::cells, control)));
     };
     if (graph.vertices() > 0) {
         count({0, 0, graph.vertices()});
@@ -175,18 +175,18 @@ Figure blocksFigure(const Study& study, Monitor& monitor) {
     return pictured(study, scene, ComponentView::matrix);
 }
 
-Figure componentMeshFigure(const Study& study, Monitor& /*monitor*/) {
+Figure componentMeshFigure(const Study& study, TaskControl& /*control*/) {
     const auto mesh = std::make_shared<ComponentMesh>();
-    mesh->setBody(makeBody(study.problem));
+    mesh->setFieldGeometry(makeFieldGeometry(study.problem));
     mesh->print(study, selectedVertex(study), paperTheme());
     return pictured(study, {mesh, mesh->scene().get()}, ComponentView::mesh);
 }
 
-Figure sizesFigure(const Study& study, Monitor& /*monitor*/) {
+Figure sizesFigure(const Study& study, TaskControl& /*control*/) {
     return summed(study, {sizesPlot(componentsOf(study))});
 }
 
-Figure roundsFigure(const Study& study, Monitor& /*monitor*/) {
+Figure roundsFigure(const Study& study, TaskControl& /*control*/) {
     const Decomposition& split = *study.decomposition;
     const ComponentChoices choices = componentChoicesOf(study);
     const ComponentRun* run = playedRunOf(split, choices);
@@ -196,7 +196,7 @@ Figure roundsFigure(const Study& study, Monitor& /*monitor*/) {
     return summed(study, {plot});
 }
 
-Figure bowTieFigure(const Study& study, Monitor& /*monitor*/) {
+Figure bowTieFigure(const Study& study, TaskControl& /*control*/) {
     const Painting painting = [split = study.decomposition](QPainter& painter, QSizeF size, const Theme& theme) {
         const double width = std::min(size.width() - 32, 4 * (size.height() - 60));
         const QSizeF used(width, width / 4 + 44);
@@ -206,12 +206,12 @@ Figure bowTieFigure(const Study& study, Monitor& /*monitor*/) {
     return summed(study, {painting});
 }
 
-Animation drawingPlayback(const Study& study, Monitor& monitor) {
-    return playback(study, false, monitor);
+Animation drawingPlayback(const Study& study, TaskControl& control) {
+    return playback(study, false, control);
 }
 
-Animation componentsPlayback(const Study& study, Monitor& monitor) {
-    return playback(study, true, monitor);
+Animation componentsPlayback(const Study& study, TaskControl& control) {
+    return playback(study, true, control);
 }
 
 } // namespace residua

@@ -103,19 +103,19 @@ void MatrixScene::drawBlocks() {
         }
 }
 
-MatrixLens MatrixScene::lensFor(QSizeF size) const {
-    const Lens lens(*this, size);
+MatrixTransform MatrixScene::transformFor(QSizeF size) const {
+    const ViewTransform transform(*this, size);
     return {{vertices(), vertices()},
-            {lens.pixelOf(spotOf(0, 0)), lens.pixelOf(spotOf(vertices(), vertices()))},
+            {transform.pixelOf(spotOf(0, 0)), transform.pixelOf(spotOf(vertices(), vertices()))},
             QRectF({}, size).marginsRemoved(margins())};
 }
 
 MatrixWindow MatrixScene::visibleWindow(QSizeF size) const {
-    const MatrixLens lens = lensFor(size);
+    const MatrixTransform transform = transformFor(size);
     const QRectF room = QRectF({}, size).marginsRemoved(margins());
     const double n = vertices(),
-                 span = std::clamp(std::ceil(std::max(room.width(), room.height()) / lens.scale()) + 1, 1.0, n);
-    const QPointF corner = lens.positionAt(room.topLeft());
+                 span = std::clamp(std::ceil(std::max(room.width(), room.height()) / transform.scale()) + 1, 1.0, n);
+    const QPointF corner = transform.positionAt(room.topLeft());
     return {static_cast<Index>(std::clamp(corner.y(), 0.0, n - span)),
             static_cast<Index>(std::clamp(corner.x(), 0.0, n - span)), static_cast<Index>(span)};
 }
@@ -123,7 +123,7 @@ MatrixWindow MatrixScene::visibleWindow(QSizeF size) const {
 std::optional<Index> MatrixScene::vertexAt(QPointF pixel, QSizeF size) const {
     if (!decomposition_)
         return std::nullopt;
-    const QPointF at = lensFor(size).positionAt(pixel);
+    const QPointF at = transformFor(size).positionAt(pixel);
     if (at.x() < 0 || at.x() > vertices() || at.y() < 0 || at.y() >= vertices())
         return std::nullopt;
     return components().order[static_cast<Index>(at.y())];
@@ -132,15 +132,15 @@ std::optional<Index> MatrixScene::vertexAt(QPointF pixel, QSizeF size) const {
 void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const {
     if (!decomposition_)
         return;
-    const MatrixLens lens = lensFor(size);
-    const QRectF frame = lens.frame();
+    const MatrixTransform transform = transformFor(size);
+    const QRectF frame = transform.frame();
     QPainterPath outside;
     outside.addRect(QRectF({}, size));
     outside.addRect(frame.adjusted(-1, -1, 1, 1));
     painter.fillPath(outside, theme.canvas);
-    lens.paintDiagonal(painter, theme);
-    lens.paintGuides(painter, selected_ ? std::optional(components().position[*selected_]) : std::nullopt, theme);
-    paintParts(painter, lens, theme);
+    transform.paintDiagonal(painter, theme);
+    transform.paintGuides(painter, selected_ ? std::optional(components().position[*selected_]) : std::nullopt, theme);
+    paintParts(painter, transform, theme);
 
     const DensityImage* image = detail_ ? detail_.get() : whole_.get();
     if (image == nullptr) {
@@ -164,14 +164,14 @@ void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& them
 }
 
 /// Along the top, and mirrored down the left side.
-void MatrixScene::paintParts(QPainter& painter, const MatrixLens& lens, const Theme& theme) const {
-    const QRectF& frame = lens.frame();
+void MatrixScene::paintParts(QPainter& painter, const MatrixTransform& transform, const Theme& theme) const {
+    const QRectF& frame = transform.frame();
     painter.setFont(themeFont(12));
     for (int index = 0; index < bowTieParts; ++index) {
         const auto part = static_cast<BowTiePart>(index);
         const double first = components().start[components().partStart[index]],
                      end = first + components().verticesIn(part);
-        const QRectF block(lens.pixelOf(first, first), lens.pixelOf(end, end));
+        const QRectF block(transform.pixelOf(first, first), transform.pixelOf(end, end));
         for (const bool top : {true, false}) {
             const double from = top ? std::max(block.left(), frame.left()) : -std::min(block.bottom(), frame.bottom());
             const double to = top ? std::min(block.right(), frame.right()) : -std::max(block.top(), frame.top());

@@ -33,10 +33,10 @@ private:
     const Components& components() const { return *decomposition_->components; }
     Index vertices() const { return decomposition_->graph->adjacency.vertices(); }
     Spot spotOf(double row, double column) const { return Spot(column, -row) / static_cast<double>(vertices()); }
-    MatrixLens lensFor(QSizeF size) const;
+    MatrixTransform transformFor(QSizeF size) const;
     void drawImage(const DensityImage* image, Shapes& shapes) const;
     void drawBlocks();
-    void paintParts(QPainter& painter, const MatrixLens& lens, const Theme& theme) const;
+    void paintParts(QPainter& painter, const MatrixTransform& transform, const Theme& theme) const;
 
     std::shared_ptr<const Decomposition> decomposition_;
     std::shared_ptr<const DensityImage> whole_, detail_;

@@ -9,8 +9,8 @@ MeshOverlay::MeshOverlay(Workspace& workspace, FieldView& field, QObject* parent
 }
 
 void MeshOverlay::findPlace(const Point& point) {
-    finder_.start([point, mesh = workspace_.study().problem->mesh](Monitor& monitor) {
-        return fem::Places(*mesh, monitor).placeAt(point);
+    finder_.start([point, mesh = workspace_.study().problem->mesh](TaskControl& control) {
+        return fem::Places(*mesh, control).placeAt(point);
     });
 }
 
@@ -20,9 +20,9 @@ void MeshOverlay::takeProblem() {
     drawing_ = std::make_shared<const Drawing>();
     field_.setConditions(nullptr);
     if (workspace_.study().problem->input->mesh)
-        drawer_.start([problem = workspace_.study().problem](Monitor& monitor) {
-            const fem::Places places(*problem->mesh, monitor);
-            return Drawing{fem::defaultsOf(places, problem->setup), marksOf(places, problem->setup, monitor)};
+        drawer_.start([problem = workspace_.study().problem](TaskControl& control) {
+            const fem::Places places(*problem->mesh, control);
+            return Drawing{fem::defaultsOf(places, problem->setup), marksOf(places, problem->setup, control)};
         });
 }
 

@@ -41,7 +41,7 @@ QToolButton* makeMenuButton(const QString& word, const QString& tip) {
 
 bool isOffered(const Study& study, const FieldLook& look, Field field) {
     if (field == Field::variance)
-        return std::ranges::any_of(look.demand.runs, [&](std::size_t run) { return !!study.runs[run]->variance; });
+        return std::ranges::any_of(look.request.runs, [&](std::size_t run) { return !!study.runs[run]->variance; });
     return field != Field::mode || study.spectra;
 }
 
@@ -84,8 +84,8 @@ FieldControls::FieldControls(Workspace& workspace, const Commands& commands)
     showSettings();
 }
 
-void FieldControls::setBody(const std::shared_ptr<const Body>& body) {
-    if (std::exchange(body_, body) != body)
+void FieldControls::setFieldGeometry(const std::shared_ptr<const FieldGeometry>& geometry) {
+    if (std::exchange(geometry_, geometry) != geometry)
         showSettings();
 }
 
@@ -130,8 +130,8 @@ void FieldControls::fillShowMenu(QMenu& menu) {
     warp_ = add("Warp", field_setting::warp, "1", "Move the nodes by a displacement, or raise them by the field");
     for (QAction* action : {slice_, warp_})
         connect(action, &QAction::triggered, this, [this, action](bool checked) {
-            if (checked && body_ &&
-                (action == slice_ || !isVectorField(*body_->problem, demandOf(workspace_.study()).field)))
+            if (checked && geometry_ &&
+                (action == slice_ || !isVectorField(*geometry_->problem, frameRequestOf(workspace_.study()).field)))
                 workspace_.setView(field_setting::cut, "on"); // it would not show without
         });
 
@@ -152,7 +152,7 @@ void FieldControls::fillShowMenu(QMenu& menu) {
 void FieldControls::fillCompareMenu(QMenu& menu) {
     menu.clear();
     const Study& study = workspace_.study();
-    const std::vector<std::size_t> shown = demandOf(study).runs;
+    const std::vector<std::size_t> shown = frameRequestOf(study).runs;
     const auto offer = [&](const QString& text, bool checked, std::vector<Index> then) {
         std::ranges::sort(then);
         QAction* action = menu.addAction(QString(text).replace('&', "&&"), this, [this, then] {
@@ -183,7 +183,7 @@ void FieldControls::fillCompareMenu(QMenu& menu) {
 }
 
 void FieldControls::setPlane(const std::function<void(Cut&)>& change) {
-    Cut cut = FieldLook(workspace_.study()).plane.value_or(body_ ? body_->bestCut : Cut());
+    Cut cut = FieldLook(workspace_.study()).plane.value_or(geometry_ ? geometry_->bestCut : Cut());
     change(cut);
     workspace_.setView(field_setting::plane, planeText(cut));
 }
@@ -204,11 +204,11 @@ void FieldControls::showSettings() {
     field_->setCurrentIndex(
         look.chosenField ? field_->findData(toQt(allFields()[static_cast<std::size_t>(*look.chosenField)].name)) : 0);
 
-    const bool solid = body_ && body_->solid, hasFaces = body_ && !body_->skin.isLines();
+    const bool solid = geometry_ && geometry_->solid, hasFaces = geometry_ && !geometry_->skin.isLines();
     for (const auto& [action, checked, applies] :
          {std::tuple(fit_, look.fitsRange, true), std::tuple(edges_, look.edges, hasFaces),
           std::tuple(contours_, look.contours, hasFaces), std::tuple(slice_, look.slices, solid),
-          std::tuple(warp_, look.warp > 0, body_ != nullptr)}) {
+          std::tuple(warp_, look.warp > 0, geometry_ != nullptr)}) {
         action->setChecked(checked);
         action->setVisible(applies);
     }
@@ -220,7 +220,7 @@ void FieldControls::showSettings() {
     cutControls_->setVisible(solid && look.cuts);
 
     const QSignalBlocker quietPosition(position_), quietAmount(warpAmount_);
-    const Cut plane = look.plane.value_or(body_ ? body_->bestCut : Cut());
+    const Cut plane = look.plane.value_or(geometry_ ? geometry_->bestCut : Cut());
     axis_->setCurrentIndex(plane.axis);
     position_->setValue(qRound(plane.share * cutPositions));
     warpAmount_->setEnabled(look.warp > 0);

@@ -21,7 +21,7 @@ public:
     FieldControls(Workspace& workspace, const Commands& commands);
 
     /// Hides what does not apply to the body.
-    void setBody(const std::shared_ptr<const Body>& body);
+    void setFieldGeometry(const std::shared_ptr<const FieldGeometry>& geometry);
 
 private:
     QWidget* makeCutControls();
@@ -31,7 +31,7 @@ private:
     void showSettings();
 
     Workspace& workspace_;
-    std::shared_ptr<const Body> body_;
+    std::shared_ptr<const FieldGeometry> geometry_;
     QComboBox *field_, *axis_;
     QToolButton *compare_, *worst_, *cut_;
     QSlider *position_, *warpAmount_;

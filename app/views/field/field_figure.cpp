@@ -37,40 +37,41 @@ Staging stagingOf(const std::shared_ptr<const std::vector<FieldPicture>>& pictur
 } // namespace
 
 struct FieldFigures::Kept {
-    void begin(const Study& study, Monitor& monitor) {
+    void begin(const Study& study, TaskControl& control) {
         givenRuns = study.runs;
         completed = study;
         replayer = std::make_unique<Replayer>();
         shape = {};
-        body = makeBody(study.problem);
+        geometry = makeFieldGeometry(study.problem);
         conditions = nullptr;
         if (const Problem& problem = *study.problem; problem.input->mesh)
             conditions = std::make_shared<const std::vector<Mark>>(
-                marksOf(fem::Places(*problem.mesh, monitor), problem.setup, monitor));
+                marksOf(fem::Places(*problem.mesh, control), problem.setup, control));
     }
 
     Runs givenRuns;
     Study completed;
     std::unique_ptr<Replayer> replayer;
-    std::shared_ptr<const Body> body;
-    CutBody shape;
+    std::shared_ptr<const FieldGeometry> geometry;
+    CutGeometry shape;
     std::shared_ptr<const std::vector<Mark>> conditions;
 };
 
 FieldFigures::FieldFigures() : kept_(std::make_shared<Kept>()) {}
 
-Figure FieldFigures::operator()(const Study& study, Monitor& monitor) const {
+Figure FieldFigures::operator()(const Study& study, TaskControl& control) const {
     Kept& kept = *kept_;
     if (kept.completed.problem != study.problem || kept.givenRuns != study.runs)
-        kept.begin(study, monitor);
+        kept.begin(study, control);
     Study& shown = kept.completed;
     shown.view = withRunToShow(study).view;
     const FieldLook look(shown);
-    completeField(shown, look.demand, monitor);
-    if (lacksFrames(shown, look.demand))
-        shown.replayed = kept.replayer->replay(shown, look.demand, monitor);
+    completeField(shown, look.request, control);
+    if (lacksFrames(shown, look.request))
+        shown.replayed = kept.replayer->replay(shown, look.request, control);
 
-    const auto pictures = std::make_shared<std::vector<FieldPicture>>(makeFieldPictures(kept.body, shown, kept.shape));
+    const auto pictures =
+        std::make_shared<std::vector<FieldPicture>>(makeFieldPictures(kept.geometry, shown, kept.shape));
     for (FieldPicture& picture : *pictures)
         if (picture.scale)
             picture.scale->hatched = picture.scale->map == ColourMap::blueWhiteRed;
@@ -80,20 +81,20 @@ Figure FieldFigures::operator()(const Study& study, Monitor& monitor) const {
                        .viewpoint = look.camera}}};
 }
 
-Figure fieldFigure(const Study& study, Monitor& monitor) {
-    return FieldFigures()(study, monitor);
+Figure fieldFigure(const Study& study, TaskControl& control) {
+    return FieldFigures()(study, control);
 }
 
 bool hasProbe(const Study& study) {
     return selectedNode(study) && shownFrame(withRunToShow(study));
 }
 
-Figure probeFigure(const Study& study, Monitor& monitor) {
+Figure probeFigure(const Study& study, TaskControl& control) {
     Study shown = withRunToShow(study);
     const FieldLook look(shown);
-    if (look.demand.field == Field::error)
-        completeField(shown, look.demand, monitor);
-    return {.panes = {{probePlot(shown, look, historiesOf(shown, look, true, monitor)),
+    if (look.request.field == Field::error)
+        completeField(shown, look.request, control);
+    return {.panes = {{probePlot(shown, look, historiesOf(shown, look, true, control)),
                        "At " + nodeName(*study.problem, *look.node)}}};
 }
 

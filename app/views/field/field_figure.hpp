@@ -10,17 +10,17 @@ class FieldFigures {
 public:
     FieldFigures();
     /// Throws Cancelled, or InputError if the error is wanted and there is no reference solution.
-    Figure operator()(const Study& study, Monitor& monitor) const;
+    Figure operator()(const Study& study, TaskControl& control) const;
 
 private:
     struct Kept;
     std::shared_ptr<Kept> kept_;
 };
 
-Figure fieldFigure(const Study& study, Monitor& monitor);
+Figure fieldFigure(const Study& study, TaskControl& control);
 
 /// Whether a node is selected, of which there is a history.
 bool hasProbe(const Study& study);
-Figure probeFigure(const Study& study, Monitor& monitor);
+Figure probeFigure(const Study& study, TaskControl& control);
 
 } // namespace residua

@@ -32,29 +32,29 @@ GridShape squareFor(Index unknowns) {
     return {side, std::max(2, (unknowns + side - 1) / side), 1};
 }
 
-void cutGrid(CutBody& shape) {
-    const Body& body = *shape.body;
+void cutGrid(CutGeometry& shape) {
+    const FieldGeometry& geometry = *shape.geometry;
     const Cutting& cutting = shape.cutting;
-    const GridSampling sampling{*body.grid, body.detail, cutting.focus};
+    const GridSampling sampling{*geometry.grid, geometry.detail, cutting.focus};
     if (cutting.cut && cutting.slices)
         shape.section = shared(sectionOf(sampling, *cutting.cut));
     else
         shape.skin = shared(facesOf(sampling, cutting.cut ? &*cutting.cut : nullptr));
 }
 
-void cutSolid(CutBody& shape) {
-    const Body& body = *shape.body;
+void cutSolid(CutGeometry& shape) {
+    const FieldGeometry& geometry = *shape.geometry;
     const std::optional<Cut>& cut = shape.cutting.cut;
     if (cut)
-        shape.section = shared(sectionOf(*body.problem->mesh, *cut, body.box));
+        shape.section = shared(sectionOf(*geometry.problem->mesh, *cut, geometry.box));
     if (cut && shape.cutting.slices) {
-        shape.removed = {shape.body, &body.skin};
+        shape.removed = {shape.geometry, &geometry.skin};
         return;
     }
-    const NodeMap& map = body.problem->nodeMap;
+    const NodeMap& map = geometry.problem->nodeMap;
     const auto isHeld = [&](Index piece) {
-        return std::ranges::all_of(body.skin[piece], [&](Index point) {
-            const std::size_t first = static_cast<std::size_t>(body.skin.corners[point].from) * map.components;
+        return std::ranges::all_of(geometry.skin[piece], [&](Index point) {
+            const std::size_t first = static_cast<std::size_t>(geometry.skin.corners[point].from) * map.components;
             for (std::size_t k = first; k < first + map.components; ++k)
                 if (map.unknownOf[k] != NodeMap::noUnknown ||
                     (shape.cutting.showsHeldValues && map.fixedValues[k] != 0))
@@ -62,58 +62,59 @@ void cutSolid(CutBody& shape) {
             return true;
         });
     };
-    const auto kept = [&](Surface part) { return shared(cut ? clip(part, *cut, body.box) : std::move(part)); };
-    shape.held = kept(partOf(body.skin, isHeld));
-    shape.skin = kept(partOf(body.skin, std::not_fn(isHeld)));
+    const auto kept = [&](Surface part) { return shared(cut ? clip(part, *cut, geometry.box) : std::move(part)); };
+    shape.held = kept(partOf(geometry.skin, isHeld));
+    shape.skin = kept(partOf(geometry.skin, std::not_fn(isHeld)));
     if (cut)
-        shape.removed = shared(clip(body.skin, {cut->axis, cut->share, !cut->keepsLower}, body.box));
+        shape.removed = shared(clip(geometry.skin, {cut->axis, cut->share, !cut->keepsLower}, geometry.box));
 }
 
-void simplify(CutBody& shape) {
-    const Body& body = *shape.body;
+void simplify(CutGeometry& shape) {
+    const FieldGeometry& geometry = *shape.geometry;
     const std::optional<Index> node = shape.cutting.focus;
-    const double grain = body.diameter() / body.detail;
+    const double grain = geometry.diameter() / geometry.detail;
     for (std::shared_ptr<const Surface>* surface : {&shape.skin, &shape.section, &shape.held, &shape.removed})
         if (*surface)
-            *surface = shared(simplified(**surface, grain, node ? std::optional(body.positionOf(*node)) : std::nullopt,
-                                         body.diameter() / 25));
+            *surface =
+                shared(simplified(**surface, grain, node ? std::optional(geometry.positionOf(*node)) : std::nullopt,
+                                  geometry.diameter() / 25));
 }
 
 } // namespace
 
-double Body::diameter() const {
+double FieldGeometry::diameter() const {
     return std::hypot(box.extent(0), box.extent(1), box.extent(2));
 }
 
-std::shared_ptr<const Body> makeBody(std::shared_ptr<const Problem> problem, Index detail) {
-    auto body = std::make_shared<Body>();
-    body->detail = detail;
+std::shared_ptr<const FieldGeometry> makeFieldGeometry(std::shared_ptr<const Problem> problem, Index detail) {
+    auto geometry = std::make_shared<FieldGeometry>();
+    geometry->detail = detail;
     const Mesh* mesh = problem->mesh.get();
     if (mesh == nullptr)
-        body->grid = problem->input->grid.value_or(squareFor(problem->system->matrix->rows));
-    body->skin = mesh != nullptr ? skinOf(*mesh) : facesOf({*body->grid, detail}, nullptr);
-    body->box = boxOf(body->skin.points);
-    body->solid = mesh != nullptr ? mesh->dim == 3 : body->grid->nz > 1;
+        geometry->grid = problem->input->grid.value_or(squareFor(problem->system->matrix->rows));
+    geometry->skin = mesh != nullptr ? skinOf(*mesh) : facesOf({*geometry->grid, detail}, nullptr);
+    geometry->box = boxOf(geometry->skin.points);
+    geometry->solid = mesh != nullptr ? mesh->dim == 3 : geometry->grid->nz > 1;
     for (int axis = 0; axis < 3; ++axis)
-        if (!body->solid && body->box.extent(axis) <= 1e-9 * body->diameter())
-            body->flatAcross = axis;
-    if (body->solid) {
-        body->creases = shared(creasesOf(body->skin));
-        body->bestCut = mesh != nullptr ? largestMiddleCut(*mesh, body->box) : Cut::across(1);
+        if (!geometry->solid && geometry->box.extent(axis) <= 1e-9 * geometry->diameter())
+            geometry->flatAcross = axis;
+    if (geometry->solid) {
+        geometry->creases = shared(creasesOf(geometry->skin));
+        geometry->bestCut = mesh != nullptr ? largestMiddleCut(*mesh, geometry->box) : Cut::across(1);
     }
-    body->problem = std::move(problem);
-    return body;
+    geometry->problem = std::move(problem);
+    return geometry;
 }
 
-CutBody cutBody(const std::shared_ptr<const Body>& body, const Cutting& cutting) {
-    CutBody shape{body, cutting, nullptr, nullptr, nullptr, nullptr};
-    if (body->grid && (cutting.cut || cutting.focus))
+CutGeometry cutGeometry(const std::shared_ptr<const FieldGeometry>& geometry, const Cutting& cutting) {
+    CutGeometry shape{geometry, cutting, nullptr, nullptr, nullptr, nullptr};
+    if (geometry->grid && (cutting.cut || cutting.focus))
         cutGrid(shape);
-    else if (body->solid && !body->grid)
+    else if (geometry->solid && !geometry->grid)
         cutSolid(shape);
     else
-        shape.skin = {body, &body->skin};
-    if (cutting.simplifies && body->diameter() > 0)
+        shape.skin = {geometry, &geometry->skin};
+    if (cutting.simplifies && geometry->diameter() > 0)
         simplify(shape);
     return shape;
 }

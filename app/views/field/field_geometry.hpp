@@ -7,8 +7,8 @@
 
 namespace residua {
 
-/// What does not change while a problem is open.
-struct Body {
+/// The mesh's surface and bounds, built once for each problem.
+struct FieldGeometry {
     std::shared_ptr<const Problem> problem;
     std::optional<GridShape> grid; ///< if there is no mesh
     Index detail = fullDetail;
@@ -24,7 +24,8 @@ struct Body {
     /// Whether it is a mesh with more cells than its `detail`, if that is not full, can show.
     bool isTooFine() const { return !grid && detail < fullDetail && skin.size() > 2 * detail * detail; }
 };
-std::shared_ptr<const Body> makeBody(std::shared_ptr<const Problem> problem, Index detail = fullDetail);
+std::shared_ptr<const FieldGeometry> makeFieldGeometry(std::shared_ptr<const Problem> problem,
+                                                       Index detail = fullDetail);
 
 struct Cutting {
     std::optional<Cut> cut; ///< only of a solid
@@ -36,14 +37,14 @@ struct Cutting {
     bool operator==(const Cutting&) const = default;
 };
 
-/// A body as a cut leaves it. Any of the surfaces may be null.
-struct CutBody {
-    std::shared_ptr<const Body> body;
+/// A FieldGeometry as a cut leaves it. Any of the surfaces may be null.
+struct CutGeometry {
+    std::shared_ptr<const FieldGeometry> geometry;
     Cutting cutting;
     std::shared_ptr<const Surface> skin, section;
     std::shared_ptr<const Surface> held;    ///< the part of a solid's skin on which the field is zero by definition
     std::shared_ptr<const Surface> removed; ///< the skin that was cut away
 };
-CutBody cutBody(const std::shared_ptr<const Body>& body, const Cutting& cutting);
+CutGeometry cutGeometry(const std::shared_ptr<const FieldGeometry>& geometry, const Cutting& cutting);
 
 } // namespace residua

@@ -36,12 +36,12 @@ std::vector<std::size_t> shownRuns(const Study& study) {
     return runs;
 }
 
-Field automaticField(const Study& study, const Demand& demand) {
+Field automaticField(const Study& study, const FrameRequest& request) {
     const auto isSolved = [&](std::size_t index) {
         const Run& run = *study.runs[index];
-        return isSuccess(run.outcome.verdict) && demand.iteration.value_or(run.iterations) >= run.iterations;
+        return isSuccess(run.outcome.verdict) && request.iteration.value_or(run.iterations) >= run.iterations;
     };
-    return std::ranges::all_of(demand.runs, isSolved) ? Field::solution : Field::residual;
+    return std::ranges::all_of(request.runs, isSolved) ? Field::solution : Field::residual;
 }
 
 std::optional<Field> chosenFieldOf(const Study& study) {
@@ -51,10 +51,10 @@ std::optional<Field> chosenFieldOf(const Study& study) {
 
 } // namespace
 
-Demand demandOf(const Study& study) {
-    Demand demand{shownRuns(study), study.view.selection.iteration};
-    demand.field = chosenFieldOf(study).value_or(automaticField(study, demand));
-    return demand;
+FrameRequest frameRequestOf(const Study& study) {
+    FrameRequest request{shownRuns(study), study.view.selection.iteration};
+    request.field = chosenFieldOf(study).value_or(automaticField(study, request));
+    return request;
 }
 
 std::optional<Index> selectedNode(const Study& study) {
@@ -62,7 +62,7 @@ std::optional<Index> selectedNode(const Study& study) {
     return node && study.problem && *node >= 0 && *node < nodeCount(*study.problem) ? node : std::nullopt;
 }
 
-FieldLook::FieldLook(const Study& study) : chosenField(chosenFieldOf(study)), demand(demandOf(study)) {
+FieldLook::FieldLook(const Study& study) : chosenField(chosenFieldOf(study)), request(frameRequestOf(study)) {
     const auto setting = [&](std::string_view name) { return viewSetting(study, name); };
     fitsRange = setting(field_setting::fit) == "on";
     edges = setting(field_setting::edges) == "on";

@@ -22,7 +22,7 @@ constexpr auto camera = "field.camera"; ///< from Scene::viewpoint()
 constexpr std::size_t mostPanes = 4;
 
 /// The field, the iteration, and the runs that are shown: none, the selected one, or two to four side by side.
-Demand demandOf(const Study& study);
+FrameRequest frameRequestOf(const Study& study);
 /// Unset if the problem has no such node.
 std::optional<Index> selectedNode(const Study& study);
 
@@ -31,12 +31,12 @@ struct FieldLook {
     explicit FieldLook(const Study& study);
 
     std::optional<Field> chosenField; ///< unset: the residual, and the solution once it is found
-    Demand demand;
+    FrameRequest request;
     bool fitsRange; ///< to this iteration's values, not to the run's
     bool edges, contours, conditions;
     double warp;
     bool cuts, slices;        ///< of a solid; a slice is the cut's face alone
-    std::optional<Cut> plane; ///< unset: Body::bestCut
+    std::optional<Cut> plane; ///< unset: FieldGeometry::bestCut
     std::optional<Index> node;
     std::vector<Index> place;
     std::string placeName, camera;

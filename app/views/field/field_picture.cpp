@@ -30,16 +30,16 @@ void blendHeldPoints(const Surface& surface, const NodalValues& values, std::vec
             shades[point] = sums[point] / counts[point];
 }
 
-Cutting cuttingFor(const Body& body, const FieldLook& look) {
+Cutting cuttingFor(const FieldGeometry& geometry, const FieldLook& look) {
     Cutting cutting;
-    if (body.solid && look.cuts) {
-        cutting.cut = look.plane.value_or(body.bestCut);
+    if (geometry.solid && look.cuts) {
+        cutting.cut = look.plane.value_or(geometry.bestCut);
         // A solid has no room for a relief, but a slice of it has.
-        cutting.slices = look.slices || (look.warp > 0 && !isVectorField(*body.problem, look.demand.field));
+        cutting.slices = look.slices || (look.warp > 0 && !isVectorField(*geometry.problem, look.request.field));
     }
-    cutting.showsHeldValues = body.solid && !body.grid && look.demand.field == Field::solution;
-    cutting.simplifies = body.isTooFine() && (!look.edges || body.skin.isLines());
-    if (body.grid || cutting.simplifies)
+    cutting.showsHeldValues = geometry.solid && !geometry.grid && look.request.field == Field::solution;
+    cutting.simplifies = geometry.isTooFine() && (!look.edges || geometry.skin.isLines());
+    if (geometry.grid || cutting.simplifies)
         cutting.focus = look.node || look.place.empty() ? look.node : look.place.front();
     return cutting;
 }
@@ -65,18 +65,18 @@ QString whyNoValues(const Run& run, const Frame* frame, Field field) {
 }
 
 /// What the caption leaves unsaid about where the values come from.
-QString noteOn(const Study& study, const Demand& demand, std::size_t index, const Frame& frame) {
+QString noteOn(const Study& study, const FrameRequest& request, std::size_t index, const Frame& frame) {
     const Run& run = *study.runs[index];
-    if (demand.field == Field::variance)
+    if (request.field == Field::variance)
         return "Its estimate of the diagonal of A⁻¹";
-    if (demand.field == Field::mode)
+    if (request.field == Field::mode)
         return run.history.empty() ? "Of the matrix itself, since the run has not begun" : "";
-    if (demand.field == Field::settled)
+    if (request.field == Field::settled)
         return "Within " + numberText(100 * settledShare) + "% of the end" + (run.settled ? "" : ", by stored frames");
-    if (const auto before = demand.field == Field::update ? frameBefore(study, index, frame) : nullptr;
+    if (const auto before = request.field == Field::update ? frameBefore(study, index, frame) : nullptr;
         before && before->iteration + 1 < frame.iteration)
         return "The change since iteration " + countText(before->iteration);
-    if (demand.iteration && frame.iteration != std::min(*demand.iteration, lastIteration(run)))
+    if (request.iteration && frame.iteration != std::min(*request.iteration, lastIteration(run)))
         return "The nearest frame at hand";
     const Problem& problem = *study.problem;
     if (!problem.input->grid && !problem.input->mesh && problem.setup.mesh.empty())
@@ -89,13 +89,13 @@ void addNote(FieldPicture& picture, const QString& note) {
 }
 
 void addColours(FieldPicture& picture, const NodalValues& values, const FieldLook& look) {
-    const Field field = look.demand.field;
+    const Field field = look.request.field;
     const bool zeroIsAValue = !picture.scale->logarithmic && field != Field::settled && field != Field::variance;
     const auto shade = [&](const std::shared_ptr<const Surface>& surface) {
         if (!surface)
             return std::vector<float>();
         std::vector<float> shades = shadesOf(*surface, *picture.scale, std::cref(values));
-        if (!picture.shape.body->grid && !zeroIsAValue)
+        if (!picture.shape.geometry->grid && !zeroIsAValue)
             blendHeldPoints(*surface, values, shades);
         return shades;
     };
@@ -104,7 +104,7 @@ void addColours(FieldPicture& picture, const NodalValues& values, const FieldLoo
 }
 
 void addContours(FieldPicture& picture) {
-    const CutBody& drawn = picture.warped ? *picture.warped : picture.shape;
+    const CutGeometry& drawn = picture.warped ? *picture.warped : picture.shape;
     const std::vector<float> levels = picture.scale->contourShades();
     if (drawn.skin)
         picture.skinContours = std::make_shared<const Surface>(contoursOf(*drawn.skin, picture.skinShades, levels));
@@ -118,11 +118,11 @@ void addMarks(FieldPicture& picture, const FieldLook& look, const std::function<
     for (const Index node : look.place)
         picture.place.points.push_back(positionOf(node));
     if (look.node)
-        picture.selected = {{positionOf(*look.node)}, nodeName(*picture.shape.body->problem, *look.node)};
+        picture.selected = {{positionOf(*look.node)}, nodeName(*picture.shape.geometry->problem, *look.node)};
 }
 
 void addWarp(FieldPicture& picture, const NodalValues& values, const Warp& warp, const FieldLook& look) {
-    CutBody& warped = picture.warped.emplace(picture.shape);
+    CutGeometry& warped = picture.warped.emplace(picture.shape);
     warped.skin = warp(warped.skin, values, picture.skinShades);
     warped.section = warp(warped.section, values, picture.sectionShades);
     warped.held = warp(warped.held, values, {});
@@ -144,15 +144,15 @@ double largestOf(const ColourScale& scale, std::span<const NodalValues> shown) {
 void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalValues> shown, const Study& study,
                const FieldLook& look) {
     const ColourScale scale = scaleFor(study, look, shown);
-    const CutBody& shape = pictures.front()->shape;
-    const bool vectors = isVectorField(*study.problem, look.demand.field);
+    const CutGeometry& shape = pictures.front()->shape;
+    const bool vectors = isVectorField(*study.problem, look.request.field);
     std::optional<Warp> warp;
-    if (look.warp > 0 && (vectors || !shape.body->solid || shape.cutting.cut))
+    if (look.warp > 0 && (vectors || !shape.geometry->solid || shape.cutting.cut))
         warp.emplace(shape, scale, vectors, vectors ? largestOf(scale, shown) : 1, look.warp);
     for (std::size_t k = 0; k < pictures.size(); ++k) {
         FieldPicture& picture = *pictures[k];
         picture.scale = scale;
-        picture.title = legendTitle(*study.problem, look.demand.field, scale.logarithmic);
+        picture.title = legendTitle(*study.problem, look.request.field, scale.logarithmic);
         addColours(picture, shown[k], look);
         if (warp) {
             picture.room = warp->box();
@@ -165,43 +165,43 @@ void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalVal
 
 } // namespace
 
-std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const Body>& body, const Study& study,
-                                            const CutBody& earlier) {
+std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& geometry, const Study& study,
+                                            const CutGeometry& earlier) {
     const FieldLook look(study);
-    const Demand& demand = look.demand;
-    const Cutting cutting = cuttingFor(*body, look);
+    const FrameRequest& request = look.request;
+    const Cutting cutting = cuttingFor(*geometry, look);
     FieldPicture bare;
-    bare.shape = earlier.body == body && earlier.cutting == cutting ? earlier : cutBody(body, cutting);
-    bare.room = body->box;
-    bare.hasRelief = look.warp > 0 && !isVectorField(*study.problem, demand.field);
+    bare.shape = earlier.geometry == geometry && earlier.cutting == cutting ? earlier : cutGeometry(geometry, cutting);
+    bare.room = geometry->box;
+    bare.hasRelief = look.warp > 0 && !isVectorField(*study.problem, request.field);
     bare.edges = look.edges;
-    addMarks(bare, look, [&](Index node) { return body->positionOf(node); });
-    std::vector<FieldPicture> pictures(std::max<std::size_t>(1, demand.runs.size()), bare);
+    addMarks(bare, look, [&](Index node) { return geometry->positionOf(node); });
+    std::vector<FieldPicture> pictures(std::max<std::size_t>(1, request.runs.size()), bare);
 
-    const std::vector<MethodLook> looks = looksOf(study.runs);
-    std::vector<std::vector<double>> values(demand.runs.size());
+    const std::vector<MethodStyle> styles = stylesOf(study.runs);
+    std::vector<std::vector<double>> values(request.runs.size());
     std::vector<NodalValues> shown;
     std::vector<FieldPicture*> coloured;
-    for (std::size_t k = 0; k < demand.runs.size(); ++k) {
+    for (std::size_t k = 0; k < request.runs.size(); ++k) {
         FieldPicture& picture = pictures[k];
-        const Run& run = *study.runs[picture.run = demand.runs[k]];
-        const auto frame = frameAt(study, picture.run, demand.iteration);
+        const Run& run = *study.runs[picture.run = request.runs[k]];
+        const auto frame = frameAt(study, picture.run, request.iteration);
         picture.caption = titleOf(run);
         if (pictures.size() > 1)
-            picture.series = looks[picture.run].colour;
-        if (frame && demand.field <= Field::update)
+            picture.series = styles[picture.run].colour;
+        if (frame && request.field <= Field::update)
             picture.caption += " · iteration " + countText(frame->iteration);
         const Frame blank, &source = frame ? *frame : blank;
-        if (frame || demand.field == Field::mode) // which a refused run has too
-            values[k] = fieldValues(study, picture.run, source, demand.field);
+        if (frame || request.field == Field::mode) // which a refused run has too
+            values[k] = fieldValues(study, picture.run, source, request.field);
         if (values[k].empty()) {
-            picture.note = whyNoValues(run, frame.get(), demand.field);
+            picture.note = whyNoValues(run, frame.get(), request.field);
             continue;
         }
-        picture.note = noteOn(study, demand, picture.run, source);
+        picture.note = noteOn(study, request, picture.run, source);
         if (cutting.simplifies)
             addNote(picture, "Simplified, for want of a graphics card");
-        shown.emplace_back(*study.problem, values[k], demand.field);
+        shown.emplace_back(*study.problem, values[k], request.field);
         coloured.push_back(&picture);
     }
     if (!coloured.empty())

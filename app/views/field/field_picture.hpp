@@ -16,10 +16,10 @@ struct MarkedNodes {
 
 /// One run's field at one iteration.
 struct FieldPicture {
-    CutBody shape;                 ///< before the warp
-    std::optional<CutBody> warped; ///< what is drawn in its place
-    std::optional<Bounds> room;    ///< for the body however it is cut or warped, so that the camera stays still
-    bool hasRelief = false;        ///< the warp has raised the field out of its surface
+    CutGeometry shape;                 ///< before the warp
+    std::optional<CutGeometry> warped; ///< what is drawn in its place
+    std::optional<Bounds> room;        ///< for the body however it is cut or warped, so that the camera stays still
+    bool hasRelief = false;            ///< the warp has raised the field out of its surface
 
     std::optional<ColourScale> scale; ///< unset if there are no values yet
     std::vector<float> skinShades, sectionShades;
@@ -35,8 +35,8 @@ struct FieldPicture {
 
 /// One for each run that the study's FieldLook shows, all on one scale; with no run, the bare body.
 /// `earlier` saves cutting the body again, if it fits.
-std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const Body>& body, const Study& study,
-                                            const CutBody& earlier = {});
+std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& geometry, const Study& study,
+                                            const CutGeometry& earlier = {});
 
 /// Such as "node 1,204" or "row 7", in the file's own numbering.
 QString nodeName(const Problem& problem, Index node);

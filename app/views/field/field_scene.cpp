@@ -76,11 +76,11 @@ Point towardsCamera(vtkRenderer& renderer) {
 
 /// Of a body that is seen face-on; any other counts as square.
 double aspectOf(const FieldPicture& picture) {
-    const Body* body = picture.shape.body.get();
-    if (body == nullptr || !body->flatAcross || picture.hasRelief)
+    const FieldGeometry* geometry = picture.shape.geometry.get();
+    if (geometry == nullptr || !geometry->flatAcross || picture.hasRelief)
         return 1;
-    const double width = body->box.extent(*body->flatAcross == 0 ? 1 : 0);
-    const double height = body->box.extent(*body->flatAcross == 2 ? 1 : 2);
+    const double width = geometry->box.extent(*geometry->flatAcross == 0 ? 1 : 0);
+    const double height = geometry->box.extent(*geometry->flatAcross == 2 ? 1 : 2);
     return height > width / 10 ? std::max(width / height, 0.1) : 10;
 }
 
@@ -154,12 +154,12 @@ void FieldScene::show(std::shared_ptr<const FieldPicture> picture) {
     if (picture->room != picture_->room)
         room_.setSurface(picture->room ? diagonalOf(*picture->room) : nullptr);
     picture_ = std::move(picture);
-    const CutBody& shape = picture_->warped ? *picture_->warped : picture_->shape;
+    const CutGeometry& shape = picture_->warped ? *picture_->warped : picture_->shape;
     skin_.setSurface(shape.skin);
     section_.setSurface(shape.section);
     held_.setSurface(shape.held);
     removed_.setSurface(shape.removed);
-    creases_.setSurface(shape.body ? shape.body->creases : nullptr);
+    creases_.setSurface(shape.geometry ? shape.geometry->creases : nullptr);
     skinContours_.setSurface(picture_->skinContours);
     sectionContours_.setSurface(picture_->sectionContours);
     for (SurfaceActor* actor : {&skin_, &section_, &held_})
@@ -217,11 +217,11 @@ void FieldScene::paintConditions() {
 }
 
 void FieldScene::lookAtBody() {
-    const Body& body = *picture_->shape.body;
+    const FieldGeometry& geometry = *picture_->shape.geometry;
     constexpr std::array<Point, 3> towardsCut{{{1, -0.6, 0.5}, {0.6, -1, 0.5}, {0.4, -0.7, 1}}};
-    if (!body.flatAcross) {
-        lookFrom(towardsCut.at(body.solid ? body.bestCut.axis : 2), {0, 0, 1});
-    } else if (const int axis = *body.flatAcross; picture_->hasRelief) {
+    if (!geometry.flatAcross) {
+        lookFrom(towardsCut.at(geometry.solid ? geometry.bestCut.axis : 2), {0, 0, 1});
+    } else if (const int axis = *geometry.flatAcross; picture_->hasRelief) {
         Point direction{}, up{};
         direction[(axis + 1) % 3] = 0.45;
         direction[(axis + 2) % 3] = -1;
@@ -235,12 +235,12 @@ void FieldScene::lookAtBody() {
 }
 
 void FieldScene::closeIn(std::span<const Point> points, QSizeF size) {
-    const Body& body = *picture_->shape.body;
-    const double spacing = body.diameter() / std::pow(nodeCount(*body.problem), body.solid ? 1 / 3.0 : 0.5);
+    const FieldGeometry& geometry = *picture_->shape.geometry;
+    const double spacing = geometry.diameter() / std::pow(nodeCount(*geometry.problem), geometry.solid ? 1 / 3.0 : 0.5);
     const Bounds box = boxOf(points);
     const double cellsAround = picture_->edges ? 2.5 : 20; // with their edges drawn, it is the cells that are looked at
     const double radius =
-        std::max(0.8 * length(box.high - box.low), std::min(0.3 * body.diameter(), cellsAround * spacing));
+        std::max(0.8 * length(box.high - box.low), std::min(0.3 * geometry.diameter(), cellsAround * spacing));
     const double scale = radius * std::max(1.0, size.height() / size.width());
     vtkCamera& camera = *renderer().GetActiveCamera();
     if (points.empty() || scale <= 0 || scale >= camera.GetParallelScale())
@@ -253,12 +253,12 @@ void FieldScene::closeIn(std::span<const Point> points, QSizeF size) {
 
 Cut FieldScene::cutThrough(const Point& point) const {
     constexpr double oblique = 0.45, rim = 1e-6;
-    const CutBody& shape = picture_->shape;
+    const CutGeometry& shape = picture_->shape;
     const Point towards = towardsCamera(renderer());
-    int axis = shape.cutting.cut.value_or(shape.body->bestCut).axis;
+    int axis = shape.cutting.cut.value_or(shape.geometry->bestCut).axis;
     if (std::abs(towards[axis]) < oblique)
         axis = std::ranges::max({0, 1, 2}, {}, [&](int k) { return std::abs(towards[k]); });
-    const Bounds& box = shape.body->box;
+    const Bounds& box = shape.geometry->box;
     return {axis, std::clamp((point[axis] - box.low[axis]) / box.extent(axis), rim, 1 - rim), towards[axis] > 0};
 }
 
@@ -279,13 +279,13 @@ std::optional<Index> FieldScene::pickNode(QPoint at) const {
     const auto pick = pickNearest({&skin_, &held_, &section_}, at);
     if (!pick)
         return std::nullopt;
-    const Body& body = *picture_->shape.body;
+    const FieldGeometry& geometry = *picture_->shape.geometry;
     Index node = pick->nearestNode;
-    if (body.grid && !picture_->warped) { // the cell itself, though the grid may be sampled
+    if (geometry.grid && !picture_->warped) { // the cell itself, though the grid may be sampled
         const auto along = [&](int axis) { return static_cast<Index>(std::lround(pick->point[axis])); };
-        node = (along(2) * body.grid->ny + along(1)) * body.grid->nx + along(0);
+        node = (along(2) * geometry.grid->ny + along(1)) * geometry.grid->nx + along(0);
     }
-    return node < nodeCount(*body.problem) ? std::optional(node) : std::nullopt;
+    return node < nodeCount(*geometry.problem) ? std::optional(node) : std::nullopt;
 }
 
 void FieldScene::restyle(const Theme& theme, double pixelRatio) {

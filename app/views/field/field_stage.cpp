@@ -42,7 +42,7 @@ void FieldStage::addPane() {
 void FieldStage::present(Pictures pictures) {
     const Pictures old = std::exchange(pictures_, std::move(pictures));
     const FieldPicture &before = old->front(), &now = pictures_->front();
-    const bool needsAim = old->size() != pictures_->size() || before.shape.body != now.shape.body ||
+    const bool needsAim = old->size() != pictures_->size() || before.shape.geometry != now.shape.geometry ||
                           before.hasRelief != now.hasRelief || before.room != now.room;
     while (panes_.size() < pictures_->size())
         addPane();
@@ -94,7 +94,7 @@ std::string FieldStage::viewpointOn(std::span<const Point> points) {
 }
 
 void FieldStage::aim(const Pane& pane) {
-    if (pane.scene->shown().shape.body)
+    if (pane.scene->shown().shape.geometry)
         pane.scene->lookAtBody();
     pane.view->setViewpoint(viewpoint_);
 }

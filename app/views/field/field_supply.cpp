@@ -10,8 +10,8 @@ namespace {
 
 constexpr int unnoticedMilliseconds = 300;
 
-/// Whether a replay on its way to one demand would have to pass there for the next.
-bool leadsOn(const Demand& asked, const Demand& next) {
+/// Whether a replay on its way to one request would have to pass there for the next.
+bool leadsOn(const FrameRequest& asked, const FrameRequest& next) {
     constexpr auto end = std::numeric_limits<std::int64_t>::max();
     return asked.runs == next.runs && asked.iteration.value_or(end) <= next.iteration.value_or(end);
 }
@@ -25,12 +25,13 @@ FieldSupply::FieldSupply(Workspace& workspace) : workspace_(workspace) {
 }
 
 void FieldSupply::discard(Runs runs) {
-    sweeper_.start([old = std::move(runs)](Monitor&) {});
+    sweeper_.start([old = std::move(runs)](TaskControl&) {});
 }
 
 void FieldSupply::forget() {
     fieldMaker_.cancel();
-    frameMaker_.start([old = std::exchange(replayer_, std::make_shared<Replayer>())](Monitor&) {}); // frees it there
+    frameMaker_.start(
+        [old = std::exchange(replayer_, std::make_shared<Replayer>())](TaskControl&) {}); // frees it there
     frames_ = std::make_shared<Latest<Replayed>>();
     fields_ = std::make_shared<Latest<Study>>();
     askedFrames_ = askedField_ = std::nullopt;
@@ -44,15 +45,16 @@ bool FieldSupply::isAboutToDeliver() const {
 
 QString FieldSupply::activity() const {
     if (lackingField_.isValid() && lackingField_.elapsed() > unnoticedMilliseconds && askedField_)
-        return (askedField_->demand.field == Field::error ? "Reference · " : "") + typeset(fieldMaker_.status().stage);
+        return (askedField_->request.field == Field::error ? "Reference · " : "") + typeset(fieldMaker_.status().stage);
     return lackingFrames_.isValid() && !isAboutToDeliver() ? typeset(frameMaker_.status().stage) : QString();
 }
 
 void FieldSupply::cancel() {
     const Study& study = workspace_.study();
-    if (const Demand demand = demandOf(study); lacksField(study, demand) || demand.field == Field::update)
+    if (const FrameRequest request = frameRequestOf(study);
+        lacksField(study, request) || request.field == Field::update)
         workspace_.setView(field_setting::kind, "");
-    if (const auto frame = shownFrame(study); frame && lacksFrames(study, demandOf(study)))
+    if (const auto frame = shownFrame(study); frame && lacksFrames(study, frameRequestOf(study)))
         workspace_.select({workspace_.selection().run, frame->iteration, workspace_.selection().node});
 }
 
@@ -73,42 +75,43 @@ void FieldSupply::poll() {
             workspace_.showFailure(fieldStatus.failure);
     }
 
-    Wish wish{demandOf(study)};
-    wish.lacksFrames = lacksFrames(study, wish.demand);
-    for (const std::size_t run : wish.demand.runs)
+    Wish wish{frameRequestOf(study)};
+    wish.lacksFrames = lacksFrames(study, wish.request);
+    for (const std::size_t run : wish.request.runs)
         wish.verdicts.push_back(study.runs[run]->outcome.verdict);
     if (!wish.lacksFrames)
         lackingFrames_.invalidate();
     else if (!lackingFrames_.isValid())
         lackingFrames_.start();
-    if (wish != askedFrames_ && (framesAreMade || !askedFrames_ || !leadsOn(askedFrames_->demand, wish.demand)))
+    if (wish != askedFrames_ && (framesAreMade || !askedFrames_ || !leadsOn(askedFrames_->request, wish.request)))
         askForFrames(wish);
     askForField(wish);
 }
 
 void FieldSupply::askForFrames(const Wish& wish) {
     askedFrames_ = wish;
-    frameMaker_.start([study = workspace_.study(), demand = wish.demand, replayer = replayer_, frames = frames_](
-                          Monitor& monitor) { frames->publish(*replayer->replay(study, demand, monitor)); });
+    frameMaker_.start([study = workspace_.study(), request = wish.request, replayer = replayer_, frames = frames_](
+                          TaskControl& control) { frames->publish(*replayer->replay(study, request, control)); });
 }
 
 void FieldSupply::askForField(Wish wish) {
-    if (!lacksField(workspace_.study(), wish.demand)) {
+    if (!lacksField(workspace_.study(), wish.request)) {
         if (std::exchange(askedField_, std::nullopt))
             fieldMaker_.cancel();
         return;
     }
-    if (askedField_ && askedField_->demand.field == Field::error && wish.demand.field == Field::error)
+    if (askedField_ && askedField_->request.field == Field::error && wish.request.field == Field::error)
         return; // one reference serves every run
-    wish.demand.iteration.reset();
+    wish.request.iteration.reset();
     wish.lacksFrames = false;
     if (std::exchange(askedField_, wish) == wish)
         return;
     lackingField_.start();
-    fieldMaker_.start([study = workspace_.study(), demand = wish.demand, fields = fields_](Monitor& monitor) mutable {
-        completeField(study, demand, monitor);
-        fields->publish(std::move(study));
-    });
+    fieldMaker_.start(
+        [study = workspace_.study(), request = wish.request, fields = fields_](TaskControl& control) mutable {
+            completeField(study, request, control);
+            fields->publish(std::move(study));
+        });
 }
 
 void FieldSupply::takeField(const Study& completed) {

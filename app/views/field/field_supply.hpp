@@ -27,7 +27,7 @@ public:
 
 private:
     struct Wish {
-        Demand demand;
+        FrameRequest request;
         bool lacksFrames = false;
         std::vector<Verdict> verdicts;
 

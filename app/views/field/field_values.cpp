@@ -56,18 +56,18 @@ const std::vector<double>* finalSolution(const Study& study, std::span<const std
 }
 
 /// For the residual, the error and the update, which fall by powers of ten from where they began.
-ColourScale decayScale(const Study& study, const Demand& demand, Range shown) {
+ColourScale decayScale(const Study& study, const FrameRequest& request, Range shown) {
     const Run& run = *study.runs[*std::ranges::find_if(
-        demand.runs, [&](std::size_t index) { return !study.runs[index]->frames.empty(); })];
-    if (demand.field == Field::residual && !demand.iteration && run.frames.front()->iteration > 0)
+        request.runs, [&](std::size_t index) { return !study.runs[index]->frames.empty(); })];
+    if (request.field == Field::residual && !request.iteration && run.frames.front()->iteration > 0)
         return decadesBelow(shown, fittedDecades); // a run that kept only its result has no decay to show
     const double decades = std::clamp(2 - std::round(std::log10(run.request.settings.tolerance)), 4.0, 20.0);
     const std::vector<double>* start =
-        demand.field == Field::residual ? &run.frames.front()->residual : finalSolution(study, demand.runs);
+        request.field == Field::residual ? &run.frames.front()->residual : finalSolution(study, request.runs);
     const ColourScale present = decadesBelow(shown, decades);
     if (start == nullptr)
         return present;
-    const ColourScale fixed = decadesBelow(NodalValues(*study.problem, *start, demand.field).range(), decades);
+    const ColourScale fixed = decadesBelow(NodalValues(*study.problem, *start, request.field).range(), decades);
     // What has blown up takes the scale with it, to show where.
     return present.to > fixed.to + 2 ? present : fixed;
 }
@@ -149,9 +149,9 @@ QString legendTitle(const Problem& problem, Field field, bool logarithmic) {
 }
 
 ColourScale scaleFor(const Study& study, const FieldLook& look, std::span<const NodalValues> shown) {
-    const Field field = look.demand.field;
+    const Field field = look.request.field;
     if (field == Field::solution && !look.fitsRange)
-        if (const std::vector<double>* last = finalSolution(study, look.demand.runs))
+        if (const std::vector<double>* last = finalSolution(study, look.request.runs))
             return linearScale(NodalValues(*study.problem, *last, field).range());
     const Range range = rangeOf(shown);
     if (field == Field::settled)
@@ -159,7 +159,7 @@ ColourScale scaleFor(const Study& study, const FieldLook& look, std::span<const 
                 std::max(range.second, 4.0)};
     const bool decays = field == Field::residual || field == Field::error || field == Field::update;
     if (decays && !look.fitsRange)
-        return decayScale(study, look.demand, range);
+        return decayScale(study, look.request, range);
     return field == Field::residual ? decadesBelow(range, fittedDecades) : linearScale(range);
 }
 

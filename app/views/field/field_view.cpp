@@ -19,12 +19,12 @@ using Settings = decltype(ViewState::settings);
 /// What of the results the pictures depend on. Most snapshots change none of it, and need no drawing.
 struct Source {
     Source() = default;
-    Source(const Study& study, const Demand& wanted)
-        : demand(wanted), node(study.view.selection.node), data{study.reference, study.spectra} {
-        for (const std::size_t run : demand.runs) {
-            const auto frame = frameAt(study, run, demand.iteration);
+    Source(const Study& study, const FrameRequest& wanted)
+        : request(wanted), node(study.view.selection.node), data{study.reference, study.spectra} {
+        for (const std::size_t run : request.runs) {
+            const auto frame = frameAt(study, run, request.iteration);
             data.insert(data.end(), {frame, study.runs[run]->settled});
-            if (frame && demand.field == Field::update)
+            if (frame && request.field == Field::update)
                 data.push_back(frameBefore(study, run, *frame));
         }
         for (const auto& run : study.runs)
@@ -32,7 +32,7 @@ struct Source {
     }
     bool operator==(const Source&) const = default;
 
-    Demand demand;
+    FrameRequest request;
     std::optional<Index> node;
     std::vector<std::shared_ptr<const void>> data;
     std::vector<Verdict> verdicts;
@@ -46,13 +46,13 @@ std::vector<Index> someOf(const std::vector<Index>& nodes) {
     return some;
 }
 
-Point nearestToMiddle(const Body& body, std::span<const Index> nodes) {
+Point nearestToMiddle(const FieldGeometry& geometry, std::span<const Index> nodes) {
     using namespace fem;
     Point middle{};
     for (const Index node : nodes)
-        middle = middle + 1.0 / static_cast<double>(nodes.size()) * body.positionOf(node);
-    return body.positionOf(
-        std::ranges::min(nodes, {}, [&](Index node) { return length(body.positionOf(node) - middle); }));
+        middle = middle + 1.0 / static_cast<double>(nodes.size()) * geometry.positionOf(node);
+    return geometry.positionOf(
+        std::ranges::min(nodes, {}, [&](Index node) { return length(geometry.positionOf(node) - middle); }));
 }
 
 } // namespace
@@ -114,8 +114,8 @@ private:
     /// The look outlasts a problem, but a finding's place does not, and the cut and the camera go with the shape.
     void takeProblem() {
         const Problem& problem = *workspace_.study().problem;
-        if (const auto& body = stage_->scene().shown().shape.body;
-            body && body->problem->setup.mesh != problem.setup.mesh)
+        if (const auto& geometry = stage_->scene().shown().shape.geometry;
+            geometry && geometry->problem->setup.mesh != problem.setup.mesh)
             shapeIsNew_ = true;
         using namespace field_setting;
         Settings carried = settings_;
@@ -133,7 +133,7 @@ private:
         stale_ = true;
         if (std::exchange(shapeIsNew_, false)) {
             stage_->present(std::make_shared<const Pictures>(1));
-            controls_->setBody(nullptr);
+            controls_->setFieldGeometry(nullptr);
         }
     }
 
@@ -156,7 +156,7 @@ private:
 
     void goToWorst() {
         const Study& study = workspace_.study();
-        const std::vector<std::size_t> shown = demandOf(study).runs;
+        const std::vector<std::size_t> shown = frameRequestOf(study).runs;
         Selection selection = workspace_.selection();
         if (!shown.empty() && std::ranges::count(shown, selection.run) == 0)
             selection.run = shown.front();
@@ -182,8 +182,8 @@ private:
     }
 
     bool showsOpenProblem() const {
-        const auto& body = stage_->scene().shown().shape.body;
-        return body && body->problem == workspace_.study().problem;
+        const auto& geometry = stage_->scene().shown().shape.geometry;
+        return geometry && geometry->problem == workspace_.study().problem;
     }
 
     void openTowardsAim() {
@@ -193,10 +193,11 @@ private:
                                                             : std::vector<Index>();
         askedAim_ = nodes.empty() ? Aim::nothing : aim_;
         aim_ = Aim::nothing;
-        const Body& body = *stage_->scene().shown().shape.body;
-        if (nodes.empty() || !body.solid)
+        const FieldGeometry& geometry = *stage_->scene().shown().shape.geometry;
+        if (nodes.empty() || !geometry.solid)
             return;
-        workspace_.setView(field_setting::plane, planeText(stage_->scene().cutThrough(nearestToMiddle(body, nodes))));
+        workspace_.setView(field_setting::plane,
+                           planeText(stage_->scene().cutThrough(nearestToMiddle(geometry, nodes))));
         workspace_.setView(field_setting::cut, "on");
     }
 
@@ -220,7 +221,7 @@ private:
             openTowardsAim();
             stale_ = true;
         }
-        const Source source(study, demandOf(study));
+        const Source source(study, frameRequestOf(study));
         stale_ = std::exchange(source_, source) != source || stale_;
         if (std::exchange(stale_, false))
             askForPictures();
@@ -229,10 +230,10 @@ private:
     void askForPictures() {
         painting_ = true;
         painter_.start([study = workspace_.study(), earlier = stage_->scene().shown().shape, pictures = pictures_,
-                        detail = SceneView::drawsInSoftware() ? fullDetail * 3 / 8 : fullDetail](Monitor&) {
-            const bool isKnown = earlier.body && earlier.body->problem == study.problem;
-            pictures->publish(
-                makeFieldPictures(isKnown ? earlier.body : makeBody(study.problem, detail), study, earlier));
+                        detail = SceneView::drawsInSoftware() ? fullDetail * 3 / 8 : fullDetail](TaskControl&) {
+            const bool isKnown = earlier.geometry && earlier.geometry->problem == study.problem;
+            pictures->publish(makeFieldPictures(isKnown ? earlier.geometry : makeFieldGeometry(study.problem, detail),
+                                                study, earlier));
         });
     }
 
@@ -240,11 +241,11 @@ private:
         sinceShown_.start();
         const FieldPicture& picture = pictures->front();
         // A flat body is seen face-on and its relief from the side, so neither keeps the other's camera.
-        if (showsOpenProblem() && picture.shape.body->flatAcross &&
+        if (showsOpenProblem() && picture.shape.geometry->flatAcross &&
             picture.hasRelief != stage_->scene().shown().hasRelief)
             setCamera({});
         stage_->present(pictures);
-        controls_->setBody(picture.shape.body);
+        controls_->setFieldGeometry(picture.shape.geometry);
         if (const Aim aim = std::exchange(askedAim_, Aim::nothing); aim != Aim::nothing)
             setCamera(stage_->viewpointOn((aim == Aim::place ? picture.place : picture.selected).points));
     }

@@ -134,10 +134,10 @@ QColor markColour(std::size_t n, const Theme& in) {
     return in.series(order[n % order.size()]);
 }
 
-std::vector<Mark> marksOf(const Places& places, const ProblemSetup& setup, Monitor& monitor) {
+std::vector<Mark> marksOf(const Places& places, const ProblemSetup& setup, TaskControl& control) {
     std::vector<Mark> marks;
     for (const PlacedValue& value : placedValuesOf(setup)) {
-        monitor.report("Drawing the conditions", -1);
+        control.report("Drawing the conditions", -1);
         marks.push_back(markOf(places, setup, value));
     }
     return marks;

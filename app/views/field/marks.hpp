@@ -15,6 +15,6 @@ struct Mark {
 QColor markColour(std::size_t n, const Theme& in = theme());
 
 /// One for each of placedValuesOf(). Throws Cancelled.
-std::vector<Mark> marksOf(const fem::Places& places, const ProblemSetup& setup, Monitor& monitor);
+std::vector<Mark> marksOf(const fem::Places& places, const ProblemSetup& setup, TaskControl& control);
 
 } // namespace residua

@@ -41,7 +41,7 @@ double solutionOf(const Frame& ofNode) {
 } // namespace
 
 Field plottedField(const Study& study, const FieldLook& look) {
-    const Field field = look.demand.field;
+    const Field field = look.request.field;
     return field > Field::update || (field == Field::error && !study.reference) ? Field::solution : field;
 }
 
@@ -71,15 +71,15 @@ QString nodeFacts(const Study& study, Index node) {
     return lines.join('\n');
 }
 
-std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, bool again, Monitor& monitor) {
+std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, bool again, TaskControl& control) {
     std::vector<NodeHistory> histories;
-    for (const std::size_t index : look.demand.runs) {
+    for (const std::size_t index : look.request.runs) {
         const Run& run = *study.runs[index];
         std::vector<Frame>& frames = histories.emplace_back(index).frames;
         const auto add = [&](const Frame& frame) { frames.push_back(frameOfNode(*study.problem, *look.node, frame)); };
         if (again && run.outcome.verdict != Verdict::running && whyNotReplayed(study, index).empty()) {
             try {
-                visitFrames(*study.problem, run, add, monitor);
+                visitFrames(*study.problem, run, add, control);
                 continue;
             } catch (const Unrepeatable&) {
                 frames.clear();
@@ -95,15 +95,15 @@ Plot probePlot(const Study& study, const FieldLook& look, std::span<const NodeHi
     const Field field = plottedField(study, look);
     const std::vector<double> reference =
         field == Field::error ? valuesAt(*study.problem, *look.node, *study.reference, true) : std::vector<double>();
-    const std::vector<MethodLook> looks = looksOf(study.runs);
+    const std::vector<MethodStyle> styles = stylesOf(study.runs);
     Plot plot;
     plot.x = {"Iteration", false, true, 0};
     plot.y = {toQt(allFields()[static_cast<std::size_t>(field)].title), field != Field::solution};
     for (const auto& [run, frames] : histories) {
         Plot::Curve& curve = plot.curves.emplace_back();
         curve.label = titleOf(*study.runs[run]);
-        curve.colour = looks[run].colour;
-        curve.dash = looks[run].dash;
+        curve.colour = styles[run].colour;
+        curve.dash = styles[run].dash;
         for (std::size_t k = field == Field::update ? 1 : 0; k < frames.size(); ++k) {
             const Frame& frame = frames[k];
             double value = field == Field::solution   ? solutionOf(frame)

@@ -15,7 +15,7 @@ struct NodeHistory {
 
 /// Of the look's node in each of its runs. With `again`, iterations that were not stored are run again where that can
 /// be done. Throws Cancelled.
-std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, bool again, Monitor& monitor);
+std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, bool again, TaskControl& control);
 
 /// The look's field; or the solution, if that field does not change with the iterations.
 Field plottedField(const Study& study, const FieldLook& look);

@@ -79,7 +79,7 @@ private:
             return;
         }
         const FieldLook look(study);
-        Subject subject{look.node, look.demand.runs, {}};
+        Subject subject{look.node, look.request.runs, {}};
         for (const std::size_t run : subject.runs)
             subject.newestFrames.push_back(study.runs[run]->frames.empty() ? nullptr : study.runs[run]->frames.back());
         if (subject.node != subject_.node || subject.runs != subject_.runs)
@@ -91,7 +91,7 @@ private:
             histories_ = fresh;
         if (const Field field = plottedField(study, look); std::exchange(plotted_, field) != field || fresh)
             chart_->setPlot(probePlot(study, look, *histories_));
-        if (std::exchange(marked_, look.demand.iteration) != look.demand.iteration)
+        if (std::exchange(marked_, look.request.iteration) != look.request.iteration)
             chart_->setMarker(marked_);
         const QString name = nodeName(*study.problem, *look.node);
         title_->setText(name.front().toUpper() + name.sliced(1));
@@ -99,9 +99,9 @@ private:
     }
 
     void trace(const FieldLook& look) {
-        tracer_.start([study = workspace_.study(), look, found = found_](Monitor& monitor) {
+        tracer_.start([study = workspace_.study(), look, found = found_](TaskControl& control) {
             for (const bool again : {false, true})
-                found->publish(historiesOf(study, look, again, monitor));
+                found->publish(historiesOf(study, look, again, control));
         });
     }
 

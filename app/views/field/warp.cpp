@@ -6,20 +6,20 @@ namespace residua {
 
 using namespace fem; // for the arithmetic of points
 
-Warp::Warp(const CutBody& shape, const ColourScale& scale, bool alongVectors, double largest, double amount)
-    : body_(*shape.body), scale_(scale), alongVectors_(alongVectors), largest_(largest > 0 ? largest : 1),
+Warp::Warp(const CutGeometry& shape, const ColourScale& scale, bool alongVectors, double largest, double amount)
+    : geometry_(*shape.geometry), scale_(scale), alongVectors_(alongVectors), largest_(largest > 0 ? largest : 1),
       ground_(scale.logarithmic ? 0 : scale.shadeOf(0)) {
     const auto& cut = shape.cutting.cut;
-    const bool curved = !body_.solid && !body_.flatAcross && !body_.skin.isLines();
-    reach_ = amount * body_.diameter() * (alongVectors || curved ? 0.08 : 0.25);
-    up_[cut ? cut->axis : body_.flatAcross.value_or(2)] = cut && !cut->keepsLower ? -1 : 1;
+    const bool curved = !geometry_.solid && !geometry_.flatAcross && !geometry_.skin.isLines();
+    reach_ = amount * geometry_.diameter() * (alongVectors || curved ? 0.08 : 0.25);
+    up_[cut ? cut->axis : geometry_.flatAcross.value_or(2)] = cut && !cut->keepsLower ? -1 : 1;
     if (!curved || alongVectors)
         return;
-    normals_.resize(nodeCount(*body_.problem));
-    for (Index piece = 0; piece < body_.skin.size(); ++piece) {
-        const Point area = areaOf(body_.skin, piece);
-        for (const Index point : body_.skin[piece]) {
-            Point& normal = normals_[body_.skin.corners[point].from];
+    normals_.resize(nodeCount(*geometry_.problem));
+    for (Index piece = 0; piece < geometry_.skin.size(); ++piece) {
+        const Point area = areaOf(geometry_.skin, piece);
+        for (const Index point : geometry_.skin[piece]) {
+            Point& normal = normals_[geometry_.skin.corners[point].from];
             normal = normal + area;
         }
     }
@@ -48,14 +48,14 @@ std::shared_ptr<const Surface> Warp::operator()(const std::shared_ptr<const Surf
 }
 
 Point Warp::positionOf(Index node, const NodalValues& values) const {
-    return body_.positionOf(node) + offsetAt(node, values, scale_.shadeOf(values(node)));
+    return geometry_.positionOf(node) + offsetAt(node, values, scale_.shadeOf(values(node)));
 }
 
 Bounds Warp::box() const {
-    Bounds box = body_.box;
+    Bounds box = geometry_.box;
     for (int axis = 0; axis < 3; ++axis) {
         const double down = -ground_ * up_[axis], up = (1 - ground_) * up_[axis];
-        const bool anyWay = !normals_.empty() || (alongVectors_ && body_.flatAcross != axis);
+        const bool anyWay = !normals_.empty() || (alongVectors_ && geometry_.flatAcross != axis);
         box.low[axis] += reach_ * (anyWay ? -1 : alongVectors_ ? 0 : std::min(down, up));
         box.high[axis] += reach_ * (anyWay ? 1 : alongVectors_ ? 0 : std::max(down, up));
     }

@@ -9,7 +9,7 @@ namespace residua {
 class Warp {
 public:
     /// `amount` is 1 for the usual size. `largest` is the magnitude of the vector that moves furthest.
-    Warp(const CutBody& shape, const ColourScale& scale, bool alongVectors, double largest, double amount);
+    Warp(const CutGeometry& shape, const ColourScale& scale, bool alongVectors, double largest, double amount);
 
     /// `shades` may be empty for vectors. Null stays null.
     std::shared_ptr<const Surface> operator()(const std::shared_ptr<const Surface>& surface, const NodalValues& values,
@@ -23,7 +23,7 @@ public:
 private:
     Point offsetAt(Index node, const NodalValues& values, float shade) const;
 
-    const Body& body_;
+    const FieldGeometry& geometry_;
     ColourScale scale_;
     bool alongVectors_;
     double largest_, reach_;

@@ -13,11 +13,11 @@ bool hasMatrix(const Study& study) {
     return system && system->matrix->rows > 0 && system->matrix->cols > 0;
 }
 
-Figure matrixFigure(const Study& study, Monitor& monitor) {
+Figure matrixFigure(const Study& study, TaskControl& control) {
     const MatrixChoices choices(study);
     const std::shared_ptr<const Frame> frame = shownFrame(study);
     const std::shared_ptr<const Run> run = frame ? study.runs[study.view.selection.run] : nullptr;
-    MatrixPicture picture{std::make_shared<Arrangement>(arrange(*study.problem, choices.order, monitor)),
+    MatrixPicture picture{std::make_shared<Arrangement>(arrange(*study.problem, choices.order, control)),
                           choices.camera};
     picture.hasSide = frame != nullptr;
     picture.mark(choices.finding);
@@ -26,8 +26,8 @@ Figure matrixFigure(const Study& study, Monitor& monitor) {
     // The cells follow the size, which only the painting knows.
     const Painting painting = [=, byDensity = choices.byDensity](QPainter& painter, QSizeF size, const Theme& theme) {
         MatrixPicture sized = picture;
-        const CellWindow window = sized.lens(size).window();
-        sized.detail = std::make_shared<PatternImage>(*sized.arrangement, window, byDensity, Monitor::none());
+        const CellWindow window = sized.transform(size).window();
+        sized.detail = std::make_shared<PatternImage>(*sized.arrangement, window, byDensity, TaskControl::none());
         if (frame)
             sized.residual = std::make_shared<ResidualSide>(*sized.arrangement, window, *run, *frame);
         sized.paint(painter, size, theme);

@@ -6,6 +6,6 @@ namespace residua {
 
 bool hasMatrix(const Study& study);
 /// The matrix as its tab shows it.
-Figure matrixFigure(const Study& study, Monitor& monitor);
+Figure matrixFigure(const Study& study, TaskControl& control);
 
 } // namespace residua

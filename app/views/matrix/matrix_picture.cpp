@@ -57,7 +57,7 @@ class PicturePainter {
 public:
     PicturePainter(QPainter& painter, QSizeF size, const Theme& theme, const MatrixPicture& picture)
         : painter_(painter), size_(size), theme_(theme), picture_(picture), arranged_(*picture.arrangement),
-          lens_(picture.lens(size)), frame_(lens_.frame()), window_(lens_.window()) {}
+          transform_(picture.transform(size)), frame_(transform_.frame()), window_(transform_.window()) {}
 
     void paint() {
         painter_.setFont(themeFont(11));
@@ -69,7 +69,7 @@ public:
         painter_.restore();
         paintMarks({frame_.left() - 5, frame_.top(), 4, frame_.height()},
                    {frame_.left(), frame_.top() - 5, frame_.width(), 4}, theme_.bad);
-        lens_.paintGuides(painter_, picture_.selected, theme_);
+        transform_.paintGuides(painter_, picture_.selected, theme_);
         paintNumbers(true);
         paintNumbers(false);
         if (picture_.residual && picture_.hasSide)
@@ -90,12 +90,12 @@ private:
         if (pattern == nullptr)
             return;
         const CellWindow& cells = pattern->window;
-        const QRectF area = lens_.pixelsOf(cells), seen = area & frame_;
+        const QRectF area = transform_.pixelsOf(cells), seen = area & frame_;
         if (seen.isEmpty())
             return;
         painter_.fillRect(seen, ground());
         paintMarks(seen, seen, QColor(theme_.bad.red(), theme_.bad.green(), theme_.bad.blue(), 24));
-        lens_.paintDiagonal(painter_, theme_);
+        transform_.paintDiagonal(painter_, theme_);
         const double side = area.width() / cells.width;
         const QRectF source((seen.topLeft() - area.topLeft()) / side, seen.size() / side);
         if (cells.step > 1 || side < 6) {
@@ -110,7 +110,7 @@ private:
     }
 
     void paintEntry(Index row, Index column, QRgb colour) {
-        const QRectF box(lens_.pixelOf(row, column), lens_.pixelOf(row + 1, column + 1));
+        const QRectF box(transform_.pixelOf(row, column), transform_.pixelOf(row + 1, column + 1));
         painter_.fillRect(box.adjusted(0.5, 0.5, -0.5, -0.5), QColor(colour));
         if (box.width() < 30)
             return;
@@ -127,10 +127,10 @@ private:
         painter_.setPen(QPen(theme_.muted, 1));
         painter_.setBrush(Qt::NoBrush);
         for (double y = frame_.top() + 0.01; y < frame_.bottom();) {
-            const auto end = std::ranges::upper_bound(starts, lens_.positionAt({0, y}).y());
+            const auto end = std::ranges::upper_bound(starts, transform_.positionAt({0, y}).y());
             if (end == starts.end() || end == starts.begin())
                 break;
-            const QRectF block(lens_.pixelOf(end[-1], end[-1]), lens_.pixelOf(*end, *end));
+            const QRectF block(transform_.pixelOf(end[-1], end[-1]), transform_.pixelOf(*end, *end));
             if (block.height() > 5 && *end - end[-1] > 1 && block.intersects(frame_))
                 painter_.drawRect(block & frame_.adjusted(-2, -2, 2, 2));
             y = std::max(y + 2, block.bottom() + 0.01);
@@ -157,11 +157,13 @@ private:
     void paintMarks(const QRectF& ofRows, const QRectF& ofColumns, const QColor& colour) {
         forMarkedStretches(window_.top, window_.height, [&](double from, double to) {
             painter_.fillRect(
-                ofRows & QRectF(0, lens_.pixelOf(from, 0).y(), size_.width(), (to - from) * lens_.scale()), colour);
+                ofRows & QRectF(0, transform_.pixelOf(from, 0).y(), size_.width(), (to - from) * transform_.scale()),
+                colour);
         });
         forMarkedStretches(window_.left, window_.width, [&](double from, double to) {
-            painter_.fillRect(
-                ofColumns & QRectF(lens_.pixelOf(0, from).x(), 0, (to - from) * lens_.scale(), size_.height()), colour);
+            painter_.fillRect(ofColumns & QRectF(transform_.pixelOf(0, from).x(), 0, (to - from) * transform_.scale(),
+                                                 size_.height()),
+                              colour);
         });
     }
 
@@ -169,14 +171,14 @@ private:
     void paintNumbers(bool ofRows) {
         const double count = ofRows ? arranged_.matrix->rows : arranged_.matrix->cols;
         const double width = painter_.fontMetrics().horizontalAdvance(countText(std::llround(count)));
-        const bool each = lens_.scale() >= (ofRows ? 15 : width + 5);
-        const double apart = (ofRows ? 56 : width + 28) / lens_.scale();
+        const bool each = transform_.scale() >= (ofRows ? 15 : width + 5);
+        const double apart = (ofRows ? 56 : width + 28) / transform_.scale();
         const double step = each ? 1 : std::max(1.0, roundStep(apart, 1));
-        const QPointF corner = lens_.positionAt(frame_.topLeft());
+        const QPointF corner = transform_.positionAt(frame_.topLeft());
         painter_.setPen(theme_.muted);
         for (auto multiple = std::llround((ofRows ? corner.y() : corner.x()) / step);; ++multiple) {
             const double number = std::max(1.0, static_cast<double>(multiple) * step);
-            const QPointF at = lens_.pixelOf(number - 0.5, number - 0.5);
+            const QPointF at = transform_.pixelOf(number - 0.5, number - 0.5);
             if (number > count || (ofRows ? at.y() > frame_.bottom() : at.x() + width / 2 > frame_.right() + 4))
                 return;
             if ((multiple == 0 && step == 1) || (ofRows ? at.y() < frame_.top() : at.x() < frame_.left()))
@@ -194,7 +196,7 @@ private:
     void paintResidual(const ResidualSide& side) {
         const QRectF strip(frame_.right() + sideGap, frame_.top(), sideWidth(size_), frame_.height());
         painter_.fillRect(strip, ground());
-        const QRectF lines = lens_.pixelsOf(side.window);
+        const QRectF lines = transform_.pixelsOf(side.window);
         const double height = lines.height() / side.window.height, gap = height >= 6 ? 0.5 : -0.2;
         for (int line = 0; const double value : side.largest) {
             const double shade = side.scale.shadeOf(value), top = lines.top() + height * line++;
@@ -233,16 +235,16 @@ private:
     const Theme& theme_;
     const MatrixPicture& picture_;
     const Arrangement& arranged_;
-    MatrixLens lens_;
+    MatrixTransform transform_;
     QRectF frame_;
     CellWindow window_;
 };
 
 } // namespace
 
-PatternImage::PatternImage(const Arrangement& arrangement, CellWindow cells, bool density, Monitor& monitor)
+PatternImage::PatternImage(const Arrangement& arrangement, CellWindow cells, bool density, TaskControl& control)
     : window(cells), byDensity(density && cells.step > 1), image(cells.width, cells.height, QImage::Format_ARGB32) {
-    const Pattern pattern = patternOf(arrangement, cells, monitor);
+    const Pattern pattern = patternOf(arrangement, cells, control);
     const std::vector<double>& values = byDensity ? pattern.counts : pattern.largest;
     scale = byDensity && !values.empty() ? scaleFor(1, std::ranges::max(values))
                                          : scaleFor(arrangement.smallest, arrangement.largest);
@@ -292,12 +294,12 @@ void MatrixPicture::select(const Study& study) {
     selected = row ? std::optional(arrangement->positionOf(*row)) : std::nullopt;
 }
 
-MatrixLens MatrixPicture::lens(QSizeF size) const {
-    return MatrixLens::through(camera, sizeOf(*arrangement), roomIn(size, *this));
+MatrixTransform MatrixPicture::transform(QSizeF size) const {
+    return MatrixTransform::through(camera, sizeOf(*arrangement), roomIn(size, *this));
 }
 
-MatrixLens MatrixPicture::wholeLens(QSizeF size) const {
-    return MatrixLens::through(std::nullopt, sizeOf(*arrangement), roomIn(size, *this));
+MatrixTransform MatrixPicture::wholeTransform(QSizeF size) const {
+    return MatrixTransform::through(std::nullopt, sizeOf(*arrangement), roomIn(size, *this));
 }
 
 QString MatrixPicture::caption() const {

@@ -9,7 +9,7 @@ namespace residua {
 
 /// A pattern in colours. It may be made on any thread.
 struct PatternImage {
-    PatternImage(const Arrangement& arrangement, CellWindow cells, bool density, Monitor& monitor);
+    PatternImage(const Arrangement& arrangement, CellWindow cells, bool density, TaskControl& control);
 
     CellWindow window;
     bool byDensity;
@@ -46,8 +46,8 @@ struct MatrixPicture {
     std::optional<MatrixCamera> cameraOnMarks() const;
     void select(const Study& study);
 
-    MatrixLens lens(QSizeF size) const;
-    MatrixLens wholeLens(QSizeF size) const;
+    MatrixTransform transform(QSizeF size) const;
+    MatrixTransform wholeTransform(QSizeF size) const;
     /// Such as "Bandwidth 32 · a cell is 4 × 4 entries".
     QString caption() const;
     void paint(QPainter& painter, QSizeF size, const Theme& theme) const;

@@ -46,7 +46,7 @@ public:
 
     void zoom(double factor) {
         if (picture_.arrangement)
-            look(picture_.lens(size()).moved(picture_.lens(size()).frame().center(), factor, {}));
+            look(picture_.transform(size()).moved(picture_.transform(size()).frame().center(), factor, {}));
     }
 
     void look(const std::optional<MatrixCamera>& camera) {
@@ -107,9 +107,10 @@ private:
         picture_.select(study());
         if (picture_.selected && picture_.selected != before && picture_.camera) {
             const double middle = *picture_.selected + 0.5;
-            const MatrixLens lens = picture_.lens(size());
-            if (const double y = lens.pixelOf(middle, 0).y();
-                y < lens.frame().top() - 3 * lens.scale() || y > lens.frame().bottom() + lens.scale() / 2)
+            const MatrixTransform transform = picture_.transform(size());
+            if (const double y = transform.pixelOf(middle, 0).y();
+                y < transform.frame().top() - 3 * transform.scale() ||
+                y > transform.frame().bottom() + transform.scale() / 2)
                 look(MatrixCamera{{middle, middle}, picture_.camera->span});
         }
         update();
@@ -120,8 +121,8 @@ private:
             return;
         if (!askedOrder_) {
             askedOrder_ = MatrixChoices(study()).order;
-            arranging_.start([problem = study().problem, order = *askedOrder_](Monitor& monitor) {
-                return arrange(*problem, order, monitor);
+            arranging_.start([problem = study().problem, order = *askedOrder_](TaskControl& control) {
+                return arrange(*problem, order, control);
             });
         }
         if (auto arrangement = arranging_.take(workspace_)) {
@@ -143,10 +144,11 @@ private:
             picture_.detail = std::move(image);
             update();
         }
-        const CellWindow window = (picture_.whole ? picture_.lens(size()) : picture_.wholeLens(size())).window();
+        const CellWindow window =
+            (picture_.whole ? picture_.transform(size()) : picture_.wholeTransform(size())).window();
         if (!colouring_.isPending() && (!picture_.whole || window != picture_.detail->window))
-            colouring_.start([arrangement = picture_.arrangement, window, density = byDensity_](Monitor& monitor) {
-                return PatternImage(*arrangement, window, density, monitor);
+            colouring_.start([arrangement = picture_.arrangement, window, density = byDensity_](TaskControl& control) {
+                return PatternImage(*arrangement, window, density, control);
             });
     }
 
@@ -156,13 +158,13 @@ private:
             update();
         }
         const std::shared_ptr<const Frame> frame = shownFrame(study());
-        const CellWindow window = picture_.lens(size()).window();
+        const CellWindow window = picture_.transform(size()).window();
         if (siding_.isPending() || (frame == sideOf_ && (!picture_.residual || picture_.residual->window == window)))
             return;
         sideOf_ = frame;
         if (frame) {
             siding_.start([arrangement = picture_.arrangement, window, frame,
-                           run = study().runs[workspace_.selection().run]](Monitor&) {
+                           run = study().runs[workspace_.selection().run]](TaskControl&) {
                 return ResidualSide(*arrangement, window, *run, *frame);
             });
         } else {
@@ -185,10 +187,10 @@ private:
 
     /// The column and the row of the matrix itself.
     std::optional<QPoint> entryAt(QPointF pixel) const {
-        if (!picture_.arrangement || !picture_.lens(size()).frame().contains(pixel))
+        if (!picture_.arrangement || !picture_.transform(size()).frame().contains(pixel))
             return std::nullopt;
         const Arrangement& arranged = *picture_.arrangement;
-        const QPointF at = picture_.lens(size()).positionAt(pixel);
+        const QPointF at = picture_.transform(size()).positionAt(pixel);
         return QPoint(arranged.rowAt(std::min(static_cast<Index>(at.x()), arranged.matrix->cols - 1)),
                       arranged.rowAt(std::min(static_cast<Index>(at.y()), arranged.matrix->rows - 1)));
     }
@@ -211,7 +213,7 @@ private:
         if (event->buttons() == Qt::NoButton)
             showEntry(entryAt(at));
         else if (const auto from = gesture_.moveTo(at); from && picture_.arrangement)
-            look(picture_.lens(size()).moved(at, 1, at - *from));
+            look(picture_.transform(size()).moved(at, 1, at - *from));
     }
 
     void mouseReleaseEvent(QMouseEvent* event) override {
@@ -231,7 +233,8 @@ private:
 
     void wheelEvent(QWheelEvent* event) override {
         if (picture_.arrangement)
-            look(picture_.lens(size()).moved(event->position(), std::pow(1.4, event->angleDelta().y() / 120.0), {}));
+            look(picture_.transform(size()).moved(event->position(), std::pow(1.4, event->angleDelta().y() / 120.0),
+                                                  {}));
     }
 
     void leaveEvent(QEvent*) override { showEntry(std::nullopt); }

@@ -26,10 +26,10 @@ double startOf(double wanted, double length, double roomStart, double roomLength
 
 } // namespace
 
-MatrixLens::MatrixLens(QSize matrix, const QRectF& whole, const QRectF& room)
+MatrixTransform::MatrixTransform(QSize matrix, const QRectF& whole, const QRectF& room)
     : matrix_(matrix), whole_(whole), room_(room), frame_(whole & room), scale_(whole.width() / matrix.width()) {}
 
-MatrixLens MatrixLens::through(const std::optional<MatrixCamera>& camera, QSize matrix, const QRectF& room) {
+MatrixTransform MatrixTransform::through(const std::optional<MatrixCamera>& camera, QSize matrix, const QRectF& room) {
     const double scale =
         std::max(fittingScale(matrix, room), camera ? shorterSide(room) / std::max(fewestPositions, camera->span) : 0);
     const QSizeF size = scale * QSizeF(matrix);
@@ -42,12 +42,12 @@ MatrixLens MatrixLens::through(const std::optional<MatrixCamera>& camera, QSize 
             room};
 }
 
-QRectF MatrixLens::pixelsOf(const CellWindow& window) const {
+QRectF MatrixTransform::pixelsOf(const CellWindow& window) const {
     const double step = window.step;
     return {pixelOf(window.top * step, window.left * step), scale_ * step * QSizeF(window.width, window.height)};
 }
 
-CellWindow MatrixLens::window() const {
+CellWindow MatrixTransform::window() const {
     const double step = std::ceil(2 / scale_);
     const QPointF from = positionAt(frame_.topLeft()), to = positionAt(frame_.bottomRight());
     const auto first = [&](double position) { return static_cast<Index>(std::max(0.0, position) / step); };
@@ -58,7 +58,7 @@ CellWindow MatrixLens::window() const {
             end(to.x(), matrix_.width()) - first(from.x())};
 }
 
-std::optional<MatrixCamera> MatrixLens::moved(QPointF about, double factor, QPointF shift) const {
+std::optional<MatrixCamera> MatrixTransform::moved(QPointF about, double factor, QPointF shift) const {
     const double scale = std::min(scale_ * factor, shorterSide(room_) / fewestPositions);
     if (scale <= 1.001 * fittingScale(matrix_, room_))
         return std::nullopt;
@@ -69,7 +69,7 @@ std::optional<MatrixCamera> MatrixLens::moved(QPointF about, double factor, QPoi
     return MatrixCamera{kept + (room_.center() - about - shift) / scale, shorterSide(room_) / scale};
 }
 
-void MatrixLens::paintDiagonal(QPainter& painter, const Theme& theme) const {
+void MatrixTransform::paintDiagonal(QPainter& painter, const Theme& theme) const {
     const double shift = whole_.top() - whole_.left();
     const double from = std::max(frame_.left(), frame_.top() - shift),
                  to = std::min(frame_.right(), frame_.bottom() - shift);
@@ -78,7 +78,7 @@ void MatrixLens::paintDiagonal(QPainter& painter, const Theme& theme) const {
         painter.drawLine(QPointF(from, from + shift), QPointF(to, to + shift));
 }
 
-void MatrixLens::paintGuides(QPainter& painter, std::optional<Index> selected, const Theme& theme) const {
+void MatrixTransform::paintGuides(QPainter& painter, std::optional<Index> selected, const Theme& theme) const {
     painter.save();
     painter.setBrush(Qt::NoBrush);
     painter.setPen(theme.border);

@@ -16,12 +16,12 @@ struct MatrixCamera {
 };
 
 /// From the positions in a matrix to the pixels of a view, and back. A point's x is the column.
-class MatrixLens {
+class MatrixTransform {
 public:
     /// The matrix covers `whole`, of which only the part within `room` is seen.
-    MatrixLens(QSize matrix, const QRectF& whole, const QRectF& room);
+    MatrixTransform(QSize matrix, const QRectF& whole, const QRectF& room);
     /// Looks as nearly as it can through a camera, without leaving the matrix; with none, at the whole.
-    static MatrixLens through(const std::optional<MatrixCamera>& camera, QSize matrix, const QRectF& room);
+    static MatrixTransform through(const std::optional<MatrixCamera>& camera, QSize matrix, const QRectF& room);
 
     /// The pixels of the part that is seen.
     const QRectF& frame() const { return frame_; }

@@ -174,11 +174,11 @@ void MethodsPanel::showTitles() {
     for (const Row& row : rows_)
         if (row.tick->isChecked())
             ticked.push_back(row.editor->method().name());
-    const std::vector<MethodLook> looks = looksOf(ticked);
-    auto look = looks.begin();
+    const std::vector<MethodStyle> styles = stylesOf(ticked);
+    auto style = styles.begin();
     for (const auto& [tick, editor] : rows_) {
         tick->setText(editor->title());
-        tick->setIcon(swatchOf(tick->isChecked() ? *look++ : MethodLook{0, Qt::NoPen}));
+        tick->setIcon(swatchOf(tick->isChecked() ? *style++ : MethodStyle{0, Qt::NoPen}));
         describe(tick, tick->text(), tick->text() + ": " + toQt(editor->method().info->summary));
     }
 }

@@ -191,7 +191,7 @@ private:
             delete table_->takeTopLevelItem(count);
         while (table_->topLevelItemCount() < count)
             alignNumbers(*new QTreeWidgetItem(table_));
-        const std::vector<MethodLook> looks = looksOf(runs);
+        const std::vector<MethodStyle> styles = stylesOf(runs);
         const Run* winner = count > 1 ? winnerOf(runs) : nullptr;
         for (int row = 0; row < count; ++row) {
             QTreeWidgetItem& item = *table_->topLevelItem(row);
@@ -199,8 +199,8 @@ private:
             for (int column = 0; column < columnCount; ++column)
                 item.setText(column, cells[column]);
             item.setSizeHint(methodColumn, {0, rowHeight});
-            if (row >= std::ssize(looks_) || looks_[row] != looks[row])
-                item.setIcon(methodColumn, swatchOf(looks[row]));
+            if (row >= std::ssize(styles_) || styles_[row] != styles[row])
+                item.setIcon(methodColumn, swatchOf(styles[row]));
             QFont weight = table_->font();
             weight.setWeight(runs[row].get() == winner ? QFont::DemiBold : QFont::Normal);
             item.setFont(timeColumn, weight);
@@ -208,7 +208,7 @@ private:
             item.setForeground(verdictColumn, colourOf(runs[row]->outcome.verdict));
             item.setToolTip(verdictColumn, asTyped(reasonOf(*runs[row])));
         }
-        looks_ = looks;
+        styles_ = styles;
         table_->setFixedHeight(table_->header()->sizeHint().height() + rowHeight * std::min(count, mostRows) + 1);
         showSelected();
     }
@@ -241,7 +241,7 @@ private:
     void changeEvent(QEvent* event) override {
         if (event->type() != QEvent::PaletteChange)
             return;
-        looks_.clear();
+        styles_.clear();
         if (isVisible())
             showRuns();
     }
@@ -251,7 +251,7 @@ private:
     QLabel* reason_ = makeLabel();
     QLabel* remedy_ = makeLabel({}, "heading");
     QLabel* details_ = makeLabel({}, "muted");
-    std::vector<MethodLook> looks_; ///< of the swatches that are drawn
+    std::vector<MethodStyle> styles_; ///< of the swatches that are drawn
     std::size_t selected_ = 0;
     bool updating_ = false, paused_ = false;
 };

@@ -12,8 +12,8 @@
 namespace residua {
 namespace {
 
-Figure withConvergence(Figure figure, const Study& study, Monitor& monitor) {
-    std::ranges::move(convergenceFigure(study, monitor).panes, std::back_inserter(figure.panes));
+Figure withConvergence(Figure figure, const Study& study, TaskControl& control) {
+    std::ranges::move(convergenceFigure(study, control).panes, std::back_inserter(figure.panes));
     QStringList summary{countText(study.problem->system->matrix->rows, "unknown", "unknowns")};
     for (const auto& run : study.runs)
         summary << titleOf(*run) + ": " + toQt(verdictName(run->outcome.verdict)) +
@@ -30,24 +30,24 @@ bool hasRuns(const Study& study) {
     return !study.runs.empty();
 }
 
-Figure solveFigure(const Study& study, Monitor& monitor) {
-    return withConvergence(fieldFigure(study, monitor), study, monitor);
+Figure solveFigure(const Study& study, TaskControl& control) {
+    return withConvergence(fieldFigure(study, control), study, control);
 }
 
-Animation fieldAnimation(const Study& study, Monitor& /*monitor*/) {
+Animation fieldAnimation(const Study& study, TaskControl& /*control*/) {
     return animateIterations(study, FieldFigures());
 }
 
-Animation solveAnimation(const Study& study, Monitor& /*monitor*/) {
-    return animateIterations(study, [field = FieldFigures()](const Study& then, Monitor& monitor) {
-        return withConvergence(field(then, monitor), then, monitor);
+Animation solveAnimation(const Study& study, TaskControl& /*control*/) {
+    return animateIterations(study, [field = FieldFigures()](const Study& then, TaskControl& control) {
+        return withConvergence(field(then, control), then, control);
     });
 }
 
-Animation animateIterations(const Study& study, const std::function<Figure(const Study&, Monitor&)>& draw) {
+Animation animateIterations(const Study& study, const std::function<Figure(const Study&, TaskControl&)>& draw) {
     const auto moves = [](const auto& run) { return run->frames.size() > 1; };
     auto run = study.runs.begin() + std::min(study.view.selection.run, study.runs.size() - 1);
-    for (const std::size_t beside : demandOf(study).runs)
+    for (const std::size_t beside : frameRequestOf(study).runs)
         if (study.runs[beside]->iterations > (*run)->iterations)
             run = study.runs.begin() + beside;
     if (!moves(*run))
@@ -59,11 +59,11 @@ Animation animateIterations(const Study& study, const std::function<Figure(const
         animation.steps.push_back(frame->iteration);
     constexpr double seconds = 8;
     animation.framesPerSecond = std::clamp(std::round(animation.steps.size() / seconds), 2.0, 25.0);
-    animation.frame = [study, draw, index = run - study.runs.begin()](std::int64_t iteration, Monitor& monitor) {
+    animation.frame = [study, draw, index = run - study.runs.begin()](std::int64_t iteration, TaskControl& control) {
         Study then = study;
         then.view.selection.run = index;
         then.view.selection.iteration = iteration;
-        return draw(then, monitor);
+        return draw(then, control);
     };
     return animation;
 }

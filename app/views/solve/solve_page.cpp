@@ -160,7 +160,7 @@ private:
 
     /// Side by side, the selected run is always among those shown.
     void bringSelectedRunIn() {
-        const std::vector<std::size_t> shown = demandOf(workspace_.study()).runs;
+        const std::vector<std::size_t> shown = frameRequestOf(workspace_.study()).runs;
         const std::size_t selected = workspace_.selection().run;
         if (shown.size() < 2 || std::ranges::count(shown, selected) > 0)
             return;
@@ -173,7 +173,7 @@ private:
     /// It spans the longest of the runs that are shown, and stops at every iteration if that run can be replayed.
     void showTimeline() {
         const Study& study = workspace_.study();
-        std::vector<std::size_t> shown = demandOf(study).runs;
+        std::vector<std::size_t> shown = frameRequestOf(study).runs;
         std::erase_if(shown, [&](std::size_t run) { return study.runs[run]->frames.empty(); });
         const std::optional<std::int64_t> iteration = workspace_.selection().iteration;
         if (shown.empty()) {

@@ -93,7 +93,7 @@ Input GraphBuilder::finish(bool isDirectedIfEmpty) {
     if (vertices_ == 0)
         input.notes.emplace_back("The graph has no vertices.");
     Graph graph;
-    graph.adjacency = compressEdges(vertices_, edges_, source_.monitor);
+    graph.adjacency = compressEdges(vertices_, edges_, source_.control);
     graph.directed = edges_.empty() ? isDirectedIfEmpty : hasDirectedEdge_;
     graph.firstNumber = firstNumber_;
     graph.names.assign(std::make_move_iterator(names_.begin()), std::make_move_iterator(names_.end()));

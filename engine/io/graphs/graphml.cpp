@@ -107,7 +107,7 @@ private:
 
     void readEdge(const pugi::xml_node& element) {
         if (++visited_ % (1 << 14) == 0)
-            source_.monitor.report("Reading the edges", -1);
+            source_.control.report("Reading the edges", -1);
         if (isElement(element, "hyperedge"))
             fail(element, "hyperedges are not supported");
         if (isElement(element, "locator"))

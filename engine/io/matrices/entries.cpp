@@ -94,7 +94,7 @@ Input sparseInput(const Source& source, Index rows, Index cols, const Entries& e
     if (count > limits::items)
         source.fail(fmt::format("the matrix has {} entries; the limit is {}", count, limits::items));
     requireMemory((sizeof(Index) + sizeof(double)) * static_cast<double>(count));
-    Matrix matrix = compressEntries(rows, cols, entries, symmetry, source.monitor);
+    Matrix matrix = compressEntries(rows, cols, entries, symmetry, source.control);
     if (const auto bad = findFirst(matrix.values, [](double value) { return !std::isfinite(value); })) {
         const auto position = static_cast<Index>(*bad);
         const auto row = std::ranges::upper_bound(matrix.rowStart, position) - matrix.rowStart.begin();
@@ -106,7 +106,7 @@ Input sparseInput(const Source& source, Index rows, Index cols, const Entries& e
 }
 
 Input denseInput(const Source& source, Index rows, Index cols, std::vector<double> values, EntryLayout layout) {
-    source.monitor.report("Sorting the entries", -1);
+    source.control.report("Sorting the entries", -1);
     requireMemory(1.5 * sizeof(double) * static_cast<double>(values.size()));
     if (layout == EntryLayout::byColumns && rows > 1 && cols > 1)
         values = transposed(values, rows, cols);

@@ -130,7 +130,7 @@ void AbaqusDeck::include(const AbaqusCard& card, std::string_view folder, int de
     if (!place.isInStudy())
         checkNamedFile(*card.heading.source, card.heading.lines.begin(), place.path);
     try {
-        files_.emplace_back(place.name, place.path, job_.monitor);
+        files_.emplace_back(place.name, place.path, job_.control);
     } catch (const InputError& error) {
         card.fail("cannot include " + validUtf8(error.what()));
     }

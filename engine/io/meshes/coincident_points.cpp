@@ -56,12 +56,12 @@ private:
 
 } // namespace
 
-std::vector<Index> originalsOf(std::span<const Point> points, double tolerance, Monitor& monitor) {
+std::vector<Index> originalsOf(std::span<const Point> points, double tolerance, TaskControl& control) {
     PointLattice lattice(points, tolerance);
     std::vector<Index> originals(points.size());
     for (Index point = 0; point < std::ssize(points); ++point) {
         if (point % (1 << 16) == 0)
-            monitor.report("Joining the cells", static_cast<double>(point) / static_cast<double>(points.size()));
+            control.report("Joining the cells", static_cast<double>(point) / static_cast<double>(points.size()));
         originals[point] = point;
         if (!std::ranges::all_of(points[point], [](double x) { return std::isfinite(x); }))
             continue;

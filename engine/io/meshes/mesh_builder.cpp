@@ -21,12 +21,12 @@ namespace {
 constexpr Index dropped = -1;
 
 /// For each cell, the first one with the same type and the same corners in any order.
-std::vector<Index> firstListings(const Cells& cells, Monitor& monitor) {
+std::vector<Index> firstListings(const Cells& cells, TaskControl& control) {
     std::vector<Index> first(cells.size());
     std::vector<Index> slots(std::bit_ceil(2 * first.size()), dropped);
     for (Index cell = 0; cell < cells.size(); ++cell) {
         if (cell % (1 << 18) == 0)
-            monitor.report("Numbering the cells", static_cast<double>(cell) / cells.size());
+            control.report("Numbering the cells", static_cast<double>(cell) / cells.size());
         std::uint64_t slot = 0;
         for (const Index node : cells[cell])
             slot += hash64(node);
@@ -69,11 +69,11 @@ void addOuterFacets(Cells& facets, OuterFacets& outside, const MeshBuilder::Grou
 }
 
 /// The least distance, other than none, between two corners of one cell; infinite if there is none.
-double finestSpacing(const Cells& cells, std::span<const Point> points, Monitor& monitor) {
+double finestSpacing(const Cells& cells, std::span<const Point> points, TaskControl& control) {
     double finest = INFINITY;
     for (Index cell = 0; cell < cells.size(); ++cell) {
         if (cell % (1 << 18) == 0)
-            monitor.report("Joining the cells", -1);
+            control.report("Joining the cells", -1);
         const auto corners = cells[cell];
         for (std::size_t k = 1; k < corners.size(); ++k)
             for (const Index other : corners.first(k))
@@ -176,14 +176,14 @@ bool MeshBuilder::areCellsApart(int dim) const {
     return listed > 1;
 }
 
-Index MeshBuilder::joinCells(int dim, Monitor& monitor) {
+Index MeshBuilder::joinCells(int dim, TaskControl& control) {
     if (!areCellsApart(dim))
         return 0;
     // Copies that were each computed from their own cell differ by rounding, often that of single precision.
-    const double tolerance = 1e-4 * finestSpacing(cells_, points_, monitor);
+    const double tolerance = 1e-4 * finestSpacing(cells_, points_, control);
     if (!std::isnormal(tolerance))
         return 0;
-    const std::vector<Index> originals = originalsOf(points_, tolerance, monitor);
+    const std::vector<Index> originals = originalsOf(points_, tolerance, control);
     const auto takeOriginals = [&](std::vector<Index>& list) {
         for (Index& node : list)
             node = originals[node];
@@ -200,9 +200,9 @@ Index MeshBuilder::joinCells(int dim, Monitor& monitor) {
     return copies;
 }
 
-void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, Monitor& monitor) {
+void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, TaskControl& control) {
     const auto dimOf = [&](Index cell) { return shapeOf(cells_.types[cell]).dim; };
-    const std::vector<Index> first = firstListings(cells_, monitor);
+    const std::vector<Index> first = firstListings(cells_, control);
     std::vector<Index> newCell(cells_.size(), dropped);
     for (Index cell = 0; cell < cells_.size(); ++cell)
         if (dimOf(cell) == mesh.dim && first[cell] == cell) {
@@ -213,7 +213,7 @@ void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, In
     std::optional<OuterFacets> outside;
     std::int64_t strayFacets = 0;
     for (auto& [key, group] : groups_) {
-        monitor.report("Collecting boundaries and regions", -1);
+        control.report("Collecting boundaries and regions", -1);
         for (Index& cell : group.cells)
             cell = first[cell];
         std::ranges::sort(group.cells);
@@ -227,7 +227,7 @@ void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, In
                 ++strayFacets;
         if (!group.nodes.empty() || !group.outerFacets.empty()) {
             if (!outside)
-                outside.emplace(mesh, monitor);
+                outside.emplace(mesh, control);
             addOuterFacets(boundary.facets, *outside, group, cells_, newNode);
         }
         if (!region.cells.empty())
@@ -250,12 +250,12 @@ Input MeshBuilder::finish(const Source& source) {
         source.fail(fmt::format("the file holds {} and {}, but no surface or volume cells", counted(nodes(), "node"),
                                 counted(cells_.size(), "line")));
 
-    const Index copies = source.options.keepsCellsApart ? 0 : joinCells(mesh.dim, source.monitor);
+    const Index copies = source.options.keepsCellsApart ? 0 : joinCells(mesh.dim, source.control);
     if (copies > 0)
         input.notes.push_back(fmt::format("Each cell has its own points; {} merged into others to join the cells.",
                                           copies == 1 ? "1 is" : fmt::format("{} are", copies)));
 
-    source.monitor.report("Numbering the nodes", -1);
+    source.control.report("Numbering the nodes", -1);
     std::vector<Index> newNode(nodes(), dropped);
     for (Index cell = 0; cell < cells_.size(); ++cell)
         if (dimOf(cell) == mesh.dim)
@@ -273,7 +273,7 @@ Input MeshBuilder::finish(const Source& source) {
         mesh.nodeIds.push_back(ids_[node]);
     }
 
-    collectCells(mesh, newNode, input, source.monitor);
+    collectCells(mesh, newNode, input, source.control);
 
     if (const Index unused = nodes() - copies - mesh.nodes() - mesh.higherOrderNodes; unused > 0)
         input.notes.push_back(fmt::format("Left out: {} in no cell of the mesh.", counted(unused, "node")));

@@ -58,8 +58,8 @@ private:
     /// Whether the file lists several cells of this dimension, and no two of them share a node.
     bool areCellsApart(int dim) const;
     /// If the cells are apart, makes them use one node wherever they have copies. Returns the number of copies.
-    Index joinCells(int dim, Monitor& monitor);
-    void collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, Monitor& monitor);
+    Index joinCells(int dim, TaskControl& control);
+    void collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, TaskControl& control);
 
     std::vector<Point> points_;
     std::vector<std::int64_t> ids_;

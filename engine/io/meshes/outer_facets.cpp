@@ -4,8 +4,8 @@
 
 namespace residua {
 
-OuterFacets::OuterFacets(const Mesh& mesh, Monitor& monitor)
-    : all_(fem::outerFacets(mesh, monitor)), atNodes_(all_, mesh.nodes()), isMember_(mesh.nodes()) {}
+OuterFacets::OuterFacets(const Mesh& mesh, TaskControl& control)
+    : all_(fem::outerFacets(mesh, control)), atNodes_(all_, mesh.nodes()), isMember_(mesh.nodes()) {}
 
 void OuterFacets::pick(std::span<const Index> nodes, const Cells& candidates, Cells& facets) {
     std::vector<Index> picked;

@@ -81,7 +81,7 @@ SharedBytes runReader(const Source& source, std::string format, std::string path
         }
     };
     const std::unique_ptr<const pid_t, decltype(reap)> owner(&child, reap);
-    return readToEnd(output, source.monitor);
+    return readToEnd(output, source.control);
 }
 
 /// Each piece of an unstructured XML file has its own copy of the points that it shares with others.

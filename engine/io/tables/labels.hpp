@@ -17,7 +17,7 @@ void attachLabels(Input& input, Labels labels);
 const Labels& labelsOf(const Input& input);
 
 /// As loadVector, but values that have these labels come in their order.
-std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels, Monitor& monitor,
-                                      std::vector<std::string>* notes);
+std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels,
+                                      TaskControl& control, std::vector<std::string>* notes);
 
 } // namespace residua

@@ -11,11 +11,11 @@
 namespace residua {
 namespace {
 
-void noteNamesAlike(Input& input, Monitor& monitor) {
+void noteNamesAlike(Input& input, TaskControl& control) {
     std::unordered_map<std::string, const std::string*> spellings;
     for (const std::string& name : input.graph->names) {
         if (spellings.size() % (1 << 16) == 0)
-            monitor.report("Comparing the names", -1);
+            control.report("Comparing the names", -1);
         if (const auto [other, isNew] = spellings.emplace(lowercase(name), &name); !isNew && *other->second != name) {
             input.notes.push_back(fmt::format("{} and {} differ only in letter case, and are two vertices.",
                                               excerpt(*other->second), excerpt(name)));
@@ -139,7 +139,7 @@ Input NamedVertices::finish() {
     Input input = graph_.finish();
     if (repeatedHeaders_ > 0)
         input.notes.push_back(fmt::format("Skipped: {} repeating the header.", counted(repeatedHeaders_, "line")));
-    noteNamesAlike(input, table_.source().monitor);
+    noteNamesAlike(input, table_.source().control);
     return input;
 }
 

@@ -51,7 +51,7 @@ std::string previewText(std::string_view start, const std::string& encoding) {
             SharedBytes storage;
             const Source raw{.name = "The file",
                              .bytes = start.substr(0, start.size() - cut),
-                             .monitor = Monitor::none(),
+                             .control = TaskControl::none(),
                              .options = {.encoding = encoding}};
             return validUtf8(plainText(raw, storage).bytes);
         } catch (const UnclearText&) {
@@ -74,7 +74,7 @@ TablePreview previewLines(std::string_view start, const std::string& encoding) {
 
 TablePreview previewTable(std::string_view start, const LoadOptions& options) {
     const std::string text = previewText(start, options.encoding);
-    const Source source{.name = "The file", .bytes = text, .monitor = Monitor::none(), .options = options};
+    const Source source{.name = "The file", .bytes = text, .control = TaskControl::none(), .options = options};
     const Table table(source, options.as == "adjacency-list");
     TablePreview preview{.headings = shown(table.header()),
                          .columns = std::min(mostColumns, std::max(table.widest(), table.header().size())),

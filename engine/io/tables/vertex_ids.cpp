@@ -14,8 +14,8 @@ namespace residua {
 namespace {
 
 /// Replaces each id by its rank among the distinct ids, which it returns in ascending order.
-std::vector<std::uint64_t> rankIds(std::vector<std::uint64_t>& ids, Monitor& monitor) {
-    monitor.report("Numbering the vertices", -1);
+std::vector<std::uint64_t> rankIds(std::vector<std::uint64_t>& ids, TaskControl& control) {
+    control.report("Numbering the vertices", -1);
     std::vector<std::uint64_t> distinct;
     const auto [lowest, highest] = std::ranges::minmax(ids);
     if ((highest - lowest) / 4 < ids.size()) {
@@ -35,7 +35,7 @@ std::vector<std::uint64_t> rankIds(std::vector<std::uint64_t>& ids, Monitor& mon
     const auto forEachId = [&](double startFraction, const auto& visit) {
         for (std::size_t k = 0; k < ids.size(); ++k) {
             if (k % (1 << 16) == 0)
-                monitor.report("Numbering the vertices", startFraction + 0.5 * k / ids.size());
+                control.report("Numbering the vertices", startFraction + 0.5 * k / ids.size());
             visit(ids[k]);
         }
     };
@@ -65,7 +65,7 @@ std::optional<std::uint64_t> toId(std::string_view field) {
 
 Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids) {
     Input input;
-    const std::vector<std::uint64_t> distinct = rankIds(ids, source.monitor);
+    const std::vector<std::uint64_t> distinct = rankIds(ids, source.control);
     if (std::ssize(ids) / 2 > limits::items || std::ssize(distinct) > limits::items)
         source.fail(fmt::format("the limit is {} edges or vertices", limits::items));
     std::vector<Digraph::Edge> edges(ids.size() / 2);
@@ -74,7 +74,7 @@ Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids) {
     ids = std::vector<std::uint64_t>();
 
     Graph graph;
-    graph.adjacency = compressEdges(static_cast<Index>(distinct.size()), edges, source.monitor);
+    graph.adjacency = compressEdges(static_cast<Index>(distinct.size()), edges, source.control);
     if (distinct.back() - distinct.front() + 1 == distinct.size() && distinct.front() <= limits::items)
         graph.firstNumber = static_cast<Index>(distinct.front());
     else

@@ -144,11 +144,12 @@ Beliefs propagateBeliefs(const Network& network, int rounds) {
     DeviceMatrix matrix(exec, *system.matrix, Packing::rows);
     const SolveSettings settings;
     SolveRecord record;
-    SetupContext setup{exec, matrix, system, true, settings, nullptr, record, Monitor::none(), {}};
+    SetupContext setup{exec, matrix, system, true, settings, nullptr, record, TaskControl::none(), {}};
     using Nodes = BeliefNetwork<double>;
     Nodes nodes(setup, {});
     // A node's sum is found wanting in the round after the messages that spoil it.
-    if (const auto forecast = nodes.iteratePrecisions(Monitor::none()); forecast.kind == Nodes::Forecast::turnsNegative)
+    if (const auto forecast = nodes.iteratePrecisions(TaskControl::none());
+        forecast.kind == Nodes::Forecast::turnsNegative)
         beliefs.turnsNegative = forecast.sweeps - 1;
     nodes.clearPrecisions();
 
@@ -177,7 +178,7 @@ Beliefs propagateBeliefs(const Network& network, int rounds) {
 std::vector<double> errorsOf(const std::string& method, const Network& network, std::span<const double> solution,
                              int iterations) {
     const SolveSettings settings{.tolerance = 1e-13, .maxIterations = iterations, .force = true};
-    const Iterates iterates = iteratesOf(network.system, method, settings, iterations, Monitor::none());
+    const Iterates iterates = iteratesOf(network.system, method, settings, iterations, TaskControl::none());
     std::vector<double> errors(iterates.x.size());
     std::ranges::transform(iterates.x, errors.begin(),
                            [&](const std::vector<double>& x) { return errorIn(x, solution); });

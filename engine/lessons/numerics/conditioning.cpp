@@ -9,16 +9,16 @@
 
 namespace residua {
 
-ConditionedSolve solveConditioned(int cells, const std::string& preconditioner, Monitor& monitor) {
-    const auto problem = poissonProblem(cells - 1, monitor);
-    return {estimateSpectrum(*problem, {.name = preconditioner}, Effort::quick, monitor),
-            solveOnCpu(*problem, preconditioned("cg", preconditioner), {}, monitor)};
+ConditionedSolve solveConditioned(int cells, const std::string& preconditioner, TaskControl& control) {
+    const auto problem = poissonProblem(cells - 1, control);
+    return {estimateSpectrum(*problem, {.name = preconditioner}, Effort::quick, control),
+            solveOnCpu(*problem, preconditioned("cg", preconditioner), {}, control)};
 }
 
-SweepSeries countsOverMeshes(int fewestCells, int mostCells, const std::string& preconditioner, Monitor& monitor) {
+SweepSeries countsOverMeshes(int fewestCells, int mostCells, const std::string& preconditioner, TaskControl& control) {
     const RunRequest request = onCpu(preconditioned("cg", preconditioner));
     const SweepRange sides{fewestCells - 1.0, mostCells - 1.0, 5};
-    return runSweep(*poissonProblem(fewestCells - 1, monitor), SweepParameter::size, sides, {&request, 1}, {}, monitor)
+    return runSweep(*poissonProblem(fewestCells - 1, control), SweepParameter::size, sides, {&request, 1}, {}, control)
         .series.front();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// CG on the Poisson problem, beside what the spectrum says of it. Functions that take a monitor throw Cancelled.
+// CG on the Poisson problem, beside what the spectrum says of it. Functions that take a TaskControl throw Cancelled.
 
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/sweep.hpp"
@@ -14,10 +14,10 @@ struct ConditionedSolve {
 };
 
 /// On a square of so many cells a side. `preconditioner` is a name from the table, or empty.
-ConditionedSolve solveConditioned(int cells, const std::string& preconditioner, Monitor& monitor);
+ConditionedSolve solveConditioned(int cells, const std::string& preconditioner, TaskControl& control);
 
 /// The iterations on squares from `fewestCells` to `mostCells` a side.
-SweepSeries countsOverMeshes(int fewestCells, int mostCells, const std::string& preconditioner, Monitor& monitor);
+SweepSeries countsOverMeshes(int fewestCells, int mostCells, const std::string& preconditioner, TaskControl& control);
 
 struct BoundOfRun {
     double iterations;      ///< after which it meets the tolerance

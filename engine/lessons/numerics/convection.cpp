@@ -30,12 +30,12 @@ double FlowSolve::shareOfEstimate() const {
     return share;
 }
 
-FlowSolve solveFlow(double peclet, const std::string& method, Monitor& monitor) {
+FlowSolve solveFlow(double peclet, const std::string& method, TaskControl& control) {
     constexpr int mostIterations = 100;
-    const auto problem = modelProblem(fmt::format("convdiff2d:{}:{}", flowSide, peclet), monitor);
+    const auto problem = modelProblem(fmt::format("convdiff2d:{}:{}", flowSide, peclet), control);
     // A race would refuse CG, whose failure is to be seen.
     Solver solver(*problem->system, peclet == 0, Method::parse(method),
-                  {.maxIterations = mostIterations, .traceTrueResidual = true, .force = true}, Device::cpu(), monitor);
+                  {.maxIterations = mostIterations, .traceTrueResidual = true, .force = true}, Device::cpu(), control);
     solver.advance(mostIterations);
     FlowSolve solve{Method::parse(method).title(), solver.record(), {}, solver.iterate().solution};
     for (const TrueResidual& known : solve.record.trueResiduals)

@@ -24,6 +24,6 @@ struct FlowSolve {
 };
 
 /// On convdiff2d with flowSide unknowns a side. Throws Cancelled or Unsuitable.
-FlowSolve solveFlow(double peclet, const std::string& method, Monitor& monitor);
+FlowSolve solveFlow(double peclet, const std::string& method, TaskControl& control);
 
 } // namespace residua

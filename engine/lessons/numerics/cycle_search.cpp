@@ -8,7 +8,7 @@ namespace residua {
 
 CycleSearch searchCycles(const Digraph& graph, std::string_view algorithm) {
     Executor exec(Device::cpu());
-    scc::Labelling found = scc::label(scc::algorithmNamed(algorithm), exec, graph, Monitor::none(), true);
+    scc::Labelling found = scc::label(scc::algorithmNamed(algorithm), exec, graph, TaskControl::none(), true);
     return {std::move(found.labels), std::move(found.recording)};
 }
 

@@ -60,14 +60,14 @@ streaming::Span readSpan(std::istream& words) {
 
 } // namespace
 
-GpuRecording recordGpu(Device gpu, Monitor& monitor) {
-    const double copy = copyBandwidth(gpu, monitor);
+GpuRecording recordGpu(Device gpu, TaskControl& control) {
+    const double copy = copyBandwidth(gpu, control);
     GpuRecording recording{hardwareName(gpu), hardwareName(Device::cpu()), copy, {}, {}};
     for (const KernelFamily family : {KernelFamily::sor, KernelFamily::qmrcgstab})
         for (const Index side : timedSides)
-            recording.kernels[{family, side}] = timeKernels(family, side, gpu, monitor);
+            recording.kernels[{family, side}] = timeKernels(family, side, gpu, control);
     for (const Scheme scheme : {Scheme::blocks, Scheme::blocksWithCpu, Scheme::wavefront})
-        recording.passes[scheme] = timePasses(scheme, gpu, monitor);
+        recording.passes[scheme] = timePasses(scheme, gpu, control);
     return recording;
 }
 

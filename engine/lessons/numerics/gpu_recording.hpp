@@ -18,7 +18,7 @@ struct GpuRecording {
 };
 
 /// Takes all the timings that the lessons can show. Throws DeviceError or Cancelled.
-GpuRecording recordGpu(Device gpu, Monitor& monitor = Monitor::none());
+GpuRecording recordGpu(Device gpu, TaskControl& control = TaskControl::none());
 
 /// A line for each timing, with comments that name the columns.
 std::string textOf(const GpuRecording& recording);

@@ -10,8 +10,8 @@
 namespace residua {
 namespace {
 
-Problem plate(int side, Monitor& monitor) {
-    Problem problem = *poissonProblem(side, monitor);
+Problem plate(int side, TaskControl& control) {
+    Problem problem = *poissonProblem(side, control);
     std::vector<double>& b = problem.system->rhs;
     std::fill(std::fill_n(b.begin(), side, HandSweeps::hotEdge), b.end(), 0);
     return problem;
@@ -31,7 +31,7 @@ LinearSystem renumbered(const LinearSystem& system, std::span<const Index> order
 
 } // namespace
 
-HandSweeps::HandSweeps(int side, SweepKind kind, CellOrder order, int sweeps, Monitor& monitor)
+HandSweeps::HandSweeps(int side, SweepKind kind, CellOrder order, int sweeps, TaskControl& control)
     : side_(side), kind_(kind), order_(naturalOrder(side * side)) {
     if (order == CellOrder::backward)
         std::ranges::reverse(order_);
@@ -43,9 +43,9 @@ HandSweeps::HandSweeps(int side, SweepKind kind, CellOrder order, int sweeps, Mo
 
     // The parallel kernel has no order to choose, so any other order is the serial sweep of a renumbered system.
     const bool parallel = kind == SweepKind::redBlack && order == CellOrder::forward;
-    const LinearSystem system = *plate(side, monitor).system;
+    const LinearSystem system = *plate(side, control).system;
     const SolveSettings settings{.tolerance = 1e-14, .order = parallel ? SweepOrder::colour : SweepOrder::natural};
-    values_ = iteratesOf(parallel ? system : renumbered(system, order_), methodOf(kind), settings, sweeps, monitor).x;
+    values_ = iteratesOf(parallel ? system : renumbered(system, order_), methodOf(kind), settings, sweeps, control).x;
     values_.resize(sweeps + 1, values_.back());
     if (!parallel)
         for (std::vector<double>& values : values_)
@@ -100,13 +100,13 @@ double HandSweeps::worstMismatch() const {
     return worst;
 }
 
-Runs solvePlate(int side, Monitor& monitor) {
-    const Problem problem = plate(side, monitor);
+Runs solvePlate(int side, TaskControl& control) {
+    const Problem problem = plate(side, control);
     Runs runs;
     for (const SweepKind kind : {SweepKind::jacobi, SweepKind::gaussSeidel, SweepKind::redBlack})
         runs.push_back(solveOnCpu(problem, methodOf(kind),
                                   {.order = kind == SweepKind::gaussSeidel ? SweepOrder::natural : SweepOrder::colour},
-                                  monitor));
+                                  control));
     return runs;
 }
 

@@ -28,7 +28,7 @@ public:
     };
 
     /// From zero. Throws Cancelled.
-    HandSweeps(int side, SweepKind kind, CellOrder order, int sweeps, Monitor& monitor);
+    HandSweeps(int side, SweepKind kind, CellOrder order, int sweeps, TaskControl& control);
 
     int side() const { return side_; }
     const std::vector<double>& after(int sweeps) const { return values_[sweeps]; }
@@ -53,6 +53,6 @@ private:
 };
 
 /// The same plate solved to the end by each kind of sweep, in the order of SweepKind. Throws Cancelled.
-Runs solvePlate(int side, Monitor& monitor);
+Runs solvePlate(int side, TaskControl& control);
 
 } // namespace residua

@@ -12,10 +12,10 @@ namespace residua {
 namespace {
 
 /// Without the examination that makeProblem() adds, which would take longer than the timing.
-Problem poisson(Index side, Monitor& monitor) {
+Problem poisson(Index side, TaskControl& control) {
     const Stencil stencil{{side, side, 1}, 4, {}};
     Problem problem;
-    problem.system = {std::make_shared<const Matrix>(gridMatrix(stencil, 0, monitor)),
+    problem.system = {std::make_shared<const Matrix>(gridMatrix(stencil, 0, control)),
                       std::vector(stencil.shape.cells(), 1.0),
                       {},
                       stencil};
@@ -38,21 +38,21 @@ std::vector<RunRequest> requestsOf(KernelFamily family) {
 
 } // namespace
 
-std::vector<KernelTiming> timeKernels(KernelFamily family, Index side, Device device, Monitor& monitor) {
+std::vector<KernelTiming> timeKernels(KernelFamily family, Index side, Device device, TaskControl& control) {
     const std::vector<RunRequest> requests = requestsOf(family);
-    PartMonitor making(monitor, "Making the grid", 0, requests.size() + 1);
+    SubtaskControl making(control, "Making the grid", 0, requests.size() + 1);
     const Problem problem = poisson(side, making);
     std::vector<KernelTiming> timings;
     for (const RunRequest& request : requests) {
-        PartMonitor part(monitor, device.isGpu() ? "Timing the GPU's kernels" : "Timing the CPU's kernels",
-                         timings.size() + 1, requests.size() + 1);
+        SubtaskControl part(control, device.isGpu() ? "Timing the GPU's kernels" : "Timing the CPU's kernels",
+                            timings.size() + 1, requests.size() + 1);
         timings.push_back(timeKernel(problem, request, device, part));
     }
     return timings;
 }
 
 double gapBetweenKernels(KernelFamily family, Device device) {
-    const Problem problem = poisson(48, Monitor::none());
+    const Problem problem = poisson(48, TaskControl::none());
     std::vector<double> first;
     double apart = 0;
     for (const RunRequest& request : requestsOf(family)) {

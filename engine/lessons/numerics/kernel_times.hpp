@@ -21,7 +21,7 @@ constexpr std::array<Index, 3> timedSides{100, 500, 2000};
 enum class KernelFamily { sor, qmrcgstab };
 
 /// Times each of a family's kernels on Poisson's equation, in the order above. Throws Cancelled or DeviceError.
-std::vector<KernelTiming> timeKernels(KernelFamily family, Index side, Device device, Monitor& monitor);
+std::vector<KernelTiming> timeKernels(KernelFamily family, Index side, Device device, TaskControl& control);
 
 /// How far the family's kernels lie apart after some iterations on a small grid, over the largest value.
 double gapBetweenKernels(KernelFamily family, Device device);

@@ -11,15 +11,15 @@
 
 namespace residua {
 
-std::shared_ptr<const Problem> modelProblem(const std::string& builtin, Monitor& monitor) {
+std::shared_ptr<const Problem> modelProblem(const std::string& builtin, TaskControl& control) {
     static Memo<Problem> memo;
     return memo.get(builtin, [&] {
-        return *makeProblem(std::make_shared<const Input>(makeBuiltin(builtin, monitor).value()), {}, monitor);
+        return *makeProblem(std::make_shared<const Input>(makeBuiltin(builtin, control).value()), {}, control);
     });
 }
 
-std::shared_ptr<const Problem> poissonProblem(int side, Monitor& monitor) {
-    return modelProblem("poisson2d:" + std::to_string(side), monitor);
+std::shared_ptr<const Problem> poissonProblem(int side, TaskControl& control) {
+    return modelProblem("poisson2d:" + std::to_string(side), control);
 }
 
 RunRequest onCpu(std::string method, SolveSettings settings) {
@@ -28,22 +28,22 @@ RunRequest onCpu(std::string method, SolveSettings settings) {
 }
 
 std::shared_ptr<const Run> solveOnCpu(const Problem& problem, const std::string& method, const SolveSettings& settings,
-                                      Monitor& monitor) {
+                                      TaskControl& control) {
     const RunRequest request = onCpu(method, settings);
-    std::shared_ptr<const Run> run = race(problem, {&request, 1}, {}, monitor).front();
+    std::shared_ptr<const Run> run = race(problem, {&request, 1}, {}, control).front();
     if (run->outcome.verdict == Verdict::cancelled)
         throw Cancelled();
     return run;
 }
 
 Iterates iteratesOf(const LinearSystem& system, const std::string& method, const SolveSettings& settings,
-                    int iterations, Monitor& monitor) {
+                    int iterations, TaskControl& control) {
     const std::vector<double> start = system.start.empty() ? std::vector<double>(system.rhs.size()) : system.start;
     const LinearSystem forChange{system.matrix, residualOf(system, start), {}, system.stencil, {}};
-    Solver solver(forChange, true, Method::parse(method), settings, Device::cpu(), monitor);
+    Solver solver(forChange, true, Method::parse(method), settings, Device::cpu(), control);
     Iterates iterates{{start}, {}};
     while (!solver.ended() && solver.record().iterations < iterations) {
-        solver.advance(monitor.awaitTurn(1));
+        solver.advance(control.awaitTurn(1));
         if (solver.record().iterations < std::ssize(iterates.x)) // it broke down within the step
             continue;
         std::vector<double>& x = iterates.x.emplace_back(solver.iterate().solution);

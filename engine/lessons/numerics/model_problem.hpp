@@ -11,9 +11,9 @@
 namespace residua {
 
 /// `builtin` is a name such as "poisson2d:31".
-std::shared_ptr<const Problem> modelProblem(const std::string& builtin, Monitor& monitor);
+std::shared_ptr<const Problem> modelProblem(const std::string& builtin, TaskControl& control);
 /// The five-point Laplacian on so many unknowns a side, with a load of 1.
-std::shared_ptr<const Problem> poissonProblem(int side, Monitor& monitor);
+std::shared_ptr<const Problem> poissonProblem(int side, TaskControl& control);
 
 /// Such as "cg+ilu"; the method alone if the preconditioner's name is empty.
 inline std::string preconditioned(const std::string& method, const std::string& preconditioner) {
@@ -24,7 +24,7 @@ inline std::string preconditioned(const std::string& method, const std::string& 
 RunRequest onCpu(std::string method, SolveSettings settings = {});
 /// Its last frame is the solution.
 std::shared_ptr<const Run> solveOnCpu(const Problem& problem, const std::string& method, const SolveSettings& settings,
-                                      Monitor& monitor);
+                                      TaskControl& control);
 
 struct Iterates {
     std::vector<std::vector<double>> x; ///< at iterations 0, 1, ...
@@ -34,7 +34,7 @@ struct Iterates {
 /// Those of a symmetric system, as far as so many iterations or the end of the run. The tolerance is relative to the
 /// start's own residual, so that b may be zero.
 Iterates iteratesOf(const LinearSystem& system, const std::string& method, const SolveSettings& settings,
-                    int iterations, Monitor& monitor);
+                    int iterations, TaskControl& control);
 
 /// b - Ax
 std::vector<double> residualOf(const LinearSystem& system, std::span<const double> x);

@@ -65,8 +65,8 @@ std::vector<Index> distancesToGoal(const Floor& floor) {
     return distance;
 }
 
-Potential plainPotential(const Floor& floor, std::int64_t mostSweeps, Monitor& monitor) {
-    monitor.report("Relaxing the potential", -1);
+Potential plainPotential(const Floor& floor, std::int64_t mostSweeps, TaskControl& control) {
+    control.report("Relaxing the potential", -1);
     std::vector<std::uint8_t> fixed = floor.walls;
     fixed[floor.goal] = 1;
     Potential potential;
@@ -79,7 +79,7 @@ Potential plainPotential(const Floor& floor, std::int64_t mostSweeps, Monitor& m
     return potential;
 }
 
-Potential rescaledPotential(const Floor& floor, Monitor& monitor) {
+Potential rescaledPotential(const Floor& floor, TaskControl& control) {
     // A stage's error is about the tolerance, so a value above `trusted` has five good digits or more.
     constexpr double tolerance = 1e-13, trusted = 1e-7;
     const Index cells = floor.shape.cells();
@@ -92,7 +92,7 @@ Potential rescaledPotential(const Floor& floor, Monitor& monitor) {
     logGap[floor.goal] = 0;
     // Each stage fixes one cell at least: the neighbour of the largest value gets a quarter of it or more.
     for (; std::ranges::count(fixed, 0) > 0; ++potential.stages) {
-        monitor.report("Relaxing the potential", static_cast<double>(std::ranges::count(fixed, 1)) / cells);
+        control.report("Relaxing the potential", static_cast<double>(std::ranges::count(fixed, 1)) / cells);
         double largest = -infinity;
         for (Index cell = 0; cell < cells; ++cell)
             if (fixed[cell] == 0)

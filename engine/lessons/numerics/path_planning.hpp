@@ -36,11 +36,11 @@ struct Potential {
 };
 
 /// u itself, by SOR from u = 1, until rounding stops it or after so many sweeps.
-Potential plainPotential(const Floor& floor, std::int64_t mostSweeps, Monitor& monitor = Monitor::none());
+Potential plainPotential(const Floor& floor, std::int64_t mostSweeps, TaskControl& control = TaskControl::none());
 
 /// The gap 1 - u to a few digits in every cell, however small it is there. SOR finds it in stages: each fixes the
 /// cells that the last one got right, and scales their values up to about 1.
-Potential rescaledPotential(const Floor& floor, Monitor& monitor = Monitor::none());
+Potential rescaledPotential(const Floor& floor, TaskControl& control = TaskControl::none());
 
 /// The way downhill from every cell.
 struct Descent {

@@ -13,14 +13,14 @@
 
 namespace residua {
 
-Relaxation::Relaxation(int side, Monitor& monitor) : monitor_(monitor), problem_(poissonProblem(side, monitor)) {
+Relaxation::Relaxation(int side, TaskControl& control) : control_(control), problem_(poissonProblem(side, control)) {
     static Memo<Spectrum> memo;
     spectra_.all = {*memo.get(std::to_string(side),
-                              [&] { return estimateSpectrum(*problem_, {.name = "jacobi"}, Effort::quick, monitor); })};
+                              [&] { return estimateSpectrum(*problem_, {.name = "jacobi"}, Effort::quick, control); })};
 }
 
 std::vector<std::vector<double>> Relaxation::profiles(double omega, int sweeps) const {
-    auto rows = iteratesOf(*problem_->system, "rb-sor", {.omega = omega}, sweeps, monitor_).x;
+    auto rows = iteratesOf(*problem_->system, "rb-sor", {.omega = omega}, sweeps, control_).x;
     for (std::vector<double>& x : rows)
         x = middleRow(x);
     rows.resize(sweeps + 1, rows.back());
@@ -34,7 +34,7 @@ std::vector<double> Relaxation::middleRow(std::span<const double> x) const {
 }
 
 std::shared_ptr<const Run> Relaxation::solve(std::optional<double> omega) const {
-    return solveOnCpu(*problem_, "rb-sor", {.maxIterations = mostSweeps, .omega = omega}, monitor_);
+    return solveOnCpu(*problem_, "rb-sor", {.maxIterations = mostSweeps, .omega = omega}, control_);
 }
 
 double Relaxation::measuredRate(double omega) const {
@@ -44,7 +44,7 @@ double Relaxation::measuredRate(double omega) const {
     std::vector<double> history{1};
     for (int leg = 0; leg < legs; ++leg) {
         Solver solver(system, true, Method::parse("rb-sor"), {.tolerance = 1e-14, .omega = omega}, Device::cpu(),
-                      monitor_);
+                      control_);
         solver.advance(sweepsEach);
         for (const double before = history.back(); const double left : std::span(solver.record().history).subspan(1))
             history.push_back(before * left);
@@ -67,7 +67,7 @@ double Relaxation::jacobiRate() const {
 
 Sweep Relaxation::counts() const {
     const RunRequest request = onCpu("rb-sor", {.maxIterations = mostSweeps});
-    return runSweep(*problem_, SweepParameter::omega, {leastOmega, 1.98, 38}, {&request, 1}, {}, monitor_);
+    return runSweep(*problem_, SweepParameter::omega, {leastOmega, 1.98, 38}, {&request, 1}, {}, control_);
 }
 
 std::vector<std::complex<double>> Relaxation::eigenvalues(double omega) const {
@@ -76,7 +76,7 @@ std::vector<std::complex<double>> Relaxation::eigenvalues(double omega) const {
     system.rhs.assign(unknowns, 0);
     const LinearMap sweep = [&](const double* error, double* next) {
         system.start.assign(error, error + unknowns);
-        std::ranges::copy(iteratesOf(system, "rb-sor", {.omega = omega}, 1, monitor_).x.back(), next);
+        std::ranges::copy(iteratesOf(system, "rb-sor", {.omega = omega}, 1, control_).x.back(), next);
     };
     return arnoldi(sweep, speckle(system.stencil->shape.nx), unknowns, [](const RitzValues&) { return false; }).values;
 }

@@ -15,8 +15,8 @@ public:
     static constexpr int mostSweeps = 4000;
     static constexpr double leastOmega = 0.5;
 
-    /// The monitor must outlive it.
-    Relaxation(int side, Monitor& monitor);
+    /// The TaskControl must outlive it.
+    Relaxation(int side, TaskControl& control);
 
     /// The solution along the middle of the grid, at first and after each sweep.
     std::vector<std::vector<double>> profiles(double omega, int sweeps) const;
@@ -34,7 +34,7 @@ public:
     std::vector<std::complex<double>> eigenvalues(double omega) const;
 
 private:
-    Monitor& monitor_;
+    TaskControl& control_;
     std::shared_ptr<const Problem> problem_;
     Spectra spectra_;
 };

@@ -11,8 +11,8 @@ namespace residua {
 namespace {
 
 /// The solution of A x = 0 is zero, so each iterate is its own error.
-LinearSystem errorSystem(std::vector<double> error, int side, Monitor& monitor) {
-    LinearSystem system = *poissonProblem(side, monitor)->system;
+LinearSystem errorSystem(std::vector<double> error, int side, TaskControl& control) {
+    LinearSystem system = *poissonProblem(side, control)->system;
     system.rhs.assign(error.size(), 0);
     system.start = std::move(error);
     return system;
@@ -85,35 +85,35 @@ std::vector<double> speckle(int side) {
 }
 
 std::vector<std::vector<double>> smoothed(std::vector<double> error, int side, const Smoother& smoother, int sweeps,
-                                          Monitor& monitor) {
+                                          TaskControl& control) {
     const SolveSettings settings{.tolerance = 1e-14, .omega = smoother.omega};
     auto errors =
-        iteratesOf(errorSystem(std::move(error), side, monitor), smoother.method, settings, sweeps, monitor).x;
+        iteratesOf(errorSystem(std::move(error), side, control), smoother.method, settings, sweeps, control).x;
     errors.resize(sweeps + 1, errors.back());
     return errors;
 }
 
-std::vector<double> dampingFactors(int side, double omega, Monitor& monitor) {
+std::vector<double> dampingFactors(int side, double omega, TaskControl& control) {
     // The waves do not mix, so one sweep serves them all.
     const SineWaves waves(side);
     std::vector<double> shares(static_cast<std::size_t>(side) * side), factors(side);
     for (int k = 0; k < side; ++k)
         shares[k * side + k] = 1;
-    shares = waves.transform(smoothed(waves.transform(shares), side, {"jacobi", omega}, 1, monitor).back());
+    shares = waves.transform(smoothed(waves.transform(shares), side, {"jacobi", omega}, 1, control).back());
     for (int k = 0; k < side; ++k)
         factors[k] = shares[k * side + k];
     return factors;
 }
 
-VCycles cycled(std::vector<double> error, int side, int cycles, Monitor& monitor) {
-    const LinearSystem system = errorSystem(error, side, monitor);
-    const PreconditionedMatrix multigrid(system, true, {.name = "amg"}, monitor);
+VCycles cycled(std::vector<double> error, int side, int cycles, TaskControl& control) {
+    const LinearSystem system = errorSystem(error, side, control);
+    const PreconditionedMatrix multigrid(system, true, {.name = "amg"}, control);
     // An iteration of CG with it does as a cycle here does: one product, and the preconditioner.
     VCycles result{
-        {error}, iteratesOf(errorSystem(speckle(side), side, monitor), "cg+amg", {}, 0, monitor).record.cost.products};
+        {error}, iteratesOf(errorSystem(speckle(side), side, control), "cg+amg", {}, 0, control).record.cost.products};
     std::vector<double> correction(error.size());
     for (int cycle = 0; cycle < cycles; ++cycle) {
-        monitor.awaitTurn(1);
+        control.awaitTurn(1);
         multigrid.inverseM()(residualOf(system, error).data(), correction.data());
         std::ranges::transform(error, correction, error.begin(), std::plus());
         result.errors.push_back(error);

@@ -1,7 +1,7 @@
 #pragma once
 
 // What sweeps and multigrid do to an error on a square grid, told in the grid's sine waves. Functions that take a
-// monitor throw Cancelled.
+// TaskControl throw Cancelled.
 
 #include "kernels/base/task_control.hpp"
 
@@ -52,10 +52,10 @@ struct Smoother {
 
 /// The error at first and after each sweep.
 std::vector<std::vector<double>> smoothed(std::vector<double> error, int side, const Smoother& smoother, int sweeps,
-                                          Monitor& monitor);
+                                          TaskControl& control);
 
 /// The factor by which a sweep of weighted Jacobi multiplies the wave (k, k), for k = 1, 2, ...
-std::vector<double> dampingFactors(int side, double omega, Monitor& monitor);
+std::vector<double> dampingFactors(int side, double omega, TaskControl& control);
 
 struct VCycles {
     std::vector<std::vector<double>> errors; ///< at first and after each cycle
@@ -63,6 +63,6 @@ struct VCycles {
 };
 
 /// Repeats the multigrid preconditioner's cycle as a method of its own.
-VCycles cycled(std::vector<double> error, int side, int cycles, Monitor& monitor);
+VCycles cycled(std::vector<double> error, int side, int cycles, TaskControl& control);
 
 } // namespace residua

@@ -52,8 +52,9 @@ double StreamedPass::busySeconds(bool copying) const {
     return busy;
 }
 
-StreamedPass streamPass(const LinearSystem& system, Scheme scheme, int budgetPercent, Device device, Monitor& monitor) {
-    streaming::Timeline timeline(monitor, scheme == Scheme::blocksWithCpu ? 0.5 : 0);
+StreamedPass streamPass(const LinearSystem& system, Scheme scheme, int budgetPercent, Device device,
+                        TaskControl& control) {
+    streaming::Timeline timeline(control, scheme == Scheme::blocksWithCpu ? 0.5 : 0);
     Solver solver(system, false, Method::parse("jacobi"),
                   {.gpuMemory = streamedBytes(system.matrix->rows) * budgetPercent / 100}, device, timeline);
     solver.advance(1);
@@ -63,7 +64,7 @@ StreamedPass streamPass(const LinearSystem& system, Scheme scheme, int budgetPer
     StreamedPass best;
     // Whatever else the machine does can only add time, and a short pass feels it most.
     for (int repeat = 0; repeat < (sweeps == 1 ? 3 : 1); ++repeat) {
-        monitor.report("Streaming", 0.5);
+        control.report("Streaming", 0.5);
         solver.advance(sweeps);
         const StreamingReport& report = *solver.record().streaming;
         StreamedPass pass{budgetPercent,    sweeps,           report.residentShare,
@@ -75,13 +76,13 @@ StreamedPass streamPass(const LinearSystem& system, Scheme scheme, int budgetPer
     return best;
 }
 
-std::vector<StreamedPass> timePasses(Scheme scheme, Device device, Monitor& monitor) {
-    monitor.report("Making the matrix", 0);
+std::vector<StreamedPass> timePasses(Scheme scheme, Device device, TaskControl& control) {
+    control.report("Making the matrix", 0);
     const LinearSystem system = streamedSystem(scheme, timedRows);
     std::vector<StreamedPass> passes;
     for (const int budget : timedBudgets) {
-        PartMonitor part(monitor, device.isGpu() ? "Streaming to the GPU" : "Streaming within the CPU's memory",
-                         passes.size(), timedBudgets.size());
+        SubtaskControl part(control, device.isGpu() ? "Streaming to the GPU" : "Streaming within the CPU's memory",
+                            passes.size(), timedBudgets.size());
         passes.push_back(streamPass(system, scheme, budget, device, part));
     }
     return passes;

@@ -43,9 +43,10 @@ struct StreamedPass {
 };
 
 /// The budget is below two thirds, so that the matrix cannot fit however it is packed. Throws DeviceError or Cancelled.
-StreamedPass streamPass(const LinearSystem& system, Scheme scheme, int budgetPercent, Device device, Monitor& monitor);
+StreamedPass streamPass(const LinearSystem& system, Scheme scheme, int budgetPercent, Device device,
+                        TaskControl& control);
 /// A pass with timedRows for each of the timedBudgets.
-std::vector<StreamedPass> timePasses(Scheme scheme, Device device, Monitor& monitor);
+std::vector<StreamedPass> timePasses(Scheme scheme, Device device, TaskControl& control);
 
 /// The residual after so many sweeps with the whole matrix in the CPU's memory.
 double residualInMemory(const LinearSystem& system, int sweeps);

@@ -22,11 +22,11 @@ double residualNorm(const LinearSystem& system, Pair x) {
     return std::hypot(r[0], r[1]);
 }
 
-void descendSteeply(SolverPath& path, const TwoByTwo& small, Monitor& monitor) {
+void descendSteeply(SolverPath& path, const TwoByTwo& small, TaskControl& control) {
     const double first = residualNorm(systemOf(small, path.points[0]), path.points[0]);
     while (path.verdict == Verdict::limit && path.steps() < SolverPath::mostSteps) {
         const LinearSystem system = systemOf(small, path.points.back());
-        const Iterates step = iteratesOf(system, "cg", {}, 1, monitor);
+        const Iterates step = iteratesOf(system, "cg", {}, 1, control);
         if (step.x.size() < 2) {
             path.verdict = Verdict::breakdown;
             return;
@@ -60,7 +60,7 @@ std::optional<Pair> TwoByTwo::solution() const {
     return Pair{(a22 * b[0] - a12 * b[1]) / determinant(), (a11 * b[1] - a12 * b[0]) / determinant()};
 }
 
-SolverPath pathOf(const TwoByTwo& small, Pair start, std::string_view method, double omega, Monitor& monitor) {
+SolverPath pathOf(const TwoByTwo& small, Pair start, std::string_view method, double omega, TaskControl& control) {
     const LinearSystem system = systemOf(small, start);
     const double first = residualNorm(system, start);
     SolverPath path{{start}, {}};
@@ -70,14 +70,14 @@ SolverPath pathOf(const TwoByTwo& small, Pair start, std::string_view method, do
         return path;
     }
     if (method == steepestDescent) {
-        descendSteeply(path, small, monitor);
+        descendSteeply(path, small, control);
     } else if (Method::parse(method).traits().needsDiagonal && small.a11 * small.a22 == 0) {
         path.verdict = Verdict::unsuitable;
     } else {
         SolveSettings settings{
             .tolerance = SolverPath::tolerance, .maxIterations = SolverPath::mostSteps, .force = true};
         settings.omega = method == "rb-sor" ? std::optional(omega) : std::nullopt;
-        const Iterates iterates = iteratesOf(system, std::string(method), settings, SolverPath::mostSteps, monitor);
+        const Iterates iterates = iteratesOf(system, std::string(method), settings, SolverPath::mostSteps, control);
         path.verdict = iterates.record.outcome.verdict;
         for (const std::vector<double>& x : std::span(iterates.x).subspan(1))
             if (std::isfinite(x[0] + x[1]))

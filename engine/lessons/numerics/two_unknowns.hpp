@@ -41,6 +41,6 @@ struct SolverPath {
 constexpr std::string_view steepestDescent = "steepest-descent";
 
 /// `method` is one of the table's or steepestDescent; `omega` is for SOR alone. Throws Cancelled.
-SolverPath pathOf(const TwoByTwo& system, Pair start, std::string_view method, double omega, Monitor& monitor);
+SolverPath pathOf(const TwoByTwo& system, Pair start, std::string_view method, double omega, TaskControl& control);
 
 } // namespace residua

@@ -86,16 +86,16 @@ Reading readAsSaved(std::int64_t /*revision*/, const Source& source, Reader read
 }
 
 /// 0.1.0 called the Nth member of a ZIP archive "file.N" if its name had an accent, or replaced the accent.
-void migrateOptions(std::int64_t revision, const std::string& source, Origin& origin, Monitor& monitor) {
+void migrateOptions(std::int64_t revision, const std::string& source, Origin& origin, TaskControl& control) {
     std::string& as = origin.load.as;
     const auto file = std::ranges::find(origin.savedFiles, source, &SourceFile::name);
     if (revision > firstRevision || !namesMember(as) || file == origin.savedFiles.end() ||
         (!as.starts_with("file.") && asciiOf(as) == as))
         return;
-    const SharedBytes content = file->content ? file->content : FileBytes(file->location, monitor).content();
+    const SharedBytes content = file->content ? file->content : FileBytes(file->location, control).content();
     if (!isArchive(content->view()))
         return;
-    const std::vector<Member> members = unpack({source, content->view(), monitor});
+    const std::vector<Member> members = unpack({source, content->view(), control});
     for (std::size_t k = 0; k < members.size(); ++k) {
         const std::string& name = members[k].name;
         const bool isRespelled = as.find("\ufffd") != std::string::npos && asciiOf(name).ends_with(asciiOf(as));
@@ -107,13 +107,13 @@ void migrateOptions(std::int64_t revision, const std::string& source, Origin& or
 }
 
 /// With those names it lost the right-hand side beside the matrix, and solved for one of ones.
-void migrateSetup(std::int64_t revision, const saved::Node& root, Study& study, Monitor& monitor) {
+void migrateSetup(std::int64_t revision, const saved::Node& root, Study& study, TaskControl& control) {
     const auto fits = [&](const Study& made) { return saved::Numbering(root["system"], *made.problem).fits(); };
     ProblemSetup setup = study.problem->setup;
     if (revision > firstRevision || study.problem->input->rhs.empty() || !setup.rhs.empty() || fits(study))
         return;
     setup.rhs = "ones";
-    if (Study withOnes = withSetup(study, setup, monitor); fits(withOnes))
+    if (Study withOnes = withSetup(study, setup, control); fits(withOnes))
         study = std::move(withOnes);
 }
 

@@ -22,9 +22,9 @@ struct Reading {
 Reading readAsSaved(std::int64_t revision, const Source& source, Reader read);
 
 /// Mends the options of an earlier study before its input is read.
-void migrateOptions(std::int64_t revision, const std::string& source, Origin& origin, Monitor& monitor);
+void migrateOptions(std::int64_t revision, const std::string& source, Origin& origin, TaskControl& control);
 
 /// Mends the set-up of an earlier study whose problem has been made, and whose results have not yet been read.
-void migrateSetup(std::int64_t revision, const saved::Node& root, Study& study, Monitor& monitor);
+void migrateSetup(std::int64_t revision, const saved::Node& root, Study& study, TaskControl& control);
 
 } // namespace residua::migration

@@ -81,7 +81,7 @@ template <class Real, class Transfer>
 class Amg final : public Preconditioner<Real> {
 public:
     explicit Amg(Setup<Real>& setup) : exec_(setup.exec), sweeps_(setup.system.nearNullSpace.modes > 1 ? 3 : 2) {
-        const CancelScope scope(setup.monitor, "Building the multigrid levels");
+        const CancelScope scope(setup.control, "Building the multigrid levels");
         auto csr = setup.matrix.csr();
         Modes modes = Modes::from(exec_, setup.system.nearNullSpace, csr->rows);
         std::string sizes = std::to_string(csr->rows);

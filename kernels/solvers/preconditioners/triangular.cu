@@ -18,7 +18,7 @@ public:
     ColouredMatrix(SetupContext& setup, std::shared_ptr<const DeviceCsr> matrix, Colouring colouring)
         : colours(std::move(colouring.colours)), diagonal(setup.exec, colouring.order.size()),
           order_(setup.exec, colouring.order), sorted_(setup.exec, std::move(matrix), order_) {
-        const CancelScope scope(setup.monitor, "Sorting by colour");
+        const CancelScope scope(setup.control, "Sorting by colour");
         const Buffer<double> given = setup.matrix.diagonal();
         forEach(setup.exec, setup.unknowns(), Gather<double>{order_.data(), given.data(), diagonal.data()});
         takeTriangles();
@@ -136,7 +136,7 @@ Buffer<double> factoriseIlu(SetupContext& setup, ColouredMatrix& a) {
     Buffer<double> pivots(setup.exec, a.diagonal.size());
     const std::int64_t rowCost = a.lower->rowCost() + a.upper->rowCost();
     for (const int percent : {0, 1, 4, 16, 64, 256, 1024}) {
-        const CancelScope scope(setup.monitor, "Factorising");
+        const CancelScope scope(setup.control, "Factorising");
         if (percent > 0)
             a.takeTriangles();
         sortRows(setup.exec, *a.lower);
@@ -178,7 +178,7 @@ template <class Real>
 class TriangularFactors final : public Preconditioner<Real> {
 public:
     TriangularFactors(Setup<Real>& setup, Factorise factorise) {
-        const CancelScope scope(setup.monitor, "Colouring");
+        const CancelScope scope(setup.control, "Colouring");
         const Matrix& given = setup.matrix.sparseHost();
         Colouring colouring = colourGreedily(given);
         // Rounding can leave an entry of a symmetric matrix without its mirror. However small, it would take fill on

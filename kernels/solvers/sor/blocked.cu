@@ -1,8 +1,8 @@
 // Red/black SOR on a grid, several sweeps for each trip to memory.
 //
-// Like grid.cu it works half a sweep ahead. A trip is made when the first of its iterations is due, and leaves the
-// residuals of them all, which are recorded as they fall due. Its starting point stays whole until the next trip,
-// so any iterate on the way can be computed again. Where a run stops or is looked at therefore changes nothing.
+// Like grid.cu it works half a sweep ahead. A group of sweeps is made when the first of its iterations is due, and
+// leaves the residuals of them all, which are recorded as they fall due. Its starting point stays whole until the next
+// group, so any iterate on the way can be computed again. Where a run stops or is looked at therefore changes nothing.
 
 #include "kernels/solvers/sor/fused_sweeps.hpp"
 #include "kernels/solvers/sor/grid_system.cuh"
@@ -14,16 +14,16 @@ namespace {
 using namespace sor;
 
 struct ShareOfTile {
-    const TripSquares* squares;
-    RESIDUA_HD TripSquares operator()(Index tile) const { return squares[tile]; }
+    const FusedSquares* squares;
+    RESIDUA_HD FusedSquares operator()(Index tile) const { return squares[tile]; }
 };
 
-/// Ends the steps of a trip's sweeps [first, end), or as many as come before a halt.
+/// Ends the steps of a group's sweeps [first, end), or as many as come before a halt.
 struct RecordSweeps {
     Progress* progress;
     int first, end;
 
-    RESIDUA_HD void operator()(const TripSquares& squares) const {
+    RESIDUA_HD void operator()(const FusedSquares& squares) const {
         for (int sweep = first; sweep < end && progress->halt == notHalted; ++sweep)
             progress->record(sqrt(squares[sweep]));
     }
@@ -48,15 +48,15 @@ Tiling<Real> tilingFor(Executor& exec, GridShape shape) {
 }
 
 template <class Real>
-class BlockedSor final : public Iteration<Real> {
+class BlockedSor final : public IterativeMethod<Real> {
 public:
     BlockedSor(Setup<Real>& setup, double omega)
         : exec_(setup.exec), progress_(setup.progress), system_(setup), cell_(setup.system.stencil->diagonal, omega),
           omega_(omega), tiling_(tilingFor<Real>(exec_, system_.grid().shape)),
-          squares_(Buffer<TripSquares>::zeros(exec_, tiling_.tiles)) {
+          squares_(Buffer<FusedSquares>::zeros(exec_, tiling_.tiles)) {
         for (Buffer<Real>& array : u_)
             array = Buffer<Real>(exec_, system_.grid().places());
-        // A trip reads u and b, and writes u.
+        // A group of sweeps reads u and b, and writes u.
         setup.record.cost.products += 1;
         setup.record.cost.bytes += 3.0 * sizeof(Real) * setup.unknowns() / tiling_.sweeps;
     }
@@ -72,10 +72,10 @@ public:
 
     bool stepsAtOnce(std::int64_t done, int count) override {
         const int sweeps = tiling_.sweeps;
-        std::int64_t trip = done / sweeps;
-        for (int first = static_cast<int>(done % sweeps), end = first + count; end > 0; ++trip) {
+        std::int64_t group = done / sweeps;
+        for (int first = static_cast<int>(done % sweeps), end = first + count; end > 0; ++group) {
             if (first == 0)
-                travel(startOf(trip), startOf(trip + 1), 2 * sweeps, squares_.data());
+                travel(startOf(group), startOf(group + 1), 2 * sweeps, squares_.data());
             reduce(exec_, tiling_.tiles, ShareOfTile{squares_.data()},
                    RecordSweeps{progress_, first, std::min(end, sweeps)});
             first = 0;
@@ -95,9 +95,9 @@ public:
     }
 
 private:
-    Colours<Real> startOf(std::int64_t trip) const { return system_.coloursOf(u_[trip % 2]); }
+    Colours<Real> startOf(std::int64_t group) const { return system_.coloursOf(u_[group % 2]); }
 
-    void travel(Colours<Real> from, Colours<Real> to, int stages, TripSquares* squares) const {
+    void travel(Colours<Real> from, Colours<Real> to, int stages, FusedSquares* squares) const {
         tiling_.queue({system_.grid(), cell_, system_.b(), from, to, stages, 1 - omega_, squares});
     }
 
@@ -107,18 +107,18 @@ private:
     Relaxation<Real> cell_;
     double omega_;
     Tiling<Real> tiling_;
-    Buffer<TripSquares> squares_;
-    Buffer<Real> u_[3]; ///< the starts of even and of odd trips, and the iterate that was last looked at
+    Buffer<FusedSquares> squares_;
+    Buffer<Real> u_[3]; ///< the starts of even and of odd groups, and the iterate that was last looked at
 };
 
 } // namespace
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeBlockedSor(Setup<Real>& setup, double omega) {
+std::unique_ptr<IterativeMethod<Real>> makeBlockedSor(Setup<Real>& setup, double omega) {
     return std::make_unique<BlockedSor<Real>>(setup, omega);
 }
 
-template std::unique_ptr<Iteration<double>> makeBlockedSor(Setup<double>&, double);
-template std::unique_ptr<Iteration<float>> makeBlockedSor(Setup<float>&, double);
+template std::unique_ptr<IterativeMethod<double>> makeBlockedSor(Setup<double>&, double);
+template std::unique_ptr<IterativeMethod<float>> makeBlockedSor(Setup<float>&, double);
 
 } // namespace residua

@@ -6,19 +6,19 @@
 
 namespace residua::sor {
 
-constexpr int mostSweepsInTrip = 6;
-/// The square of the residual after each sweep of a trip.
-using TripSquares = Sums<mostSweepsInTrip>;
+constexpr int mostFusedSweeps = 6;
+/// The square of the residual after each of the fused sweeps.
+using FusedSquares = Sums<mostFusedSweeps>;
 
 /// Half sweeps, black first, that lead from one pair of arrays to another and leave the first as it was.
 template <class Real>
-struct Trip {
+struct FusedSweeps {
     PaddedGrid grid;
     Relaxation<Real> cell;
     Colours<Real> b, from, to;
-    int stages;           ///< half sweeps; after a single one, the reds are still those of `from`
-    double keptOfBlack;   ///< 1 - ω
-    TripSquares* squares; ///< each tile's share, or null if they are not wanted
+    int stages;            ///< half sweeps; after a single one, the reds are still those of `from`
+    double keptOfBlack;    ///< 1 - ω
+    FusedSquares* squares; ///< each tile's share, or null if they are not wanted
 
     /// Takes the squares of the residuals that a tile found in a sweep's black half and in the red half after it.
     RESIDUA_HD void report(int sweep, Index tile, double ofBlack, double ofRed) const {
@@ -29,9 +29,9 @@ struct Trip {
 
 template <class Real>
 struct Tiling {
-    int sweeps; ///< in a whole trip
+    int sweeps; ///< that are fused at most
     Index tiles;
-    std::function<void(const Trip<Real>&)> queue;
+    std::function<void(const FusedSweeps<Real>&)> queue;
 };
 
 template <class Real>

@@ -1,6 +1,6 @@
-// A trip on the GPU. Each thread marches along the grid's last axis with two columns of cells in its registers, and
-// each half sweep follows one layer behind the one before. Neighbours along x come from the next lane; in a solid
-// grid, those along y come from the next warp. A tile recomputes a rim as wide as the trip has half sweeps, so tiles
+// Fused sweeps on the GPU. Each thread marches along the grid's last axis with two columns of cells in its registers,
+// and each half sweep follows one layer behind the one before. Neighbours along x come from the next lane; in a solid
+// grid, those along y come from the next warp. A tile recomputes a rim one cell wide for each half sweep, so tiles
 // never wait for each other.
 
 #include "kernels/solvers/sor/fused_sweeps.hpp"
@@ -43,8 +43,8 @@ public:
     /// What the block's threads found ahead, in the last turn and in this one.
     using Board = Real[2][Plan::stages][Plan::warps][warpLanes];
 
-    __device__ March(const Trip<Real>& trip, Index layersEach, Board* board) : trip_(trip), board_(board) {
-        const PaddedGrid& grid = trip.grid;
+    __device__ March(const FusedSweeps<Real>& fused, Index layersEach, Board* board) : fused_(fused), board_(board) {
+        const PaddedGrid& grid = fused.grid;
         const Index inX = 2 * lane() - stages, inY = Plan::solid ? warp() - stages : 0;
         const Index x = blockIdx.x * Plan::width + (Plan::solid ? 0 : warp() * Plan::ownedByWarp) + inX;
         const Index y = blockIdx.y * Plan::height + inY;
@@ -68,7 +68,7 @@ public:
             const double ofBlack = cuda::sumOverWarp(owner_ ? squares_[2 * sweep] : 0);
             const double ofRed = cuda::sumOverWarp(owner_ ? squares_[2 * sweep + 1] : 0);
             if (lane() == 0)
-                trip_.report(sweep, block * Plan::warps + warp(), ofBlack, ofRed);
+                fused_.report(sweep, block * Plan::warps + warp(), ofBlack, ofRed);
         }
     }
 
@@ -77,18 +77,18 @@ private:
 
     __device__ static int lane() { return threadIdx.x % warpLanes; }
     __device__ static int warp() { return threadIdx.x / warpLanes; }
-    __device__ Index stride() const { return Plan::solid ? trip_.grid.plane : trip_.grid.row; }
+    __device__ Index stride() const { return Plan::solid ? fused_.grid.plane : fused_.grid.row; }
     __device__ bool holds(Index layer) const { return static_cast<unsigned>(layer) < static_cast<unsigned>(layers_); }
 
     /// The pair in `layer` of the column whose turn it is. Outside the arrays it is pair 0, which is padding.
     __device__ unsigned pairAt(Index turn, Index layer) const {
         const auto place = static_cast<unsigned>(((origin_ + turn * stride()) | 1) + (layer - turn) * stride());
-        return place < static_cast<unsigned>(trip_.grid.places()) ? place / 2 : 0;
+        return place < static_cast<unsigned>(fused_.grid.places()) ? place / 2 : 0;
     }
 
     __device__ Arrivals<Real> fetch(Index turn) const {
-        return {__ldg(trip_.from.blacks + pairAt(turn, turn)), __ldg(trip_.from.reds + pairAt(turn, turn + 1)),
-                __ldg(trip_.b.blacks + pairAt(turn, turn)), __ldg(trip_.b.reds + pairAt(turn, turn - 1))};
+        return {__ldg(fused_.from.blacks + pairAt(turn, turn)), __ldg(fused_.from.reds + pairAt(turn, turn + 1)),
+                __ldg(fused_.b.blacks + pairAt(turn, turn)), __ldg(fused_.b.reds + pairAt(turn, turn - 1))};
     }
 
     template <int Parity>
@@ -112,22 +112,22 @@ private:
                 neighbours += last[max(warp() - 1, 0)][lane()] + last[min(warp() + 1, Plan::warps - 1)][lane()];
                 (*board_)[Parity][stage][warp()][lane()] = ahead;
             }
-            const Real found = trip_.cell.residual(column.b[stage], neighbours + (behind + ahead), u);
-            const Real r = stage < trip_.stages ? found : 0;
+            const Real found = fused_.cell.residual(column.b[stage], neighbours + (behind + ahead), u);
+            const Real r = stage < fused_.stages ? found : 0;
             if (holds(turn - stage))
                 squares_[stage] += static_cast<double>(r) * r;
-            ahead = trip_.cell.updated(u, r);
+            ahead = fused_.cell.updated(u, r);
             u = behind;
         }
         if (const Index layer = turn - stages + 2; owner_ && holds(layer))
-            trip_.to.blacks[pairAt(turn, layer)] = column.ahead[stages - 1];
+            fused_.to.blacks[pairAt(turn, layer)] = column.ahead[stages - 1];
         if (const Index layer = turn - stages + 1; owner_ && holds(layer))
-            trip_.to.reds[pairAt(turn, layer)] = ahead;
+            fused_.to.reds[pairAt(turn, layer)] = ahead;
         if constexpr (Plan::solid)
             __syncthreads();
     }
 
-    const Trip<Real>& trip_;
+    const FusedSweeps<Real>& fused_;
     Board* board_;
     Index origin_; ///< the place of the left column in the tile's first layer
     Index layers_;
@@ -137,15 +137,15 @@ private:
 
 template <class Real, class Plan>
 __global__ void __launch_bounds__(Plan::threads, Plan::blocks)
-    travel(cuda::Pass pass, Trip<Real> trip, Index layersEach) {
+    travel(cuda::Pass pass, FusedSweeps<Real> fused, Index layersEach) {
     if (pass.halted())
         return;
     if constexpr (Plan::solid) {
         // The first turn reads it unwritten, for cells of the rim whose values nothing uses.
         __shared__ typename March<Real, Plan>::Board board;
-        March<Real, Plan>(trip, layersEach, &board).run();
+        March<Real, Plan>(fused, layersEach, &board).run();
     } else {
-        March<Real, Plan>(trip, layersEach, nullptr).run();
+        March<Real, Plan>(fused, layersEach, nullptr).run();
     }
 }
 
@@ -160,10 +160,10 @@ Tiling<Real> tileBy(Executor& exec, GridShape shape) {
     const auto layersEach = std::max<Index>(Plan::stages, divideUp(layers, pieces));
     blocks.z = divideUp(layers, layersEach);
     return {Plan::sweeps, static_cast<Index>(blocks.x * blocks.y * blocks.z * Plan::warps),
-            [&exec, blocks, layersEach](const Trip<Real>& trip) {
+            [&exec, blocks, layersEach](const FusedSweeps<Real>& fused) {
                 cudaStream_t stream = cuda::streamOf(exec);
                 travel<Real, Plan>
-                    <<<blocks, Plan::threads, 0, stream>>>(cuda::Pass::summing<void>(exec), trip, layersEach);
+                    <<<blocks, Plan::threads, 0, stream>>>(cuda::Pass::summing<void>(exec), fused, layersEach);
                 checkCuda(cudaGetLastError());
             }};
 }

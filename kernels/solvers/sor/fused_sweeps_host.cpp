@@ -1,5 +1,5 @@
-// A trip on the CPU. The grid is cut along y into bands, which lose a line on either side with each half sweep; then
-// the seams between them, which gain those lines, catch up. Within a tile each half sweep follows one line and one
+// Fused sweeps on the CPU. The grid is cut along y into bands, which lose a line on either side with each half sweep;
+// then the seams between them, which gain those lines, catch up. Within a tile each half sweep follows one line and one
 // plane behind the one before, while the cells are in the cache. No cell is computed twice.
 
 #include "kernels/exec/cache_line.hpp"
@@ -18,7 +18,7 @@
 namespace residua::sor {
 namespace {
 
-using StageSquares = Sums<2 * mostSweepsInTrip>;
+using StageSquares = Sums<2 * mostFusedSweeps>;
 
 /// Lines [first, end) at the first half sweep. The ends then move by their slopes.
 struct Trapezium {
@@ -93,59 +93,59 @@ RESIDUA_WIDE_SIMD double sweepPairs(Index begin, Index end, const HalfSweep<Real
 
 /// One half sweep of places [first, end), counted from the grid's first.
 template <bool Solid, class Real>
-double sweepPlaces(const Trip<Real>& trip, int stage, Index first, Index end, Lookahead<Real>& ahead) {
+double sweepPlaces(const FusedSweeps<Real>& fused, int stage, Index first, Index end, Lookahead<Real>& ahead) {
     const Index colour = stage % 2 == 0 ? black : red;
-    const HalfSweep<Real, false, Solid> sweep{trip.grid,
+    const HalfSweep<Real, false, Solid> sweep{fused.grid,
                                               colour,
-                                              trip.cell,
-                                              trip.b.of(colour),
-                                              (stage < 2 ? trip.from : trip.to).of(colour),
-                                              (stage < 1 ? trip.from : trip.to).of(1 - colour),
-                                              trip.to.of(colour)};
+                                              fused.cell,
+                                              fused.b.of(colour),
+                                              (stage < 2 ? fused.from : fused.to).of(colour),
+                                              (stage < 1 ? fused.from : fused.to).of(1 - colour),
+                                              fused.to.of(colour)};
     return sweepPairs((first + 1 - colour) / 2, (end + 1 - colour) / 2, sweep, ahead);
 }
 
 template <class Real>
-StageSquares sweepTile(const Trip<Real>& trip, Trapezium tile) {
+StageSquares sweepTile(const FusedSweeps<Real>& fused, Trapezium tile) {
     constexpr Index placesAtOnce = 4096, planesAhead = 2;
-    const PaddedGrid& grid = trip.grid;
+    const PaddedGrid& grid = fused.grid;
     const bool seam = tile.endSlope > 0;
-    const Index lines = tile.end + (1 + tile.endSlope) * trip.stages - tile.first;
+    const Index lines = tile.end + (1 + tile.endSlope) * fused.stages - tile.first;
     const Index passes = std::max(1, lines / std::max(1, placesAtOnce / grid.row));
     const auto linesAtOnce = static_cast<Index>(divideUp(lines, passes));
-    const Index widening = seam ? trip.stages - 1 : 0;
+    const Index widening = seam ? fused.stages - 1 : 0;
     const auto sweep = grid.shape.nz > 1 ? sweepPlaces<true, Real> : sweepPlaces<false, Real>;
     // A seam reads next to nothing of `from`.
-    const Real* const arrays[] = {trip.b.reds,    trip.b.blacks,  trip.to.reds,
-                                  trip.to.blacks, trip.from.reds, trip.from.blacks};
+    const Real* const arrays[] = {fused.b.reds,    fused.b.blacks,  fused.to.reds,
+                                  fused.to.blacks, fused.from.reds, fused.from.blacks};
     StageSquares squares;
     for (Index line = tile.first; line < tile.first + lines; line += linesAtOnce)
-        for (Index front = 0; front < grid.shape.nz + trip.stages - 1; ++front) {
+        for (Index front = 0; front < grid.shape.nz + fused.stages - 1; ++front) {
             Lookahead<Real> ahead{std::span(arrays).first(seam ? 4 : 6)};
             if (const Index z = front + planesAhead; z < grid.shape.nz) {
                 const auto pairAt = [&](Index y) { return (grid.first + z * grid.plane + y * grid.row) / 2; };
-                ahead.pair = pairAt(std::max(line - trip.stages + 1, tile.first - widening));
+                ahead.pair = pairAt(std::max(line - fused.stages + 1, tile.first - widening));
                 ahead.end = pairAt(std::min(line + linesAtOnce, tile.end + widening));
             }
-            for (int stage = std::max(0, front - grid.shape.nz + 1); stage < trip.stages && stage <= front; ++stage) {
+            for (int stage = std::max(0, front - grid.shape.nz + 1); stage < fused.stages && stage <= front; ++stage) {
                 const Index first = std::max(line - stage, tile.first + stage * tile.firstSlope);
                 const Index end = std::min(line + linesAtOnce - stage, tile.end + stage * tile.endSlope);
                 const Index plane = (front - stage) * grid.plane;
                 if (first < end)
-                    squares.of[stage] += sweep(trip, stage, plane + first * grid.row, plane + end * grid.row, ahead);
+                    squares.of[stage] += sweep(fused, stage, plane + first * grid.row, plane + end * grid.row, ahead);
             }
         }
     return squares;
 }
 
 template <class Real>
-void travel(const Trip<Real>& trip, Bands bands) {
+void travel(const FusedSweeps<Real>& fused, Bands bands) {
     for (const Index seams : {0, 1})
-        host::forChunks(bands.count - seams, std::int64_t{trip.grid.pairs} * trip.stages, [&](std::int64_t chunk) {
+        host::forChunks(bands.count - seams, std::int64_t{fused.grid.pairs} * fused.stages, [&](std::int64_t chunk) {
             const auto tile = static_cast<Index>(2 * chunk + seams);
-            const StageSquares squares = sweepTile(trip, bands.tile(tile));
-            for (int sweep = 0; sweep < trip.stages / 2; ++sweep)
-                trip.report(sweep, tile, squares[2 * sweep], squares[2 * sweep + 1]);
+            const StageSquares squares = sweepTile(fused, bands.tile(tile));
+            for (int sweep = 0; sweep < fused.stages / 2; ++sweep)
+                fused.report(sweep, tile, squares[2 * sweep], squares[2 * sweep + 1]);
         });
 }
 
@@ -154,11 +154,11 @@ void travel(const Trip<Real>& trip, Bands bands) {
 template <class Real>
 Tiling<Real> tileForHost(Executor& exec, GridShape shape) {
     // A solid grid has fewer lines to share out, and fewer sweeps allow thinner bands.
-    const int sweeps = shape.nz > 1 ? 4 : mostSweepsInTrip;
+    const int sweeps = shape.nz > 1 ? 4 : mostFusedSweeps;
     const Bands bands(shape, sweeps);
-    return {sweeps, bands.tiles(), [&exec, bands](const Trip<Real>& trip) {
+    return {sweeps, bands.tiles(), [&exec, bands](const FusedSweeps<Real>& fused) {
                 if (!haltedOnHost(exec))
-                    travel(trip, bands);
+                    travel(fused, bands);
             }};
 }
 

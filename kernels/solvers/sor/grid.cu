@@ -32,7 +32,7 @@ struct EndHalfSweep {
 };
 
 template <class Real, bool Interleaved, bool Solid>
-class GridSor final : public Iteration<Real> {
+class GridSor final : public IterativeMethod<Real> {
 public:
     GridSor(Setup<Real>& setup, double omega, Reads reads)
         : exec_(setup.exec), progress_(setup.progress), system_(setup), grid_(system_.grid()),
@@ -142,7 +142,7 @@ Reads chosenReads(SetupContext& setup) {
 }
 
 template <class Real, bool Interleaved>
-std::unique_ptr<Iteration<Real>> makeInLayout(Setup<Real>& setup, double omega) {
+std::unique_ptr<IterativeMethod<Real>> makeInLayout(Setup<Real>& setup, double omega) {
     if (setup.system.stencil->shape.nz > 1)
         return std::make_unique<GridSor<Real, Interleaved, true>>(setup, omega, chosenReads(setup));
     return std::make_unique<GridSor<Real, Interleaved, false>>(setup, omega, chosenReads(setup));
@@ -151,13 +151,13 @@ std::unique_ptr<Iteration<Real>> makeInLayout(Setup<Real>& setup, double omega) 
 } // namespace
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeGridSor(Setup<Real>& setup, double omega) {
+std::unique_ptr<IterativeMethod<Real>> makeGridSor(Setup<Real>& setup, double omega) {
     if (usesKernel(setup.settings, "natural") || usesKernel(setup.settings, "natural-shared"))
         return makeInLayout<Real, true>(setup, omega);
     return makeInLayout<Real, false>(setup, omega);
 }
 
-template std::unique_ptr<Iteration<double>> makeGridSor(Setup<double>&, double);
-template std::unique_ptr<Iteration<float>> makeGridSor(Setup<float>&, double);
+template std::unique_ptr<IterativeMethod<double>> makeGridSor(Setup<double>&, double);
+template std::unique_ptr<IterativeMethod<float>> makeGridSor(Setup<float>&, double);
 
 } // namespace residua

@@ -89,7 +89,7 @@ struct Unsort {
 /// - the last colour's residuals are 1 - ω times what it found;
 /// - the inner colours multiply by L as they sweep and by D + U afterwards, which also serves the next sweep.
 template <class Real>
-class MulticolourSor final : public Iteration<Real> {
+class MulticolourSor final : public IterativeMethod<Real> {
 public:
     MulticolourSor(Setup<Real>& setup, double omega)
         : exec_(setup.exec), progress_(setup.progress), omega_(omega), squares_(Buffer<double>::zeros(exec_, 1)) {
@@ -138,7 +138,7 @@ public:
 
 private:
     void chooseColours(SetupContext& setup) {
-        const CancelScope scope(setup.monitor, "Colouring");
+        const CancelScope scope(setup.control, "Colouring");
         Colouring colouring = colourGreedily(setup.matrix.sparseHost());
         order_ = Buffer<Index>(exec_, colouring.order);
         colours_ = std::move(colouring.colours);
@@ -146,7 +146,7 @@ private:
     }
 
     void cutIntoBlocks(SetupContext& setup) {
-        const CancelScope scope(setup.monitor, "Sorting by colour");
+        const CancelScope scope(setup.control, "Sorting by colour");
         const Renumbered sorted(exec_, setup.matrix.csr(), order_);
         blocks_.reserve(colours_.size());
         blocks_.emplace_back(exec_, sorted.rows(colours_.front(), Entries::all));
@@ -197,7 +197,7 @@ private:
 };
 
 template <class Real>
-class SerialGaussSeidel final : public Iteration<Real> {
+class SerialGaussSeidel final : public IterativeMethod<Real> {
 public:
     explicit SerialGaussSeidel(Setup<Real>& setup)
         : matrix_(setup.matrix.host()), a_(setup.product()), progress_(setup.progress),
@@ -239,18 +239,18 @@ private:
 } // namespace
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeMulticolourSor(Setup<Real>& setup, double omega) {
+std::unique_ptr<IterativeMethod<Real>> makeMulticolourSor(Setup<Real>& setup, double omega) {
     return std::make_unique<MulticolourSor<Real>>(setup, omega);
 }
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeSerialGaussSeidel(Setup<Real>& setup) {
+std::unique_ptr<IterativeMethod<Real>> makeSerialGaussSeidel(Setup<Real>& setup) {
     return std::make_unique<SerialGaussSeidel<Real>>(setup);
 }
 
-template std::unique_ptr<Iteration<double>> makeMulticolourSor(Setup<double>&, double);
-template std::unique_ptr<Iteration<float>> makeMulticolourSor(Setup<float>&, double);
-template std::unique_ptr<Iteration<double>> makeSerialGaussSeidel(Setup<double>&);
-template std::unique_ptr<Iteration<float>> makeSerialGaussSeidel(Setup<float>&);
+template std::unique_ptr<IterativeMethod<double>> makeMulticolourSor(Setup<double>&, double);
+template std::unique_ptr<IterativeMethod<float>> makeMulticolourSor(Setup<float>&, double);
+template std::unique_ptr<IterativeMethod<double>> makeSerialGaussSeidel(Setup<double>&);
+template std::unique_ptr<IterativeMethod<float>> makeSerialGaussSeidel(Setup<float>&);
 
 } // namespace residua

@@ -77,7 +77,7 @@ double chooseOmega(SetupContext& setup) {
     if (stencil && stencil->fixed.empty())
         return youngsOmega(jacobiRadiusOfBox(*stencil));
 
-    const CancelScope scope(setup.monitor, "Estimating the best ω");
+    const CancelScope scope(setup.control, "Estimating the best ω");
     double rho = 1;
     if (setup.symmetric) {
         rho = estimateJacobiRadius(setup.matrix);
@@ -108,7 +108,7 @@ bool sweepsInBlocks(const Setup<Real>& setup) {
 }
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeByColour(Setup<Real>& setup, double omega) {
+std::unique_ptr<IterativeMethod<Real>> makeByColour(Setup<Real>& setup, double omega) {
     if (setup.system.stencil)
         return sweepsInBlocks(setup) ? makeBlockedSor(setup, omega) : makeGridSor(setup, omega);
     if (!setup.settings.kernels.empty())
@@ -118,23 +118,23 @@ std::unique_ptr<Iteration<Real>> makeByColour(Setup<Real>& setup, double omega) 
 }
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeSor(Setup<Real>& setup) {
+std::unique_ptr<IterativeMethod<Real>> makeSor(Setup<Real>& setup) {
     setup.record.omega = chooseOmega(setup);
     return makeByColour(setup, *setup.record.omega);
 }
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeGaussSeidel(Setup<Real>& setup) {
+std::unique_ptr<IterativeMethod<Real>> makeGaussSeidel(Setup<Real>& setup) {
     return setup.settings.order == SweepOrder::natural ? makeSerialGaussSeidel(setup) : makeByColour(setup, 1);
 }
 
 } // namespace
 
-Factory<Iteration> sorFactory() {
+Factory<IterativeMethod> sorFactory() {
     return {makeSor<double>, makeSor<float>};
 }
 
-Factory<Iteration> gaussSeidelFactory() {
+Factory<IterativeMethod> gaussSeidelFactory() {
     return {makeGaussSeidel<double>, makeGaussSeidel<float>};
 }
 

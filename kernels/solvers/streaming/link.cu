@@ -6,8 +6,8 @@
 
 namespace residua::streaming {
 
-Target Target::on(Device device, std::optional<std::size_t> budget, Monitor& monitor) {
-    auto* timeline = dynamic_cast<Timeline*>(&monitor);
+Target Target::on(Device device, std::optional<std::size_t> budget, TaskControl& control) {
+    auto* timeline = dynamic_cast<Timeline*>(&control);
     // The machine's cores, not the threads in use: the share decides how rows are rounded, and runs must repeat.
     return {device, budgetOn(device, budget),
             timeline != nullptr ? timeline->hostShare() : balancedHostShare(hostCores()), timeline};

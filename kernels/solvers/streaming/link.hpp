@@ -16,8 +16,8 @@ struct Target {
     double hostShare; ///< of the rows that are not resident
     Timeline* timeline = nullptr;
 
-    /// Within budgetOn() that device. The monitor may be a Timeline.
-    static Target on(Device device, std::optional<std::size_t> budget, Monitor& monitor);
+    /// Within budgetOn() that device. The TaskControl may be a Timeline.
+    static Target on(Device device, std::optional<std::size_t> budget, TaskControl& control);
 };
 
 /// Hands out the next array of a stretch of device memory.

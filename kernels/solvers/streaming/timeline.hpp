@@ -22,12 +22,12 @@ struct Span {
     double begin = 0, end = 0; ///< in seconds
 };
 
-/// A monitor that also sees each copy and product of a sparse matrix that is streamed. Give it to the Solver, which
+/// A TaskControl that also sees each copy and product of a sparse matrix that is streamed. Give it to the Solver, which
 /// it must outlive.
-class Timeline final : public Monitor {
+class Timeline final : public TaskControl {
 public:
     /// `hostShare` takes the place of the share that suits the machine.
-    Timeline(Monitor& outer, double hostShare) : outer_(outer), hostShare_(hostShare) {}
+    Timeline(TaskControl& outer, double hostShare) : outer_(outer), hostShare_(hostShare) {}
 
     void report(std::string_view stage, double fraction) override { outer_.report(stage, fraction); }
     std::int64_t awaitTurn(std::int64_t wanted) override { return outer_.awaitTurn(wanted); }
@@ -43,7 +43,7 @@ private:
     /// The host's clock now, or a mark in the GPU's queue that take() turns into a time.
     double stamp(Executor& queue);
 
-    Monitor& outer_;
+    TaskControl& outer_;
     double hostShare_;
     std::vector<Span> spans_;
     Stopwatch clock_;

@@ -31,7 +31,7 @@ struct AddTo {
 };
 
 template <class Real>
-class Wavefront final : public Iteration<Real> {
+class Wavefront final : public IterativeMethod<Real> {
 public:
     Wavefront(Setup<Real>& setup, const Target& target, const WavefrontPlan& plan)
         : plan_(plan), n_(setup.unknowns()), a_(setup.product()), progress_(setup.progress),
@@ -193,7 +193,7 @@ private:
 } // namespace
 
 template <class Real>
-std::unique_ptr<Iteration<Real>> makeWavefront(Setup<Real>& setup, const Target& target) {
+std::unique_ptr<IterativeMethod<Real>> makeWavefront(Setup<Real>& setup, const Target& target) {
     // The sums need scratch memory too.
     Executor probe(Device::cpu());
     probe.prepareReductions();
@@ -202,7 +202,7 @@ std::unique_ptr<Iteration<Real>> makeWavefront(Setup<Real>& setup, const Target&
     return plan ? std::make_unique<Wavefront<Real>>(setup, target, *plan) : nullptr;
 }
 
-template std::unique_ptr<Iteration<double>> makeWavefront(Setup<double>&, const Target&);
-template std::unique_ptr<Iteration<float>> makeWavefront(Setup<float>&, const Target&);
+template std::unique_ptr<IterativeMethod<double>> makeWavefront(Setup<double>&, const Target&);
+template std::unique_ptr<IterativeMethod<float>> makeWavefront(Setup<float>&, const Target&);
 
 } // namespace residua::streaming

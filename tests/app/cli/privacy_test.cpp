@@ -31,7 +31,7 @@ protected:
     }
     std::string treeOf(const std::string& study) const {
         const std::string bytes = file(study);
-        return std::string(unpack({study, bytes, Monitor::none()}).front().content->view());
+        return std::string(unpack({study, bytes, TaskControl::none()}).front().content->view());
     }
 
     const std::string nodes = "1,0,0\n2,1,0\n3,2,0\n4,0,1\n5,1,1\n6,2,1\n7,0,2\n8,1,2\n9,2,2\n";
@@ -109,7 +109,7 @@ TEST_F(Privacy, AStudyPastTheLimitsOfItsJsonIsRefused) {
         fill(container.root());
         {
             std::ofstream out(scratch.path("a.residua"), std::ios::binary);
-            container.write(out, Monitor::none());
+            container.write(out, TaskControl::none());
         }
         expectRefusal("residua info a.residua", 2, words);
     };

@@ -29,7 +29,7 @@ protected:
     }
 
     std::size_t panesOf(std::string_view view) {
-        return drawView(viewNamed(view, Subject::solve), study(), Monitor::none()).panes.size();
+        return drawView(viewNamed(view, Subject::solve), study(), TaskControl::none()).panes.size();
     }
 };
 

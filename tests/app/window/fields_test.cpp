@@ -185,7 +185,7 @@ TEST_F(Fields, RunsSideBySideShareTheCamera) {
     solve("poisson2d:16");
     emit dynamic_cast<QToolButton&>(control("Compare")).menu()->aboutToShow();
     trigger("Side by side");
-    ASSERT_EQ(look().demand.runs.size(), 3U);
+    ASSERT_EQ(look().request.runs.size(), 3U);
     const auto pane = [&](int column, int row) {
         const QImage view = field();
         const QSize size((view.width() - qRound(colourBarWidth)) / 2, view.height() / 2);
@@ -222,7 +222,7 @@ TEST(FieldPictures, ShareOneRangeAndPutContoursAndWarpWhereTheValuesAre) {
     Study study = solvedStudy("poisson2d:9", {{"cg"}, {"jacobi", {}, {.maxIterations = 3}}});
     study.view.settings = {{"field.beside", "0 1 7"}, {"field.kind", "solution"}, {"field.fit", "on"},
                            {"field.contours", "on"},  {"field.warp", "1"},        {"field.plane", "nonsense"}};
-    const auto pictures = makeFieldPictures(makeBody(study.problem), study);
+    const auto pictures = makeFieldPictures(makeFieldGeometry(study.problem), study);
     ASSERT_EQ(pictures.size(), 2U);
     const std::vector<double>& x = study.runs[0]->frames.back()->solution;
     for (const FieldPicture& picture : pictures)
@@ -240,7 +240,7 @@ TEST(FieldPictures, ShareOneRangeAndPutContoursAndWarpWhereTheValuesAre) {
 TEST(FieldPictures, ASampledGridKeepsTheSelectedCell) {
     Study study = solvedStudy("poisson2d:200", {{"jacobi", {}, {.maxIterations = 1}}});
     constexpr Index cell = 103 * 200 + 57;
-    const auto body = makeBody(study.problem, 20);
+    const auto body = makeFieldGeometry(study.problem, 20);
     const auto isDrawn = [&] {
         return std::ranges::count(makeFieldPictures(body, study)[0].shape.skin->corners, cell, &Surface::Corner::from);
     };
@@ -252,7 +252,7 @@ TEST(FieldPictures, ASampledGridKeepsTheSelectedCell) {
 TEST(FieldPictures, ASimplifiedMeshKeepsItsAreaAndTheSelectedNode) {
     Study study = solvedStudy(samplesFolder() + "/plate.msh", {{"cg"}}, {.refinements = 1});
     study.view.selection.node = 1500;
-    const auto body = makeBody(study.problem, 60);
+    const auto body = makeFieldGeometry(study.problem, 60);
     const auto skin = makeFieldPictures(body, study)[0].shape.skin;
     const auto area = [](const Surface& surface) {
         double sum = 0;

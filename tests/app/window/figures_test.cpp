@@ -318,7 +318,7 @@ TEST_F(Figures, AnExportCanBeCancelledAndOutlivesTheWindow) {
 
 /// Qt would warn of a painter that is left half-way, which fails any test.
 TEST_F(Figures, EveryKindOfPictureCanBeCancelledWithinItsScene) {
-    struct : Monitor {
+    struct : TaskControl {
         void report(std::string_view stage, double /*fraction*/) override {
             if (stage == "Drawing")
                 throw Cancelled();

@@ -83,7 +83,7 @@ TEST(Greyscale, HatchesTheNegativeHalfOfTheColourBar) {
         const Painting bar = [=](QPainter& painter, QSizeF size, const Theme& theme) {
             paintColourBar(painter, size, {ColourMap::blueWhiteRed, false, -1, 1, hatched}, "", theme);
         };
-        return Sheet(Monitor::none())
+        return FigureRenderer(TaskControl::none())
             .image({.panes = {{bar}}}, paperFor({.size = "column", .dpi = 200, .titled = false}));
     };
     const QImage plain = barOf(false), hatched = barOf(true);
@@ -98,7 +98,7 @@ TEST(Greyscale, ALabelSaysWhichOfTwoCurvesThatEndTogetherItNames) {
         Plot plot;
         plot.curves = {{{{0, 9}, {5, 1}}, {}, 0, Qt::SolidLine}, {{{0, 4}, {5, 1}}, {}, 2, Qt::DotLine}};
         plot.curves[curve].label = "this one";
-        return Sheet(Monitor::none()).image({.panes = {{plot}}}, paperFor({.size = "column", .dpi = 300}));
+        return FigureRenderer(TaskControl::none()).image({.panes = {{plot}}}, paperFor({.size = "column", .dpi = 300}));
     };
     EXPECT_GT(differingPixels(labelling(0), labelling(1)), 80);
 }
@@ -126,7 +126,8 @@ TEST(Greyscale, GivesEachSetOfAPlaybackAShapeAndEachPartALook) {
                                  layOut(*split->graph, *split->components, wholeGraph(*split->components))));
     const auto pictureOf = [&](Moment::Vertex state) {
         scene->setEmphasis({.moment = Moment{.vertices = std::vector(9, state)}});
-        return Sheet(Monitor::none()).image({.panes = {{scene}}}, paperFor({.size = "column", .dpi = 200}));
+        return FigureRenderer(TaskControl::none())
+            .image({.panes = {{scene}}}, paperFor({.size = "column", .dpi = 200}));
     };
 
     std::vector<QImage> outlines;

@@ -108,7 +108,8 @@ TEST_F(Methods, HeldNodesDoNotStretchTheVariancesColours) {
     keepOnly("GaBP");
     raceAfter([&] { open(samplesFolder() + "/plate.msh"); });
     choose("Field", "Variance");
-    const FieldPicture picture = makeFieldPictures(makeBody(workspace().study().problem), workspace().study()).front();
+    const FieldPicture picture =
+        makeFieldPictures(makeFieldGeometry(workspace().study().problem), workspace().study()).front();
     EXPECT_EQ(picture.scale.value_or(ColourScale()).from, std::ranges::min(*runs()[0]->variance));
 }
 

@@ -18,7 +18,7 @@ void expectLaterShapeToCoverEarlier() {
     scene.frame(pixels);
     Offscreen offscreen;
     ASSERT_TRUE(offscreen.works());
-    const QImage picture = offscreen.picture(scene.renderer(), pixels, Monitor::none());
+    const QImage picture = offscreen.picture(scene.renderer(), pixels, TaskControl::none());
     EXPECT_EQ(picture.pixelColor(50, 49), Qt::blue);
     EXPECT_EQ(pixelsNear(picture, Qt::red), 0);
 }

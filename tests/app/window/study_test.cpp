@@ -210,7 +210,7 @@ TEST_F(Studies, ShowTheirBenchmarkLegiblyAndUnderItsOwnName) {
     exportStudy(study(), Subject::solve, folder.path("r.html"));
     EXPECT_NE(readFile(folder.path("r.html")).find("runs. Measured on A server."), std::string::npos);
 
-    const Figure figure = drawView(viewNamed("benchmark", Subject::solve), study(), Monitor::none());
+    const Figure figure = drawView(viewNamed("benchmark", Subject::solve), study(), TaskControl::none());
     EXPECT_GT(paperFor({.size = "column"}, figure).units().height(), 2 * (16 * 15 + 80));
     Chart chart;
     QImage picture(360, 220, QImage::Format_RGB32);

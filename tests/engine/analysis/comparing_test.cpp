@@ -40,7 +40,7 @@ Spectra spectraFor(const Problem& problem, const Run& run) {
 }
 
 /// Cancels at its nth turn.
-class Impatient final : public Monitor {
+class Impatient final : public TaskControl {
 public:
     explicit Impatient(int turns) : turns_(turns) {}
     std::int64_t awaitTurn(std::int64_t wanted) override { return --turns_ > 0 ? wanted : throw Cancelled(); }
@@ -158,8 +158,8 @@ TEST(Spectrum, OwnsUpToWhatItCannotDo) {
     EXPECT_NEAR(spectrumOf(*problemOf(Matrix::dense(1, 1, {-3}))).eigenvalues.at(0).real(), -3, 1e-12);
     EXPECT_TRUE(std::isinf(spectrumOf(*problemOf(Matrix::dense(2, 2, {0, 0, 0, 0}))).condition));
 
-    Impatient monitor(20);
-    EXPECT_THROW(estimateSpectrum(*problemOf("poisson2d:40"), {}, Effort::thorough, monitor), Cancelled);
+    Impatient control(20);
+    EXPECT_THROW(estimateSpectrum(*problemOf("poisson2d:40"), {}, Effort::thorough, control), Cancelled);
 }
 
 TEST(Prediction, OfStationaryMethodsIsTheMeasuredRate) {
@@ -254,10 +254,10 @@ TEST(Sweep, RefusesBadRangesAndKeepsWhatItHadWhenCancelled) {
     EXPECT_THROW(runSweep(*problemOf(Matrix::dense(1, 1, {1})), SweepParameter::size, {2, 4, 2}, sor), InputError);
 
     Sweep last;
-    Impatient monitor(40);
+    Impatient control(40);
     EXPECT_THROW(
         runSweep(
-            *problem, SweepParameter::omega, {1, 1.9, 100}, sor, [&](const Sweep& now) { last = now; }, monitor),
+            *problem, SweepParameter::omega, {1, 1.9, 100}, sor, [&](const Sweep& now) { last = now; }, control),
         Cancelled);
     ASSERT_FALSE(last.series.at(0).points.empty());
     for (const SweepPoint& point : last.series[0].points)
@@ -284,8 +284,8 @@ TEST(Speed, TimesTheSameWorkOnEveryDevice) {
             }
         }
     }
-    Impatient monitor(30);
-    EXPECT_THROW(benchmarkMachine("poisson3d:12", {}, monitor), Cancelled);
+    Impatient control(30);
+    EXPECT_THROW(benchmarkMachine("poisson3d:12", {}, control), Cancelled);
 }
 
 } // namespace

@@ -15,9 +15,9 @@ TEST(Worker, APausedTaskTakesOnlyTheStepsItIsGiven) {
     std::counting_semaphore<> stepped(0);
     Worker worker;
     worker.start(
-        [&](Monitor& monitor) {
+        [&](TaskControl& control) {
             while (steps < 1000) {
-                steps += monitor.awaitTurn(1000 - steps);
+                steps += control.awaitTurn(1000 - steps);
                 stepped.release();
             }
         },
@@ -37,13 +37,13 @@ TEST(Worker, APausedTaskTakesOnlyTheStepsItIsGiven) {
 TEST(Worker, ANewTaskCancelsTheOldAndItsFailureIsKept) {
     std::binary_semaphore started(0);
     Worker worker;
-    worker.start([&](Monitor& monitor) {
+    worker.start([&](TaskControl& control) {
         started.release();
         for (;;)
-            monitor.report("endless", -1);
+            control.report("endless", -1);
     });
     started.acquire();
-    worker.start([](Monitor&) { throw std::domain_error("second"); });
+    worker.start([](TaskControl&) { throw std::domain_error("second"); });
     ASSERT_TRUE(worker.waitUntilIdle(60s));
     ASSERT_TRUE(worker.status().failure);
     EXPECT_THROW(std::rethrow_exception(worker.status().failure), std::domain_error);
@@ -51,7 +51,7 @@ TEST(Worker, ANewTaskCancelsTheOldAndItsFailureIsKept) {
 
 TEST(Worker, CancellingIsNoFailure) {
     Worker worker;
-    worker.start([](Monitor& monitor) { monitor.awaitTurn(1); }, true);
+    worker.start([](TaskControl& control) { control.awaitTurn(1); }, true);
     worker.cancel();
     ASSERT_TRUE(worker.waitUntilIdle(60s));
     EXPECT_FALSE(worker.status().failure);

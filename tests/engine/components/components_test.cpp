@@ -134,14 +134,14 @@ TEST(Components, RefusesWhatDoesNotExist) {
 }
 
 TEST(Components, CancellingKeepsTheRunsThatHadEnded) {
-    struct : Monitor {
+    struct : TaskControl {
         bool cancelled = false;
         std::int64_t awaitTurn(std::int64_t wanted) override { return cancelled ? throw Cancelled() : wanted; }
-    } monitor;
+    } control;
     DecomposeOptions options;
     options.algorithms = everyAlgorithm;
-    options.publish = [&](const Decomposition& soFar) { monitor.cancelled = soFar.runs.size() == 2; };
-    const Decomposition split = decompose(bowTie(), options, monitor);
+    options.publish = [&](const Decomposition& soFar) { control.cancelled = soFar.runs.size() == 2; };
+    const Decomposition split = decompose(bowTie(), options, control);
     EXPECT_TRUE(split.cancelled);
     EXPECT_EQ(split.runs.size(), 2);
     EXPECT_EQ(split.components->count(), 6);

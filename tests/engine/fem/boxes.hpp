@@ -109,11 +109,11 @@ inline ProblemSetup setupOf(const std::vector<std::string>& flags, Physics physi
 }
 
 inline std::shared_ptr<const Problem> problemOn(Mesh mesh, const ProblemSetup& setup = {},
-                                                Monitor& monitor = Monitor::none()) {
+                                                TaskControl& control = TaskControl::none()) {
     auto input = std::make_shared<Input>();
     input->source = "box";
     input->mesh = std::make_shared<const Mesh>(std::move(mesh));
-    return makeProblem(input, setup, monitor);
+    return makeProblem(input, setup, control);
 }
 
 } // namespace residua::test

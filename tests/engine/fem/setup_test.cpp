@@ -147,18 +147,18 @@ TEST(FemAssembly, IsTheSameOnAnyNumberOfThreads) {
 }
 
 TEST(FemAssembly, CanBeCancelledAtEachStage) {
-    struct Canceller : Monitor {
+    struct Canceller : TaskControl {
         std::string_view at;
         void report(std::string_view stage, double) override {
             if (stage == at)
                 throw Cancelled();
         }
-    } monitor;
+    } control;
     ProblemSetup setup;
     setup.refinements = 1;
     for (const char* stage : {"Refining", "Measuring cells", "Finding the boundary", "Assembling"}) {
-        monitor.at = stage;
-        EXPECT_THROW(problemOn(boxMesh({tetra}, 2), setup, monitor), Cancelled) << stage;
+        control.at = stage;
+        EXPECT_THROW(problemOn(boxMesh({tetra}, 2), setup, control), Cancelled) << stage;
     }
 }
 

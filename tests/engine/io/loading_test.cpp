@@ -136,7 +136,7 @@ TEST(Loading, AbaqusInstancesStandInTheirPlacesAndIncludesAreFollowed) {
 }
 
 /// Cancels once the reading is under way.
-struct Impatient : Monitor {
+struct Impatient : TaskControl {
     void report(std::string_view /*stage*/, double fraction) override {
         if (fraction > 0)
             throw Cancelled();

@@ -7,7 +7,7 @@ namespace residua::test {
 namespace {
 
 std::int64_t firstInteger(const std::string& text) {
-    const Source source{"text", text, Monitor::none()};
+    const Source source{"text", text, TaskControl::none()};
     return Scanner(source).integer("a number");
 }
 

@@ -36,7 +36,7 @@ TEST(Spool, KeepsMuchOnDiskUnderNoNameAndLittleInMemory) {
 
     const std::string before(much->view());
     std::string visited;
-    much->forEachBlock(Monitor::none(), [&](std::string_view block) { visited += block; });
+    much->forEachBlock(TaskControl::none(), [&](std::string_view block) { visited += block; });
     EXPECT_TRUE(visited == before);
     EXPECT_TRUE(much->view() == before);
 
@@ -68,7 +68,7 @@ TEST(PlainText, ConvertsLongUtf16WithReturnsWithoutSplittingACharacter) {
             expected += "\xf0\x9f\x98\x80\n";
         }
         SharedBytes storage;
-        EXPECT_TRUE(plainText({"wide.txt", wide, Monitor::none()}, storage).bytes == expected) << lead;
+        EXPECT_TRUE(plainText({"wide.txt", wide, TaskControl::none()}, storage).bytes == expected) << lead;
     }
 }
 

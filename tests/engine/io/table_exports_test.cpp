@@ -71,12 +71,12 @@ TEST(TableExports, AVectorIsMatchedToTheMatrixByItsLabels) {
 
 TEST(TableExports, AnOldStudyKeepsItsVectorsOrderAndItsRuleLines) {
     const Source vector{
-        .name = "b.csv", .bytes = ",0\nb,2\na,1\n", .monitor = Monitor::none(), .options = {.columns = {"a", "b"}}};
+        .name = "b.csv", .bytes = ",0\nb,2\na,1\n", .control = TaskControl::none(), .options = {.columns = {"a", "b"}}};
     EXPECT_EQ(contentOf(readVectorText(vector)), "[[1], [2]]");
     const migration::Reading saved = migration::readAsSaved(1, vector, readVectorText);
     EXPECT_EQ(contentOf(saved.input), "[[2], [1]]");
     EXPECT_FALSE(saved.options);
-    const Source ruled{.name = "a.txt", .bytes = "src dst\n--- ---\na b\n", .monitor = Monitor::none()};
+    const Source ruled{.name = "a.txt", .bytes = "src dst\n--- ---\na b\n", .control = TaskControl::none()};
     EXPECT_EQ(contentOf(migration::readAsSaved(1, ruled, readAnyTable).input), "--->--- a>b");
 }
 

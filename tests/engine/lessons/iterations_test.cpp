@@ -16,18 +16,18 @@ TEST(HandSweeps, ShowTheValuesThatTheSolverRead) {
     for (const SweepKind kind : {SweepKind::jacobi, SweepKind::gaussSeidel, SweepKind::redBlack})
         for (const CellOrder order : {CellOrder::forward, CellOrder::backward, CellOrder::shuffled})
             for (int side = 3; side <= 6; ++side)
-                EXPECT_LT(HandSweeps(side, kind, order, 3, Monitor::none()).worstMismatch(), 1e-11);
+                EXPECT_LT(HandSweeps(side, kind, order, 3, TaskControl::none()).worstMismatch(), 1e-11);
 }
 
 TEST(HandSweeps, EndWithAQuarterOfTheHotEdgeInTheMiddle) {
     // The four turns of the plate add up to one whose edges are all hot.
-    EXPECT_NEAR(HandSweeps(5, SweepKind::redBlack, CellOrder::forward, 500, Monitor::none()).valueAt(2, 2, 500), 25,
+    EXPECT_NEAR(HandSweeps(5, SweepKind::redBlack, CellOrder::forward, 500, TaskControl::none()).valueAt(2, 2, 500), 25,
                 1e-9);
 }
 
 void expectHonestPath(const TwoByTwo& system, std::string_view method) {
     SCOPED_TRACE(testing::Message() << method << " on " << system.a11 << " " << system.a12 << " " << system.a22);
-    const SolverPath path = pathOf(system, {-2.5, 1}, method, 1.5, Monitor::none());
+    const SolverPath path = pathOf(system, {-2.5, 1}, method, 1.5, TaskControl::none());
     ASSERT_EQ(path.points.size(), path.residuals.size());
     EXPECT_NE(path.verdict, Verdict::running);
     EXPECT_TRUE(std::ranges::all_of(path.points, [](Pair x) { return std::isfinite(x[0] + x[1]); }));
@@ -71,14 +71,14 @@ TEST(Smoothing, SplitsAnErrorIntoItsWaves) {
 
 TEST(Smoothing, NoErrorStaysNone) {
     const std::vector<double> none(225);
-    EXPECT_EQ(smoothed(none, 15, {}, 3, Monitor::none()), std::vector(4, none));
-    const VCycles cycles = cycled(none, 15, 2, Monitor::none());
+    EXPECT_EQ(smoothed(none, 15, {}, 3, TaskControl::none()), std::vector(4, none));
+    const VCycles cycles = cycled(none, 15, 2, TaskControl::none());
     EXPECT_EQ(cycles.errors, std::vector(3, none));
-    EXPECT_EQ(cycles.sweepsEach, cycled(speckle(15), 15, 0, Monitor::none()).sweepsEach);
+    EXPECT_EQ(cycles.sweepsEach, cycled(speckle(15), 15, 0, TaskControl::none()).sweepsEach);
 }
 
 TEST(Relaxation, EveryEigenvalueObeysYoungAtEveryOmega) {
-    const Relaxation sor(7, Monitor::none());
+    const Relaxation sor(7, TaskControl::none());
     for (int hundredths = 50; hundredths <= 200; hundredths += 5) {
         const double omega = hundredths / 100.0;
         const auto values = sor.eigenvalues(omega);

@@ -17,14 +17,14 @@ RUN_ON_EACH_DEVICE(MachineLessons);
 TEST_P(MachineLessons, EveryKernelIsTimedAndGivesTheSameIterates) {
     EXPECT_EQ(gapBetweenKernels(KernelFamily::sor, GetParam()), 0);
     EXPECT_LT(gapBetweenKernels(KernelFamily::qmrcgstab, GetParam()), 1e-9);
-    const std::vector<KernelTiming> sor = timeKernels(KernelFamily::sor, 128, GetParam(), Monitor::none());
+    const std::vector<KernelTiming> sor = timeKernels(KernelFamily::sor, 128, GetParam(), TaskControl::none());
     ASSERT_EQ(sor.size(), sorKernelNames.size());
     for (std::size_t k = 0; k < 5; ++k) {
         EXPECT_EQ(sor[k].kernel, sorKernelNames[k]);
         EXPECT_GT(sor[k].iterations, 0);
         EXPECT_NEAR(sor[k].bytes / (128 * 128), countedBytesPerCell(k < 2), 0.5);
     }
-    for (const KernelTiming& timing : timeKernels(KernelFamily::qmrcgstab, 128, GetParam(), Monitor::none()))
+    for (const KernelTiming& timing : timeKernels(KernelFamily::qmrcgstab, 128, GetParam(), TaskControl::none()))
         EXPECT_GT(timing.iterations, 0) << timing.failure;
 }
 
@@ -60,7 +60,7 @@ TEST_P(MachineLessons, TheTimelineAccountsForEveryByteOfAPassWithinTheBudget) {
     for (const Scheme scheme : {Scheme::blocks, Scheme::blocksWithCpu, Scheme::wavefront}) {
         const LinearSystem system = streamedSystem(scheme, rows);
         for (const int budget : {20, 60}) {
-            const StreamedPass pass = streamPass(system, scheme, budget, GetParam(), Monitor::none());
+            const StreamedPass pass = streamPass(system, scheme, budget, GetParam(), TaskControl::none());
             expectInOrder(pass);
             EXPECT_LE(pass.peakBytes, matrix * budget / 100);
             EXPECT_NEAR(pass.residual / residualInMemory(system, 2 * pass.sweeps), 1, 1e-12);

@@ -24,7 +24,7 @@ bool says(const std::string& text, const char* words) {
 }
 
 /// Allows single steps, and has the GPU fail before one of them.
-class Saboteur final : public Monitor {
+class Saboteur final : public TaskControl {
 public:
     explicit Saboteur(int steps) : left_(steps) {}
     std::int64_t awaitTurn(std::int64_t wanted) override {

@@ -49,7 +49,7 @@ void expectReplays(const Study& original) {
     for (const double share : {0.5, 0.9, 0.1, 0.0, 0.99, 0.3}) {
         const Frame& expected = *frames[static_cast<std::size_t>(share * static_cast<double>(frames.size() - 1))];
         study.view.selection.iteration = expected.iteration;
-        study.replayed = replayer.replay(study, {{0}, expected.iteration}, Monitor::none());
+        study.replayed = replayer.replay(study, {{0}, expected.iteration}, TaskControl::none());
         const auto frame = shownFrame(study);
         ASSERT_EQ(frame->iteration, expected.iteration);
         EXPECT_TRUE(sameBits(frame->solution, expected.solution)) << expected.iteration;
@@ -84,14 +84,14 @@ TEST(Replay, KeepsToStoredFramesWhereTheRunDoesNotRepeat) {
     const auto elsewhere = [](residua::Run& run) { run.device = Device::cuda(99); };
     const auto roundedOtherwise = [](residua::Run& run) { run.history[7] = std::nextafter(run.history[7], 0.0); };
     for (Study study : {withResultOnly(original, elsewhere), withResultOnly(original, roundedOtherwise)}) {
-        study.replayed = Replayer().replay(study, {{0}, 10}, Monitor::none());
+        study.replayed = Replayer().replay(study, {{0}, 10}, TaskControl::none());
         EXPECT_TRUE(study.replayed->whyNot.contains(0));
         EXPECT_EQ(frameAt(study, 0, 10), study.runs[0]->frames.back());
     }
 }
 
 TEST(Replay, StepsBackWithoutRunningAgain) {
-    struct Counter : Monitor {
+    struct Counter : TaskControl {
         void report(std::string_view /*stage*/, double /*fraction*/) override { ++reports; }
         int reports = 0;
     } counter;
@@ -143,9 +143,9 @@ TEST(Fields, FollowFromHalvingTheError) {
     Study study{problem, race(*problem, {&request, 1})};
     EXPECT_TRUE(nodalField(study, 0, *shownFrame(study), Field::error).empty());
 
-    study.replayed = Replayer().replay(study, {{0}, 3, Field::update}, Monitor::none());
-    completeField(study, {{0}, 3, Field::error}, Monitor::none());
-    completeField(study, {{0}, 3, Field::settled}, Monitor::none());
+    study.replayed = Replayer().replay(study, {{0}, 3, Field::update}, TaskControl::none());
+    completeField(study, {{0}, 3, Field::error}, TaskControl::none());
+    completeField(study, {{0}, 3, Field::settled}, TaskControl::none());
     const Frame& frame = *frameAt(study, 0, 3);
     EXPECT_NEAR(nodalField(study, 0, frame, Field::error).at(1), 0.125, 1e-14);
     EXPECT_EQ(nodalField(study, 0, frame, Field::update).at(1), -0.125);
@@ -158,7 +158,7 @@ TEST(Fields, ThereIsNoErrorWithoutASolution) {
     Study study = solved(folder.write("s.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 4\n"
                                                "1 1 1\n1 2 -1\n2 1 -1\n2 2 1\n"),
                          {{"jacobi", Device::cpu(), {.maxIterations = 5}}});
-    EXPECT_THROW(solveForReference(*study.problem, Monitor::none()), InputError);
+    EXPECT_THROW(solveForReference(*study.problem, TaskControl::none()), InputError);
 }
 
 TEST(Fields, RowsAndNodesFindEachOtherOnAMesh) {

@@ -8,7 +8,7 @@ namespace residua {
 namespace {
 
 /// Allows single steps, and cancels after the last.
-class SomeSteps : public Monitor {
+class SomeSteps : public TaskControl {
 public:
     explicit SomeSteps(int steps) : left_(steps) {}
     std::int64_t awaitTurn(std::int64_t /*wanted*/) override {
@@ -34,9 +34,9 @@ RUN_ON_EACH_DEVICE(Race);
 TEST_P(Race, WatchedRunsStepTogetherAndKeepTheirResultsWhenCancelled) {
     const auto problem = makeProblem(loadInput("poisson2d:20"));
     std::vector<Runs> published;
-    SomeSteps monitor(5);
+    SomeSteps control(5);
     const Runs runs = race(*problem, requestsFor({"jacobi", "cg"}, GetParam()),
-                           {.watched = true, .publish = [&](const Runs& now) { published.push_back(now); }}, monitor);
+                           {.watched = true, .publish = [&](const Runs& now) { published.push_back(now); }}, control);
     for (const Runs& snapshot : published)
         EXPECT_EQ(snapshot[0]->iterations, snapshot[1]->iterations);
     EXPECT_EQ(published.back(), runs);

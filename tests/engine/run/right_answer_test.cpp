@@ -99,7 +99,7 @@ TEST_P(RightAnswer, MethodsThatAreNotThereYetGoOn) {
         const auto cut = run(*problem, "cg+jacobi", {.maxIterations = held.heldBackBy.front().iteration + 1});
         EXPECT_EQ(cut.outcome.verdict, Verdict::limit);
         for (const residua::Run& ended : {held, run(*problem, "gmres+amg")})
-            EXPECT_EQ(Rerun(*problem).frameAt(ended, ended.iterations, Monitor::none()).solution,
+            EXPECT_EQ(Rerun(*problem).frameAt(ended, ended.iterations, TaskControl::none()).solution,
                       ended.frames.back()->solution);
     }
 }
@@ -206,7 +206,7 @@ TEST_P(RightAnswer, AFailedRunReturnsItsStartAndKeepsItsLastFrame) {
 TEST(RightDiagnosis, TheReferenceSolutionIsRightWhateverTheScale) {
     for (const HardSystem& system :
          {penaltySystem(20, 1e30), stiffBoundarySystem(20, 1e12), stokesSystem(8, 1e6, 1e-2)})
-        EXPECT_LT(system.errorOf(solveForReference(*system.problem(), Monitor::none())), 1e-10) << system.name;
+        EXPECT_LT(system.errorOf(solveForReference(*system.problem(), TaskControl::none())), 1e-10) << system.name;
 }
 
 TEST(RightDiagnosis, OnlyASingularMatrixIsCalledSingular) {
@@ -215,13 +215,14 @@ TEST(RightDiagnosis, OnlyASingularMatrixIsCalledSingular) {
             continue;
         for (const HardSystem& system :
              {kind, rescaled(kind, seed++), rescaled(kind, seed++), rescaled(kind, seed++)}) {
-            const Spectrum spectrum = estimateSpectrum(*system.problem(), {}, Effort::quick, Monitor::none());
+            const Spectrum spectrum = estimateSpectrum(*system.problem(), {}, Effort::quick, TaskControl::none());
             EXPECT_EQ(std::isinf(spectrum.condition), system.floats) << system.name << ": " << spectrum.remark;
         }
     }
     // The greatest eigenvalue is the penalty, and the least that of a chain held at one end.
     const double least = 2 - 2 * std::cos(std::numbers::pi / 39);
-    const Spectrum ofPenalty = estimateSpectrum(*penaltySystem(20, 1e30).problem(), {}, Effort::quick, Monitor::none());
+    const Spectrum ofPenalty =
+        estimateSpectrum(*penaltySystem(20, 1e30).problem(), {}, Effort::quick, TaskControl::none());
     EXPECT_NEAR(ofPenalty.condition * least / 1e30, 1, 0.02);
 }
 

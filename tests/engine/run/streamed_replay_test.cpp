@@ -25,11 +25,11 @@ TEST(StreamedRun, ReplaysWithItsOwnBudgetWhenTheFreeMemoryHasChanged) {
         taken = {};
         taken = leave(free);
         Rerun rerun(*problem);
-        EXPECT_EQ(rerun.frameAt(*run, run->iterations, Monitor::none()).solution, run->frames.back()->solution);
+        EXPECT_EQ(rerun.frameAt(*run, run->iterations, TaskControl::none()).solution, run->frames.back()->solution);
         EXPECT_EQ(rerun.record().streaming.value().residentShare, run->streaming->residentShare) << free;
     }
     const Buffer<char> more = leave(2'000'000);
-    EXPECT_THROW(Rerun(*problem).advanceTo(*run, 1, Monitor::none()), Unrepeatable);
+    EXPECT_THROW(Rerun(*problem).advanceTo(*run, 1, TaskControl::none()), Unrepeatable);
 }
 
 } // namespace

@@ -228,7 +228,7 @@ TEST_F(Saved, NeverOpensDamagedOrNewerFilesAsSomethingElse) {
         container.root()["input"].transfer(input);
         container.root()["a_later_key"]["steps"].transfer(writer);
         std::ofstream file(path, std::ios::binary);
-        container.write(file, Monitor::none());
+        container.write(file, TaskControl::none());
     };
     saveHeading(2, "poisson2d:2");
     expectRefusal("newer Residua (7.1.0)");

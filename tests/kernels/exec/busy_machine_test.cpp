@@ -104,7 +104,7 @@ TEST(HostThreads, KeepWithinEveryCpuQuota) {
 }
 
 /// Cancels at the first report after the one with which a scope begins.
-struct Impatient : Monitor {
+struct Impatient : TaskControl {
     void report(std::string_view /*stage*/, double /*fraction*/) override {
         EXPECT_EQ(std::this_thread::get_id(), owner);
         if (++reports > 1)
@@ -122,9 +122,9 @@ TEST(CancelScope, CutsALoopShortOnlyWhileItLives) {
             std::this_thread::sleep_for(1ms);
             ++done;
         };
-        Impatient monitor;
+        Impatient control;
         {
-            const CancelScope scope(monitor, "Setting up");
+            const CancelScope scope(control, "Setting up");
             EXPECT_THROW(host::forChunks(30'000, muchWork, slowly), Cancelled);
         }
         EXPECT_LT(done.exchange(0), 10'000);
@@ -136,8 +136,8 @@ TEST(CancelScope, CutsALoopShortOnlyWhileItLives) {
 
 TEST(CancelScope, ReachesALongChunkOnAHelper) {
     setHostThreads(2);
-    Impatient monitor;
-    CancelScope scope(monitor, "Setting up");
+    Impatient control;
+    CancelScope scope(control, "Setting up");
     const auto untilCancelled = [&] {
         for (;;) {
             std::this_thread::sleep_for(1ms);

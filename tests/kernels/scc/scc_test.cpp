@@ -78,7 +78,7 @@ void expectLabels(Executor& exec, const Digraph& graph, const std::vector<Index>
         EXPECT_TRUE(label(algorithm, exec, graph).labels == expected) << algorithm.name << " on " << what;
 }
 
-struct CountingMonitor : Monitor {
+struct CountingControl : TaskControl {
     std::int64_t turns = 0, cancelAt = -1, mostSteps = std::numeric_limits<std::int64_t>::max();
     double fraction = 0;
 
@@ -224,10 +224,10 @@ TEST_P(Scc, AutoTakesFewRoundsOnTheOthersWorstCases) {
     Edges cycle = pathEdges(n);
     cycle.push_back({n - 1, 0});
     for (const Digraph& graph : {separatePairs(n), Digraph::fromEdges(n, cycle)}) {
-        CountingMonitor monitor;
-        const Labelling result = label(everyAlgorithm().back(), exec, graph, monitor);
+        CountingControl control;
+        const Labelling result = label(everyAlgorithm().back(), exec, graph, control);
         EXPECT_TRUE(result.labels == tarjan(graph));
-        EXPECT_LT(monitor.turns, 20);
+        EXPECT_LT(control.turns, 20);
         EXPECT_LE(result.leftToTarjan, 4096);
     }
 }
@@ -235,11 +235,11 @@ TEST_P(Scc, AutoTakesFewRoundsOnTheOthersWorstCases) {
 TEST_P(Scc, ShowsProgressAndCancelsOnItsWorstCase) {
     Executor exec(GetParam());
     for (const char* name : {"fb", "obf"}) {
-        CountingMonitor monitor;
-        monitor.cancelAt = 100;
-        EXPECT_THROW(label(algorithmNamed(name), exec, separatePairs(20'000), monitor), Cancelled);
-        EXPECT_GT(monitor.fraction, 0);
-        EXPECT_LT(monitor.fraction, 0.01);
+        CountingControl control;
+        control.cancelAt = 100;
+        EXPECT_THROW(label(algorithmNamed(name), exec, separatePairs(20'000), control), Cancelled);
+        EXPECT_GT(control.fraction, 0);
+        EXPECT_LT(control.fraction, 0.01);
         EXPECT_EQ(exec.usedBytes(), 0);
     }
 }
@@ -248,7 +248,7 @@ TEST_P(Scc, SingleStepsGiveTheSameLabels) {
     Executor exec(GetParam());
     const Digraph graph = randomGraph(1, 500);
     for (const Algorithm& algorithm : everyAlgorithm()) {
-        CountingMonitor free, stepped;
+        CountingControl free, stepped;
         stepped.mostSteps = 1;
         EXPECT_EQ(label(algorithm, exec, graph, stepped).labels, label(algorithm, exec, graph, free).labels);
         EXPECT_GE(stepped.turns, 2) << algorithm.name;
@@ -273,7 +273,7 @@ TEST_P(Scc, RecordsEachVertexGettingItsComponentOnce) {
         const Digraph graph = randomGraph(seed, 60);
         const std::vector<Index> labels = tarjan(graph);
         for (const char* name : {"tarjan", "fb", "coloring", "obf"}) {
-            const Recording recording = label(algorithmNamed(name), exec, graph, Monitor::none(), true).recording;
+            const Recording recording = label(algorithmNamed(name), exec, graph, TaskControl::none(), true).recording;
             std::vector<int> settled(graph.vertices());
             for (const Step& step : recording.steps) {
                 const bool alone = step.kind == StepKind::trim || step.kind == StepKind::peel;

@@ -54,7 +54,7 @@ TEST_P(AwkwardPatterns, AResidueWithoutItsMirrorLeavesSorItsOmega) {
 
 TEST(Reordering, KeepsARowToWhichNoEntryLeadsBack) {
     const std::vector<Matrix::Entry> entries{{0, 0, 1}, {0, 1, 1e-17}, {1, 1, 2}, {1, 2, -1}, {2, 1, -1}, {2, 2, 2}};
-    std::vector<Index> order = reverseCuthillMcKee(Matrix::fromEntries(3, 3, entries), true, Monitor::none());
+    std::vector<Index> order = reverseCuthillMcKee(Matrix::fromEntries(3, 3, entries), true, TaskControl::none());
     std::ranges::sort(order);
     EXPECT_EQ(order, naturalOrder(3));
 }

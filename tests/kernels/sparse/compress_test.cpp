@@ -55,7 +55,7 @@ TEST(Compress, SumsRepeatsInTheirOrderOnAnyNumberOfThreads) {
                 expected.rowStart[row + 1] += expected.rowStart[row];
             for (const int threads : {1, 2, 7}) {
                 setHostThreads(threads);
-                const Matrix found = compressEntries(size, size, entries, symmetry, Monitor::none());
+                const Matrix found = compressEntries(size, size, entries, symmetry, TaskControl::none());
                 EXPECT_TRUE(found.rowStart == expected.rowStart && found.columns == expected.columns &&
                             found.values == expected.values)
                     << threads << " threads, symmetry " << static_cast<int>(symmetry);
@@ -74,7 +74,7 @@ TEST(Compress, ListsEachEdgeOnceOnAnyNumberOfThreads) {
         expected[place.first].push_back(place.second);
     for (const int threads : {1, 2, 7}) {
         setHostThreads(threads);
-        const Digraph graph = compressEdges(size, edges, Monitor::none());
+        const Digraph graph = compressEdges(size, edges, TaskControl::none());
         for (Index v = 0; v < size; ++v)
             ASSERT_TRUE(std::ranges::equal(graph.successors(v), expected[v])) << v << ", " << threads << " threads";
     }
@@ -82,7 +82,7 @@ TEST(Compress, ListsEachEdgeOnceOnAnyNumberOfThreads) {
 }
 
 TEST(Compress, ReportsMoreOftenOnMoreEdgesAndStopsAtAnyReport) {
-    struct Canceller : Monitor {
+    struct Canceller : TaskControl {
         int reports = 0, cancelAt = -1;
         void report(std::string_view /*stage*/, double /*fraction*/) override {
             if (++reports == cancelAt)
@@ -98,9 +98,9 @@ TEST(Compress, ReportsMoreOftenOnMoreEdgesAndStopsAtAnyReport) {
     compressEdges(size, edges, many);
     EXPECT_GE(many.reports, few.reports + 8);
     for (int cancelAt = 1; cancelAt <= many.reports; cancelAt += 3) {
-        Canceller monitor;
-        monitor.cancelAt = cancelAt;
-        EXPECT_THROW(compressEdges(size, edges, monitor), Cancelled);
+        Canceller control;
+        control.cancelAt = cancelAt;
+        EXPECT_THROW(compressEdges(size, edges, control), Cancelled);
     }
     setHostThreads(0);
 }

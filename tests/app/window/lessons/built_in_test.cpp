@@ -70,8 +70,8 @@ TEST_F(Lessons, EveryControlWorksAtItsExtremes) {
             if (exhibitNamed(step.exhibit).timesMachine || !seen.insert(step.exhibit).second)
                 continue;
             SCOPED_TRACE(step.exhibit);
-            classroom().open(lesson.name);
-            classroom().goTo(static_cast<int>(&step - lesson.steps.data()));
+            centralStack().open(lesson.name);
+            centralStack().goTo(static_cast<int>(&step - lesson.steps.data()));
             awaitPicture();
             for (QSlider* slider : stage().parentWidget()->findChildren<QSlider*>()) {
                 for (const int end : {slider->maximum(), 0}) {
@@ -95,7 +95,7 @@ TEST_F(Lessons, EveryControlWorksAtItsExtremes) {
 TEST_F(Lessons, EverySettingThatAClickMakesIsCheckedWhenItComesFromAFile) {
     const auto captionOf = [](const char* name, const ExhibitSettings& wanted) {
         const Exhibit& exhibit = exhibitNamed(name);
-        return exhibit.show(settingsFor(exhibit, wanted), Monitor::none()).figure.subtitle.toStdString();
+        return exhibit.show(settingsFor(exhibit, wanted), TaskControl::none()).figure.subtitle.toStdString();
     };
     for (const char* links : {"Tree", "101", "1011111011010010x"})
         EXPECT_THROW(captionOf("belief-lattice", {{{"links", links}}}), InputError) << links;
@@ -154,14 +154,14 @@ TEST_F(Lessons, TheGalleryOpensOneInAClickAndLosesNoWork) {
 }
 
 TEST_F(Lessons, LongWorkShowsProgressAndTheLatestSettingsWin) {
-    const Exhibit slow{.name = "slow", .show = [](const ExhibitSettings& settings, Monitor& monitor) {
+    const Exhibit slow{.name = "slow", .show = [](const ExhibitSettings& settings, TaskControl& control) {
                            while (settings.isOn("endless")) {
-                               monitor.report("Counting", 0.5);
+                               control.report("Counting", 0.5);
                                std::this_thread::sleep_for(std::chrono::milliseconds(5));
                            }
                            return Shown{{.panes = {{Plot()}}}, {{"twice", 2 * settings.number("n")}}};
                        }};
-    classroom().open(builtInLessons().front().name);
+    centralStack().open(builtInLessons().front().name);
     stage().setExhibit(&slow, {{{"endless", "on"}}});
     ASSERT_TRUE(eventually([&] { return shows("Counting…"); }));
     click("Cancel the exhibit");

@@ -41,7 +41,7 @@ void checkClaim(const Claim& claim, LessonStep step, const Measures& base, Fault
         parser.DefineFun(
             "near", +[](double a, double b, double share) -> double { return std::abs(a - b) <= share * std::abs(b); });
         define(parser,
-               varies ? valuesOf(settingsFor(exhibit, step.settings), showStep(step, {}, Monitor::none()).measures)
+               varies ? valuesOf(settingsFor(exhibit, step.settings), showStep(step, {}, TaskControl::none()).measures)
                       : base,
                "", listing);
         if (varies)

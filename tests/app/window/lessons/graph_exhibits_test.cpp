@@ -21,7 +21,7 @@ public:
     }
     void click(QPointF at, bool secondary = false) { drag(at, at, secondary); }
     double operator[](std::string_view measure) const {
-        return std::get<double>(exhibit_.show(settings, Monitor::none()).measures.at(std::string(measure)));
+        return std::get<double>(exhibit_.show(settings, TaskControl::none()).measures.at(std::string(measure)));
     }
 
     ExhibitSettings settings;

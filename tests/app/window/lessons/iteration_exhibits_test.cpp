@@ -12,7 +12,7 @@ namespace {
 constexpr QSizeF room(620, 330);
 
 Shown show(const Exhibit& exhibit, const ExhibitSettings& settings) {
-    return exhibit.show(settings, Monitor::none());
+    return exhibit.show(settings, TaskControl::none());
 }
 
 double measure(const Exhibit& exhibit, const ExhibitSettings& settings, const std::string& name) {

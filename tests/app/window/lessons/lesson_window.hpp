@@ -13,7 +13,7 @@ class LessonWindow : public Window {
 protected:
     void TearDown() override { window = nullptr; }
 
-    Classroom& classroom() { return window->classroom(); }
+    CentralStack& centralStack() { return window->centralStack(); }
     Stage& stage() { return *window->findChild<Stage*>(); }
     void awaitPicture() {
         QApplication::processEvents();

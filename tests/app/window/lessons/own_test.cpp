@@ -61,7 +61,7 @@ TEST_F(OwnLessons, AStudyBecomesALessonThatOpensElsewhere) {
     showNewWindow();
     window->setGeometry(0, 0, 1280, 720);
     open(folder.path("week.residua"));
-    ASSERT_TRUE(eventually([&] { return classroom().showsLesson(); }));
+    ASSERT_TRUE(eventually([&] { return centralStack().showsLesson(); }));
     EXPECT_TRUE(reads("<b>Costs</b> $5"));
     EXPECT_EQ(workspace().selection(), (Selection{.run = 1, .iteration = 2}));
     photograph("own");
@@ -82,11 +82,11 @@ TEST_F(OwnLessons, ABuiltInOneIsEditedAsACopy) {
     open("poisson2d:12");
     workspace().setNotes("Unsaved");
     const Lesson original = builtInLessons().front();
-    classroom().open(original.name);
+    centralStack().open(original.name);
     click("Edit the lesson");
     ASSERT_TRUE(eventually([&] { return shows("Save your work on poisson2d:12 first?"); }));
     click("Don't save");
-    ASSERT_TRUE(eventually([&] { return classroom().isEditing(); }));
+    ASSERT_TRUE(eventually([&] { return centralStack().isEditing(); }));
     write("Notice", "My own words");
     stage().change([](ExhibitSettings& settings) { settings.set("n", 3); });
     click("Use this view");
@@ -123,7 +123,7 @@ TEST_F(OwnLessons, UndoReachesTheStepsFromATextField) {
 
 TEST_F(OwnLessons, AStepStaysAsItWasLeftUntilItIsReset) {
     open("poisson2d:12");
-    classroom().open(builtInLessons().front().name);
+    centralStack().open(builtInLessons().front().name);
     const auto playTo = [&](int update) {
         stage().change([&](ExhibitSettings& settings) { settings.set("update", update); });
     };
@@ -133,7 +133,7 @@ TEST_F(OwnLessons, AStepStaysAsItWasLeftUntilItIsReset) {
     };
     const int first = after("R");
     playTo(21);
-    EXPECT_EQ(after("PgDown"), classroom().lesson()->steps[1].settings.whole("update"));
+    EXPECT_EQ(after("PgDown"), centralStack().lesson()->steps[1].settings.whole("update"));
     playTo(22);
     EXPECT_EQ(after("PgUp"), 21);
     EXPECT_EQ(after("R"), first);
@@ -141,7 +141,7 @@ TEST_F(OwnLessons, AStepStaysAsItWasLeftUntilItIsReset) {
     EXPECT_EQ(after("PgUp"), first);
     playTo(23);
     click("Edit the lesson");
-    ASSERT_TRUE(eventually([&] { return classroom().isEditing(); }));
+    ASSERT_TRUE(eventually([&] { return centralStack().isEditing(); }));
     EXPECT_EQ(stage().settings().whole("update"), 23);
     EXPECT_EQ(workspace().study().lesson->steps[1].settings.whole("update"), 22);
     playTo(24);
@@ -169,8 +169,8 @@ TEST_F(OwnLessons, AStepShowsItsOwnRunOrSaysThatItIsMissing) {
 
     raceGives({all[0], all[0]});
     EXPECT_TRUE(eventually([&] { return shows("“" + own + "”, which the study no longer has"); }));
-    Monitor monitor;
-    EXPECT_THROW(showStep(classroom().lesson()->steps[0], workspace().study(), monitor), NothingToExport);
+    TaskControl control;
+    EXPECT_THROW(showStep(centralStack().lesson()->steps[0], workspace().study(), control), NothingToExport);
     raceGives({all[0], all[0], all[1]});
     EXPECT_TRUE(eventually([&] { return !shows("no longer has"); }));
     EXPECT_EQ(workspace().selection(), (Selection{.run = 2, .iteration = 2}));

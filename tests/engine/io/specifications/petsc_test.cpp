@@ -62,7 +62,7 @@ std::string matrixOf(const Rows& rows, int block = 1) {
 }
 
 Rows readWith(Input (*read)(const Source&), const std::string& bytes) {
-    return rowsOf(*read({"a.petsc", bytes, Monitor::none()}).matrix);
+    return rowsOf(*read({"a.petsc", bytes, TaskControl::none()}).matrix);
 }
 
 TEST(Petsc, SinglePrecisionIsReadWhateverFollows) {
