@@ -3,15 +3,15 @@
 #include "app/cli/flags.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
-#include "app/report/field_files.hpp"
-#include "app/report/output_file.hpp"
-#include "app/report/solve_data.hpp"
-#include "engine/io/text.hpp"
-#include "engine/run/view.hpp"
+#include "engine/base/text.hpp"
+#include "engine/report/field_files.hpp"
+#include "engine/report/output_file.hpp"
+#include "engine/report/solve_data.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/view.hpp"
 
 #if RESIDUA_GUI
-#include "app/figures/figure_files.hpp"
+#include "app/export/figures/figure_files.hpp"
 #endif
 
 #include <fmt/format.h>
@@ -183,7 +183,7 @@ ExitCode Outputs::write(const Study& study, const std::function<void()>& print) 
                                 return !isSuccess(run->outcome.verdict);
                             });
     const bool split = study.decomposition && (study.runs.empty() || viewSetting(study, "page") == "components");
-    Interruptible monitor;
+    Interruptible control;
     ExitCode code = done;
     const auto fail = [&](ExitCode kind, const std::string& message) {
         printMessage(message);
@@ -198,7 +198,7 @@ ExitCode Outputs::write(const Study& study, const std::function<void()>& print) 
         if (row.extension == ".mtx" && (wasGiven(options_, "--run") || wasGiven(options_, "--iteration")))
             row.write = selectedSolution;
         try {
-            exportStudy(study, row, subject, file.path, isDrawn(row) ? options_.figure : FigureOptions{}, monitor);
+            exportStudy(study, row, subject, file.path, isDrawn(row) ? options_.figure : FigureOptions{}, control);
         } catch (const NothingToExport& lack) {
             fail(aRunFailed ? done : badInput, file.path + " was not written: " + lack.what());
         } catch (const DiskFull& error) {

@@ -1,11 +1,11 @@
 #include "kernels/solvers/solver.hpp"
 
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/cancel_scope.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/solvers/iterative_refinement.hpp"
 #include "kernels/solvers/null_drift.hpp"
-#include "kernels/solvers/referee.hpp"
-#include "kernels/solvers/refinement.hpp"
 #include "kernels/solvers/scaled_system.hpp"
+#include "kernels/solvers/stopping_criterion.hpp"
 #include "kernels/solvers/streaming/budget.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
@@ -23,7 +23,7 @@ struct Placement {
     Executor exec;
     DeviceMatrix matrix;
     Buffer<Progress> progress;
-    std::unique_ptr<Refinement> refinement;
+    std::unique_ptr<IterativeRefinement> refinement;
 };
 
 } // namespace
@@ -40,10 +40,10 @@ SolveRecord zeroLoadRecord(bool noUnknowns) {
 class Solver::State {
 public:
     State(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
-          Device device, Monitor& monitor)
-        : given_(system.matrix.get()), treated_(system, structure.symmetric, settings.treatments, monitor),
+          Device device, TaskControl& control)
+        : given_(system.matrix.get()), treated_(system, structure.symmetric, settings.treatments, control),
           system_(treated_.system()), method_(method), settings_(settings), scaled_(system_),
-          referee_(method, settings, given_->rows, structure.spread),
+          criterion_(method, settings, given_->rows, structure.spread),
           floatingParts_(treated_.carrySets(structure.floatingParts)),
           waypoint_(method.info->traits.krylov ? 100 * settings.tolerance : 0) {
         if (method.info->traits.needsSymmetry && structure.symmetric && !treated_.symmetric())
@@ -54,14 +54,14 @@ public:
             return;
         }
         record.notes = treated_.notes();
-        monitor.report("Setting up", -1);
+        control.report("Setting up", -1);
         if (!system.stencil && !structure.isEven())
             findUnits(system.rhs, structure);
         constexpr double mostAssumed = 1e6;
         assumedCondition_ = structure.mayTrap ? mostAssumed
                             : units_          ? std::min(units_->blocks.contrast, mostAssumed)
                                               : 1;
-        placeOrStream(device, monitor);
+        placeOrStream(device, control);
         Accuracy accuracy = measure();
         // From zero the error is the solution.
         if (scaled_.start().empty())
@@ -70,17 +70,17 @@ public:
             accuracy.estimate = estimateError(accuracy);
         record.history = {accuracy.residual};
         methodsHistory_ = {methodsResidual_ / scaled_.rhsNorm()};
-        obey(referee_.begin(accuracy), accuracy);
+        obey(criterion_.begin(accuracy), accuracy);
     }
 
     void advance(std::int64_t iterations) {
         for (const std::int64_t end = record.iterations + std::min(iterations, settings_.maxIterations);
              record.iterations < end && record.outcome.verdict == Verdict::running;) {
             const std::int64_t longest = settings_.traceTrueResidual || isWeighted() ? 1 : Progress::ringSize;
-            runBatch(static_cast<int>(std::min(longest, std::min(end, referee_.nextCheck()) - record.iterations)));
+            runBatch(static_cast<int>(std::min(longest, std::min(end, criterion_.nextCheck()) - record.iterations)));
             if (isWeighted())
                 weighLastStep();
-            if (progress_.halt != notHalted || record.iterations == referee_.nextCheck())
+            if (progress_.halt != notHalted || record.iterations == criterion_.nextCheck())
                 review();
             else if (settings_.traceTrueResidual)
                 measure();
@@ -95,7 +95,7 @@ public:
     Iterate iterate() {
         if (!placement_)
             return {std::vector<double>(system_.rhs.size()), std::vector<double>(system_.rhs.size())};
-        Refinement& refinement = *placement_->refinement;
+        IterativeRefinement& refinement = *placement_->refinement;
         if (record.outcome.verdict == Verdict::running)
             refinement.measure(false);
         else
@@ -127,23 +127,23 @@ private:
         units_->blocks.blockOf = treated_.carryLabels(std::move(units_->blocks.blockOf));
     }
 
-    void placeOrStream(Device device, Monitor& monitor) {
+    void placeOrStream(Device device, TaskControl& control) {
         const bool streams = method_.info->traits.streams && (device.isGpu() || settings_.gpuMemory);
         const bool budgeted = device.isGpu() || streams;
         if (streams)
             settings_.gpuMemory = streaming::budgetOn(device, settings_.gpuMemory);
         try {
             place(device, budgeted ? settings_.gpuMemory.value_or(Executor::noBudget) : Executor::noBudget, {},
-                  monitor);
+                  control);
         } catch (const OutOfMemory&) {
             if (!streams)
                 throw;
             placement_.reset();
-            place(Device::cpu(), Executor::noBudget, device, monitor);
+            place(Device::cpu(), Executor::noBudget, device, control);
         }
     }
 
-    void place(Device device, std::size_t budget, std::optional<Device> streamTo, Monitor& monitor) {
+    void place(Device device, std::size_t budget, std::optional<Device> streamTo, TaskControl& control) {
         // SOR and GaBP have layouts of their own. For their few products a CPU reads the user's rows in place.
         const MethodTraits& traits = method_.info->traits;
         const bool inPlace = streamTo || (!device.isGpu() && !traits.krylov && !traits.streams);
@@ -160,9 +160,9 @@ private:
             throw OutOfMemory(device, bytes, budget);
         record.cost = {};
         const SetupContext setup{at.exec, at.matrix, system_, treated_.symmetric(), settings_, at.progress.data(),
-                                 record,  monitor,   streamTo};
-        at.refinement = Refinement::make(setup, method_, scaled_.rhs(), scaled_.start(), treated_.residualWeights(),
-                                         units_ ? &*units_ : nullptr);
+                                 record,  control,   streamTo};
+        at.refinement = IterativeRefinement::make(setup, method_, scaled_.rhs(), scaled_.start(),
+                                                  treated_.residualWeights(), units_ ? &*units_ : nullptr);
     }
 
     /// Whether the rows are scaled, so that the method's norm of a residual is not the user's.
@@ -171,12 +171,12 @@ private:
     /// The relative residual of the treated system that a norm of 1 in the method stands for.
     double unit() const { return scale_ / scaled_.rhsNorm(); }
 
-    double target() const { return std::max(referee_.target(), waypoint_); }
+    double target() const { return std::max(criterion_.target(), waypoint_); }
 
     void runBatch(int iterations) {
         Placement& at = *placement_;
         progress_ = {.target = isWeighted() ? 0 : target() / unit(),
-                     .ceiling = referee_.ceiling() / unit(),
+                     .ceiling = criterion_.ceiling() / unit(),
                      .expected = progress_.expected};
         at.progress.copyFrom(&progress_);
         at.refinement->queue(iterations);
@@ -202,22 +202,22 @@ private:
     void review() {
         const double expected = progress_.expected * unit() * weight_;
         auto halt = static_cast<Halt>(progress_.halt);
-        if (halt == reachedTarget && waypoint_ > referee_.target() && expected > referee_.target())
+        if (halt == reachedTarget && waypoint_ > criterion_.target() && expected > criterion_.target())
             halt = notHalted;
         if (progress_.halt == reachedTarget || expected <= waypoint_)
             waypoint_ = 0;
         if (keepOutOfNullSpace() && (halt == notHalted || halt == reachedTarget))
             halt = cycleEnded;
         const Accuracy accuracy = appraise();
-        if (halt == notHalted && record.iterations < referee_.nextCheck())
+        if (halt == notHalted && record.iterations < criterion_.nextCheck())
             return;
         // The user's norm may rise for long while a scaled method gains ground, so the trend is the method's own.
         std::vector<double> trend;
         if (isWeighted())
             for (const double residual : methodsHistory_)
                 trend.push_back(residual * weight_);
-        obey(referee_.review(isWeighted() ? trend : record.history, halt, progress_.expected * unit() * weight_,
-                             accuracy),
+        obey(criterion_.review(isWeighted() ? trend : record.history, halt, progress_.expected * unit() * weight_,
+                               accuracy),
              accuracy);
     }
 
@@ -225,7 +225,7 @@ private:
     bool keepOutOfNullSpace() {
         if (floatingParts_.empty())
             return false;
-        Refinement& refinement = *placement_->refinement;
+        IterativeRefinement& refinement = *placement_->refinement;
         refinement.measure(false);
         std::vector<double> x = refinement.solution();
         if (!removeNullDrift(x, scaled_.start(), floatingParts_, treated_.unknownFactors()))
@@ -250,7 +250,8 @@ private:
         return accuracy;
     }
 
-    /// The estimator learns from each of these, so only the Referee's checks may ask, never someone who watches.
+    /// The estimator learns from each of these, so only the StoppingCriterion's checks may ask, never someone who
+    /// watches.
     Accuracy appraise() {
         Accuracy accuracy = measure();
         accuracy.estimate = estimateError(accuracy);
@@ -263,9 +264,9 @@ private:
         return estimate;
     }
 
-    void obey(Ruling ruling, Accuracy accuracy) {
-        const bool goesOn = ruling.outcome.verdict == Verdict::running;
-        const ErrorCriterion* byError = referee_.errorCriterion();
+    void obey(Decision decision, Accuracy accuracy) {
+        const bool goesOn = decision.outcome.verdict == Verdict::running;
+        const ErrorCriterion* byError = criterion_.errorCriterion();
         if (byError != nullptr) {
             waypoint_ = 0;
             accuracy.estimate.error = byError->error();
@@ -275,15 +276,15 @@ private:
                      std::min(std::max(byError->error(), goesOn ? accuracy.estimate.ofSmallField : 0), 1.0)});
         }
         if (!goesOn) {
-            end(std::move(ruling.outcome), accuracy);
+            end(std::move(decision.outcome), accuracy);
             return;
         }
-        Refinement& refinement = *placement_->refinement;
-        if (ruling.pin)
+        IterativeRefinement& refinement = *placement_->refinement;
+        if (decision.pin)
             refinement.pin();
-        if (ruling.restart) {
+        if (decision.restart) {
             constexpr double farAboveRounding = 1e-13;
-            if (byError != nullptr && units_ && !ruling.pin && accuracy.estimate.backwardError > farAboveRounding)
+            if (byError != nullptr && units_ && !decision.pin && accuracy.estimate.backwardError > farAboveRounding)
                 methodsResidual_ = refinement.dropRounding();
             record.restarts += record.iterations > 0 ? 1 : 0;
             scale_ = methodsResidual_ > 0 ? std::ldexp(1.0, std::ilogb(methodsResidual_)) : 1;
@@ -312,7 +313,7 @@ private:
     Method method_;
     SolveSettings settings_;
     ScaledSystem scaled_;
-    Referee referee_;
+    StoppingCriterion criterion_;
     std::optional<Units> units_; ///< if the system is badly scaled
     /// Behind a barrier that rises by degrees, an error leaves so little residual that no iteration need touch it.
     double assumedCondition_ = 1;
@@ -328,10 +329,10 @@ private:
 };
 
 Solver::Solver(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
-               Device device, Monitor& monitor) {
+               Device device, TaskControl& control) {
     const Stopwatch watch;
-    const CancelScope scope(monitor, "Setting up");
-    state_ = std::make_unique<State>(system, structure, method, settings, device, monitor);
+    const CancelScope scope(control, "Setting up");
+    state_ = std::make_unique<State>(system, structure, method, settings, device, control);
     state_->record.setupSeconds = watch.seconds();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/base/task_control.hpp"
 #include "kernels/exec/device.hpp"
-#include "kernels/exec/monitor.hpp"
 #include "kernels/solvers/methods.hpp"
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/solve_record.hpp"
@@ -28,12 +28,12 @@ public:
     /// makes a method that can stream do so through host memory. Whatever the treatments, all results are those of
     /// `system`. Throws Unsuitable, DeviceError or Cancelled.
     Solver(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
-           Device device, Monitor& monitor = Monitor::none());
+           Device device, TaskControl& control = TaskControl::none());
     /// For a system that is solved only once. It finds the structure itself.
     Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-           Monitor& monitor = Monitor::none())
+           TaskControl& control = TaskControl::none())
         : Solver(system, system.stencil ? Structure{symmetric} : findStructure(*system.matrix, symmetric), method,
-                 settings, device, monitor) {}
+                 settings, device, control) {}
     ~Solver();
 
     /// Runs so many iterations, or until the run ends. Throws DeviceError.

@@ -1,10 +1,10 @@
 #include "engine/io/meshes/abaqus_deck.hpp"
 
+#include "engine/base/input_error.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/outside_files.hpp"
 #include "engine/io/plain_text.hpp"
 #include "engine/io/scanner.hpp"
-#include "engine/model/input_error.hpp"
 
 #include <fmt/format.h>
 #include <zlib-ng.h>
@@ -130,7 +130,7 @@ void AbaqusDeck::include(const AbaqusCard& card, std::string_view folder, int de
     if (!place.isInStudy())
         checkNamedFile(*card.heading.source, card.heading.lines.begin(), place.path);
     try {
-        files_.emplace_back(place.name, place.path, job_.monitor);
+        files_.emplace_back(place.name, place.path, job_.control);
     } catch (const InputError& error) {
         card.fail("cannot include " + validUtf8(error.what()));
     }

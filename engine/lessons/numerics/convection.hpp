@@ -2,7 +2,7 @@
 
 // Krylov methods on convection and diffusion, and how jagged their curves are.
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/solvers/solve_record.hpp"
 
 namespace residua {
@@ -24,6 +24,6 @@ struct FlowSolve {
 };
 
 /// On convdiff2d with flowSide unknowns a side. Throws Cancelled or Unsuitable.
-FlowSolve solveFlow(double peclet, const std::string& method, Monitor& monitor);
+FlowSolve solveFlow(double peclet, const std::string& method, TaskControl& control);
 
 } // namespace residua

@@ -1,6 +1,6 @@
-#include "app/analysis/plots.hpp"
-#include "app/figures/figure.hpp"
-#include "app/figures/views.hpp"
+#include "app/export/figures/views.hpp"
+#include "app/render/figure.hpp"
+#include "app/views/analysis/plots.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/analysis/run_sweep.hpp"
 #include "tests/app/window/driver.hpp"
@@ -29,7 +29,7 @@ protected:
     }
 
     std::size_t panesOf(std::string_view view) {
-        return drawView(viewNamed(view, Subject::solve), study(), Monitor::none()).panes.size();
+        return drawView(viewNamed(view, Subject::solve), study(), TaskControl::none()).panes.size();
     }
 };
 
