@@ -16,6 +16,7 @@ set(RESIDUA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,
 set(RESIDUA_GPU_ARCHITECTURES "75;80;86;89;90;100;120" CACHE STRING "GPUs to compile machine code for")
 
 include(cmake/Compiler.cmake)
+include(cmake/BuildTime.cmake)
 
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -1,12 +1,14 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# The exports and the window call each other, so they share a library. Its users need neither Qt's nor VTK's headers.
-file(GLOB report_sources CONFIGURE_DEPENDS export/*pp)
+# Without the window, only the exports that draw nothing are left. Its users need neither Qt's nor VTK's headers.
 if(RESIDUA_GUI)
-  residua_sources(window_sources ui session render views export/figures workbench lessons window)
+  residua_sources(sources ui session render views export workbench lessons window)
+else()
+  file(GLOB sources CONFIGURE_DEPENDS export/*.cpp)
 endif()
-add_library(residua_app STATIC ${report_sources} ${window_sources})
+add_library(residua_app STATIC ${sources})
+residua_batch(residua_app 5 ${sources})
 target_compile_definitions(residua_app PUBLIC RESIDUA_GUI=$<BOOL:${RESIDUA_GUI}> RESIDUA_VERSION="${PROJECT_VERSION}")
 target_compile_options(residua_app PRIVATE -O1)
 target_link_libraries(residua_app PUBLIC residua_engine PRIVATE nlohmann_json::nlohmann_json)
@@ -17,6 +19,8 @@ if(RESIDUA_GUI)
   find_package(VTK REQUIRED COMPONENTS ${vtk_modules})
   list(TRANSFORM vtk_modules PREPEND VTK::)
   target_link_libraries(residua_app PRIVATE Qt6::Widgets Qt6::Charts Qt6::Svg Qt6::OpenGLWidgets ${vtk_modules})
+  residua_precompile(residua_app complex filesystem ranges variant QApplication QBoxLayout QComboBox QFormLayout QLabel
+    QLineEdit QMenu QMouseEvent QPainter QPainterPath QPushButton QTimer QToolButton)
   # One file uses Qt's private headers, which lie in a folder for each module and version.
   foreach(folder IN ITEMS QtCore/${Qt6_VERSION} QtGui/${Qt6_VERSION} QtCore/${Qt6_VERSION}/QtCore QtGui/${Qt6_VERSION}/QtGui)
     set_property(SOURCE window/presentation.cpp APPEND PROPERTY
@@ -25,8 +29,8 @@ if(RESIDUA_GUI)
   set_target_properties(residua_app PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 
   set(resources ${PROJECT_SOURCE_DIR}/resources)
-  file(GLOB looks CONFIGURE_DEPENDS ${resources}/icons/* ${resources}/themes/*)
-  qt_add_resources(residua_app looks BASE ${resources} FILES ${looks})
+  file(GLOB assets CONFIGURE_DEPENDS ${resources}/icons/* ${resources}/themes/*)
+  qt_add_resources(residua_app assets BASE ${resources} FILES ${assets})
 
   # The program finds its samples at ../share/residua/samples.
   file(CREATE_LINK ${resources}/samples ${PROJECT_BINARY_DIR}/share/residua/samples SYMBOLIC)
@@ -39,5 +43,7 @@ endif()
 
 residua_sources(cli_sources cli)
 add_executable(residua ${cli_sources})
+residua_batch(residua 7 ${cli_sources})
+target_compile_definitions(residua PRIVATE RESIDUA_CUDA=$<BOOL:${RESIDUA_CUDA}>)
 target_compile_options(residua PRIVATE -O1)
 target_link_libraries(residua PRIVATE residua_app CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,7 +1,8 @@
 residua_sources(sources .)
 add_library(residua_kernels STATIC ${sources})
 target_include_directories(residua_kernels PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(residua_kernels PUBLIC RESIDUA_CUDA=$<BOOL:${RESIDUA_CUDA}>)
+residua_precompile(residua_kernels)
+target_compile_definitions(residua_kernels PRIVATE RESIDUA_CUDA=$<BOOL:${RESIDUA_CUDA}>)
 # Nothing traps on floating-point exceptions, and saying so lets loops with a condition be vectorised.
 target_compile_options(residua_kernels PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-trapping-math>)

@@ -3,6 +3,7 @@
 A file is skipped if it passed before with the same flags, checks and project headers.
 """
 
+import functools
 import hashlib
 import json
 import os
@@ -18,23 +19,38 @@ BUILD, CACHE = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
 TOOLCHAIN, CHECKS, PASSED = CACHE / "toolchain", CACHE / "checks", CACHE / "tidy-passed"
 
 
-def project_dependencies() -> dict[Path, list[Path]]:
-    """The project's own files that each object was compiled from."""
-    listing = subprocess.check_output(["ninja", "-C", BUILD, "-t", "deps"], text=True)
-    dependencies = {}
-    for block in listing.strip().split("\n\n"):
-        head, *lines = block.splitlines()
-        paths = {Path(os.path.normpath(BUILD / line.strip())) for line in lines}
-        own = [path for path in paths if path.is_relative_to(ROOT) and not path.is_relative_to(BUILD)]
-        dependencies[BUILD / head.split(":")[0]] = sorted(own)
-    return dependencies
+@functools.cache
+def included_by(path: Path) -> list[Path]:
+    """The project's own files that a file names in its includes."""
+    names = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)
+    found = [(folder / name).resolve() for name in names for folder in (ROOT, path.parent)]
+    return [file for file in found if file.is_file() and not file.is_relative_to(BUILD)]
+
+
+def inputs_of(source: Path) -> list[Path]:
+    """A source and all the project's headers that it reads."""
+    inputs = [source]
+    for path in inputs:
+        inputs += [header for header in dict.fromkeys(included_by(path)) if header not in inputs]
+    return sorted(inputs)
+
+
+def sources_of(entry: dict[str, str]) -> list[Path]:
+    """What a compile command stands for: its file, the members of a unity batch, or nothing if it is generated."""
+    file = Path(entry["file"])
+    if not file.is_relative_to(BUILD):
+        return [file]
+    return included_by(file) if file.parent.name == "Unity" else []
 
 
 def clang_flags(command: str) -> list[str]:
-    """The include paths and definitions of a GCC or nvcc command, with what clang needs to read the same code."""
+    """The include paths and definitions of a GCC or nvcc command, with what clang needs to read the same code.
+
+    The precompiled header is left out, so a file that relies on it for an include fails here.
+    """
     words = shlex.split(re.sub(r"-isystem[ =]", "-isystem", command))
     flags = [word for word in words if word.startswith(("-I", "-isystem", "-D"))]
-    flags += ["-std=c++20", "-fopenmp", "-fPIC", "-w", "--target=x86_64-conda-linux-gnu"]
+    flags += ["-std=c++20", "-fopenmp", "-fPIC", "-Wno-everything", "-Wshadow", "--target=x86_64-conda-linux-gnu"]
     flags += [f"--gcc-toolchain={TOOLCHAIN}", f"--sysroot={TOOLCHAIN}/x86_64-conda-linux-gnu/sysroot"]
     flags += [f"-idirafter{TOOLCHAIN}/include", f"-idirafter{CHECKS}/include"]
     if "nvcc" not in command:
@@ -44,15 +60,14 @@ def clang_flags(command: str) -> list[str]:
     return [*flags, f"-idirafter{CACHE}/peers/targets/x86_64-linux/include"]
 
 
-def check(entry: dict[str, str], inputs: list[Path]) -> bool:
-    flags = clang_flags(entry["command"])
-    digest = hashlib.sha256(" ".join([entry["file"], *flags]).replace(str(ROOT), "").encode())
-    for path in [ROOT / ".clang-tidy", *CHECKS.glob("conda-meta/clang-tools-*"), *inputs]:
+def check(source: Path, flags: list[str]) -> bool:
+    digest = hashlib.sha256(" ".join([str(source), *flags]).replace(str(ROOT), "").encode())
+    for path in [ROOT / ".clang-tidy", *CHECKS.glob("conda-meta/clang-tools-*"), *inputs_of(source)]:
         digest.update(path.read_bytes())
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return True
-    command = [str(CHECKS / "bin/clang-tidy"), "--quiet", entry["file"], "--", *flags]
+    command = [str(CHECKS / "bin/clang-tidy"), "--quiet", str(source), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout, result.stderr, flush=True)
@@ -64,14 +79,14 @@ def check(entry: dict[str, str], inputs: list[Path]) -> bool:
 def main() -> int:
     PASSED.mkdir(exist_ok=True)
     wanted = sys.argv[3:] or [""]
-    entries = [
-        entry
+    flags = {
+        source: clang_flags(entry["command"])
         for entry in json.loads((BUILD / "compile_commands.json").read_text())
-        if not Path(entry["file"]).is_relative_to(BUILD) and any(part in entry["file"] for part in wanted)
-    ]
-    dependencies = project_dependencies()
+        for source in sources_of(entry)
+        if any(part in str(source) for part in wanted)
+    }
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda entry: check(entry, dependencies[BUILD / entry["output"]]), entries))
+        results = list(pool.map(check, flags.keys(), flags.values()))
     print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")
     return 0 if results and all(results) else 1
 

@@ -10,6 +10,7 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS RES
 function(residua_test_program name folder)
   residua_sources(sources ${folder})
   add_executable(${name} ${sources})
+  residua_precompile(${name} filesystem gmock/gmock.h gtest/gtest.h)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
   target_link_libraries(${name} PRIVATE residua_test_support GTest::gtest_main ${ARGN})
 endfunction()
@@ -21,16 +22,19 @@ endfunction()
 
 residua_tests(kernel_tests kernels)
 residua_tests(engine_tests engine residua_engine Eigen3::Eigen)
+set_source_files_properties(engine/run/faults_test.cpp PROPERTIES COMPILE_DEFINITIONS RESIDUA_CUDA=$<BOOL:${RESIDUA_CUDA}>)
 
 find_package(nlohmann_json REQUIRED)
 residua_tests(cli_tests app/cli residua_engine nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE RESIDUA_GUI=$<BOOL:${RESIDUA_GUI}>)
+residua_precompile(cli_tests nlohmann/json.hpp)
 add_dependencies(cli_tests residua)
 
 if(RESIDUA_GUI)
   find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
   find_package(muparser REQUIRED)
   residua_test_program(window_tests app/window residua_app Qt6::Widgets Qt6::Test muparser::muparser)
+  residua_precompile(window_tests QApplication QComboBox QLabel QLineEdit QMainWindow QTest)
   add_dependencies(window_tests residua)
   # One virtual display serves all the window's tests.
   add_test(NAME window_tests COMMAND sh -c [[

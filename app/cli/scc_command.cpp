@@ -53,7 +53,7 @@ void printAsText(const Input& input, const Decomposition& split) {
         fmt::print("Numbering the components in topological order took {}.\n", formatSeconds(split.numberingSeconds));
 }
 
-ExitCode split(const CommonOptions& options, const std::vector<std::string>& algorithms) {
+ExitCode runSccCommand(const CommonOptions& options, const std::vector<std::string>& algorithms) {
     DecomposeOptions wanted;
     if (!algorithms.empty())
         wanted.algorithms = algorithms;
@@ -126,7 +126,7 @@ Command sccCommand(CommonOptions& options) {
             true,
             flags,
             describeOutputs(Subject::components) + describeAlgorithms(),
-            [&options, algorithms] { return split(options, *algorithms); }};
+            [&options, algorithms] { return runSccCommand(options, *algorithms); }};
 }
 
 } // namespace residua::cli

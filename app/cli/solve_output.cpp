@@ -35,7 +35,7 @@ SolutionSummary summaryOf(const Problem& problem, const Run& run) {
     return summarise(problem, resultOf(problem, run));
 }
 
-Json toJson(const Treatments& treatments) {
+Json jsonOf(const Treatments& treatments) {
     Json names = Json::array();
     for (const TreatmentInfo& treatment : treatmentTable)
         if (treatments.*treatment.chosen)
@@ -43,11 +43,11 @@ Json toJson(const Treatments& treatments) {
     return names;
 }
 
-Json toJson(const Spectrum& spectrum) {
+Json jsonOf(const Spectrum& spectrum) {
     const auto pairOf = [](std::complex<double> value) { return Json::array({value.real(), std::abs(value.imag())}); };
     const bool known = !spectrum.eigenvalues.empty();
     return {{"preconditioner", spectrum.of.name.empty() ? "none" : spectrum.of.name},
-            {"treatments", toJson(spectrum.of.treatments)},
+            {"treatments", jsonOf(spectrum.of.treatments)},
             {"condition", spectrum.condition},
             {"condition_settled", spectrum.conditionSettled},
             {"singular", std::isinf(spectrum.condition)},
@@ -62,13 +62,13 @@ double predictedIterations(const Spectra& spectra, const Run& run) {
     return prediction ? prediction->iterationsToFall(run.request.settings.tolerance / run.history.front()) : none;
 }
 
-Json toJson(const Problem& problem, const Spectra& spectra, const Run& run) {
+Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
     const Spectrum* plain = spectra.find();
     const auto iterations = static_cast<double>(run.iterations);
     const SolutionSummary summary = summaryOf(problem, run);
     Json json{{"method", run.method},
               {"requested", run.request.method},
-              {"treatments", toJson(run.request.settings.treatments)},
+              {"treatments", jsonOf(run.request.settings.treatments)},
               {"device", run.device.name()},
               {"verdict", verdictName(run.outcome.verdict)},
               {"reason", run.outcome.reason},
@@ -176,11 +176,11 @@ void addSpectra(Study& study, bool asked, TaskControl& control) {
 void printSolveJson(const Study& study) {
     Json runs = Json::array(), spectra = Json::array();
     for (const auto& run : study.runs)
-        runs.push_back(toJson(*study.problem, spectraOf(study), *run));
+        runs.push_back(jsonOf(*study.problem, spectraOf(study), *run));
     for (const Spectrum& spectrum : spectraOf(study).all)
-        spectra.push_back(toJson(spectrum));
+        spectra.push_back(jsonOf(spectrum));
     printJson({{"unknowns", study.problem->system->matrix->cols},
-               {"findings", cli::toJson(study.problem->findings)},
+               {"findings", toJson(study.problem->findings)},
                {"runs", runs},
                {"spectra", spectra}});
 }

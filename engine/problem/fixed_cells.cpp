@@ -13,12 +13,12 @@
 namespace residua {
 namespace {
 
-struct Box {
+struct CellBox {
     std::array<Index, 3> first{1, 1, 1}, last{1, 1, 1};
     double value = 0;
 };
 
-Box parseBox(const std::string& text, GridShape shape) {
+CellBox parseBox(const std::string& text, GridShape shape) {
     const std::array size{shape.nx, shape.ny, shape.nz};
     const int axes = shape.nz > 1 ? 3 : 2;
     const auto fail = [&](const std::string& cause) { return InputError("--fix-cells " + text, cause); };
@@ -26,7 +26,7 @@ Box parseBox(const std::string& text, GridShape shape) {
 
     std::istringstream words(text);
     words.imbue(std::locale::classic());
-    Box box;
+    CellBox box;
     for (int axis = 0; axis < axes; ++axis) {
         char mark = 0;
         words >> box.first[axis] >> mark;
@@ -55,7 +55,7 @@ void fixCells(LinearSystem& system, std::span<const std::string> boxes) {
     stencil.fixed.assign(shape.cells(), 0);
     std::vector<double> held(shape.cells());
     for (const std::string& text : boxes) {
-        const Box box = parseBox(text, shape);
+        const CellBox box = parseBox(text, shape);
         for (Index z = box.first[2] - 1; z < box.last[2]; ++z)
             for (Index y = box.first[1] - 1; y < box.last[1]; ++y)
                 for (Index x = box.first[0] - 1; x < box.last[0]; ++x) {

@@ -9,7 +9,7 @@
 namespace residua::fem {
 namespace {
 
-constexpr std::string_view stage = "Comparing the matrix with the mesh";
+constexpr std::string_view comparingStage = "Comparing the matrix with the mesh";
 
 /// The couplings of a matrix between different nodes.
 class NodeCouplings {
@@ -44,7 +44,7 @@ private:
 MeshFit fitOf(const Matrix& matrix, const Mesh& mesh, std::span<const Index> nodeOfRow, TaskControl& control) {
     const auto reportNowAndThen = [&](Index node) {
         if (node % (matrix.isDense() ? 64 : 8192) == 0)
-            control.report(stage, -1);
+            control.report(comparingStage, -1);
     };
     const NodeCouplings couplings(matrix, mesh.nodes(), nodeOfRow);
     // A fixed node has no row, or one of the identity, and its neighbours need not be coupled to it.

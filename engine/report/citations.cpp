@@ -8,12 +8,12 @@
 namespace residua {
 namespace {
 
-struct Source {
+struct MethodCitation {
     std::string_view usedBy; ///< names with blanks between them; one that ends in @gpu counts only there
     Publication paper;
 };
 
-constexpr Source sources[] = {
+constexpr MethodCitation sources[] = {
     {"jacobi +jacobi",
      {"Jacobi", "C. G. J. Jacobi. Ueber eine neue Auflösungsart der bei der Methode der kleinsten Quadrate "
                 "vorkommenden lineären Gleichungen. Astronomische Nachrichten 22, 297–306, 1845."}},
@@ -90,7 +90,7 @@ std::vector<Publication> citationsOf(const Study& study) {
             use("scc:" + run.algorithm, run.device);
 
     std::vector<Publication> papers;
-    for (const Source& source : sources)
+    for (const MethodCitation& source : sources)
         if (std::ranges::any_of(used, [&](const std::string& name) { return isOneOf(name, source.usedBy); }))
             papers.push_back(source.paper);
     return papers;

@@ -30,7 +30,7 @@ vtkSmartPointer<Object> shallowCopyOf(Object* original) {
     return copy;
 }
 
-vtkSmartPointer<vtkPolyData> copyOf(vtkPolyData& original) {
+vtkSmartPointer<vtkPolyData> copyOfData(vtkPolyData& original) {
     // Even reading changes what holds the arrays: it keeps bounds and a place of traversal.
     auto data = shallowCopyOf(&original);
     data->DeleteCells();
@@ -41,10 +41,10 @@ vtkSmartPointer<vtkPolyData> copyOf(vtkPolyData& original) {
     return data;
 }
 
-vtkNew<vtkActor> copyOf(vtkActor& original) {
+vtkNew<vtkActor> copyOfActor(vtkActor& original) {
     vtkMapper& source = *original.GetMapper();
     vtkNew<vtkPolyDataMapper> mapper;
-    mapper->SetInputData(copyOf(*vtkPolyData::SafeDownCast(source.GetInput())));
+    mapper->SetInputData(copyOfData(*vtkPolyData::SafeDownCast(source.GetInput())));
     mapper->SetLookupTable(deepCopyOf(source.GetLookupTable()));
     mapper->SetScalarVisibility(source.GetScalarVisibility());
     mapper->SetScalarMode(source.GetScalarMode());
@@ -83,7 +83,7 @@ std::shared_ptr<vtkRenderer> copyOf(vtkRenderer& renderer) {
     actors.InitTraversal();
     while (vtkActor* actor = actors.GetNextActor())
         if (actor->GetVisibility() != 0)
-            copy->AddActor(copyOf(*actor));
+            copy->AddActor(copyOfActor(*actor));
     return copy;
 }
 
