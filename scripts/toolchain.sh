@@ -52,6 +52,8 @@ install_packages() {
     fi
 }
 
+has_nvidia_driver() { [[ -e /proc/driver/nvidia ]] || command -v nvidia-smi >/dev/null; }
+
 # Prints the compute capabilities of this machine's GPUs as a CMake list; Hopper's if it has none.
 gpu_architectures() {
     local found
@@ -64,6 +66,8 @@ use_toolchain() {
     ensure_environment toolchain packaging/environment.yml
     export PATH=$toolchain/bin:$PATH
     export CCACHE_DIR=${CCACHE_DIR:-$residua_cache/ccache} CCACHE_BASEDIR=$residua_root
+    # ccache needs the first to work with precompiled headers; the second saves running the preprocessor twice.
+    export CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1
     export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 }
 
@@ -77,5 +81,5 @@ configure() {
         -DCMAKE_C_COMPILER="$compiler-gcc" -DCMAKE_CXX_COMPILER="$compiler-g++" \
         -DCMAKE_CUDA_COMPILER="$toolchain/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$compiler-g++" \
         -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache \
-        -DRESIDUA_GPU_ARCHITECTURES="$(gpu_architectures)" "$@" "${chosen[@]}" >&2
+        -DRESIDUA_CUDA=ON -DRESIDUA_GPU_ARCHITECTURES="$(gpu_architectures)" "$@" "${chosen[@]}" >&2
 }
