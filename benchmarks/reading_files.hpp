@@ -48,14 +48,6 @@ public:
     const std::string& path() const { return path_; }
     std::uint64_t checksum() const { return checksum_; }
 
-    /// Puts a .tar.gz of the file in its place.
-    void pack() const {
-        setenv("RESIDUA_MATRIX", path_.c_str(), 1);
-        // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed
-        if (std::system(R"(m=$RESIDUA_MATRIX && tar -cPf "$m.gz" -I "gzip -1" "$m" && mv "$m.gz" "$m")") != 0)
-            throw std::runtime_error("tar or gzip did not run");
-    }
-
 private:
     /// Returns the checksum of the whole column.
     std::uint64_t writeColumn(Index column, fmt::memory_buffer& text) const {

@@ -64,7 +64,7 @@ CellSurvey surveyCells(const Mesh& mesh, Monitor& monitor) {
     std::vector<bool> isSound(cells.size());
     std::vector<std::pair<float, Index>> slivers;
 
-    // The facts of all cells at once would take twice the memory of the matrix.
+    // All cores measure a batch of cells, and one sums it, so that the sums have a fixed order.
     std::vector<CellFacts> batch(std::min(cells.size(), 8192 * hostThreads()));
     for (Index first = 0, last = 0; first < cells.size(); first = last) {
         monitor.report("Measuring cells", static_cast<double>(first) / cells.size());

@@ -75,21 +75,19 @@ std::vector<Index> invertedCells(const Mesh& mesh, const std::vector<Index>& con
 }
 
 /// Its place is where the stiff cells meet the soft ones.
-void reportContrast(Problem& problem, const std::vector<float>& logarithms) {
+void reportContrast(Problem& problem, const std::vector<double>& stiffness) {
     constexpr double jump = 1e6;
-    float low = std::numeric_limits<float>::infinity(), high = -low;
-    for (const float value : logarithms) {
-        low = value != CellMedia::ofFlatCell ? std::min(low, value) : low;
-        high = std::max(high, value);
+    double least = std::numeric_limits<double>::infinity(), greatest = 0;
+    for (const double value : stiffness) {
+        least = value > 0 ? std::min(least, value) : least;
+        greatest = std::max(greatest, value);
     }
-    const double least = CellMedia::valueOf(low), greatest = CellMedia::valueOf(high);
     if (greatest < 0.999 * jump * least)
         return;
     const Mesh& mesh = *problem.mesh;
-    const float middle = (low + high) / 2;
-    const auto stiff = cornersWhere(mesh, [&](Index cell) { return logarithms[cell] > middle; });
-    const auto soft =
-        cornersWhere(mesh, [&](Index cell) { return logarithms[cell] >= low && logarithms[cell] <= middle; });
+    const double middle = std::sqrt(least) * std::sqrt(greatest);
+    const auto stiff = cornersWhere(mesh, [&](Index cell) { return stiffness[cell] > middle; });
+    const auto soft = cornersWhere(mesh, [&](Index cell) { return stiffness[cell] > 0 && stiffness[cell] <= middle; });
     std::vector<Index> border;
     for (Index node = 0; node < mesh.nodes(); ++node)
         if (stiff[node] && soft[node])
@@ -107,13 +105,13 @@ void reportContrast(Problem& problem, const std::vector<float>& logarithms) {
              border});
 }
 
-void reportFlow(Problem& problem, const std::vector<float>& peclet) {
-    const float noticeable = CellMedia::logOf(4), harmful = CellMedia::logOf(10);
+void reportFlow(Problem& problem, const std::vector<double>& peclet) {
+    constexpr double noticeable = 4, harmful = 10;
     const auto worst = std::ranges::max_element(peclet);
     if (worst == peclet.end() || *worst <= noticeable)
         return;
     const Mesh& mesh = *problem.mesh;
-    const float limit = *worst > harmful ? harmful : noticeable;
+    const double limit = *worst > harmful ? harmful : noticeable;
     std::vector<Index> cells;
     for (Index cell = 0; cell < mesh.cells.size(); ++cell)
         if (peclet[cell] > limit)
@@ -122,7 +120,7 @@ void reportFlow(Problem& problem, const std::vector<float>& peclet) {
         {"convection-dominated",
          *worst > harmful ? Severity::warning : Severity::note,
          fmt::format("Flow outweighs diffusion in {}: the cell Péclet number reaches {:.4g}, at node {}.",
-                     counted(cells.size(), "cell", "cells"), std::round(CellMedia::valueOf(*worst)),
+                     counted(cells.size(), "cell", "cells"), std::round(*worst),
                      mesh.nodeIds[mesh.cells[static_cast<Index>(worst - peclet.begin())].front()]),
          convectionRemedy,
          {},

@@ -101,7 +101,6 @@ void assembleProblem(Problem& problem, Monitor& monitor) {
     CellMedia media;
     const Integrator integrator = makeIntegrator(places, setup, defaults, media);
     problem.nodeMap = makeNodeMap(places, setup, std::move(survey.weights));
-    // Its search for inverted cells takes much memory, so it comes before the matrix does.
     reportCells(problem, survey, scope);
     reportUnjoinedParts(problem, scope);
 

@@ -78,7 +78,6 @@ struct Transport {
 
     void operator()(Index cell, const Element& element, const CellSystem& system) const {
         const int corners = element.corners();
-        double stiffest = 0, fastest = 0;
         for (const Sample& at : element.samples()) {
             const double f = source[cell](at.position)[0], k = coefficient[cell](at.position)[0];
             if (k <= 0)
@@ -88,8 +87,9 @@ struct Transport {
             for (int i = 0; i < corners; ++i)
                 rates[i] = dot(v, at.gradient[i]);
             const auto [tau, peclet] = upwinding(length(v), rates, k);
-            stiffest = std::max(stiffest, k);
-            fastest = std::max(fastest, peclet);
+            media->stiffness[cell] = std::max(media->stiffness[cell], k);
+            if (peclet > 0)
+                media->peclet[cell] = std::max(media->peclet[cell], peclet);
             for (int i = 0; i < corners; ++i) {
                 const double test = at.value[i] + tau * rates[i];
                 system.load(i) += at.weight * test * f;
@@ -98,9 +98,6 @@ struct Transport {
                                                         reaction * (test * at.value[j]));
             }
         }
-        media->stiffness[cell] = CellMedia::logOf(stiffest);
-        if (fastest > 0)
-            media->peclet[cell] = CellMedia::logOf(fastest);
     }
 };
 
@@ -112,13 +109,12 @@ struct Elasticity {
     CellMedia* media;
 
     void operator()(Index cell, const Element& element, const CellSystem& system) const {
-        double stiffest = 0;
         for (const Sample& at : element.samples()) {
             const Point f = force[cell](at.position);
             const auto [young, poisson, unused] = material[cell](at.position);
             if (young <= 0 || poisson <= -1 || poisson >= 0.5)
                 material[cell].failAt(at.position, "E must be positive, and NU above -1 and below 0.5");
-            stiffest = std::max(stiffest, young);
+            media->stiffness[cell] = std::max(media->stiffness[cell], young);
             const double mu = at.weight * young / (2 + 2 * poisson);
             const double lambda = 2 * mu * poisson / (planeStress ? 1 - poisson : 1 - 2 * poisson);
             for (int i = 0; i < element.corners(); ++i) {
@@ -134,7 +130,6 @@ struct Elasticity {
                 }
             }
         }
-        media->stiffness[cell] = CellMedia::logOf(stiffest);
     }
 };
 
@@ -224,8 +219,8 @@ Formula formulaOf(std::string_view flag, const Assignment& assignment, int size)
 
 Integrator makeIntegrator(const Places& places, const ProblemSetup& setup, const Defaults& defaults, CellMedia& media) {
     const Mesh& mesh = places.mesh();
-    media.stiffness.assign(mesh.cells.size(), CellMedia::ofFlatCell);
-    media.peclet.assign(setup.physics == Physics::convectionDiffusion ? mesh.cells.size() : 0, CellMedia::ofFlatCell);
+    media.stiffness.assign(mesh.cells.size(), 0);
+    media.peclet.assign(setup.physics == Physics::convectionDiffusion ? mesh.cells.size() : 0, 0);
     refuseOtherPhysics(setup, mesh);
     const ByRegion source(places, "--source", setup.sources, defaults.source, componentsOf(mesh, setup.physics));
     if (setup.physics == Physics::elasticity)

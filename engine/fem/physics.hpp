@@ -4,9 +4,6 @@
 #include "engine/fem/formula.hpp"
 #include "engine/fem/places.hpp"
 
-#include <cmath>
-#include <limits>
-
 namespace residua::fem {
 
 /// The values that hold wherever a set-up gives none, as formulas.
@@ -24,14 +21,10 @@ int componentsOf(const Mesh& mesh, Physics physics);
 /// Reads the value of a flag's assignment, which must have `size` expressions or be a single 0.
 Formula formulaOf(std::string_view flag, const Assignment& assignment, int size);
 
-/// What the integrator met in each cell, as logarithms, since those fit single precision and so save memory.
+/// What the integrator met in each cell; zero in a flat one.
 struct CellMedia {
-    static constexpr float ofFlatCell = -std::numeric_limits<float>::infinity();
-    static float logOf(double value) { return static_cast<float>(std::log2(value)); }
-    static double valueOf(float logarithm) { return std::exp2(double{logarithm}); }
-
-    std::vector<float> stiffness; ///< the largest coefficient, or Young's modulus
-    std::vector<float> peclet;    ///< |v| h / k, with h the cell's length along the flow; empty with no flow
+    std::vector<double> stiffness; ///< the largest coefficient, or Young's modulus
+    std::vector<double> peclet;    ///< |v| h / k, with h the cell's length along the flow; empty with no flow
 };
 
 /// Throws InputError for a wrong name or value; so does the integrator, for a formula that fails somewhere. It fills

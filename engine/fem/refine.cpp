@@ -150,7 +150,7 @@ private:
     }
 
     std::vector<Point>& points_;
-    std::pmr::monotonic_buffer_resource arena_; ///< so that the map leaves no gaps in the heap
+    std::pmr::monotonic_buffer_resource arena_; ///< so that the map need not allocate each entry
     std::pmr::unordered_map<FacetKey, Index, KeyHash> centres_{&arena_};
 };
 

@@ -2,9 +2,9 @@
 
 #include "kernels/exec/monitor.hpp"
 
+#include <cstdlib>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 
 namespace residua {
@@ -23,49 +23,38 @@ private:
     int number_;
 };
 
-/// Content that never changes: in memory, or mapped from a file, so that what has been read need not stay in memory.
+/// Content that never changes: in memory, or mapped from a file.
 class Bytes {
 public:
-    explicit Bytes(std::string held) : held_(std::move(held)) {}
+    explicit Bytes(std::string held);
     /// Maps the first `size` bytes, which must be more than none. Throws std::system_error.
     Bytes(const Descriptor& file, std::size_t size);
-    ~Bytes();
-    Bytes(const Bytes&) = delete;
-    Bytes& operator=(const Bytes&) = delete;
+    /// `owner` keeps `view` alive.
+    Bytes(std::shared_ptr<const void> owner, std::string_view view) : owner_(std::move(owner)), view_(view) {}
 
-    std::string_view view() const { return isMapped() ? mapped_ : held_; }
-    bool isMapped() const { return !mapped_.empty(); }
-    /// Visits it all, and lets each block leave memory afterwards. Throws Cancelled.
+    std::string_view view() const { return view_; }
+    bool isMapped() const { return isMapped_; }
+    /// Throws Cancelled.
     void forEachBlock(Monitor& monitor, const std::function<void(std::string_view)>& visit) const;
 
 private:
-    std::string held_;
-    std::string_view mapped_;
+    std::shared_ptr<const void> owner_;
+    std::string_view view_;
+    bool isMapped_ = false;
 };
 using SharedBytes = std::shared_ptr<const Bytes>;
 
-/// Collects content that arrives in blocks. Much of it goes to a temporary file with no name, because a matrix's text
-/// takes several times the memory that the matrix does. With no room on disk, it stays in memory.
+/// Collects content that arrives in blocks. It grows by realloc(), which moves a large array without copying it.
 class Spool {
 public:
-    /// Throws OutOfMemory once the content would not fit in memory, wherever it is kept.
+    /// Throws OutOfMemory or std::bad_alloc once the content does not fit in memory.
     void append(std::string_view block);
-    std::size_t size() const { return written_ + waiting_.size(); }
+    std::size_t size() const { return size_; }
     SharedBytes finish() &&;
 
 private:
-    void writeWaiting();
-    void returnToMemory();
-
-    std::string waiting_;
-    std::optional<Descriptor> file_;
-    std::size_t written_ = 0;
-    bool staysInMemory_ = false;
+    std::unique_ptr<char, void (*)(void*)> bytes_{nullptr, std::free};
+    std::size_t size_ = 0, capacity_ = 0;
 };
-
-/// Makes a new file in the first of $TMPDIR, /var/tmp and /tmp that allows it, and sets `path`. Negative if none does.
-int openTemporaryFile(std::string& path);
-/// False if not all of it could be written.
-bool writeAll(const Descriptor& file, std::string_view bytes);
 
 } // namespace residua

@@ -32,15 +32,11 @@ std::size_t piecesInFlight() {
     return piecesPerThread * hostThreads();
 }
 
-std::size_t pieceBytesOf(std::string_view body) {
-    constexpr std::size_t rounds = 12, least = 64 << 10, most = 1 << 20;
-    return std::clamp(body.size() / (rounds * piecesInFlight()), least, most);
-}
-
 void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
                   const std::function<void(std::string_view, std::size_t)>& parse,
                   const std::function<void(std::size_t)>& collect) {
-    const std::size_t pieceBytes = pieceBytesOf(body);
+    // A middling text is cut finer, so that every thread gets some.
+    const auto pieceBytes = std::clamp<std::size_t>(body.size() / (12 * piecesInFlight()), 64 << 10, 1 << 20);
     while (!body.empty()) {
         std::vector<std::string_view> pieces;
         while (!body.empty() && pieces.size() < piecesInFlight())

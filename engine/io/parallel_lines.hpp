@@ -13,8 +13,6 @@ enum class Quotes { plain, spanLines };
 
 /// How many pieces forEachPiece() works on at a time.
 std::size_t piecesInFlight();
-/// About how long each is. Those in flight are a small share of the text, since they and their items take memory.
-std::size_t pieceBytesOf(std::string_view body);
 
 /// Cuts `body` at line ends and calls parse(piece, slot) on all cores, then collect(slots) for those in flight, which
 /// are in the file's order. Reports progress, and throws the exception that comes first in the file.
@@ -26,10 +24,6 @@ void forEachPiece(const Source& source, std::string_view body, Quotes quotes,
 template <class Items, class Parse>
 void parseInParallel(const Source& source, std::string_view body, Quotes quotes, Items& items, const Parse& parse) {
     std::vector<Items> slots(piecesInFlight());
-    const std::size_t pieceBytes = pieceBytesOf(body);
-    // What other threads allocate stays in their own heaps, where nothing that follows can use it.
-    for (std::size_t slot = 0; slot < std::min(slots.size(), body.size() / pieceBytes); ++slot)
-        slots[slot].reserve(pieceBytes / 2 / sizeof(items[0]));
     forEachPiece(
         source, body, quotes,
         [&](std::string_view piece, std::size_t slot) {
@@ -49,8 +43,6 @@ void parseInParallel(const Source& source, std::string_view body, Quotes quotes,
             host::forChunks(std::ssize(start) - 1, static_cast<std::int64_t>(start.back() - start.front()),
                             [&](std::int64_t slot) { std::ranges::copy(slots[slot], items.data() + start[slot]); });
         });
-    for (const Items& slot : slots)
-        releasePages(slot.data(), slot.capacity() * sizeof(items[0]));
 }
 
 } // namespace residua

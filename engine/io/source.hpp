@@ -36,7 +36,7 @@ struct Source {
     [[noreturn]] void failQuoting(std::string_view message) const;
     std::int64_t lineOf(const char* where) const;
 
-    /// Lets the bytes before `position` leave memory, so that a large file and what is made of it are not both held.
+    /// Unmaps the pages before `position`. For a large file that takes long, so a reader does it as it goes.
     void shed(const char* position) const;
     /// Sheds, and reports that everything before `position` has been read. Throws Cancelled.
     void reportProgress(const char* position, std::string_view stage = "Reading") const;

@@ -92,18 +92,6 @@ void takeVectors(Problem& problem, Monitor& monitor) {
             loadUnknowns(problem, setup.start, matrix.cols, "column", labelsOf(*problem.input).columns, monitor);
 }
 
-/// Of the large arrays of a problem's mesh, with the motions of its nodes.
-std::size_t meshBytesOf(const Problem& problem) {
-    const auto bytesOf = [](const auto&... arrays) { return (std::span(arrays).size_bytes() + ...); };
-    const Mesh& mesh = *problem.mesh;
-    const NodeMap& map = problem.nodeMap;
-    std::size_t bytes = bytesOf(mesh.points, mesh.nodeIds, mesh.cells.types, mesh.cells.start, mesh.cells.nodes,
-                                map.unknownOf, map.fixedValues, map.weights, problem.system->nearNullSpace.values);
-    for (const Region& region : mesh.regions)
-        bytes += bytesOf(region.cells);
-    return bytes;
-}
-
 } // namespace
 
 std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, const ProblemSetup& setup,
@@ -123,8 +111,6 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
         takeMatrix(*problem, monitor);
     takeVectors(*problem, monitor);
     fixCells(*problem->system, setup.fixedCells);
-    if (problem->mesh)
-        problem->system->meshBytes = meshBytesOf(*problem);
 
     const CancelScope scope(monitor, "Examining the matrix");
     problem->facts = examineMatrix(*problem->system->matrix);

@@ -75,7 +75,8 @@ void Rerun::compare(const Run& run, std::int64_t from) {
     const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
     if (again.size() > run.history.size() ||
         !std::equal(again.begin() + from, again.end(), run.history.begin() + from, same))
-        throw Unrepeatable("This machine does not repeat the run bit for bit.");
+        throw Unrepeatable(run.madeOn ? "The run was saved by a release or a machine that rounds otherwise."
+                                      : "This machine does not repeat the run bit for bit.");
 }
 
 void Rerun::advanceTo(const Run& run, std::int64_t iteration, Monitor& monitor) {

@@ -5,7 +5,6 @@
 #include "kernels/exec/gpu_faults.hpp"
 #include "kernels/exec/host_pages.hpp"
 
-#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -16,10 +15,6 @@
 
 namespace residua {
 namespace {
-
-/// Left to itself, glibc comes to keep freed arrays of up to 32 MiB, which add a sixth to the peak of a solve.
-[[maybe_unused]] const bool largeArraysGoBack =
-    mallopt(M_MMAP_THRESHOLD, 4 << 20) + mallopt(M_TRIM_THRESHOLD, 16 << 20) == 2;
 
 /// Fresh pages fill so slowly that a cancel must not wait for a whole array.
 template <class Fill>
@@ -42,7 +37,6 @@ public:
             return std::aligned_alloc(cacheLineBytes, divideUp(bytes, cacheLineBytes) * cacheLineBytes);
         // Large arrays that began at the same place in their pages would compete for the same sets of the cache.
         const std::size_t stagger = mapped_.size() % 32 * 66 * cacheLineBytes;
-        // Not from the heap, which would put it in any gap that it has, and keep the pages afterwards.
         void* pages = mmap(nullptr, bytes + stagger, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (pages == MAP_FAILED)
             return nullptr;

@@ -203,17 +203,10 @@ BeliefNetwork<Real>::BeliefNetwork(SetupContext& setup, const Options& options)
 
     gains_ = Buffer<Real>(exec_, reverse_.size());
     variances_ = Buffer<Real>::zeros(exec_, a.rows);
-    const auto allocate = [&](Buffer<Real>* copies) {
-        for (int copy = 0; copy <= copyFor(1); ++copy)
-            copies[copy] = Buffer<Real>::zeros(exec_, reverse_.size());
-    };
-    allocate(precisions_);
-    if (options.frozen) {
-        iteratePrecisions(setup.monitor);
-        for (Buffer<Real>* spent : {&diagonal_, &entries_, &precisions_[0], &precisions_[1]})
-            *spent = {};
+    for (int copy = 0; copy <= copyFor(1); ++copy) {
+        precisions_[copy] = Buffer<Real>::zeros(exec_, reverse_.size());
+        means_[copy] = Buffer<Real>::zeros(exec_, reverse_.size());
     }
-    allocate(means_);
 }
 
 template <class Real>
@@ -236,7 +229,7 @@ void BeliefNetwork<Real>::wire(const DeviceCsr& a) {
     nodeCost_ = a.rowCost();
     forEach(exec_, a.rows,
             Connect<Real>{a.view(), order_.data(), firstOfUnknown.data(), stride_, plainDiagonal.data(),
-                          options_.frozen, reverse_.data(), diagonal_.data(), entries_.data()},
+                          options_.loaded, reverse_.data(), diagonal_.data(), entries_.data()},
             nodeCost_);
     // An edge has a gain, two means and a way back; a node has b, x, a variance, a first slot and a degree.
     bytesEachSweep_ =

@@ -25,9 +25,8 @@ public:
     struct Options {
         bool byColour = false; ///< otherwise all nodes send at once
         double damping = 0;
-        double omega = 1; ///< over-relaxes each node's x, and with it the means that it sends
-        /// Raises the diagonal until the precisions are sure to settle, and settles them. Only means can then be sent.
-        bool frozen = false;
+        double omega = 1;    ///< over-relaxes each node's x, and with it the means that it sends
+        bool loaded = false; ///< raises the diagonal until the precisions are sure to settle
     };
     BeliefNetwork(SetupContext& setup, const Options& options);
 

@@ -122,7 +122,6 @@ public:
         setup.record.cost = krylovCost(*a_, m_.get(), 1, m_ ? 12 : 10);
     }
 
-    bool keepsRhs() const override { return false; }
     void start(const Real* b) override {
         x_.clear();
         p_.clear();

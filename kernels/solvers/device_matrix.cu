@@ -6,7 +6,6 @@
 #include "kernels/sparse/renumbered.hpp"
 
 #include <stdexcept>
-#include <utility>
 
 namespace residua {
 namespace {
@@ -41,7 +40,7 @@ const Matrix& DeviceMatrix::sparseHost() {
 
 std::shared_ptr<const DeviceCsr> DeviceMatrix::csr() {
     if (!csr_) {
-        auto given = std::make_shared<DeviceCsr>(DeviceCsr::mirror(exec_, sparseHost()));
+        auto given = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec_, sparseHost()));
         csr_ = order_.empty() ? given : Renumbered(exec_, given, order_).whole();
     }
     return csr_;
@@ -51,41 +50,17 @@ template <class Real>
 std::shared_ptr<const Operator<Real>> DeviceMatrix::product() {
     auto& made = std::get<std::shared_ptr<Operator<Real>>>(products_);
     if (!made) {
-        made = std::make_shared<Operator<Real>>(makeProduct<Real>());
+        made = matrix_.isDense() ? std::make_shared<Operator<Real>>(exec_, matrix_)
+                                 : std::make_shared<Operator<Real>>(exec_, csr(), packing_);
         exec_.setLeastCost(made->view().rowCost);
     }
     return made;
 }
 
-template <class Real>
-Operator<Real> DeviceMatrix::makeProduct() {
-    if (matrix_.isDense())
-        return {exec_, matrix_};
-    if (exec_.onGpu())
-        return {exec_, csr(), packing_};
-    if (order_.empty())
-        return {exec_, csr(), packing_, std::nullopt, roomForPacking()};
-    // The packed rows take the place of the renumbered copy.
-    csr();
-    return {exec_, std::move(*std::exchange(csr_, nullptr))};
-}
-
-std::size_t DeviceMatrix::roomForPacking() const {
-    constexpr double tooLittleToMatter = 16 << 20, forTheHeap = 0.15;
-    constexpr std::size_t refinementsVectors = 3;
-    const auto given = static_cast<double>(matrix_.values.size() * (sizeof(double) + sizeof(Index)) +
-                                           matrix_.rowStart.size() * sizeof(Index));
-    const auto mesh = static_cast<double>(meshBytes_);
-    const double room = ((isCopy_ ? 1 : 2) - forTheHeap) * given - (mesh < given / 2 ? mesh : 0);
-    const auto allowed = static_cast<std::size_t>(std::max(room, tooLittleToMatter));
-    return allowed - std::min(allowed, exec_.usedBytes() + refinementsVectors * sizeof(double) * matrix_.rows);
-}
-
 void DeviceMatrix::narrowBand() {
     // A smaller matrix's vectors stay in the cache in any order.
     const std::int64_t fewestEntries = exec_.onGpu() ? 1 << 24 : 1 << 21;
-    if (packing_ != Packing::best || matrix_.isDense() || matrix_.storedEntries() < fewestEntries ||
-        (isCopy_ && !exec_.onGpu()))
+    if (packing_ != Packing::best || matrix_.isDense() || matrix_.storedEntries() < fewestEntries)
         return;
     order_ = bandOrder(exec_, *csr());
     if (!order_.empty())

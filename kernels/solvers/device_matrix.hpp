@@ -17,16 +17,10 @@ public:
     /// In compressed rows, even if it was given dense.
     const Matrix& sparseHost();
     std::shared_ptr<const DeviceCsr> csr();
-    /// A CPU multiplies by the rows as they are if a packed copy, beside all that the executor holds so far, would take
-    /// the solve past three times their memory. So a preconditioner asks for this last.
     template <class Real>
     std::shared_ptr<const Operator<Real>> product();
     Buffer<double> diagonal();
 
-    /// Says that the user's own matrix is held too, which leaves a CPU less room.
-    void countAsCopy() { isCopy_ = true; }
-    /// Likewise for a mesh. One as large as a scalar problem's seldom leaves room, so there speed comes first.
-    void countMesh(std::size_t bytes) { meshBytes_ = bytes; }
     /// Renumbers a large matrix whose columns are scattered, so that products read the vector from the cache and need
     /// only short indices. Call it first: csr(), product() and diagonal() then follow order(), and the host's forms do
     /// not.
@@ -38,18 +32,12 @@ public:
     void endSetup() { csr_.reset(); }
 
 private:
-    template <class Real>
-    Operator<Real> makeProduct();
-    std::size_t roomForPacking() const;
-
     Executor& exec_;
     const Matrix& matrix_;
     Packing packing_;
-    bool isCopy_ = false;
-    std::size_t meshBytes_ = 0;
     std::optional<Matrix> compressed_;
     Buffer<Index> order_;
-    std::shared_ptr<DeviceCsr> csr_;
+    std::shared_ptr<const DeviceCsr> csr_;
     std::tuple<std::shared_ptr<Operator<double>>, std::shared_ptr<Operator<float>>> products_;
 };
 

@@ -88,7 +88,9 @@ private:
 template <class Real>
 class GabpPreconditioner final : public Preconditioner<Real> {
 public:
-    explicit GabpPreconditioner(Setup<Real>& setup) : network_(setup, {.frozen = true}) {}
+    explicit GabpPreconditioner(Setup<Real>& setup) : network_(setup, {.loaded = true}) {
+        network_.iteratePrecisions(setup.monitor);
+    }
 
     void apply(const Real* r, Real* z) override {
         for (int round = 0; round < sweeps; ++round)

@@ -147,7 +147,6 @@ public:
         setup.record.cost = krylovCost(*a_, m_.get(), 1, 4 * held + 2 * held / dotsAtOnce + 9);
     }
 
-    bool keepsRhs() const override { return false; }
     void start(const Real* b) override {
         small_.clear();
         reduce(exec_, n_, Combine<Real>{h_, basis_, 0, b, w_.data()}, EndColumn{h_, EndColumn::noColumn, progress_});

@@ -40,10 +40,8 @@ class Iteration {
 public:
     virtual ~Iteration() = default;
 
-    /// Begins anew. `b` has a norm near 1.
+    /// Begins anew. `b` has a norm near 1 and lives until the next start.
     virtual void start(const Real* b) = 0;
-    /// Whether `b` must live until the next start.
-    virtual bool keepsRhs() const { return true; }
     /// Queues the iteration that follows `done` others. Its last kernel calls Progress::record().
     virtual void step(std::int64_t done) = 0;
     /// Queues `count` iterations that follow `done` others, if the method has a better way than step by step.

@@ -25,7 +25,6 @@ public:
         setup.record.cost = krylovCost(*a_, m_.get(), 2, (smoothed ? 19 : 17) + forPreconditioner);
     }
 
-    bool keepsRhs() const override { return false; }
     /// The first shadow vector is the residual. After a restart it is a seeded random one, which breaks down less.
     void start(const Real* b) override {
         x_.clear();

@@ -3,21 +3,19 @@
 #include "kernels/exec/host_pages.hpp"
 #include "kernels/solvers/steps.cuh"
 
-#include <utility>
-
 namespace residua {
 namespace {
 
 template <class Real>
 struct AddCorrection {
-    const double* x; ///< null for zero
+    const double* x;
     const Real* e;
     double scale;
     bool roundsToSingle;
     double* sum;
 
     RESIDUA_HD void operator()(Index i) const {
-        const double value = (x != nullptr ? x[i] : 0) + scale * e[i];
+        const double value = x[i] + scale * e[i];
         sum[i] = roundsToSingle ? static_cast<float>(value) : value;
     }
 };
@@ -83,29 +81,23 @@ public:
         : exec_(context.exec), n_(context.unknowns()), progress_(context.progress), order_(context.matrix.order()),
           roundsToSingle_(context.settings.precision == Precision::float32) {
         exec_.prepareReductions();
-        // Beside products in two precisions, a renumbered copy would take too much of the host's memory.
-        if (takesAnyNumbering(method) && (exec_.onGpu() || std::is_same_v<Real, double>))
+        if (takesAnyNumbering(method))
             context.matrix.narrowBand();
         Setup<Real> setup{context, nullptr};
         if (method.preconditioner != nullptr)
             setup.preconditioner = method.preconditioner->make(setup);
         method_ = method.info->make(setup);
-        // Only now, so that none of these adds to the peak of memory in the method's set-up.
         a_ = context.matrix.product<double>();
         context.matrix.endSetup();
         inGivenOrder_ = Buffer<double>(exec_, order_.size());
         b_ = forReading(b);
-        xIsZero_ = x.empty();
-        x_ = xIsZero_ ? Buffer<double>(exec_, n_) : upload(x);
-        trial_ = xIsZero_ ? Buffer<double>::zeros(exec_, n_) : x_.clone();
+        x_ = x.empty() ? Buffer<double>::zeros(exec_, n_) : upload(x);
+        trial_ = x_.clone();
         r_ = Buffer<double>(exec_, n_);
         weights_ = forReading(weights);
         squares_ = Buffer<Sums<2>>::zeros(exec_, 2);
-        estimator_.emplace(*a_, units, order_, xIsZero_);
-        if constexpr (std::is_same_v<Real, double>)
-            innerB_ = method_->keepsRhs() ? Buffer<Real>(exec_, n_) : r_.borrow();
-        else
-            innerB_ = Buffer<Real>(exec_, n_);
+        estimator_.emplace(*a_, units, order_, x.empty());
+        innerB_ = Buffer<Real>(exec_, n_);
         if (!weights.empty()) { // then the solver measures after every iteration
             context.record.cost.products += 1;
             context.record.cost.bytes += a_->bytes() + static_cast<double>(6 * b_.bytes() + innerB_.bytes());
@@ -115,7 +107,7 @@ public:
     Measurement measure(bool withMagnitude) override {
         if (done_ > 0)
             forEach(exec_, n_,
-                    AddCorrection<Real>{xIsZero_ ? nullptr : x_.data(), method_->solution(done_), scale_,
+                    AddCorrection<Real>{x_.data(), method_->solution(done_), scale_,
                                         roundsToSingle_, trial_.data()});
         multiply(*a_, trial_.data(), KeepResidual{b_.data(), weights_.data(), r_.data()},
                  StoreAt<Sums<2>>{squares_.data()});
@@ -136,7 +128,6 @@ public:
     void replace(std::span<const double> x) override {
         trial_.copyFrom(upload(x).data());
         x_.copyFrom(trial_.data());
-        xIsZero_ = false;
         done_ = 0;
     }
 
@@ -147,10 +138,8 @@ public:
 
     void restart(double scale) override {
         scale_ = scale;
-        if (std::exchange(done_, 0) > 0) {
-            x_.copyFrom(trial_.data());
-            xIsZero_ = false;
-        }
+        done_ = 0;
+        x_.copyFrom(trial_.data());
         forEach(exec_, n_, Rescale<Real>{r_.data(), 1 / scale, innerB_.data()});
         method_->start(innerB_.data());
     }
@@ -173,19 +162,9 @@ public:
 
     void confirm(int iterations) override { done_ += iterations; }
 
-    void end() override {
-        if (!method_)
-            return;
-        x_ = {};
-        innerB_ = {};
-        variance_ = method_->variance();
-        replay_ = {};
-        method_.reset();
-    }
-
     std::vector<double> solution() const override { return download(trial_); }
     std::vector<double> residual() const override { return download(r_); }
-    std::vector<double> variance() const override { return method_ ? method_->variance() : variance_; }
+    std::vector<double> variance() const override { return method_->variance(); }
     std::optional<StreamingReport> streaming() const override { return method_->streaming(); }
 
 private:
@@ -229,8 +208,6 @@ private:
     Progress* progress_;
     const Buffer<Index>& order_;
     bool roundsToSingle_;
-    /// x_ then takes none of the host's pages. It is still allocated, so that a GPU cannot run out at a restart.
-    bool xIsZero_ = true;
     Buffer<double> b_, x_, trial_, r_, weights_, inGivenOrder_;
     Buffer<Sums<2>> squares_;
     Buffer<Real> innerB_;
@@ -238,8 +215,7 @@ private:
     std::optional<ErrorEstimator> estimator_;
     std::unique_ptr<Iteration<Real>> method_;
     Replay replay_;
-    std::vector<double> variance_; ///< once the method is gone
-    std::int64_t done_ = 0;        ///< since the restart
+    std::int64_t done_ = 0; ///< since the restart
     double scale_ = 1;
 };
 

@@ -40,10 +40,8 @@ public:
     virtual void queue(int iterations) = 0;
     /// Says how many of them really ran.
     virtual void confirm(int iterations) = 0;
-    /// Frees room for the copies of the result. Only solution(), residual() and variance() may follow.
-    virtual void end() = 0;
 
-    /// Of the last measurement, if no restart has followed it.
+    /// Of the last measurement.
     virtual std::vector<double> solution() const = 0;
     virtual std::vector<double> residual() const = 0;
 

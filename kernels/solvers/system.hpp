@@ -24,7 +24,6 @@ struct LinearSystem {
     std::vector<double> start; ///< empty for zero
     std::optional<Stencil> stencil;
     NearNullSpace nearNullSpace;
-    std::size_t meshBytes = 0; ///< of the mesh that it lies on, which the host holds beside it
 };
 
 } // namespace residua

@@ -85,7 +85,6 @@ TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treat
         reorder(matrix, monitor);
 
     LinearSystem& treated = treated_.emplace();
-    treated.meshBytes = original.meshBytes;
     monitor.report("Setting up", -1);
     treated.nearNullSpace = carryModes(matrix);
     monitor.report("Setting up", -1);
@@ -136,14 +135,7 @@ void TreatedSystem::reorder(Matrix& matrix, Monitor& monitor) {
     std::ranges::transform(columnAt_, rowAt_.begin(), [&](Index position) { return rowsBefore[position]; });
     const Index before = bandwidthOf(matrix);
     monitor.report("Reordering", -1);
-    if (original_.matrix->isDense()) {
-        matrix = permute(matrix, columnAt_);
-    } else {
-        // Made anew from the original, so that there are never three matrices.
-        matrix = {};
-        matrix = permute(*original_.matrix, rowAt_, columnAt_);
-        applyExponents(matrix, monitor);
-    }
+    matrix = permute(matrix, columnAt_);
     notes_.push_back(fmt::format("Reordering took the bandwidth from {} to {}.", before, bandwidthOf(matrix)));
 }
 

@@ -118,18 +118,18 @@ Colouring colourGreedily(const Matrix& matrix) {
     return colouring;
 }
 
-Matrix permute(const Matrix& matrix, std::span<const Index> rowAt, std::span<const Index> columnAt) {
+Matrix permute(const Matrix& matrix, std::span<const Index> order) {
     Matrix result{matrix.rows, matrix.cols, std::vector<Index>(matrix.rowStart.size()), {}, {}};
     growTo(result.columns, matrix.columns.size());
     growTo(result.values, matrix.values.size());
-    const std::vector<Index> positionOf = positionsIn(columnAt);
+    const std::vector<Index> positionOf = positionsIn(order);
     for (Index row = 0; row < matrix.rows; ++row)
-        result.rowStart[row + 1] = result.rowStart[row] + static_cast<Index>(columnsOf(matrix, rowAt[row]).size());
+        result.rowStart[row + 1] = result.rowStart[row] + static_cast<Index>(columnsOf(matrix, order[row]).size());
     inRunsOfRows(matrix, [&](Index begin, Index end) {
         std::vector<std::pair<Index, double>> entries;
         for (Index row = begin; row < end; ++row) {
             entries.clear();
-            for (Index k = matrix.rowStart[rowAt[row]]; k < matrix.rowStart[rowAt[row] + 1]; ++k)
+            for (Index k = matrix.rowStart[order[row]]; k < matrix.rowStart[order[row] + 1]; ++k)
                 entries.emplace_back(positionOf[matrix.columns[k]], matrix.values[k]);
             std::ranges::sort(entries);
             for (Index k = result.rowStart[row]; const auto& [column, value] : entries) {

@@ -20,11 +20,7 @@ Matrix withSymmetricPattern(const Matrix& matrix);
 /// Gives each unknown in turn the lowest colour that none of its neighbours has: red and black on a grid.
 Colouring colourGreedily(const Matrix& matrix);
 
-/// A sparse matrix with the given row and column at each position.
-Matrix permute(const Matrix& matrix, std::span<const Index> rowAt, std::span<const Index> columnAt);
-/// Renumbers rows and columns alike.
-inline Matrix permute(const Matrix& matrix, std::span<const Index> order) {
-    return permute(matrix, order, order);
-}
+/// Renumbers the rows and columns of a sparse matrix alike.
+Matrix permute(const Matrix& matrix, std::span<const Index> order);
 
 } // namespace residua

@@ -1,6 +1,5 @@
 #include "kernels/sparse/operator.hpp"
 
-#include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/loops.cuh"
 #include "kernels/exec/scan.hpp"
 #include "kernels/sparse/packing.cuh"
@@ -34,18 +33,11 @@ int lanesForRowsOf(std::int64_t length) {
     return static_cast<int>(std::bit_floor(static_cast<std::uint64_t>(std::clamp<std::int64_t>(length / 2, 1, 32))));
 }
 
-/// Gives the pages of some rows' entries back to the host.
-void releaseRows(const CsrView& rows, Index first, Index end) {
-    const Index begin = rows.start[first], entries = rows.start[end] - begin;
-    releasePages(rows.columns + begin, entries * sizeof(Index));
-    releasePages(rows.values + begin, entries * sizeof(double));
-}
-
 } // namespace
 
 template <class Real>
 Operator<Real>::Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix, Packing packing,
-                         std::optional<RowRange> range, std::size_t mostBytes)
+                         std::optional<RowRange> range)
     : exec_(&exec) {
     const auto [first, count] = range.value_or(RowRange{0, matrix->rows});
     const Index begin = range ? matrix->start.read(first) : 0;
@@ -53,8 +45,13 @@ Operator<Real>::Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix
     CsrView rows = matrix->view();
     rows.rows = count;
     rows.start += first;
-    describe(rows, matrix->cols, entries);
-    if (packing == Packing::best && tryPacking(rows, entries, mostBytes, false))
+    view_.rows = count;
+    view_.cols = matrix->cols;
+    view_.rowCost = 1 + entries / (count + 1);
+    // A thread a row cannot fill a GPU when the rows are few and long.
+    const bool fewAndLong = exec.onGpu() && view_.rowCost > 16 && count < 512 * exec.multiprocessors();
+    if (packing == Packing::best && !fewAndLong && (tryDiagonals(rows, entries) || trySlicing(rows, entries)) &&
+        view_.layout != Layout::slicedInPlace)
         return;
 
     // A few rows must not keep a matrix alive whose other rows have been packed.
@@ -64,18 +61,6 @@ Operator<Real>::Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix
         view_.lanes = 1;
     if (!copies)
         source_ = std::move(matrix);
-}
-
-template <class Real>
-Operator<Real>::Operator(Executor& exec, DeviceCsr matrix) : exec_(&exec) {
-    describe(matrix.view(), matrix.cols, matrix.entries());
-    if (tryPacking(matrix.view(), matrix.entries(), Executor::noBudget, !exec.onGpu()))
-        return;
-    readRows(matrix.view(), 0, matrix.entries(), false);
-    start_ = std::move(matrix.start);
-    columns_ = std::move(matrix.columns);
-    if constexpr (std::is_same_v<Real, double>)
-        values_ = std::move(matrix.values);
 }
 
 template <class Real>
@@ -99,13 +84,6 @@ Operator<Real>::Operator(Executor& exec, const Matrix& dense) : exec_(&exec) {
 }
 
 template <class Real>
-void Operator<Real>::describe(const CsrView& rows, Index cols, Index entries) {
-    view_.rows = rows.rows;
-    view_.cols = cols;
-    view_.rowCost = 1 + entries / (rows.rows + 1);
-}
-
-template <class Real>
 void Operator<Real>::readRows(const CsrView& rows, Index firstEntry, Index entries, bool copies) {
     bytes_ =
         static_cast<double>(entries) * (sizeof(Real) + sizeof(Index)) + static_cast<double>(rows.rows) * sizeof(Index);
@@ -117,14 +95,16 @@ void Operator<Real>::readRows(const CsrView& rows, Index firstEntry, Index entri
 }
 
 template <class Real>
-bool Operator<Real>::tryPacking(const CsrView& rows, Index entries, std::size_t mostBytes, bool spent) {
-    // A thread a row cannot fill a GPU when the rows are few and long.
-    const bool fewAndLong = exec_->onGpu() && view_.rowCost > 16 && rows.rows < 512 * exec_->multiprocessors();
-    return !fewAndLong && (tryDiagonals(rows, entries, mostBytes) || trySlicing(rows, entries, mostBytes, spent));
+bool Operator<Real>::chooseIfItFits(Layout layout, std::size_t bytes) {
+    constexpr std::size_t worthAsking = 8 << 20;
+    // The other half is for the preconditioner and the vectors that follow.
+    const bool fits = exec_->onGpu() || bytes < worthAsking || bytes <= freeHostBytes() / 2;
+    view_.layout = fits ? layout : Layout::slicedInPlace;
+    return fits;
 }
 
 template <class Real>
-bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries, std::size_t mostBytes) {
+bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries) {
     Executor& exec = *exec_;
     const auto slices = static_cast<Index>(divideUp(rows.rows, sliceRows));
     const std::int64_t cost = sliceRows * view_.rowCost;
@@ -144,14 +124,14 @@ bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries, std::size_
     const int width = oneValueEach ? sharedWidth : plainWidth;
     const std::size_t diagonals = static_cast<std::size_t>(slices) * width,
                       values = oneValueEach ? 0 : diagonals * sliceRows;
-    if (diagonals * sizeof(Diagonal<Real>) + values * sizeof(Real) > mostBytes)
-        return false;
+    if (!chooseIfItFits(oneValueEach ? Layout::constantDiagonals : Layout::diagonals,
+                        diagonals * sizeof(Diagonal<Real>) + values * sizeof(Real)))
+        return true;
 
     view_.width = width;
     diagonals_ = Buffer<Diagonal<Real>>::zeros(exec, diagonals);
     values_ = Buffer<Real>(exec, values);
     sumOf(exec, slices, ListDiagonals<Real>{rows, oneValueEach, view_.width, diagonals_.data(), values_.data()}, cost);
-    view_.layout = oneValueEach ? Layout::constantDiagonals : Layout::diagonals;
     view_.diagonals = diagonals_.data();
     view_.values = values_.data();
     bytes_ = static_cast<double>(diagonals_.bytes() + (oneValueEach ? 0 : entries * sizeof(Real)));
@@ -159,7 +139,7 @@ bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries, std::size_
 }
 
 template <class Real>
-bool Operator<Real>::trySlicing(const CsrView& rows, Index entries, std::size_t mostBytes, bool spent) {
+bool Operator<Real>::trySlicing(const CsrView& rows, Index entries) {
     Executor& exec = *exec_;
     const Buffer<Index> counts(exec, rows.rows);
     Runs runs{rows, view_.cols, view_.rowCost > 4 * longRun && view_.cols >= longRun ? longRun : 1};
@@ -191,8 +171,12 @@ bool Operator<Real>::trySlicing(const CsrView& rows, Index entries, std::size_t 
     const bool hasOffsets =
         totals.reach.value <= std::numeric_limits<std::int16_t>::max() - windowRows - longRun && rows.rows <= view.cols;
     const std::size_t bytesARun = runs.length * sizeof(Real) + (hasOffsets ? sizeof(std::int16_t) : sizeof(Index));
-    if (padsPast(exec.onGpu() ? 1.6 : 1.25) || padded * bytesARun > mostBytes)
+    if (padsPast(exec.onGpu() ? 1.6 : 1.25))
         return false;
+    order_ = std::move(order);
+    view_.order = order_.data();
+    if (!chooseIfItFits(Layout::sliced, padded * bytesARun))
+        return true;
 
     if (hasOffsets)
         offsets_ = Buffer<std::int16_t>(exec, padded);
@@ -200,25 +184,13 @@ bool Operator<Real>::trySlicing(const CsrView& rows, Index entries, std::size_t 
         columns_ = Buffer<Index>(exec, padded);
     values_ = Buffer<Real>(exec, padded * runs.length);
     start_ = std::move(start);
-    order_ = std::move(order);
-    view.layout = Layout::sliced;
-    view.run = runs.length;
-    view.start = start_.data();
-    view.columns = columns_.data();
-    view.offsets = offsets_.data();
-    view.values = values_.data();
-    constexpr std::int64_t entriesAPiece = 1 << 19;
-    const Index places = slices * sliceRows;
-    const auto piece =
-        spent ? static_cast<Index>(divideUp(entriesAPiece, view.rowCost * windowRows) * windowRows) : places;
-    for (Index first = 0, count = 0; first < places; first += count) {
-        count = std::min(piece, places - first);
-        forEach(exec, count, FillSlicedRow<Real>{runs, view, first, columns_.data(), offsets_.data(), values_.data()},
-                view.rowCost);
-        if (spent)
-            releaseRows(rows, first, std::min(first + count, rows.rows));
-    }
-    view_ = view;
+    view_.run = runs.length;
+    view_.start = start_.data();
+    view_.columns = columns_.data();
+    view_.offsets = offsets_.data();
+    view_.values = values_.data();
+    forEach(exec, slices * sliceRows, FillSlicedRow<Real>{runs, view_, columns_.data(), offsets_.data(), values_.data()},
+            view_.rowCost);
     bytes_ = static_cast<double>(values_.bytes() + columns_.bytes() + offsets_.bytes() + order_.bytes());
     return true;
 }

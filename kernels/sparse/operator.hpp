@@ -32,6 +32,9 @@ enum class Layout {
     diagonals,
     /// Likewise, and a diagonal's entries are all equal, so there are no `values`.
     constantDiagonals,
+    /// Compressed rows that the host has no memory to pack. A product takes them slice by slice, so that it rounds as a
+    /// packed one does and a run does not depend on the memory that is free.
+    slicedInPlace,
 };
 
 /// The way by which a GPU loads the vector in a product.
@@ -73,7 +76,7 @@ struct OperatorView {
 };
 
 enum class Packing {
-    best,  ///< the layout that moves the fewest bytes
+    best,  ///< the layout that moves the fewest bytes, if the host has memory for it
     rows,  ///< compressed rows, each shared by as many GPU threads as suits their length
     plain, ///< compressed rows, a thread each: what packing is measured against
 };
@@ -82,12 +85,9 @@ enum class Packing {
 template <class Real>
 class Operator {
 public:
-    /// Takes the given rows, or all. It stays in compressed rows if another layout would take more than `mostBytes`,
-    /// and may then keep `matrix`.
+    /// Takes the given rows, or all. It keeps `matrix` if products read that in place.
     Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix, Packing packing = Packing::best,
-             std::optional<RowRange> range = {}, std::size_t mostBytes = Executor::noBudget);
-    /// Keeps no more of `matrix` than products read; a CPU frees its rows as it slices them.
-    Operator(Executor& exec, DeviceCsr matrix);
+             std::optional<RowRange> range = {});
     /// On the CPU, `dense` must outlive it.
     Operator(Executor& exec, const Matrix& dense);
 
@@ -98,11 +98,11 @@ public:
     double bytes() const { return bytes_; }
 
 private:
-    void describe(const CsrView& rows, Index cols, Index entries);
-    /// False if compressed rows are the better layout, or the only one that fits. `spent` rows may be freed.
-    bool tryPacking(const CsrView& rows, Index entries, std::size_t mostBytes, bool spent);
-    bool tryDiagonals(const CsrView& rows, Index entries, std::size_t mostBytes);
-    bool trySlicing(const CsrView& rows, Index entries, std::size_t mostBytes, bool spent);
+    /// These two choose their layout if it suits the rows, and then pack them unless the host lacks the memory.
+    bool tryDiagonals(const CsrView& rows, Index entries);
+    bool trySlicing(const CsrView& rows, Index entries);
+    /// Takes `layout`, or Layout::slicedInPlace if a copy of so many bytes does not fit. False in that case.
+    bool chooseIfItFits(Layout layout, std::size_t bytes);
     void readRows(const CsrView& rows, Index firstEntry, Index entries, bool copies);
 
     Executor* exec_;
@@ -122,7 +122,6 @@ namespace host {
 /// or of a window if the rows are sorted. `out` has room up to a multiple of a slice.
 void multiplyRows(const OperatorView<double>& a, const double* x, Index begin, Index end, bool absolute, double* out);
 void multiplyRows(const OperatorView<float>& a, const float* x, Index begin, Index end, bool absolute, float* out);
-void multiplyRows(const OperatorView<float>& a, const double* x, Index begin, Index end, bool absolute, double* out);
 
 } // namespace host
 } // namespace residua

@@ -129,15 +129,13 @@ template <class Real>
 struct FillSlicedRow {
     Runs runs;
     OperatorView<Real> to;
-    Index firstPlace;
     Index* columns;
     std::int16_t* offsets;
     Real* values;
 
-    RESIDUA_HD void operator()(Index item) const {
+    RESIDUA_HD void operator()(Index place) const {
         const CsrView& a = runs.a;
-        const Index place = firstPlace + item, slice = place / sliceRows, lane = place % sliceRows,
-                    row = to.rowAt(place);
+        const Index slice = place / sliceRows, lane = place % sliceRows, row = to.rowAt(place);
         const Index end = row < a.rows ? a.start[row + 1] : 0;
         // Padding repeats the last column, whose element of the vector is in the cache already.
         Index column = runs.inside(place), k = row < a.rows ? a.start[row] : 0;

@@ -21,8 +21,8 @@ struct UseProduct {
 
 namespace host {
 
-template <bool Absolute, class Entry, class Real, class Use>
-auto chunksOfProduct(const OperatorView<Entry>& a, const Real* x, const Use& use) {
+template <bool Absolute, class Real, class Use>
+auto chunksOfProduct(const OperatorView<Real>& a, const Real* x, const Use& use) {
     const std::int64_t rows = a.rowCost <= 64 ? chunkItems / 2 : a.order != nullptr ? windowRows : sliceRows;
     return Chunks{divideUp(a.rows, rows), a.rows * a.rowCost, [rows, x, &a, &use](std::int64_t chunk) {
                       const auto begin = static_cast<Index>(chunk * rows);
@@ -58,13 +58,6 @@ void multiply(Executor& exec, const OperatorView<Real>& a, const Real* x, const 
 template <Loads Way = Loads::texture, class Real, class Use, class Finish = NoFinish>
 void multiply(const Operator<Real>& a, const Real* x, const Use& use, const Finish& finish = {}) {
     multiply<false, Way>(a.executor(), a.view(), x, use, finish);
-}
-
-/// With entries in single precision and sums in double, for an operator on the CPU.
-template <class Use>
-void multiply(const Operator<float>& a, const double* x, const Use& use) {
-    if (!haltedOnHost(a.executor()))
-        host::reduceChunks(host::chunksOfProduct<false>(a.view(), x, use), NoFinish{});
 }
 
 /// The plain product's `use`.

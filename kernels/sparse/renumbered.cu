@@ -88,7 +88,7 @@ std::shared_ptr<DeviceCsr> Renumbered::rows(RowRange range, Entries wanted) cons
     return part;
 }
 
-std::shared_ptr<DeviceCsr> Renumbered::whole() const {
+std::shared_ptr<const DeviceCsr> Renumbered::whole() const {
     const Index rows = matrix_->rows;
     Buffer<Index> lengths(exec_, rows + 1);
     forEach(exec_, rows, TakeLength{matrix_->view(), order_, lengths.data()});

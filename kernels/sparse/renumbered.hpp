@@ -16,7 +16,7 @@ public:
     /// A matrix of just these rows. Its columns ascend unless a row is very long.
     std::shared_ptr<DeviceCsr> rows(RowRange range, Entries wanted) const;
     /// All rows, each with its entries in their old order.
-    std::shared_ptr<DeviceCsr> whole() const;
+    std::shared_ptr<const DeviceCsr> whole() const;
     /// The new position of each unknown.
     const Buffer<Index>& positionOf() const { return positionOf_; }
 

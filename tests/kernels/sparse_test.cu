@@ -1,7 +1,11 @@
+#include "kernels/exec/control_groups.hpp"
 #include "kernels/sparse/colouring.hpp"
 #include "kernels/sparse/product.cuh"
 #include "tests/support/devices.hpp"
+#include "tests/support/own_process.hpp"
 #include "tests/support/systems.hpp"
+
+#include <sys/resource.h>
 
 #include <set>
 
@@ -21,15 +25,12 @@ Matrix download(const DeviceCsr& csr) {
     return {csr.rows, csr.cols, csr.start.download(), csr.columns.download(), csr.values.download()};
 }
 
-template <Loads Way = Loads::texture, class Entry = double>
-std::vector<double> productOn(const Operator<Entry>& a, const std::vector<double>& x) {
+template <Loads Way = Loads::texture>
+std::vector<double> productOn(const Operator<double>& a, const std::vector<double>& x) {
     const Buffer<double> in(a.executor(), x);
     Buffer<double> out(a.executor(), a.rows());
     out.setBytes(0xff);
-    if constexpr (Way == Loads::texture)
-        multiply(a, in.data(), StoreIn<double>{out.data()});
-    else
-        multiply<Way>(a, in.data(), StoreIn<double>{out.data()});
+    multiply<Way>(a, in.data(), StoreIn<double>{out.data()});
     return out.download();
 }
 
@@ -59,18 +60,7 @@ Matrix inBlocksOfThree(const Matrix& nodes) {
     return Matrix::fromEntries(3 * nodes.rows, 3 * nodes.cols, entries);
 }
 
-Matrix inSinglePrecision(Matrix matrix) {
-    for (double& value : matrix.values)
-        value = static_cast<float>(value);
-    return matrix;
-}
-
-DeviceCsr copyOn(Executor& exec, const Matrix& matrix) {
-    return {matrix.rows, matrix.cols, {exec, matrix.rowStart}, {exec, matrix.columns}, {exec, matrix.values}};
-}
-
-template <class Entry>
-std::set<std::string> featuresOf(const OperatorView<Entry>& a) {
+std::set<std::string> featuresOf(const OperatorView<double>& a) {
     if (a.layout != Layout::sliced)
         return {a.layout == Layout::rows ? "rows" : a.layout == Layout::diagonals ? "diagonals" : "one value each"};
     std::set<std::string> features{a.offsets != nullptr ? "16 bits" : "32 bits"};
@@ -85,7 +75,7 @@ using Sparse = OnEachDevice;
 RUN_ON_EACH_DEVICE(Sparse);
 
 TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
-    Executor exec(GetParam()), cpu(Device::cpu());
+    Executor exec(GetParam());
     const Matrix grid = *gridSystem({37, 9, 1}, 1).matrix;
     const Matrix matrices[] = {grid,
                                *gridSystem({190, 180, 2}).matrix,
@@ -96,7 +86,7 @@ TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
                                randomMatrix(300, 200, false, 1, 3),
                                withOneFullRow(500),
                                inBlocksOfThree(randomMatrix(24'000, 6, true, 1, 4))};
-    std::set<std::string> met, metInSingle;
+    std::set<std::string> met;
     for (const Matrix& matrix : matrices) {
         const auto csr = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec, matrix));
         const std::vector<double> x = noise(matrix.cols), expected = product(matrix, x);
@@ -110,12 +100,7 @@ TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
                 distance(productOn({exec, csr, packing, some}, x), std::span(expected).subspan(some.first, some.count)),
                 1e-14);
         }
-        EXPECT_LT(distance(productOn(Operator<double>(exec, copyOn(exec, matrix)), x), expected), 1e-14);
-        const Operator<float> single(cpu, copyOn(cpu, matrix));
-        metInSingle.merge(featuresOf(single.view()));
-        EXPECT_LT(distance(productOn(single, x), product(inSinglePrecision(matrix), x)), 1e-14);
     }
-    EXPECT_EQ(metInSingle, met);
     EXPECT_EQ(met,
               (std::set<std::string>{"rows", "diagonals", "one value each", "16 bits", "32 bits", "runs", "sorted"}));
 
@@ -123,14 +108,45 @@ TEST_P(Sparse, EveryLayoutMultipliesLikeThePlainLoop) {
     EXPECT_LT(distance(productOn({exec, dense}, noise(77)), product(dense, noise(77))), 1e-14);
 }
 
-TEST_P(Sparse, PacksOnlyWithinTheRoomThatItIsGiven) {
-    Executor exec(GetParam());
-    for (const Matrix& matrix :
-         {withEntriesVaried(*gridSystem({190, 180, 2}).matrix), randomMatrix(40'000, 5, true, 1, 2)}) {
-        const auto csr = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec, matrix));
-        const std::size_t values = csr->values.bytes();
-        EXPECT_NE(Operator<double>(exec, csr, Packing::best, {}, 2 * values).view().layout, Layout::rows);
-        EXPECT_EQ(Operator<double>(exec, csr, Packing::best, {}, values).view().layout, Layout::rows);
+struct Square {
+    RESIDUA_HD Sums<1> operator()(Index /*row*/, double product) const { return {{product * product}}; }
+};
+
+template <class Real>
+void expectTheSameBitsWithNoRoomToPack(const Matrix& matrix, Layout packedLayout) {
+    Executor exec(Device::cpu());
+    const auto csr = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec, matrix));
+    const Operator<Real> packed(exec, csr);
+    ASSERT_EQ(packed.view().layout, packedLayout);
+    // Only the limit on addresses can make memory scarce for one process.
+    rlimit addresses{1024 * numberIn("/proc/self/status", "VmSize:").value_or(0) + static_cast<rlim_t>(1.5 * packed.bytes()),
+                     RLIM_INFINITY};
+    ASSERT_EQ(setrlimit(RLIMIT_AS, &addresses), 0);
+    const Operator<Real> inPlace(exec, csr);
+    addresses.rlim_cur = RLIM_INFINITY;
+    ASSERT_EQ(setrlimit(RLIMIT_AS, &addresses), 0);
+    ASSERT_EQ(inPlace.view().layout, Layout::slicedInPlace);
+
+    const std::vector<double> wide = noise(matrix.cols);
+    const std::vector<Real> x(wide.begin(), wide.end());
+    const auto resultsOf = [&](const Operator<Real>& a) {
+        std::vector<Real> y(matrix.rows);
+        Sums<1> squares;
+        multiply(a, x.data(), StoreIn<Real>{y.data()});
+        multiply(a, x.data(), Square{}, StoreAt<Sums<1>>{&squares});
+        return std::pair(y, squares[0]);
+    };
+    EXPECT_TRUE(resultsOf(inPlace) == resultsOf(packed));
+}
+
+TEST(Packing, ALackOfMemoryChangesNoBitOfAProductOrItsSum) {
+    IN_OWN_PROCESS("");
+    // Rows of over 64 entries are summed in chunks that depend on whether they were sorted.
+    for (const auto& [matrix, layout] : {std::pair(withEntriesVaried(*gridSystem({75, 70, 71}).matrix), Layout::diagonals),
+                                         {randomMatrix(200'001, 6, true, 1, 2), Layout::sliced},
+                                         {inBlocksOfThree(randomMatrix(10'001, 24, true, 1, 4)), Layout::sliced}}) {
+        expectTheSameBitsWithNoRoomToPack<double>(matrix, layout);
+        expectTheSameBitsWithNoRoomToPack<float>(matrix, layout);
     }
 }
 

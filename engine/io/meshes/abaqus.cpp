@@ -206,7 +206,6 @@ public:
         addGroups(elements_, &MeshBuilder::Group::cells);
         if (!hasSurfaces_)
             addGroups(nodes_, &MeshBuilder::Group::nodes);
-        nodes_ = elements_ = {}; // to make room for the mesh
         Input input = mesh_.finish(source);
         if (!skippedTypes_.empty())
             input.notes.push_back(fmt::format("Left out: the elements of type {}.", fmt::join(skippedTypes_, ", ")));

@@ -40,7 +40,7 @@ public:
 
 private:
     MeshBuilder mesh_;
-    std::pmr::monotonic_buffer_resource arena_; ///< so that the map leaves no gaps in the heap
+    std::pmr::monotonic_buffer_resource arena_; ///< so that the map need not allocate each entry
     std::pmr::unordered_map<Point, Index, fem::PointHash> nodeAt_{&arena_};
     std::int64_t collapsed_ = 0;
 };

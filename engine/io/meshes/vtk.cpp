@@ -20,6 +20,7 @@
 #include <climits>
 #include <cmath>
 #include <csignal>
+#include <fstream>
 #include <system_error>
 
 namespace residua {
@@ -31,11 +32,19 @@ constexpr auto none = std::string_view::npos;
 class TemporaryFile {
 public:
     explicit TemporaryFile(const Source& source) {
-        const Descriptor file(openTemporaryFile(path_));
-        if (!writeAll(file, source.bytes)) {
+        // /tmp comes last, since many systems keep it in memory.
+        for (const char* folder : std::initializer_list<const char*>{std::getenv("TMPDIR"), "/var/tmp", "/tmp"}) {
+            if (folder == nullptr || *folder == '\0')
+                continue;
+            path_ = std::string(folder) + "/residua-XXXXXX";
+            const Descriptor file(mkostemp(path_.data(), O_CLOEXEC));
+            if (file.number() < 0)
+                continue;
+            if ((std::ofstream(path_, std::ios::binary) << source.bytes).flush())
+                return;
             unlink(path_.c_str());
-            source.fail(fmt::format("cannot be unpacked to {}", path_));
         }
+        source.fail(fmt::format("cannot be unpacked to {}", path_));
     }
     ~TemporaryFile() { unlink(path_.c_str()); }
     TemporaryFile(const TemporaryFile&) = delete;
@@ -94,7 +103,6 @@ bool hasSeams(std::string_view bytes) {
 
 Input meshOfRecords(const Source& source, std::string_view title, const Bytes& records) {
     const bool joinsPieces = hasSeams(source.bytes);
-    source.shed(source.bytes.data() + source.bytes.size());
     std::map<Point, Index> nodeAt;
     std::vector<Index> nodeOfPoint;
     const Source stream = source.derived(source.name, records);

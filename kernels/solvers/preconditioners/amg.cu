@@ -76,8 +76,7 @@ struct AddTo {
     RESIDUA_HD void operator()(Index i, Real product) const { x[i] += product; }
 };
 
-/// `Transfer` is the type of the entries that lead from one level to the next.
-template <class Real, class Transfer>
+template <class Real>
 class Amg final : public Preconditioner<Real> {
 public:
     explicit Amg(Setup<Real>& setup) : exec_(setup.exec), sweeps_(setup.system.nearNullSpace.modes > 1 ? 3 : 2) {
@@ -93,17 +92,15 @@ public:
             coarsestInverse_ = inverseOf(*csr);
             coarsest_.emplace(exec_, coarsestInverse_);
         }
-        if (!levels_.empty())
-            levels_.front().a = setup.product();
         setup.record.notes.push_back("Unknowns on each multigrid level: " + sizes + ".");
     }
 
     void apply(const Real* r, Real* z) override { cycle(0, r, z); }
 
     IterationCost cost() const override {
-        const auto entries = [](const auto& a) { return static_cast<double>(a.view().rowCost) * a.rows(); };
+        const auto entries = [](const Operator<Real>& a) { return static_cast<double>(a.view().rowCost) * a.rows(); };
         IterationCost total{levels_.empty() ? 1.0 : 0.0, coarsest_ ? coarsest_->bytes() : 0};
-        const auto add = [&](const auto& a, int times, int vectorsEach) {
+        const auto add = [&](const Operator<Real>& a, int times, int vectorsEach) {
             total.products += times * entries(a) / entries(*levels_.front().a);
             total.bytes += times * (a.bytes() + static_cast<double>(vectorsEach * sizeof(Real)) * a.rows());
         };
@@ -120,7 +117,7 @@ private:
         std::shared_ptr<const Operator<Real>> a;
         double radius = 0;
         Buffer<Real> inverseDiagonal, spare;
-        std::optional<Operator<Transfer>> toCoarse, fromCoarse; ///< none if nothing could be aggregated
+        std::optional<Operator<Real>> toCoarse, fromCoarse; ///< none if nothing could be aggregated
         Buffer<Real> coarseB, coarseX;
     };
 
@@ -129,42 +126,33 @@ private:
                                               Modes& modes) {
         const bool finest = levels_.empty();
         Level& level = levels_.emplace_back();
-        // Whether a CPU has room to pack the finest matrix is known only once all levels are made. In single
-        // precision `exact` serves only for the radius, and is not worth packing.
-        const bool isKept = !finest && std::is_same_v<Real, double>;
-        const auto exact =
-            finest && exec_.onGpu()
-                ? setup.matrix.template product<double>()
-                : std::make_shared<const Operator<double>>(exec_, csr, isKept ? Packing::best : Packing::rows);
-        if constexpr (std::is_same_v<Real, double>)
-            level.a = exact;
-        else if (!finest)
-            level.a = std::make_shared<const Operator<Real>>(exec_, csr);
+        level.a = finest ? setup.product() : std::make_shared<const Operator<Real>>(exec_, csr);
+        // The radius is found in double precision. Saved runs replay only while it keeps every bit, which depends on
+        // the layout: a CPU takes the finest level's from compressed rows.
+        auto exact = std::make_shared<const Operator<double>>(exec_, csr, Packing::rows);
+        if (finest && exec_.onGpu())
+            exact = setup.matrix.template product<double>();
+        else if constexpr (std::is_same_v<Real, double>)
+            exact = finest ? exact : level.a;
         Buffer<double> diagonal = diagonalOf(exec_, *csr);
         level.radius = boundRadius(*csr, *exact, diagonal, setup.symmetric);
-
-        Prolongation prolongation = smoothedProlongation(exec_, *csr, diagonal, level.radius, modes);
-        modes = std::move(prolongation.coarseModes);
-        const Index coarseRows = prolongation.matrix.cols;
-        const bool coarsens = coarseRows > 0 && coarseRows <= 0.9 * csr->rows;
-        auto coarse = coarsens ? addTransfers(level, *csr, std::move(prolongation.matrix)) : nullptr;
         level.inverseDiagonal = reciprocals<Real>(exec_, diagonal);
         level.spare = Buffer<Real>(exec_, csr->rows);
-        return coarse;
-    }
 
-    /// Returns the coarse matrix Pᵀ A P.
-    std::shared_ptr<const DeviceCsr> addTransfers(Level& level, const DeviceCsr& a, DeviceCsr p) {
-        // Any transfer will do, as long as the coarse matrix is made from that very one. A GPU rounds too, so that both
-        // devices take the same steps.
-        forEach(exec_, p.entries(), RoundToSingle{p.values.data()});
-        DeviceCsr r = transpose(exec_, p);
-        auto coarse = std::make_shared<const DeviceCsr>(multiply(exec_, r, a, p));
-        level.fromCoarse.emplace(exec_, std::move(p));
-        level.toCoarse.emplace(exec_, std::move(r));
-        level.coarseB = Buffer<Real>(exec_, coarse->rows);
-        level.coarseX = Buffer<Real>(exec_, coarse->rows);
-        return coarse;
+        Prolongation prolongation = smoothedProlongation(exec_, *csr, diagonal, level.radius, modes);
+        const Index coarseRows = prolongation.matrix.cols;
+        if (coarseRows == 0 || coarseRows > 0.9 * csr->rows)
+            return nullptr;
+        modes = std::move(prolongation.coarseModes);
+        const auto p = std::make_shared<const DeviceCsr>(std::move(prolongation.matrix));
+        // Rounded, P is in either precision the very one that the coarse matrix Pᵀ A P is made from.
+        forEach(exec_, p->entries(), RoundToSingle{p->values.data()});
+        const auto r = std::make_shared<const DeviceCsr>(transpose(exec_, *p));
+        level.fromCoarse.emplace(exec_, p);
+        level.toCoarse.emplace(exec_, r);
+        level.coarseB = Buffer<Real>(exec_, coarseRows);
+        level.coarseX = Buffer<Real>(exec_, coarseRows);
+        return std::make_shared<const DeviceCsr>(multiply(exec_, *r, *csr, *p));
     }
 
     /// Jacobi sweeps with these weights make Chebyshev's polynomial of the fourth kind (Lottes, 2023).
@@ -207,18 +195,10 @@ private:
     std::optional<Operator<Real>> coarsest_;
 };
 
-/// Single precision saves the host's memory. A GPU is no faster with it: its transfers wait on loads.
-template <class Real>
-std::unique_ptr<Preconditioner<Real>> makeAmg(Setup<Real>& setup) {
-    if (setup.exec.onGpu())
-        return std::make_unique<Amg<Real, Real>>(setup);
-    return std::make_unique<Amg<Real, float>>(setup);
-}
-
 } // namespace
 
 Factory<Preconditioner> amgFactory() {
-    return {makeAmg<double>, makeAmg<float>};
+    return factoryOf<Preconditioner, Amg>();
 }
 
 } // namespace residua

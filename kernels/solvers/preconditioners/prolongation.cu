@@ -50,13 +50,15 @@ DeviceCsr groupMatrix(Executor& exec, Index rows, const Index* group, Index grou
     return result;
 }
 
-/// The matrix with each node's block of entries replaced by the sum of their magnitudes.
-DeviceCsr nodeMatrix(Executor& exec, const DeviceCsr& a, const Modes& modes) {
+/// Aggregates by the matrix in which each node's block of entries is replaced by the sum of their magnitudes.
+Aggregates aggregateNodes(Executor& exec, const DeviceCsr& a, const Modes& modes, double threshold) {
     const DeviceCsr magnitudes{a.rows, a.cols, a.start.borrow(), a.columns.borrow(), a.values.clone()};
     double* values = magnitudes.values.data();
     forEach(exec, a.entries(), [=] RESIDUA_HD(Index k) { values[k] = fabs(values[k]); });
     const DeviceCsr toNode = groupMatrix(exec, a.rows, modes.nodeOf.data(), modes.nodes, 1, nullptr);
-    return multiply(exec, transpose(exec, toNode), magnitudes, toNode);
+    const DeviceCsr nodes = multiply(exec, transpose(exec, toNode), magnitudes, toNode);
+    const Buffer<double> diagonal = diagonalOf(exec, nodes);
+    return aggregate(exec, filterEntries(exec, nodes, IsStrong{diagonal.data(), threshold}));
 }
 
 /// Gram-Schmidt on one aggregate's rows of the modes, in place. The triangular factor is the coarse node's modes.
@@ -154,15 +156,8 @@ Prolongation smoothedProlongation(Executor& exec, const DeviceCsr& a, const Buff
     // Dropping single entries would spoil every mode but the constant.
     constexpr double threshold = 0.02;
     const bool scalar = modes.nodeOf.empty();
-    Aggregates aggregates;
-    if (!scalar) {
-        const DeviceCsr nodes = nodeMatrix(exec, a, modes);
-        const Buffer<double> nodeDiagonal = diagonalOf(exec, nodes);
-        aggregates = aggregate(exec, filterEntries(exec, nodes, IsStrong{nodeDiagonal.data(), threshold}));
-    }
     DeviceCsr smoother = filterEntries(exec, a, IsStrong{diagonal.data(), scalar ? threshold : 0});
-    if (scalar)
-        aggregates = aggregate(exec, smoother);
+    const Aggregates aggregates = scalar ? aggregate(exec, smoother) : aggregateNodes(exec, a, modes, threshold);
     if (const FillOfLongRow fill{smoother.view(), 8 * a.rowCost()}; sumOf(exec, a.rows, fill)[0] > 4.0 * a.entries())
         smoother = filterEntries(exec, smoother, IsDiagonalOrInShortRow{fill});
 

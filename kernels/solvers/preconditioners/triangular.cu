@@ -27,7 +27,6 @@ public:
     /// Anew, if they have been changed.
     void takeTriangles() {
         const RowRange all{0, static_cast<Index>(order_.size())};
-        lower = upper = nullptr;
         lower = sorted_.rows(all, Entries::beforeDiagonal);
         upper = sorted_.rows(all, Entries::afterDiagonal);
     }
@@ -192,9 +191,8 @@ public:
                                 std::move(colouring));
         inversePivots_ = reciprocals<Real>(setup.exec, factorise(setup, coloured));
         colours_ = coloured.colours;
-        // Each triangle goes as soon as it is packed, to keep the peak of memory low.
-        lower_ = splitByColour(setup.exec, std::exchange(coloured.lower, nullptr));
-        upper_ = splitByColour(setup.exec, std::exchange(coloured.upper, nullptr));
+        lower_ = splitByColour(setup.exec, coloured.lower);
+        upper_ = splitByColour(setup.exec, coloured.upper);
         positionOf_ = coloured.positionOf().clone();
         y_ = setup.vector();
     }

@@ -105,7 +105,6 @@ public:
         addCost(setup.record.cost);
     }
 
-    bool keepsRhs() const override { return false; }
     void start(const Real* b) override {
         sorted_.clear();
         upperProduct_.clear();

@@ -83,7 +83,6 @@ double chooseOmega(SetupContext& setup) {
         rho = estimateJacobiRadius(setup.matrix);
     } else if (const auto similar = symmetrised(setup.matrix.sparseHost())) {
         DeviceMatrix onDevice(setup.exec, *similar, Packing::best);
-        onDevice.countAsCopy();
         rho = estimateJacobiRadius(onDevice);
     }
     if (!(rho < 1 - 1e-12)) {
