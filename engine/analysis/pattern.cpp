@@ -1,7 +1,7 @@
 #include "engine/analysis/pattern.hpp"
 
 #include "engine/components/decomposition.hpp"
-#include "kernels/exec/loops_host.hpp"
+#include "engine/components/raster.hpp"
 #include "kernels/scc/tarjan.hpp"
 #include "kernels/sparse/colouring.hpp"
 #include "kernels/sparse/ordering.hpp"
@@ -33,13 +33,8 @@ void putInOrder(Arrangement& arranged, const Matrix& sparse, bool symmetric, Mon
     arranged.positions = positionsIn(arranged.rows);
 }
 
-/// Calls visit(row) for the rows of a line of cells.
-template <class Visit>
-void forEachRowOf(const Arrangement& arranged, CellWindow window, std::int64_t line, Visit visit) {
-    const std::int64_t first = (window.top + line) * window.step;
-    for (auto position = first; position < std::min<std::int64_t>(first + window.step, arranged.matrix->rows);
-         ++position)
-        visit(arranged.rowAt(static_cast<Index>(position)));
+RasterAxis axisOf(Index firstCell, Index cells, std::int64_t step) {
+    return {firstCell * step, cells * step, cells};
 }
 
 } // namespace
@@ -74,32 +69,29 @@ Pattern patternOf(const Arrangement& arrangement, CellWindow window, Monitor& mo
     const std::size_t cells = static_cast<std::size_t>(window.height) * window.width;
     Pattern pattern{window, std::vector<double>(cells), std::vector<double>(cells)};
     const Matrix& matrix = *arrangement.matrix;
-    constexpr Index portion = 16;
-    const std::int64_t work = matrix.storedEntries() / std::max(1, matrix.rows) * window.step * portion;
-    for (Index first = 0; first < window.height; first += portion) {
-        monitor.report("Drawing the matrix", static_cast<double>(first) / window.height);
-        host::forChunks(std::min(portion, window.height - first), work, [&](std::int64_t k) {
-            const std::int64_t lineStart = (first + k) * window.width;
-            forEachRowOf(arrangement, window, first + k, [&](Index row) {
-                matrix.forEachInRow(row, [&](Index column, double value) {
-                    const Index cell = arrangement.positionOf(column) / window.step - window.left;
-                    if (cell < 0 || cell >= window.width)
-                        return;
-                    ++pattern.counts[lineStart + cell];
-                    pattern.largest[lineStart + cell] = std::max(pattern.largest[lineStart + cell], std::abs(value));
-                });
-            });
+    const RasterAxis down = axisOf(window.top, window.height, window.step),
+                     across = axisOf(window.left, window.width, window.step);
+    rasteriseRows(down, matrix.rows, matrix.storedEntries(), monitor, [&](Index position, std::int64_t line) {
+        matrix.forEachInRow(arrangement.rowAt(position), [&](Index column, double value) {
+            if (const std::int64_t cell = across.cellOf(arrangement.positionOf(column)); cell >= 0) {
+                const std::int64_t at = line * window.width + cell;
+                ++pattern.counts[at];
+                pattern.largest[at] = std::max(pattern.largest[at], std::abs(value));
+            }
         });
-    }
+    });
     return pattern;
 }
 
 std::vector<double> largestByLine(const Arrangement& arrangement, CellWindow window, std::span<const double> values) {
     std::vector<double> largest(window.height);
-    for (Index line = 0; line < window.height; ++line)
-        forEachRowOf(arrangement, window, line, [&](Index row) {
-            largest[line] = std::max(largest[line], std::isnan(values[row]) ? infinity : std::abs(values[row]));
-        });
+    const RasterAxis down = axisOf(window.top, window.height, window.step);
+    const auto end = std::min<std::int64_t>(down.first + down.span, arrangement.matrix->rows);
+    for (auto position = static_cast<Index>(down.first); position < end; ++position) {
+        const double value = values[arrangement.rowAt(position)];
+        double& ofLine = largest[down.cellOf(position)];
+        ofLine = std::max(ofLine, std::isnan(value) ? infinity : std::abs(value));
+    }
     return largest;
 }
 

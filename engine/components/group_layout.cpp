@@ -3,6 +3,8 @@
 
 #include "engine/components/drawing.hpp"
 
+#include "engine/components/pivots.hpp"
+
 #include <algorithm>
 #include <numbers>
 #include <numeric>
@@ -18,34 +20,17 @@ struct Term {
     float distance, weight;
 };
 
-/// A vertex that cannot be reached counts as a little farther than the farthest that can.
-std::vector<Index> distancesFrom(const Digraph& graph, Index source) {
-    std::vector<Index> distances(graph.vertices(), -1), queue{source};
-    distances[source] = 0;
-    for (std::size_t k = 0; k < queue.size(); ++k)
-        for (const Index next : graph.successors(queue[k]))
-            if (distances[next] < 0) {
-                distances[next] = distances[queue[k]] + 1;
-                queue.push_back(next);
-            }
-    std::ranges::replace(distances, -1, distances[queue.back()] + 1);
-    return distances;
-}
-
 /// The edges, and every vertex's distance from pivots that lie far apart and each stand for their share of the rest.
 std::vector<Term> stressTerms(const Digraph& graph) {
     const Index n = graph.vertices(), pivots = std::min(n, 64);
     std::vector<Term> terms;
-    std::vector<Index> nearest(n, n);
-    for (Index k = 0; k < pivots; ++k) {
-        const auto pivot = static_cast<Index>(std::ranges::max_element(nearest) - nearest.begin());
-        const std::vector<Index> distances = distancesFrom(graph, pivot);
-        for (Index v = 0; v < n; ++v) {
-            nearest[v] = std::min(nearest[v], distances[v]);
-            if (const auto d = static_cast<float>(distances[v]); d > 1)
+    std::vector<Index> all(n), hops(n);
+    std::iota(all.begin(), all.end(), 0);
+    forEachPivot(graph, all, 0, pivots, hops, [&](Index pivot) {
+        for (Index v = 0; v < n; ++v)
+            if (const auto d = static_cast<float>(hops[v]); d > 1)
                 terms.push_back({v, pivot, d, std::min(1.0F * n / pivots, d) / (d * d)});
-        }
-    }
+    });
     for (Index v = 0; v < n; ++v)
         for (const Index next : graph.successors(v))
             terms.push_back({v, next, 1, 1});

@@ -1,6 +1,6 @@
 #include "engine/components/queries.hpp"
 
-#include "kernels/exec/loops_host.hpp"
+#include "engine/components/raster.hpp"
 
 #include <charconv>
 
@@ -70,18 +70,12 @@ DensityImage densityImage(const Digraph& graph, const Components& components, Ma
                           Monitor& monitor) {
     const std::int64_t side = std::min(mostCells, window.span), span = window.span;
     DensityImage image{window, static_cast<int>(side), std::vector<Index>(side * side)};
-    constexpr std::int64_t portion = 32;
-    for (std::int64_t first = 0; first < side; first += portion) {
-        monitor.report("Drawing the matrix", static_cast<double>(first) / static_cast<double>(side));
-        host::forChunks(std::min(portion, side - first), graph.edges() / 8, [&](std::int64_t k) {
-            const std::int64_t line = first + k;
-            for (auto row = divideUp(line * span, side); row < divideUp((line + 1) * span, side); ++row)
-                for (const Index next : graph.successors(components.order[window.firstRow + row]))
-                    if (const Index column = components.position[next] - window.firstColumn;
-                        column >= 0 && column < span)
-                        ++image.counts[line * side + column * side / span];
-        });
-    }
+    const RasterAxis down{window.firstRow, span, side}, across{window.firstColumn, span, side};
+    rasteriseRows(down, graph.vertices(), graph.edges(), monitor, [&](Index position, std::int64_t line) {
+        for (const Index next : graph.successors(components.order[position]))
+            if (const std::int64_t cell = across.cellOf(components.position[next]); cell >= 0)
+                ++image.counts[line * side + cell];
+    });
     return image;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/fem/matrix_layout.hpp"
 
 #include "engine/builtin/builtins.hpp"
+#include "engine/components/pivots.hpp"
 #include "engine/fem/geometry.hpp"
 
 #include <algorithm>
@@ -53,7 +54,7 @@ public:
 
     Index size() const { return static_cast<Index>(start_.size() - 1); }
     std::size_t couplings() const { return rows_.size(); }
-    std::span<const Index> operator[](Index row) const {
+    std::span<const Index> successors(Index row) const {
         return {rows_.data() + start_[row], rows_.data() + start_[row + 1]};
     }
 
@@ -62,43 +63,24 @@ private:
     std::vector<Index> rows_;
 };
 
-/// Lists the rows that `source` reaches and gives each its distance in `hops`, where they must be negative before.
-std::vector<Index> search(const Neighbours& neighbours, Index source, std::vector<Index>& hops) {
-    std::vector<Index> reached{source};
-    hops[source] = 0;
-    for (std::size_t next = 0; next < reached.size(); ++next)
-        for (const Index other : neighbours[reached[next]])
-            if (hops[other] < 0) {
-                hops[other] = hops[reached[next]] + 1;
-                reached.push_back(other);
-            }
-    return reached;
-}
-
-/// For each of some pivots, each farthest from those before it, the squared distances to a part's rows, centred twice.
+/// For each of some pivots, the squared distances to a part's rows, centred twice.
 std::vector<std::vector<double>> pivotDistances(const Neighbours& neighbours, const std::vector<Index>& part,
                                                 std::size_t pivots, std::vector<Index>& hops, Monitor& monitor) {
     const auto size = static_cast<double>(part.size());
-    std::vector<std::vector<double>> columns(pivots, std::vector<double>(part.size()));
+    std::vector<std::vector<double>> columns;
     std::vector<double> rowMeans(part.size());
-    std::vector<Index> toPivots(part.size(), std::numeric_limits<Index>::max());
-    Index pivot = part.back();
-    for (std::size_t p = 0; p < pivots; ++p) {
+    forEachPivot(neighbours, part, part.back(), pivots, hops, [&](Index /*pivot*/) {
         if (part.size() > 1000)
-            monitor.report(stage, static_cast<double>(p) / static_cast<double>(pivots));
-        for (const Index row : part)
-            hops[row] = -1;
-        search(neighbours, pivot, hops);
+            monitor.report(stage, static_cast<double>(columns.size()) / static_cast<double>(pivots));
+        std::vector<double>& column = columns.emplace_back(part.size());
         double mean = 0;
         for (std::size_t k = 0; k < part.size(); ++k) {
-            toPivots[k] = std::min(toPivots[k], hops[part[k]]);
-            columns[p][k] = static_cast<double>(hops[part[k]]) * hops[part[k]];
-            mean += columns[p][k] / size;
+            column[k] = static_cast<double>(hops[part[k]]) * hops[part[k]];
+            mean += column[k] / size;
         }
         for (std::size_t k = 0; k < part.size(); ++k)
-            rowMeans[k] += (columns[p][k] -= mean) / static_cast<double>(pivots);
-        pivot = part[std::ranges::max_element(toPivots) - toPivots.begin()];
-    }
+            rowMeans[k] += (column[k] -= mean) / static_cast<double>(pivots);
+    });
     for (auto& column : columns)
         std::ranges::transform(column, rowMeans, column.begin(), std::minus{});
     return columns;
@@ -192,7 +174,7 @@ void straighten(const std::vector<Index>& part, std::vector<Point>& points) {
 void tidy(const Neighbours& neighbours, std::vector<Index>& part, std::vector<Point>& points) {
     double total = 0, count = 0;
     for (const Index row : part)
-        for (const Index other : neighbours[row]) {
+        for (const Index other : neighbours.successors(row)) {
             total += length(points[row] - points[other]);
             ++count;
         }
@@ -256,7 +238,7 @@ std::vector<Point> placeRows(const Neighbours& neighbours, Monitor& monitor) {
             continue;
         if (parts.size() % 64 == 0)
             monitor.report(stage, static_cast<double>(row) / neighbours.size());
-        std::vector<Index>& part = parts.emplace_back(search(neighbours, row, hops));
+        std::vector<Index>& part = parts.emplace_back(searchFrom(neighbours, row, hops));
         if (part.size() == 1)
             continue;
         const bool mayBeSolid = part.size() > 100 && 2 * std::ssize(part) > neighbours.size();
@@ -277,7 +259,7 @@ Cells linesOf(const Neighbours& neighbours) {
     std::vector<bool> reached(neighbours.size());
     for (Index row = neighbours.size() - 1; row >= 0; --row) {
         Index kept = 0;
-        for (const Index other : neighbours[row])
+        for (const Index other : neighbours.successors(row))
             if (other < row && kept++ < mostPerRow) {
                 lines.add(CellType::line, std::array{other, row});
                 reached[other] = reached[row] = true;
