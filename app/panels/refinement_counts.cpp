@@ -3,22 +3,17 @@
 #include "app/charts/convergence.hpp"
 #include "app/shell/controls.hpp"
 #include "app/shell/wording.hpp"
+#include "engine/run/same_request.hpp"
+#include "kernels/solvers/treatments.hpp"
 
 #include <QLabel>
 
+#include <algorithm>
 #include <map>
-#include <tuple>
 #include <utility>
 
 namespace residua {
 namespace {
-
-/// Runs that agree in this can be compared from level to level.
-auto identityOf(const Run& run) {
-    const SolveSettings& settings = run.request.settings;
-    return std::tuple(run.request.method, settings.tolerance, settings.omega, settings.damping, settings.restart,
-                      settings.order, settings.precision);
-}
 
 QString countOf(const Run& run) {
     return isSuccess(run.outcome.verdict) ? countText(run.iterations) : toQt(verdictName(run.outcome.verdict));
@@ -38,7 +33,11 @@ public:
 private:
     struct Level {
         Index unknowns = 0;
-        std::map<decltype(identityOf(Run())), QString> counts;
+        std::vector<std::pair<RunRequest, QString>> counts;
+
+        auto find(const Run& run) const {
+            return std::ranges::find_if(counts, [&](const auto& count) { return isSameRequest(count.first, run.request); });
+        }
     };
 
     void takeResults() {
@@ -53,8 +52,11 @@ private:
             Level& level = levels_[refinements];
             level.unknowns = study.problem->system->matrix->rows;
             for (const auto& run : study.runs)
-                if (run->outcome.verdict != Verdict::running && run->outcome.verdict != Verdict::cancelled)
-                    level.counts[identityOf(*run)] = countOf(*run);
+                if (run->outcome.verdict != Verdict::running && run->outcome.verdict != Verdict::cancelled) {
+                    if (const auto earlier = level.find(*run); earlier != level.counts.end())
+                        level.counts.erase(earlier);
+                    level.counts.emplace_back(run->request, countOf(*run));
+                }
         }
         setVisible(levels_.size() > 1);
         if (levels_.size() > 1)
@@ -72,11 +74,13 @@ private:
         QString rows = row("Iterations, by unknowns", [](const Level& level) {
                            return countText(level.unknowns);
                        }).replace("<tr>", "<tr style='font-weight: 600'>");
-        for (const auto& run : runs)
-            rows += row(run->request.method == "auto" ? "Auto" : titleOf(*run), [&](const Level& level) {
-                const auto count = level.counts.find(identityOf(*run));
+        for (const auto& run : runs) {
+            const QString ofAuto = "Auto" + toQt(titleSuffix(run->request.settings.treatments));
+            rows += row(run->request.method == "auto" ? ofAuto : titleOf(*run), [&](const Level& level) {
+                const auto count = level.find(*run);
                 return count != level.counts.end() ? count->second : "–";
             });
+        }
         setText("<table cellspacing=0>" + rows + "</table>");
     }
 

@@ -41,6 +41,10 @@ protected:
 
     int markPixels(std::size_t row) { return pixelsNear(pixelsOf("Field view"), markColour(row)); }
     QString textOf(const QString& name) { return dynamic_cast<QLineEdit&>(control(name)).text(); }
+    QString refinementTable() {
+        const QString html = dynamic_cast<QLabel&>(control("Iterations by refinement")).text();
+        return QTextDocumentFragment::fromHtml(html).toPlainText().simplified();
+    }
 };
 
 TEST_F(Conditions, AreSetByNameDrawnAndUndone) {
@@ -101,16 +105,28 @@ TEST_F(Conditions, RefiningKeepsTheCoarserCountsInSight) {
     EXPECT_FALSE(shows("by unknowns"));
     change([&] { click("Refine"); });
     finishRace();
-    const QString table =
-        QTextDocumentFragment::fromHtml(dynamic_cast<QLabel&>(control("Iterations by refinement")).text())
-            .toPlainText()
-            .simplified();
+    const QString table = refinementTable();
     EXPECT_TRUE(table.contains(QString("CG+Jacobi %1 → %2").arg(coarse[0]->iterations).arg(runs()[0]->iterations)))
         << table.toStdString();
     // Half the edge length is four times the condition, and so twice CG's iterations.
     EXPECT_NEAR(1.0 * runs()[0]->iterations / coarse[0]->iterations, 2, 0.4);
     change([&] { type("Source", "x"); });
     EXPECT_FALSE(shows("by unknowns"));
+}
+
+TEST_F(Conditions, ATreatedRunDoesNotTakeThePlainRunsCoarserCount) {
+    click("Remove", 2);
+    openSample("plate.msh");
+    finishRace();
+    change([&] { click("Refine"); });
+    finishRace();
+    click("Settings");
+    click("Reorder by RCM");
+    press("Space");
+    ASSERT_TRUE(eventually([&] { return !runs().empty() && runs().front()->request.settings.treatments.reorder; }));
+    finishRace();
+    const QString table = refinementTable();
+    EXPECT_TRUE(table.contains(QString("CG+Jacobi (RCM) – → %1").arg(runs()[0]->iterations))) << table.toStdString();
 }
 
 TEST_F(Conditions, AClickedFaceCarriesALoad) {
