@@ -36,7 +36,8 @@ private:
         std::vector<std::pair<RunRequest, QString>> counts;
 
         auto find(const Run& run) const {
-            return std::ranges::find_if(counts, [&](const auto& count) { return isSameRequest(count.first, run.request); });
+            return std::ranges::find_if(counts,
+                                        [&](const auto& count) { return isSameRequest(count.first, run.request); });
         }
     };
 

@@ -70,8 +70,10 @@ public:
             if (thorough_)
                 estimateEigenvalues();
         }
+        // A preconditioner cancels the matrix's scale.
+        const double unit = std::ldexp(b_.unit(), result_.of.name.empty() ? -treated_.matrixExponent() : 0);
         for (std::complex<double>& value : result_.eigenvalues)
-            value *= b_.unit();
+            value *= unit;
         return std::move(result_);
     }
 

@@ -2,9 +2,9 @@
 
 #include "engine/run/lu_factors.hpp"
 #include "kernels/exec/stopwatch.hpp"
-#include "kernels/solvers/error_estimator.hpp"
+#include "kernels/solvers/device_matrix.hpp"
 #include "kernels/solvers/null_drift.hpp"
-#include "kernels/solvers/scaled_system.hpp"
+#include "kernels/solvers/treated_system.hpp"
 
 #include <fmt/format.h>
 
@@ -15,17 +15,15 @@ constexpr Index mostRows = 50'000;
 constexpr std::int64_t mostEntries = 2'500'000, mostInBand = 10'000'000;
 
 /// Iterative refinement with residuals in extended precision, so that the corrections measure the error and not the
-/// rounding of b - Ax (Demmel and others, 2006).
+/// rounding of b - Ax (Demmel and others, 2006). The Solver's refinement has neither that residual nor this rule to
+/// stop.
 class DirectRefinement {
 public:
-    DirectRefinement(const Problem& problem, const ScaledSystem& system)
-        : problem_(problem), system_(system), a_(system.matrix()), product_(productOf(exec_, a_)),
-          x_(system.start().begin(), system.start().end()), r_(a_.rows) {
+    DirectRefinement(const TreatedSystem& treated, const Structure& structure)
+        : treated_(treated), structure_(structure), system_(treated.system()), a_(*system_.matrix),
+          units_(treated.units(structure)), product_(DeviceMatrix(exec_, a_, Packing::rows).product<double>()),
+          estimator_(*product_, units_ ? &*units_ : nullptr, Buffer<Index>(), true), x_(system_.start), r_(a_.rows) {
         x_.resize(a_.rows);
-        std::optional<Units> units;
-        if (!problem.facts.isEven())
-            units = {findUnitBlocks(a_, system.rhs(), problem.facts.symmetric), &a_, {}, problem.facts.clusterOf};
-        estimator_.emplace(product_, units ? &*units : nullptr, Buffer<Index>(), true);
     }
 
     DirectSolution run(const InverseProduct& inverse, double tolerance, Monitor& monitor) && {
@@ -57,31 +55,24 @@ public:
                                 : illConditionedOutcome(accuracy, record.errorEstimate);
         record.residual = accuracy.residual;
         record.backwardError = accuracy.backwardError();
-        for (double& value : r_)
-            value /= system_.rhsNorm();
+        treated_.restoreResidual(r_);
+        if (!treated_.restoreSolution(x_))
+            record.outcome = TreatedSystem::outOfRange();
         result.iterate = {std::move(x_), std::move(r_)};
-        if (!system_.unscaleSolution(result.iterate.solution))
-            record.outcome = ScaledSystem::outOfRange();
         return result;
     }
 
 private:
-    static Operator<double> productOf(Executor& exec, const Matrix& a) {
-        if (a.isDense())
-            return {exec, a};
-        return {exec, std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec, a)), Packing::rows};
-    }
-
     void correct(const InverseProduct& inverse) {
         std::vector<double> correction(x_.size());
         inverse(r_.data(), correction.data(), false);
         std::ranges::transform(x_, correction, x_.begin(), std::plus());
-        removeNullDrift(x_, system_.start(), problem_.facts.floatingParts);
+        removeNullDrift(x_, system_.start, structure_.floatingParts);
     }
 
     Accuracy measure(SolveRecord& record) {
-        const std::span<const double> b = system_.rhs();
-        double* magnitudes = estimator_->magnitudes();
+        const std::span<const double> b = system_.rhs;
+        double* magnitudes = estimator_.magnitudes();
         double squares = 0, magnitudeSquares = 0;
         for (Index row = 0; row < a_.rows; ++row) {
             long double left = b[row];
@@ -96,8 +87,8 @@ private:
             if (magnitudes != nullptr)
                 magnitudes[row] = magnitude;
         }
-        Accuracy accuracy{std::sqrt(squares) / system_.rhsNorm(), std::sqrt(magnitudeSquares) / system_.rhsNorm()};
-        accuracy.estimate = estimator_->estimate(x_.data(), b.data(), r_.data(), accuracy);
+        Accuracy accuracy{std::sqrt(squares) / treated_.rhsNorm(), std::sqrt(magnitudeSquares) / treated_.rhsNorm()};
+        accuracy.estimate = estimator_.estimate(x_.data(), b.data(), r_.data(), accuracy);
         record.history.push_back(accuracy.residual);
         record.trueResiduals.push_back({record.iterations, accuracy.residual});
         return accuracy;
@@ -111,17 +102,19 @@ private:
             double largest = std::numeric_limits<double>::min();
             a_.forEachInRow(row, [&](Index, double value) { largest = std::max(largest, std::abs(value)); });
             residual = std::max(residual, std::abs(r_[row]) / largest);
-            load = std::max(load, std::abs(system_.rhs()[row]) / largest);
+            load = std::max(load, std::abs(system_.rhs[row]) / largest);
         }
         return std::max(accuracy.estimate.fromResidual, residual / load) <= errorLimit(tolerance);
     }
 
-    const Problem& problem_;
-    const ScaledSystem& system_;
+    const TreatedSystem& treated_;
+    const Structure& structure_;
+    const LinearSystem& system_;
     const Matrix& a_;
     Executor exec_{Device::cpu()};
-    Operator<double> product_;
-    std::optional<ErrorEstimator> estimator_;
+    std::optional<Units> units_;
+    std::shared_ptr<const Operator<double>> product_;
+    ErrorEstimator estimator_;
     std::vector<double> x_, r_;
 };
 
@@ -139,15 +132,15 @@ DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& 
                                      mostRows, mostEntries, mostInBand),
                          "Use auto.");
     const Stopwatch watch;
-    const ScaledSystem scaled(*problem.system);
-    if (const std::vector<double> zero(scaled.rhs().size()); scaled.rhsNorm() == 0)
+    const TreatedSystem scaled(*problem.system, problem.facts.symmetric, {});
+    if (const std::vector<double> zero(problem.system->rhs.size()); scaled.rhsNorm() == 0)
         return {zeroLoadRecord(zero.empty()), {zero, zero}};
-    const InverseProduct inverse = factoriseMatrix(scaled.matrix(), problem.facts.symmetric, monitor);
+    const InverseProduct inverse = factoriseMatrix(*scaled.system().matrix, problem.facts.symmetric, monitor);
     const double setupSeconds = watch.seconds();
 
     DirectSolution result;
     if (inverse)
-        result = DirectRefinement(problem, scaled).run(inverse, tolerance, monitor);
+        result = DirectRefinement(scaled, problem.facts).run(inverse, tolerance, monitor);
     else
         result.record.outcome = {Verdict::breakdown, "The matrix is singular: elimination met a zero pivot.",
                                  "Look for dependent equations or a missing boundary condition."};

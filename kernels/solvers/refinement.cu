@@ -107,8 +107,7 @@ public:
     Measurement measure(bool withMagnitude) override {
         if (done_ > 0)
             forEach(exec_, n_,
-                    AddCorrection<Real>{x_.data(), method_->solution(done_), scale_,
-                                        roundsToSingle_, trial_.data()});
+                    AddCorrection<Real>{x_.data(), method_->solution(done_), scale_, roundsToSingle_, trial_.data()});
         multiply(*a_, trial_.data(), KeepResidual{b_.data(), weights_.data(), r_.data()},
                  StoreAt<Sums<2>>{squares_.data()});
         if (withMagnitude)

@@ -5,7 +5,6 @@
 #include "kernels/solvers/null_drift.hpp"
 #include "kernels/solvers/referee.hpp"
 #include "kernels/solvers/refinement.hpp"
-#include "kernels/solvers/scaled_system.hpp"
 #include "kernels/solvers/streaming/budget.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
@@ -41,31 +40,29 @@ class Solver::State {
 public:
     State(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
           Device device, Monitor& monitor)
-        : given_(system.matrix.get()), treated_(system, structure.symmetric, settings.treatments, monitor),
-          system_(treated_.system()), method_(method), settings_(settings), scaled_(system_),
-          referee_(method, settings, given_->rows, structure.spread),
+        : treated_(system, structure.symmetric, settings.treatments, monitor), system_(treated_.system()),
+          method_(method), settings_(settings), referee_(method, settings, system.matrix->rows, structure.spread),
           floatingParts_(treated_.carrySets(structure.floatingParts)),
           waypoint_(method.info->traits.krylov ? 100 * settings.tolerance : 0) {
         if (method.info->traits.needsSymmetry && structure.symmetric && !treated_.symmetric())
             throw Unsuitable("The method needs a symmetric matrix, and with its rows exchanged this one is not.",
                              "Use qmrcgstab, bicgstab or gmres, or do not permute.");
-        if (scaled_.rhsNorm() == 0) {
+        if (treated_.rhsNorm() == 0) {
             record = zeroLoadRecord(system.rhs.empty());
             return;
         }
         record.notes = treated_.notes();
         monitor.report("Setting up", -1);
-        if (!system.stencil && !structure.isEven())
-            findUnits(system.rhs, structure);
+        units_ = treated_.units(structure);
         placeOrStream(device, monitor);
         Accuracy accuracy = measure();
         // From zero the error is the solution.
-        if (scaled_.start().empty())
+        if (system_.start.empty())
             accuracy.estimate.error = 1;
         else
             accuracy.estimate = placement_->refinement->estimateError(accuracy);
         record.history = {accuracy.residual};
-        methodsHistory_ = {methodsResidual_ / scaled_.rhsNorm()};
+        methodsHistory_ = {methodsResidual_ / treated_.rhsNorm()};
         obey(referee_.begin(accuracy), accuracy);
     }
 
@@ -94,12 +91,7 @@ public:
         Refinement& refinement = *placement_->refinement;
         if (record.outcome.verdict == Verdict::running)
             refinement.measure(false);
-        else
-            refinement.end();
         Iterate iterate{refinement.solution(), refinement.residual()};
-        scaled_.unscaleSolution(iterate.solution);
-        for (const double factor = 1 / scaled_.rhsNorm(); double& r : iterate.residual)
-            r *= factor;
         treated_.restoreSolution(iterate.solution);
         treated_.restoreResidual(iterate.residual);
         return iterate;
@@ -107,7 +99,6 @@ public:
 
     std::vector<double> variance() const {
         std::vector<double> values = placement_ ? placement_->refinement->variance() : std::vector<double>();
-        scaled_.unscaleInverse(values);
         treated_.restoreInverse(values);
         return values;
     }
@@ -115,14 +106,6 @@ public:
     SolveRecord record;
 
 private:
-    void findUnits(std::span<const double> rhs, const Structure& given) {
-        units_ = {findUnitBlocks(*given_, rhs, given.symmetric), &scaled_.matrix(), treated_.unknownFactors(),
-                  settings_.treatments == Treatments{}
-                      ? given.clusterOf
-                      : findStructure(scaled_.matrix(), treated_.symmetric()).clusterOf};
-        units_->blocks.blockOf = treated_.carryLabels(std::move(units_->blocks.blockOf));
-    }
-
     void placeOrStream(Device device, Monitor& monitor) {
         const bool streams = method_.info->traits.streams && (device.isGpu() || settings_.gpuMemory);
         const bool budgeted = device.isGpu() || streams;
@@ -146,18 +129,15 @@ private:
         const Packing packing = inPlace                               ? Packing::rows
                                 : usesKernel(settings_, "no-packing") ? Packing::plain
                                                                       : Packing::best;
-        placement_.emplace(device, budget, scaled_.matrix(), packing);
+        placement_.emplace(device, budget, *system_.matrix, packing);
         Placement& at = *placement_;
-        if (&scaled_.matrix() != given_)
-            at.matrix.countAsCopy();
-        at.matrix.countMesh(system_.meshBytes);
         // A mirror costs the CPU nothing, but a rehearsal of streaming must count it as a GPU would.
-        if (const std::size_t bytes = scaled_.matrix().values.size() * sizeof(double); bytes > budget)
+        if (const std::size_t bytes = system_.matrix->values.size() * sizeof(double); bytes > budget)
             throw OutOfMemory(device, bytes, budget);
         record.cost = {};
         const SetupContext setup{at.exec, at.matrix, system_, treated_.symmetric(), settings_, at.progress.data(),
                                  record,  monitor,   streamTo};
-        at.refinement = Refinement::make(setup, method_, scaled_.rhs(), scaled_.start(), treated_.residualWeights(),
+        at.refinement = Refinement::make(setup, method_, system_.rhs, system_.start, treated_.residualWeights(),
                                          units_ ? &*units_ : nullptr);
     }
 
@@ -165,7 +145,7 @@ private:
     bool isWeighted() const { return !treated_.residualWeights().empty(); }
 
     /// The relative residual of the treated system that a norm of 1 in the method stands for.
-    double unit() const { return scale_ / scaled_.rhsNorm(); }
+    double unit() const { return scale_ / treated_.rhsNorm(); }
 
     double target() const { return std::max(referee_.target(), waypoint_); }
 
@@ -224,7 +204,7 @@ private:
         Refinement& refinement = *placement_->refinement;
         refinement.measure(false);
         std::vector<double> x = refinement.solution();
-        if (!removeNullDrift(x, scaled_.start(), floatingParts_, treated_.unknownFactors()))
+        if (!removeNullDrift(x, system_.start, floatingParts_, treated_.unknownFactors()))
             return false;
         refinement.replace(x);
         return true;
@@ -240,7 +220,7 @@ private:
 
     Accuracy measure() {
         const Measurement norms = takeNorms(true);
-        const Accuracy accuracy{norms.residual / scaled_.rhsNorm(), norms.magnitude / scaled_.rhsNorm()};
+        const Accuracy accuracy{norms.residual / treated_.rhsNorm(), norms.magnitude / treated_.rhsNorm()};
         if (record.trueResiduals.empty() || record.trueResiduals.back().iteration < record.iterations)
             record.trueResiduals.push_back({record.iterations, accuracy.residual});
         return accuracy;
@@ -284,22 +264,18 @@ private:
         record.residual = accuracy.residual;
         record.backwardError = accuracy.backwardError();
         record.errorEstimate = accuracy.estimate.error;
-        if (!isSuccess(record.outcome.verdict) || (!scaled_.changesSolution() && settings_.treatments == Treatments{}))
+        if (!isSuccess(record.outcome.verdict) || treated_.isOriginal())
             return;
-        placement_->refinement->end();
-        if (std::vector<double> x = placement_->refinement->solution();
-            !scaled_.unscaleSolution(x) || !treated_.restoreSolution(x)) {
-            record.outcome = ScaledSystem::outOfRange();
+        if (std::vector<double> x = placement_->refinement->solution(); !treated_.restoreSolution(x)) {
+            record.outcome = TreatedSystem::outOfRange();
             record.residual = record.backwardError = record.errorEstimate = std::numeric_limits<double>::quiet_NaN();
         }
     }
 
-    const Matrix* given_;
     TreatedSystem treated_;
     const LinearSystem& system_; ///< as treated
     Method method_;
     SolveSettings settings_;
-    ScaledSystem scaled_;
     Referee referee_;
     std::optional<Units> units_; ///< if the system is badly scaled
     std::vector<std::vector<Index>> floatingParts_;

@@ -1,6 +1,6 @@
 #include "kernels/solvers/treated_system.hpp"
 
-#include "kernels/solvers/verdict.hpp"
+#include "kernels/exec/ranges_host.hpp"
 #include "kernels/sparse/colouring.hpp"
 #include "kernels/sparse/equilibration.hpp"
 #include "kernels/sparse/ordering.hpp"
@@ -59,6 +59,40 @@ int largestExponent(std::span<const double> values, std::span<const int> exponen
     return largest.value_or(0);
 }
 
+/// The power of two to divide by: none for ordinary sizes, else one that brings the largest value near 1 as far as
+/// it can without rounding the smallest.
+int exponentOf(std::span<const double> values) {
+    constexpr int ordinary = 40;
+    constexpr std::int64_t run = 8192;
+    constexpr double huge = std::numeric_limits<double>::max();
+    std::vector<std::pair<double, double>> ranges(divideUp(std::ssize(values), run));
+    host::inRuns(std::ssize(values), run, std::ssize(values), [&](std::int64_t begin, std::int64_t end) {
+        double least = huge, most = 0;
+#pragma omp simd reduction(max : most) reduction(min : least)
+        for (std::int64_t k = begin; k < end; ++k) {
+            const double size = std::abs(values[k]);
+            most = std::max(most, size);
+            least = std::min(least, size != 0 ? size : std::numeric_limits<double>::max());
+        }
+        ranges[begin / run] = {least, most};
+    });
+    double largest = 0, smallest = huge;
+    for (const auto& [least, most] : ranges) {
+        smallest = std::min(smallest, least);
+        largest = std::max(largest, most);
+    }
+    if (largest == 0 || std::abs(std::ilogb(largest)) <= ordinary)
+        return 0;
+    const int roomBelow = std::max(0, std::ilogb(smallest) - std::numeric_limits<double>::min_exponent);
+    return std::min(std::ilogb(largest), roomBelow);
+}
+
+void shift(std::span<double> values, int exponent) {
+    if (exponent != 0)
+        for (double& value : values)
+            value = std::ldexp(value, exponent);
+}
+
 template <class Convert>
 void scatter(std::vector<double>& values, const std::vector<Index>& to, Convert convert) {
     std::vector<double> moved(values.size());
@@ -71,14 +105,43 @@ void scatter(std::vector<double>& values, const std::vector<Index>& to, Convert 
 
 TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treatments treatments, Monitor& monitor)
     : original_(original), symmetric_(symmetric) {
-    const Index n = original.matrix->rows;
-    if (treatments == Treatments{} || n == 0)
+    if (treatments != Treatments{} && original.matrix->rows > 0)
+        treat(treatments, monitor);
+    bringIntoRange();
+    for (const double b : system().rhs)
+        rhsNorm_ += b * b;
+    rhsNorm_ = std::sqrt(rhsNorm_);
+}
+
+void TreatedSystem::beginUnchanged() {
+    rowAt_ = columnAt_ = naturalOrder(original_.matrix->rows);
+    rowExponents_ = columnExponents_ = std::vector<int>(rowAt_.size());
+}
+
+void TreatedSystem::bringIntoRange() {
+    const int ofMatrix = exponentOf(system().matrix->values), ofRhs = exponentOf(system().rhs);
+    if (ofMatrix == 0 && ofRhs == 0)
         return;
-    rowAt_ = columnAt_ = naturalOrder(n);
-    rowExponents_ = columnExponents_ = std::vector<int>(n);
+    if (!treated_) {
+        beginUnchanged();
+        treated_ = original_;
+    }
+    if (ofMatrix != 0) {
+        Matrix matrix = *treated_->matrix;
+        shift(matrix.values, -ofMatrix);
+        treated_->matrix = std::make_shared<const Matrix>(std::move(matrix));
+    }
+    shift(treated_->rhs, -ofRhs);
+    shift(treated_->start, ofMatrix - ofRhs);
+    matrixExponent_ = -ofMatrix;
+    rhsExponent_ -= ofRhs;
+}
+
+void TreatedSystem::treat(Treatments treatments, Monitor& monitor) {
+    beginUnchanged();
     if (treatments.permute)
         exchangeRows(monitor);
-    Matrix matrix = takeRows(*original.matrix, rowAt_, monitor);
+    Matrix matrix = takeRows(*original_.matrix, rowAt_, monitor);
     if (treatments.scale)
         scale(matrix, monitor);
     if (treatments.reorder)
@@ -108,23 +171,19 @@ void TreatedSystem::scale(Matrix& matrix, Monitor& monitor) {
     for (Index row = 0; row < matrix.rows; ++row)
         rowExponents_[rowAt_[row]] = by.rows[row];
     columnExponents_ = by.columns;
-    applyExponents(matrix, monitor);
+    for (Index row = 0; row < matrix.rows; ++row) {
+        if (row % 16384 == 0)
+            monitor.report("Scaling", -1);
+        for (Index k = matrix.rowStart[row]; k < matrix.rowStart[row + 1]; ++k)
+            if (const int exponent = by.rows[row] + by.columns[matrix.columns[k]])
+                matrix.values[k] = std::ldexp(matrix.values[k], exponent);
+    }
     const auto span = [](const std::vector<int>& exponents) {
         return std::ldexp(1.0, std::ranges::max(exponents) - std::ranges::min(exponents));
     };
     notes_.push_back(
         fmt::format("The factors of the rows differ up to {:.2g}-fold, and those of the columns {:.2g}-fold.",
                     span(by.rows), span(by.columns)));
-}
-
-void TreatedSystem::applyExponents(Matrix& matrix, Monitor& monitor) const {
-    for (Index row = 0; row < matrix.rows; ++row) {
-        if (row % 16384 == 0)
-            monitor.report("Scaling", -1);
-        for (Index k = matrix.rowStart[row]; k < matrix.rowStart[row + 1]; ++k)
-            if (const int exponent = rowExponents_[rowAt_[row]] + columnExponents_[columnAt_[matrix.columns[k]]])
-                matrix.values[k] = std::ldexp(matrix.values[k], exponent);
-    }
 }
 
 void TreatedSystem::reorder(Matrix& matrix, Monitor& monitor) {
@@ -184,12 +243,15 @@ NearNullSpace TreatedSystem::carryModes(const Matrix& treated) const {
     return space;
 }
 
-std::vector<Index> TreatedSystem::carryLabels(std::vector<Index> labels) const {
-    if (!treated_)
-        return labels;
-    std::vector<Index> carried(labels.size());
-    std::ranges::transform(columnAt_, carried.begin(), [&](Index column) { return labels[column]; });
-    return carried;
+std::optional<Units> TreatedSystem::units(const Structure& given) const {
+    if (original_.stencil || given.isEven())
+        return std::nullopt;
+    Units units{findUnitBlocks(*original_.matrix, original_.rhs, given.symmetric), system().matrix.get(),
+                unknownFactors(),
+                isOriginal() ? given.clusterOf : findStructure(*system().matrix, symmetric_).clusterOf};
+    const std::vector<Index> blockOf = units.blocks.blockOf;
+    std::ranges::transform(columnAt_, units.blocks.blockOf.begin(), [&](Index column) { return blockOf[column]; });
+    return units;
 }
 
 std::vector<std::vector<Index>> TreatedSystem::carrySets(std::span<const std::vector<Index>> sets) const {
@@ -221,7 +283,7 @@ bool TreatedSystem::restoreSolution(std::vector<double>& x) const {
     bool zero = true;
     double largest = 0;
     scatter(x, columnAt_, [&](std::size_t k, double value) {
-        const double restored = std::ldexp(value, columnExponents_[columnAt_[k]] - rhsExponent_);
+        const double restored = std::ldexp(value, columnExponents_[columnAt_[k]] + matrixExponent_ - rhsExponent_);
         zero = zero && value == 0;
         largest = std::max(largest, std::abs(restored));
         return restored;
@@ -230,6 +292,8 @@ bool TreatedSystem::restoreSolution(std::vector<double>& x) const {
 }
 
 void TreatedSystem::restoreResidual(std::vector<double>& r) const {
+    for (const double factor = 1 / rhsNorm_; double& value : r)
+        value *= factor;
     if (treated_)
         scatter(r, rowAt_, [&](std::size_t k, double value) { return weights_.empty() ? value : weights_[k] * value; });
 }
@@ -239,8 +303,13 @@ void TreatedSystem::restoreInverse(std::vector<double>& diagonal) const {
         diagonal.clear();
     if (treated_)
         scatter(diagonal, columnAt_, [&](std::size_t k, double value) {
-            return std::ldexp(value, rowExponents_[rowAt_[k]] + columnExponents_[columnAt_[k]]);
+            return std::ldexp(value, rowExponents_[rowAt_[k]] + columnExponents_[columnAt_[k]] + matrixExponent_);
         });
+}
+
+Outcome TreatedSystem::outOfRange() {
+    return {Verdict::breakdown, "The solution is too large or too small for double precision.",
+            "Change the units of the matrix or of the right-hand side."};
 }
 
 } // namespace residua

@@ -189,8 +189,8 @@ bool Operator<Real>::trySlicing(const CsrView& rows, Index entries) {
     view_.columns = columns_.data();
     view_.offsets = offsets_.data();
     view_.values = values_.data();
-    forEach(exec, slices * sliceRows, FillSlicedRow<Real>{runs, view_, columns_.data(), offsets_.data(), values_.data()},
-            view_.rowCost);
+    forEach(exec, slices * sliceRows,
+            FillSlicedRow<Real>{runs, view_, columns_.data(), offsets_.data(), values_.data()}, view_.rowCost);
     bytes_ = static_cast<double>(values_.bytes() + columns_.bytes() + offsets_.bytes() + order_.bytes());
     return true;
 }

@@ -109,8 +109,8 @@ void multiplyRuns(const OperatorView<Real>& a, const Column* columns, const Real
                : multiplySlices<Absolute, longRun>(a, columns, x, begin, end, out);
 }
 
-/// The same sums from compressed rows. A loop over one row would round otherwise: the compiler fuses the multiplications
-/// and additions of these vectors, and not those of a single chain.
+/// The same sums from compressed rows. A loop over one row would round otherwise: the compiler fuses the
+/// multiplications and additions of these vectors, and not those of a single chain.
 template <bool Absolute, class Real>
 void multiplySlicesInPlace(const OperatorView<Real>& a, const Real* x, Index begin, Index end, Real* out) {
     for (Index slice = begin / sliceRows; slice < divideUp(end, sliceRows); ++slice) {

@@ -249,7 +249,8 @@ TEST(RightDiagnosis, IdentityRowsBesidePascalsAreHealthyAndEveryRemedyIsRight) {
                 const RunRequest request{remedy.method, Device::cpu(), {.treatments = remedy.treatments}};
                 const auto ended = race(*problem, {&request, 1}).front();
                 ASSERT_TRUE(isSuccess(ended->outcome.verdict)) << system.name << ": " << remedy.label;
-                EXPECT_LE(system.errorOf(resultOf(*problem, *ended)->solution), promised) << system.name << ": " << remedy.label;
+                EXPECT_LE(system.errorOf(resultOf(*problem, *ended)->solution), promised)
+                    << system.name << ": " << remedy.label;
                 ++tried;
             }
     }

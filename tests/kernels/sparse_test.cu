@@ -119,7 +119,8 @@ void expectTheSameBitsWithNoRoomToPack(const Matrix& matrix, Layout packedLayout
     const Operator<Real> packed(exec, csr);
     ASSERT_EQ(packed.view().layout, packedLayout);
     // Only the limit on addresses can make memory scarce for one process.
-    rlimit addresses{1024 * numberIn("/proc/self/status", "VmSize:").value_or(0) + static_cast<rlim_t>(1.5 * packed.bytes()),
+    rlimit addresses{1024 * numberIn("/proc/self/status", "VmSize:").value_or(0) +
+                         static_cast<rlim_t>(1.5 * packed.bytes()),
                      RLIM_INFINITY};
     ASSERT_EQ(setrlimit(RLIMIT_AS, &addresses), 0);
     const Operator<Real> inPlace(exec, csr);
@@ -142,9 +143,10 @@ void expectTheSameBitsWithNoRoomToPack(const Matrix& matrix, Layout packedLayout
 TEST(Packing, ALackOfMemoryChangesNoBitOfAProductOrItsSum) {
     IN_OWN_PROCESS("");
     // Rows of over 64 entries are summed in chunks that depend on whether they were sorted.
-    for (const auto& [matrix, layout] : {std::pair(withEntriesVaried(*gridSystem({75, 70, 71}).matrix), Layout::diagonals),
-                                         {randomMatrix(200'001, 6, true, 1, 2), Layout::sliced},
-                                         {inBlocksOfThree(randomMatrix(10'001, 24, true, 1, 4)), Layout::sliced}}) {
+    for (const auto& [matrix, layout] :
+         {std::pair(withEntriesVaried(*gridSystem({75, 70, 71}).matrix), Layout::diagonals),
+          {randomMatrix(200'001, 6, true, 1, 2), Layout::sliced},
+          {inBlocksOfThree(randomMatrix(10'001, 24, true, 1, 4)), Layout::sliced}}) {
         expectTheSameBitsWithNoRoomToPack<double>(matrix, layout);
         expectTheSameBitsWithNoRoomToPack<float>(matrix, layout);
     }
