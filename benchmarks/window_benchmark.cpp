@@ -1,14 +1,14 @@
 // The real window at work on a large problem: how long its thread is held at a stretch, how soon Cancel takes effect,
 // what watching adds to the solve, and how quickly it turns, scrubs, exports and splits. It needs a display.
 
-#include "app/panels/timeline.hpp"
-#include "app/report/exports.hpp"
-#include "app/scene/field_stage.hpp"
-#include "app/shell/errand.hpp"
-#include "app/shell/main_window.hpp"
-#include "app/shell/wording.hpp"
+#include "app/export/exports.hpp"
+#include "app/session/errand.hpp"
+#include "app/ui/wording.hpp"
+#include "app/views/common/timeline.hpp"
+#include "app/views/field/field_stage.hpp"
+#include "app/window/main_window.hpp"
 #include "engine/run/race.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 
 #include <QAbstractButton>
 #include <QAction>
@@ -218,8 +218,10 @@ public:
         const Heartbeat heartbeat;
         Errand errand(workspace());
         for (const std::string name : {"figure.png", "figure.pdf", "report.html"}) {
-            const Worker::Task write = [study = workspace().study(), path = options_.folder.toStdString() + "/" + name](
-                                           Monitor& monitor) { exportStudy(study, Subject::solve, path, {}, monitor); };
+            const Worker::Task write = [study = workspace().study(),
+                                        path = options_.folder.toStdString() + "/" + name](TaskControl& control) {
+                exportStudy(study, Subject::solve, path, {}, control);
+            };
             print("Export " + name, timeOf([&] {
                       errand.start(write, [] {});
                       waitUntil([&] { return !errand.isBusy(); });
@@ -267,7 +269,7 @@ private:
             requests.push_back(run->request);
         return timeOf([&] {
             workspace().engine().start(
-                [requests, problem = workspace().study().problem](Monitor&) { race(*problem, requests); });
+                [requests, problem = workspace().study().problem](TaskControl&) { race(*problem, requests); });
             waitUntil([&] { return isIdle(); });
         });
     }

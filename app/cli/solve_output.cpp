@@ -4,9 +4,9 @@
 #include "app/cli/terminal.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
-#include "engine/fem/solution_summary.hpp"
-#include "engine/io/text.hpp"
-#include "engine/run/fields.hpp"
+#include "engine/base/text.hpp"
+#include "engine/problem/solution_summary.hpp"
+#include "engine/study/fields.hpp"
 #include "kernels/solvers/treatments.hpp"
 
 #include <fmt/format.h>
@@ -157,14 +157,14 @@ void printSpectra(const Study& study) {
 
 } // namespace
 
-void addSpectra(Study& study, bool asked, Monitor& monitor) {
+void addSpectra(Study& study, bool asked, TaskControl& control) {
     const Problem& problem = *study.problem;
     if (!(asked ? hasSpectrum(problem) : hasQuickSpectrum(problem) && spectraOf(study).find() == nullptr))
         return;
     Spectra spectra = asked ? Spectra() : spectraOf(study);
     try {
         for (const Preconditioning& of : preconditioningsOf(asked ? study.runs : Runs()))
-            spectra.all.push_back(estimateSpectrum(problem, of, asked ? Effort::thorough : Effort::quick, monitor));
+            spectra.all.push_back(estimateSpectrum(problem, of, asked ? Effort::thorough : Effort::quick, control));
     } catch (const Cancelled&) {
         // The runs are still to be written, with the estimates so far.
         if (spectra.all.empty())

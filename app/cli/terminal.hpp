@@ -1,15 +1,15 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "app/report/run_text.hpp"
+#include "engine/base/interrupt.hpp"
+#include "engine/base/worker.hpp"
 #include "engine/model/finding.hpp"
-#include "engine/run/interrupt.hpp"
-#include "engine/run/worker.hpp"
+#include "engine/report/run_text.hpp"
 
 namespace residua::cli {
 
 /// Figures are drawn on the main thread, where Ctrl+C must still leave no draft behind.
-class Interruptible final : public Monitor {
+class Interruptible final : public TaskControl {
 public:
     Interruptible() { catchInterrupts(); }
     void report(std::string_view /*stage*/, double /*fraction*/) override {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/figures/figure.hpp"
-#include "engine/run/worker.hpp"
+#include "app/render/figure.hpp"
+#include "engine/base/worker.hpp"
 
 namespace residua {
 
@@ -14,6 +14,6 @@ public:
 
 /// Paints from (0, 0) to `units`, at the painter's scale, and returns where the panes lie.
 std::vector<QRectF> paintFigure(QPainter& painter, const Figure& figure, QSizeF units, const Theme& theme,
-                                Monitor& monitor);
+                                TaskControl& control);
 
 } // namespace residua

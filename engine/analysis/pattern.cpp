@@ -14,10 +14,10 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-void putInOrder(Arrangement& arranged, const Matrix& sparse, bool symmetric, Monitor& monitor) {
-    monitor.report("Reordering", -1);
+void putInOrder(Arrangement& arranged, const Matrix& sparse, bool symmetric, TaskControl& control) {
+    control.report("Reordering", -1);
     if (arranged.order == MatrixOrder::rcm) {
-        arranged.rows = reverseCuthillMcKee(sparse, symmetric, monitor);
+        arranged.rows = reverseCuthillMcKee(sparse, symmetric, control);
     } else if (arranged.order == MatrixOrder::colour) {
         Colouring colouring = colourGreedily(sparse);
         arranged.rows = std::move(colouring.order);
@@ -26,7 +26,7 @@ void putInOrder(Arrangement& arranged, const Matrix& sparse, bool symmetric, Mon
         arranged.blockStart.push_back(sparse.rows);
     } else {
         const Digraph graph = graphOf(sparse).adjacency;
-        Components components = numberComponents(graph, scc::tarjan(graph, monitor), monitor);
+        Components components = numberComponents(graph, scc::tarjan(graph, control), control);
         arranged.rows = std::move(components.order);
         arranged.blockStart = std::move(components.start);
     }
@@ -39,19 +39,19 @@ RasterAxis axisOf(Index firstCell, Index cells, std::int64_t step) {
 
 } // namespace
 
-Arrangement arrange(const Problem& problem, MatrixOrder order, Monitor& monitor) {
+Arrangement arrange(const Problem& problem, MatrixOrder order, TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
     Arrangement arranged{problem.system->matrix, matrix.isSquare() && matrix.rows > 0 ? order : MatrixOrder::natural};
     if (arranged.order != MatrixOrder::natural && matrix.isDense())
-        putInOrder(arranged, takeRows(matrix, naturalOrder(matrix.rows), monitor), problem.facts.symmetric, monitor);
+        putInOrder(arranged, takeRows(matrix, naturalOrder(matrix.rows), control), problem.facts.symmetric, control);
     else if (arranged.order != MatrixOrder::natural)
-        putInOrder(arranged, matrix, problem.facts.symmetric, monitor);
+        putInOrder(arranged, matrix, problem.facts.symmetric, control);
 
     double smallest = infinity, largest = 0;
     Index bandwidth = 0;
     for (Index row = 0; row < matrix.rows; ++row) {
         if (row % (matrix.isDense() ? 64 : 16384) == 0)
-            monitor.report("Drawing the matrix", -1);
+            control.report("Drawing the matrix", -1);
         const Index position = arranged.positionOf(row);
         matrix.forEachInRow(row, [&](Index column, double value) {
             smallest = std::min(smallest, std::abs(value));
@@ -65,13 +65,13 @@ Arrangement arrange(const Problem& problem, MatrixOrder order, Monitor& monitor)
     return arranged;
 }
 
-Pattern patternOf(const Arrangement& arrangement, CellWindow window, Monitor& monitor) {
+Pattern patternOf(const Arrangement& arrangement, CellWindow window, TaskControl& control) {
     const std::size_t cells = static_cast<std::size_t>(window.height) * window.width;
     Pattern pattern{window, std::vector<double>(cells), std::vector<double>(cells)};
     const Matrix& matrix = *arrangement.matrix;
     const RasterAxis down = axisOf(window.top, window.height, window.step),
                      across = axisOf(window.left, window.width, window.step);
-    rasteriseRows(down, matrix.rows, matrix.storedEntries(), monitor, [&](Index position, std::int64_t line) {
+    rasteriseRows(down, matrix.rows, matrix.storedEntries(), control, [&](Index position, std::int64_t line) {
         matrix.forEachInRow(arrangement.rowAt(position), [&](Index column, double value) {
             if (const std::int64_t cell = across.cellOf(arrangement.positionOf(column)); cell >= 0) {
                 const std::int64_t at = line * window.width + cell;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/components/components.hpp"
+#include "engine/model/machine.hpp"
 #include "engine/model/problem.hpp"
 #include "kernels/exec/device.hpp"
 #include "kernels/scc/recording.hpp"
@@ -8,8 +9,6 @@
 #include <functional>
 
 namespace residua {
-
-struct Machine;
 
 /// One algorithm's run. All algorithms find the same components.
 struct ComponentRun {
@@ -48,7 +47,7 @@ void validate(const DecomposeOptions& options);
 /// Runs the algorithms one after another. Cancelling is not an exception: the runs that had ended are returned.
 /// Throws what validate() does, and OutOfMemory if the graph does not fit the host either.
 Decomposition decompose(std::shared_ptr<const Graph> graph, const DecomposeOptions& options = {},
-                        Monitor& monitor = Monitor::none());
+                        TaskControl& control = TaskControl::none());
 
 /// An edge i → j for each non-zero entry; vertices are named as rows are, from 1. Throws InputError unless square.
 Graph graphOf(const Matrix& matrix);

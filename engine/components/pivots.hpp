@@ -2,7 +2,7 @@
 
 // Distances from a few pivots that lie far apart. A layout needs no others (Brandes and Pich, 2006).
 
-#include "kernels/exec/portable.hpp"
+#include "kernels/base/portable.hpp"
 
 #include <algorithm>
 #include <limits>

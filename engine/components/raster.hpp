@@ -2,8 +2,8 @@
 
 // Sorts the entries of a matrix, or the edges of a graph, into the cells of a picture.
 
+#include "kernels/base/task_control.hpp"
 #include "kernels/exec/loops_host.hpp"
-#include "kernels/exec/monitor.hpp"
 
 namespace residua {
 
@@ -20,10 +20,10 @@ struct RasterAxis {
 
 /// Calls addRow(position, line of cells) for those of the `rows` positions that lie on the axis. It uses all cores, and
 /// one for each line. Throws Cancelled.
-void rasteriseRows(RasterAxis down, Index rows, std::int64_t entries, Monitor& monitor, const auto& addRow) {
+void rasteriseRows(RasterAxis down, Index rows, std::int64_t entries, TaskControl& control, const auto& addRow) {
     constexpr std::int64_t portion = 16;
     for (std::int64_t first = 0; first < down.cells; first += portion) {
-        monitor.report("Drawing the matrix", static_cast<double>(first) / static_cast<double>(down.cells));
+        control.report("Drawing the matrix", static_cast<double>(first) / static_cast<double>(down.cells));
         const std::int64_t work = (1 + entries / std::max(1, rows)) * down.span / down.cells * portion;
         host::forChunks(std::min(portion, down.cells - first), work, [&](std::int64_t k) {
             const auto end = std::min<std::int64_t>(down.startOf(first + k + 1), rows);

@@ -31,10 +31,10 @@ Bytes::Bytes(const Descriptor& file, std::size_t size) : isMapped_(true) {
     view_ = {static_cast<const char*>(address), size};
 }
 
-void Bytes::forEachBlock(Monitor& monitor, const std::function<void(std::string_view)>& visit) const {
+void Bytes::forEachBlock(TaskControl& control, const std::function<void(std::string_view)>& visit) const {
     constexpr std::size_t blockBytes = 2 << 20;
     for (std::size_t at = 0; at < view_.size(); at += blockBytes) {
-        monitor.report("Reading", -1);
+        control.report("Reading", -1);
         visit(view_.substr(at, blockBytes));
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 #include <cstdlib>
 #include <functional>
@@ -35,7 +35,7 @@ public:
     std::string_view view() const { return view_; }
     bool isMapped() const { return isMapped_; }
     /// Throws Cancelled.
-    void forEachBlock(Monitor& monitor, const std::function<void(std::string_view)>& visit) const;
+    void forEachBlock(TaskControl& control, const std::function<void(std::string_view)>& visit) const;
 
 private:
     std::shared_ptr<const void> owner_;

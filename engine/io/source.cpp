@@ -1,8 +1,8 @@
 #include "engine/io/source.hpp"
 
-#include "engine/builtin/builtins.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/room.hpp"
+#include "engine/base/text.hpp"
 #include "kernels/exec/host_pages.hpp"
 
 #include <algorithm>
@@ -56,7 +56,7 @@ void Source::shed(const char* position) const {
 
 void Source::reportProgress(const char* position, std::string_view stage) const {
     shed(position);
-    monitor.report(stage, static_cast<double>(position - bytes.data()) / static_cast<double>(bytes.size() + 1));
+    control.report(stage, static_cast<double>(position - bytes.data()) / static_cast<double>(bytes.size() + 1));
 }
 
 void requireMemory(double bytes) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/solvers/device_matrix.hpp"
-#include "kernels/solvers/iteration.hpp"
+#include "kernels/solvers/iterative_method.hpp"
 #include "kernels/solvers/methods.hpp"
 #include "kernels/solvers/system.hpp"
 
@@ -17,7 +17,7 @@ struct SetupContext {
     const SolveSettings& settings;
     Progress* progress;  ///< in device memory
     SolveRecord& record; ///< for notes and the chosen ω
-    Monitor& monitor;
+    TaskControl& control;
     /// Set if the matrix does not fit on this device. `exec` then is the CPU.
     std::optional<Device> streamTo;
 

@@ -103,10 +103,10 @@ void scatter(std::vector<double>& values, const std::vector<Index>& to, Convert 
 
 } // namespace
 
-TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treatments treatments, Monitor& monitor)
+TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treatments treatments, TaskControl& control)
     : original_(original), symmetric_(symmetric) {
     if (treatments != Treatments{} && original.matrix->rows > 0)
-        treat(treatments, monitor);
+        treat(treatments, control);
     bringIntoRange();
     for (const double b : system().rhs)
         rhsNorm_ += b * b;
@@ -137,26 +137,26 @@ void TreatedSystem::bringIntoRange() {
     rhsExponent_ -= ofRhs;
 }
 
-void TreatedSystem::treat(Treatments treatments, Monitor& monitor) {
+void TreatedSystem::treat(Treatments treatments, TaskControl& control) {
     beginUnchanged();
     if (treatments.permute)
-        exchangeRows(monitor);
-    Matrix matrix = takeRows(*original_.matrix, rowAt_, monitor);
+        exchangeRows(control);
+    Matrix matrix = takeRows(*original_.matrix, rowAt_, control);
     if (treatments.scale)
-        scale(matrix, monitor);
+        scale(matrix, control);
     if (treatments.reorder)
-        reorder(matrix, monitor);
+        reorder(matrix, control);
 
     LinearSystem& treated = treated_.emplace();
-    monitor.report("Setting up", -1);
+    control.report("Setting up", -1);
     treated.nearNullSpace = carryModes(matrix);
-    monitor.report("Setting up", -1);
+    control.report("Setting up", -1);
     treated.matrix = std::make_shared<const Matrix>(std::move(matrix));
     carryRightSide(treated);
 }
 
-void TreatedSystem::exchangeRows(Monitor& monitor) {
-    rowAt_ = largestDiagonalOrder(*original_.matrix, monitor);
+void TreatedSystem::exchangeRows(TaskControl& control) {
+    rowAt_ = largestDiagonalOrder(*original_.matrix, control);
     if (rowAt_.empty())
         throw Unsuitable("The matrix is singular: no exchange of rows fills its diagonal.",
                          "Look for unknowns that too few equations involve.");
@@ -166,14 +166,14 @@ void TreatedSystem::exchangeRows(Monitor& monitor) {
                                : "No exchange of rows makes the diagonal larger.");
 }
 
-void TreatedSystem::scale(Matrix& matrix, Monitor& monitor) {
-    const Equilibration by = equilibrate(matrix, symmetric_, monitor);
+void TreatedSystem::scale(Matrix& matrix, TaskControl& control) {
+    const Equilibration by = equilibrate(matrix, symmetric_, control);
     for (Index row = 0; row < matrix.rows; ++row)
         rowExponents_[rowAt_[row]] = by.rows[row];
     columnExponents_ = by.columns;
     for (Index row = 0; row < matrix.rows; ++row) {
         if (row % 16384 == 0)
-            monitor.report("Scaling", -1);
+            control.report("Scaling", -1);
         for (Index k = matrix.rowStart[row]; k < matrix.rowStart[row + 1]; ++k)
             if (const int exponent = by.rows[row] + by.columns[matrix.columns[k]])
                 matrix.values[k] = std::ldexp(matrix.values[k], exponent);
@@ -186,14 +186,14 @@ void TreatedSystem::scale(Matrix& matrix, Monitor& monitor) {
                     span(by.rows), span(by.columns)));
 }
 
-void TreatedSystem::reorder(Matrix& matrix, Monitor& monitor) {
-    columnAt_ = reverseCuthillMcKee(matrix, symmetric_, monitor);
+void TreatedSystem::reorder(Matrix& matrix, TaskControl& control) {
+    columnAt_ = reverseCuthillMcKee(matrix, symmetric_, control);
     if (original_.nearNullSpace.modes > 0)
         columnAt_ = withNodesTogether(columnAt_, original_.nearNullSpace.nodeStart);
     const std::vector<Index> rowsBefore = rowAt_;
     std::ranges::transform(columnAt_, rowAt_.begin(), [&](Index position) { return rowsBefore[position]; });
     const Index before = bandwidthOf(matrix);
-    monitor.report("Reordering", -1);
+    control.report("Reordering", -1);
     matrix = permute(matrix, columnAt_);
     notes_.push_back(fmt::format("Reordering took the bandwidth from {} to {}.", before, bandwidthOf(matrix)));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 #include "kernels/solvers/error_estimator.hpp"
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/system.hpp"
@@ -15,7 +15,7 @@ public:
     /// `original` is square and must outlive this. Throws Unsuitable if no permutation fills the diagonal, or
     /// Cancelled.
     TreatedSystem(const LinearSystem& original, bool symmetric, Treatments treatments,
-                  Monitor& monitor = Monitor::none());
+                  TaskControl& control = TaskControl::none());
 
     /// The original itself if nothing had to change.
     const LinearSystem& system() const { return treated_ ? *treated_ : original_; }
@@ -48,11 +48,11 @@ public:
 
 private:
     void beginUnchanged();
-    void treat(Treatments treatments, Monitor& monitor);
+    void treat(Treatments treatments, TaskControl& control);
     void bringIntoRange();
-    void exchangeRows(Monitor& monitor);
-    void scale(Matrix& matrix, Monitor& monitor);
-    void reorder(Matrix& matrix, Monitor& monitor);
+    void exchangeRows(TaskControl& control);
+    void scale(Matrix& matrix, TaskControl& control);
+    void reorder(Matrix& matrix, TaskControl& control);
     void carryRightSide(LinearSystem& treated);
     NearNullSpace carryModes(const Matrix& treated) const;
 

@@ -1,8 +1,8 @@
 #include "engine/io/tables/columns.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "engine/io/unicode.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/fem/geometry.hpp"
 #include "engine/fem/setup_text.hpp"
-#include "engine/fem/topology.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/topology.hpp"
+#include "engine/problem/make_problem.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -109,11 +109,11 @@ inline ProblemSetup setupOf(const std::vector<std::string>& flags, Physics physi
 }
 
 inline std::shared_ptr<const Problem> problemOn(Mesh mesh, const ProblemSetup& setup = {},
-                                                Monitor& monitor = Monitor::none()) {
+                                                TaskControl& control = TaskControl::none()) {
     auto input = std::make_shared<Input>();
     input->source = "box";
     input->mesh = std::make_shared<const Mesh>(std::move(mesh));
-    return makeProblem(input, setup, monitor);
+    return makeProblem(input, setup, control);
 }
 
 } // namespace residua::test

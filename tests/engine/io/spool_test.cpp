@@ -14,7 +14,7 @@ TEST(Spool, GivesBackItsBlocksInOrder) {
             expected += block;
         }
         const SharedBytes bytes = std::move(spool).finish();
-        bytes->forEachBlock(Monitor::none(), [&](std::string_view block) { visited += block; });
+        bytes->forEachBlock(TaskControl::none(), [&](std::string_view block) { visited += block; });
         EXPECT_TRUE(bytes->view() == expected && visited == expected) << blocks;
     }
 }
@@ -30,7 +30,7 @@ TEST(PlainText, ConvertsLongUtf16WithReturnsWithoutSplittingACharacter) {
             expected += "\xf0\x9f\x98\x80\n";
         }
         SharedBytes storage;
-        EXPECT_TRUE(plainText({"wide.txt", wide, Monitor::none()}, storage).bytes == expected) << lead;
+        EXPECT_TRUE(plainText({"wide.txt", wide, TaskControl::none()}, storage).bytes == expected) << lead;
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lessons/classroom.hpp"
+#include "app/lessons/central_stack.hpp"
 #include "app/lessons/stage.hpp"
 #include "tests/app/window/driver.hpp"
 
@@ -13,7 +13,7 @@ class LessonWindow : public Window {
 protected:
     void TearDown() override { window = nullptr; }
 
-    Classroom& classroom() { return window->classroom(); }
+    CentralStack& centralStack() { return window->centralStack(); }
     Stage& stage() { return *window->findChild<Stage*>(); }
     void awaitPicture() {
         QApplication::processEvents();

@@ -1,0 +1,122 @@
+#include "app/views/field/field_geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+std::shared_ptr<const Surface> shared(Surface surface) {
+    return std::make_shared<const Surface>(std::move(surface));
+}
+
+Cut largestMiddleCut(const Mesh& solid, const Bounds& box) {
+    Cut best = Cut::across(1);
+    double largest = 0;
+    for (const int axis : {1, 0, 2}) {
+        const Surface section = sectionOf(solid, Cut::across(axis), box);
+        double area = 0;
+        for (Index piece = 0; piece < section.size(); ++piece)
+            area += std::abs(areaOf(section, piece)[axis]);
+        if (area > 1.05 * largest) {
+            largest = area;
+            best = Cut::across(axis);
+        }
+    }
+    return best;
+}
+
+/// Room for unknowns that have no place, row by row.
+GridShape squareFor(Index unknowns) {
+    const Index side = std::max(2, static_cast<Index>(std::ceil(std::sqrt(unknowns))));
+    return {side, std::max(2, (unknowns + side - 1) / side), 1};
+}
+
+void cutGrid(CutGeometry& shape) {
+    const FieldGeometry& geometry = *shape.geometry;
+    const Cutting& cutting = shape.cutting;
+    const GridSampling sampling{*geometry.grid, geometry.detail, cutting.focus};
+    if (cutting.cut && cutting.slices)
+        shape.section = shared(sectionOf(sampling, *cutting.cut));
+    else
+        shape.skin = shared(facesOf(sampling, cutting.cut ? &*cutting.cut : nullptr));
+}
+
+void cutSolid(CutGeometry& shape) {
+    const FieldGeometry& geometry = *shape.geometry;
+    const std::optional<Cut>& cut = shape.cutting.cut;
+    if (cut)
+        shape.section = shared(sectionOf(*geometry.problem->mesh, *cut, geometry.box));
+    if (cut && shape.cutting.slices) {
+        shape.removed = {shape.geometry, &geometry.skin};
+        return;
+    }
+    const NodeMap& map = geometry.problem->nodeMap;
+    const auto isHeld = [&](Index piece) {
+        return std::ranges::all_of(geometry.skin[piece], [&](Index point) {
+            const std::size_t first = static_cast<std::size_t>(geometry.skin.corners[point].from) * map.components;
+            for (std::size_t k = first; k < first + map.components; ++k)
+                if (map.unknownOf[k] != NodeMap::noUnknown ||
+                    (shape.cutting.showsHeldValues && map.fixedValues[k] != 0))
+                    return false;
+            return true;
+        });
+    };
+    const auto kept = [&](Surface part) { return shared(cut ? clip(part, *cut, geometry.box) : std::move(part)); };
+    shape.held = kept(partOf(geometry.skin, isHeld));
+    shape.skin = kept(partOf(geometry.skin, std::not_fn(isHeld)));
+    if (cut)
+        shape.removed = shared(clip(geometry.skin, {cut->axis, cut->share, !cut->keepsLower}, geometry.box));
+}
+
+void simplify(CutGeometry& shape) {
+    const FieldGeometry& geometry = *shape.geometry;
+    const std::optional<Index> node = shape.cutting.focus;
+    const double grain = geometry.diameter() / geometry.detail;
+    for (std::shared_ptr<const Surface>* surface : {&shape.skin, &shape.section, &shape.held, &shape.removed})
+        if (*surface)
+            *surface =
+                shared(simplified(**surface, grain, node ? std::optional(geometry.positionOf(*node)) : std::nullopt,
+                                  geometry.diameter() / 25));
+}
+
+} // namespace
+
+double FieldGeometry::diameter() const {
+    return std::hypot(box.extent(0), box.extent(1), box.extent(2));
+}
+
+std::shared_ptr<const FieldGeometry> makeFieldGeometry(std::shared_ptr<const Problem> problem, Index detail) {
+    auto geometry = std::make_shared<FieldGeometry>();
+    geometry->detail = detail;
+    const Mesh* mesh = problem->mesh.get();
+    if (mesh == nullptr)
+        geometry->grid = problem->input->grid.value_or(squareFor(problem->system->matrix->rows));
+    geometry->skin = mesh != nullptr ? skinOf(*mesh) : facesOf({*geometry->grid, detail}, nullptr);
+    geometry->box = boxOf(geometry->skin.points);
+    geometry->solid = mesh != nullptr ? mesh->dim == 3 : geometry->grid->nz > 1;
+    for (int axis = 0; axis < 3; ++axis)
+        if (!geometry->solid && geometry->box.extent(axis) <= 1e-9 * geometry->diameter())
+            geometry->flatAcross = axis;
+    if (geometry->solid) {
+        geometry->creases = shared(creasesOf(geometry->skin));
+        geometry->bestCut = mesh != nullptr ? largestMiddleCut(*mesh, geometry->box) : Cut::across(1);
+    }
+    geometry->problem = std::move(problem);
+    return geometry;
+}
+
+CutGeometry cutGeometry(const std::shared_ptr<const FieldGeometry>& geometry, const Cutting& cutting) {
+    CutGeometry shape{geometry, cutting, nullptr, nullptr, nullptr, nullptr};
+    if (geometry->grid && (cutting.cut || cutting.focus))
+        cutGrid(shape);
+    else if (geometry->solid && !geometry->grid)
+        cutSolid(shape);
+    else
+        shape.skin = {geometry, &geometry->skin};
+    if (cutting.simplifies && geometry->diameter() > 0)
+        simplify(shape);
+    return shape;
+}
+
+} // namespace residua

@@ -1,0 +1,265 @@
+#include "kernels/solvers/stopping_criterion.hpp"
+
+#include "kernels/sparse/structure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace residua {
+namespace {
+
+constexpr std::int64_t shortestCheckInterval = 128;
+/// Over a stretch of `patience` iterations, a change smaller than this is no change.
+constexpr double noChange = 1e-3;
+
+std::int64_t patienceFor(Method method, const SolveSettings& settings, Index unknowns) {
+    if (method.info->traits.restart)
+        return std::max(300, 10 * settings.restart);
+    // CG lowers the error all along, while its residual may stay level for many times more steps than unknowns.
+    const double plateau = method.info->traits.needsSymmetry ? 20.0 * unknowns : 20 * std::sqrt(unknowns);
+    return static_cast<std::int64_t>(std::max(1000.0, plateau));
+}
+
+} // namespace
+
+StoppingCriterion::StoppingCriterion(Method method, const SolveSettings& settings, Index unknowns, double spread)
+    : method_(method), settings_(settings), patience_(patienceFor(method, settings, unknowns)), spread_(spread) {}
+
+Decision StoppingCriterion::begin(const Accuracy& accuracy) {
+    firstResidual_ = atLastCheck_ = bestAtRestart_ = accuracy.residual;
+    nextCheck_ = std::min(shortestCheckInterval, settings_.maxIterations);
+    // Healthy runs rise too: SOR by tens, BiCGSTAB by many powers of ten.
+    ceiling_ = std::max(1.0, accuracy.residual) * (method_.info->traits.krylov ? 1e24 : 1e12);
+    // Heavy rows with no load of their own rise by as much again as they outweigh the others.
+    if (spread_ > evenSpread && std::isfinite(spread_))
+        ceiling_ *= std::min(spread_, 1e60);
+    if (accuracy.meets(settings_.tolerance) || accuracy.residual == 0) {
+        Decision decision = heedError(0, notHalted, accuracy);
+        decision.restart = true;
+        return decision;
+    }
+    if (!std::isfinite(accuracy.residual))
+        return {{Verdict::diverged, "The start vector's residual overflows.", "Start from zero."}};
+    if (settings_.maxIterations == 0)
+        return {limit({}, accuracy)};
+    return restart(accuracy);
+}
+
+Decision StoppingCriterion::review(std::span<const double> history, Halt halt, double expected,
+                                   const Accuracy& accuracy) {
+    if (!accuracy.meets(settings_.tolerance) && (halt == blewUp || !std::isfinite(accuracy.residual)))
+        return {divergence(history.back())};
+    if (!byError_)
+        if (auto decision = heedResidual(history, halt, expected, accuracy))
+            return *std::move(decision);
+    return heedError(std::ssize(history) - 1, halt, accuracy);
+}
+
+Decision StoppingCriterion::heedError(std::int64_t iteration, Halt halt, const Accuracy& accuracy) {
+    if (!byError_) {
+        byError_.emplace(settings_, patience_);
+        halt = halt == reachedTarget && accuracy.residual > 0 ? notHalted : halt;
+        target_ = 0;
+    }
+    Decision decision = byError_->review(iteration, halt, accuracy);
+    nextCheck_ = std::min(byError_->nextCheck(), settings_.maxIterations);
+    if (decision.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
+        return {{Verdict::limit,
+                 fmt::format("The limit of {} iteration{} was reached at a residual of {:.2g}, but with an estimated "
+                             "error of {:.1g}.",
+                             iteration, iteration == 1 ? "" : "s", accuracy.residual, byError_->error()),
+                 "Raise the limit, or use a faster method."}};
+    return decision;
+}
+
+std::optional<Decision> StoppingCriterion::heedResidual(std::span<const double> history, Halt halt, double expected,
+                                                        const Accuracy& accuracy) {
+    const auto iteration = static_cast<std::int64_t>(history.size()) - 1;
+    if (accuracy.meets(settings_.tolerance) ||
+        (accuracy.residual <= settings_.tolerance && accuracy.noise() >= settings_.tolerance))
+        return std::nullopt;
+
+    Decision decision = decide(history, halt, expected, accuracy);
+    if (iteration == nextCheck_) {
+        nextCheck_ =
+            std::min(iteration + std::max(shortestCheckInterval, iteration / 8 / 2 * 2), settings_.maxIterations);
+        atLastCheck_ = accuracy.residual;
+        if (decision.outcome.verdict == Verdict::running && iteration >= 2 * secondChanceAt_)
+            decision = heedTrend(history, accuracy, decision.restart);
+    }
+    if (decision.outcome.verdict == Verdict::stagnated &&
+        (accuracy.atPrecision() || isRightEnough(accuracy, settings_.tolerance)))
+        return std::nullopt;
+    if (decision.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
+        return Decision{limit(history, accuracy)};
+    return decision;
+}
+
+Decision StoppingCriterion::decide(std::span<const double> history, Halt halt, double expected,
+                                   const Accuracy& accuracy) {
+    const bool single = settings_.precision == Precision::float32;
+    // A stationary method's own rounding adds up over its sweeps, and a restart costs it little.
+    const double floor = single ? 1e-6 : method_.info->traits.krylov ? 1e-14 : 1e-12, tolerance = settings_.tolerance;
+    const bool nearFloor = accuracy.backwardError() < floor;
+    const Outcome atFloor = floorOutcome(accuracy);
+
+    if (halt == indefiniteMatrix || halt == indefinitePreconditioner)
+        return nearFloor ? restartOr(accuracy, atFloor) : Decision{breakdown(halt)};
+    if (halt == brokeDown)
+        return restartOr(accuracy, nearFloor ? atFloor : breakdown(halt));
+    if (accuracy.residual == 0)
+        return {atFloor};
+
+    const bool drifted = accuracy.residual > 2 * history.back();
+    if (halt == reachedTarget) {
+        const double aim = tolerance - accuracy.noise();
+        if (drifted || target_ > tolerance || aim < tolerance / 2)
+            return restartOr(accuracy, atFloor);
+        target_ = expected * aim / accuracy.residual;
+        return method_.info->traits.restart ? restartOr(accuracy, atFloor) : Decision{};
+    }
+    if (drifted || (nearFloor && accuracy.residual > atLastCheck_ / 2 && halt == notHalted))
+        return restartOr(accuracy, atFloor);
+    // A stationary method loses nothing by a restart, which keeps its single-precision part small.
+    if (halt == cycleEnded ||
+        (settings_.precision == Precision::mixed && !method_.info->traits.krylov && accuracy.residual < atRestart_))
+        return restart(accuracy);
+    return {};
+}
+
+Decision StoppingCriterion::restart(const Accuracy& accuracy) {
+    constexpr double reachInSingle = 1e-4;
+    const double tolerance = settings_.tolerance, noise = accuracy.noise();
+    atRestart_ = accuracy.residual;
+    target_ = std::min(0.9 * accuracy.residual, noise < tolerance / 2 ? tolerance - noise : noise / 4);
+    if (noise >= tolerance / 2)
+        target_ = std::min(target_, accuracy.residual / 4);
+    if (settings_.precision == Precision::mixed)
+        target_ = std::max(target_, reachInSingle * accuracy.residual);
+    return {{}, true};
+}
+
+Decision StoppingCriterion::restartOr(const Accuracy& accuracy, Outcome otherwise) {
+    constexpr int mostFruitless = 3;
+    fruitlessRestarts_ = accuracy.residual < bestAtRestart_ / 2 ? 0 : fruitlessRestarts_ + 1;
+    if (fruitlessRestarts_ == 0)
+        bestAtRestart_ = accuracy.residual;
+    if (fruitlessRestarts_ > mostFruitless || accuracy.residual == 0)
+        return {std::move(otherwise)};
+    const Decision decision = restart(accuracy);
+    // Aim past the mark, since the method's own measure has just proved too hopeful.
+    target_ = std::min(target_, accuracy.residual / 4);
+    return decision;
+}
+
+Decision StoppingCriterion::heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting) {
+    const MethodTraits& traits = method_.info->traits;
+    Outcome outcome = judgeTrend(history);
+    // BiCGSTAB's recurrence can stall on a poor shadow vector, and a restart brings another.
+    const bool hasShadow = traits.krylov && !traits.needsSymmetry && !traits.restart;
+    if (outcome.verdict == Verdict::stagnated && hasShadow && secondChanceAt_ == 0) {
+        secondChanceAt_ = static_cast<std::int64_t>(history.size());
+        return restart(accuracy);
+    }
+    return {std::move(outcome), restarting};
+}
+
+Outcome StoppingCriterion::judgeTrend(std::span<const double> history) const {
+    const auto stretch = static_cast<std::size_t>(patience_);
+    if (history.size() <= stretch)
+        return {};
+    const auto recent = history.last(stretch), earlier = history.first(history.size() - stretch);
+    if (method_.info->traits.krylov) {
+        // Jagged curves need the whole second half of a long run to show that they have stalled.
+        const auto late = history.last(method_.info->traits.restart ? stretch : std::max(stretch, history.size() / 2));
+        const double best = std::ranges::min(history.first(history.size() - late.size()));
+        if (std::ranges::min(late) < (1 - noChange) * best)
+            return {};
+        return {Verdict::stagnated,
+                fmt::format("The residual has not fallen below {:.2g} in the last {} iterations.", best, late.size()),
+                strongerMethod(), true};
+    }
+    if (earlier.size() < stretch)
+        return {};
+    const double now = std::ranges::max(recent), before = std::ranges::max(earlier.last(stretch));
+    const double fall = std::log(before / now);
+    if (fall > 1e-9 && fall < noChange)
+        return {Verdict::stagnated,
+                fmt::format("The residual, {:.2g}, falls so slowly that it would need about {:.1g} iterations.", now,
+                            static_cast<double>(stretch) * std::log(now / settings_.tolerance) / fall),
+                strongerMethod(), true};
+    if (std::abs(fall) < noChange)
+        return {Verdict::stagnated,
+                fmt::format("The residual has stayed at {:.2g} for {} iterations.", now, 2 * stretch), strongerMethod(),
+                true};
+    return now > before && history.back() > 1e4 * std::max(1.0, firstResidual_) && now == history.back()
+               ? divergence(now)
+               : Outcome{};
+}
+
+Outcome StoppingCriterion::floorOutcome(const Accuracy& accuracy) const {
+    if (settings_.precision == Precision::float32)
+        return {Verdict::stagnated,
+                fmt::format("Single precision cannot bring the residual below {:.2g}.", accuracy.residual),
+                "Use mixed or double precision, or loosen the tolerance."};
+    return {Verdict::stagnated,
+            fmt::format("Restarting no longer helps; the residual stops at {:.2g}.", accuracy.residual),
+            "Use a stronger preconditioner, double precision, or auto.", true};
+}
+
+Outcome StoppingCriterion::divergence(double residual) const {
+    const MethodTraits& traits = method_.info->traits;
+    const bool overRelaxed = traits.omega && settings_.omega.value_or(1) > 1;
+    return {Verdict::diverged,
+            std::isfinite(residual) ? fmt::format("The residual grew from {:.2g} to {:.2g}.", firstResidual_, residual)
+                                    : "The residual grew until it overflowed.",
+            traits.krylov  ? strongerMethod()
+            : overRelaxed  ? "Lower ω."
+            : traits.omega ? "The diagonal is too weak for this method. Try ω below 1, a Krylov method, or auto."
+                           : "The diagonal is too weak for this method. Try a Krylov method, or auto.",
+            true};
+}
+
+Outcome StoppingCriterion::breakdown(Halt halt) const {
+    if (halt != brokeDown && settings_.precision != Precision::float64)
+        return {
+            Verdict::breakdown,
+            "Rounded to single precision, the matrix or its preconditioner is not positive definite, which CG needs.",
+            "Use double precision, gmres, or auto.", true};
+    if (halt == indefiniteMatrix)
+        return {Verdict::breakdown,
+                "The matrix is not positive definite: CG met a direction in which it does not curve upwards.",
+                "Use gmres or qmrcgstab, or auto.", true};
+    if (halt == indefinitePreconditioner)
+        return {Verdict::breakdown, "The preconditioner is not positive definite for this matrix, which CG needs.",
+                "Use another preconditioner, gmres, or auto.", true};
+    return {Verdict::breakdown,
+            "The recurrence had to divide by zero, also after restarts. The matrix may be singular.", strongerMethod(),
+            true};
+}
+
+Outcome StoppingCriterion::limit(std::span<const double> history, const Accuracy& accuracy) const {
+    Outcome outcome{Verdict::limit,
+                    fmt::format("The limit of {} iteration{} was reached at a residual of {:.2g}.",
+                                settings_.maxIterations, settings_.maxIterations == 1 ? "" : "s", accuracy.residual),
+                    "Raise the limit, or use a faster method."};
+    const std::size_t stretch = history.size() / 4;
+    const double fall = stretch > 0 ? std::log(history[history.size() - 1 - stretch] / history.back()) : 0;
+    if (fall > noChange && accuracy.residual > settings_.tolerance) {
+        const double more = static_cast<double>(stretch) * std::log(accuracy.residual / settings_.tolerance) / fall;
+        outcome.remedy += fmt::format(" At its present rate it needs about {:.0f} more.", std::ceil(more));
+    }
+    return outcome;
+}
+
+std::string StoppingCriterion::strongerMethod() const {
+    if (!method_.info->traits.krylov)
+        return "Use a Krylov method, or auto.";
+    const bool strong = method_.preconditioner != nullptr && method_.preconditioner->name != "jacobi";
+    return fmt::format("Try {}{}, or auto.", strong ? "another preconditioner" : "a preconditioner such as ilu or amg",
+                       method_.info->traits.restart ? ", a longer restart" : "");
+}
+
+} // namespace residua
