@@ -2,7 +2,7 @@
 
 #include "engine/base/latest.hpp"
 #include "engine/run/race.hpp"
-#include "engine/run/same_request.hpp"
+#include "engine/run/run.hpp"
 
 #include <algorithm>
 #include <atomic>

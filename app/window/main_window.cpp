@@ -11,7 +11,7 @@
 #include "app/window/presentation.hpp"
 #include "app/window/recovery.hpp"
 #include "app/workbench/page_host.hpp"
-#include "engine/base/priority.hpp"
+#include "engine/base/worker.hpp"
 
 #include <QActionGroup>
 #include <QApplication>

@@ -8,7 +8,7 @@
 #include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/buffer.hpp"
 #include "kernels/exec/gpu_choice.hpp"
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 #include "kernels/solvers/solver.hpp"
 
 #include <fmt/ranges.h>

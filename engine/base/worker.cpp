@@ -1,7 +1,5 @@
 #include "engine/base/worker.hpp"
 
-#include "engine/base/priority.hpp"
-
 #include <sys/resource.h>
 #include <unistd.h>
 

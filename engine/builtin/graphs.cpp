@@ -2,7 +2,7 @@
 
 #include "engine/base/room.hpp"
 #include "kernels/exec/host_pages.hpp"
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/compress.hpp"
 
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "engine/base/room.hpp"
 #include "kernels/exec/loops_host.hpp"
-#include "kernels/sparse/grid_matrix.hpp"
+#include "kernels/sparse/grid.hpp"
 
 #include <algorithm>
 #include <cmath>

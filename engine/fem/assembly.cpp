@@ -4,7 +4,7 @@
 #include "engine/mesh/topology.hpp"
 #include "kernels/exec/device.hpp"
 #include "kernels/exec/host_pages.hpp"
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 
 #include <algorithm>
 #include <numeric>

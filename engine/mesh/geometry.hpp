@@ -2,6 +2,7 @@
 
 #include "engine/model/mesh.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace residua::fem {
@@ -36,5 +37,14 @@ inline Point centreOf(std::span<const Point> points, std::span<const Index> node
         sum = sum + points[node];
     return 1.0 / static_cast<double>(nodes.size()) * sum;
 }
+
+struct PointHash {
+    std::size_t operator()(const Point& point) const {
+        std::uint64_t hash = 0;
+        for (const double x : point)
+            hash = hash64(hash ^ std::bit_cast<std::uint64_t>(x + 0.0)); // the sum turns -0 into 0
+        return hash;
+    }
+};
 
 } // namespace residua::fem

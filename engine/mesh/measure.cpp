@@ -3,7 +3,7 @@
 #include "engine/mesh/element.hpp"
 #include "engine/mesh/geometry.hpp"
 #include "kernels/exec/device.hpp"
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -2,7 +2,7 @@
 
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/host_pages.hpp"
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "engine/problem/fixed_cells.hpp"
 
 #include "engine/base/input_error.hpp"
-#include "kernels/sparse/grid_matrix.hpp"
+#include "kernels/sparse/grid.hpp"
 
 #include <fmt/format.h>
 

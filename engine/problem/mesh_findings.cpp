@@ -4,7 +4,7 @@
 #include "engine/mesh/geometry.hpp"
 #include "engine/mesh/topology.hpp"
 #include "engine/mesh/touching_parts.hpp"
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 
 #include <fmt/format.h>
 

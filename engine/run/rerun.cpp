@@ -2,7 +2,7 @@
 
 #include "engine/run/frame_keeper.hpp"
 #include "kernels/exec/gpu_faults.hpp"
-#include "kernels/solvers/streaming/budget.hpp"
+#include "kernels/solvers/streaming/plans.hpp"
 
 #include <fmt/format.h>
 

@@ -44,4 +44,7 @@ struct Run : SolveRecord {
 
 using Runs = std::vector<std::shared_ptr<const Run>>;
 
+/// Whether two valid requests give the same run, whatever is plotted of it.
+bool isSameRequest(const RunRequest& a, const RunRequest& b);
+
 } // namespace residua

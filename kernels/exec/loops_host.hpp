@@ -1,10 +1,13 @@
 #pragma once
 
+#include "kernels/base/task_control.hpp"
 #include "kernels/exec/device.hpp"
 #include "kernels/exec/sums.hpp"
 
 #include <algorithm>
 #include <functional>
+#include <memory>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -104,5 +107,33 @@ template <class Body>
 RESIDUA_SIMD std::invoke_result_t<Body, Index> sweepVectorised(Index begin, Index end, const Body body) {
     return sweep(begin, end, body);
 }
+
+/// One of the loops that a team of threads runs in turn, prepared once so that the threads keep it in their caches.
+struct Stage {
+    std::int64_t chunks;
+    std::function<void(std::int64_t)> run;
+    std::function<void()> finish; ///< called once, when all chunks are done
+};
+
+template <class Body, class Finish>
+Stage stageOf(const Chunks<Body>& chunks, const Finish& finish) {
+    const auto reduction = std::make_shared<Reduction<Body, Finish>>(chunks, finish);
+    return {chunks.count, [reduction](std::int64_t chunk) { reduction->run(chunk); },
+            [reduction] { reduction->finish(); }};
+}
+
+/// Runs the stages in turn, `times` over, in equal shares. It stops as soon as a stage's finish has set *gate.
+void repeatAsTeam(std::span<const Stage> stages, int times, const int* gate);
+
+/// Splits a range among `parts` threads and calls body(part, begin, end) on each. If some throw, the exception of the
+/// earliest part is thrown here.
+void inParts(Index begin, Index end, int parts, const std::function<void(int, Index, Index)>& body);
+
+/// Calls body(begin, end) for runs of `length` items that cover 0 to `count`. `work` is as for forChunks().
+void inRuns(std::int64_t count, std::int64_t length, std::int64_t work,
+            const std::function<void(std::int64_t, std::int64_t)>& body);
+
+/// Calls body(begin, end) on all cores for ranges that cover 0 to `count`, with progress between them.
+void inRanges(Index count, std::string_view stage, TaskControl& control, const std::function<void(Index, Index)>& body);
 
 } // namespace residua::host

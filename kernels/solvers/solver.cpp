@@ -5,7 +5,7 @@
 #include "kernels/solvers/iterative_refinement.hpp"
 #include "kernels/solvers/null_drift.hpp"
 #include "kernels/solvers/stopping_criterion.hpp"
-#include "kernels/solvers/streaming/budget.hpp"
+#include "kernels/solvers/streaming/plans.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
 #include <algorithm>

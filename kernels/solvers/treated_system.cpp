@@ -1,6 +1,6 @@
 #include "kernels/solvers/treated_system.hpp"
 
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/colouring.hpp"
 #include "kernels/sparse/equilibration.hpp"
 #include "kernels/sparse/ordering.hpp"

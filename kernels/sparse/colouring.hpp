@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kernels/sparse/matrix.hpp"
-#include "kernels/sparse/row_range.hpp"
 
 namespace residua {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernels/base/portable.hpp"
+#include "kernels/base/task_control.hpp"
+#include "kernels/sparse/matrix.hpp"
 
 #include <vector>
 
@@ -20,5 +21,8 @@ struct Stencil {
     double diagonal = 4;
     std::vector<std::uint8_t> fixed; ///< one flag a cell, or empty if none is fixed
 };
+
+/// The matrix of a stencil. `upwind` is subtracted from the coupling to each neighbour that comes earlier.
+Matrix gridMatrix(const Stencil& stencil, double upwind = 0, TaskControl& control = TaskControl::none());
 
 } // namespace residua

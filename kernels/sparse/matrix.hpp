@@ -43,4 +43,9 @@ struct Matrix {
     }
 };
 
+struct RowRange {
+    Index first = 0;
+    Index count = 0;
+};
+
 } // namespace residua

@@ -2,7 +2,7 @@
 
 // Pairs of coupled unknowns, and the sets that they form. The searches for clusters and for units share them.
 
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/disjoint_sets.hpp"
 #include "kernels/sparse/structure.hpp"
 

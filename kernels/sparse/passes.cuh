@@ -4,7 +4,7 @@
 // or one team of threads, whose members wait for each other between passes. That costs less than a launch, which is
 // most of the time of a system that fits in the cache.
 
-#include "kernels/exec/team_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 #include "kernels/sparse/product.cuh"
 
 #ifdef __CUDACC__

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/sparse/device_csr.hpp"
-#include "kernels/sparse/row_range.hpp"
+#include "kernels/sparse/matrix.hpp"
 
 namespace residua {
 

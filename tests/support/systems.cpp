@@ -1,6 +1,6 @@
 #include "tests/support/systems.hpp"
 
-#include "kernels/sparse/grid_matrix.hpp"
+#include "kernels/sparse/grid.hpp"
 
 #include <cmath>
 

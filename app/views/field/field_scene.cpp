@@ -1,7 +1,6 @@
 #include "app/views/field/field_scene.hpp"
 
 #include "engine/mesh/geometry.hpp"
-#include "engine/mesh/point_hash.hpp"
 
 #include <QPainter>
 

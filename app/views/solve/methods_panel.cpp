@@ -5,7 +5,7 @@
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
-#include "engine/run/same_request.hpp"
+#include "engine/run/run.hpp"
 
 #include <QCheckBox>
 #include <QEvent>

@@ -3,7 +3,7 @@
 #include "app/render/charts/convergence.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
-#include "engine/run/same_request.hpp"
+#include "engine/run/run.hpp"
 #include "kernels/solvers/treatments.hpp"
 
 #include <QLabel>

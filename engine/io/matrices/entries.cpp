@@ -2,7 +2,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
-#include "kernels/exec/ranges_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,6 @@
 #include "engine/io/meshes/coincident_points.hpp"
 
 #include "engine/mesh/geometry.hpp"
-#include "engine/mesh/point_hash.hpp"
 
 #include <algorithm>
 #include <memory_resource>

@@ -3,7 +3,7 @@
 #include "engine/io/meshes/mesh_builder.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
-#include "engine/mesh/point_hash.hpp"
+#include "engine/mesh/geometry.hpp"
 
 #include <fmt/format.h>
 

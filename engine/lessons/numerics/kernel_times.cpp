@@ -3,7 +3,7 @@
 #include "engine/analysis/measure_speed.hpp"
 #include "engine/base/subtask_control.hpp"
 #include "kernels/solvers/solver.hpp"
-#include "kernels/sparse/grid_matrix.hpp"
+#include "kernels/sparse/grid.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "engine/lessons/numerics/path_planning.hpp"
 
 #include "kernels/solvers/solver.hpp"
-#include "kernels/sparse/grid_matrix.hpp"
+#include "kernels/sparse/grid.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "kernels/solvers/streaming/link.hpp"
 
 #include "kernels/exec/host_cores.hpp"
-#include "kernels/solvers/streaming/budget.hpp"
+#include "kernels/solvers/streaming/plans.hpp"
 #include "kernels/sparse/product.cuh"
 
 namespace residua::streaming {

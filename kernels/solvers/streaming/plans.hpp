@@ -2,8 +2,8 @@
 
 // How Jacobi lays a matrix out within a budget of device memory. A plan depends on its arguments alone.
 
+#include "kernels/exec/device.hpp"
 #include "kernels/sparse/matrix.hpp"
-#include "kernels/sparse/row_range.hpp"
 
 #include <cstddef>
 #include <optional>
@@ -77,5 +77,9 @@ struct WavefrontPlan {
 
 /// Nothing if the band is too wide for a wavefront to pay.
 std::optional<WavefrontPlan> planWavefront(const Matrix& matrix, std::size_t realBytes, std::size_t budget);
+
+/// The memory that a run may plan with: what is `wanted` if so much is free, or else what is free, less some for the
+/// driver's kernels and page tables. A budget that it once gave is granted again while a little less is free.
+std::size_t budgetOn(Device device, std::optional<std::size_t> wanted);
 
 } // namespace residua::streaming

@@ -1,7 +1,7 @@
 #include "kernels/exec/gpu_choice.hpp"
 
 #include "kernels/exec/buffer.hpp"
-#include "kernels/solvers/streaming/budget.hpp"
+#include "kernels/solvers/streaming/plans.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/own_process.hpp"
 

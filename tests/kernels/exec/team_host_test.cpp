@@ -1,4 +1,4 @@
-#include "kernels/exec/team_host.hpp"
+#include "kernels/exec/loops_host.hpp"
 
 #include <gtest/gtest.h>
 

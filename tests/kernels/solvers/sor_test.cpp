@@ -1,7 +1,7 @@
 // The forms of SOR that save passes over memory, against the forms that do not.
 
 #include "kernels/sparse/colouring.hpp"
-#include "kernels/sparse/grid_matrix.hpp"
+#include "kernels/sparse/grid.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/systems.hpp"
 

@@ -1,6 +1,6 @@
 // The methods against iteration counts of independent textbook programs, against theory, and against plain loops.
 
-#include "kernels/sparse/grid_matrix.hpp"
+#include "kernels/sparse/grid.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/systems.hpp"
 

@@ -1,3 +1,5 @@
+// Whether a request is valid, and whether two are the same.
+
 #include "engine/base/input_error.hpp"
 #include "engine/run/race.hpp"
 #include "kernels/base/did_you_mean.hpp"
@@ -8,6 +10,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace residua {
 namespace {
@@ -62,6 +65,17 @@ void validateRequests(std::span<const RunRequest> requests) {
     for (const RunRequest& request : requests)
         if (request.device && request.device->isGpu())
             requireGpu(request.device->gpu);
+}
+
+bool isSameRequest(const RunRequest& a, const RunRequest& b) {
+    const auto essenceOf = [](const RunRequest& request) {
+        // Bound by position, so that a new setting cannot be overlooked.
+        const auto& [tolerance, limit, precision, omega, damping, restart, order, kernels, gpuMemory, traced, force,
+                     treatments] = request.settings;
+        return std::tuple(Method::parse(request.method).name(), request.device, request.allowDirect, tolerance, limit,
+                          precision, omega, damping, restart, order, kernels, gpuMemory, force, treatments);
+    };
+    return essenceOf(a) == essenceOf(b);
 }
 
 } // namespace residua

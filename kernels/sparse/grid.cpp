@@ -1,4 +1,4 @@
-#include "kernels/sparse/grid_matrix.hpp"
+#include "kernels/sparse/grid.hpp"
 
 #include <array>
 
