@@ -4,9 +4,8 @@
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/iterative_refinement.hpp"
 #include "kernels/solvers/null_drift.hpp"
-#include "kernels/solvers/scaled_system.hpp"
 #include "kernels/solvers/stopping_criterion.hpp"
-#include "kernels/solvers/streaming/budget.hpp"
+#include "kernels/solvers/streaming/plans.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
 #include <algorithm>
@@ -41,22 +40,20 @@ class Solver::State {
 public:
     State(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
           Device device, TaskControl& control)
-        : given_(system.matrix.get()), treated_(system, structure.symmetric, settings.treatments, control),
-          system_(treated_.system()), method_(method), settings_(settings), scaled_(system_),
-          criterion_(method, settings, given_->rows, structure.spread),
+        : treated_(system, structure.symmetric, settings.treatments, control), system_(treated_.system()),
+          method_(method), settings_(settings), criterion_(method, settings, system.matrix->rows, structure.spread),
           floatingParts_(treated_.carrySets(structure.floatingParts)),
           waypoint_(method.info->traits.krylov ? 100 * settings.tolerance : 0) {
         if (method.info->traits.needsSymmetry && structure.symmetric && !treated_.symmetric())
             throw Unsuitable("The method needs a symmetric matrix, and with its rows exchanged this one is not.",
                              "Use qmrcgstab, bicgstab or gmres, or do not permute.");
-        if (scaled_.rhsNorm() == 0) {
+        if (treated_.rhsNorm() == 0) {
             record = zeroLoadRecord(system.rhs.empty());
             return;
         }
         record.notes = treated_.notes();
         control.report("Setting up", -1);
-        if (!system.stencil && !structure.isEven())
-            findUnits(system.rhs, structure);
+        units_ = treated_.units(structure);
         constexpr double mostAssumed = 1e6;
         assumedCondition_ = structure.mayTrap ? mostAssumed
                             : units_          ? std::min(units_->blocks.contrast, mostAssumed)
@@ -64,12 +61,12 @@ public:
         placeOrStream(device, control);
         Accuracy accuracy = measure();
         // From zero the error is the solution.
-        if (scaled_.start().empty())
+        if (system_.start.empty())
             accuracy.estimate.error = 1;
         else
             accuracy.estimate = estimateError(accuracy);
         record.history = {accuracy.residual};
-        methodsHistory_ = {methodsResidual_ / scaled_.rhsNorm()};
+        methodsHistory_ = {methodsResidual_ / treated_.rhsNorm()};
         obey(criterion_.begin(accuracy), accuracy);
     }
 
@@ -98,12 +95,7 @@ public:
         IterativeRefinement& refinement = *placement_->refinement;
         if (record.outcome.verdict == Verdict::running)
             refinement.measure(false);
-        else
-            refinement.end();
         Iterate iterate{refinement.solution(), refinement.residual()};
-        scaled_.unscaleSolution(iterate.solution);
-        for (const double factor = 1 / scaled_.rhsNorm(); double& r : iterate.residual)
-            r *= factor;
         treated_.restoreSolution(iterate.solution);
         treated_.restoreResidual(iterate.residual);
         return iterate;
@@ -111,7 +103,6 @@ public:
 
     std::vector<double> variance() const {
         std::vector<double> values = placement_ ? placement_->refinement->variance() : std::vector<double>();
-        scaled_.unscaleInverse(values);
         treated_.restoreInverse(values);
         return values;
     }
@@ -119,14 +110,6 @@ public:
     SolveRecord record;
 
 private:
-    void findUnits(std::span<const double> rhs, const Structure& given) {
-        units_ = {findUnitBlocks(*given_, rhs, given.symmetric), &scaled_.matrix(), treated_.unknownFactors(),
-                  settings_.treatments == Treatments{}
-                      ? given.clusterOf
-                      : findStructure(scaled_.matrix(), treated_.symmetric()).clusterOf};
-        units_->blocks.blockOf = treated_.carryLabels(std::move(units_->blocks.blockOf));
-    }
-
     void placeOrStream(Device device, TaskControl& control) {
         const bool streams = method_.info->traits.streams && (device.isGpu() || settings_.gpuMemory);
         const bool budgeted = device.isGpu() || streams;
@@ -150,18 +133,15 @@ private:
         const Packing packing = inPlace                               ? Packing::rows
                                 : usesKernel(settings_, "no-packing") ? Packing::plain
                                                                       : Packing::best;
-        placement_.emplace(device, budget, scaled_.matrix(), packing);
+        placement_.emplace(device, budget, *system_.matrix, packing);
         Placement& at = *placement_;
-        if (&scaled_.matrix() != given_)
-            at.matrix.countAsCopy();
-        at.matrix.countMesh(system_.meshBytes);
         // A mirror costs the CPU nothing, but a rehearsal of streaming must count it as a GPU would.
-        if (const std::size_t bytes = scaled_.matrix().values.size() * sizeof(double); bytes > budget)
+        if (const std::size_t bytes = system_.matrix->values.size() * sizeof(double); bytes > budget)
             throw OutOfMemory(device, bytes, budget);
         record.cost = {};
         const SetupContext setup{at.exec, at.matrix, system_, treated_.symmetric(), settings_, at.progress.data(),
                                  record,  control,   streamTo};
-        at.refinement = IterativeRefinement::make(setup, method_, scaled_.rhs(), scaled_.start(),
+        at.refinement = IterativeRefinement::make(setup, method_, system_.rhs, system_.start,
                                                   treated_.residualWeights(), units_ ? &*units_ : nullptr);
     }
 
@@ -169,7 +149,7 @@ private:
     bool isWeighted() const { return !treated_.residualWeights().empty(); }
 
     /// The relative residual of the treated system that a norm of 1 in the method stands for.
-    double unit() const { return scale_ / scaled_.rhsNorm(); }
+    double unit() const { return scale_ / treated_.rhsNorm(); }
 
     double target() const { return std::max(criterion_.target(), waypoint_); }
 
@@ -228,7 +208,7 @@ private:
         IterativeRefinement& refinement = *placement_->refinement;
         refinement.measure(false);
         std::vector<double> x = refinement.solution();
-        if (!removeNullDrift(x, scaled_.start(), floatingParts_, treated_.unknownFactors()))
+        if (!removeNullDrift(x, system_.start, floatingParts_, treated_.unknownFactors()))
             return false;
         refinement.replace(x);
         return true;
@@ -244,7 +224,7 @@ private:
 
     Accuracy measure() {
         const Measurement norms = takeNorms(true);
-        const Accuracy accuracy{norms.residual / scaled_.rhsNorm(), norms.magnitude / scaled_.rhsNorm()};
+        const Accuracy accuracy{norms.residual / treated_.rhsNorm(), norms.magnitude / treated_.rhsNorm()};
         if (record.trueResiduals.empty() || record.trueResiduals.back().iteration < record.iterations)
             record.trueResiduals.push_back({record.iterations, accuracy.residual});
         return accuracy;
@@ -297,22 +277,18 @@ private:
         record.residual = accuracy.residual;
         record.backwardError = accuracy.backwardError();
         record.errorEstimate = accuracy.estimate.error;
-        if (!isSuccess(record.outcome.verdict) || (!scaled_.changesSolution() && settings_.treatments == Treatments{}))
+        if (!isSuccess(record.outcome.verdict) || treated_.isOriginal())
             return;
-        placement_->refinement->end();
-        if (std::vector<double> x = placement_->refinement->solution();
-            !scaled_.unscaleSolution(x) || !treated_.restoreSolution(x)) {
-            record.outcome = ScaledSystem::outOfRange();
+        if (std::vector<double> x = placement_->refinement->solution(); !treated_.restoreSolution(x)) {
+            record.outcome = TreatedSystem::outOfRange();
             record.residual = record.backwardError = record.errorEstimate = std::numeric_limits<double>::quiet_NaN();
         }
     }
 
-    const Matrix* given_;
     TreatedSystem treated_;
     const LinearSystem& system_; ///< as treated
     Method method_;
     SolveSettings settings_;
-    ScaledSystem scaled_;
     StoppingCriterion criterion_;
     std::optional<Units> units_; ///< if the system is badly scaled
     /// Behind a barrier that rises by degrees, an error leaves so little residual that no iteration need touch it.

@@ -3,7 +3,7 @@
 #include "engine/io/meshes/mesh_builder.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
-#include "engine/mesh/point_hash.hpp"
+#include "engine/mesh/geometry.hpp"
 
 #include <fmt/format.h>
 
@@ -40,7 +40,7 @@ public:
 
 private:
     MeshBuilder mesh_;
-    std::pmr::monotonic_buffer_resource arena_; ///< so that the map leaves no gaps in the heap
+    std::pmr::monotonic_buffer_resource arena_; ///< so that the map need not allocate each entry
     std::pmr::unordered_map<Point, Index, fem::PointHash> nodeAt_{&arena_};
     std::int64_t collapsed_ = 0;
 };
