@@ -66,7 +66,7 @@ void addRow(const std::string& label, const LinearSystem& system, double omega, 
             throw std::runtime_error(
                 fmt::format("Jacobi reports {} where the host finds {}.", record.history.back(), residual));
         if (!isSuccess(record.outcome.verdict) && record.outcome.verdict != Verdict::limit)
-            throw std::runtime_error(record.outcome.reason);
+            throw std::runtime_error(sentenceOf(record.outcome.why));
         if (!record.streaming || record.streaming->peakBytes > *settings.gpuMemory)
             throw std::runtime_error("Jacobi did not stream within its budget.");
         return Timing{record.iterations, record.setupSeconds, record.solveSeconds};

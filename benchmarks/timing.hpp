@@ -67,7 +67,7 @@ inline Timing timeSolver(const Problem& problem, std::string_view method, const 
         const bool endedWell = isSuccess(record.outcome.verdict) || record.outcome.verdict == Verdict::limit;
         if (!endedWell || !(std::abs(residual - record.residual) <= 1e-2 * residual + 1e-14))
             throw std::runtime_error(fmt::format("{} reports {} where the host finds {}. {}", method, record.residual,
-                                                 residual, record.outcome.reason));
+                                                 residual, sentenceOf(record.outcome.why)));
         return Timing{record.iterations, record.setupSeconds, record.solveSeconds, record.cost.bytes};
     });
 }

@@ -2,8 +2,8 @@
 
 #include "engine/base/input_error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/run/treatments.hpp"
 #include "kernels/base/did_you_mean.hpp"
-#include "kernels/solvers/treatments.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/finding.hpp"
-#include "kernels/solvers/treatments.hpp"
+#include "engine/run/treatments.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -6,8 +6,8 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/base/text.hpp"
 #include "engine/problem/solution_summary.hpp"
+#include "engine/run/treatments.hpp"
 #include "engine/study/fields.hpp"
-#include "kernels/solvers/treatments.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "app/cli/terminal.hpp"
 
+#include "engine/run/treatments.hpp"
 #include "kernels/base/stopwatch.hpp"
-#include "kernels/solvers/treatments.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -3,8 +3,8 @@
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/spectrum_words.hpp"
+#include "engine/run/treatments.hpp"
 #include "kernels/solvers/methods.hpp"
-#include "kernels/solvers/treatments.hpp"
 
 #include <QComboBox>
 #include <QFileDialog>

@@ -8,6 +8,7 @@
 #include "engine/analysis/preconditioned_matrix.hpp"
 #include "engine/run/direct_solve.hpp"
 #include "engine/run/lu_factors.hpp"
+#include "engine/run/outcome.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
 #include <fmt/format.h>
@@ -311,7 +312,9 @@ Spectrum estimateSpectrum(const Problem& problem, const Preconditioning& of, Eff
         return spectrum;
     } catch (const std::bad_alloc&) {
         failed.remark = "There is not enough memory for an estimate.";
-    } catch (const std::runtime_error& refusal) { // Unsuitable or OutOfMemory
+    } catch (const Unsuitable& refusal) {
+        failed.remark = sentenceOf(refusal.why);
+    } catch (const std::runtime_error& refusal) {
         failed.remark = refusal.what();
     } catch (const std::length_error& limit) {
         failed.remark = limit.what();

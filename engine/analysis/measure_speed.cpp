@@ -46,7 +46,8 @@ KernelTiming timeOnce(const Problem& problem, const RunRequest& request, Device 
             .setupSeconds = record.setupSeconds,
             .solveSeconds = record.solveSeconds,
             .bytes = record.streaming ? 0 : record.cost.bytes, // the bus is the limit of a streamed run
-            .failure = record.iterations == 0 ? record.outcome.reason : ""};
+            .failure =
+                record.iterations == 0 ? outcomeOf(record.outcome, attempt.method, attempt.settings).reason : ""};
 }
 
 std::vector<DeviceSpeed> everyDevice(const Problem& problem) {
@@ -77,7 +78,9 @@ KernelTiming timeKernel(const Problem& problem, const RunRequest& request, Devic
         }
     } catch (const std::bad_alloc&) {
         best = {.failure = "There is not enough memory."};
-    } catch (const std::runtime_error& refusal) { // Unsuitable or DeviceError
+    } catch (const Unsuitable& refusal) {
+        best = {.failure = sentenceOf(refusal.why)};
+    } catch (const std::runtime_error& refusal) {
         best = {.failure = refusal.what()};
     } catch (const std::length_error& limit) {
         best = {.failure = limit.what()};

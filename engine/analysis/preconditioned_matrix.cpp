@@ -93,7 +93,7 @@ PreconditionedMatrix::PreconditionedMatrix(const LinearSystem& system, bool symm
     for (Index row = 0; row < system.matrix->rows; ++row)
         parts.diagonal.push_back(system.matrix->at(row, row));
     if (!preconditioning.name.empty() && std::ranges::count(parts.diagonal, 0.0) > 0)
-        throw Unsuitable("The preconditioner divides by the diagonal, which has zeros.", "");
+        throw Unsuitable(Reason::zeroOnDiagonal);
     parts.unit = unitOf(*system.matrix, parts.diagonal);
     if (parts.unit != 1)
         for (std::vector<double>* values : {&parts.scaled.emplace(*system.matrix).values, &parts.diagonal})

@@ -2,7 +2,7 @@
 
 #include "engine/fem/setup_text.hpp"
 #include "engine/run/plan.hpp"
-#include "kernels/solvers/treatments.hpp"
+#include "engine/run/treatments.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,8 +1,8 @@
 #include "engine/report/run_style.hpp"
 
 #include "engine/report/command_text.hpp"
+#include "engine/run/treatments.hpp"
 #include "kernels/solvers/methods.hpp"
-#include "kernels/solvers/treatments.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include "engine/analysis/predictions.hpp"
 #include "engine/report/command_text.hpp"
+#include "engine/run/treatments.hpp"
 #include "kernels/solvers/methods.hpp"
-#include "kernels/solvers/treatments.hpp"
 
 #include <fmt/ranges.h>
 

@@ -6,8 +6,6 @@
 #include "kernels/solvers/null_drift.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
-#include <fmt/format.h>
-
 namespace residua {
 namespace {
 
@@ -46,18 +44,17 @@ public:
         record.errorEstimate = std::max(accuracy.residual != 0 ? moved : 0, 0x1p-53);
         if (record.errorEstimate > errorLimit(tolerance) && solvesSingularSystem(accuracy, tolerance)) {
             record.errorEstimate = accuracy.estimate.fromResidual;
-            record.notes.emplace_back("The matrix is singular as far as double precision can tell, so this is one "
-                                      "solution of many.");
+            record.notes.emplace_back(Reason::oneOfManySolutions);
         }
         const bool solved = record.errorEstimate <= errorLimit(tolerance) && accuracy.estimate.solvesAtAll() &&
                             (accuracy.meets(tolerance) || accuracy.atPrecision());
-        record.outcome = solved ? successOutcome(accuracy, tolerance, record.errorEstimate)
-                                : illConditionedOutcome(accuracy, record.errorEstimate);
+        record.outcome = solved ? successEnding(accuracy, tolerance, record.errorEstimate)
+                                : illConditionedEnding(accuracy, record.errorEstimate);
         record.residual = accuracy.residual;
         record.backwardError = accuracy.backwardError();
         treated_.restoreResidual(r_);
         if (!treated_.restoreSolution(x_))
-            record.outcome = TreatedSystem::outOfRange();
+            record.outcome = {Verdict::breakdown, Reason::outOfRange};
         result.iterate = {std::move(x_), std::move(r_)};
         return result;
     }
@@ -128,9 +125,7 @@ bool fitsDirectSolve(const Problem& problem) {
 
 DirectSolution solveDirectly(const Problem& problem, double tolerance, TaskControl& control) {
     if (!fitsDirectSolve(problem))
-        throw Unsuitable(fmt::format("Sparse LU takes at most {} rows and {} entries, or a band of {} entries.",
-                                     mostRows, mostEntries, mostInBand),
-                         "Use auto.");
+        throw Unsuitable({Reason::tooLargeToFactorise, mostRows, mostEntries, mostInBand});
     const Stopwatch watch;
     const TreatedSystem scaled(*problem.system, problem.facts.symmetric, {});
     if (const std::vector<double> zero(problem.system->rhs.size()); scaled.rhsNorm() == 0)
@@ -142,8 +137,7 @@ DirectSolution solveDirectly(const Problem& problem, double tolerance, TaskContr
     if (inverse)
         result = DirectRefinement(scaled, problem.facts).run(inverse, tolerance, control);
     else
-        result.record.outcome = {Verdict::breakdown, "The matrix is singular: elimination met a zero pivot.",
-                                 "Look for dependent equations or a missing boundary condition."};
+        result.record.outcome = {Verdict::breakdown, Reason::zeroPivot};
     result.record.setupSeconds = setupSeconds;
     result.record.solveSeconds = watch.seconds() - setupSeconds;
     return result;

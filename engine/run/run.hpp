@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/machine.hpp"
+#include "engine/run/outcome.hpp"
 #include "kernels/exec/device.hpp"
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/solve_record.hpp"
@@ -25,7 +26,9 @@ struct Frame {
 };
 
 /// A snapshot of one run. It has ended when its verdict is no longer `running`.
-struct Run : SolveRecord {
+struct Run : SolveFigures {
+    Outcome outcome;
+    std::vector<std::string> notes; ///< what set-up found or chose, in sentences
     RunRequest request;
     std::string method; ///< what really runs, such as "cg+amg" for `auto` or "qmrcgstab+jacobi" for `pqmrcgstab`
     Device device;

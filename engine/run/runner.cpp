@@ -45,7 +45,8 @@ void Runner::guarded(Work work) {
     try {
         work();
     } catch (const Unsuitable& refusal) {
-        fail(Verdict::unsuitable, refusal.what(), refusal.remedy);
+        solver_.reset();
+        run_.outcome = worded({Verdict::unsuitable, refusal.why});
     } catch (const std::length_error& limit) {
         fail(Verdict::unsuitable, limit.what(), "Use jacobi, or a Krylov method with no preconditioner but jacobi.");
     } catch (const OutOfMemory& lack) {
@@ -152,8 +153,16 @@ void Runner::takeFrame() {
     });
 }
 
+Outcome Runner::worded(const Ending& ending) const {
+    const Attempt& attempt = plan_.attempts[attempt_];
+    return outcomeOf(ending, attempt.method, attempt.settings);
+}
+
 void Runner::adopt(const SolveRecord& record) {
-    static_cast<SolveRecord&>(run_) = record;
+    static_cast<SolveFigures&>(run_) = record;
+    run_.outcome = worded(record.outcome);
+    run_.notes.resize(record.notes.size());
+    std::ranges::transform(record.notes, run_.notes.begin(), sentenceOf);
     run_.setupSeconds += earlierSeconds_;
     if (run_.scaledUnasked)
         run_.notes.insert(run_.notes.begin(), "The system was scaled, as this method would neglect its light rows.");

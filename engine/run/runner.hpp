@@ -35,6 +35,7 @@ private:
     template <class Work>
     void guarded(Work work);
     void beginAttempt(TaskControl& control);
+    Outcome worded(const Ending& ending) const;
     void adopt(const SolveRecord& record);
     void takeFrame();
     void conclude();

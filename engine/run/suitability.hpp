@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/model/problem.hpp"
-#include "kernels/solvers/methods.hpp"
-#include "kernels/solvers/verdict.hpp"
+#include "engine/run/outcome.hpp"
 
 namespace residua {
 

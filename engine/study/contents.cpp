@@ -182,7 +182,7 @@ static void transfer(const Node& node, StreamingReport& streaming) {
     field(node, "budget_bytes", streaming.budget);
 }
 
-static void transfer(const Node& node, SolveRecord& record) {
+static void transferResult(const Node& node, Run& record) {
     field(node, "verdict", record.outcome.verdict);
     field(node, "reason", record.outcome.reason);
     field(node, "remedy", record.outcome.remedy);
@@ -220,7 +220,7 @@ static void transferRun(const Node& node, Run& run, const Numbering& numbering) 
     field(node, "returns_start", run.returnsStart);
     field(node, "request", run.request);
     transferMachine(node["machine"], run.madeOn, run.device);
-    transfer(node, static_cast<SolveRecord&>(run));
+    transferResult(node, run);
     transferUnknowns(node, "settled", run.settled, numbering);
     transferUnknowns(node, "variance", run.variance, numbering);
     if (!numbering.fits())

@@ -48,8 +48,8 @@ struct Accuracy {
 };
 
 /// For an x whose `error` is small enough: `converged` if the residual meets the tolerance, else `at-precision`.
-Outcome successOutcome(const Accuracy& accuracy, double tolerance, double error);
+Ending successEnding(const Accuracy& accuracy, double tolerance, double error);
 /// For an x whose `error` stays too large, although its residual is only rounding.
-Outcome illConditionedOutcome(const Accuracy& accuracy, double error);
+Ending illConditionedEnding(const Accuracy& accuracy, double error);
 
 } // namespace residua

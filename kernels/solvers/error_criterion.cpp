@@ -1,7 +1,5 @@
 #include "kernels/solvers/error_criterion.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace residua {
@@ -29,7 +27,7 @@ Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accurac
     const bool lastChance = iteration >= settings_.maxIterations;
     if (std::max(error_, lastChance ? 0 : estimate.ofSmallField) <= errorAim(settings_.tolerance) &&
         isRightEnough(accuracy, settings_.tolerance))
-        return {successOutcome(accuracy, settings_.tolerance, error_)};
+        return {successEnding(accuracy, settings_.tolerance, error_)};
     if (accuracy.atPrecision() && estimate.backwardError < roundingLevel)
         return atFloor(iteration, accuracy);
 
@@ -52,7 +50,7 @@ Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accurac
     const std::int64_t wait = std::max(nearFloor ? 32 : patience_, iteration / (nearFloor ? 4 : 2));
     if (fruitlessRestarts_ > mostFruitless || iteration - bestAt_ > wait) {
         if (isRightEnough(accuracy, settings_.tolerance))
-            return {successOutcome(accuracy, settings_.tolerance, error_)};
+            return {successEnding(accuracy, settings_.tolerance, error_)};
         return nearFloor && residualWillDo(accuracy, settings_.tolerance) ? atFloor(iteration, accuracy)
                                                                           : Decision{stall(accuracy)};
     }
@@ -67,9 +65,9 @@ Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accurac
 /// the error is measured instead, as the size of one more correction.
 Decision ErrorCriterion::atFloor(std::int64_t iteration, const Accuracy& accuracy) {
     if (std::max(error_, accuracy.residual) <= errorLimit(settings_.tolerance))
-        return {successOutcome(accuracy, settings_.tolerance, error_)};
+        return {successEnding(accuracy, settings_.tolerance, error_)};
     if (!accuracy.estimate.solvesAtAll())
-        return {illConditionedOutcome(accuracy, error_)};
+        return {illConditionedEnding(accuracy, error_)};
     correctionLength_ = std::max<std::int64_t>(8, iteration);
     return beginCorrection(iteration, accuracy);
 }
@@ -77,7 +75,7 @@ Decision ErrorCriterion::atFloor(std::int64_t iteration, const Accuracy& accurac
 Decision ErrorCriterion::beginCorrection(std::int64_t iteration, const Accuracy& accuracy) {
     if (accuracy.residual == 0) {
         error_ = accuracy.estimate.residual;
-        return {successOutcome(accuracy, settings_.tolerance, error_)};
+        return {successEnding(accuracy, settings_.tolerance, error_)};
     }
     nextCheck_ = iteration + correctionLength_;
     return {.restart = true, .pin = true};
@@ -92,22 +90,16 @@ Decision ErrorCriterion::duringCorrection(std::int64_t iteration, Halt halt, con
     error_ = complete ? std::max({estimate.sincePinned, estimate.backwardError, estimate.ofClusters}) : error_;
     if (error_ <= errorLimit(settings_.tolerance) && residualWillDo(accuracy, settings_.tolerance) &&
         estimate.backwardError < 1e3 * roundingLevel)
-        return {successOutcome(accuracy, settings_.tolerance, error_)};
+        return {successEnding(accuracy, settings_.tolerance, error_)};
     if (!(error_ < lastCorrection_ / 2))
-        return {illConditionedOutcome(accuracy, error_)};
+        return {illConditionedEnding(accuracy, error_)};
     lastCorrection_ = error_;
     return beginCorrection(iteration, accuracy);
 }
 
-Outcome ErrorCriterion::stall(const Accuracy& accuracy) const {
-    const std::string reason = fmt::format(
-        "The residual is {:.2g}, but the estimated error stays at {:.1g}: some equations hold only to {:.1g} "
-        "of their terms.",
-        accuracy.residual, error_, accuracy.estimate.backwardError);
-    if (settings_.precision == Precision::float32)
-        return {Verdict::stagnated, reason, "Use mixed or double precision, or loosen the tolerance."};
-    return {Verdict::stagnated, reason, "Try a preconditioner such as ilu or amg, scale the system, or use auto.",
-            true};
+Ending ErrorCriterion::stall(const Accuracy& accuracy) const {
+    const Reason reason = settings_.precision == Precision::float32 ? Reason::errorStallsInSingle : Reason::errorStalls;
+    return {Verdict::stagnated, {reason, accuracy.residual, error_, accuracy.estimate.backwardError}};
 }
 
 } // namespace residua

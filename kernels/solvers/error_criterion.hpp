@@ -8,7 +8,7 @@ namespace residua {
 
 /// Whether a run goes on, restarts or ends.
 struct Decision {
-    Outcome outcome; ///< `running` to go on
+    Ending outcome; ///< `running` to go on
     bool restart = false;
     bool pin = false; ///< x is to be pinned in the ErrorEstimator
 };
@@ -33,7 +33,7 @@ private:
     Decision atFloor(std::int64_t iteration, const Accuracy& accuracy);
     Decision duringCorrection(std::int64_t iteration, Halt halt, const Accuracy& accuracy);
     Decision beginCorrection(std::int64_t iteration, const Accuracy& accuracy);
-    Outcome stall(const Accuracy& accuracy) const;
+    Ending stall(const Accuracy& accuracy) const;
 
     SolveSettings settings_;
     std::int64_t patience_;

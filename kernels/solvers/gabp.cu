@@ -54,25 +54,15 @@ private:
     }
 
     void heed(Forecast forecast, SetupContext& setup) {
-        const std::string sweeps = std::to_string(forecast.sweeps);
-        auto& notes = setup.record.notes;
-        if (forecast.kind == Forecast::settles) {
+        const Reason reason = forecast.kind == Forecast::settles     ? Reason::precisionsSettle
+                              : forecast.kind == Forecast::undecided ? Reason::precisionsUndecided
+                                                                     : Reason::precisionsTurnNegative;
+        const Remark remark(reason, forecast.sweeps, setup.symmetric);
+        if (reason == Reason::precisionsSettle)
             frozenFrom_ = forecast.sweeps;
-            notes.push_back(
-                "The precisions settle in " + sweeps +
-                " sweeps and are frozen from there on. That is a good sign, but the means can still diverge.");
-        } else if (forecast.kind == Forecast::undecided) {
-            notes.push_back("The precisions stay positive but have not settled after " + sweeps +
-                            " sweeps, so they are never frozen.");
-        } else {
-            const std::string reason =
-                "Iterated alone, the precisions turn negative in sweep " + sweeps + ", so GaBP is expected to diverge.";
-            if (!setup.settings.force)
-                throw Unsuitable(reason, std::string("Use it as a preconditioner, ") +
-                                             (setup.symmetric ? "cg+gabp" : "qmrcgstab+gabp") +
-                                             ", or force the run to watch it fail.");
-            notes.push_back(reason);
-        }
+        else if (reason == Reason::precisionsTurnNegative && !setup.settings.force)
+            throw Unsuitable(remark);
+        setup.record.notes.push_back(remark);
     }
 
     std::shared_ptr<const Operator<Real>> a_;

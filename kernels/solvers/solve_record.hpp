@@ -40,9 +40,8 @@ struct IterationCost {
     double bytes = 0;    ///< that must cross the memory bus
 };
 
-/// What a solve has done so far.
-struct SolveRecord {
-    Outcome outcome;
+/// The figures of a solve so far.
+struct SolveFigures {
     std::int64_t iterations = 0;
     /// The method's own relative residual at iterations 0, 1, ...: the true one for stationary methods, a
     /// recurrence's for Krylov methods, the bound for QMRCGSTAB. The last may be zero, infinite or NaN.
@@ -57,12 +56,18 @@ struct SolveRecord {
     std::vector<EstimatedError> heldBackBy;
     int restarts = 0;
 
-    std::optional<double> omega;    ///< as given or as chosen
-    std::vector<std::string> notes; ///< what set-up found or chose, in sentences
+    std::optional<double> omega; ///< as given or as chosen
+
     std::optional<StreamingReport> streaming;
     IterationCost cost;
     /// Without pauses and without the cost of storing frames.
     double setupSeconds = 0, solveSeconds = 0;
+};
+
+/// What a solve has done so far.
+struct SolveRecord : SolveFigures {
+    Ending outcome;
+    std::vector<Remark> notes; ///< what set-up found or chose
 };
 
 } // namespace residua

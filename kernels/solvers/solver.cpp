@@ -28,12 +28,8 @@ struct Placement {
 } // namespace
 
 SolveRecord zeroLoadRecord(bool noUnknowns) {
-    return {.outcome = {Verdict::converged, noUnknowns ? "There are no unknowns: every value is fixed."
-                                                       : "The right-hand side is zero, so the solution is zero."},
-            .history = {0},
-            .residual = 0,
-            .backwardError = 0,
-            .errorEstimate = 0};
+    return {{.history = {0}, .residual = 0, .backwardError = 0, .errorEstimate = 0},
+            {Verdict::converged, noUnknowns ? Reason::noUnknowns : Reason::zeroLoad}};
 }
 
 class Solver::State {
@@ -45,8 +41,7 @@ public:
           floatingParts_(treated_.carrySets(structure.floatingParts)),
           waypoint_(method.info->traits.krylov ? 100 * settings.tolerance : 0) {
         if (method.info->traits.needsSymmetry && structure.symmetric && !treated_.symmetric())
-            throw Unsuitable("The method needs a symmetric matrix, and with its rows exchanged this one is not.",
-                             "Use qmrcgstab, bicgstab or gmres, or do not permute.");
+            throw Unsuitable(Reason::exchangeBreaksSymmetry);
         if (treated_.rhsNorm() == 0) {
             record = zeroLoadRecord(system.rhs.empty());
             return;
@@ -86,7 +81,7 @@ public:
 
     void cancel() {
         if (record.outcome.verdict == Verdict::running)
-            end({Verdict::cancelled, "The run was cancelled.", "Run it again to finish it."}, appraise());
+            end({Verdict::cancelled, Reason::cancelled}, appraise());
     }
 
     Iterate iterate() {
@@ -272,7 +267,7 @@ private:
         }
     }
 
-    void end(Outcome outcome, const Accuracy& accuracy) {
+    void end(Ending outcome, const Accuracy& accuracy) {
         record.outcome = std::move(outcome);
         record.residual = accuracy.residual;
         record.backwardError = accuracy.backwardError();
@@ -280,7 +275,7 @@ private:
         if (!isSuccess(record.outcome.verdict) || treated_.isOriginal())
             return;
         if (std::vector<double> x = placement_->refinement->solution(); !treated_.restoreSolution(x)) {
-            record.outcome = TreatedSystem::outOfRange();
+            record.outcome = {Verdict::breakdown, Reason::outOfRange};
             record.residual = record.backwardError = record.errorEstimate = std::numeric_limits<double>::quiet_NaN();
         }
     }

@@ -2,8 +2,6 @@
 
 #include "kernels/sparse/structure.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -41,7 +39,7 @@ Decision StoppingCriterion::begin(const Accuracy& accuracy) {
         return decision;
     }
     if (!std::isfinite(accuracy.residual))
-        return {{Verdict::diverged, "The start vector's residual overflows.", "Start from zero."}};
+        return {{Verdict::diverged, Reason::startOverflows}};
     if (settings_.maxIterations == 0)
         return {limit({}, accuracy)};
     return restart(accuracy);
@@ -66,11 +64,7 @@ Decision StoppingCriterion::heedError(std::int64_t iteration, Halt halt, const A
     Decision decision = byError_->review(iteration, halt, accuracy);
     nextCheck_ = std::min(byError_->nextCheck(), settings_.maxIterations);
     if (decision.outcome.verdict == Verdict::running && iteration >= settings_.maxIterations)
-        return {{Verdict::limit,
-                 fmt::format("The limit of {} iteration{} was reached at a residual of {:.2g}, but with an estimated "
-                             "error of {:.1g}.",
-                             iteration, iteration == 1 ? "" : "s", accuracy.residual, byError_->error()),
-                 "Raise the limit, or use a faster method."}};
+        return {{Verdict::limit, {Reason::limitWithError, iteration, accuracy.residual, byError_->error()}}};
     return decision;
 }
 
@@ -103,7 +97,7 @@ Decision StoppingCriterion::decide(std::span<const double> history, Halt halt, d
     // A stationary method's own rounding adds up over its sweeps, and a restart costs it little.
     const double floor = single ? 1e-6 : method_.info->traits.krylov ? 1e-14 : 1e-12, tolerance = settings_.tolerance;
     const bool nearFloor = accuracy.backwardError() < floor;
-    const Outcome atFloor = floorOutcome(accuracy);
+    const Ending atFloor = floorEnding(accuracy);
 
     if (halt == indefiniteMatrix || halt == indefinitePreconditioner)
         return nearFloor ? restartOr(accuracy, atFloor) : Decision{breakdown(halt)};
@@ -141,7 +135,7 @@ Decision StoppingCriterion::restart(const Accuracy& accuracy) {
     return {{}, true};
 }
 
-Decision StoppingCriterion::restartOr(const Accuracy& accuracy, Outcome otherwise) {
+Decision StoppingCriterion::restartOr(const Accuracy& accuracy, Ending otherwise) {
     constexpr int mostFruitless = 3;
     fruitlessRestarts_ = accuracy.residual < bestAtRestart_ / 2 ? 0 : fruitlessRestarts_ + 1;
     if (fruitlessRestarts_ == 0)
@@ -156,7 +150,7 @@ Decision StoppingCriterion::restartOr(const Accuracy& accuracy, Outcome otherwis
 
 Decision StoppingCriterion::heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting) {
     const MethodTraits& traits = method_.info->traits;
-    Outcome outcome = judgeTrend(history);
+    Ending outcome = judgeTrend(history);
     // BiCGSTAB's recurrence can stall on a poor shadow vector, and a restart brings another.
     const bool hasShadow = traits.krylov && !traits.needsSymmetry && !traits.restart;
     if (outcome.verdict == Verdict::stagnated && hasShadow && secondChanceAt_ == 0) {
@@ -166,7 +160,7 @@ Decision StoppingCriterion::heedTrend(std::span<const double> history, const Acc
     return {std::move(outcome), restarting};
 }
 
-Outcome StoppingCriterion::judgeTrend(std::span<const double> history) const {
+Ending StoppingCriterion::judgeTrend(std::span<const double> history) const {
     const auto stretch = static_cast<std::size_t>(patience_);
     if (history.size() <= stretch)
         return {};
@@ -177,9 +171,7 @@ Outcome StoppingCriterion::judgeTrend(std::span<const double> history) const {
         const double best = std::ranges::min(history.first(history.size() - late.size()));
         if (std::ranges::min(late) < (1 - noChange) * best)
             return {};
-        return {Verdict::stagnated,
-                fmt::format("The residual has not fallen below {:.2g} in the last {} iterations.", best, late.size()),
-                strongerMethod(), true};
+        return {Verdict::stagnated, {Reason::noNewLow, best, late.size()}};
     }
     if (earlier.size() < stretch)
         return {};
@@ -187,79 +179,37 @@ Outcome StoppingCriterion::judgeTrend(std::span<const double> history) const {
     const double fall = std::log(before / now);
     if (fall > 1e-9 && fall < noChange)
         return {Verdict::stagnated,
-                fmt::format("The residual, {:.2g}, falls so slowly that it would need about {:.1g} iterations.", now,
-                            static_cast<double>(stretch) * std::log(now / settings_.tolerance) / fall),
-                strongerMethod(), true};
+                {Reason::tooSlow, now, static_cast<double>(stretch) * std::log(now / settings_.tolerance) / fall}};
     if (std::abs(fall) < noChange)
-        return {Verdict::stagnated,
-                fmt::format("The residual has stayed at {:.2g} for {} iterations.", now, 2 * stretch), strongerMethod(),
-                true};
+        return {Verdict::stagnated, {Reason::level, now, 2 * stretch}};
     return now > before && history.back() > 1e4 * std::max(1.0, firstResidual_) && now == history.back()
                ? divergence(now)
-               : Outcome{};
+               : Ending{};
 }
 
-Outcome StoppingCriterion::floorOutcome(const Accuracy& accuracy) const {
-    if (settings_.precision == Precision::float32)
-        return {Verdict::stagnated,
-                fmt::format("Single precision cannot bring the residual below {:.2g}.", accuracy.residual),
-                "Use mixed or double precision, or loosen the tolerance."};
-    return {Verdict::stagnated,
-            fmt::format("Restarting no longer helps; the residual stops at {:.2g}.", accuracy.residual),
-            "Use a stronger preconditioner, double precision, or auto.", true};
+Ending StoppingCriterion::floorEnding(const Accuracy& accuracy) const {
+    const bool single = settings_.precision == Precision::float32;
+    return {Verdict::stagnated, {single ? Reason::singlePrecisionFloor : Reason::restartsInVain, accuracy.residual}};
 }
 
-Outcome StoppingCriterion::divergence(double residual) const {
-    const MethodTraits& traits = method_.info->traits;
-    const bool overRelaxed = traits.omega && settings_.omega.value_or(1) > 1;
-    return {Verdict::diverged,
-            std::isfinite(residual) ? fmt::format("The residual grew from {:.2g} to {:.2g}.", firstResidual_, residual)
-                                    : "The residual grew until it overflowed.",
-            traits.krylov  ? strongerMethod()
-            : overRelaxed  ? "Lower ω."
-            : traits.omega ? "The diagonal is too weak for this method. Try ω below 1, a Krylov method, or auto."
-                           : "The diagonal is too weak for this method. Try a Krylov method, or auto.",
-            true};
+Ending StoppingCriterion::divergence(double residual) const {
+    return {Verdict::diverged, {std::isfinite(residual) ? Reason::grew : Reason::overflowed, firstResidual_, residual}};
 }
 
-Outcome StoppingCriterion::breakdown(Halt halt) const {
-    if (halt != brokeDown && settings_.precision != Precision::float64)
-        return {
-            Verdict::breakdown,
-            "Rounded to single precision, the matrix or its preconditioner is not positive definite, which CG needs.",
-            "Use double precision, gmres, or auto.", true};
-    if (halt == indefiniteMatrix)
-        return {Verdict::breakdown,
-                "The matrix is not positive definite: CG met a direction in which it does not curve upwards.",
-                "Use gmres or qmrcgstab, or auto.", true};
-    if (halt == indefinitePreconditioner)
-        return {Verdict::breakdown, "The preconditioner is not positive definite for this matrix, which CG needs.",
-                "Use another preconditioner, gmres, or auto.", true};
-    return {Verdict::breakdown,
-            "The recurrence had to divide by zero, also after restarts. The matrix may be singular.", strongerMethod(),
-            true};
+Ending StoppingCriterion::breakdown(Halt halt) const {
+    return {Verdict::breakdown, halt == brokeDown                           ? Reason::divisionByZero
+                                : settings_.precision != Precision::float64 ? Reason::indefiniteInSingle
+                                : halt == indefiniteMatrix                  ? Reason::indefiniteMatrix
+                                                                            : Reason::indefinitePreconditioner};
 }
 
-Outcome StoppingCriterion::limit(std::span<const double> history, const Accuracy& accuracy) const {
-    Outcome outcome{Verdict::limit,
-                    fmt::format("The limit of {} iteration{} was reached at a residual of {:.2g}.",
-                                settings_.maxIterations, settings_.maxIterations == 1 ? "" : "s", accuracy.residual),
-                    "Raise the limit, or use a faster method."};
+Ending StoppingCriterion::limit(std::span<const double> history, const Accuracy& accuracy) const {
     const std::size_t stretch = history.size() / 4;
     const double fall = stretch > 0 ? std::log(history[history.size() - 1 - stretch] / history.back()) : 0;
-    if (fall > noChange && accuracy.residual > settings_.tolerance) {
-        const double more = static_cast<double>(stretch) * std::log(accuracy.residual / settings_.tolerance) / fall;
-        outcome.remedy += fmt::format(" At its present rate it needs about {:.0f} more.", std::ceil(more));
-    }
-    return outcome;
-}
-
-std::string StoppingCriterion::strongerMethod() const {
-    if (!method_.info->traits.krylov)
-        return "Use a Krylov method, or auto.";
-    const bool strong = method_.preconditioner != nullptr && method_.preconditioner->name != "jacobi";
-    return fmt::format("Try {}{}, or auto.", strong ? "another preconditioner" : "a preconditioner such as ilu or amg",
-                       method_.info->traits.restart ? ", a longer restart" : "");
+    if (!(fall > noChange && accuracy.residual > settings_.tolerance))
+        return {Verdict::limit, {Reason::limit, settings_.maxIterations, accuracy.residual}};
+    const double more = static_cast<double>(stretch) * std::log(accuracy.residual / settings_.tolerance) / fall;
+    return {Verdict::limit, {Reason::limitWhileFalling, settings_.maxIterations, accuracy.residual, std::ceil(more)}};
 }
 
 } // namespace residua

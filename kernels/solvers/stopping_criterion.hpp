@@ -30,17 +30,16 @@ private:
     /// None if the residual will do.
     std::optional<Decision> heedResidual(std::span<const double> history, Halt halt, double expected,
                                          const Accuracy& accuracy);
-    Outcome floorOutcome(const Accuracy& accuracy) const;
+    Ending floorEnding(const Accuracy& accuracy) const;
     Decision decide(std::span<const double> history, Halt halt, double expected, const Accuracy& accuracy);
     Decision restart(const Accuracy& accuracy);
     /// Restarts, unless the last few such restarts gained nothing.
-    Decision restartOr(const Accuracy& accuracy, Outcome otherwise);
+    Decision restartOr(const Accuracy& accuracy, Ending otherwise);
     Decision heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting);
-    Outcome judgeTrend(std::span<const double> history) const;
-    Outcome divergence(double residual) const;
-    Outcome breakdown(Halt halt) const;
-    Outcome limit(std::span<const double> history, const Accuracy& accuracy) const;
-    std::string strongerMethod() const;
+    Ending judgeTrend(std::span<const double> history) const;
+    Ending divergence(double residual) const;
+    Ending breakdown(Halt halt) const;
+    Ending limit(std::span<const double> history, const Accuracy& accuracy) const;
 
     Method method_;
     SolveSettings settings_;

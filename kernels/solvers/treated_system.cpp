@@ -5,8 +5,6 @@
 #include "kernels/sparse/equilibration.hpp"
 #include "kernels/sparse/ordering.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -158,12 +156,10 @@ void TreatedSystem::treat(Treatments treatments, TaskControl& control) {
 void TreatedSystem::exchangeRows(TaskControl& control) {
     rowAt_ = largestDiagonalOrder(*original_.matrix, control);
     if (rowAt_.empty())
-        throw Unsuitable("The matrix is singular: no exchange of rows fills its diagonal.",
-                         "Look for unknowns that too few equations involve.");
+        throw Unsuitable(Reason::structurallySingular);
     const auto moved = std::ranges::count_if(columnAt_, [&](Index row) { return rowAt_[row] != row; });
     symmetric_ = symmetric_ && moved == 0;
-    notes_.push_back(moved > 0 ? fmt::format("{} rows were moved, to put large entries on the diagonal.", moved)
-                               : "No exchange of rows makes the diagonal larger.");
+    notes_.emplace_back(moved > 0 ? Reason::rowsMoved : Reason::noRowsMoved, moved);
 }
 
 void TreatedSystem::scale(Matrix& matrix, TaskControl& control) {
@@ -181,9 +177,7 @@ void TreatedSystem::scale(Matrix& matrix, TaskControl& control) {
     const auto span = [](const std::vector<int>& exponents) {
         return std::ldexp(1.0, std::ranges::max(exponents) - std::ranges::min(exponents));
     };
-    notes_.push_back(
-        fmt::format("The factors of the rows differ up to {:.2g}-fold, and those of the columns {:.2g}-fold.",
-                    span(by.rows), span(by.columns)));
+    notes_.emplace_back(Reason::scaled, span(by.rows), span(by.columns));
 }
 
 void TreatedSystem::reorder(Matrix& matrix, TaskControl& control) {
@@ -195,7 +189,7 @@ void TreatedSystem::reorder(Matrix& matrix, TaskControl& control) {
     const Index before = bandwidthOf(matrix);
     control.report("Reordering", -1);
     matrix = permute(matrix, columnAt_);
-    notes_.push_back(fmt::format("Reordering took the bandwidth from {} to {}.", before, bandwidthOf(matrix)));
+    notes_.emplace_back(Reason::reordered, before, bandwidthOf(matrix));
 }
 
 void TreatedSystem::carryRightSide(LinearSystem& treated) {
@@ -305,11 +299,6 @@ void TreatedSystem::restoreInverse(std::vector<double>& diagonal) const {
         scatter(diagonal, columnAt_, [&](std::size_t k, double value) {
             return std::ldexp(value, rowExponents_[rowAt_[k]] + columnExponents_[columnAt_[k]] + matrixExponent_);
         });
-}
-
-Outcome TreatedSystem::outOfRange() {
-    return {Verdict::breakdown, "The solution is too large or too small for double precision.",
-            "Change the units of the matrix or of the right-hand side."};
 }
 
 } // namespace residua

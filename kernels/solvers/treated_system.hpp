@@ -2,6 +2,7 @@
 
 #include "kernels/base/task_control.hpp"
 #include "kernels/solvers/error_estimator.hpp"
+#include "kernels/solvers/reason.hpp"
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/system.hpp"
 
@@ -24,8 +25,8 @@ public:
     double rhsNorm() const { return rhsNorm_; }
     /// The whole matrix has been multiplied by 2 to this power, to bring it into range.
     int matrixExponent() const { return matrixExponent_; }
-    /// What each treatment did, in sentences.
-    const std::vector<std::string>& notes() const { return notes_; }
+    /// What each treatment did.
+    const std::vector<Remark>& notes() const { return notes_; }
 
     /// With these factors for its rows, this system's |b - Ax| / |b| is the original's. Empty if they are all 1.
     std::span<const double> residualWeights() const { return weights_; }
@@ -43,8 +44,6 @@ public:
     void restoreResidual(std::vector<double>& r) const;
     /// Turns the diagonal of this system's inverse into the original's, which an exchange of rows loses.
     void restoreInverse(std::vector<double>& diagonal) const;
-    /// For a solution that cannot be restored.
-    static Outcome outOfRange();
 
 private:
     void beginUnchanged();
@@ -64,7 +63,7 @@ private:
     int matrixExponent_ = 0, rhsExponent_ = 0;        ///< that all of A and all of b are also scaled by
     double rhsNorm_ = 0;
     std::vector<double> weights_;
-    std::vector<std::string> notes_;
+    std::vector<Remark> notes_;
 };
 
 } // namespace residua

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "kernels/solvers/reason.hpp"
+
 #include <array>
 #include <stdexcept>
-#include <string>
 #include <string_view>
 
 namespace residua {
@@ -32,19 +33,18 @@ constexpr bool isSuccess(Verdict verdict) {
     return verdict == Verdict::converged || verdict == Verdict::atPrecision;
 }
 
-/// How a run ended, why in plain words, and what to try next.
-struct Outcome {
+/// How a solve ended, and why.
+struct Ending {
     Verdict verdict = Verdict::running;
-    std::string reason;
-    std::string remedy;
-    bool blamesMethod = false; ///< the remedy is to take another method
+    Remark why;
 };
 
 /// Thrown during set-up by a method or preconditioner that cannot apply to the system.
 class Unsuitable : public std::runtime_error {
 public:
-    Unsuitable(const std::string& reason, std::string advice) : std::runtime_error(reason), remedy(std::move(advice)) {}
-    std::string remedy;
+    explicit Unsuitable(Remark remark)
+        : std::runtime_error("The method does not suit this system."), why(std::move(remark)) {}
+    Remark why;
 };
 
 } // namespace residua

@@ -1,8 +1,8 @@
 #include "app/views/analysis/spectrum_words.hpp"
 
 #include "app/ui/wording.hpp"
+#include "engine/run/treatments.hpp"
 #include "kernels/solvers/methods.hpp"
-#include "kernels/solvers/treatments.hpp"
 
 #include <cmath>
 

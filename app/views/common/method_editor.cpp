@@ -4,7 +4,7 @@
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
-#include "kernels/solvers/treatments.hpp"
+#include "engine/run/treatments.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>

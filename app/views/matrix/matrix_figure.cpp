@@ -2,9 +2,9 @@
 
 #include "app/ui/wording.hpp"
 #include "app/views/matrix/matrix_picture.hpp"
+#include "engine/run/treatments.hpp"
 #include "engine/study/fields.hpp"
 #include "kernels/solvers/methods.hpp"
-#include "kernels/solvers/treatments.hpp"
 
 namespace residua {
 

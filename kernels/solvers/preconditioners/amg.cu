@@ -83,16 +83,17 @@ public:
         const CancelScope scope(setup.control, "Building the multigrid levels");
         auto csr = setup.matrix.csr();
         Modes modes = Modes::from(exec_, setup.system.nearNullSpace, csr->rows);
-        std::string sizes = std::to_string(csr->rows);
+        Remark sizes(Reason::multigridLevels, csr->rows);
         while (csr && csr->rows > coarseEnough) {
             csr = addLevel(setup, csr, modes);
-            sizes += csr ? ", " + std::to_string(csr->rows) : "";
+            if (csr)
+                sizes.numbers.push_back(csr->rows);
         }
         if (csr) {
             coarsestInverse_ = inverseOf(*csr);
             coarsest_.emplace(exec_, coarsestInverse_);
         }
-        setup.record.notes.push_back("Unknowns on each multigrid level: " + sizes + ".");
+        setup.record.notes.push_back(std::move(sizes));
     }
 
     void apply(const Real* r, Real* z) override { cycle(0, r, z); }

@@ -146,13 +146,11 @@ Buffer<double> factoriseIlu(SetupContext& setup, ColouredMatrix& a) {
             return sumOf(setup.exec, colour.count, eliminate, rowCost * rowCost).value == 0;
         });
         if (usable && percent > 0)
-            setup.record.notes.push_back("To avoid a bad pivot, ILU raised the diagonal by " + std::to_string(percent) +
-                                         "%.");
+            setup.record.notes.emplace_back(Reason::diagonalRaised, percent);
         if (usable)
             return pivots;
     }
-    throw Unsuitable("ILU(0) meets a bad pivot even with the diagonal raised tenfold.",
-                     "Use another preconditioner, or auto.");
+    throw Unsuitable(Reason::badPivot);
 }
 
 template <class Real>

@@ -49,7 +49,7 @@ public:
         if (reads == Reads::texture && std::ranges::count(textures_, nullptr) > 0) {
             std::ranges::fill(textures_, nullptr);
             reads_ = Reads::cached;
-            setup.record.notes.emplace_back("This GPU makes no texture of this grid: it is read through the cache.");
+            setup.record.notes.emplace_back(Reason::noTexture);
         }
 #endif
     }
@@ -137,7 +137,7 @@ Reads chosenReads(SetupContext& setup) {
                             : Reads::cached;
     if (reads == Reads::cached || setup.exec.onGpu())
         return reads;
-    setup.record.notes.emplace_back("A CPU has no shared memory or textures: it uses this layout with its cache.");
+    setup.record.notes.emplace_back(Reason::kernelNeedsGpu);
     return Reads::cached;
 }
 

@@ -202,8 +202,7 @@ public:
         : matrix_(setup.matrix.host()), a_(setup.product()), progress_(setup.progress),
           inverseDiagonal_(setup.inverseDiagonal()), x_(setup.vector()) {
         if (setup.exec.onGpu())
-            throw Unsuitable("The natural order is one serial sweep, which runs on the CPU only.",
-                             "Use the CPU, or the order by colour.");
+            throw Unsuitable(Reason::serialOnGpu);
         // The sweep reads the rows as they were given; a product then finds the residual.
         const std::size_t given = matrix_.values.size() * sizeof(double) + matrix_.columns.size() * sizeof(Index);
         setup.record.cost.products += 2;

@@ -7,8 +7,6 @@
 
 #include "kernels/sparse/structure.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -86,10 +84,10 @@ double chooseOmega(SetupContext& setup) {
         rho = estimateJacobiRadius(onDevice);
     }
     if (!(rho < 1 - 1e-12)) {
-        setup.record.notes.emplace_back("No formula gives the best ω for this matrix, so ω is 1.");
+        setup.record.notes.emplace_back(Reason::omegaUnknown);
         return 1;
     }
-    setup.record.notes.push_back(fmt::format("ω follows from an estimate of Jacobi's rate, {:.6f}.", rho));
+    setup.record.notes.emplace_back(Reason::omegaEstimated, rho);
     return youngsOmega(std::max(rho, 0.0));
 }
 
@@ -111,8 +109,7 @@ std::unique_ptr<IterativeMethod<Real>> makeByColour(Setup<Real>& setup, double o
     if (setup.system.stencil)
         return sweepsInBlocks(setup) ? makeBlockedSor(setup, omega) : makeGridSor(setup, omega);
     if (!setup.settings.kernels.empty())
-        setup.record.notes.emplace_back(
-            "The choice of kernel applies to grids; this matrix is swept colour by colour.");
+        setup.record.notes.emplace_back(Reason::kernelNeedsGrid);
     return makeMulticolourSor(setup, omega);
 }
 

@@ -102,7 +102,7 @@ TEST_P(Treated, EveryMethodReportsTheResidualOfTheUsersSystem) {
                 }
             }
             solver.advance(100'000);
-            EXPECT_EQ(solver.record().outcome.verdict, Verdict::converged) << name << solver.record().outcome.reason;
+            EXPECT_EQ(solver.record().outcome.verdict, Verdict::converged) << name;
             const double residual = normOf(residualOf(*system.matrix, solver.iterate().solution));
             EXPECT_LE(residual, 1e-8) << name;
             EXPECT_NEAR(solver.record().residual, residual, 1e-10) << name;
@@ -120,7 +120,7 @@ TEST_P(Treated, ScalingUndoesMixedUnits) {
             return solver.record();
         };
         const SolveRecord treated = run(scaled), plain = run({.maxIterations = 2000});
-        EXPECT_TRUE(isSuccess(treated.outcome.verdict)) << method << treated.outcome.reason;
+        EXPECT_TRUE(isSuccess(treated.outcome.verdict)) << method;
         EXPECT_LT(treated.iterations, 300) << method;
         EXPECT_GT(plain.iterations, 3 * treated.iterations) << method;
     }
