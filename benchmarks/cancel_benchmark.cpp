@@ -63,7 +63,7 @@ int main(int argc, char** argv) try {
         during("Assembling and examining", [&](TaskControl& control) { return makeProblem(input, setup, control); });
     for (int k = 2; k < argc; ++k) {
         Phase phase(argv[k], 8);
-        const RunRequest request{.method = argv[k], .settings = {.maxIterations = 3}};
+        const RunRequest request{.solver = argv[k], .settings = {.maxIterations = 3}};
         try {
             if (problem->system)
                 race(*problem, {&request, 1}, {}, phase);

@@ -22,7 +22,7 @@ struct Measured {
 };
 
 Measured timeOurs(const Problem& problem, std::string_view method) {
-    Solver solver(*problem.system, problem.facts, Method::parse(method), {}, Device::cpu());
+    Solver solver(*problem.system, problem.facts, method, {}, Device::cpu());
     solver.advance(iterations);
     if (solver.ended())
         throw std::runtime_error(fmt::format("{} ends within {} iterations.", method, iterations));

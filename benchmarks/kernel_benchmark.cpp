@@ -24,9 +24,10 @@ std::string titleOf(const Case& what) {
 std::string cellFor(const Problem& problem, const Case& what, Device device, double bandwidth) {
     // GaBP's bytes are counted with its precisions frozen, so the twenty or so sweeps before that must weigh little.
     const std::int64_t iterations = std::string_view(what.method).starts_with("gabp") ? 768 : 128;
-    const SolveSettings settings{.maxIterations = iterations, .precision = what.precision, .kernels = what.kernels};
+    const SolveSettings settings{.maxIterations = iterations, .precision = what.precision};
     try {
-        const Timing timing = timeSolver(problem, what.method, settings, device);
+        const Timing timing =
+            timeSolver(problem, SolverSpec(what.method).with(kernelParameter, what.kernels), settings, device);
         return fmt::format("{:.0f} | {:.0f} | {:.0f}%", 1e3 * timing.setupSeconds, timing.microsecondsEach(),
                            100 * timing.bytesEach / timing.microsecondsEach() * 1e6 / bandwidth);
     } catch (const Unsuitable&) {

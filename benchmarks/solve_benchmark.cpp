@@ -58,7 +58,7 @@ void wholeSolves(Device device, const std::string& side, std::span<const std::st
     problem.system->stencil.reset();
     const Whole onMatrix = timeWhole(problem, {.device = device});
     print(fmt::format("`auto` on a general matrix, which takes `{}`", onMatrix.method), onMatrix);
-    print("`cg+amg`", timeWhole(problem, {.method = "cg+amg", .device = device}));
+    print("`cg+amg`", timeWhole(problem, {.solver = "cg+amg", .device = device}));
     if (!cupy.empty())
         print(peer.method, peer);
 }
@@ -76,7 +76,7 @@ void growth(Device device, int side) {
         for (int k = 0; k < 2; ++k) {
             times[k] = timeSolver(*problems[k], method, settings, device).microsecondsEach();
             const auto before = static_cast<double>(observer.availableBytes());
-            const Solver solver(*problems[k]->system, problems[k]->facts, Method::parse(method), settings, device);
+            const Solver solver(*problems[k]->system, problems[k]->facts, method, settings, device);
             bytes[k] = before - static_cast<double>(observer.availableBytes());
         }
         // A host's free memory is shared with all else that runs there.

@@ -19,10 +19,10 @@ void require(bool holds, std::string_view otherwise) {
 }
 
 Solver solverOf(const LinearSystem& system, std::string_view kernel, Device device) {
-    SolveSettings settings{.tolerance = 1e-13, .omega = omega};
+    SolverSpec sor = SolverSpec("rb-sor").with("omega", omega);
     if (!kernel.empty())
-        settings.kernels.emplace_back(kernel);
-    return {system, true, Method::parse("rb-sor"), settings, device};
+        sor.set(kernelParameter, {std::string(kernel)});
+    return {system, true, sor, {.tolerance = 1e-13}, device};
 }
 
 struct Measured {
@@ -140,7 +140,7 @@ double gpuBytesEachMicrosecond() {
 
 void gridRows(const std::string& name, const LinearSystem& system) {
     std::optional<Measured> byColour;
-    for (const KernelInfo& kernel : Method::parse("rb-sor").info->kernels) {
+    for (const ParameterChoice& kernel : methods().find("rb-sor")->parameter(kernelParameter)->choices) {
         const Measured run = measure(system, kernel.name, Device::cuda());
         if (!byColour)
             byColour = run;

@@ -55,10 +55,10 @@ Timing timePeer(Peer& peer, const LinearSystem& system, double omega, std::span<
 }
 
 void addRow(const std::string& label, const LinearSystem& system, double omega, Device device) {
-    const SolveSettings settings{.maxIterations = mostSweeps, .omega = omega, .gpuMemory = bytesOf(*system.matrix) / 2};
+    const SolveSettings settings{.maxIterations = mostSweeps, .gpuMemory = bytesOf(*system.matrix) / 2};
     SolveRecord record;
     const Timing ours = medianOf([&] {
-        Solver solver(system, false, Method::parse("jacobi"), settings, device);
+        Solver solver(system, false, SolverSpec("jacobi").with("omega", omega), settings, device);
         solver.advance(mostSweeps);
         record = solver.record();
         const double residual = residualOf(system, solver.iterate().solution);

@@ -56,10 +56,10 @@ Timing medianOf(const Run& run) {
 }
 
 /// Times Residua's solver, its checks of the true residual included. Throws if the host disagrees with it.
-inline Timing timeSolver(const Problem& problem, std::string_view method, const SolveSettings& settings,
+inline Timing timeSolver(const Problem& problem, const SolverSpec& method, const SolveSettings& settings,
                          Device device) {
     return medianOf([&] {
-        Solver solver(*problem.system, problem.facts, Method::parse(method), settings, device);
+        Solver solver(*problem.system, problem.facts, method, settings, device);
         while (!solver.ended())
             solver.advance(32);
         const SolveRecord& record = solver.record();

@@ -4,6 +4,7 @@
 #include "app/cli/flags.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/solve_output.hpp"
+#include "app/cli/solver_flags.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
 #include "engine/report/command_text.hpp"
@@ -13,12 +14,10 @@
 #include "engine/study/study_file.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/gpu_faults.hpp"
-#include "kernels/solvers/methods.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace residua::cli {
 namespace {
@@ -26,6 +25,7 @@ namespace {
 struct SolveOptions {
     std::vector<std::string> methods;
     RunRequest shared;
+    SolverSpec parameters; ///< those of the flags
     std::string systemPath;
     bool spectrum = false;
 };
@@ -45,94 +45,66 @@ std::vector<Flag> solveFlags(SolveOptions& options) {
              settings.precision = static_cast<Precision>(
                  readChoice("--precision", text, {precisionNames.begin(), precisionNames.end()}));
          }},
-        {"--omega", "W", "Relaxation for jacobi, rb-sor, gabp and ssor. Default: rb-sor's optimum, else 1",
-         [&](Text text) { settings.omega = readNumber("--omega", text); }},
-        {"--damping", "D", "The share of its old value that a GaBP message keeps. Default: 0",
-         [&](Text text) { settings.damping = readNumber("--damping", text); }},
-        {"--restart", "N", "GMRES's cycle length. Default: 30",
-         [&](Text text) { settings.restart = static_cast<int>(readCount("--restart", text, 1, 1000)); }},
-        {"--order", "colour|natural", "For gauss-seidel; natural is the serial sweep, on the CPU",
-         [&](Text text) {
-             settings.order = static_cast<SweepOrder>(readChoice("--order", text, {"colour", "natural"}));
-         }},
-        {"--kernel", "NAME", "One of a method's kernels, listed below; repeatable",
-         [&](Text text) { settings.kernels.push_back(text); }},
-        {"--true-residual", "", "Computes b - Ax after every iteration, for the history and the figure",
-         [&](Text) { settings.traceTrueResidual = true; }},
-        {"--force", "", "Runs GaBP even if its precisions foretell divergence", [&](Text) { settings.force = true; }},
-        {"--no-direct", "", "Keeps auto from its last resort, sparse LU",
-         [&](Text) { options.shared.allowDirect = false; }},
-        {"--spectrum", "", "Estimates the extreme eigenvalues and the condition, before and after preconditioning",
-         [&](Text) { options.spectrum = true; }},
-        {"--system", "FILE.mtx", "Writes the matrix there, and the right-hand side to FILE_b.mtx",
-         [&](Text text) { options.systemPath = text; }},
     };
+    append(flags, parameterFlags(options.parameters));
+    append(flags, {
+                      {"--true-residual", "", "Computes b - Ax after every iteration, for the history and the figure",
+                       [&](Text) { settings.traceTrueResidual = true; }},
+                      {"--force", "", "Runs GaBP even if its precisions foretell divergence",
+                       [&](Text) { settings.force = true; }},
+                      {"--no-direct", "", "Keeps auto from its last resort, sparse LU",
+                       [&](Text) { options.shared.allowDirect = false; }},
+                      {"--spectrum", "",
+                       "Estimates the extreme eigenvalues and the condition, before and after preconditioning",
+                       [&](Text) { options.spectrum = true; }},
+                      {"--system", "FILE.mtx", "Writes the matrix there, and the right-hand side to FILE_b.mtx",
+                       [&](Text text) { options.systemPath = text; }},
+                  });
     append(flags, treatmentFlags(settings.treatments));
     return flags;
 }
 
-std::string describeMethods() {
-    std::string text = "Methods and their kernels:\n";
-    for (const KernelInfo* described = nullptr; const MethodInfo& method : methods()) {
-        text += fmt::format("  {:<14}{}\n", method.name, method.summary);
-        if (!method.kernels.empty() && std::exchange(described, method.kernels.data()) == method.kernels.data())
-            text += fmt::format("{:16}--kernel: the same\n", "");
-        else
-            for (const KernelInfo& kernel : method.kernels)
-                text += fmt::format("{:16}--kernel {:<19}{}\n", "", kernel.name, kernel.summary);
-    }
-    text += "\nPreconditioners for the Krylov methods, as in cg+amg:\n";
-    for (const PreconditionerInfo& preconditioner : preconditioners())
-        text += fmt::format("  +{:<13}{}\n", preconditioner.name, preconditioner.summary);
-    return text + "\nExamples:\n  residua solve poisson3d:64\n"
-                  "  residua solve bracket.msh -m cg+amg -m qmrcgstab+ilu -m gabp -o race.png -o history.csv";
-}
+constexpr const char* solveExamples = "
+    Examples : residua solve poisson3d
+               : 64 "
+                    "  residua solve bracket.msh -m cg+amg -m qmrcgstab+ilu -m gabp -o race.png -o history.csv";
 
 std::vector<RunRequest> requestsOf(const CommonOptions& common, const SolveOptions& options) {
     RunRequest request = options.shared;
     request.device = common.device;
     request.settings.gpuMemory = common.gpuMemory;
     std::vector<RunRequest> requests(std::max<std::size_t>(1, options.methods.size()), request);
-    for (std::size_t k = 0; k < options.methods.size(); ++k)
-        requests[k].method = options.methods[k];
+    for (std::size_t k = 0; k < requests.size(); ++k) {
+        if (!options.methods.empty())
+            requests[k].solver = requests[k].spelling = options.methods[k];
+        requests[k].solver = requests[k].solver.inheriting(options.parameters);
+    }
+    checkFlagsApply(options.parameters, requests);
     return requests;
 }
 
 /// A study's own requests, changed by the flags that were written.
 std::vector<RunRequest> repeated(const CommonOptions& common, const std::vector<RunRequest>& saved) {
     std::vector<RunRequest> requests;
+    SolverSpec parameters;
+    applyGiven(common, parameterFlags(parameters));
     for (std::size_t k = 0; k < std::max<std::size_t>(1, saved.size()); ++k) {
         SolveOptions own{.shared = saved.empty() ? RunRequest() : saved[k]};
         applyGiven(common, solveFlags(own));
         RunRequest& request = requests.emplace_back(own.shared);
+        request.solver = request.solver.inheriting(parameters, SolverSpec::Keep::theirs);
         if (common.gpuMemory)
             request.settings.gpuMemory = common.gpuMemory;
         if (wasGiven(common, "--device")) {
             request.device = common.device;
         } else if (request.device && request.device->isGpu() && request.device->gpu >= std::ssize(gpus())) {
             printMessage(fmt::format("{} ran on {}, which this machine lacks, so its device is chosen anew.",
-                                     request.method, request.device->name()));
+                                     request.name(), request.device->name()));
             request.device.reset();
         }
     }
+    checkFlagsApply(parameters, requests);
     return requests;
-}
-
-void mentionIdleFlags(std::span<const RunRequest> requests) {
-    if (requests.empty())
-        return;
-    const SolveSettings &given = requests.front().settings, defaults;
-    const auto mention = [&](bool changed, bool MethodTraits::* reads, std::string_view flag) {
-        const auto takesIt = [&](const RunRequest& request) {
-            return request.method == "auto" || Method::parse(request.method).traits().*reads;
-        };
-        if (changed && std::ranges::none_of(requests, takesIt))
-            printMessage(fmt::format("{} has no effect on the chosen methods.", flag));
-    };
-    mention(given.omega.has_value(), &MethodTraits::omega, "--omega");
-    mention(given.damping != defaults.damping, &MethodTraits::damping, "--damping");
-    mention(given.restart != defaults.restart, &MethodTraits::restart, "--restart");
-    mention(given.order != defaults.order, &MethodTraits::order, "--order");
 }
 
 /// Enough for a timeline, and little enough to send: the window's budget would fill on the smallest problem.
@@ -164,7 +136,6 @@ ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, c
                bool spectrum) {
     validateRequests(requests);
     const Outputs outputs(options, Subject::solve);
-    mentionIdleFlags(requests);
     const auto systemPaths = systemPath.empty() ? std::vector<std::string>() : systemFiles(systemPath);
     for (const std::string& path : systemPaths)
         checkWritable(path, filesRead(options.input, options.setup));
@@ -212,7 +183,7 @@ Command solveCommand(CommonOptions& options) {
             "Solves a linear system; several methods make a race",
             true,
             flags,
-            describeOutputs(Subject::solve) + describeMethods(),
+            describeOutputs(Subject::solve) + describeSolvers() + solveExamples,
             [&options, own] {
                 const bool repeats = own->methods.empty() && isStudyFile(options.input);
                 return solve(options, repeats ? std::vector<RunRequest>() : requestsOf(options, *own), own->systemPath,

@@ -46,7 +46,7 @@ Json jsonOf(const Treatments& treatments) {
 Json jsonOf(const Spectrum& spectrum) {
     const auto pairOf = [](std::complex<double> value) { return Json::array({value.real(), std::abs(value.imag())}); };
     const bool known = !spectrum.eigenvalues.empty();
-    return {{"preconditioner", spectrum.of.name.empty() ? "none" : spectrum.of.name},
+    return {{"preconditioner", spectrum.of.name.empty() ? "none" : spectrum.of.spec()->name()},
             {"treatments", jsonOf(spectrum.of.treatments)},
             {"condition", spectrum.condition},
             {"condition_settled", spectrum.conditionSettled},
@@ -67,7 +67,8 @@ Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
     const auto iterations = static_cast<double>(run.iterations);
     const SolutionSummary summary = summaryOf(problem, run);
     Json json{{"method", run.method},
-              {"requested", run.request.method},
+              {"solver", solverOf(run).text()},
+              {"requested", run.request.name()},
               {"treatments", jsonOf(run.request.settings.treatments)},
               {"device", run.device.name()},
               {"verdict", verdictName(run.outcome.verdict)},
@@ -109,7 +110,7 @@ Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
 /// What the table cannot say about a run.
 std::vector<std::string> remarksOn(const Run& run) {
     std::vector<std::string> remarks = run.notes;
-    if (run.request.method == "auto" && !run.choice.empty())
+    if (run.request.solver.traits().automatic && !run.choice.empty())
         remarks.insert(remarks.begin(), run.choice);
     if (run.omega && *run.omega != 1)
         remarks.push_back(fmt::format("ω = {:.6g}.", *run.omega));

@@ -11,7 +11,7 @@ namespace {
 std::vector<RunRequest> requestsFor(std::initializer_list<const char*> methods) {
     std::vector<RunRequest> requests;
     for (const char* method : methods)
-        requests.emplace_back().method = method;
+        requests.emplace_back().solver = method;
     return requests;
 }
 
@@ -27,9 +27,8 @@ std::string firstExamplePath() {
 }
 
 std::vector<RunRequest> firstExampleRequests() {
-    std::vector<RunRequest> requests = requestsFor({"cg+jacobi", "qmrcgstab+jacobi", "jacobi"});
-    requests.back().settings.omega = 0.9; // plain Jacobi diverges on these tetrahedra
-    return requests;
+    // Plain Jacobi diverges on these tetrahedra.
+    return requestsFor({"cg+jacobi", "qmrcgstab+jacobi", "jacobi(omega=0.9)"});
 }
 
 std::vector<RunRequest> requestsSuitedTo(const Problem& problem) {
@@ -38,9 +37,8 @@ std::vector<RunRequest> requestsSuitedTo(const Problem& problem) {
     std::vector<RunRequest> requests = firstExampleRequests();
     const std::size_t wanted = requests.size();
     std::ranges::move(requestsFor({"gmres+ilu", "auto", "qmrcgstab", "gmres"}), std::back_inserter(requests));
-    std::erase_if(requests, [&](const RunRequest& request) {
-        return whyUnsuitable(problem, Method::parse(request.method)).has_value();
-    });
+    std::erase_if(requests,
+                  [&](const RunRequest& request) { return whyUnsuitable(problem, request.solver).has_value(); });
     requests.resize(std::min(wanted, requests.size()));
     return requests;
 }

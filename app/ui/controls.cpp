@@ -145,12 +145,12 @@ QFormLayout* makeForm(QWidget* parent) {
     return form;
 }
 
-void addRow(QFormLayout* form, const QString& caption, QWidget* control, const QString& tip) {
+void addRow(QFormLayout* form, const QString& caption, QWidget* control, const QString& tip, int row) {
     QLabel* label = makeLabel(caption, "muted");
     label->setWordWrap(false);
     label->setMinimumWidth(0);
     describe(control, caption, tip);
-    form->addRow(label, control);
+    form->insertRow(row, label, control);
 }
 
 void clearLayout(QLayout* layout) {

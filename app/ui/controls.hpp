@@ -34,8 +34,8 @@ QWidget* makeNotice(const QString& icon, QColor Theme::* colour, const QString& 
 
 /// A form with no margins, for a narrow panel.
 QFormLayout* makeForm(QWidget* parent = nullptr);
-/// Adds a row with a muted caption, and describes its control.
-void addRow(QFormLayout* form, const QString& caption, QWidget* control, const QString& tip);
+/// Adds a row with a muted caption, last unless `row` says where, and describes its control.
+void addRow(QFormLayout* form, const QString& caption, QWidget* control, const QString& tip, int row = -1);
 /// Removes and deletes the widgets of a layout.
 void clearLayout(QLayout* layout);
 

@@ -4,7 +4,7 @@
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/spectrum_words.hpp"
 #include "engine/run/treatments.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <QComboBox>
 #include <QFileDialog>
@@ -50,7 +50,7 @@ QString summaryOf(const Problem& problem) {
 /// With the tolerance and the limit of the runs beside which it will stand.
 RunRequest requestFor(const RemedyRun& remedy, const Runs& runs) {
     RunRequest request;
-    request.method = remedy.method;
+    request.solver = remedy.method;
     request.settings.treatments = remedy.treatments;
     if (!runs.empty()) {
         request.settings.tolerance = runs.front()->request.settings.tolerance;
@@ -88,7 +88,7 @@ QWidget* noticeOf(const Finding& finding, Workspace& workspace) {
     for (const RemedyRun& remedy : finding.runs)
         addButton(
             toQt(remedy.label),
-            toQt("Add a run of " + Method::parse(remedy.method).title() + titleSuffix(remedy.treatments) +
+            toQt("Add a run of " + SolverSpec(remedy.method).title() + titleSuffix(remedy.treatments) +
                  " beside the others"),
             [&remedy, &workspace] { emit workspace.runsRequested({requestFor(remedy, workspace.study().runs)}); });
     buttons->addStretch();

@@ -28,7 +28,7 @@ void copyWithAllThreads(char* to, const char* from, std::size_t bytes) {
 /// One solve, which stops early once it has gone on long enough to time.
 KernelTiming timeOnce(const Problem& problem, const RunRequest& request, Device device, TaskControl& control) {
     constexpr double longEnough = 0.4, batchSeconds = 0.02;
-    Attempt attempt{Method::parse(request.method), request.settings};
+    Attempt attempt{request.solver, request.settings};
     attempt.settings.traceTrueResidual = false;
     const std::unique_ptr<Solver> solver = makeSolver(problem, attempt, device, control);
     const SolveRecord& record = solver->record();
@@ -46,8 +46,7 @@ KernelTiming timeOnce(const Problem& problem, const RunRequest& request, Device 
             .setupSeconds = record.setupSeconds,
             .solveSeconds = record.solveSeconds,
             .bytes = record.streaming ? 0 : record.cost.bytes, // the bus is the limit of a streamed run
-            .failure =
-                record.iterations == 0 ? outcomeOf(record.outcome, attempt.method, attempt.settings).reason : ""};
+            .failure = record.iterations == 0 ? outcomeOf(record.outcome, attempt.solver).reason : ""};
 }
 
 std::vector<DeviceSpeed> everyDevice(const Problem& problem) {
@@ -85,8 +84,9 @@ KernelTiming timeKernel(const Problem& problem, const RunRequest& request, Devic
     } catch (const std::length_error& limit) {
         best = {.failure = limit.what()};
     }
-    best.method = Method::parse(request.method).name();
-    best.kernel = fmt::to_string(fmt::join(request.settings.kernels, ", "));
+    best.method = request.solver.name();
+    if (request.solver.type().parameter(kernelParameter) != nullptr)
+        best.kernel = fmt::to_string(fmt::join(request.solver.values(kernelParameter), ", "));
     return best;
 }
 
@@ -112,12 +112,14 @@ double copyBandwidth(Device device, TaskControl& control) {
 }
 
 std::vector<RunRequest> withEachKernel(const RunRequest& request) {
-    const MethodInfo& method = *Method::parse(request.method).info;
+    const SolverParameter* kernels = request.solver.type().parameter(kernelParameter);
+    if (kernels == nullptr)
+        return {request};
     std::vector<RunRequest> requests;
-    if (method.kernels.empty() || method.traits.kernelsCombine)
-        requests.emplace_back(request).settings.kernels.clear();
-    for (const KernelInfo& kernel : method.kernels)
-        requests.emplace_back(request).settings.kernels = {std::string(kernel.name)};
+    if (kernels->kind == SolverParameter::anyOf)
+        requests.emplace_back(request).solver.set(kernelParameter, SolverSpec::Values());
+    for (const ParameterChoice& kernel : kernels->choices)
+        requests.emplace_back(request).solver.set(kernelParameter, {std::string(kernel.name)});
     return requests;
 }
 
@@ -128,7 +130,7 @@ std::vector<DeviceSpeed> measureSpeed(const Problem& problem, std::span<const Ru
     for (DeviceSpeed& device : devices)
         device.copyBytesPerSecond = copyBandwidth(device.device, control);
     for (std::size_t done = 0; const RunRequest& request : requests) {
-        SubtaskControl part(control, "Timing " + Method::parse(request.method).title(), done++, requests.size());
+        SubtaskControl part(control, "Timing " + request.solver.title(), done++, requests.size());
         for (DeviceSpeed& device : devices)
             device.timings.push_back(timeKernel(problem, request, device.device, part));
         if (publish)
@@ -145,7 +147,7 @@ std::vector<DeviceSpeed> benchmarkMachine(const std::string& problem, const Publ
                                           TaskControl& control) {
     std::vector<RunRequest> requests;
     for (const std::string method : {"jacobi", "rb-sor", "gabp", "cg", "cg+amg", "bicgstab", "qmrcgstab", "gmres"}) {
-        const RunRequest request{.method = method};
+        const RunRequest request{.solver = method};
         // BiCGSTAB's kernels are QMRCGSTAB's.
         std::ranges::copy(method == "bicgstab" ? std::vector{request} : withEachKernel(request),
                           std::back_inserter(requests));

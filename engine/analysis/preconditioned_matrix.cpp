@@ -15,13 +15,10 @@ public:
            const Preconditioning& preconditioning, TaskControl& control)
         : matrix_(exec, host, Packing::best), progress_(Buffer<Progress>::zeros(exec, 1)) {
         product = matrix_.product<double>();
-        if (!preconditioning.name.empty()) {
-            SolveSettings settings;
-            settings.omega = preconditioning.omega;
+        if (const std::optional<SolverSpec> spec = preconditioning.spec()) {
             SolveRecord record;
-            Setup<double> setup{{exec, matrix_, system, symmetric, settings, progress_.data(), record, control, {}},
-                                nullptr};
-            preconditioner = Method::parse("gmres+" + preconditioning.name).preconditioner->make(setup);
+            preconditioner = makeOperator<double>(
+                {*spec, matrix_, system, symmetric, exec, SolveSettings(), progress_.data(), record, control});
         }
         matrix_.endSetup();
     }
@@ -32,7 +29,7 @@ private:
 
 public:
     std::shared_ptr<const Operator<double>> product;
-    std::unique_ptr<Preconditioner<double>> preconditioner; ///< null for none
+    std::unique_ptr<LinearOperator<double>> preconditioner; ///< null for none
 };
 
 double unitOf(const Matrix& matrix, std::span<const double> diagonal) {
@@ -135,8 +132,8 @@ LinearMap PreconditionedMatrix::aTransposed() const {
 }
 
 LinearMap PreconditionedMatrix::inverseM() const {
-    if (Preconditioner<double>* preconditioner = parts_->placed->preconditioner.get())
-        return std::bind_front(&Preconditioner<double>::apply, preconditioner);
+    if (LinearOperator<double>* preconditioner = parts_->placed->preconditioner.get())
+        return std::bind_front(&LinearOperator<double>::apply, preconditioner);
     return [size = matrix().rows](const double* x, double* y) { std::copy_n(x, size, y); };
 }
 
@@ -148,12 +145,12 @@ LinearMap PreconditionedMatrix::inverseMTransposed() {
         parts.placedTransposed.emplace(parts.exec, parts.transposed.emplace(transposeOf(matrix())), parts.system, false,
                                        parts.preconditioning, parts.control);
     const LinearMap candidate =
-        std::bind_front(&Preconditioner<double>::apply, parts.placedTransposed->preconditioner.get());
+        std::bind_front(&LinearOperator<double>::apply, parts.placedTransposed->preconditioner.get());
     return areTransposes(inverseM(), candidate, matrix().rows) ? candidate : nullptr;
 }
 
 LinearMap PreconditionedMatrix::m() const {
-    const Preconditioner<double>* preconditioner = parts_->placed->preconditioner.get();
+    const LinearOperator<double>* preconditioner = parts_->placed->preconditioner.get();
     if (preconditioner == nullptr)
         return inverseM();
     if (preconditioner->inverseDiagonal() == nullptr)

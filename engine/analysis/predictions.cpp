@@ -2,8 +2,6 @@
 
 #include "engine/analysis/predictions.hpp"
 
-#include "kernels/solvers/methods.hpp"
-
 #include <cmath>
 
 namespace residua {
@@ -43,14 +41,12 @@ Prediction cgPrediction(const Spectrum& preconditioned, const Spectrum* plain, c
 } // namespace
 
 Preconditioning preconditioningOf(const Run& run) {
-    const Method method = Method::parse(run.method);
+    const SolverSpec solver = solverOf(run);
     Preconditioning of{.treatments = run.request.settings.treatments};
-    if (method.preconditioner != nullptr)
-        of.name = method.preconditioner->name;
-    else if (method.info->traits.needsDiagonal)
+    if (solver.preconditioner() != nullptr)
+        of.name = solver.preconditioner()->text();
+    else if (solver.traits().needsDiagonal)
         of.name = "jacobi";
-    if (method.preconditioner != nullptr && method.preconditioner->omega && run.request.settings.omega != 1)
-        of.omega = run.request.settings.omega;
     return of;
 }
 
@@ -72,7 +68,7 @@ std::optional<Prediction> predict(const Spectra& spectra, const Run& run) {
     const Spectrum* spectrum = spectra.find(preconditioningOf(run));
     if (spectrum == nullptr || !spectrum->eigenvaluesSettled || std::isinf(spectrum->condition) || run.history.empty())
         return std::nullopt;
-    const std::string_view name = Method::parse(run.method).info->name;
+    const std::string_view name = solverOf(run).type().name;
     if (name == "jacobi")
         return Prediction{jacobiRate(*spectrum, run.omega.value_or(1))};
     if (!spectrum->definite)

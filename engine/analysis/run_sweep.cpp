@@ -6,7 +6,6 @@
 #include "engine/io/load.hpp"
 #include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
-#include "kernels/solvers/methods.hpp"
 
 #include <fmt/format.h>
 
@@ -66,10 +65,8 @@ std::shared_ptr<const Problem> resized(const Problem& problem, double size, Task
 } // namespace
 
 bool dependsOn(const RunRequest& request, SweepParameter parameter) {
-    const MethodTraits traits = Method::parse(request.method).traits();
-    if (parameter == SweepParameter::omega)
-        return traits.omega;
-    return parameter == SweepParameter::size || traits.damping;
+    return parameter == SweepParameter::size ||
+           (!request.solver.traits().automatic && request.solver.takes(nameOf(parameter)));
 }
 
 std::string whyNotResizable(const Problem& problem) {
@@ -87,16 +84,17 @@ SweepRange suggestedRange(const Problem& problem, SweepParameter parameter, std:
     if (parameter == SweepParameter::damping)
         return {0, 0.8, 9};
     if (parameter == SweepParameter::omega) {
-        const bool weighted = std::ranges::count(requests, "jacobi", &RunRequest::method) > 0;
-        if (std::ranges::count(requests, "rb-sor", &RunRequest::method) > 0)
+        const auto nameOfSolver = [](const RunRequest& request) { return request.solver.name(); };
+        const bool weighted = std::ranges::count(requests, "jacobi", nameOfSolver) > 0;
+        if (std::ranges::count(requests, "rb-sor", nameOfSolver) > 0)
             return weighted ? SweepRange{0.5, 1.98, 38} : SweepRange{1, 1.98, 50};
         return weighted && requests.size() == 1 ? SweepRange{0.5, 1.2, 15} : SweepRange{0.6, 1.8, 25};
     }
     if (const auto name = sizedNameOf(*problem.input))
         return {std::max(2.0, std::round(name->size / 8)), std::max(16.0, name->size), 7};
     // Each refinement multiplies the unknowns by 4 or by 8.
-    const bool allKrylov = std::ranges::all_of(
-        requests, [](const RunRequest& request) { return Method::parse(request.method).info->traits.krylov; });
+    const bool allKrylov =
+        std::ranges::all_of(requests, [](const RunRequest& request) { return request.solver.traits().krylov; });
     const double mostUnknowns = allKrylov ? 500'000 : 30'000;
     const double room = mostUnknowns / std::max<Index>(1, problem.system->matrix->rows);
     const int more = static_cast<int>(std::log2(room) / (problem.input->mesh ? problem.input->mesh->dim : 3));
@@ -104,11 +102,8 @@ SweepRange suggestedRange(const Problem& problem, SweepParameter parameter, std:
     return {0, static_cast<double>(last), last + 1};
 }
 
-RunRequest withValue(RunRequest request, SweepParameter parameter, double value) {
-    if (parameter == SweepParameter::omega)
-        request.settings.omega = value;
-    if (parameter == SweepParameter::damping)
-        request.settings.damping = value;
+RunRequest withValue(RunRequest request, SweepParameter parameter, std::optional<double> value) {
+    request.solver = request.solver.with(nameOf(parameter), value);
     return request;
 }
 

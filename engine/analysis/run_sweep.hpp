@@ -31,8 +31,8 @@ SweepRange suggestedRange(const Problem& problem, SweepParameter parameter, std:
 Sweep runSweep(const Problem& problem, SweepParameter parameter, SweepRange range, std::span<const RunRequest> requests,
                const std::function<void(const Sweep&)>& publish = {}, TaskControl& control = TaskControl::none());
 
-/// The request that a value of ω or of the damping stands for.
-RunRequest withValue(RunRequest request, SweepParameter parameter, double value);
+/// The request that a value of ω or of the damping stands for; with none, the default.
+RunRequest withValue(RunRequest request, SweepParameter parameter, std::optional<double> value);
 
 /// The point that converged in the fewest iterations, or null.
 const SweepPoint* bestOf(const SweepSeries& series);

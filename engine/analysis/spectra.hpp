@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/solvers/settings.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <algorithm>
 #include <complex>
@@ -10,10 +11,12 @@ namespace residua {
 
 /// Which matrix a spectrum is of: M⁻¹A, for the preconditioner M as a run would build it.
 struct Preconditioning {
-    std::string name;            ///< from the table of preconditioners; empty for A itself
-    std::optional<double> omega; ///< SSOR's
+    std::string name; ///< a preconditioner in the text form of a SolverSpec; empty for A itself
     Treatments treatments = {};
 
+    std::optional<SolverSpec> spec() const {
+        return name.empty() ? std::nullopt : std::optional(SolverSpec::parse(name, preconditioners()));
+    }
     bool operator==(const Preconditioning&) const = default;
 };
 

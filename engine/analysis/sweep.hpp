@@ -6,8 +6,13 @@
 
 namespace residua {
 
+/// A parameter of the solver, by its name, or the problem's size.
 enum class SweepParameter { omega, damping, size };
 constexpr std::array<std::string_view, 3> sweepParameterNames{"omega", "damping", "size"};
+
+constexpr std::string_view nameOf(SweepParameter parameter) {
+    return sweepParameterNames.at(static_cast<std::size_t>(parameter));
+}
 
 /// How one run of a sweep ended.
 struct SweepPoint {

@@ -42,7 +42,29 @@ struct Flags {
     }
 };
 
-/// All of a request but its method.
+/// Names and flags if those say all of the solvers, since they need no quotes; otherwise each solver's text form.
+std::string solverArguments(const std::vector<SolverSpec>& solvers) {
+    SolverSpec given; // `auto`, whose parameters are the flags
+    for (const SolverSpec& solver : solvers)
+        for (const SolverSpec* node : solver.nodes())
+            for (const SolverParameter& parameter : node->type().parameters)
+                if (!parameter.flagValue.empty() && !node->isUsual(parameter.name))
+                    given.set(parameter.name, node->values(parameter.name));
+    // A kernel that `auto` was given is a valid flag only beside a method that has it.
+    const bool flat = std::ranges::all_of(solvers, [&](const SolverSpec& solver) {
+        return SolverSpec(solver.name()).inheriting(given) == solver &&
+               (!solver.traits().automatic || solver.isUsual(kernelParameter));
+    });
+    Flags flags;
+    for (const SolverSpec& solver : solvers)
+        flags.add(true, "-m", flat ? solver.name() : solver.text());
+    for (const SolverParameter& parameter : given.type().parameters)
+        for (const std::string& value : given.values(parameter.name))
+            flags.add(flat && !given.isUsual(parameter.name), fmt::format("--{}", parameter.name), value);
+    return flags.text;
+}
+
+/// All of a request but its solver.
 std::string settingsArguments(const RunRequest& request) {
     const SolveSettings &settings = request.settings, defaults;
     Flags flags;
@@ -50,13 +72,6 @@ std::string settingsArguments(const RunRequest& request) {
     flags.add(settings.maxIterations != defaults.maxIterations, "--max-iterations", settings.maxIterations);
     flags.add(settings.precision != defaults.precision, "--precision",
               precisionNames.at(static_cast<std::size_t>(settings.precision)));
-    flags.add(settings.omega.has_value(), "--omega", settings.omega.value_or(0));
-    flags.add(settings.damping != defaults.damping, "--damping", settings.damping);
-    flags.add(settings.restart != defaults.restart, "--restart", settings.restart);
-    flags.add(settings.order != defaults.order, "--order", "natural");
-    const std::span<const KernelInfo> offered = Method::parse(request.method).info->kernels;
-    for (const std::string& kernel : settings.kernels)
-        flags.add(std::ranges::count(offered, kernel, &KernelInfo::name) > 0, "--kernel", kernel);
     flags.text += flagsOf(settings.treatments);
     flags.add(settings.traceTrueResidual, "--true-residual");
     flags.add(settings.force, "--force");
@@ -68,15 +83,19 @@ std::string settingsArguments(const RunRequest& request) {
 
 } // namespace
 
+SolverSpec::Values valueTexts(const SolverSpec& node, const SolverParameter& parameter, int digits) {
+    if (const auto number = parameter.isNumber() ? node.number(parameter.name) : std::nullopt)
+        return {fmt::format("{:.{}g}", *number, digits)};
+    return node.values(parameter.name);
+}
+
 RunRequest choiceOf(const Problem& problem, const Run& run) {
     RunRequest request = run.request;
-    if (request.method != "auto" || run.history.empty())
+    if (!request.solver.traits().automatic || run.history.empty())
         return request;
     request.device = Device::cpu(); // the attempts' settings are the same on any, and this wakes no GPU
-    for (const Attempt& attempt : planRun(problem, request).attempts)
-        if (attempt.method.name() == run.method && attempt.method.info->traits.restart)
-            request.settings.restart = attempt.settings.restart;
-    request.method = run.method;
+    request.solver = attemptOf(planRun(problem, request), run).solver;
+    request.spelling.clear();
     request.device = run.request.device;
     request.allowDirect = true;
     return request;
@@ -122,21 +141,24 @@ std::string problemArguments(const std::string& source, const LoadOptions& load,
 }
 
 std::string residuaCommand(const std::string& problem, const RunRequest& request) {
-    return fmt::format("residua solve {} -m {}{}", problem, shellWord(request.method), settingsArguments(request));
+    return fmt::format("residua solve {}{}{}", problem, solverArguments({request.solver}), settingsArguments(request));
 }
 
 std::vector<std::string> residuaCommands(const std::string& problem, const Runs& runs) {
-    std::vector<std::string> settings, lines;
+    std::vector<std::string> settings;
+    std::vector<std::vector<SolverSpec>> groups;
     for (const auto& run : runs) {
         const std::string own = settingsArguments(run->request);
         const std::size_t group = std::ranges::find(settings, own) - settings.begin();
-        if (group < lines.size()) {
-            lines[group].insert(lines[group].size() - own.size(), " -m " + shellWord(run->request.method));
-        } else {
+        if (group == groups.size()) {
             settings.push_back(own);
-            lines.push_back(residuaCommand(problem, run->request));
+            groups.emplace_back();
         }
+        groups[group].push_back(run->request.solver);
     }
+    std::vector<std::string> lines(groups.size());
+    for (std::size_t k = 0; k < groups.size(); ++k)
+        lines[k] = fmt::format("residua solve {}{}{}", problem, solverArguments(groups[k]), settings[k]);
     return lines;
 }
 

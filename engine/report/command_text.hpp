@@ -13,6 +13,9 @@ namespace residua {
 /// In the order of Precision.
 constexpr std::array<std::string_view, 3> precisionNames{"double", "single", "mixed"};
 
+/// A parameter's values, with a number rounded to so many digits.
+SolverSpec::Values valueTexts(const SolverSpec& node, const SolverParameter& parameter, int digits);
+
 /// The request for what a run really did: `auto`'s choice in place of `auto`.
 RunRequest choiceOf(const Problem& problem, const Run& run);
 
@@ -25,7 +28,7 @@ const Run* winnerOf(const Runs& runs);
 std::string problemArguments(const std::string& source, const LoadOptions& load, const ProblemSetup& setup);
 /// A `residua solve` line that sets the problem up, by its problemArguments(), and makes the request again.
 std::string residuaCommand(const std::string& problem, const RunRequest& request);
-/// The lines that repeat all the runs: one for each group of them that shares its settings.
+/// The lines that repeat all the runs: one for each group of them that shares the settings of the run.
 std::vector<std::string> residuaCommands(const std::string& problem, const Runs& runs);
 
 struct PetscOptions {

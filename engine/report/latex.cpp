@@ -3,7 +3,6 @@
 #include "engine/base/escape.hpp"
 #include "engine/report/export_job.hpp"
 #include "engine/report/run_style.hpp"
-#include "kernels/solvers/methods.hpp"
 
 #include <fmt/format.h>
 
@@ -58,7 +57,7 @@ std::vector<TrueResidual> marksOf(const Run& run) {
     constexpr std::size_t mostMarks = 24;
     std::vector<TrueResidual> marks;
     const std::vector<TrueResidual>& known = run.trueResiduals;
-    for (std::size_t k = 0; k < known.size() && Method::parse(run.method).info->traits.krylov; ++k)
+    for (std::size_t k = 0; k < known.size() && solverOf(run).traits().krylov; ++k)
         if ((known.size() - 1 - k) % (1 + known.size() / mostMarks) == 0 && known[k].iteration > 0 &&
             isPlottable(known[k].residual))
             marks.push_back(known[k]);

@@ -2,7 +2,6 @@
 
 #include "engine/report/command_text.hpp"
 #include "engine/run/treatments.hpp"
-#include "kernels/solvers/methods.hpp"
 
 #include <fmt/format.h>
 
@@ -11,28 +10,31 @@
 namespace residua {
 namespace {
 
-constexpr int ink = paperColours.size() - 1;
+static_assert(RunStyle::ink == paperColours.size() - 1);
 
+/// `name` may also be one that only a lesson has.
 RunStyle ownStyle(std::string_view name) {
-    static constexpr std::pair<std::string_view, RunStyle> methodStyles[] = {{"cg", {0}},
-                                                                             {"qmrcgstab", {1}},
-                                                                             {"jacobi", {2}},
-                                                                             {"rb-sor", {3}},
-                                                                             {"gabp", {4}},
-                                                                             {"bicgstab", {5}},
-                                                                             {"gmres", {ink}},
-                                                                             {"gauss-seidel", {3, Dash::dashed}},
-                                                                             {"gabp-sync", {4, Dash::dashed}}};
-    static constexpr std::pair<std::string_view, Dash> dashes[] = {
-        {"+amg", Dash::dashed}, {"+ilu", Dash::dashDot}, {"+ssor", Dash::dotted}, {"+gabp", Dash::dashDotDot}};
-    RunStyle style{ink, Dash::dotted};
-    for (const auto& [method, known] : methodStyles)
-        if (name.substr(0, name.find('+')) == method)
-            style = known;
-    for (const auto& [ending, dash] : dashes)
-        if (name.ends_with(ending))
-            style.dash = dash;
+    const std::size_t plus = name.find('+');
+    const SolverType* method = methods().find(name.substr(0, plus));
+    const SolverType* preconditioner = plus < name.size() ? preconditioners().find(name.substr(plus + 1)) : nullptr;
+    RunStyle style = method != nullptr ? *method->style : RunStyle{RunStyle::ink, Dash::dotted};
+    if (preconditioner != nullptr && preconditioner->style->dash != Dash::solid)
+        style.dash = preconditioner->style->dash;
     return style;
+}
+
+/// What a node and its children have that is not the default, each with a space before it.
+std::string marksOf(const SolverSpec& node) {
+    std::string marks;
+    for (const SolverParameter& parameter : node.type().parameters)
+        if (!node.traits().automatic && !node.isUsual(parameter.name))
+            for (const std::string& value : valueTexts(node, parameter, 4))
+                marks += " " + fmt::format(fmt::runtime(parameter.mark), value);
+    for (const SolverSlot& slot : node.type().childSlots)
+        if (const SolverSpec* child = node.child(slot.name))
+            marks += slot.name == preconditionerSlot ? marksOf(*child)
+                                                     : fmt::format(" {} {}", slot.name, solverTitle(*child));
+    return marks;
 }
 
 } // namespace
@@ -43,7 +45,7 @@ std::vector<RunStyle> runStyles(std::span<const std::string> methods) {
     for (auto style = styles.begin(); style != styles.end(); ++style) {
         if (std::find(styles.begin(), style, *style) == style)
             continue;
-        for (const int colour : {5, 3, 4, ink, 2, 1, 0}) {
+        for (const int colour : {5, 3, 4, RunStyle::ink, 2, 1, 0}) {
             if (std::ranges::count(styles, colour, &RunStyle::colour) == 0) {
                 style->colour = colour;
                 break;
@@ -56,31 +58,22 @@ std::vector<RunStyle> runStyles(std::span<const std::string> methods) {
 std::vector<RunStyle> runStyles(const Runs& runs) {
     std::vector<std::string> names;
     for (const auto& run : runs)
-        names.push_back(run->request.method == "auto" ? "auto" : run->method);
+        names.push_back(run->request.solver.traits().automatic ? run->request.solver.name() : run->method);
     return runStyles(names);
 }
 
+std::string solverTitle(const SolverSpec& solver) {
+    return solver.title() + marksOf(solver);
+}
+
 std::string runTitle(const Run& run) {
-    const Method method = Method::parse(run.method);
+    const SolverSpec solver = solverOf(run);
     const SolveSettings& settings = run.request.settings;
-    const SolveSettings usual;
-    const MethodTraits traits = method.traits();
-    std::string title = method.title();
-    if (settings.omega && (traits.omega || run.omega))
-        title += fmt::format(" ω {:.4g}", *settings.omega);
-    if (settings.damping != usual.damping && traits.damping)
-        title += fmt::format(" damped {:.3g}", settings.damping);
-    if (settings.restart != usual.restart && traits.restart)
-        title += fmt::format(" restart {}", settings.restart);
-    if (settings.order != usual.order && traits.order)
-        title += " natural";
-    if (settings.precision != usual.precision && method.info->name != "sparse-lu")
+    std::string title = solverTitle(solver);
+    if (settings.precision != SolveSettings().precision && !solver.traits().direct)
         title += fmt::format(" {}", precisionNames.at(static_cast<std::size_t>(settings.precision)));
-    for (const KernelInfo& kernel : method.info->kernels)
-        if (std::ranges::count(settings.kernels, kernel.name) > 0)
-            title += fmt::format(" {}", kernel.name);
     title += titleSuffix(settings.treatments);
-    return run.request.method == "auto" && run.method != "auto" ? "Auto: " + title : title;
+    return run.request.solver.traits().automatic && !solver.traits().automatic ? "Auto: " + title : title;
 }
 
 } // namespace residua

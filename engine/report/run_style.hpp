@@ -13,16 +13,6 @@ namespace residua {
 constexpr std::array<std::uint32_t, 7> paperColours{0x0072b2, 0xd55e00, 0x009e73, 0xe69f00,
                                                     0xcc79a7, 0x56b4e9, 0x1d232a};
 
-/// In the order of Qt's pen styles.
-enum class Dash { solid = 1, dashed, dotted, dashDot, dashDotDot };
-
-/// A colour for the method, and a dash for its preconditioner.
-struct RunStyle {
-    int colour = 0;
-    Dash dash = Dash::solid;
-    bool operator==(const RunStyle&) const = default;
-};
-
 /// For methods that are shown together. One that would look like an earlier one takes a free colour.
 std::vector<RunStyle> runStyles(std::span<const std::string> methods);
 std::vector<RunStyle> runStyles(const Runs& runs);
@@ -32,6 +22,9 @@ std::vector<RunStyle> runStyles(const Runs& runs);
 constexpr bool needsLogarithmicAxis(std::int64_t mostIterations, double shortest, double longest) {
     return mostIterations > 100 && longest / 12 > shortest;
 }
+
+/// Such as "SOR ω 1.8" or "CG+AMG smoother ILU": with all that is not the default.
+std::string solverTitle(const SolverSpec& solver);
 
 /// With the settings in which runs of one method can differ, such as "SOR ω 1.8", "CG single" or "Auto: CG+AMG".
 std::string runTitle(const Run& run);

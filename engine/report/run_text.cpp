@@ -3,7 +3,6 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/run/treatments.hpp"
-#include "kernels/solvers/methods.hpp"
 
 #include <fmt/ranges.h>
 
@@ -55,21 +54,19 @@ std::string formatScientific(double value) {
 
 std::string settingsOf(const Run& run) {
     const SolveSettings& settings = run.request.settings;
-    const MethodTraits& traits = Method::parse(run.method).info->traits;
+    const SolverSpec solver = solverAsRun(run);
     std::vector<std::string> parts{
         fmt::format("tolerance {}", settings.tolerance),
         "at most " + formatCount(settings.maxIterations, "iteration", "iterations"),
         fmt::format("{} precision", precisionNames.at(static_cast<std::size_t>(settings.precision)))};
-    if (run.omega)
-        parts.push_back(fmt::format("ω = {:.6g}", *run.omega));
-    if (traits.damping)
-        parts.push_back(fmt::format("damping {}", settings.damping));
-    if (traits.restart)
-        parts.push_back(fmt::format("restart after {}", settings.restart));
-    if (traits.order)
-        parts.emplace_back(settings.order == SweepOrder::colour ? "swept by colour" : "swept in natural order");
-    for (const std::string& kernel : settings.kernels)
-        parts.push_back("kernel " + kernel);
+    for (const SolverSpec* node : solver.traits().automatic ? std::vector<const SolverSpec*>() : solver.nodes()) {
+        for (const SolverParameter& parameter : node->type().parameters)
+            for (const std::string& value : valueTexts(*node, parameter, 6))
+                parts.push_back(fmt::format("{} {}", parameter.name, value));
+        for (const SolverSlot& slot : node->type().childSlots)
+            if (const SolverSpec* child = node->child(slot.name); child != nullptr && slot.name != preconditionerSlot)
+                parts.push_back(fmt::format("{} {}", slot.name, child->name()));
+    }
     if (settings.gpuMemory && run.device.isGpu())
         parts.push_back(formatBytes(*settings.gpuMemory) + " of GPU memory");
     if (settings.force)

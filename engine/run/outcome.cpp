@@ -154,19 +154,20 @@ struct MethodWords {
     std::string title, stronger, steadier;
 };
 
-MethodWords wordsFor(Method method, const SolveSettings& settings) {
-    const MethodTraits& traits = method.info->traits;
-    const std::string title(method.info->title);
+MethodWords wordsFor(const SolverSpec& solver) {
+    const SolverTraits& traits = solver.traits();
+    const std::string title(solver.type().title);
     if (!traits.krylov)
         return {title, "Use a Krylov method, or auto.",
-                !traits.omega ? "The diagonal is too weak for this method. Try a Krylov method, or auto."
-                : settings.omega.value_or(1) > 1
+                solver.type().parameter("omega") == nullptr
+                    ? "The diagonal is too weak for this method. Try a Krylov method, or auto."
+                : solver.number("omega").value_or(1) > 1
                     ? "Lower ω."
                     : "The diagonal is too weak for this method. Try ω below 1, a Krylov method, or auto."};
-    const bool strong = method.preconditioner != nullptr && method.preconditioner->name != "jacobi";
+    const bool strong = solver.preconditioner() != nullptr && !solver.preconditioner()->traits().isDiagonal;
     const std::string stronger =
         fmt::format("Try {}{}, or auto.", strong ? "another preconditioner" : "a preconditioner such as ilu or amg",
-                    traits.restart ? ", a longer restart" : "");
+                    traits.cycles ? ", a longer restart" : "");
     return {title, stronger, stronger};
 }
 
@@ -182,9 +183,9 @@ std::string fill(std::string_view text, const Remark& remark, const MethodWords&
 
 } // namespace
 
-Outcome outcomeOf(const Ending& ending, Method method, const SolveSettings& settings) {
+Outcome outcomeOf(const Ending& ending, const SolverSpec& solver) {
     const Words words = wordsFor(ending.why.reason);
-    const MethodWords ofMethod = wordsFor(method, settings);
+    const MethodWords ofMethod = wordsFor(solver);
     return {ending.verdict, fill(words.sentence, ending.why, ofMethod), fill(words.remedy, ending.why, ofMethod),
             words.blamesMethod};
 }

@@ -2,8 +2,7 @@
 
 // The words for the solvers' reason codes.
 
-#include "kernels/solvers/methods.hpp"
-#include "kernels/solvers/settings.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 #include "kernels/solvers/verdict.hpp"
 
 namespace residua {
@@ -16,7 +15,7 @@ struct Outcome {
     bool blamesMethod = false; ///< the remedy is to take another method
 };
 
-Outcome outcomeOf(const Ending& ending, Method method, const SolveSettings& settings);
+Outcome outcomeOf(const Ending& ending, const SolverSpec& solver);
 /// The sentence of a note or of a refusal.
 std::string sentenceOf(const Remark& remark);
 

@@ -53,11 +53,12 @@ std::size_t likelyBytes(const Problem& problem) {
     return 12 * matrix.storedEntries() + std::size_t{100} * matrix.rows;
 }
 
-double likelyHostSeconds(const Problem& problem, const RunRequest& request, Method method) {
+double likelyHostSeconds(const Problem& problem, const RunRequest& request) {
+    const SolverSpec& solver = request.solver;
     double sweeps = likelyIterations(problem);
-    if (method.info->name == "auto" || (method.preconditioner != nullptr && method.preconditioner->name == "amg"))
+    if (solver.traits().automatic || solver.name().ends_with("+amg"))
         sweeps = std::min(sweeps, multigridCost(problem, Device::cpu()));
-    else if (method.info->traits.krylov || method.info->name == "rb-sor")
+    else if (solver.traits().krylov || solver.name() == "rb-sor")
         sweeps *= 2;
     else if (!problem.facts.diagonallyDominant)
         sweeps *= sweeps / 2;
@@ -67,12 +68,10 @@ double likelyHostSeconds(const Problem& problem, const RunRequest& request, Meth
            std::min(mostHostBytesPerSecond, hostBytesPerSecondEachThread * hostThreads());
 }
 
-void chooseDevice(Plan& plan, const Problem& problem, const RunRequest& request, Method method) {
-    const bool serial = method.info->name == "sparse-lu" ||
-                        (method.info->traits.order && request.settings.order == SweepOrder::natural);
-    if (request.device || serial) {
+void chooseDevice(Plan& plan, const Problem& problem, const RunRequest& request) {
+    if (request.device || request.solver.isSerial()) {
         plan.device = request.device.value_or(Device::cpu());
-    } else if (!request.settings.gpuMemory && likelyHostSeconds(problem, request, method) < gpuWakeSeconds) {
+    } else if (!request.settings.gpuMemory && likelyHostSeconds(problem, request) < gpuWakeSeconds) {
         plan.why = "It is little work, so it stays on the CPU.";
     } else if (gpus().empty()) {
         plan.why = gpuSurvey().blamesDriver ? gpuSurvey().whyNone : "There is no GPU.";
@@ -108,7 +107,7 @@ Choice chooseMethods(const Problem& problem, Device device, const Treatments& tr
     if (!problem.facts.symmetric && problem.facts.weaklyDominant && worthMultigrid)
         return {{"qmrcgstab+amg", "qmrcgstab+ilu", "gabp", "gmres+ilu"},
                 "the matrix is not symmetric, and large enough to repay multigrid's set-up"};
-    if (whyUnsuitable(problem, Method::parse("cg"), treatments) ||
+    if (whyUnsuitable(problem, "cg", treatments) ||
         std::ranges::count(problem.findings, "indefinite", &Finding::code) > 0)
         return {{"qmrcgstab+jacobi", "qmrcgstab+ilu", "gmres+amg", "gabp", "gmres+ilu"},
                 problem.facts.symmetric ? "the matrix is indefinite" : "the matrix is not symmetric"};
@@ -127,20 +126,20 @@ void chooseAttempts(Plan& plan, const Problem& problem, const RunRequest& reques
     // A method that takes far longer than it should gives way to the next.
     const auto allowance = static_cast<std::int64_t>(std::min(5000.0, 1500 + 3 * likelyIterations(problem)));
     for (const std::string_view name : choice.methods) {
-        Attempt& attempt = plan.attempts.emplace_back(Attempt{Method::parse(name), settings});
-        if (direct || !attempt.method.info->traits.needsSymmetry || plan.attempts.size() == 1)
+        Attempt& attempt = plan.attempts.emplace_back(Attempt{SolverSpec(name).inheriting(request.solver), settings});
+        if (direct || !attempt.solver.traits().needsSymmetry || plan.attempts.size() == 1)
             attempt.settings.maxIterations = std::min(settings.maxIterations, allowance);
         // Multigrid that is slow on a nonsymmetric matrix does not recover, and its iterations are dear.
-        if (name.ends_with("+amg") && !attempt.method.info->traits.needsSymmetry)
+        if (name.ends_with("+amg") && !attempt.solver.traits().needsSymmetry)
             attempt.settings.maxIterations = std::min<std::int64_t>(settings.maxIterations, 300);
-        if (matrix.rows <= 5000)
-            attempt.settings.restart = std::max(settings.restart, 100);
+        if (matrix.rows <= 5000 && attempt.solver.traits().cycles)
+            attempt.solver.set("restart", std::max(*attempt.solver.number("restart"), 100.0));
     }
     // The one method that goes on when the others do not fit on the GPU.
     if (plan.device.isGpu() && problem.facts.diagonallyDominant)
-        plan.attempts.push_back({Method::parse("jacobi"), settings});
+        plan.attempts.push_back({SolverSpec("jacobi").inheriting(request.solver), settings});
     if (direct)
-        plan.attempts.push_back({Method::parse("sparse-lu"), settings});
+        plan.attempts.push_back({"sparse-lu", settings});
     else
         plan.attempts.back().settings.maxIterations = settings.maxIterations;
     plan.lastRemedy = "No fallback is left. Heed the findings, scale the equations, or try gmres with a long restart.";
@@ -148,39 +147,42 @@ void chooseAttempts(Plan& plan, const Problem& problem, const RunRequest& reques
         fmt::format("Chose {}: {}.{}{}", choice.methods.front(), choice.why, plan.why.empty() ? "" : " ", plan.why);
 }
 
-/// CG and the stationary methods take the same steps in any units. The other Krylov methods lower the residual's norm,
-/// and so neglect the light rows. One that is asked for with no preconditioner is left as the textbook has it.
-bool needsScaling(const MatrixFacts& facts, Method asked, Method method) {
+/// CG, MINRES and the stationary methods take the same steps in any units. The other Krylov methods lower the
+/// residual's norm, and so neglect the light rows. One that is asked for with no preconditioner is left as the textbook
+/// has it.
+bool needsScaling(const MatrixFacts& facts, const SolverSpec& asked, const SolverSpec& tried) {
     constexpr double harmfulSpread = 1e4;
-    const MethodTraits& traits = method.info->traits;
-    return traits.krylov && !traits.needsSymmetry && (asked.preconditioner != nullptr || asked.info != method.info) &&
+    const SolverTraits& traits = tried.traits();
+    return traits.krylov && !traits.needsSymmetry && (asked.preconditioner() != nullptr || asked.traits().automatic) &&
            std::max(facts.rowSpread, facts.outsizedColumns.worst) > harmfulSpread;
 }
 
 } // namespace
 
 Plan planRun(const Problem& problem, const RunRequest& request) {
-    const Method method = Method::parse(request.method);
+    const SolverSpec& asked = request.solver;
     Plan plan;
-    chooseDevice(plan, problem, request, method);
-    if (method.info->name == "auto")
+    chooseDevice(plan, problem, request);
+    if (asked.traits().automatic)
         chooseAttempts(plan, problem, request);
     else
-        plan.attempts = {{method, request.settings}};
-    if (method.info->name == "sparse-lu" && request.settings.treatments != Treatments{})
-        plan.why = "Sparse LU orders and pivots for itself, so it takes no treatment.";
-    for (Attempt& attempt : plan.attempts) {
-        attempt.settings.treatments.scale |= needsScaling(problem.facts, method, attempt.method);
-        std::erase_if(attempt.settings.kernels, [&](const std::string& name) {
-            return std::ranges::count(attempt.method.info->kernels, name, &KernelInfo::name) == 0;
-        });
-    }
+        plan.attempts = {{asked, request.settings}};
+    if (asked.traits().direct && request.settings.treatments != Treatments{})
+        plan.why = asked.title() + " orders and pivots for itself, so it takes no treatment.";
+    for (Attempt& attempt : plan.attempts)
+        attempt.settings.treatments.scale |= needsScaling(problem.facts, asked, attempt.solver);
     // Scaling can also spoil a preconditioner, so the method has a second try as it was asked for.
-    if (method.info->name != "auto" && plan.attempts.front().settings.treatments != request.settings.treatments) {
+    if (!asked.traits().automatic && plan.attempts.front().settings.treatments != request.settings.treatments) {
         plan.attempts.push_back(plan.attempts.front());
         plan.attempts.back().settings.treatments = request.settings.treatments;
     }
     return plan;
+}
+
+Attempt attemptOf(const Plan& plan, const Run& run) {
+    const auto planned =
+        std::ranges::find(plan.attempts, run.method, [](const Attempt& attempt) { return attempt.solver.name(); });
+    return planned != plan.attempts.end() ? *planned : Attempt{solverOf(run), run.request.settings};
 }
 
 } // namespace residua

@@ -2,12 +2,12 @@
 
 #include "engine/model/problem.hpp"
 #include "engine/run/run.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 namespace residua {
 
 struct Attempt {
-    Method method;
+    SolverSpec solver;
     SolveSettings settings;
 };
 
@@ -22,5 +22,8 @@ struct Plan {
 
 /// Chooses for the least total time, from the problem alone, so that the same request gives the same plan.
 Plan planRun(const Problem& problem, const RunRequest& request);
+
+/// The attempt that became the run. A run that an earlier release planned otherwise gets one from its request.
+Attempt attemptOf(const Plan& plan, const Run& run);
 
 } // namespace residua

@@ -25,7 +25,7 @@ struct RaceOptions {
     std::function<bool()> isPaused;
 };
 
-/// Throws InputError for a request that names no method or has settings out of range, and DeviceError for a device
+/// Throws InputError for a request with a parameter or a setting out of range, and DeviceError for a device
 /// that does not exist.
 void validateRequests(std::span<const RunRequest> requests);
 

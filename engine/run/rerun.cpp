@@ -21,11 +21,11 @@ void report(const Run& run, std::int64_t iteration, TaskControl& control) {
 std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Device device, TaskControl& control) {
     if (!device.isGpu())
         attempt.settings.gpuMemory.reset();
-    return std::make_unique<Solver>(*problem.system, problem.facts, attempt.method, attempt.settings, device, control);
+    return std::make_unique<Solver>(*problem.system, problem.facts, attempt.solver, attempt.settings, device, control);
 }
 
 void requireRepeatable(const Run& run) {
-    if (run.method == "sparse-lu")
+    if (solverOf(run).traits().direct)
         throw Unrepeatable("A direct solve keeps only its result.");
     if (run.device.isGpu() && run.device.gpu >= std::ssize(gpus()))
         throw Unrepeatable("The run was made on a GPU that this machine lacks.");
@@ -59,10 +59,8 @@ void Rerun::begin(const Run& run, TaskControl& control) {
                                            formatBytes(budget)));
         request.settings.gpuMemory = budget;
     }
-    const Plan plan = planRun(problem_, request);
-    const auto planned =
-        std::ranges::find(plan.attempts, run.method, [](const Attempt& attempt) { return attempt.method.name(); });
-    Attempt attempt = planned != plan.attempts.end() ? *planned : Attempt{Method::parse(run.method), request.settings};
+    Attempt attempt = attemptOf(planRun(problem_, request), run);
+    attempt.settings.gpuMemory = request.settings.gpuMemory;
     attempt.settings.treatments.scale = request.settings.treatments.scale || run.scaledUnasked;
     solver_ = makeSolver(problem_, attempt, run.device, control);
     batches_ = {};

@@ -5,6 +5,7 @@
 #include "kernels/exec/device.hpp"
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/solve_record.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <memory>
 
@@ -12,10 +13,13 @@ namespace residua {
 
 /// One method to run, as the user asked for it.
 struct RunRequest {
-    std::string method = "auto";
+    SolverSpec solver;
     std::optional<Device> device; ///< unset: whichever is faster
     SolveSettings settings;
-    bool allowDirect = true; ///< whether `auto` may end with sparse LU
+    bool allowDirect = true;   ///< whether `auto` may end with sparse LU
+    std::string spelling = {}; ///< the solver as it was typed, such as "pqmrcgstab"; may be empty
+
+    std::string name() const { return spelling.empty() ? solver.name() : spelling; }
 };
 
 /// The state of a run at one iteration, one value for each unknown.
@@ -30,7 +34,7 @@ struct Run : SolveFigures {
     Outcome outcome;
     std::vector<std::string> notes; ///< what set-up found or chose, in sentences
     RunRequest request;
-    std::string method; ///< what really runs, such as "cg+amg" for `auto` or "qmrcgstab+jacobi" for `pqmrcgstab`
+    std::string method; ///< the name of what really runs, such as "cg+amg" for `auto`; solverOf() has all of it
     Device device;
     std::string choice;         ///< why `auto` took this method and device, and what it tried before
     bool scaledUnasked = false; ///< its method needed the system scaled
@@ -44,6 +48,11 @@ struct Run : SolveFigures {
     std::shared_ptr<const std::vector<double>> variance;
     std::shared_ptr<const Machine> madeOn = {}; ///< null unless it was read from a saved study
 };
+
+/// What runs: the request's solver, or `auto`'s choice with the parameters that were given to `auto`.
+SolverSpec solverOf(const Run& run);
+/// The same with the ω that set-up found.
+SolverSpec solverAsRun(const Run& run);
 
 using Runs = std::vector<std::shared_ptr<const Run>>;
 

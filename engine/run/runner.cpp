@@ -15,14 +15,14 @@ namespace residua {
 
 Runner::Runner(const Problem& problem, const RunRequest& request) : problem_(problem) {
     run_.request = request;
-    run_.method = Method::parse(request.method).name();
+    run_.method = request.solver.name();
     run_.device = request.device.value_or(Device::cpu());
     if (auto refusal = whyUnsolvable(problem, request.settings.tolerance)) {
         run_.outcome = std::move(*refusal);
         return;
     }
     plan_ = planRun(problem, request);
-    run_.method = plan_.attempts.front().method.name();
+    run_.method = plan_.attempts.front().solver.name();
     run_.device = plan_.device;
     run_.choice = plan_.why;
 }
@@ -70,11 +70,11 @@ void Runner::prepare(TaskControl& control) {
 
 void Runner::beginAttempt(TaskControl& control) {
     const Attempt& attempt = plan_.attempts[attempt_];
-    run_.method = attempt.method.name();
+    run_.method = attempt.solver.name();
     run_.scaledUnasked = attempt.settings.treatments.scale && !run_.request.settings.treatments.scale;
-    if (auto refusal = whyUnsuitable(problem_, attempt.method, attempt.settings.treatments)) {
+    if (auto refusal = whyUnsuitable(problem_, attempt.solver, attempt.settings.treatments)) {
         run_.outcome = std::move(*refusal);
-    } else if (attempt.method.info->name == "sparse-lu") {
+    } else if (attempt.solver.traits().direct) {
         run_.device = Device::cpu();
         DirectSolution direct = solveDirectly(problem_, attempt.settings.tolerance, control);
         adopt(direct.record);
@@ -155,7 +155,7 @@ void Runner::takeFrame() {
 
 Outcome Runner::worded(const Ending& ending) const {
     const Attempt& attempt = plan_.attempts[attempt_];
-    return outcomeOf(ending, attempt.method, attempt.settings);
+    return outcomeOf(ending, attempt.solver);
 }
 
 void Runner::adopt(const SolveRecord& record) {
@@ -182,7 +182,7 @@ std::optional<std::size_t> Runner::nextAttempt() const {
     const bool atFloor = verdict == Verdict::stagnated && !run_.outcome.blamesMethod && run_.residual < 1e-2;
     if (!atFloor)
         return attempt_ + 1;
-    const bool direct = plan_.attempts[last].method.info->name == "sparse-lu";
+    const bool direct = plan_.attempts[last].solver.traits().direct;
     return direct && asked.precision != Precision::float32 ? std::optional(last) : std::nullopt;
 }
 
@@ -214,7 +214,7 @@ void Runner::conclude() {
         run_.device = Device::cpu();
     } else if (const auto next = nextAttempt()) {
         attempt_ = *next;
-        const std::string successor = plan_.attempts[attempt_].method.name();
+        const std::string successor = plan_.attempts[attempt_].solver.name();
         run_.choice +=
             fmt::format("{}{} ended as {} after {}, so {}.", run_.choice.empty() ? "" : " ", run_.method,
                         verdictName(run_.outcome.verdict), counted(run_.iterations, "iteration"),

@@ -43,26 +43,34 @@ std::optional<Outcome> whyUnsolvable(const Problem& problem, double tolerance) {
     return std::nullopt;
 }
 
-std::optional<Outcome> whyUnsuitable(const Problem& problem, Method method, const Treatments& treatments) {
+std::optional<Outcome> whyUnsuitable(const Problem& problem, const SolverSpec& solver, const Treatments& treatments) {
     const MatrixFacts& facts = problem.facts;
-    const MethodTraits& traits = method.info->traits;
+    const SolverTraits& traits = solver.traits();
     if (traits.needsSymmetry && !facts.symmetric)
-        return wrongMethod(fmt::format("{} needs a symmetric matrix, and this one is not.", method.info->title),
+        return wrongMethod(fmt::format("{} needs a symmetric matrix, and this one is not.", solver.type().title),
                            "Use qmrcgstab, bicgstab or gmres.");
-    if ((traits.needsDiagonal || method.preconditioner != nullptr) && !facts.zeroDiagonals.empty() &&
-        !treatments.permute)
-        return wrongMethod(fmt::format("{} divides by the diagonal, which is zero at {}{}.", method.title(),
+    if (solver.has(&SolverTraits::needsDiagonal) && !facts.zeroDiagonals.empty() && !treatments.permute)
+        return wrongMethod(fmt::format("{} divides by the diagonal, which is zero at {}{}.", solver.title(),
                                        placeOf(problem, facts.zeroDiagonals.front()),
                                        facts.zeroDiagonals.size() > 1
                                            ? fmt::format(" and {} more", facts.zeroDiagonals.size() - 1)
                                            : ""),
-                           "Permute large entries onto the diagonal, or use auto.");
+                           traits.allowsIndefinite ? "Leave out the preconditioner, or use auto."
+                                                   : "Permute large entries onto the diagonal, or use auto.");
     const std::size_t negative = facts.negativeDiagonals.size();
-    if (traits.needsSymmetry && negative > 0 && negative + facts.zeroDiagonals.size() < problem.system->rhs.size())
+    if (!traits.needsSymmetry || negative == 0 || negative + facts.zeroDiagonals.size() >= problem.system->rhs.size())
+        return std::nullopt;
+    if (!traits.allowsIndefinite)
         return wrongMethod(fmt::format("{} needs a definite matrix, and this one's diagonal has both signs: it is "
                                        "negative at {}.",
-                                       method.info->title, placeOf(problem, facts.negativeDiagonals.front())),
-                           "Use gmres or qmrcgstab, or auto.");
+                                       solver.type().title, placeOf(problem, facts.negativeDiagonals.front())),
+                           "Use minres, gmres or qmrcgstab, or auto.");
+    if (const SolverSpec* m = solver.preconditioner(); m != nullptr && !m->traits().isDiagonal)
+        return wrongMethod(
+            fmt::format("{} needs a definite preconditioner, and {} is none where the diagonal has both "
+                        "signs: it is negative at {}.",
+                        solver.type().title, m->title(), placeOf(problem, facts.negativeDiagonals.front())),
+            fmt::format("Use {}+jacobi, which takes the diagonal's magnitudes, or gmres.", solver.type().name));
     return std::nullopt;
 }
 

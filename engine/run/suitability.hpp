@@ -9,6 +9,7 @@ namespace residua {
 std::optional<Outcome> whyUnsolvable(const Problem& problem, double tolerance);
 
 /// Why this method cannot apply to the problem, if it cannot.
-std::optional<Outcome> whyUnsuitable(const Problem& problem, Method method, const Treatments& treatments = {});
+std::optional<Outcome> whyUnsuitable(const Problem& problem, const SolverSpec& solver,
+                                     const Treatments& treatments = {});
 
 } // namespace residua

@@ -6,11 +6,11 @@
 #include "engine/base/text.hpp"
 #include "engine/model/machine.hpp"
 #include "engine/study/lesson.hpp"
+#include "engine/study/migration/flat_settings.hpp"
 #include "engine/study/numbering.hpp"
 #include "engine/study/transfer.hpp"
 #include "engine/study/view.hpp"
 #include "kernels/scc/algorithms.hpp"
-#include "kernels/solvers/methods.hpp"
 
 // These overloads are static, and not in an unnamed namespace, so that byType finds them through their Node.
 namespace residua::saved {
@@ -110,23 +110,40 @@ static void transfer(const Node& node, Precision& precision) {
     choice(node, precision, {{float64, "double"}, {float32, "single"}, {mixed, "mixed"}});
 }
 
-static void transfer(const Node& node, SweepOrder& order) {
-    choice(node, order, {{SweepOrder::colour, "colour"}, {SweepOrder::natural, "natural"}});
+static void transferMethodName(const Node& node, std::string& name) {
+    transferName(node, name, [](const std::string& text) { SolverSpec::parse(text, methods()); });
+}
+
+static SolverSpec withFlatSettings(const SolverSpec& named, const Node& node) {
+    try {
+        return migration::withFlatSettings(named, node);
+    } catch (const std::invalid_argument&) {
+        node.require(false, "has a parameter out of range");
+        return named;
+    }
+}
+
+/// As it was typed, and its whole tree in the text form.
+static void transferSolver(const Node& node, RunRequest& request) {
+    std::string name = request.name(), text = request.solver.text();
+    transferMethodName(node["method"], name);
+    const bool hasTree = !node.reading() || node["solver"].present();
+    if (hasTree)
+        transferMethodName(node["solver"], text);
+    if (node.reading()) {
+        request.solver = hasTree ? SolverSpec(text) : withFlatSettings(name, node);
+        request.spelling = name;
+    }
 }
 
 static void transfer(const Node& node, RunRequest& request) {
     SolveSettings& settings = request.settings;
-    transferName(node["method"], request.method, Method::parse);
+    transferSolver(node, request);
     field(node, "device", request.device);
     field(node, "allow_direct", request.allowDirect);
     field(node, "tolerance", settings.tolerance);
     field(node, "max_iterations", settings.maxIterations);
     field(node, "precision", settings.precision);
-    field(node, "omega", settings.omega);
-    field(node, "damping", settings.damping);
-    field(node, "restart", settings.restart);
-    field(node, "order", settings.order);
-    list(node, "kernels", settings.kernels);
     field(node, "gpu_memory", settings.gpuMemory);
     field(node, "true_residual", settings.traceTrueResidual);
     field(node, "force", settings.force);
@@ -213,7 +230,7 @@ static void transferUnknowns(const Node& parent, std::string_view key,
 }
 
 static void transferRun(const Node& node, Run& run, const Numbering& numbering) {
-    transferName(node["method"], run.method, Method::parse);
+    transferMethodName(node["method"], run.method);
     field(node, "device", run.device);
     field(node, "choice", run.choice);
     field(node, "scaled_unasked", run.scaledUnasked);
@@ -244,8 +261,9 @@ static void transfer(const Node& node, std::complex<double>& number) {
 
 static void transferSpectrum(const Node& node, Spectrum& spectrum, const Numbering& numbering) {
     transferName(node["preconditioner"], spectrum.of.name,
-                 [](const std::string& name) { Method::parse(name.empty() ? "cg" : "cg+" + name); });
-    field(node, "omega", spectrum.of.omega);
+                 [](const std::string& name) { Preconditioning{name}.spec(); });
+    if (const auto named = node.reading() ? spectrum.of.spec() : std::nullopt)
+        spectrum.of.name = withFlatSettings(*named, node).text();
     field(node, "treatments", spectrum.of.treatments);
     list(node, "eigenvalues", spectrum.eigenvalues);
     field(node, "eigenvalues_settled", spectrum.eigenvaluesSettled);
@@ -273,7 +291,7 @@ static void transfer(const Node& node, Sweep& sweep) {
 }
 
 static void transfer(const Node& node, KernelTiming& timing) {
-    transferName(node["method"], timing.method, Method::parse);
+    transferMethodName(node["method"], timing.method);
     field(node, "kernel", timing.kernel);
     field(node, "iterations", timing.iterations);
     field(node, "setup_seconds", timing.setupSeconds);

@@ -11,7 +11,7 @@ namespace residua {
 /// A slip is another letter case, a letter or two that are wrong, missing, extra or exchanged, or a name cut short.
 std::string didYouMean(std::string_view typed, const std::vector<std::string>& names);
 
-/// The same for the rows of a table, as in didYouMean(typed, methods(), &MethodInfo::name).
+/// The same for the rows of a table, as in didYouMean(typed, methods().types, &SolverType::name).
 template <class Table, class NameOf>
 std::string didYouMean(std::string_view typed, const Table& table, NameOf nameOf) {
     std::vector<std::string> names;

@@ -1,6 +1,5 @@
 // Preconditioned conjugate gradients (Hestenes and Stiefel, 1952), in three kernels an iteration.
 
-#include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/krylov.cuh"
 
 #include <tuple>
@@ -167,7 +166,7 @@ private:
     Executor& exec_;
     Index n_;
     std::shared_ptr<const Operator<Real>> a_;
-    std::unique_ptr<Preconditioner<Real>> m_;
+    std::unique_ptr<LinearOperator<Real>> m_;
     Progress* progress_;
     Buffer<Scalars> scalars_;
     PreconditionedVector<Real> r_;
@@ -176,8 +175,8 @@ private:
 
 } // namespace
 
-Factory<IterativeMethod> cgFactory() {
-    return factoryOf<IterativeMethod, Cg>();
+Factory cgFactory() {
+    return factoryOf<Cg>();
 }
 
 } // namespace residua

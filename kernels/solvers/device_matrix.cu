@@ -19,10 +19,6 @@ struct Invert {
 
 } // namespace
 
-bool usesKernel(const SolveSettings& settings, std::string_view name) {
-    return std::find(settings.kernels.begin(), settings.kernels.end(), name) != settings.kernels.end();
-}
-
 DeviceMatrix::DeviceMatrix(Executor& exec, const Matrix& matrix, Packing packing)
     : exec_(exec), matrix_(matrix), packing_(packing) {}
 

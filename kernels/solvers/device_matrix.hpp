@@ -1,11 +1,8 @@
 #pragma once
 
-#include "kernels/solvers/settings.hpp"
 #include "kernels/sparse/operator.hpp"
 
 namespace residua {
-
-bool usesKernel(const SolveSettings& settings, std::string_view name);
 
 /// The forms of one matrix on one executor, each made when it is first asked for and then shared.
 class DeviceMatrix {

@@ -1,7 +1,6 @@
 // Gaussian belief propagation as a solver and as a preconditioner; belief_network.hpp has the messages.
 
 #include "kernels/solvers/belief_network.hpp"
-#include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/steps.cuh"
 
 #include <string>
@@ -17,9 +16,9 @@ class Gabp final : public IterativeMethod<Real> {
 public:
     Gabp(Setup<Real>& setup, bool byColour)
         : a_(setup.product()), progress_(setup.progress),
-          network_(setup, {byColour, setup.settings.damping, setup.settings.omega.value_or(1), false}),
+          network_(setup, {byColour, *setup.spec.number("damping"), *setup.spec.number("omega"), false}),
           x_(setup.vector()), sortedB_(byColour ? setup.vector() : Buffer<Real>()) {
-        setup.record.omega = setup.settings.omega.value_or(1);
+        setup.record.omega = setup.spec.number("omega");
         heed(network_.iteratePrecisions(setup.control), setup);
         variance_ = network_.variance();
         setup.record.cost = {2, network_.bytesEachSweep() + a_->bytes() + 2 * static_cast<double>(x_.bytes())};
@@ -76,7 +75,7 @@ private:
 
 /// With settled precisions and all nodes sending at once, a fixed number of sweeps is a symmetric linear operator.
 template <class Real>
-class GabpPreconditioner final : public Preconditioner<Real> {
+class GabpPreconditioner final : public LinearOperator<Real> {
 public:
     explicit GabpPreconditioner(Setup<Real>& setup) : network_(setup, {.loaded = true}) {
         network_.iteratePrecisions(setup.control);
@@ -97,16 +96,16 @@ private:
 
 } // namespace
 
-Factory<IterativeMethod> gabpFactory() {
-    return factoryOf<IterativeMethod, Gabp, true>();
+Factory gabpFactory() {
+    return factoryOf<Gabp, true>();
 }
 
-Factory<IterativeMethod> gabpSyncFactory() {
-    return factoryOf<IterativeMethod, Gabp, false>();
+Factory gabpSyncFactory() {
+    return factoryOf<Gabp, false>();
 }
 
-Factory<Preconditioner> gabpPreconditionerFactory() {
-    return factoryOf<Preconditioner, GabpPreconditioner>();
+Factory gabpPreconditionerFactory() {
+    return factoryOf<GabpPreconditioner>();
 }
 
 } // namespace residua

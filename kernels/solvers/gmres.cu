@@ -1,7 +1,6 @@
 // Restarted GMRES (Saad and Schultz, 1986), preconditioned on the right. Classical Gram-Schmidt, done twice, is as
 // accurate as the modified form and takes several dot products in one pass.
 
-#include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/krylov.cuh"
 
 namespace residua {
@@ -138,7 +137,8 @@ template <class Real>
 class Gmres final : public IterativeMethod<Real> {
 public:
     explicit Gmres(Setup<Real>& setup)
-        : exec_(setup.exec), n_(setup.unknowns()), length_(std::min(setup.settings.restart, n_)), a_(setup.product()),
+        : exec_(setup.exec), n_(setup.unknowns()),
+          length_(std::min(static_cast<Index>(*setup.spec.number("restart")), n_)), a_(setup.product()),
           m_(std::move(setup.preconditioner)), progress_(setup.progress), small_(exec_, Hessenberg::sizeFor(length_)),
           vectors_(exec_, static_cast<std::size_t>(length_) * n_), w_(setup.vector()), z_(setup.vector()),
           x_(setup.vector()), unusedSum_(exec_, 1), h_{length_, small_.data()}, basis_{vectors_.data(), n_} {
@@ -196,7 +196,7 @@ private:
     Index n_;
     int length_;
     std::shared_ptr<const Operator<Real>> a_;
-    std::unique_ptr<Preconditioner<Real>> m_;
+    std::unique_ptr<LinearOperator<Real>> m_;
     Progress* progress_;
     Buffer<double> small_;
     Buffer<Real> vectors_, w_, z_, x_;
@@ -207,8 +207,8 @@ private:
 
 } // namespace
 
-Factory<IterativeMethod> gmresFactory() {
-    return factoryOf<IterativeMethod, Gmres>();
+Factory gmresFactory() {
+    return factoryOf<Gmres>();
 }
 
 } // namespace residua

@@ -58,11 +58,12 @@ public:
     virtual std::optional<StreamingReport> streaming() const { return {}; }
 };
 
-/// z = M⁻¹ r for a fixed M that resembles A.
+/// z = M⁻¹ r for an M that resembles the matrix it was built from. Every child in a solver's tree is one, whether it
+/// serves as a preconditioner or as a smoother.
 template <class Real>
-class Preconditioner {
+class LinearOperator {
 public:
-    virtual ~Preconditioner() = default;
+    virtual ~LinearOperator() = default;
 
     /// Queues it; r and z differ.
     virtual void apply(const Real* r, Real* z) = 0;

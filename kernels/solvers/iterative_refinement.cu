@@ -69,24 +69,21 @@ struct Scatter {
 };
 
 /// Whether the iterates are the same however the unknowns are numbered, and the host's matrix is not read.
-bool takesAnyNumbering(Method method) {
-    return method.info->traits.krylov && (method.preconditioner == nullptr || method.preconditioner->anyNumbering);
+bool takesAnyNumbering(const SolverSpec& spec) {
+    return spec.traits().krylov && (spec.preconditioner() == nullptr || spec.preconditioner()->traits().isDiagonal);
 }
 
 template <class Real>
 class IterativeRefinementIn final : public IterativeRefinement {
 public:
-    IterativeRefinementIn(const SetupContext& context, Method method, std::span<const double> b,
-                          std::span<const double> x, std::span<const double> weights, const Units* units)
+    IterativeRefinementIn(const SetupContext& context, std::span<const double> b, std::span<const double> x,
+                          std::span<const double> weights, const Units* units)
         : exec_(context.exec), n_(context.unknowns()), progress_(context.progress), order_(context.matrix.order()),
           roundsToSingle_(context.settings.precision == Precision::float32) {
         exec_.prepareReductions();
-        if (takesAnyNumbering(method))
+        if (takesAnyNumbering(context.spec))
             context.matrix.narrowBand();
-        Setup<Real> setup{context, nullptr};
-        if (method.preconditioner != nullptr)
-            setup.preconditioner = method.preconditioner->make(setup);
-        method_ = method.info->make(setup);
+        method_ = makeMethod<Real>(context);
         a_ = context.matrix.product<double>();
         context.matrix.endSetup();
         inGivenOrder_ = Buffer<double>(exec_, order_.size());
@@ -220,12 +217,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<IterativeRefinement> IterativeRefinement::make(const SetupContext& setup, Method method,
-                                                               std::span<const double> b, std::span<const double> x,
+std::unique_ptr<IterativeRefinement> IterativeRefinement::make(const SetupContext& setup, std::span<const double> b,
+                                                               std::span<const double> x,
                                                                std::span<const double> weights, const Units* units) {
     if (setup.settings.precision == Precision::float64)
-        return std::make_unique<IterativeRefinementIn<double>>(setup, method, b, x, weights, units);
-    return std::make_unique<IterativeRefinementIn<float>>(setup, method, b, x, weights, units);
+        return std::make_unique<IterativeRefinementIn<double>>(setup, b, x, weights, units);
+    return std::make_unique<IterativeRefinementIn<float>>(setup, b, x, weights, units);
 }
 
 } // namespace residua

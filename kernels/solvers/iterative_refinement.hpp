@@ -18,9 +18,9 @@ class IterativeRefinement {
 public:
     /// `b` and `x` are for setup.matrix; an empty `x` is zero. The rows' `weights` in a measurement are 1 if empty.
     /// `units` is null for a well-scaled system.
-    static std::unique_ptr<IterativeRefinement> make(const SetupContext& setup, Method method,
-                                                     std::span<const double> b, std::span<const double> x,
-                                                     std::span<const double> weights, const Units* units);
+    static std::unique_ptr<IterativeRefinement> make(const SetupContext& setup, std::span<const double> b,
+                                                     std::span<const double> x, std::span<const double> weights,
+                                                     const Units* units);
     virtual ~IterativeRefinement() = default;
 
     /// Of x + e. It does not disturb the method. The magnitude takes a second product.

@@ -2,7 +2,6 @@
 //
 // A sweep finds the residual of the x that it reads, so the method works one iterate ahead of the one it reports.
 
-#include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/steps.cuh"
 #include "kernels/solvers/streaming/streamed_product.hpp"
 #include "kernels/solvers/streaming/wavefront.hpp"
@@ -25,7 +24,7 @@ public:
     /// With `streamed`, the executor is the CPU.
     Jacobi(Setup<Real>& setup, std::unique_ptr<streaming::StreamedProduct<Real>> streamed)
         : exec_(setup.exec), n_(setup.unknowns()), a_(setup.product()), progress_(setup.progress),
-          omega_(setup.settings.omega.value_or(1)), inverseDiagonal_(setup.inverseDiagonal()),
+          omega_(*setup.spec.number("omega")), inverseDiagonal_(setup.inverseDiagonal()),
           x_{setup.vector(), setup.vector()}, streamed_(std::move(streamed)) {
         if (streamed_)
             for (const Buffer<Real>& x : x_)
@@ -97,7 +96,7 @@ std::unique_ptr<IterativeMethod<Real>> placeJacobi(Setup<Real>& setup) {
 template <class Real>
 std::unique_ptr<IterativeMethod<Real>> makeJacobi(Setup<Real>& setup) {
     auto jacobi = placeJacobi(setup);
-    setup.record.omega = setup.settings.omega.value_or(1);
+    setup.record.omega = setup.spec.number("omega");
     // A sweep reads x, b and the diagonal, and writes the next x.
     setup.record.cost.products += 1;
     setup.record.cost.bytes += setup.product()->bytes() + 4.0 * sizeof(Real) * setup.unknowns();
@@ -105,7 +104,7 @@ std::unique_ptr<IterativeMethod<Real>> makeJacobi(Setup<Real>& setup) {
 }
 
 template <class Real>
-class JacobiPreconditioner final : public Preconditioner<Real> {
+class JacobiPreconditioner final : public LinearOperator<Real> {
 public:
     explicit JacobiPreconditioner(Setup<Real>& setup) : exec_(setup.exec), inverse_(setup.inverseDiagonal()) {}
 
@@ -121,12 +120,12 @@ private:
 
 } // namespace
 
-Factory<IterativeMethod> jacobiFactory() {
-    return {makeJacobi<double>, makeJacobi<float>};
+Factory jacobiFactory() {
+    return {.method = {makeJacobi<double>, makeJacobi<float>}};
 }
 
-Factory<Preconditioner> jacobiPreconditionerFactory() {
-    return factoryOf<Preconditioner, JacobiPreconditioner>();
+Factory jacobiPreconditionerFactory() {
+    return factoryOf<JacobiPreconditioner>();
 }
 
 } // namespace residua

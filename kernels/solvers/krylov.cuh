@@ -24,7 +24,7 @@ struct PreconditionedView {
 
 /// An iteration of so many products, each with one application of `m`, and so many passes over a vector.
 template <class Real>
-IterationCost krylovCost(const Operator<Real>& a, const Preconditioner<Real>* m, int products, double vectors) {
+IterationCost krylovCost(const Operator<Real>& a, const LinearOperator<Real>* m, int products, double vectors) {
     const IterationCost each = m != nullptr ? m->cost() : IterationCost{};
     return {products * (1 + each.products), products * (a.bytes() + each.bytes) + vectors * sizeof(Real) * a.rows()};
 }
@@ -33,7 +33,7 @@ IterationCost krylovCost(const Operator<Real>& a, const Preconditioner<Real>* m,
 template <class Real>
 class PreconditionedVector {
 public:
-    PreconditionedVector(const Setup<Real>& setup, Preconditioner<Real>* m)
+    PreconditionedVector(const Setup<Real>& setup, LinearOperator<Real>* m)
         : m_(m), plain_(setup.vector()), preconditioned_(m != nullptr ? setup.vector() : Buffer<Real>()) {}
 
     Buffer<Real>& plain() { return plain_; }
@@ -54,7 +54,7 @@ public:
     }
 
 private:
-    Preconditioner<Real>* m_;
+    LinearOperator<Real>* m_;
     Buffer<Real> plain_, preconditioned_;
 };
 

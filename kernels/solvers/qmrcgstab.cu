@@ -2,7 +2,6 @@
 // on the right. Both run the same recurrence; QMRCGSTAB's x follows BiCGSTAB's only as far as quasi-minimises the
 // residual. Merged as in Yang and others (2009), an iteration is four kernels.
 
-#include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/qmrcgstab_steps.cuh"
 
 #include <utility>
@@ -17,10 +16,10 @@ class Qmrcgstab final : public IterativeMethod<Real> {
 public:
     Qmrcgstab(Setup<Real>& setup, bool smoothed)
         : exec_(setup.exec), n_(setup.unknowns()), a_(setup.product()), m_(std::move(setup.preconditioner)),
-          progress_(setup.progress), merged_(!usesKernel(setup.settings, "no-merging")),
-          texture_(!usesKernel(setup.settings, "no-texture")), scalars_(exec_, 1), r_(setup, m_.get()),
-          p_(setup, m_.get()), x_(setup.vector()), gap_(smoothed ? setup.vector() : Buffer<Real>()),
-          shadow_(setup.vector()), v_(setup.vector()), t_(setup.vector()) {
+          progress_(setup.progress), merged_(!setup.usesKernel("no-merging")),
+          texture_(!setup.usesKernel("no-texture")), scalars_(exec_, 1), r_(setup, m_.get()), p_(setup, m_.get()),
+          x_(setup.vector()), gap_(smoothed ? setup.vector() : Buffer<Real>()), shadow_(setup.vector()),
+          v_(setup.vector()), t_(setup.vector()) {
         const int forPreconditioner = !m_ ? 0 : p_.needsOwnPass() ? 3 : 5;
         setup.record.cost = krylovCost(*a_, m_.get(), 2, (smoothed ? 19 : 17) + forPreconditioner);
     }
@@ -108,7 +107,7 @@ private:
     Executor& exec_;
     Index n_;
     std::shared_ptr<const Operator<Real>> a_;
-    std::unique_ptr<Preconditioner<Real>> m_;
+    std::unique_ptr<LinearOperator<Real>> m_;
     Progress* progress_;
     bool merged_, texture_;
     std::uint64_t starts_ = 0;
@@ -119,12 +118,12 @@ private:
 
 } // namespace
 
-Factory<IterativeMethod> bicgstabFactory() {
-    return factoryOf<IterativeMethod, Qmrcgstab, false>();
+Factory bicgstabFactory() {
+    return factoryOf<Qmrcgstab, false>();
 }
 
-Factory<IterativeMethod> qmrcgstabFactory() {
-    return factoryOf<IterativeMethod, Qmrcgstab, true>();
+Factory qmrcgstabFactory() {
+    return factoryOf<Qmrcgstab, true>();
 }
 
 } // namespace residua

@@ -34,13 +34,13 @@ SolveRecord zeroLoadRecord(bool noUnknowns) {
 
 class Solver::State {
 public:
-    State(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
+    State(const LinearSystem& system, const Structure& structure, const SolverSpec& spec, const SolveSettings& settings,
           Device device, TaskControl& control)
-        : treated_(system, structure.symmetric, settings.treatments, control), system_(treated_.system()),
-          method_(method), settings_(settings), criterion_(method, settings, system.matrix->rows, structure.spread),
+        : treated_(system, structure.symmetric, settings.treatments, control), system_(treated_.system()), spec_(spec),
+          settings_(settings), criterion_(spec, settings, system.matrix->rows, structure.spread),
           floatingParts_(treated_.carrySets(structure.floatingParts)),
-          waypoint_(method.info->traits.krylov ? 100 * settings.tolerance : 0) {
-        if (method.info->traits.needsSymmetry && structure.symmetric && !treated_.symmetric())
+          waypoint_(spec.traits().krylov ? 100 * settings.tolerance : 0) {
+        if (spec.traits().needsSymmetry && structure.symmetric && !treated_.symmetric())
             throw Unsuitable(Reason::exchangeBreaksSymmetry);
         if (treated_.rhsNorm() == 0) {
             record = zeroLoadRecord(system.rhs.empty());
@@ -106,7 +106,7 @@ public:
 
 private:
     void placeOrStream(Device device, TaskControl& control) {
-        const bool streams = method_.info->traits.streams && (device.isGpu() || settings_.gpuMemory);
+        const bool streams = spec_.traits().streams && (device.isGpu() || settings_.gpuMemory);
         const bool budgeted = device.isGpu() || streams;
         if (streams)
             settings_.gpuMemory = streaming::budgetOn(device, settings_.gpuMemory);
@@ -123,21 +123,22 @@ private:
 
     void place(Device device, std::size_t budget, std::optional<Device> streamTo, TaskControl& control) {
         // SOR and GaBP have layouts of their own. For their few products a CPU reads the user's rows in place.
-        const MethodTraits& traits = method_.info->traits;
+        const SolverTraits& traits = spec_.traits();
         const bool inPlace = streamTo || (!device.isGpu() && !traits.krylov && !traits.streams);
-        const Packing packing = inPlace                               ? Packing::rows
-                                : usesKernel(settings_, "no-packing") ? Packing::plain
-                                                                      : Packing::best;
+        const Packing packing = inPlace                                        ? Packing::rows
+                                : spec_.chooses(kernelParameter, "no-packing") ? Packing::plain
+                                                                               : Packing::best;
         placement_.emplace(device, budget, *system_.matrix, packing);
         Placement& at = *placement_;
         // A mirror costs the CPU nothing, but a rehearsal of streaming must count it as a GPU would.
         if (const std::size_t bytes = system_.matrix->values.size() * sizeof(double); bytes > budget)
             throw OutOfMemory(device, bytes, budget);
         record.cost = {};
-        const SetupContext setup{at.exec, at.matrix, system_, treated_.symmetric(), settings_, at.progress.data(),
-                                 record,  control,   streamTo};
-        at.refinement = IterativeRefinement::make(setup, method_, system_.rhs, system_.start,
-                                                  treated_.residualWeights(), units_ ? &*units_ : nullptr);
+        const SetupContext setup{
+            spec_,  at.matrix, system_, treated_.symmetric(), at.exec, settings_, at.progress.data(),
+            record, control,   streamTo};
+        at.refinement = IterativeRefinement::make(setup, system_.rhs, system_.start, treated_.residualWeights(),
+                                                  units_ ? &*units_ : nullptr);
     }
 
     /// Whether the rows are scaled, so that the method's norm of a residual is not the user's.
@@ -282,7 +283,7 @@ private:
 
     TreatedSystem treated_;
     const LinearSystem& system_; ///< as treated
-    Method method_;
+    SolverSpec spec_;
     SolveSettings settings_;
     StoppingCriterion criterion_;
     std::optional<Units> units_; ///< if the system is badly scaled
@@ -299,11 +300,11 @@ private:
     std::vector<double> methodsHistory_;
 };
 
-Solver::Solver(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
-               Device device, TaskControl& control) {
+Solver::Solver(const LinearSystem& system, const Structure& structure, const SolverSpec& spec,
+               const SolveSettings& settings, Device device, TaskControl& control) {
     const Stopwatch watch;
     const CancelScope scope(control, "Setting up");
-    state_ = std::make_unique<State>(system, structure, method, settings, device, control);
+    state_ = std::make_unique<State>(system, structure, spec, settings, device, control);
     state_->record.setupSeconds = watch.seconds();
 }
 

@@ -2,9 +2,9 @@
 
 #include "kernels/base/task_control.hpp"
 #include "kernels/exec/device.hpp"
-#include "kernels/solvers/methods.hpp"
 #include "kernels/solvers/settings.hpp"
 #include "kernels/solvers/solve_record.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 #include "kernels/solvers/system.hpp"
 #include "kernels/sparse/structure.hpp"
 
@@ -27,12 +27,12 @@ public:
     /// or the preconditioner divides by it and no treatment fills it. With the CPU as the device, settings.gpuMemory
     /// makes a method that can stream do so through host memory. Whatever the treatments, all results are those of
     /// `system`. Throws Unsuitable, DeviceError or Cancelled.
-    Solver(const LinearSystem& system, const Structure& structure, Method method, const SolveSettings& settings,
-           Device device, TaskControl& control = TaskControl::none());
+    Solver(const LinearSystem& system, const Structure& structure, const SolverSpec& spec,
+           const SolveSettings& settings, Device device, TaskControl& control = TaskControl::none());
     /// For a system that is solved only once. It finds the structure itself.
-    Solver(const LinearSystem& system, bool symmetric, Method method, const SolveSettings& settings, Device device,
-           TaskControl& control = TaskControl::none())
-        : Solver(system, system.stencil ? Structure{symmetric} : findStructure(*system.matrix, symmetric), method,
+    Solver(const LinearSystem& system, bool symmetric, const SolverSpec& spec, const SolveSettings& settings,
+           Device device, TaskControl& control = TaskControl::none())
+        : Solver(system, system.stencil ? Structure{symmetric} : findStructure(*system.matrix, symmetric), spec,
                  settings, device, control) {}
     ~Solver();
 

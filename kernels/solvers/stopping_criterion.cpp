@@ -12,24 +12,25 @@ constexpr std::int64_t shortestCheckInterval = 128;
 /// Over a stretch of `patience` iterations, a change smaller than this is no change.
 constexpr double noChange = 1e-3;
 
-std::int64_t patienceFor(Method method, const SolveSettings& settings, Index unknowns) {
-    if (method.info->traits.restart)
-        return std::max(300, 10 * settings.restart);
+std::int64_t patienceFor(const SolverSpec& spec, Index unknowns) {
+    if (spec.traits().cycles)
+        return std::max(300, 10 * static_cast<int>(*spec.number("restart")));
     // CG lowers the error all along, while its residual may stay level for many times more steps than unknowns.
-    const double plateau = method.info->traits.needsSymmetry ? 20.0 * unknowns : 20 * std::sqrt(unknowns);
+    const double plateau = spec.traits().needsSymmetry ? 20.0 * unknowns : 20 * std::sqrt(unknowns);
     return static_cast<std::int64_t>(std::max(1000.0, plateau));
 }
 
 } // namespace
 
-StoppingCriterion::StoppingCriterion(Method method, const SolveSettings& settings, Index unknowns, double spread)
-    : method_(method), settings_(settings), patience_(patienceFor(method, settings, unknowns)), spread_(spread) {}
+StoppingCriterion::StoppingCriterion(const SolverSpec& spec, const SolveSettings& settings, Index unknowns,
+                                     double spread)
+    : traits_(spec.traits()), settings_(settings), patience_(patienceFor(spec, unknowns)), spread_(spread) {}
 
 Decision StoppingCriterion::begin(const Accuracy& accuracy) {
     firstResidual_ = atLastCheck_ = bestAtRestart_ = accuracy.residual;
     nextCheck_ = std::min(shortestCheckInterval, settings_.maxIterations);
     // Healthy runs rise too: SOR by tens, BiCGSTAB by many powers of ten.
-    ceiling_ = std::max(1.0, accuracy.residual) * (method_.info->traits.krylov ? 1e24 : 1e12);
+    ceiling_ = std::max(1.0, accuracy.residual) * (traits_.krylov ? 1e24 : 1e12);
     // Heavy rows with no load of their own rise by as much again as they outweigh the others.
     if (spread_ > evenSpread && std::isfinite(spread_))
         ceiling_ *= std::min(spread_, 1e60);
@@ -95,7 +96,7 @@ Decision StoppingCriterion::decide(std::span<const double> history, Halt halt, d
                                    const Accuracy& accuracy) {
     const bool single = settings_.precision == Precision::float32;
     // A stationary method's own rounding adds up over its sweeps, and a restart costs it little.
-    const double floor = single ? 1e-6 : method_.info->traits.krylov ? 1e-14 : 1e-12, tolerance = settings_.tolerance;
+    const double floor = single ? 1e-6 : traits_.krylov ? 1e-14 : 1e-12, tolerance = settings_.tolerance;
     const bool nearFloor = accuracy.backwardError() < floor;
     const Ending atFloor = floorEnding(accuracy);
 
@@ -112,13 +113,13 @@ Decision StoppingCriterion::decide(std::span<const double> history, Halt halt, d
         if (drifted || target_ > tolerance || aim < tolerance / 2)
             return restartOr(accuracy, atFloor);
         target_ = expected * aim / accuracy.residual;
-        return method_.info->traits.restart ? restartOr(accuracy, atFloor) : Decision{};
+        return traits_.cycles ? restartOr(accuracy, atFloor) : Decision{};
     }
     if (drifted || (nearFloor && accuracy.residual > atLastCheck_ / 2 && halt == notHalted))
         return restartOr(accuracy, atFloor);
     // A stationary method loses nothing by a restart, which keeps its single-precision part small.
     if (halt == cycleEnded ||
-        (settings_.precision == Precision::mixed && !method_.info->traits.krylov && accuracy.residual < atRestart_))
+        (settings_.precision == Precision::mixed && !traits_.krylov && accuracy.residual < atRestart_))
         return restart(accuracy);
     return {};
 }
@@ -149,10 +150,9 @@ Decision StoppingCriterion::restartOr(const Accuracy& accuracy, Ending otherwise
 }
 
 Decision StoppingCriterion::heedTrend(std::span<const double> history, const Accuracy& accuracy, bool restarting) {
-    const MethodTraits& traits = method_.info->traits;
     Ending outcome = judgeTrend(history);
     // BiCGSTAB's recurrence can stall on a poor shadow vector, and a restart brings another.
-    const bool hasShadow = traits.krylov && !traits.needsSymmetry && !traits.restart;
+    const bool hasShadow = traits_.krylov && !traits_.needsSymmetry && !traits_.cycles;
     if (outcome.verdict == Verdict::stagnated && hasShadow && secondChanceAt_ == 0) {
         secondChanceAt_ = static_cast<std::int64_t>(history.size());
         return restart(accuracy);
@@ -165,9 +165,9 @@ Ending StoppingCriterion::judgeTrend(std::span<const double> history) const {
     if (history.size() <= stretch)
         return {};
     const auto recent = history.last(stretch), earlier = history.first(history.size() - stretch);
-    if (method_.info->traits.krylov) {
+    if (traits_.krylov) {
         // Jagged curves need the whole second half of a long run to show that they have stalled.
-        const auto late = history.last(method_.info->traits.restart ? stretch : std::max(stretch, history.size() / 2));
+        const auto late = history.last(traits_.cycles ? stretch : std::max(stretch, history.size() / 2));
         const double best = std::ranges::min(history.first(history.size() - late.size()));
         if (std::ranges::min(late) < (1 - noChange) * best)
             return {};

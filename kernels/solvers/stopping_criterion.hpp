@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/solvers/error_criterion.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 namespace residua {
 
@@ -11,7 +11,7 @@ namespace residua {
 class StoppingCriterion {
 public:
     /// `spread` is Structure::spread.
-    StoppingCriterion(Method method, const SolveSettings& settings, Index unknowns, double spread);
+    StoppingCriterion(const SolverSpec& spec, const SolveSettings& settings, Index unknowns, double spread);
 
     /// Before the first iteration.
     Decision begin(const Accuracy& accuracy);
@@ -41,7 +41,7 @@ private:
     Ending breakdown(Halt halt) const;
     Ending limit(std::span<const double> history, const Accuracy& accuracy) const;
 
-    Method method_;
+    SolverTraits traits_;
     SolveSettings settings_;
     std::int64_t patience_; ///< iterations without progress that make a stall
     double spread_;

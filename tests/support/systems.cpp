@@ -45,12 +45,12 @@ LinearSystem systemOf(Matrix matrix) {
 
 std::vector<std::string> everyMethod() {
     std::vector<std::string> names;
-    for (const MethodInfo& method : methods()) {
-        if (method.make.inDouble != nullptr)
+    for (const SolverType& method : methods().types) {
+        if (method.make.method)
             names.emplace_back(method.name);
         if (method.traits.krylov)
-            for (const PreconditionerInfo& preconditioner : preconditioners())
-                names.push_back(Method{&method, &preconditioner}.name());
+            for (const SolverType& preconditioner : preconditioners().types)
+                names.push_back(std::string(method.name).append("+").append(preconditioner.name));
     }
     return names;
 }
@@ -75,13 +75,13 @@ double distance(std::span<const double> actual, std::span<const double> expected
     return difference == 0 ? 0 : difference / size;
 }
 
-Solved solve(const LinearSystem& system, std::string_view method, Device device, const SolveSettings& settings,
+Solved solve(const LinearSystem& system, const SolverSpec& method, Device device, const SolveSettings& settings,
              std::int64_t batch) {
     const Matrix& a = *system.matrix;
     bool symmetric = true;
     for (Index row = 0; row < a.rows && symmetric; ++row)
         a.forEachInRow(row, [&](Index column, double value) { symmetric = symmetric && value == a.at(column, row); });
-    Solver solver(system, symmetric, Method::parse(method), settings, device);
+    Solver solver(system, symmetric, method, settings, device);
     while (!solver.ended())
         solver.advance(batch);
     return {solver.record(), solver.iterate().solution};

@@ -24,7 +24,7 @@ struct Solved : SolveRecord {
     std::vector<double> x;
 };
 /// Runs a method to its end, `batch` iterations at a time.
-Solved solve(const LinearSystem& system, std::string_view method, Device device, const SolveSettings& settings = {},
+Solved solve(const LinearSystem& system, const SolverSpec& method, Device device, const SolveSettings& settings = {},
              std::int64_t batch = 1'000'000);
 
 } // namespace residua::test

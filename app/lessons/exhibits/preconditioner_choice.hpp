@@ -2,13 +2,13 @@
 
 #include "app/lessons/exhibit.hpp"
 #include "app/ui/wording.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/schema.hpp"
 
 namespace residua {
 
 inline Control preconditionerControl() {
     Control::Choice choice{{{"none", "None"}}};
-    for (const PreconditionerInfo& info : preconditioners())
+    for (const SolverType& info : preconditioners().types)
         choice.options.emplace_back(info.name, toQt(info.title));
     return {"preconditioner", "Preconditioner", "A cheap stand-in for the matrix, solved with in each iteration",
             choice};

@@ -5,7 +5,7 @@
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/lessons/numerics/model_problem.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <cmath>
 #include <ranges>
@@ -29,7 +29,7 @@ struct Landscape {
 };
 
 QString methodTitle(std::string_view method) {
-    return method == steepestDescent ? "Steepest descent" : toQt(Method::parse(method).title());
+    return method == steepestDescent ? "Steepest descent" : toQt(SolverSpec(method).title());
 }
 
 /// A point that is very far away is drawn nearer, in the same direction.

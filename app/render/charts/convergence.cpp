@@ -4,7 +4,7 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/report/run_style.hpp"
 #include "kernels/solvers/accuracy.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <QPainter>
 
@@ -188,7 +188,7 @@ QIcon swatchOf(MethodStyle style) {
 QString titleOf(const RunRequest& request) {
     Run run;
     run.request = request;
-    run.method = request.method;
+    run.method = request.solver.name();
     return titleOf(run);
 }
 
@@ -223,12 +223,12 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
         if (scales[k].each == 0)
             continue;
         const std::size_t firstCurve = plot.curves.size();
-        const MethodInfo& method = *Method::parse(run.method).info;
-        const bool twoCurves = method.traits.krylov && partsFromTruth(run);
-        const QString label = titleOf(run) + (!twoCurves ? "" : method.name == "qmrcgstab" ? " bound" : " recurrence");
+        const SolverTraits traits = solverOf(run).traits();
+        const bool twoCurves = traits.krylov && partsFromTruth(run);
+        const QString label = titleOf(run) + (!twoCurves ? "" : traits.boundsResidual ? " bound" : " recurrence");
         plot.curves.push_back({thinned(run.history, plot.x.logarithmic), label, styles[k].colour, styles[k].dash,
                                Plot::Style::line, k == emphasised ? 2.6 : 1.8});
-        if (method.traits.krylov || !run.request.settings.traceTrueResidual)
+        if (traits.krylov || !run.request.settings.traceTrueResidual)
             addTrueResiduals(plot, run, styles[k].colour);
         if (!run.heldBackBy.empty())
             addEstimatedError(plot, run, styles[k].colour, runs.size() > 1 ? " of " + titleOf(run) : "");

@@ -5,7 +5,7 @@
 #include "app/views/analysis/spectrum_words.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/analysis/run_sweep.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <cmath>
 
@@ -238,7 +238,7 @@ TitledPlot sweepPlot(const Study& study) {
     double fewest = HUGE_VAL, most = 1;
     bool someFailed = false;
     for (const SweepSeries& series : sweep.series) {
-        methods.push_back(series.request.method);
+        methods.push_back(series.request.solver.name());
         for (const SweepPoint& point : series.points) {
             someFailed = someFailed || !isSuccess(point.verdict);
             if (isSuccess(point.verdict)) {
@@ -262,7 +262,7 @@ TitledPlot sweepPlot(const Study& study) {
 }
 
 QString titleOf(const KernelTiming& timing) {
-    return (toQt(Method::parse(timing.method).title()) + " " + toQt(timing.kernel)).trimmed();
+    return (toQt(SolverSpec(timing.method).title()) + " " + toQt(timing.kernel)).trimmed();
 }
 
 std::vector<TitledPlot> speedPlots(std::span<const DeviceSpeed> devices, const Runs& runs) {

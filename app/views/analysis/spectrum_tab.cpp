@@ -8,7 +8,7 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/study/fields.hpp"
 #include "engine/study/view.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <QPushButton>
 #include <QToolButton>
@@ -68,7 +68,7 @@ private:
             return std::nullopt;
         std::vector<Preconditioning> wanted = preconditioningsOf(asked || isSmall() ? study.runs : Runs());
         if (asked && viewSetting(study, "spectrum.every") == "on")
-            for (const PreconditionerInfo& preconditioner : preconditioners())
+            for (const SolverType& preconditioner : preconditioners().types)
                 wanted.push_back({.name = std::string(preconditioner.name)});
         for (const Preconditioning& of : wanted) {
             // A study from the command line may hold a quick estimate, which has no mode.

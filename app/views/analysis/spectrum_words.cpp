@@ -1,8 +1,8 @@
 #include "app/views/analysis/spectrum_words.hpp"
 
 #include "app/ui/wording.hpp"
+#include "engine/report/run_style.hpp"
 #include "engine/run/treatments.hpp"
-#include "kernels/solvers/methods.hpp"
 
 #include <cmath>
 
@@ -20,10 +20,8 @@ QString eigenvalueText(std::complex<double> value) {
 }
 
 QString titleOf(const Preconditioning& preconditioning) {
-    const auto known = std::ranges::find(preconditioners(), preconditioning.name, &PreconditionerInfo::name);
-    return (known != preconditioners().end() ? "With " + toQt(known->title) : "The matrix") +
-           (preconditioning.omega ? " ω " + numberText(*preconditioning.omega, 4) : "") +
-           toQt(titleSuffix(preconditioning.treatments));
+    const std::optional<SolverSpec> spec = preconditioning.spec();
+    return toQt(spec ? "With " + solverTitle(*spec) : "The matrix") + toQt(titleSuffix(preconditioning.treatments));
 }
 
 } // namespace residua

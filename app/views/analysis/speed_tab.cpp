@@ -4,7 +4,7 @@
 #include "app/views/analysis/tabs.hpp"
 #include "engine/analysis/measure_speed.hpp"
 #include "engine/report/command_text.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <QBoxLayout>
 #include <QDialog>
@@ -60,13 +60,11 @@ private:
     std::vector<RunRequest> requests() const {
         std::vector<RunRequest> all;
         for (const auto& run : study().runs) {
-            if (run->history.empty() || Method::parse(run->method).info->make.inDouble == nullptr)
+            if (run->history.empty() || !solverOf(*run).type().make.method)
                 continue;
             const RunRequest choice = choiceOf(*study().problem, *run);
             for (const RunRequest& request : every_->isChecked() ? withEachKernel(choice) : std::vector{choice})
-                if (std::ranges::none_of(all, [&](const RunRequest& other) {
-                        return other.method == request.method && other.settings.kernels == request.settings.kernels;
-                    }))
+                if (std::ranges::none_of(all, [&](const RunRequest& other) { return other.solver == request.solver; }))
                     all.push_back(request);
         }
         return all;

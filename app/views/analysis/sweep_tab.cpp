@@ -49,7 +49,7 @@ public:
         parameter_->addItems({"ω", "damping", "size"});
         methods_->addItem("the raced methods");
         for (const std::string& name : std::span(methodSetting.values).subspan(1))
-            methods_->addItem(toQt(Method::parse(name).title()));
+            methods_->addItem(toQt(SolverSpec(name).title()));
         bindChoice(workspace, parameter_, parameterSetting);
         bindChoice(workspace, methods_, methodSetting);
         addControls({makeWord("Vary"), parameter_, makeWord("for"), methods_, nullptr, adopt_});
@@ -88,7 +88,7 @@ private:
     std::vector<RunRequest> requests() const {
         std::vector<RunRequest> all;
         if (methods_->currentIndex() > 0) {
-            all.push_back({.method = methodSetting.values.at(methods_->currentIndex())});
+            all.push_back({.solver = methodSetting.values.at(methods_->currentIndex())});
             if (!study().runs.empty()) {
                 all.front().settings.tolerance = study().runs.front()->request.settings.tolerance;
                 all.front().settings.maxIterations = study().runs.front()->request.settings.maxIterations;
@@ -100,10 +100,7 @@ private:
         std::vector<RunRequest> chosen;
         for (RunRequest& request : all) {
             request.device = workspace().device;
-            if (parameter() == SweepParameter::omega)
-                request.settings.omega.reset();
-            if (parameter() == SweepParameter::damping)
-                request.settings.damping = 0;
+            request = withValue(request, parameter(), std::nullopt);
             if (dependsOn(request, parameter()) && std::ranges::none_of(chosen, [&](const RunRequest& other) {
                     return titleOf(other) == titleOf(request);
                 }))

@@ -1,35 +1,25 @@
 #pragma once
 
+#include "app/views/common/solver_fields.hpp"
 #include "engine/run/run.hpp"
-#include "kernels/solvers/methods.hpp"
 
 #include <QWidget>
 
-#include <functional>
-
-class QCheckBox;
-class QFormLayout;
-class QLineEdit;
-
 namespace residua {
 
-/// The number in a field, with a point or a comma; unset if it is blank. Throws InputError, naming the field.
-std::optional<double> numberIn(const QLineEdit& field);
-/// The same for a whole number from 0 to `most`.
-std::optional<std::int64_t> countIn(const QLineEdit& field, double most);
-
-/// The settings of one method: those that its row in the table of methods lists.
+/// Edits one request: its solver's tree, and the settings of the run that suit that solver.
 class MethodEditor : public QWidget {
     Q_OBJECT
 
 public:
-    /// Starts from the method and the settings of a request.
+    /// Starts from the solver and the settings of a request.
     explicit MethodEditor(const RunRequest& initial);
 
-    const Method& method() const { return method_; }
+    /// The chosen types, whatever the fields hold.
+    SolverSpec outline() const { return solver_.outline(); }
     /// Such as "CG+AMG (scaled)" or "SOR ω 1.8".
     QString title() const;
-    /// `common` with this method and its settings. Throws InputError for a field that holds no number.
+    /// `common` with this solver and its settings. Throws InputError for a field that holds no number.
     RunRequest request(RunRequest common) const;
 
 signals:
@@ -38,21 +28,13 @@ signals:
 private:
     using Reader = std::function<void(RunRequest&)>;
 
-    void addPreconditioner();
-    void addOmega(std::optional<double> omega);
-    bool takesOmega() const;
-    void addNumbers(const SolveSettings& initial);
-    void addKernels(const std::vector<std::string>& initial);
+    void addGpuMemory(std::optional<std::size_t> initial);
+    void addPrecision(Precision initial);
     void addTreatments(const Treatments& initial);
-    /// The field stays blank if the initial value is zero.
-    QLineEdit* addNumber(const QString& caption, double initial, const QString& blank, const QString& tip);
-    void addChoice(const QString& caption, int initial, const QStringList& items, const QString& tip,
-                   const std::function<void(RunRequest&, int)>& apply);
-    QCheckBox* addSwitch(const QString& text, bool initial, const QString& tip, const Reader& applyIfOn);
+    void addSwitch(const QString& text, bool initial, const QString& tip, const Reader& applyIfOn);
 
-    Method method_;
     QFormLayout* form_;
-    QLineEdit* omega_ = nullptr;
+    SolverFields solver_;
     std::vector<Reader> readers_;
 };
 

@@ -4,7 +4,7 @@
 #include "app/views/matrix/matrix_picture.hpp"
 #include "engine/run/treatments.hpp"
 #include "engine/study/fields.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 namespace residua {
 
@@ -35,8 +35,7 @@ Figure matrixFigure(const Study& study, TaskControl& control) {
     QString subtitle = countText(study.problem->facts.nonZeros, "entry", "entries") + " · " +
                        matrixOrders[static_cast<std::size_t>(picture.arrangement->order)].title;
     if (run)
-        subtitle += " · residual of " +
-                    toQt(Method::parse(run->method).title() + titleSuffix(run->request.settings.treatments));
+        subtitle += " · residual of " + toQt(solverOf(*run).title() + titleSuffix(run->request.settings.treatments));
     return {{}, subtitle, {{painting}}};
 }
 

@@ -35,13 +35,13 @@ MethodsPanel::MethodsPanel()
       trace_(new QCheckBox("Plot every true residual")) {
     auto* menu = new QMenu(this);
     menu->setToolTipsVisible(true);
-    for (const MethodInfo& info : methods())
+    for (const SolverType& info : methods().types)
         menu->addAction(toQt(info.title), this,
                         [this, &info] {
                             changedByUser_ = true;
-                            addMethod(new MethodEditor(RunRequest{std::string(info.name)}), true, true);
+                            addMethod(new MethodEditor(RunRequest{SolverSpec(info)}), true, true);
                         })
-            ->setToolTip(asTyped(toQt(info.summary)));
+            ->setToolTip(asTyped(toQt(info.help)));
     QToolButton* add = makeIconButton("add", "Add a method", "Add another method to the race");
     add->setText("Add a method");
     add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -105,14 +105,14 @@ void MethodsPanel::addRequests(const std::vector<RunRequest>& requests) {
 }
 
 void MethodsPanel::listOnly(const std::vector<RunRequest>& ticked) {
-    if (std::ranges::equal(suggested_, ticked, {}, &RunRequest::method, &RunRequest::method))
+    if (std::ranges::equal(suggested_, ticked, {}, &RunRequest::solver, &RunRequest::solver))
         return;
     suggested_ = ticked;
     rows_.clear();
     clearLayout(list_);
     for (const RunRequest& request : ticked)
         addMethod(new MethodEditor(request), true, false);
-    if (std::ranges::count(ticked, "auto", &RunRequest::method) == 0)
+    if (std::ranges::none_of(ticked, [](const RunRequest& request) { return request.solver.traits().automatic; }))
         addMethod(new MethodEditor(RunRequest{}), false, false);
 }
 
@@ -173,13 +173,13 @@ void MethodsPanel::showTitles() {
     std::vector<std::string> ticked;
     for (const Row& row : rows_)
         if (row.tick->isChecked())
-            ticked.push_back(row.editor->method().name());
+            ticked.push_back(row.editor->outline().name());
     const std::vector<MethodStyle> styles = stylesOf(ticked);
     auto style = styles.begin();
     for (const auto& [tick, editor] : rows_) {
         tick->setText(editor->title());
         tick->setIcon(swatchOf(tick->isChecked() ? *style++ : MethodStyle{0, Qt::NoPen}));
-        describe(tick, tick->text(), tick->text() + ": " + toQt(editor->method().info->summary));
+        describe(tick, tick->text(), tick->text() + ": " + toQt(editor->outline().type().help));
     }
 }
 

@@ -77,7 +77,7 @@ private:
                        }).replace("<tr>", "<tr style='font-weight: 600'>");
         for (const auto& run : runs) {
             const QString ofAuto = "Auto" + toQt(titleSuffix(run->request.settings.treatments));
-            rows += row(run->request.method == "auto" ? ofAuto : titleOf(*run), [&](const Level& level) {
+            rows += row(run->request.solver.traits().automatic ? ofAuto : titleOf(*run), [&](const Level& level) {
                 const auto count = level.find(*run);
                 return count != level.counts.end() ? count->second : "–";
             });

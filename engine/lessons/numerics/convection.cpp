@@ -34,10 +34,10 @@ FlowSolve solveFlow(double peclet, const std::string& method, TaskControl& contr
     constexpr int mostIterations = 100;
     const auto problem = modelProblem(fmt::format("convdiff2d:{}:{}", flowSide, peclet), control);
     // A race would refuse CG, whose failure is to be seen.
-    Solver solver(*problem->system, peclet == 0, Method::parse(method),
+    Solver solver(*problem->system, peclet == 0, method,
                   {.maxIterations = mostIterations, .traceTrueResidual = true, .force = true}, Device::cpu(), control);
     solver.advance(mostIterations);
-    FlowSolve solve{Method::parse(method).title(), solver.record(), {}, solver.iterate().solution};
+    FlowSolve solve{SolverSpec(method).title(), solver.record(), {}, solver.iterate().solution};
     for (const TrueResidual& known : solve.record.trueResiduals)
         solve.residuals.push_back(known.residual);
     return solve;

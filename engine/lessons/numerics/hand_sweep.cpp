@@ -17,8 +17,8 @@ Problem plate(int side, TaskControl& control) {
     return problem;
 }
 
-std::string methodOf(SweepKind kind) {
-    return kind == SweepKind::jacobi ? "jacobi" : "gauss-seidel";
+SolverSpec solverFor(SweepKind kind, bool byColour) {
+    return kind == SweepKind::jacobi ? "jacobi" : byColour ? "gauss-seidel" : "gauss-seidel(order=natural)";
 }
 
 LinearSystem renumbered(const LinearSystem& system, std::span<const Index> order) {
@@ -44,8 +44,10 @@ HandSweeps::HandSweeps(int side, SweepKind kind, CellOrder order, int sweeps, Ta
     // The parallel kernel has no order to choose, so any other order is the serial sweep of a renumbered system.
     const bool parallel = kind == SweepKind::redBlack && order == CellOrder::forward;
     const LinearSystem system = *plate(side, control).system;
-    const SolveSettings settings{.tolerance = 1e-14, .order = parallel ? SweepOrder::colour : SweepOrder::natural};
-    values_ = iteratesOf(parallel ? system : renumbered(system, order_), methodOf(kind), settings, sweeps, control).x;
+    const SolveSettings settings{.tolerance = 1e-14};
+    values_ =
+        iteratesOf(parallel ? system : renumbered(system, order_), solverFor(kind, parallel), settings, sweeps, control)
+            .x;
     values_.resize(sweeps + 1, values_.back());
     if (!parallel)
         for (std::vector<double>& values : values_)
@@ -104,9 +106,7 @@ Runs solvePlate(int side, TaskControl& control) {
     const Problem problem = plate(side, control);
     Runs runs;
     for (const SweepKind kind : {SweepKind::jacobi, SweepKind::gaussSeidel, SweepKind::redBlack})
-        runs.push_back(solveOnCpu(problem, methodOf(kind),
-                                  {.order = kind == SweepKind::gaussSeidel ? SweepOrder::natural : SweepOrder::colour},
-                                  control));
+        runs.push_back(solveOnCpu(problem, solverFor(kind, kind == SweepKind::redBlack), {}, control));
     return runs;
 }
 

@@ -29,9 +29,9 @@ std::vector<RunRequest> requestsOf(KernelFamily family) {
     for (const std::string_view kernel : sor ? std::span<const std::string_view>(sorKernelNames) : qmrKernelNames) {
         // Neither method converges so soon on the smallest grid, so all kernels do the same work.
         RunRequest& request = requests.emplace_back(
-            RunRequest{.method = sor ? "rb-sor" : "qmrcgstab", .settings = {.maxIterations = sor ? 256 : 96}});
+            RunRequest{.solver = sor ? "rb-sor" : "qmrcgstab", .settings = {.maxIterations = sor ? 256 : 96}});
         if (!kernel.empty())
-            request.settings.kernels = {std::string(kernel)};
+            request.solver.set(kernelParameter, {std::string(kernel)});
     }
     return requests;
 }
@@ -56,7 +56,7 @@ double gapBetweenKernels(KernelFamily family, Device device) {
     std::vector<double> first;
     double apart = 0;
     for (const RunRequest& request : requestsOf(family)) {
-        Solver solver(*problem.system, problem.facts, Method::parse(request.method), request.settings, device);
+        Solver solver(*problem.system, problem.facts, request.solver, request.settings, device);
         solver.advance(16);
         const std::vector<double> x = solver.iterate().solution;
         if (first.empty())

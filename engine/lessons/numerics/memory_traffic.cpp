@@ -72,7 +72,7 @@ std::vector<VectorPass> qmrPasses(int merges) {
 
 double qmrVectorsByCost() {
     const LinearSystem system = *poissonProblem(32, TaskControl::none())->system;
-    const Solver solver(system, true, Method::parse("qmrcgstab"), {}, Device::cpu());
+    const Solver solver(system, true, "qmrcgstab", {}, Device::cpu());
     Executor exec(Device::cpu());
     const double ofMatrix = DeviceMatrix(exec, *system.matrix, Packing::best).product<double>()->bytes();
     const IterationCost cost = solver.record().cost;

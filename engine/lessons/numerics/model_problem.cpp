@@ -22,12 +22,12 @@ std::shared_ptr<const Problem> poissonProblem(int side, TaskControl& control) {
     return modelProblem("poisson2d:" + std::to_string(side), control);
 }
 
-RunRequest onCpu(std::string method, SolveSettings settings) {
+RunRequest onCpu(SolverSpec method, SolveSettings settings) {
     settings.force = true;
-    return {std::move(method), Device::cpu(), std::move(settings)};
+    return {std::move(method), Device::cpu(), settings};
 }
 
-std::shared_ptr<const Run> solveOnCpu(const Problem& problem, const std::string& method, const SolveSettings& settings,
+std::shared_ptr<const Run> solveOnCpu(const Problem& problem, const SolverSpec& method, const SolveSettings& settings,
                                       TaskControl& control) {
     const RunRequest request = onCpu(method, settings);
     std::shared_ptr<const Run> run = race(problem, {&request, 1}, {}, control).front();
@@ -36,11 +36,11 @@ std::shared_ptr<const Run> solveOnCpu(const Problem& problem, const std::string&
     return run;
 }
 
-Iterates iteratesOf(const LinearSystem& system, const std::string& method, const SolveSettings& settings,
-                    int iterations, TaskControl& control) {
+Iterates iteratesOf(const LinearSystem& system, const SolverSpec& method, const SolveSettings& settings, int iterations,
+                    TaskControl& control) {
     const std::vector<double> start = system.start.empty() ? std::vector<double>(system.rhs.size()) : system.start;
     const LinearSystem forChange{system.matrix, residualOf(system, start), {}, system.stencil, {}};
-    Solver solver(forChange, true, Method::parse(method), settings, Device::cpu(), control);
+    Solver solver(forChange, true, method, settings, Device::cpu(), control);
     Iterates iterates{{start}, {}};
     while (!solver.ended() && solver.record().iterations < iterations) {
         solver.advance(control.awaitTurn(1));

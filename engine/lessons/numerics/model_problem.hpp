@@ -21,9 +21,9 @@ inline std::string preconditioned(const std::string& method, const std::string& 
 }
 
 /// A request that runs on the CPU, even if the method is predicted to fail.
-RunRequest onCpu(std::string method, SolveSettings settings = {});
+RunRequest onCpu(SolverSpec method, SolveSettings settings = {});
 /// Its last frame is the solution.
-std::shared_ptr<const Run> solveOnCpu(const Problem& problem, const std::string& method, const SolveSettings& settings,
+std::shared_ptr<const Run> solveOnCpu(const Problem& problem, const SolverSpec& method, const SolveSettings& settings,
                                       TaskControl& control);
 
 struct Iterates {
@@ -33,8 +33,8 @@ struct Iterates {
 
 /// Those of a symmetric system, as far as so many iterations or the end of the run. The tolerance is relative to the
 /// start's own residual, so that b may be zero.
-Iterates iteratesOf(const LinearSystem& system, const std::string& method, const SolveSettings& settings,
-                    int iterations, TaskControl& control);
+Iterates iteratesOf(const LinearSystem& system, const SolverSpec& method, const SolveSettings& settings, int iterations,
+                    TaskControl& control);
 
 /// b - Ax
 std::vector<double> residualOf(const LinearSystem& system, std::span<const double> x);

@@ -34,7 +34,7 @@ std::vector<double> relax(const Floor& floor, const std::vector<std::uint8_t>& f
         if (fixed[cell] == 0)
             forNeighbours(floor, cell,
                           [&](Index other) { system.rhs[cell] += (fixed[other] != 0 ? valueOf(other) : 0) - ofWalls; });
-    Solver solver(system, true, Method::parse("rb-sor"), settings, Device::cpu());
+    Solver solver(system, true, "rb-sor(kernel=by-colour)", settings, Device::cpu());
     solver.advance(settings.maxIterations);
     sweeps += solver.record().iterations;
     return solver.iterate().solution;
@@ -71,8 +71,8 @@ Potential plainPotential(const Floor& floor, std::int64_t mostSweeps, TaskContro
     fixed[floor.goal] = 1;
     Potential potential;
     potential.height = relax(
-        floor, fixed, 1, [](Index /*goal*/) { return 0.0; },
-        {.tolerance = 1e-17, .maxIterations = mostSweeps, .kernels = {"by-colour"}}, potential.sweeps);
+        floor, fixed, 1, [](Index /*goal*/) { return 0.0; }, {.tolerance = 1e-17, .maxIterations = mostSweeps},
+        potential.sweeps);
     potential.height[floor.goal] = 0;
     for (const double u : potential.height)
         potential.logGap.push_back(u < 1 ? std::log10(1 - u) : -infinity);
@@ -99,7 +99,7 @@ Potential rescaledPotential(const Floor& floor, TaskControl& control) {
                 forNeighbours(floor, cell, [&](Index other) { largest = std::max(largest, logGap[other]); });
         const std::vector<double> gap = relax(
             floor, fixed, 0, [&](Index known) { return std::pow(10.0, logGap[known] - largest); },
-            {.tolerance = tolerance, .kernels = {"by-colour"}}, potential.sweeps);
+            {.tolerance = tolerance}, potential.sweeps);
         for (Index cell = 0; cell < cells; ++cell)
             if (fixed[cell] == 0 && gap[cell] > trusted) {
                 logGap[cell] = largest + std::log10(gap[cell]);

@@ -12,6 +12,13 @@
 #include <cmath>
 
 namespace residua {
+namespace {
+
+SolverSpec sorWith(std::optional<double> omega) {
+    return SolverSpec("rb-sor").with("omega", omega);
+}
+
+} // namespace
 
 Relaxation::Relaxation(int side, TaskControl& control) : control_(control), problem_(poissonProblem(side, control)) {
     static Memo<Spectrum> memo;
@@ -20,7 +27,7 @@ Relaxation::Relaxation(int side, TaskControl& control) : control_(control), prob
 }
 
 std::vector<std::vector<double>> Relaxation::profiles(double omega, int sweeps) const {
-    auto rows = iteratesOf(*problem_->system, "rb-sor", {.omega = omega}, sweeps, control_).x;
+    auto rows = iteratesOf(*problem_->system, sorWith(omega), {}, sweeps, control_).x;
     for (std::vector<double>& x : rows)
         x = middleRow(x);
     rows.resize(sweeps + 1, rows.back());
@@ -34,7 +41,7 @@ std::vector<double> Relaxation::middleRow(std::span<const double> x) const {
 }
 
 std::shared_ptr<const Run> Relaxation::solve(std::optional<double> omega) const {
-    return solveOnCpu(*problem_, "rb-sor", {.maxIterations = mostSweeps, .omega = omega}, control_);
+    return solveOnCpu(*problem_, sorWith(omega), {.maxIterations = mostSweeps}, control_);
 }
 
 double Relaxation::measuredRate(double omega) const {
@@ -43,8 +50,7 @@ double Relaxation::measuredRate(double omega) const {
     LinearSystem system = *problem_->system;
     std::vector<double> history{1};
     for (int leg = 0; leg < legs; ++leg) {
-        Solver solver(system, true, Method::parse("rb-sor"), {.tolerance = 1e-14, .omega = omega}, Device::cpu(),
-                      control_);
+        Solver solver(system, true, sorWith(omega), {.tolerance = 1e-14}, Device::cpu(), control_);
         solver.advance(sweepsEach);
         for (const double before = history.back(); const double left : std::span(solver.record().history).subspan(1))
             history.push_back(before * left);
@@ -76,7 +82,7 @@ std::vector<std::complex<double>> Relaxation::eigenvalues(double omega) const {
     system.rhs.assign(unknowns, 0);
     const LinearMap sweep = [&](const double* error, double* next) {
         system.start.assign(error, error + unknowns);
-        std::ranges::copy(iteratesOf(system, "rb-sor", {.omega = omega}, 1, control_).x.back(), next);
+        std::ranges::copy(iteratesOf(system, sorWith(omega), {}, 1, control_).x.back(), next);
     };
     return arnoldi(sweep, speckle(system.stencil->shape.nx), unknowns, [](const RitzValues&) { return false; }).values;
 }

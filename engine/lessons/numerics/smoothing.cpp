@@ -86,9 +86,9 @@ std::vector<double> speckle(int side) {
 
 std::vector<std::vector<double>> smoothed(std::vector<double> error, int side, const Smoother& smoother, int sweeps,
                                           TaskControl& control) {
-    const SolveSettings settings{.tolerance = 1e-14, .omega = smoother.omega};
+    const SolverSpec solver = SolverSpec(smoother.method).with("omega", smoother.omega);
     auto errors =
-        iteratesOf(errorSystem(std::move(error), side, control), smoother.method, settings, sweeps, control).x;
+        iteratesOf(errorSystem(std::move(error), side, control), solver, {.tolerance = 1e-14}, sweeps, control).x;
     errors.resize(sweeps + 1, errors.back());
     return errors;
 }

@@ -55,8 +55,8 @@ double StreamedPass::busySeconds(bool copying) const {
 StreamedPass streamPass(const LinearSystem& system, Scheme scheme, int budgetPercent, Device device,
                         TaskControl& control) {
     streaming::Timeline timeline(control, scheme == Scheme::blocksWithCpu ? 0.5 : 0);
-    Solver solver(system, false, Method::parse("jacobi"),
-                  {.gpuMemory = streamedBytes(system.matrix->rows) * budgetPercent / 100}, device, timeline);
+    Solver solver(system, false, "jacobi", {.gpuMemory = streamedBytes(system.matrix->rows) * budgetPercent / 100},
+                  device, timeline);
     solver.advance(1);
     const int sweeps = solver.record().streaming.value().sweepsPerUpload;
     solver.advance(sweeps - 1);
@@ -89,7 +89,7 @@ std::vector<StreamedPass> timePasses(Scheme scheme, Device device, TaskControl& 
 }
 
 double residualInMemory(const LinearSystem& system, int sweeps) {
-    Solver solver(system, false, Method::parse("jacobi"), {}, Device::cpu());
+    Solver solver(system, false, "jacobi", {}, Device::cpu());
     solver.advance(sweeps);
     return solver.record().history.back();
 }

@@ -1,7 +1,7 @@
 #include "engine/lessons/numerics/two_unknowns.hpp"
 
 #include "engine/lessons/numerics/model_problem.hpp"
-#include "kernels/solvers/methods.hpp"
+#include "kernels/solvers/solver_spec.hpp"
 
 #include <cmath>
 
@@ -71,13 +71,13 @@ SolverPath pathOf(const TwoByTwo& small, Pair start, std::string_view method, do
     }
     if (method == steepestDescent) {
         descendSteeply(path, small, control);
-    } else if (Method::parse(method).traits().needsDiagonal && small.a11 * small.a22 == 0) {
+    } else if (SolverSpec(method).traits().needsDiagonal && small.a11 * small.a22 == 0) {
         path.verdict = Verdict::unsuitable;
     } else {
-        SolveSettings settings{
+        const SolveSettings settings{
             .tolerance = SolverPath::tolerance, .maxIterations = SolverPath::mostSteps, .force = true};
-        settings.omega = method == "rb-sor" ? std::optional(omega) : std::nullopt;
-        const Iterates iterates = iteratesOf(system, std::string(method), settings, SolverPath::mostSteps, control);
+        const SolverSpec solver = method == "rb-sor" ? SolverSpec(method).with("omega", omega) : SolverSpec(method);
+        const Iterates iterates = iteratesOf(system, solver, settings, SolverPath::mostSteps, control);
         path.verdict = iterates.record.outcome.verdict;
         for (const std::vector<double>& x : std::span(iterates.x).subspan(1))
             if (std::isfinite(x[0] + x[1]))

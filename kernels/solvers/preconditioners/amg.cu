@@ -1,7 +1,7 @@
 // One V-cycle of algebraic multigrid. All of the set-up but the coarsest level's inverse runs on the executor.
+// The smoother is Chebyshev's polynomial, merged into the products, unless the spec names a child for it.
 
 #include "kernels/exec/cancel_scope.hpp"
-#include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/lanczos.hpp"
 #include "kernels/solvers/preconditioners/prolongation.hpp"
 #include "kernels/solvers/steps.cuh"
@@ -77,9 +77,73 @@ struct AddTo {
 };
 
 template <class Real>
-class Amg final : public Preconditioner<Real> {
+struct Correct {
+    const Real* correction;
+    Real* x;
+    RESIDUA_HD void operator()(Index i) const { x[i] += correction[i]; }
+};
+
+/// A coarse level's matrix on the host. An unknown that no mode reaches gets a one on the diagonal.
+Matrix downloadLevel(const DeviceCsr& a) {
+    const std::vector<Index> start = a.start.download(), columns = a.columns.download();
+    const std::vector<double> values = a.values.download();
+    std::vector<Matrix::Entry> entries;
+    entries.reserve(values.size() + a.rows);
+    for (Index row = 0; row < a.rows; ++row) {
+        bool hasDiagonal = false;
+        for (Index k = start[row]; k < start[row + 1]; ++k) {
+            entries.push_back({row, columns[k], values[k]});
+            hasDiagonal = hasDiagonal || (columns[k] == row && values[k] != 0);
+        }
+        if (!hasDiagonal)
+            entries.push_back({row, row, 1});
+    }
+    return Matrix::fromEntries(a.rows, a.rows, entries);
+}
+
+/// The child that smooths one level, with the matrix that it is built from.
+template <class Real>
+class ChildSmoother {
 public:
-    explicit Amg(Setup<Real>& setup) : exec_(setup.exec), sweeps_(setup.system.nearNullSpace.modes > 1 ? 3 : 2) {
+    /// `coarse` is null on the finest level.
+    ChildSmoother(const SetupContext& setup, const SolverSpec& spec, const DeviceCsr* coarse)
+        : correction_(setup.exec, coarse != nullptr ? coarse->rows : setup.unknowns()) {
+        if (coarse == nullptr) {
+            inverse_ = makeOperator<Real>(setup.forChild(spec));
+            return;
+        }
+        host_ = downloadLevel(*coarse);
+        matrix_.emplace(setup.exec, host_, Packing::best);
+        inverse_ = makeOperator<Real>(setup.forChild(spec, *matrix_, LinearSystem{}));
+        matrix_->endSetup();
+    }
+
+    /// So many times x += M⁻¹ (b - A x), from zero or from the x that there is.
+    void smooth(const Operator<Real>& a, const Real* b, Real* x, Real* spare, int sweeps, bool fromZero) {
+        if (fromZero)
+            inverse_->apply(b, x);
+        for (int sweep = fromZero ? 1 : 0; sweep < sweeps; ++sweep) {
+            multiply(a, x, StoreResidual<Real>{b, spare});
+            inverse_->apply(spare, correction_.data());
+            forEach(a.executor(), a.rows(), Correct<Real>{correction_.data(), x});
+        }
+    }
+
+    IterationCost cost() const { return inverse_->cost(); }
+
+private:
+    Matrix host_;
+    std::optional<DeviceMatrix> matrix_;
+    std::unique_ptr<LinearOperator<Real>> inverse_;
+    Buffer<Real> correction_;
+};
+
+template <class Real>
+class Amg final : public LinearOperator<Real> {
+public:
+    explicit Amg(Setup<Real>& setup)
+        : exec_(setup.exec), sweeps_(static_cast<int>(
+                                 setup.spec.number("sweeps").value_or(setup.system.nearNullSpace.modes > 1 ? 3 : 2))) {
         const CancelScope scope(setup.control, "Building the multigrid levels");
         auto csr = setup.matrix.csr();
         Modes modes = Modes::from(exec_, setup.system.nearNullSpace, csr->rows);
@@ -109,6 +173,11 @@ public:
             add(*level.a, 2 * sweeps_, 4);
             if (level.toCoarse)
                 add(*level.fromCoarse, 2, 2);
+            if (level.smoother) {
+                const IterationCost each = level.smoother->cost();
+                total.products += 2 * sweeps_ * each.products * entries(*level.a) / entries(*levels_.front().a);
+                total.bytes += 2 * sweeps_ * (each.bytes + 2.0 * level.spare.bytes());
+            }
         }
         return total;
     }
@@ -120,6 +189,7 @@ private:
         Buffer<Real> inverseDiagonal, spare;
         std::optional<Operator<Real>> toCoarse, fromCoarse; ///< none if nothing could be aggregated
         Buffer<Real> coarseB, coarseX;
+        std::unique_ptr<ChildSmoother<Real>> smoother; ///< null for Chebyshev's
     };
 
     /// Returns the next level's matrix, or null if there is none, and makes `modes` that level's.
@@ -139,6 +209,8 @@ private:
         level.radius = boundRadius(*csr, *exact, diagonal, setup.symmetric);
         level.inverseDiagonal = reciprocals<Real>(exec_, diagonal);
         level.spare = Buffer<Real>(exec_, csr->rows);
+        if (const SolverSpec* smoother = setup.spec.child("smoother"))
+            level.smoother = std::make_unique<ChildSmoother<Real>>(setup, *smoother, finest ? nullptr : csr.get());
 
         Prolongation prolongation = smoothedProlongation(exec_, *csr, diagonal, level.radius, modes);
         const Index coarseRows = prolongation.matrix.cols;
@@ -168,6 +240,12 @@ private:
             return;
         }
         const Level& level = levels_[depth];
+        if (level.smoother) {
+            level.smoother->smooth(*level.a, b, result, level.spare.data(), sweeps_, true);
+            correctFromCoarse(depth, b, result, level.spare.data());
+            level.smoother->smooth(*level.a, b, result, level.spare.data(), sweeps_, false);
+            return;
+        }
         // The sweeps go back and forth between two vectors, an odd number of times.
         Real *x = level.spare.data(), *other = result;
         const auto smooth = [&](int sweep) {
@@ -179,14 +257,19 @@ private:
         forEach(exec_, level.a->rows(), ScaleByDiagonal<Real>{level.inverseDiagonal.data(), weightOf(level, 0), b, x});
         for (int sweep = 1; sweep < sweeps_; ++sweep)
             smooth(sweep);
-        if (level.toCoarse) {
-            multiply(*level.a, x, StoreResidual<Real>{b, other});
-            multiply(*level.toCoarse, other, StoreIn<Real>{level.coarseB.data()});
-            cycle(depth + 1, level.coarseB.data(), level.coarseX.data());
-            multiply(*level.fromCoarse, level.coarseX.data(), AddTo<Real>{x});
-        }
+        correctFromCoarse(depth, b, x, other);
         for (int sweep = 0; sweep < sweeps_; ++sweep)
             smooth(sweep);
+    }
+
+    void correctFromCoarse(std::size_t depth, const Real* b, Real* x, Real* spare) {
+        const Level& level = levels_[depth];
+        if (!level.toCoarse)
+            return;
+        multiply(*level.a, x, StoreResidual<Real>{b, spare});
+        multiply(*level.toCoarse, spare, StoreIn<Real>{level.coarseB.data()});
+        cycle(depth + 1, level.coarseB.data(), level.coarseX.data());
+        multiply(*level.fromCoarse, level.coarseX.data(), AddTo<Real>{x});
     }
 
     Executor& exec_;
@@ -198,8 +281,8 @@ private:
 
 } // namespace
 
-Factory<Preconditioner> amgFactory() {
-    return factoryOf<Preconditioner, Amg>();
+Factory amgFactory() {
+    return factoryOf<Amg>();
 }
 
 } // namespace residua

@@ -2,7 +2,6 @@
 // Both are M = L U on the pattern of A, with a unit L; they differ only in the factors' values.
 
 #include "kernels/exec/cancel_scope.hpp"
-#include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/steps.cuh"
 #include "kernels/sparse/colouring.hpp"
 #include "kernels/sparse/renumbered.hpp"
@@ -124,7 +123,7 @@ using Factorise = Buffer<double> (*)(SetupContext&, ColouredMatrix&);
 Buffer<double> factoriseSsor(SetupContext& setup, ColouredMatrix& a) {
     Buffer<double> pivots(setup.exec, a.diagonal.size());
     // In multicolour order, over-relaxing does not help.
-    setup.record.omega = setup.settings.omega.value_or(1);
+    setup.record.omega = setup.spec.number("omega");
     forEach(setup.exec, setup.unknowns(),
             SsorRow{a.lower->view(), a.diagonal.data(), *setup.record.omega, pivots.data()}, a.lower->rowCost());
     return pivots;
@@ -172,7 +171,7 @@ struct Substitute {
 };
 
 template <class Real>
-class TriangularFactors final : public Preconditioner<Real> {
+class TriangularFactors final : public LinearOperator<Real> {
 public:
     TriangularFactors(Setup<Real>& setup, Factorise factorise) {
         const CancelScope scope(setup.control, "Colouring");
@@ -239,12 +238,12 @@ private:
 
 } // namespace
 
-Factory<Preconditioner> ssorFactory() {
-    return factoryOf<Preconditioner, TriangularFactors, factoriseSsor>();
+Factory ssorFactory() {
+    return factoryOf<TriangularFactors, factoriseSsor>();
 }
 
-Factory<Preconditioner> iluFactory() {
-    return factoryOf<Preconditioner, TriangularFactors, factoriseIlu>();
+Factory iluFactory() {
+    return factoryOf<TriangularFactors, factoriseIlu>();
 }
 
 } // namespace residua

@@ -130,11 +130,9 @@ private:
 };
 
 Reads chosenReads(SetupContext& setup) {
-    const SolveSettings& settings = setup.settings;
-    const Reads reads = usesKernel(settings, "by-colour-texture") ? Reads::texture
-                        : usesKernel(settings, "by-colour-shared") || usesKernel(settings, "natural-shared")
-                            ? Reads::shared
-                            : Reads::cached;
+    const Reads reads = setup.usesKernel("by-colour-texture")                                        ? Reads::texture
+                        : setup.usesKernel("by-colour-shared") || setup.usesKernel("natural-shared") ? Reads::shared
+                                                                                                     : Reads::cached;
     if (reads == Reads::cached || setup.exec.onGpu())
         return reads;
     setup.record.notes.emplace_back(Reason::kernelNeedsGpu);
@@ -152,7 +150,7 @@ std::unique_ptr<IterativeMethod<Real>> makeInLayout(Setup<Real>& setup, double o
 
 template <class Real>
 std::unique_ptr<IterativeMethod<Real>> makeGridSor(Setup<Real>& setup, double omega) {
-    if (usesKernel(setup.settings, "natural") || usesKernel(setup.settings, "natural-shared"))
+    if (setup.usesKernel("natural") || setup.usesKernel("natural-shared"))
         return makeInLayout<Real, true>(setup, omega);
     return makeInLayout<Real, false>(setup, omega);
 }

@@ -2,7 +2,6 @@
 
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/gpu_choice.hpp"
-#include "kernels/solvers/factories.hpp"
 #include "kernels/solvers/lanczos.hpp"
 
 #include "kernels/sparse/structure.hpp"
@@ -69,8 +68,8 @@ double estimateJacobiRadius(DeviceMatrix& matrix) {
 }
 
 double chooseOmega(SetupContext& setup) {
-    if (setup.settings.omega)
-        return *setup.settings.omega;
+    if (const auto given = setup.spec.number("omega"))
+        return *given;
     const auto& stencil = setup.system.stencil;
     if (stencil && stencil->fixed.empty())
         return youngsOmega(jacobiRadiusOfBox(*stencil));
@@ -95,8 +94,8 @@ double chooseOmega(SetupContext& setup) {
 /// bytes at the price of more arithmetic, which a card made for graphics cannot afford in double precision.
 template <class Real>
 bool sweepsInBlocks(const Setup<Real>& setup) {
-    if (!setup.settings.kernels.empty())
-        return usesKernel(setup.settings, "blocked");
+    if (!setup.spec.isUsual(kernelParameter))
+        return setup.usesKernel("blocked");
     if (std::is_same_v<Real, double> && setup.exec.onGpu() &&
         gpuSurvey().ratings[setup.exec.device().gpu].isSlowInDouble())
         return false;
@@ -108,7 +107,7 @@ template <class Real>
 std::unique_ptr<IterativeMethod<Real>> makeByColour(Setup<Real>& setup, double omega) {
     if (setup.system.stencil)
         return sweepsInBlocks(setup) ? makeBlockedSor(setup, omega) : makeGridSor(setup, omega);
-    if (!setup.settings.kernels.empty())
+    if (!setup.spec.isUsual(kernelParameter))
         setup.record.notes.emplace_back(Reason::kernelNeedsGrid);
     return makeMulticolourSor(setup, omega);
 }
@@ -121,17 +120,17 @@ std::unique_ptr<IterativeMethod<Real>> makeSor(Setup<Real>& setup) {
 
 template <class Real>
 std::unique_ptr<IterativeMethod<Real>> makeGaussSeidel(Setup<Real>& setup) {
-    return setup.settings.order == SweepOrder::natural ? makeSerialGaussSeidel(setup) : makeByColour(setup, 1);
+    return setup.spec.chooses("order", "natural") ? makeSerialGaussSeidel(setup) : makeByColour(setup, 1);
 }
 
 } // namespace
 
-Factory<IterativeMethod> sorFactory() {
-    return {makeSor<double>, makeSor<float>};
+Factory sorFactory() {
+    return {.method = {makeSor<double>, makeSor<float>}};
 }
 
-Factory<IterativeMethod> gaussSeidelFactory() {
-    return {makeGaussSeidel<double>, makeGaussSeidel<float>};
+Factory gaussSeidelFactory() {
+    return {.method = {makeGaussSeidel<double>, makeGaussSeidel<float>}};
 }
 
 } // namespace residua

@@ -35,7 +35,7 @@ class Wavefront final : public IterativeMethod<Real> {
 public:
     Wavefront(Setup<Real>& setup, const Target& target, const WavefrontPlan& plan)
         : plan_(plan), n_(setup.unknowns()), a_(setup.product()), progress_(setup.progress),
-          omega_(setup.settings.omega.value_or(1)), inverseDiagonal_(setup.inverseDiagonal()), before_(setup.exec, n_),
+          omega_(*setup.spec.number("omega")), inverseDiagonal_(setup.inverseDiagonal()), before_(setup.exec, n_),
           after_(setup.exec, n_), between_(setup.exec, n_), slots_(plan.slots), link_(target, plan.deviceBytes) {
         link_.owner().prepareReductions();
         link_.pinRows(a_->view(), {0, n_});

@@ -41,14 +41,14 @@ TEST_F(Comparing, ACopiedCommandRepeatsEverySetting) {
     expectTheSameRuns(
         "poisson2d:12", setup,
         {{"auto"},
-         {"rb-sor", Device::cpu(), {.tolerance = 1.0 / 3e5, .omega = 1 + 1.0 / 3, .kernels = {"natural"}}},
-         {"gauss-seidel", {}, {.maxIterations = 17, .order = SweepOrder::natural}},
-         {"gabp", {}, {.damping = 0.25, .force = true}},
-         {"gmres+ilu", {}, {.precision = Precision::mixed, .restart = 3, .traceTrueResidual = true}},
-         {"qmrcgstab+jacobi", {}, {.tolerance = 1e-4, .precision = Precision::float32, .kernels = {"no-merging"}}},
-         {"cg+ssor",
+         {SolverSpec("rb-sor(kernel=natural)").with("omega", 1 + 1.0 / 3), Device::cpu(), {.tolerance = 1.0 / 3e5}},
+         {"gauss-seidel(order=natural)", {}, {.maxIterations = 17}},
+         {"gabp(damping=0.25)", {}, {.force = true}},
+         {"gmres(restart=3)+ilu", {}, {.precision = Precision::mixed, .traceTrueResidual = true}},
+         {"qmrcgstab(kernel=no-merging)+jacobi", {}, {.tolerance = 1e-4, .precision = Precision::float32}},
+         {"cg+ssor(omega=1.2)",
           Device::cpu(),
-          {.omega = 1.2, .gpuMemory = 1 << 30, .treatments = {.scale = true, .reorder = true}}}});
+          {.gpuMemory = 1 << 30, .treatments = {.scale = true, .reorder = true}}}});
 }
 
 TEST_F(Comparing, ACopiedCommandRepeatsTheProblem) {
@@ -74,16 +74,43 @@ TEST_F(Comparing, ACopiedCommandRepeatsTheProblem) {
 
 TEST_F(Comparing, RunsThatShareTheirSettingsShareACommand) {
     const auto problem = makeProblem(loadInput("convdiff2d:8:1"), {});
-    const Runs runs = race(*problem, std::vector<RunRequest>{{"gmres+ilu", {}, {.restart = 50}},
-                                                             {"rb-sor", {}, {.omega = 1.25}},
-                                                             {"qmrcgstab", {}, {.restart = 50}}});
+    const Runs runs =
+        race(*problem, std::vector<RunRequest>{
+                           {"gmres(restart=50)+ilu"}, {"rb-sor(omega=1.25)", {}, {.tolerance = 1e-6}}, {"qmrcgstab"}});
     EXPECT_EQ(residuaCommands(problemArguments(problem->input->source, {}, {}), runs),
               (std::vector<std::string>{"residua solve convdiff2d:8:1 -m gmres+ilu -m qmrcgstab --restart 50",
-                                        "residua solve convdiff2d:8:1 -m rb-sor --omega 1.25"}));
+                                        "residua solve convdiff2d:8:1 -m rb-sor --omega 1.25 --tol 1e-06"}));
     EXPECT_EQ(petscOptions(*problem, *runs[0]).options,
               "-ksp_type gmres -ksp_gmres_restart 50 -ksp_pc_side right -pc_type ilu -ksp_norm_type unpreconditioned "
               "-ksp_rtol 1e-08 -ksp_max_it 100000");
     EXPECT_NE(petscOptions(*problem, *runs[1]).options.find("-pc_sor_omega 1.25"), std::string::npos);
+}
+
+TEST_F(Comparing, BracketsAndFlagsSetParametersAndAStudyKeepsThem) {
+    const auto solversOf = [&](const std::string& line) {
+        const nlohmann::json result = jsonOf(line);
+        std::string solvers;
+        for (const nlohmann::json& run : result["runs"])
+            solvers += run["solver"].get<std::string>() + " ";
+        return solvers;
+    };
+    EXPECT_EQ(solversOf("residua solve poisson2d:16 -m 'minres+amg(smoother=ssor)' -m 'rb-sor(omega=1.7)' --omega 1.2 "
+                        "-o s.residua"),
+              "minres+amg(smoother=ssor(omega=1.2)) rb-sor(omega=1.7) ");
+    EXPECT_EQ(solversOf("residua solve s.residua"), "minres+amg(smoother=ssor(omega=1.2)) rb-sor(omega=1.7) ");
+    EXPECT_EQ(solversOf("residua solve s.residua --omega 1.5"),
+              "minres+amg(smoother=ssor(omega=1.5)) rb-sor(omega=1.5) ");
+    EXPECT_EQ(jsonOf("residua solve poisson2d:4 -m pqmrcgstab")["runs"][0]["requested"], "pqmrcgstab");
+    expectRefusal("residua solve poisson2d:4 -m 'gmres(restart=0)'", 2, "from 1 to 1000");
+    expectRefusal("residua solve poisson2d:4 -m cg --omega 2", 2, "between 0 and 2");
+    expectRefusal("residua solve poisson2d:4 --kernel natural", 2, "rb-sor");
+    expectRefusal("residua solve poisson2d:4 -m rb-sor --kernel natural --kernel blocked", 2, "at a time");
+
+    const auto problem = makeProblem(loadInput("poisson2d:16"), {});
+    const Runs runs = race(*problem, std::vector<RunRequest>{{"cg+amg(smoother=ilu)"}, {"cg"}});
+    const std::vector<std::string> lines = residuaCommands("poisson2d:16", runs);
+    ASSERT_EQ(lines, std::vector<std::string>{"residua solve poisson2d:16 -m 'cg+amg(smoother=ilu)' -m cg"});
+    EXPECT_EQ(jsonOf(lines.front())["runs"][0]["residual"], runs[0]->residual);
 }
 
 TEST_F(Comparing, TheConditionStandsBesideTheResidual) {

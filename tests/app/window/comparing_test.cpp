@@ -92,7 +92,7 @@ TEST_F(Comparing, ASweepFindsTheBestOmegaAndTheWinnerIsCopied) {
     EXPECT_EQ(panesOf("sweep"), 1U);
 
     click("Race the best");
-    ASSERT_TRUE(eventually([&] { return runs().back()->request.settings.omega == best; }));
+    ASSERT_TRUE(eventually([&] { return runs().back()->request.solver == SolverSpec("rb-sor").with("omega", best); }));
     finishRace();
     QMenu& menu = *control("Copy a run").findChild<QMenu*>();
     emit menu.aboutToShow();

@@ -134,7 +134,7 @@ TEST_F(Conditions, AClickedFaceCarriesALoad) {
     change([&] { add("Fix", "bolts"); });
     change([&] { choose("Equation", "Elasticity"); });
     EXPECT_EQ(problem().nodeMap.components, 3);
-    EXPECT_TRUE(eventually([&] { return !runs().empty() && runs()[0]->request.method == "cg+amg"; }));
+    EXPECT_TRUE(eventually([&] { return !runs().empty() && runs()[0]->request.solver == "cg+amg"; }));
     add("Load", "Click a face…");
     ASSERT_TRUE(shows("Esc cancels"));
     wait(500);

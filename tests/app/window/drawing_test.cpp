@@ -96,7 +96,7 @@ TEST(Chart, ThinningKeepsEndsAndSpikes) {
 TEST(Chart, ACurveSurvivesZeroInfinityAndNaN) {
     for (const double last : {0.0, HUGE_VAL, std::nan("")}) {
         auto run = std::make_shared<residua::Run>();
-        run->method = run->request.method = "cg";
+        run->request.solver = run->method = "cg";
         run->history = {1, 0.1, 1e-2, 1e-3, 1e-4, 1e-5, last};
         run->iterations = 6;
         Plot plot = convergencePlot({run});

@@ -18,7 +18,7 @@ namespace {
 Study solved(const std::string& source, ProblemSetup setup = {}) {
     setup.layOutMatrix = true;
     const auto problem = makeProblem(loadInput(source), setup);
-    return {problem, race(*problem, std::vector<RunRequest>{{.method = "auto"}})};
+    return {problem, race(*problem, std::vector<RunRequest>{{.solver = "auto"}})};
 }
 
 QImage figureOf(const Study& study, const char* view) {

@@ -131,6 +131,24 @@ TEST_F(Methods, TitlesShowTheSettingsInWhichRunsDiffer) {
     EXPECT_EQ(titleOf(*runs()[0]), "GMRES restart 5 mixed");
 }
 
+TEST_F(Methods, AChildsOwnRowsComeAndGoWithIt) {
+    keepOnly("MINRES");
+    EXPECT_ANY_THROW(control("Smoother"));
+    choose("Preconditioner", "AMG");
+    choose("Smoother", "SSOR");
+    type("Relaxation ω", "1.2");
+    type("Sweeps", "1");
+    raceAfter([&] { open("poisson2d:20"); });
+    EXPECT_EQ(runs()[0]->request.solver.text(), "minres+amg(sweeps=1,smoother=ssor(omega=1.2))");
+    EXPECT_EQ(runs()[0]->outcome.verdict, Verdict::converged);
+    EXPECT_EQ(titleOf(*runs()[0]), "MINRES+AMG sweeps 1 smoother SSOR ω 1.2");
+
+    choose("Preconditioner", "ILU");
+    EXPECT_ANY_THROW(control("Relaxation ω"));
+    raceAfter([&] { click("Run"); });
+    EXPECT_EQ(runs()[0]->request.solver.text(), "minres+ilu");
+}
+
 TEST_F(Methods, KernelPrecisionAndOmegaReachTheSolver) {
     keepOnly("SOR");
     raceAfter([&] { open("poisson2d:20"); });
@@ -141,7 +159,7 @@ TEST_F(Methods, KernelPrecisionAndOmegaReachTheSolver) {
     choose("Kernel", kernel);
     type("Relaxation ω", "1,2");
     raceAfter([&] { click("Run"); });
-    EXPECT_EQ(runs()[0]->request.settings.kernels, std::vector{kernel.toStdString()});
+    EXPECT_EQ(runs()[0]->request.solver.values("kernel"), std::vector{kernel.toStdString()});
     EXPECT_GT(runs()[0]->iterations, 4 * optimal);
 
     for (const char* precision : {"Single", "Mixed"}) {

@@ -156,7 +156,7 @@ TEST_F(Window, SettingsReachTheSolverAndVerdictsAreExplained) {
     click("Run");
     ASSERT_TRUE(eventually([&] { return runs()[0]->method == "qmrcgstab+ilu"; }));
     finishRace();
-    EXPECT_EQ(runs()[2]->request.settings.damping, 0.25);
+    EXPECT_EQ(runs()[2]->request.solver.number("damping"), 0.25);
     EXPECT_EQ(runs()[2]->request.settings.tolerance, 1e-5);
 
     EXPECT_EQ(table.topLevelItem(2)->text(1), "converged");

@@ -30,7 +30,7 @@ Spectrum spectrumOf(const Problem& problem, const std::string& preconditioner = 
     return estimateSpectrum(problem, {.name = preconditioner}, Effort::thorough);
 }
 
-Run runOf(const Problem& problem, const std::string& method, const SolveSettings& settings = {}) {
+Run runOf(const Problem& problem, const SolverSpec& method, const SolveSettings& settings = {}) {
     const RunRequest request{method, Device::cpu(), settings};
     return *race(problem, {&request, 1}).front();
 }
@@ -166,7 +166,7 @@ TEST(Prediction, OfStationaryMethodsIsTheMeasuredRate) {
     const auto problem = problemOf("poisson2d:25"); // with an even side, the load lacks the roughest mode
     for (const auto& [method, omega] :
          {std::pair{"jacobi", 0.8}, {"jacobi", 1.1}, {"gauss-seidel", 1}, {"rb-sor", 1.5}}) {
-        const residua::Run run = runOf(*problem, method, {.omega = omega});
+        const residua::Run run = runOf(*problem, SolverSpec(method).with("omega", omega));
         const double measured = run.history.back() / run.history[run.iterations - 1];
         EXPECT_NEAR(std::log(predict(spectraFor(*problem, run), run).value().rate) / std::log(measured), 1, 0.05)
             << method << " " << omega;
@@ -195,7 +195,7 @@ TEST(Prediction, OfWhatIsLeftComesTrue) {
     const Remainder left = remainderOf(part).value();
     EXPECT_NEAR(left.iterations, whole.iterations - 500, 10);
     EXPECT_DOUBLE_EQ(left.seconds, left.iterations / 500 * part.solveSeconds);
-    EXPECT_FALSE(remainderOf(runOf(*problem, "jacobi", {.maxIterations = 100, .omega = 1.5})));
+    EXPECT_FALSE(remainderOf(runOf(*problem, "jacobi(omega=1.5)", {.maxIterations = 100})));
 }
 
 TEST(Prediction, OfWhatIsLeftForgetsADipThatDidNotLast) {
@@ -215,7 +215,7 @@ TEST(Prediction, OfOverRelaxationNeedsASpectrumLikeAGrids) {
             entries.push_back({row, column, row == column ? 1 : -0.4});
     const auto problem = problemOf(Matrix::fromEntries(3, 3, entries));
     for (const double omega : {1.0, 1.5}) {
-        const residua::Run run = runOf(*problem, "rb-sor", {.omega = omega});
+        const residua::Run run = runOf(*problem, SolverSpec("rb-sor").with("omega", omega));
         EXPECT_EQ(predict(spectraFor(*problem, run), run).has_value(), omega == 1);
     }
 }
@@ -272,7 +272,7 @@ TEST(Speed, TimesTheSameWorkOnEveryDevice) {
         EXPECT_GT(device.copyBytesPerSecond, 0);
         ASSERT_EQ(device.timings.size(), devices.front().timings.size());
         EXPECT_EQ(std::ranges::count(device.timings, "rb-sor", &KernelTiming::method),
-                  std::ssize(Method::parse("rb-sor").info->kernels));
+                  std::ssize(methods().find("rb-sor")->parameter("kernel")->choices));
         for (const KernelTiming& timing : device.timings) {
             SCOPED_TRACE(timing.method + " " + timing.kernel);
             EXPECT_EQ(timing.failure, "");

@@ -198,7 +198,7 @@ TEST(FemElasticity, MultigridTakesAtMostTwicePyAmgsIterations) {
                                   {sample("plate.msh"), 1, {"fix left=0", "flux right:y=-1"}, 29},
                                   {boxMesh({hexahedron}, 16, 0.1), 0, {"fix left=0", "source 0,0,-1"}, 12}};
     RunRequest request;
-    request.method = "cg+amg";
+    request.solver = "cg+amg";
     request.device = Device::cpu();
     for (const Case& known : cases) {
         ProblemSetup setup = setupOf(known.flags, Physics::elasticity);

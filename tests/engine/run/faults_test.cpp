@@ -62,10 +62,10 @@ INSTANTIATE_TEST_SUITE_P(On, GpuFaults, testing::Values(simulated, real),
 TEST_P(GpuFaults, AFaultInMidRunKeepsTheHistoryAndLeavesTheWorkToTheCpu) {
     IN_OWN_PROCESS(launcher());
     const auto problem = makeProblem(loadInput("poisson2d:40"));
-    RunRequest free{.method = "cg"};
+    RunRequest free{.solver = "cg"};
     free.settings.gpuMemory = 1 << 28; // which draws it to the GPU
     const std::vector<RunRequest> requests{
-        {.method = "jacobi", .device = Device::cuda()}, {.method = "auto", .device = Device::cuda()}, free};
+        {.solver = "jacobi", .device = Device::cuda()}, {.solver = "auto", .device = Device::cuda()}, free};
     Saboteur saboteur(5);
     const Runs runs = race(*problem, requests, {.watched = true, .publish = [](const Runs&) {}}, saboteur);
 
@@ -108,7 +108,7 @@ TEST_P(GpuFaults, AFullGpuIsAMessageAndWorksAgainAfterwards) {
     const std::size_t spare = GetParam() == real ? 200 << 20 : 2 << 20;
     const auto problem = makeProblem(loadInput(GetParam() == real ? "poisson3d:160" : "poisson3d:40"));
     const auto graph = loadInput(GetParam() == real ? "rmat:22" : "rmat:16")->graph;
-    const std::vector<RunRequest> requests{{.method = "cg", .device = Device::cuda()}};
+    const std::vector<RunRequest> requests{{.solver = "cg", .device = Device::cuda()}};
     {
         Executor other(Device::cuda());
         EXPECT_THROW(Buffer<char>(other, std::size_t{1} << 44), OutOfMemory);

@@ -74,7 +74,7 @@ TEST_P(History, AReplayedFrameEqualsTheOriginal) {
 }
 
 TEST_P(History, FailedRunsReplayToo) {
-    const Study diverged = solved("poisson2d:14", {{"jacobi", GetParam(), {.omega = 1.9}}}, {.watched = true});
+    const Study diverged = solved("poisson2d:14", {{"jacobi(omega=1.9)", GetParam()}}, {.watched = true});
     ASSERT_EQ(diverged.runs[0]->outcome.verdict, Verdict::diverged);
     expectReplays(diverged);
 }
@@ -108,7 +108,7 @@ TEST(Replay, StepsBackWithoutRunningAgain) {
 TEST(Budget, HoldsForLongRunsAndForRunsThatAreAdded) {
     constexpr std::size_t budget = 1'200'000;
     const auto problem = makeProblem(loadInput("poisson2d:30"));
-    const RunRequest slow{"jacobi", Device::cpu(), {.omega = 0.2}};
+    const RunRequest slow{"jacobi(omega=0.2)", Device::cpu()};
     std::vector<RunRequest> late{{"cg", Device::cpu()}};
     RaceOptions options{.watched = true, .frameBudget = budget};
     options.earlier = race(*problem, {&slow, 1}, options);
@@ -139,7 +139,7 @@ TEST(Fields, FollowFromHalvingTheError) {
     const std::string path =
         folder.write("i.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 1\n2 2 1\n3 3 1\n");
     const auto problem = makeProblem(loadInput(path), {.rhs = folder.write("b.txt", "0.0625\n-1\n0.0005\n")});
-    const RunRequest request{"jacobi", Device::cpu(), {.omega = 0.5}};
+    const RunRequest request{"jacobi(omega=0.5)", Device::cpu()};
     Study study{problem, race(*problem, {&request, 1})};
     EXPECT_TRUE(nodalField(study, 0, *shownFrame(study), Field::error).empty());
 

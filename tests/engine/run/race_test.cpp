@@ -24,7 +24,7 @@ private:
 std::vector<RunRequest> requestsFor(std::initializer_list<const char*> methods, std::optional<Device> device) {
     std::vector<RunRequest> requests;
     for (const char* method : methods)
-        requests.push_back({.method = method, .device = device});
+        requests.push_back({.solver = method, .device = device});
     return requests;
 }
 
@@ -83,11 +83,11 @@ TEST(RaceOnGpu, ALackOfMemoryIsAMessageAndTheRestGoesOn) {
 
 TEST(Requests, WrongOnesAreRefusedBeforeAnyRun) {
     for (const char* method : {"", "cg+", "jacobi+ilu", "cg+lu", "newton"})
-        EXPECT_THROW(validateRequests(requestsFor({method}, {})), InputError) << method;
+        EXPECT_THROW(requestsFor({method}, {}), std::invalid_argument) << method;
     auto requests = requestsFor({"rb-sor", "pqmrcgstab"}, {});
-    requests[0].settings.kernels = {"natural", "no-merging"};
+    requests[1].solver.set("kernel", {"no-texture", "no-merging"});
     EXPECT_NO_THROW(validateRequests(requests));
-    requests[0].settings.kernels = {"natural", "by-colour"};
+    requests[0].solver.set("kernel", {"natural", "by-colour"});
     EXPECT_THROW(validateRequests(requests), InputError);
     EXPECT_THROW(validateRequests(requestsFor({"cg"}, Device::cuda(99))), DeviceError);
 }

@@ -16,7 +16,7 @@ TEST(StreamedRun, ReplaysWithItsOwnBudgetWhenTheFreeMemoryHasChanged) {
     Executor other(Device::cuda());
     const auto leave = [&](std::size_t bytes) { return Buffer<char>(other, other.availableBytes() - bytes); };
     Buffer<char> taken = leave(4'000'000);
-    const RunRequest request{.method = "jacobi", .device = Device::cuda()};
+    const RunRequest request{.solver = "jacobi", .device = Device::cuda()};
     const auto run = race(*problem, {&request, 1}).at(0);
     ASSERT_TRUE(run->streaming);
     EXPECT_EQ(run->streaming->budget, 3'000'000);

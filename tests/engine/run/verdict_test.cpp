@@ -211,6 +211,17 @@ TEST_P(Verdicts, EachFailureHasItsNameAndComesPromptly) {
     EXPECT_EQ(limited.iterations, 5);
 }
 
+TEST_P(Verdicts, MinresTakesWhatCgRefusesAndNeedsADefinitePreconditioner) {
+    const auto bothSigns = problemOf(Matrix::dense(3, 3, {2, 1, 0, 1, -3, 1, 0, 1, 4}));
+    EXPECT_EQ(verdictOf(*bothSigns, "cg+jacobi"), Verdict::unsuitable);
+    EXPECT_EQ(verdictOf(*bothSigns, "minres+jacobi"), Verdict::converged);
+    EXPECT_EQ(verdictOf(*bothSigns, "minres+ilu"), Verdict::unsuitable);
+    const auto saddle = problemOf(Matrix::dense(3, 3, {2, 0, 1, 0, 3, 1, 1, 1, 0}));
+    EXPECT_EQ(verdictOf(*saddle, "minres"), Verdict::converged);
+    EXPECT_EQ(verdictOf(*saddle, "minres+jacobi"), Verdict::unsuitable);
+    EXPECT_EQ(verdictOf(*problemOf(Matrix::dense(2, 2, {2, 1, 0, 2})), "minres"), Verdict::unsuitable);
+}
+
 TEST_P(Verdicts, APenaltyHidesNeitherAsymmetryNorItself) {
     Matrix matrix = *gridSystem({10, 10, 1}, 2).matrix;
     matrix.values.front() = 1e30;

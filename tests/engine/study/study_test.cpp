@@ -22,7 +22,7 @@ const std::string smallMatrix = "%%MatrixMarket matrix coordinate real general\n
 
 Study solved(const std::string& source, const ProblemSetup& setup = {}, const Origin& origin = {}) {
     Study study = withSetup(studyOf(source, origin), setup);
-    const RunRequest request{.method = "gmres"};
+    const RunRequest request{.solver = "gmres"};
     study.runs = race(*study.problem, {&request, 1}, {.watched = true});
     return study;
 }
@@ -107,11 +107,10 @@ TEST_F(Saved, KeepsSettingsOddNumbersAndTheMachine) {
     const auto values = std::make_shared<const std::vector<double>>(std::vector{0.1, -0.0, infinity, 5e-324});
     const Machine server{"0.1.0", "GNU 14", "13.0", "Linux", "Some CPU", 16, "Some GPU, 80 GiB"};
     residua::Run run = *study.runs[0];
-    run.request = {
-        "cg+ssor",
-        Device::cuda(2),
-        {1e-5, 77, Precision::mixed, 1.25, 0.5, 9, SweepOrder::natural, {"k"}, 4096, true, true, {true, false, true}},
-        false};
+    run.request = {"gmres(restart=9)+amg(smoother=ssor(omega=1.25))",
+                   Device::cuda(2),
+                   {1e-5, 77, Precision::mixed, 4096, true, true, {true, false, true}},
+                   false};
     run.device = Device::cuda(2);
     run.madeOn = std::make_shared<const Machine>(server);
     run.outcome = {Verdict::diverged, "why", "what"};
@@ -122,7 +121,7 @@ TEST_F(Saved, KeepsSettingsOddNumbersAndTheMachine) {
     study.runs = {std::make_shared<const residua::Run>(run),
                   std::make_shared<const residua::Run>(residua::Run{{}, {}, "cg"})};
     study.spectra = std::make_shared<const Spectra>(
-        Spectra{{{.of = {"ssor", 1.5}, .eigenvalues = {{1, -2}}, .condition = infinity, .slowestMode = values}}});
+        Spectra{{{.of = {"ssor(omega=1.5)"}, .eigenvalues = {{1, -2}}, .condition = infinity, .slowestMode = values}}});
     study.sweep =
         std::make_shared<const Sweep>(Sweep{SweepParameter::size, {{run.request, {{64, Verdict::limit, 7, 0.5}}}}});
     study.speed = std::make_shared<const SpeedReport>(
@@ -133,14 +132,10 @@ TEST_F(Saved, KeepsSettingsOddNumbersAndTheMachine) {
     const Study after = reopened(study);
     const residua::Run& read = *after.runs.at(0);
     const SolveSettings& settings = read.request.settings;
-    EXPECT_EQ(std::tie(read.request.method, read.request.device, read.request.allowDirect, read.device),
-              std::tie(run.request.method, run.request.device, run.request.allowDirect, run.device));
-    EXPECT_EQ(std::tie(settings.tolerance, settings.maxIterations, settings.omega, settings.damping, settings.restart,
-                       settings.gpuMemory),
-              std::tuple(1e-5, 77, 1.25, 0.5, 9, 4096U));
-    EXPECT_TRUE(settings.precision == Precision::mixed && settings.order == SweepOrder::natural && settings.force &&
-                settings.traceTrueResidual);
-    EXPECT_EQ(settings.kernels, run.request.settings.kernels);
+    EXPECT_EQ(std::tie(read.request.solver, read.request.device, read.request.allowDirect, read.device),
+              std::tie(run.request.solver, run.request.device, run.request.allowDirect, run.device));
+    EXPECT_EQ(std::tie(settings.tolerance, settings.maxIterations, settings.gpuMemory), std::tuple(1e-5, 77, 4096U));
+    EXPECT_TRUE(settings.precision == Precision::mixed && settings.force && settings.traceTrueResidual);
     EXPECT_EQ(settings.treatments, run.request.settings.treatments);
     EXPECT_EQ(*read.madeOn, server);
     EXPECT_EQ(read.outcome.verdict, Verdict::diverged);
@@ -149,7 +144,7 @@ TEST_F(Saved, KeepsSettingsOddNumbersAndTheMachine) {
     EXPECT_EQ(read.trueResiduals, run.trueResiduals);
     EXPECT_EQ(read.streaming->bytesMoved, std::size_t{1} << 40);
     EXPECT_EQ(after.runs.at(1)->outcome.verdict, Verdict::cancelled) << "it was still running";
-    const Spectrum& spectrum = *after.spectra->find({"ssor", 1.5});
+    const Spectrum& spectrum = *after.spectra->find({"ssor(omega=1.5)"});
     for (const auto& field : {read.settled, read.variance, after.reference, spectrum.slowestMode})
         EXPECT_EQ(*field, *values);
     EXPECT_EQ(spectrum.eigenvalues.at(0), std::complex(1.0, -2.0));
@@ -254,7 +249,7 @@ TEST_F(Saved, FollowsAnotherNumberingOfTheUnknowns) {
         unknown = unknown == NodeMap::noUnknown ? unknown : last - unknown;
     Study earlier = present;
     earlier.problem = std::make_shared<const Problem>(problem);
-    const RunRequest request{.method = "gmres"};
+    const RunRequest request{.solver = "gmres"};
     earlier.runs = race(problem, {&request, 1});
 
     const std::vector<double> x = reopened(earlier).runs.at(0)->frames.at(0)->solution;

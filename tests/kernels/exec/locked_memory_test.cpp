@@ -37,12 +37,12 @@ TEST_P(PartlyLocked, MatricesAreSolvedAsOthersAre) {
     for (const LinearSystem& system : {test::systemOf(Matrix::dense(n, n, dense)), test::gridSystem({50, 301, 1}, 0.5),
                                        test::systemOf(test::randomMatrix(9000, 12, false, 1.5, 1))})
         for (const std::size_t budget : {400'000, 100'000'000}) {
-            const SolveSettings settings{.maxIterations = 8, .omega = 0.3, .gpuMemory = budget};
-            const test::Solved alone = test::solve(system, "jacobi", GetParam(), settings);
+            const SolveSettings settings{.maxIterations = 8, .gpuMemory = budget};
+            const test::Solved alone = test::solve(system, "jacobi(omega=0.3)", GetParam(), settings);
             const auto& values = system.matrix->values;
             for (std::size_t locked = values.size() / 7; locked < values.size(); locked += values.size() / 11) {
                 const auto lock = other.backend().pin(values.data(), locked * sizeof(double));
-                EXPECT_TRUE(test::solve(system, "jacobi", GetParam(), settings).x == alone.x) << locked;
+                EXPECT_TRUE(test::solve(system, "jacobi(omega=0.3)", GetParam(), settings).x == alone.x) << locked;
             }
         }
 }

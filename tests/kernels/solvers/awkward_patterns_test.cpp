@@ -30,7 +30,7 @@ LinearSystem withResidue(bool mirrored, double peclet = 0) {
 }
 
 Solved solveAsSymmetric(const LinearSystem& system, const char* method, Device device) {
-    Solver solver(system, true, Method::parse(method), {.maxIterations = 2000}, device);
+    Solver solver(system, true, method, {.maxIterations = 2000}, device);
     solver.advance(2000);
     return {solver.record(), solver.iterate().solution};
 }

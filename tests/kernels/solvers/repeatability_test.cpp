@@ -11,13 +11,14 @@ RUN_ON_EACH_DEVICE(Repeatability);
 TEST_P(Repeatability, BatchesThreadsAndWatchingChangeNoBit) {
     const LinearSystem system = gridSystem({150, 130, 1});
     for (const std::string& method : everyMethod()) {
-        SolveSettings settings{.tolerance = 1e-3, .maxIterations = 40, .restart = 9};
+        SolveSettings settings{.tolerance = 1e-3, .maxIterations = 40};
+        const SolverSpec solver = SolverSpec(method).with("restart", 9);
         setHostThreads(1);
-        const Solved first = solve(system, method, GetParam(), settings);
+        const Solved first = solve(system, solver, GetParam(), settings);
         setHostThreads(2);
-        const Solved second = solve(system, method, GetParam(), settings, 7);
+        const Solved second = solve(system, solver, GetParam(), settings, 7);
         settings.traceTrueResidual = true;
-        const Solved watched = solve(system, method, GetParam(), settings, 1);
+        const Solved watched = solve(system, solver, GetParam(), settings, 1);
         for (const Solved* again : {&second, &watched})
             EXPECT_TRUE(again->history == first.history && again->x == first.x) << method;
     }
@@ -41,11 +42,11 @@ TEST(GpuEqualsHost, ForEveryMethodAndPrecision) {
                                     systemOf(randomMatrix(700, 9, true, 1.01, 1))};
     for (const LinearSystem& system : systems)
         for (const std::string& method : everyMethod()) {
-            if (method.starts_with("cg") && &system == &systems[1])
+            if (SolverSpec(method).traits().needsSymmetry && &system == &systems[1])
                 continue;
             for (const Precision precision : {Precision::float64, Precision::float32}) {
                 // Krylov methods magnify rounding, so they are compared early. The others reach recorded replays.
-                const int iterations = Method::parse(method).info->traits.krylov ? 3 : 60;
+                const int iterations = SolverSpec(method).traits().krylov ? 3 : 60;
                 const SolveSettings settings{.tolerance = 1e-5, .maxIterations = iterations, .precision = precision};
                 const Solved host = solve(system, method, Device::cpu(), settings);
                 const Solved gpu = solve(system, method, Device::cuda(), settings);

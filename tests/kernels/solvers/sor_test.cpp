@@ -23,9 +23,8 @@ LinearSystem holedGrid(GridShape shape) {
     return system;
 }
 
-SolveSettings withKernel(SolveSettings settings, const char* kernel) {
-    settings.kernels = {kernel};
-    return settings;
+SolverSpec sorBy(const char* kernel) {
+    return SolverSpec("rb-sor(omega=1.7)").with("kernel", {kernel});
 }
 
 TEST_P(Sor, EveryBlockedIterateIsTheByColourOne) {
@@ -36,9 +35,9 @@ TEST_P(Sor, EveryBlockedIterateIsTheByColourOne) {
         for (const Precision precision : {Precision::float64, Precision::float32}) {
             SCOPED_TRACE(testing::Message() << shape.nx << " x " << shape.ny << " x " << shape.nz);
             const LinearSystem system = holedGrid(shape);
-            const SolveSettings settings{.precision = precision, .omega = 1.7};
-            Solver plain(system, true, Method::parse("rb-sor"), withKernel(settings, "by-colour"), GetParam());
-            Solver blocked(system, true, Method::parse("rb-sor"), withKernel(settings, "blocked"), GetParam());
+            const SolveSettings settings{.precision = precision};
+            Solver plain(system, true, sorBy("by-colour"), settings, GetParam());
+            Solver blocked(system, true, sorBy("blocked"), settings, GetParam());
             for (const int batch : {1, 1, 1, 1, 1, 1, 1, 4, 13}) {
                 plain.advance(batch);
                 blocked.advance(batch);
@@ -55,12 +54,12 @@ TEST_P(Sor, ABlockedRunStopsAtTheSameIterationWhateverTheBatch) {
             // These end at various places within a trip.
             for (const double tolerance : {1e-3, 1e-5, 3e-6, 1e-7, 1e-9, 1e-11}) {
                 const LinearSystem system = holedGrid(shape);
-                const SolveSettings settings{.tolerance = tolerance, .precision = precision, .omega = 1.7};
+                const SolveSettings settings{.tolerance = tolerance, .precision = precision};
                 setHostThreads(1);
-                const Solved plain = solve(system, "rb-sor", GetParam(), withKernel(settings, "by-colour"));
-                const Solved whole = solve(system, "rb-sor", GetParam(), withKernel(settings, "blocked"));
+                const Solved plain = solve(system, sorBy("by-colour"), GetParam(), settings);
+                const Solved whole = solve(system, sorBy("blocked"), GetParam(), settings);
                 setHostThreads(0);
-                const Solved pieces = solve(system, "rb-sor", GetParam(), withKernel(settings, "blocked"), 7);
+                const Solved pieces = solve(system, sorBy("blocked"), GetParam(), settings, 7);
                 EXPECT_EQ(whole.outcome.verdict, Verdict::converged);
                 EXPECT_EQ(whole.iterations, plain.iterations);
                 EXPECT_TRUE(whole.x == plain.x && pieces.x == whole.x && pieces.history == whole.history);
@@ -74,7 +73,7 @@ TEST(SorOnThreads, TheirNumberChangesNoBit) {
         const LinearSystem system = holedGrid(shape);
         const auto solveWith = [&](const char* kernel, int threads) {
             setHostThreads(threads);
-            return solve(system, "rb-sor", Device::cpu(), withKernel({.tolerance = 1e-4, .omega = 1.7}, kernel));
+            return solve(system, sorBy(kernel), Device::cpu(), {.tolerance = 1e-4});
         };
         const Solved one = solveWith("blocked", 1), three = solveWith("blocked", 3), plain = solveWith("by-colour", 0);
         EXPECT_EQ(one.outcome.verdict, Verdict::converged);
@@ -94,7 +93,8 @@ TEST_P(Sor, AMatrixSweptOnceGivesTheTextbookIteratesAndTheirResiduals) {
         const LinearSystem system = systemOf(a);
         const std::vector<Index> order = colourGreedily(a).order;
         constexpr double omega = 1.2;
-        Solver solver(system, false, Method::parse("rb-sor"), {.omega = omega, .traceTrueResidual = true}, GetParam());
+        Solver solver(system, false, SolverSpec("rb-sor").with("omega", omega), {.traceTrueResidual = true},
+                      GetParam());
         std::vector<double> x(a.rows);
         for (int sweep = 1; sweep <= 6; ++sweep) {
             for (const Index row : order) {

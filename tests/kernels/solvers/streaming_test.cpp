@@ -119,10 +119,10 @@ TEST_P(Streaming, IteratesAndResidualsEqualThoseInMemory) {
         for (const Precision precision : {Precision::float64, Precision::float32}) {
             const bool single = precision == Precision::float32;
             SCOPED_TRACE(testing::Message() << system.matrix->rows << " rows, single " << single);
-            SolveSettings settings{.maxIterations = single ? 13 : 75, .precision = precision, .omega = 0.3};
-            const Solved inMemory = solve(system, "jacobi", GetParam(), settings);
+            SolveSettings settings{.maxIterations = single ? 13 : 75, .precision = precision};
+            const Solved inMemory = solve(system, "jacobi(omega=0.3)", GetParam(), settings);
             settings.gpuMemory = budget;
-            const Solved streamed = solve(system, "jacobi", GetParam(), settings);
+            const Solved streamed = solve(system, "jacobi(omega=0.3)", GetParam(), settings);
 
             EXPECT_FALSE(inMemory.streaming);
             ASSERT_TRUE(streamed.streaming);
@@ -141,7 +141,7 @@ TEST_P(Streaming, TheBusCarriesWhatTheReportSays) {
     const Example banded{gridSystem({50, 301, 1}), 480'000, 32};
     for (const auto& [system, budget, sweepsPerUpload] : {dense, banded}) {
         const auto reportAfter = [&](int sweeps) {
-            return *solve(system, "jacobi", GetParam(), {.maxIterations = sweeps, .omega = 0.3, .gpuMemory = budget})
+            return *solve(system, "jacobi(omega=0.3)", GetParam(), {.maxIterations = sweeps, .gpuMemory = budget})
                         .streaming;
         };
         const StreamingReport early = reportAfter(32), late = reportAfter(96);
@@ -159,13 +159,12 @@ TEST_P(Streaming, RunsRepeatWhateverTheBatchesTheThreadsAndWhoLooks) {
     for (const auto& [system, budget, sweepsPerUpload] : examples()) {
         SCOPED_TRACE(system.matrix->rows);
         // Mixed precision restarts at its checks.
-        const SolveSettings settings{
-            .maxIterations = 140, .precision = Precision::mixed, .omega = 0.3, .gpuMemory = budget};
-        const Solved whole = solve(system, "jacobi", GetParam(), settings);
+        const SolveSettings settings{.maxIterations = 140, .precision = Precision::mixed, .gpuMemory = budget};
+        const Solved whole = solve(system, "jacobi(omega=0.3)", GetParam(), settings);
         EXPECT_GT(whole.restarts, 0);
 
         setHostThreads(1);
-        Solver solver(system, false, Method::parse("jacobi"), settings, GetParam());
+        Solver solver(system, false, "jacobi(omega=0.3)", settings, GetParam());
         while (!solver.ended()) {
             solver.advance(23);
             const std::vector<double> residual = solver.iterate().residual;

@@ -45,7 +45,8 @@ TEST_P(Theory, RatesAreYoungs) {
     const LinearSystem system = gridSystem({24, 24, 1});
     const double rho = std::cos(std::numbers::pi / 25);
     const auto rateOf = [&](const char* method, std::optional<double> omega, int from) {
-        const Vector history = solve(system, method, GetParam(), {.tolerance = 1e-11, .omega = omega}).history;
+        const Vector history =
+            solve(system, SolverSpec(method).with("omega", omega), GetParam(), {.tolerance = 1e-11}).history;
         return std::pow(history.at(2 * from) / history.at(from), 1.0 / from);
     };
     EXPECT_NEAR(rateOf("jacobi", {}, 500), rho, 1e-7);
@@ -96,9 +97,9 @@ TEST_P(Theory, AllSorKernelsGiveTheTextbookIterates) {
         }
         system.matrix = std::make_shared<const Matrix>(gridMatrix(*system.stencil));
 
-        for (const KernelInfo& kernel : Method::parse("rb-sor").info->kernels) {
-            const Solved solved = solve(system, "rb-sor", GetParam(),
-                                        {.maxIterations = 7, .omega = 1.6, .kernels = {std::string(kernel.name)}});
+        for (const ParameterChoice& kernel : methods().find("rb-sor")->parameter("kernel")->choices) {
+            const SolverSpec sor = SolverSpec("rb-sor(omega=1.6)").with("kernel", {std::string(kernel.name)});
+            const Solved solved = solve(system, sor, GetParam(), {.maxIterations = 7});
             EXPECT_LT(distance(solved.x, sweeps(system, order, 1.6, 7)), 1e-13) << kernel.name << " " << shape.nx;
             EXPECT_NEAR(solved.history.back(), solved.residual, 1e-12) << kernel.name;
         }
@@ -109,8 +110,7 @@ TEST(NaturalOrder, IsTheTextbookSweep) {
     const LinearSystem system = systemOf(randomMatrix(200, 6, false, 1.1, 1));
     std::vector<Index> order(200);
     std::iota(order.begin(), order.end(), 0);
-    const Solved solved =
-        solve(system, "gauss-seidel", Device::cpu(), {.maxIterations = 3, .order = SweepOrder::natural});
+    const Solved solved = solve(system, "gauss-seidel(order=natural)", Device::cpu(), {.maxIterations = 3});
     EXPECT_LT(distance(solved.x, sweeps(system, order, 1, 3)), 1e-13);
 }
 
@@ -160,8 +160,8 @@ TEST_P(Theory, QmrcgstabIsThePapersWhateverIsSwitchedOff) {
              {}, {"no-packing"}, {"no-texture"}, {"no-merging"}, {"no-packing", "no-texture", "no-merging"}})
         // A constant diagonal leaves the iterates as they are.
         for (const char* method : {"qmrcgstab", "pqmrcgstab"}) {
-            const Solved solved =
-                solve(system, method, GetParam(), {.maxIterations = 8, .kernels = kernels, .traceTrueResidual = true});
+            const Solved solved = solve(system, SolverSpec(method).with("kernel", kernels), GetParam(),
+                                        {.maxIterations = 8, .traceTrueResidual = true});
             EXPECT_LT(distance(solved.x, x), 1e-9);
             EXPECT_LT(distance(solved.history, bounds), 1e-9);
             ASSERT_EQ(solved.trueResiduals.size(), 9);
@@ -182,7 +182,7 @@ TEST_P(Theory, GabpIsExactOnATreeAndSoAreItsVariances) {
         const Solved solved = solve(system, method, GetParam(), {.tolerance = 1e-13});
         EXPECT_EQ(solved.outcome.verdict, Verdict::converged);
         EXPECT_LE(solved.iterations, diameter);
-        const Vector variance = Solver(system, false, Method::parse(method), {}, GetParam()).variance();
+        const Vector variance = Solver(system, false, method, {}, GetParam()).variance();
         for (const Index node : {0, 5, 30}) {
             LinearSystem column = system;
             column.rhs.assign(n, 0);
@@ -194,8 +194,8 @@ TEST_P(Theory, GabpIsExactOnATreeAndSoAreItsVariances) {
 
 TEST_P(Theory, DampingDoublesGabpAndOverRelaxingCutsIt) {
     const LinearSystem system = gridSystem({32, 32, 1});
-    EXPECT_NEAR(solve(system, "gabp-sync", GetParam(), {.damping = 0.5}).iterations, 2 * 1999, 40);
-    const Solved relaxed = solve(system, "gabp", GetParam(), {.omega = 1.4});
+    EXPECT_NEAR(solve(system, "gabp-sync(damping=0.5)", GetParam()).iterations, 2 * 1999, 40);
+    const Solved relaxed = solve(system, "gabp(omega=1.4)", GetParam());
     EXPECT_EQ(relaxed.outcome.verdict, Verdict::converged);
     EXPECT_LT(relaxed.iterations, 1044 / 3);
 }

@@ -83,21 +83,19 @@ TEST_P(Treated, EveryMethodReportsTheResidualOfTheUsersSystem) {
     const Matrix grid = *gridSystem({12, 9, 1}).matrix;
     for (const std::string& name : everyMethod())
         for (const Precision precision : {Precision::float64, Precision::mixed}) {
-            const Method method = Method::parse(name);
-            const bool symmetric = method.info->traits.needsSymmetry;
+            const SolverSpec method = SolverSpec(name).with("omega", 1);
+            const bool symmetric = method.traits().needsSymmetry;
             LinearSystem system = systemOf(symmetric ? inMixedUnits(grid, 3, 3)
                                                      : takeRows(inMixedUnits(grid, 3, 5), shuffled(grid.rows)));
             system.start.assign(grid.rows, 1e-7);
-            SolveSettings settings{.precision = precision, .treatments = {true, true, !symmetric}};
-            if (method.info->traits.omega)
-                settings.omega = 1;
+            const SolveSettings settings{.precision = precision, .treatments = {true, true, !symmetric}};
             Solver solver(system, symmetric, method, settings, GetParam());
             EXPECT_EQ(solver.iterate().solution, system.start) << name;
             solver.advance(2);
             const Iterate early = solver.iterate();
             if (const auto expected = residualOf(*system.matrix, early.solution); normOf(expected) > 1e-3) {
                 EXPECT_LT(distance(early.residual, expected), 1e-7) << name;
-                if (!name.starts_with("qmr")) { // whose curve is a bound
+                if (!method.traits().boundsResidual) {
                     EXPECT_NEAR(solver.record().history.back() / normOf(expected), 1, 1e-2) << name;
                 }
             }
@@ -115,7 +113,7 @@ TEST_P(Treated, ScalingUndoesMixedUnits) {
     for (const auto& [method, rows, columns] : {std::tuple("cg", 6, 6), {"bicgstab", 4, 0}, {"bicgstab", 0, 12}}) {
         const LinearSystem system = systemOf(inMixedUnits(grid, rows, columns));
         const auto run = [&](const SolveSettings& settings) {
-            Solver solver(system, rows == columns, Method::parse(method), settings, GetParam());
+            Solver solver(system, rows == columns, method, settings, GetParam());
             solver.advance(settings.maxIterations);
             return solver.record();
         };
@@ -129,8 +127,8 @@ TEST_P(Treated, ScalingUndoesMixedUnits) {
 TEST_P(Treated, BeliefsOnAChainAreStillItsInverse) {
     const Matrix chain = permute(inMixedUnits(*gridSystem({9, 1, 1}).matrix, 4, 4), shuffled(9));
     const LinearSystem system = systemOf(chain);
-    const Solver plain(system, true, Method::parse("gabp"), {}, GetParam());
-    const Solver treated(system, true, Method::parse("gabp"), {.treatments = {true, true, true}}, GetParam());
+    const Solver plain(system, true, "gabp", {}, GetParam());
+    const Solver treated(system, true, "gabp", {.treatments = {true, true, true}}, GetParam());
     ASSERT_EQ(treated.variance().size(), 9U);
     for (std::size_t k = 0; k < 9; ++k)
         EXPECT_NEAR(treated.variance()[k] / plain.variance()[k], 1, 1e-4);
@@ -139,7 +137,7 @@ TEST_P(Treated, BeliefsOnAChainAreStillItsInverse) {
 TEST(Treatments, RefuseWhatCannotWork) {
     const auto start = [](std::vector<double> values, const char* method) {
         const LinearSystem system = systemOf(Matrix::dense(3, 3, std::move(values)));
-        const Solver solver(system, true, Method::parse(method), {.treatments = {.permute = true}}, Device::cpu());
+        const Solver solver(system, true, method, {.treatments = {.permute = true}}, Device::cpu());
     };
     EXPECT_THROW(start({1, 1, 1, 1, 0, 0, 1, 0, 0}, "gmres"), Unsuitable) << "two rows have only the first column";
     EXPECT_THROW(start({0, 1, 0, 1, 0, 0, 0, 0, 1}, "cg"), Unsuitable);

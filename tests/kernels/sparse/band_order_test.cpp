@@ -68,7 +68,7 @@ TEST_P(BandOrder, ARenumberedSolveReportsInTheUsersNumbering) {
     }
     system.rhs = product(*system.matrix, exact);
 
-    Solver solver(system, true, Method::parse("cg+jacobi"), {.tolerance = 1e-9}, GetParam());
+    Solver solver(system, true, "cg+jacobi", {.tolerance = 1e-9}, GetParam());
     // Twelve bytes an entry would mean that it kept the scattered numbering.
     EXPECT_LT(solver.record().cost.bytes, 11.0 * system.matrix->storedEntries() + 12 * 8.0 * system.matrix->rows);
     const std::vector<double> first = solver.iterate().residual;
