@@ -135,7 +135,9 @@ TEST_F(Methods, AChildsOwnRowsComeAndGoWithIt) {
     keepOnly("MINRES");
     EXPECT_ANY_THROW(control("Smoother"));
     choose("Preconditioner", "AMG");
+    wait(50);
     choose("Smoother", "SSOR");
+    wait(50);
     type("Relaxation ω", "1.2");
     type("Sweeps", "1");
     raceAfter([&] { open("poisson2d:20"); });
