@@ -52,8 +52,6 @@ install_packages() {
     fi
 }
 
-has_nvidia_driver() { [[ -e /proc/driver/nvidia ]] || command -v nvidia-smi >/dev/null; }
-
 # Prints the compute capabilities of this machine's GPUs as a CMake list; Hopper's if it has none.
 gpu_architectures() {
     local found
