@@ -14,8 +14,8 @@ struct ErrorEstimate {
     double backwardError = HUGE_VAL; ///< componentwise if the system is badly scaled
     double residual = HUGE_VAL;      ///< relative to the load, with the rows weighted as in that backward error
     double ofClusters = 0;           ///< the same for the worst of the clusters, each by itself
-    /// Of the small values of a block, in case they are a field of their own. It may be only noise that they hold, so
-    /// this makes a run go on, but never fail.
+    /// Of the small values of a block, in case they are a field of their own. They may be only noise, so this
+    /// never fails a run that has come down to the rounding.
     double ofSmallField = 0;
     double sinceLast = 1, sincePinned = 1; ///< how far x has moved
 

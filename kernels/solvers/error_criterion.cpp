@@ -51,6 +51,10 @@ Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accurac
     constexpr int mostFruitless = 3;
     const std::int64_t wait = std::max(nearFloor ? 32 : patience_, iteration / (nearFloor ? 4 : 2));
     if (fruitlessRestarts_ > mostFruitless || iteration - bestAt_ > wait) {
+        if (!accuracy.atPrecision() && estimate.ofSmallField > errorLimit(settings_.tolerance)) {
+            error_ = std::max(error_, estimate.ofSmallField);
+            return {stall(accuracy)};
+        }
         if (isRightEnough(accuracy, settings_.tolerance))
             return {successOutcome(accuracy, settings_.tolerance, error_)};
         return nearFloor && residualWillDo(accuracy, settings_.tolerance) ? atFloor(iteration, accuracy)
@@ -66,7 +70,7 @@ Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accurac
 /// Rounding is all that is left of the residual, so it says no more of the error. If the estimate from it is too large,
 /// the error is measured instead, as the size of one more correction.
 Decision ErrorCriterion::atFloor(std::int64_t iteration, const Accuracy& accuracy) {
-    if (std::max(error_, accuracy.residual) <= errorLimit(settings_.tolerance))
+    if (std::max({error_, accuracy.residual, accuracy.estimate.ofSmallField}) <= errorLimit(settings_.tolerance))
         return {successOutcome(accuracy, settings_.tolerance, error_)};
     if (!accuracy.estimate.solvesAtAll())
         return {illConditionedOutcome(accuracy, error_)};

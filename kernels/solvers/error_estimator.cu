@@ -346,6 +346,8 @@ ErrorEstimate ErrorEstimator::estimate(const double* x, const double* b, const d
     const double leastAmplification = isEven() ? 1 : hasFallen_ ? 1e2 : 1e7;
     result.fromResidual = std::max({result.residual, leastAmplification * now.backwardError, result.ofClusters});
     result.error = std::max(result.fromResidual, extrapolated);
+    for (std::size_t k = 0; k < blocks_.size(); ++k)
+        result.ofSmallField = std::max(result.ofSmallField, result.residual * (scales.size[k] / finer.size[k]));
 
     constexpr std::size_t mostKept = 8;
     constexpr double apart = 4;

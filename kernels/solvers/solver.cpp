@@ -57,7 +57,7 @@ public:
         control.report("Setting up", -1);
         if (!system.stencil && !structure.isEven())
             findUnits(system.rhs, structure);
-        constexpr double mostAssumed = 1e6;
+        constexpr double mostAssumed = 1e8;
         assumedCondition_ = structure.mayTrap ? mostAssumed
                             : units_          ? std::min(units_->blocks.contrast, mostAssumed)
                                               : 1;
@@ -260,7 +260,8 @@ private:
 
     ErrorEstimate estimateError(const Accuracy& norms) {
         ErrorEstimate estimate = placement_->refinement->estimateError(norms);
-        estimate.error = std::max(estimate.error, assumedCondition_ * estimate.backwardError);
+        estimate.ofClusters = std::max(estimate.ofClusters, assumedCondition_ * estimate.backwardError);
+        estimate.error = std::max(estimate.error, estimate.ofClusters);
         return estimate;
     }
 
