@@ -93,7 +93,7 @@ void multiplySlices(const OperatorView<Real>& a, const Column* columns, const Re
 #pragma GCC unroll 3
                 for (int step = 0; step < Run; ++step) {
                     Four<Real> entries;
-                    loadFour(entries, values, step * sliceRows + lane);
+                    loadFour<Real>(entries, values, step * sliceRows + lane);
                     sums.add(lane, entries * Four<Real>{of(0)[step], of(1)[step], of(2)[step], of(3)[step]});
                 }
             }
@@ -131,8 +131,8 @@ void multiplySlicesInPlace(const OperatorView<Real>& a, const Real* x, Index beg
 #pragma GCC unroll 8
             for (int lane = 0; lane < sliceRows; lane += 4) {
                 Four<Real> left, right;
-                loadFour(left, entries, lane);
-                loadFour(right, elements, lane);
+                loadFour<Real>(left, entries, lane);
+                loadFour<Real>(right, elements, lane);
                 sums.add(lane, left * right);
             }
         }
@@ -152,8 +152,8 @@ void multiplyDiagonals(const OperatorView<Real>& a, const Real* x, Index begin, 
             const auto addFour = [&](int lane, unsigned present) {
                 Four<Real> entries{diagonal.value, diagonal.value, diagonal.value, diagonal.value}, elements;
                 if constexpr (!OneValueEach)
-                    loadFour(entries, a.values, k * sliceRows + lane, present);
-                loadFour(elements, x, origin + lane, present);
+                    loadFour<Real>(entries, a.values, k * sliceRows + lane, present);
+                loadFour<Real>(elements, x, origin + lane, present);
                 sums.add(lane, entries * elements);
             };
             if (diagonal.rows == ~0U) {
