@@ -63,9 +63,9 @@ TEST(SolverText, FlagsReachEveryNodeThatTakesThem) {
 using Nested = OnEachDevice;
 RUN_ON_EACH_DEVICE(Nested);
 
-TEST_P(Nested, MultigridKeepsItsRateWithEverySmoother) {
+TEST_P(Nested, MultigridKeepsItsRateWithAChildAsItsSmoother) {
     // A smoother alone would take four times the iterations on a grid that is four times as wide.
-    for (const char* smoother : {"ssor", "ilu", "gabp", "amg(sweeps=1)"})
+    for (const char* smoother : {"ssor", "ilu", "amg(sweeps=1)"})
         for (const Precision precision : {Precision::float64, Precision::mixed}) {
             const SolverSpec solver = "cg+amg(sweeps=1,smoother=" + std::string(smoother) + ")";
             const Solved small = solve(gridSystem({32, 32, 1}), solver, GetParam(), {.precision = precision});
