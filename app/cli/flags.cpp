@@ -53,6 +53,11 @@ Flag jsonFlag(CommonOptions& options) {
     return {"--json", "", "Prints one JSON object", [&options](const std::string&) { options.json = true; }};
 }
 
+Flag outsideFilesFlag(CommonOptions& options) {
+    return {"--allow-outside-files", "", "Lets the input include, and a study embed, files from outside its folder",
+            [&options](const std::string&) { options.load.allowsOutsideFiles = true; }};
+}
+
 std::vector<Flag> readingFlags(CommonOptions& options) {
     LoadOptions& load = options.load;
     const auto yesOrNo = [](const char* name, const char* help, std::optional<bool>& answer) {
@@ -68,8 +73,7 @@ std::vector<Flag> readingFlags(CommonOptions& options) {
         yesOrNo("--comments", "Whether a table's lines such as #a,b are comments", load.comments),
         {"--encoding", "NAME", "Of text that is not Unicode, such as windows-1252",
          [&load](const std::string& text) { load.encoding = text; }},
-        {"--allow-outside-files", "", "Lets the input include, and a study embed, files from outside its folder",
-         [&load](const std::string&) { load.allowsOutsideFiles = true; }},
+        outsideFilesFlag(options),
     };
 }
 

@@ -9,6 +9,7 @@ namespace residua::cli {
 
 Flag jsonFlag(CommonOptions& options);
 Flag outputFlag(CommonOptions& options, const std::string& help);
+Flag outsideFilesFlag(CommonOptions& options);
 /// Those that fill the LoadOptions: --as, --columns and so on.
 std::vector<Flag> readingFlags(CommonOptions& options);
 /// --device, --threads and --gpu-memory.

@@ -73,6 +73,8 @@ bool wasGiven(const CommonOptions& options, std::string_view names) {
 Source openSource(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, Monitor& monitor) {
     Source source = isStudyFile(options.input) ? openSaved(options, needs.places, monitor)
                                                : Source{openInput(options, preferred, needs, monitor)};
+    if (needs.files) // before a run, whose results could not be saved
+        checkForOutsideFiles(source.study);
     source.study.notes = options.notes.value_or(source.study.notes);
     return source;
 }

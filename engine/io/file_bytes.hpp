@@ -5,6 +5,7 @@
 namespace residua {
 
 struct Input;
+struct LoadOptions;
 struct Source;
 
 /// While one lives, every FileBytes of its thread takes its content from it, and not from the disk.
@@ -25,6 +26,10 @@ public:
     virtual bool holds(const std::string& name) const = 0;
     /// Whether the user has let the files that come through it include others from outside their folders.
     virtual bool allowsOutsideFiles() const = 0;
+    /// How the input that its files belong to is read.
+    virtual const LoadOptions& inputOptions() const = 0;
+    /// Takes the text that is to be passed on in place of one of its files.
+    virtual void passOnAs(const std::string& name, SharedBytes text) = 0;
     /// Calls `read`, or a reader that stands in for it, on what has come of one of its files.
     virtual Input interpret(const Source& source, Input (*read)(const Source&)) = 0;
 };

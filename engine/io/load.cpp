@@ -15,6 +15,7 @@
 #include "engine/io/tables/table.hpp"
 #include "engine/io/text.hpp"
 #include "engine/io/unclear_text.hpp"
+#include "engine/io/unicode.hpp"
 #include "engine/model/input_error.hpp"
 #include "kernels/exec/did_you_mean.hpp"
 #include "kernels/exec/stopwatch.hpp"
@@ -62,6 +63,15 @@ Request requestFor(const LoadOptions& options) {
                                  didYouMean(as, names), fmt::join(names, ", ")));
 }
 
+/// What the input's options say of a vector that goes with it. Columns and a header are each file's own, and the
+/// encoding is that of text which is not Unicode.
+LoadOptions vectorOptions(const LoadOptions& ofInput, std::string_view name, std::string_view bytes) {
+    if (identifyFormat(name, bytes) != nullptr)
+        return {};
+    const bool isUnicode = ofInput.encoding.empty() || (isUtf8(bytes) && bytes.find('\0') == std::string_view::npos);
+    return {.comments = ofInput.comments, .encoding = isUnicode ? "" : ofInput.encoding};
+}
+
 Input readContent(const Source& raw, const Request& request, int depth);
 
 Input readArchive(const Source& source, const Request& request, int depth) {
@@ -70,16 +80,14 @@ Input readArchive(const Source& source, const Request& request, int depth) {
     const std::vector<Member> members = unpack(source);
     if (isSparseNpz(members))
         return sparseMatrixOf(source, members);
-    const auto read = [&](const Member& member, const Request& how, const LoadOptions& options) {
+    const auto read = [&](const Member& member, const Request& how) {
         const std::string name = isOnlyCompressed(members) ? source.name : source.name + "/" + member.name;
-        Source content = source.derived(name, *member.content);
-        content.options = options;
-        return readContent(content, how, depth + 1);
+        return readContent(source.derived(name, *member.content), how, depth + 1);
     };
     const Member& chosen = chooseMember(source, members, request.member);
-    Input input = read(chosen, request, source.options);
+    Input input = read(chosen, request);
     if (const Member* rhs = findRhs(members, chosen); rhs != nullptr && input.matrix && input.rhs.empty()) {
-        const Input columns = read(*rhs, vectorRequest(labelsOf(input).rows), {});
+        const Input columns = read(*rhs, vectorRequest(input.labels.rows));
         if (!columns.matrix || columns.matrix->rows != input.matrix->rows)
             source.fail(fmt::format("the right-hand side {} does not have the matrix's {} rows", excerpt(rhs->name),
                                     input.matrix->rows));
@@ -135,7 +143,10 @@ Input readContent(const Source& raw, const Request& request, int depth) {
     Reader read = nullptr;
     try {
         SharedBytes converted;
-        Source source = plainText(raw, converted);
+        Source encoded = raw;
+        if (request.forTables == readVectorText)
+            encoded.options = vectorOptions(raw.options, raw.name, raw.bytes);
+        Source source = plainText(encoded, converted);
         source.wanted = request.wanted;
         read = readerOf(source, request);
         if (read == readVectorText)
@@ -207,7 +218,8 @@ std::vector<double> loadVector(const std::string& path, Monitor& monitor, std::v
 
 std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels, Monitor& monitor,
                                       std::vector<std::string>* notes) {
-    Input input = readFile(path, vectorRequest(labels), {}, monitor);
+    const FileSupply* supply = FileSupply::current();
+    Input input = readFile(path, vectorRequest(labels), supply ? supply->inputOptions() : LoadOptions(), monitor);
     if (notes != nullptr)
         *notes = std::move(input.notes);
     if (!input.rhs.empty())

@@ -25,16 +25,21 @@ bool Source::allowsOutsideFiles() const {
     return options.allowsOutsideFiles || (supply != nullptr && supply->allowsOutsideFiles());
 }
 
-void checkNamedFile(const Source& source, const char* where, const std::string& path) {
-    if (source.allowsOutsideFiles())
-        return;
+bool liesOutside(const std::string& path, const std::string& input) {
     std::error_code unresolved, folderUnresolved;
     const fs::path target = fs::weakly_canonical(fs::absolute(path), unresolved);
-    const fs::path folder = fs::canonical(fs::absolute(source.file).parent_path(), folderUnresolved);
+    const fs::path folder = fs::canonical(fs::absolute(input).parent_path(), folderUnresolved);
     const bool isBelow = std::ranges::mismatch(folder, target).in1 == folder.end();
     // What comes through /dev/stdin has no folder.
-    if (unresolved || folderUnresolved || !isBelow || folder == "/dev")
-        throw OutsideFile(source.name, source.lineOf(where), unresolved ? path : target.string());
+    return unresolved || folderUnresolved || !isBelow || folder == "/dev";
+}
+
+void checkNamedFile(const Source& source, const char* where, const std::string& path) {
+    if (source.allowsOutsideFiles() || !liesOutside(path, source.file))
+        return;
+    std::error_code unresolved;
+    const fs::path target = fs::weakly_canonical(fs::absolute(path), unresolved);
+    throw OutsideFile(source.name, source.lineOf(where), unresolved ? path : target.string());
 }
 
 void checkVtkPieces(const Source& source) {

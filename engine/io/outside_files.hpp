@@ -18,6 +18,9 @@ private:
     std::string path_;
 };
 
+/// Whether `path`, with its symbolic links followed, leads out of the folder that `input` lies in.
+bool liesOutside(const std::string& path, const std::string& input);
+
 /// For a file that `source` names at `where`. Throws OutsideFile unless it lies in or below the folder of the file
 /// that the user gave, or the user allows it.
 void checkNamedFile(const Source& source, const char* where, const std::string& path);

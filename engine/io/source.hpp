@@ -16,12 +16,8 @@ struct Source {
     mutable std::size_t shedUpTo = 0;
     std::string file = {}; ///< the path that the user gave, whatever has been unpacked from it since
     LoadOptions options = {};
-    bool keepsSpelling = false;        ///< names are compared byte by byte, and need not be UTF-8
-    bool includesFromIncluder = false; ///< a nested include is looked for beside its includer first
-    bool sharesSubgraphNames = false;  ///< a DOT subgraph's name holds throughout the file
-    bool prefersDoubles = false;       ///< PETSc's values are doubles whenever the file's length allows it
-    bool readsExodusByVtk = false;     ///< which takes the wrong nodes for some types of element
-    bool (*leavesOut)(std::string_view type) = nullptr; ///< Abaqus elements, by their type in lower case
+    /// Whether it is read as release 0.1.0 read it, mistakes and all, because a study has results of that reading.
+    bool isReadAsFirstRelease = false;
 
     /// A file that was unpacked or converted from this one.
     Source derived(std::string itsName, const Bytes& content) const;

@@ -16,6 +16,12 @@ constexpr std::string_view kindName(InputKind kind) {
     return kind == InputKind::matrix ? "matrix" : kind == InputKind::mesh ? "mesh" : "graph";
 }
 
+/// The names of a matrix's rows and columns, by which a vector's values find their places. Either list is empty if the
+/// file has none, or only numbers them.
+struct MatrixLabels {
+    std::vector<std::string> rows, columns;
+};
+
 /// What a file or a built-in problem holds: exactly one of a matrix, a mesh and a graph.
 struct Input {
     std::string source; ///< the path, or the built-in's name, as the user gave it
@@ -25,6 +31,7 @@ struct Input {
     std::vector<double> rhs;        ///< if the matrix came with one
     std::optional<Stencil> stencil; ///< if the matrix is a grid's Laplacian
     std::optional<GridShape> grid;  ///< if its unknowns lie on a grid
+    MatrixLabels labels;
     std::shared_ptr<const Mesh> mesh;
     std::shared_ptr<const Graph> graph;
 

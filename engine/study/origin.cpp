@@ -44,6 +44,13 @@ public:
 
     bool allowsOutsideFiles() const override { return origin_.readsOutsideFiles; }
 
+    const LoadOptions& inputOptions() const override { return origin_.load; }
+
+    void passOnAs(const std::string& name, SharedBytes text) override {
+        if (const auto file = std::ranges::find(read_, name, &SourceFile::name); file != read_.end() && file->content)
+            file->portableContent = std::move(text);
+    }
+
     Input interpret(const Source& source, Reader read) override {
         const auto file = [&] { return std::ranges::find(read_, source.file, &SourceFile::name); };
         if (file()->revision >= currentRevision)
@@ -69,6 +76,7 @@ private:
         const FileBytes bytes(location, monitor);
         SourceFile file{path, fs::absolute(location), bytes.view().size(), checksumOf(bytes, monitor)};
         file.revision = isSaved ? saved->revision : currentRevision;
+        file.isOutside = isSaved && saved->isOutside;
         if (!bytes.isOnDisk())
             file.content = bytes.content();
         else if (file.size <= origin_.mostEmbeddedBytes)

@@ -18,6 +18,9 @@ struct SourceFile {
     SharedBytes content = {}; ///< null if it is linked
     /// Whose rules it is read by. A saved file keeps its own for as long as today's would change the study.
     std::int64_t revision = currentRevision;
+    /// Whether release 0.1.0, which did not ask, took it from outside the folder of the deck that includes it.
+    bool isOutside = false;
+    SharedBytes portableContent = {}; ///< what is embedded in its place, if the content holds absolute paths
 };
 
 class FileBytes;

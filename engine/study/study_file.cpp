@@ -75,6 +75,7 @@ void transferRecipe(const Node& root, Recipe& recipe) {
         field(node, "size", listed.file.size);
         field(node, "crc32", listed.file.checksum);
         field(node, "revision", listed.file.revision);
+        field(node, "outside", listed.file.isOutside);
         if (node.reading() ? node["embedded"].present() : listed.file.content != nullptr) {
             node["embedded"].transfer(listed.file.content);
         } else {
@@ -132,7 +133,28 @@ bool isStudyFile(const std::string& path) {
     return saved::Container::recognises(start);
 }
 
+std::string outsideFileIn(const Study& study) {
+    if (!study.origin->load.allowsOutsideFiles)
+        for (const auto* files : {&study.origin->inputFiles, &study.origin->setupFiles})
+            for (const SourceFile& file : *files)
+                if (file.isOutside && file.content)
+                    return validUtf8(file.name);
+    return {};
+}
+
+void checkForOutsideFiles(const Study& study) {
+    if (const std::string name = outsideFileIn(study); !name.empty())
+        throw InputError(fmt::format("This study holds {:?}, which Residua 0.1.0 took from outside the deck's folder, "
+                                     "and a new study would pass it on. To allow that, give --allow-outside-files.",
+                                     name));
+}
+
 void writeStudy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor) {
+    checkForOutsideFiles(study);
+    writePrivateCopy(study, out, path, monitor);
+}
+
+void writePrivateCopy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor) {
     Heading heading{std::string(formatName), formatVersion, machineOf(nullptr, Device::cpu()).version};
     const PortableNames portable(study);
     Recipe recipe{currentRevision,
@@ -143,6 +165,8 @@ void writeStudy(const Study& study, std::ostream& out, const std::string& path, 
     for (const auto* files : {&study.origin->inputFiles, &study.origin->setupFiles}) {
         for (SourceFile file : *files) {
             file.name = portable(file.name);
+            if (file.portableContent)
+                file.content = file.portableContent;
             if (std::ranges::any_of(recipe.files, [&](const Listed& other) { return other.file.name == file.name; }))
                 continue;
             recipe.files.push_back({file, file.content ? "" : linkTo(file.location, path)});
@@ -172,6 +196,7 @@ OpenedStudy readStudy(const std::string& path, const ReadOptions& options, Monit
             listed.file.location = find(listed, path, options, monitor);
         origin.savedFiles.push_back(listed.file);
     }
+    migration::markOutsideFiles(recipe.revision, recipe.source, recipe.setup, origin);
     OpenedStudy opened;
     try {
         migration::migrateOptions(recipe.revision, recipe.source, origin, monitor);

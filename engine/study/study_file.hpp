@@ -14,8 +14,15 @@ constexpr std::string_view studyExtension = ".residua";
 /// By its ending or its first bytes.
 bool isStudyFile(const std::string& path);
 
-/// `path` is where the file will lie, for links to be relative to it. Throws Cancelled.
+/// The name of a file that the study holds from outside its deck's folder without anybody's leave; empty if none.
+std::string outsideFileIn(const Study& study);
+/// Throws InputError if there is one. allowOutsideFiles() gives the leave.
+void checkForOutsideFiles(const Study& study);
+
+/// `path` is where the file will lie, for links to be relative to it. Throws Cancelled, or as checkForOutsideFiles().
 void writeStudy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor = Monitor::none());
+/// The same for a copy that stays with this user. It keeps outside files, and that they lack leave.
+void writePrivateCopy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor);
 
 /// A file that a study links to is missing or has changed.
 class LostInput : public InputError {

@@ -1,5 +1,7 @@
 #include "engine/vtk_reader/exodus_elements.hpp"
 
+#include "engine/io/meshes/sides.hpp"
+
 #include <algorithm>
 #include <cctype>
 #include <map>
@@ -9,13 +11,6 @@ namespace residua::vtk {
 namespace {
 
 using enum CellType;
-
-Cells sides(std::initializer_list<std::initializer_list<Index>> lists) {
-    Cells cells;
-    for (const auto corners : lists)
-        cells.add(corners.size() == 2 ? line : corners.size() == 3 ? triangle : quad, corners);
-    return cells;
-}
 
 /// Only its nodes tell a shell's shape. In the plane it is a line.
 CellType shellType(std::size_t nodes, std::size_t spaceDim) {
@@ -47,12 +42,12 @@ std::optional<ExodusElement> exodusElement(std::string name, std::size_t nodes, 
 const Cells& exodusSides(CellType type) {
     static const std::map<CellType, Cells> table{
         {line, {}},
-        {triangle, sides({{0, 1}, {1, 2}, {2, 0}})},
-        {quad, sides({{0, 1}, {1, 2}, {2, 3}, {3, 0}})},
-        {tetra, sides({{0, 1, 3}, {1, 2, 3}, {0, 3, 2}, {0, 2, 1}})},
-        {pyramid, sides({{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}, {0, 3, 2, 1}})},
-        {prism, sides({{0, 1, 4, 3}, {1, 2, 5, 4}, {0, 3, 5, 2}, {0, 2, 1}, {3, 4, 5}})},
-        {hexahedron, sides({{0, 1, 5, 4}, {1, 2, 6, 5}, {2, 3, 7, 6}, {3, 0, 4, 7}, {0, 3, 2, 1}, {4, 5, 6, 7}})}};
+        {triangle, sidesOf({{0, 1}, {1, 2}, {2, 0}})},
+        {quad, sidesOf({{0, 1}, {1, 2}, {2, 3}, {3, 0}})},
+        {tetra, sidesOf({{0, 1, 3}, {1, 2, 3}, {0, 3, 2}, {0, 2, 1}})},
+        {pyramid, sidesOf({{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}, {0, 3, 2, 1}})},
+        {prism, sidesOf({{0, 1, 4, 3}, {1, 2, 5, 4}, {0, 3, 5, 2}, {0, 2, 1}, {3, 4, 5}})},
+        {hexahedron, sidesOf({{0, 1, 5, 4}, {1, 2, 6, 5}, {2, 3, 7, 6}, {3, 0, 4, 7}, {0, 3, 2, 1}, {4, 5, 6, 7}})}};
     return table.at(type);
 }
 

@@ -15,7 +15,9 @@ class Migration : public testing::Test {
 protected:
     /// Opens it, saves it and opens that, each time whole.
     Study open(const std::string& name) const {
-        const OpenedStudy first = readStudy(sourcePath("tests/data/studies/v1-readings/" + name + ".residua"));
+        OpenedStudy first = readStudy(sourcePath("tests/data/studies/v1-readings/" + name + ".residua"));
+        if (name == "includes")
+            allowOutsideFiles(first.study);
         const std::string path = folder.path("again.residua");
         {
             std::ofstream file(path, std::ios::binary);

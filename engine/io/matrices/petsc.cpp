@@ -102,19 +102,32 @@ private:
         // The narrowest first, since a wider type may just reach a later object.
         constexpr std::array<std::size_t, 4> widths{4, 8, 16, 32};
         const auto* width =
-            source_.prefersDoubles && fits(sizeof(double)) ? &widths[1] : std::ranges::find_if(widths, fits);
+            source_.isReadAsFirstRelease && fits(sizeof(double)) ? &widths[1] : std::ranges::find_if(widths, fits);
         if (width == widths.end())
             in_.fail(fmt::format("the header announces {}, but is followed by {}; the file may be cut short",
                                  counted(count, "value"), counted(std::ssize(in_.rest()), "byte")));
         if (*width > sizeof(double))
             source_.fail("by the file's length, the values are complex or of quadruple precision; Residua solves real "
                          "systems in double precision");
-        if (*width == sizeof(double) && !source_.prefersDoubles && areComplexSingles(in_, count))
-            source_.fail(
-                "by their bits, the values are complex, in single precision; Residua solves real systems only");
+        if (*width == sizeof(double) && !source_.isReadAsFirstRelease)
+            checkForComplexSingles(count);
         // Any width fits no values.
         if (count > 0)
             valueBytes_ = *width;
+    }
+
+    /// A matrix in doubt is asked about. A vector has no --as to answer with, and comes from its matrix's build.
+    void checkForComplexSingles(std::int64_t count) const {
+        const ComplexSingles verdict = areComplexSingles(in_, count);
+        if (verdict == ComplexSingles::certain)
+            source_.fail(
+                "by their bits, the values are complex, in single precision; Residua solves real systems only");
+        if (verdict == ComplexSingles::likely && !symmetry_ && isInMatrix_)
+            throw AmbiguousInput(source_.name,
+                                 "looks as if its values were complex, in single precision, and Residua solves real "
+                                 "systems only. If they are real doubles, it can be read",
+                                 {{"petsc-general", "A real matrix, with the entries that are listed", false},
+                                  {"petsc-symmetric", "A real symmetric matrix, saved as its upper triangle", false}});
     }
 
     Input readDense(std::int64_t rows, std::int64_t cols) {
@@ -129,6 +142,7 @@ private:
     }
 
     Input readColumn() {
+        isInMatrix_ = false;
         index("a tag");
         return readDense(index("the length of a vector"), 1);
     }
@@ -182,6 +196,7 @@ private:
     std::optional<Symmetry> symmetry_;
     std::int64_t indexBytes_;
     std::size_t valueBytes_ = 0;
+    bool isInMatrix_ = true;
 };
 
 } // namespace

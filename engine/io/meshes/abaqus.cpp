@@ -1,7 +1,7 @@
 // Abaqus and CalculiX input files, flat or as parts with instances. Element sets become regions, and surfaces
 // boundaries; in a file with no surfaces, node sets do.
 
-#include "engine/io/meshes/abaqus_deck.hpp"
+#include "engine/io/meshes/abaqus_catalogue.hpp"
 #include "engine/io/meshes/abaqus_elements.hpp"
 #include "engine/io/meshes/mesh_builder.hpp"
 #include "engine/io/readers.hpp"
@@ -18,48 +18,8 @@
 namespace residua {
 namespace {
 
+using Line = AbaqusLine;
 using Cards = std::span<const AbaqusCard>;
-
-/// The fields of a data line.
-struct Line {
-    const Source& source;
-    std::string_view text;
-    std::vector<std::string_view> fields;
-
-    [[noreturn]] void fail(const std::string& cause) const { source.fail(text.begin(), cause); }
-    std::string_view field(std::size_t k) const { return k < fields.size() ? fields[k] : std::string_view(); }
-
-    std::int64_t integer(std::size_t k, std::string_view what) const {
-        const auto value = toInteger(field(k));
-        if (!value)
-            fail(fmt::format("expected {}, found {}", what, field(k).empty() ? "nothing" : excerpt(field(k))));
-        return *value;
-    }
-    /// A blank field is zero.
-    double real(std::size_t k) const {
-        const auto value = field(k).empty() ? 0.0 : toReal(field(k));
-        if (!value || !std::isfinite(*value))
-            fail(whyNotReal(field(k), "a coordinate"));
-        return *value;
-    }
-    Point point(std::size_t first) const { return {real(first), real(first + 1), real(first + 2)}; }
-};
-
-template <class Visit>
-void forEachLine(const AbaqusCard& card, const Visit& visit) {
-    std::size_t seen = 0;
-    for (const auto& [source, lines] : card.data)
-        for (Scanner in(*source, lines); in.nextRecord();) {
-            if (++seen % (1 << 14) == 0)
-                source->reportProgress(in.position());
-            const std::string_view text = trim(in.line());
-            Line line{*source, text, split(text, ',')};
-            while (!line.fields.empty() && line.fields.back().empty())
-                line.fields.pop_back();
-            if (!line.fields.empty())
-                visit(line);
-        }
-}
 
 /// Where an instance stands: shifted, then turned about an axis.
 struct Placement {
@@ -84,7 +44,7 @@ struct Placement {
 
 Placement placementOf(const AbaqusCard& instance) {
     Placement placement;
-    forEachLine(instance, [&](const Line& line) {
+    instance.forEachLine([&](const Line& line) {
         if (line.fields.size() <= 3) {
             placement.shift = line.point(0);
             return;
@@ -102,101 +62,13 @@ Placement placementOf(const AbaqusCard& instance) {
     return placement;
 }
 
-/// The nodes or the elements of a model, by their numbers within each instance, and the sets of them.
-struct Catalogue {
-    struct Numbered {
-        IdNumbering ids;
-        std::vector<Index> positions;         ///< in the MeshBuilder
-        std::map<std::int64_t, Index> sorted; ///< the positions by id, as far as generate() has needed them
-
-        /// False if the id is there already.
-        bool add(std::int64_t id, Index position) {
-            if (!ids.add(id))
-                return false;
-            positions.push_back(position);
-            return true;
-        }
-    };
-    struct Set {
-        std::string name;
-        std::vector<Index> members;
-        bool isInternal = false;
-        std::size_t tidied = 0; ///< how many members it had when they were last sorted, and their repeats dropped
-
-        /// Sorts only when the set has doubled, so that many small additions stay cheap.
-        void add(std::span<const Index> more) {
-            members.insert(members.end(), more.begin(), more.end());
-            if (members.size() > 2 * tidied)
-                tidy();
-        }
-        void tidy() {
-            if (members.size() == tidied)
-                return;
-            std::ranges::sort(members);
-            members.erase(std::ranges::unique(members).begin(), members.end());
-            tidied = members.size();
-        }
-    };
-
-    std::map<std::string, Numbered> byInstance = {}; ///< by "instance." in lower case; "" is the model itself
-    std::map<std::string, Set> sets = {};
-
-    Set& set(const std::string& name) { return sets.try_emplace(lowercase(name), Set{name, {}}).first->second; }
-
-    /// Appends what a field stands for: a number, a set, or either after "instance.". False if it is not defined.
-    bool resolve(const std::string& prefix, std::string_view field, std::vector<Index>& members) {
-        const std::string name = lowercase(prefix + std::string(unquote(field)));
-        if (const auto known = sets.find(name); known != sets.end()) {
-            known->second.tidy();
-            requireMemory(2.0 * sizeof(Index) * static_cast<double>(members.size()));
-            members.insert(members.end(), known->second.members.begin(), known->second.members.end());
-            return true;
-        }
-        const std::size_t start = name.rfind('.') + 1;
-        const auto instance = byInstance.find(name.substr(0, start));
-        const auto id = toInteger(std::string_view(name).substr(start));
-        const auto place = id && instance != byInstance.end() ? instance->second.ids.find(*id) : std::nullopt;
-        if (place)
-            members.push_back(instance->second.positions[*place]);
-        return place.has_value();
-    }
-
-    /// Appends those of first, first + step, ... last that are defined.
-    void generate(const std::string& prefix, const Line& line, std::vector<Index>& members) {
-        const std::int64_t first = line.integer(0, "a number"), last = line.integer(1, "a number");
-        const std::int64_t step = line.fields.size() > 2 ? line.integer(2, "a step") : 1;
-        if (first < 0 || last < first || step < 1)
-            line.fail("expected a first number, a last one that is no smaller, and a positive step");
-        Numbered& numbered = byInstance[lowercase(prefix)];
-        // Number by number while they are defined, as they mostly are.
-        std::int64_t id = first;
-        for (auto place = numbered.ids.find(id); place; place = numbered.ids.find(id += step)) {
-            members.push_back(numbered.positions[*place]);
-            if (last - id < step)
-                return;
-        }
-        // A range with gaps may be far wider than the model.
-        for (std::size_t k = numbered.sorted.size(); k < numbered.positions.size(); ++k)
-            numbered.sorted.emplace_hint(numbered.sorted.end(), numbered.ids.ids()[k], numbered.positions[k]);
-        for (auto next = numbered.sorted.lower_bound(id); next != numbered.sorted.end() && next->first <= last;) {
-            const std::int64_t past = (next->first - first) % step;
-            if (past == 0)
-                members.push_back(next->second);
-            if (last - next->first < step - past)
-                return;
-            next = numbered.sorted.lower_bound(next->first + (step - past));
-        }
-    }
-};
-
 class AbaqusReader {
 public:
     Input read(const Source& source) {
         const AbaqusDeck deck(source);
         hasFluidCavity_ = std::ranges::count(deck.cards(), "fluidproperty", &AbaqusCard::keyword) > 0;
-        leavesOut_ = source.leavesOut;
         readModel(deck.cards());
-        const auto addGroups = [&](const Catalogue& catalogue, std::vector<Index> MeshBuilder::Group::* list) {
+        const auto addGroups = [&](const AbaqusCatalogue& catalogue, std::vector<Index> MeshBuilder::Group::* list) {
             for (const auto& [key, set] : catalogue.sets)
                 if (!set.isInternal) {
                     auto& members = mesh_.namedGroup(set.name).*list;
@@ -275,16 +147,16 @@ private:
     }
 
     /// The set that a card puts its nodes or elements in; null if it names none.
-    static Catalogue::Set* setOf(Catalogue& catalogue, const std::string& prefix, std::string_view name) {
+    static AbaqusCatalogue::Set* setOf(AbaqusCatalogue& catalogue, const std::string& prefix, std::string_view name) {
         return name.empty() ? nullptr : &catalogue.set(prefix + std::string(name));
     }
 
     void readNodes(const AbaqusCard& card, const std::string& prefix, const Placement& placement) {
         if (const std::string system = lowercase(card.parameter("system")); !system.empty() && system != "r")
             card.fail("only rectangular coordinates are supported");
-        Catalogue::Set* set = setOf(nodes_, prefix, card.parameter("nset"));
-        Catalogue::Numbered& numbered = nodes_.byInstance[lowercase(prefix)];
-        forEachLine(card, [&](const Line& line) {
+        AbaqusCatalogue::Set* set = setOf(nodes_, prefix, card.parameter("nset"));
+        AbaqusCatalogue::Numbered& numbered = nodes_.byInstance[lowercase(prefix)];
+        card.forEachLine([&](const Line& line) {
             const std::int64_t id = line.integer(0, "a node's number");
             const Point point = placement(line.point(1));
             const auto earlier = numbered.ids.find(id);
@@ -304,7 +176,8 @@ private:
     std::optional<AbaqusElement> elementOf(const AbaqusCard& card) {
         const std::string type = lowercase(card.requireParameter("type"));
         // This is a tetrahedron of fluid in CalculiX, and a wall of a cavity in Abaqus.
-        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_) || (leavesOut_ && leavesOut_(type))) {
+        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_) ||
+            (card.heading.source->isReadAsFirstRelease && wasUnknownToFirstRelease(type))) {
             skippedTypes_.insert(validUtf8(card.parameter("type")));
             return std::nullopt;
         }
@@ -315,18 +188,18 @@ private:
     }
 
     void readElements(const AbaqusCard& card, const std::string& prefix) {
-        Catalogue::Set* set = setOf(elements_, prefix, card.parameter("elset"));
+        AbaqusCatalogue::Set* set = setOf(elements_, prefix, card.parameter("elset"));
         const auto element = elementOf(card);
         if (!element)
             return;
-        Catalogue::Numbered& numbered = elements_.byInstance[lowercase(prefix)];
-        const Catalogue::Numbered& defined = nodes_.byInstance[lowercase(prefix)];
+        AbaqusCatalogue::Numbered& numbered = elements_.byInstance[lowercase(prefix)];
+        const AbaqusCatalogue::Numbered& defined = nodes_.byInstance[lowercase(prefix)];
         const int most = element->nodes + element->optionalNodes;
         // A beam fits on one line, so a comma after its last node announces nothing.
         const int awaited = element->type == CellType::line ? element->nodes : most;
         std::optional<std::int64_t> id;
         std::vector<Index> nodes;
-        forEachLine(card, [&](const Line& line) {
+        card.forEachLine([&](const Line& line) {
             const std::size_t first = id ? 0 : 1;
             id = id ? *id : line.integer(0, "an element's number");
             for (const std::string_view field : std::span(line.fields).subspan(first)) {
@@ -369,7 +242,7 @@ private:
         return cell;
     }
 
-    void readSet(const AbaqusCard& card, const std::string& prefix, Catalogue& catalogue) {
+    void readSet(const AbaqusCard& card, const std::string& prefix, AbaqusCatalogue& catalogue) {
         const std::string_view instance = card.parameter("instance");
         const std::string scope = instance.empty() ? prefix : std::string(instance) + ".";
         std::vector<Index> members;
@@ -379,14 +252,14 @@ private:
             for (const Index cell : cells)
                 std::ranges::copy(mesh_.cells()[cell], std::back_inserter(members));
         }
-        forEachLine(card, [&](const Line& line) {
+        card.forEachLine([&](const Line& line) {
             if (card.parameters.contains("generate"))
                 catalogue.generate(scope, line, members);
             else
                 for (const std::string_view field : line.fields)
                     unknownMembers_ += field.empty() || catalogue.resolve(scope, field, members) ? 0 : 1;
         });
-        Catalogue::Set& set = catalogue.set(prefix + std::string(card.requireParameter(card.keyword)));
+        AbaqusCatalogue::Set& set = catalogue.set(prefix + std::string(card.requireParameter(card.keyword)));
         set.isInternal = card.parameters.contains("internal");
         set.add(members);
     }
@@ -426,7 +299,7 @@ private:
         }
         hasSurfaces_ = true;
         MeshBuilder::Group& group = mesh_.namedGroup(prefix + std::string(card.requireParameter("name")));
-        forEachLine(card, [&](const Line& line) {
+        card.forEachLine([&](const Line& line) {
             std::vector<Index> cells;
             const bool isKnown = type == "node" ? nodes_.resolve(prefix, line.fields[0], group.nodes)
                                                 : elements_.resolve(prefix, line.fields[0], cells);
@@ -438,10 +311,9 @@ private:
     }
 
     MeshBuilder mesh_;
-    Catalogue nodes_, elements_;
+    AbaqusCatalogue nodes_, elements_;
     std::vector<Index> shells_; ///< ascending
     bool hasSurfaces_ = false, hasFluidCavity_ = false;
-    decltype(Source::leavesOut) leavesOut_ = nullptr;
     std::set<std::string> skippedTypes_, skippedSurfaces_;
     std::int64_t unknownMembers_ = 0, redefinitions_ = 0;
 };

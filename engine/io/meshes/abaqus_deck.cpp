@@ -7,9 +7,8 @@
 #include "engine/model/input_error.hpp"
 
 #include <fmt/format.h>
-#include <zlib-ng.h>
 
-#include <filesystem>
+#include <cmath>
 
 namespace residua {
 namespace {
@@ -46,47 +45,21 @@ AbaqusCard readHeading(const Source& source, Scanner& in) {
     return card;
 }
 
-/// A place where an included file may be.
-struct Place {
-    std::string reference; ///< absolute, or from the job's folder
-    std::string path;
-    std::string name; ///< for a study: it starts with the job's folder, and gives no other one away
+} // namespace
 
-    Place(std::string_view jobFolder, std::string itsReference) : reference(std::move(itsReference)) {
-        if (!reference.starts_with('/')) {
-            path = name = std::string(jobFolder) + reference;
-            return;
-        }
-        path = reference;
-        const auto checksum = zng_crc32_z(0, reinterpret_cast<const std::uint8_t*>(path.data()), path.size());
-        name = fmt::format("{}{:08x}/{}", jobFolder, checksum, baseName(path));
-    }
-
-    bool isInStudy() const {
-        const FileSupply* supply = FileSupply::current();
-        return supply != nullptr && (supply->holds(name) || supply->holds(path));
-    }
-    bool isOnDisk() const {
-        std::error_code absent;
-        return std::filesystem::exists(path, absent);
-    }
-};
-
-/// Abaqus looks in the job's folder, however deep the include. Decks that were put together for other programs have
-/// the file beside the one that includes it.
-Place findIncluded(const Source& job, std::string_view includerFolder, std::string written) {
-    std::ranges::replace(written, '\\', '/');
-    std::vector places{Place(folderOf(job.name), written)};
-    if (!written.starts_with('/'))
-        places.emplace(job.includesFromIncluder ? places.begin() : places.end(), folderOf(job.name),
-                       std::string(includerFolder) + written);
-    for (const auto isThere : {&Place::isInStudy, &Place::isOnDisk})
-        if (const auto found = std::ranges::find_if(places, isThere); found != places.end())
-            return *found;
-    return places.front();
+std::int64_t AbaqusLine::integer(std::size_t k, std::string_view what) const {
+    const auto value = toInteger(field(k));
+    if (!value)
+        fail(fmt::format("expected {}, found {}", what, field(k).empty() ? "nothing" : excerpt(field(k))));
+    return *value;
 }
 
-} // namespace
+double AbaqusLine::real(std::size_t k) const {
+    const auto value = field(k).empty() ? 0.0 : toReal(field(k));
+    if (!value || !std::isfinite(*value))
+        fail(whyNotReal(field(k), "a coordinate"));
+    return *value;
+}
 
 std::string_view AbaqusCard::parameter(std::string_view name) const {
     const auto found = parameters.find(name);
@@ -99,7 +72,23 @@ std::string_view AbaqusCard::requireParameter(std::string_view name) const {
     return parameter(name);
 }
 
-void AbaqusDeck::add(const Source& source, std::string_view folder, int depth) {
+void AbaqusCard::forEachLine(const std::function<void(const AbaqusLine&)>& visit) const {
+    std::size_t seen = 0;
+    for (const auto& [source, lines] : data)
+        for (Scanner in(*source, lines); in.nextRecord();) {
+            if (++seen % (1 << 14) == 0)
+                source->reportProgress(in.position());
+            const std::string_view text = trim(in.line());
+            AbaqusLine line{*source, text, split(text, ',')};
+            while (!line.fields.empty() && line.fields.back().empty())
+                line.fields.pop_back();
+            if (!line.fields.empty())
+                visit(line);
+        }
+}
+
+void AbaqusDeck::add(const Source& source, const DeckFile& file, int depth) {
+    std::vector<std::string_view> paths;
     bool isInData = false;
     for (Scanner in(source); in.nextRecord();) {
         if (in.rest().starts_with("**")) {
@@ -111,7 +100,8 @@ void AbaqusDeck::add(const Source& source, std::string_view folder, int depth) {
                 cards_.push_back(card);
             if (card.keyword == "include" ||
                 (card.parameters.contains("input") && isOneOf(card.keyword, "node element")))
-                include(card, folder, depth);
+                include(card, file, depth);
+            paths.push_back(card.parameter("input"));
             isInData = false;
         } else if (const std::string_view line = in.line(); !cards_.empty()) {
             std::vector<AbaqusCard::Text>& data = cards_.back().data;
@@ -121,21 +111,26 @@ void AbaqusDeck::add(const Source& source, std::string_view folder, int depth) {
             isInData = true;
         }
     }
+    if (depth > 0 || !isInArchive())
+        hideAbsolutePaths(file, source, paths);
 }
 
-void AbaqusDeck::include(const AbaqusCard& card, std::string_view folder, int depth) {
+void AbaqusDeck::include(const AbaqusCard& card, const DeckFile& includer, int depth) {
     if (depth == limits::fileNesting || std::ssize(files_) == limits::archiveMembers)
         card.fail(fmt::format("the limit is {} included files, {} deep", limits::archiveMembers, limits::fileNesting));
-    const Place place = findIncluded(job_, folder, std::string(card.requireParameter("input")));
-    if (!place.isInStudy())
-        checkNamedFile(*card.heading.source, card.heading.lines.begin(), place.path);
+    const DeckFile file = findIncluded(job_, includer, card.requireParameter("input"));
+    if (!file.isInStudy()) {
+        if (isInArchive())
+            card.fail("a deck in an archive cannot include other files; unpack it first");
+        checkNamedFile(*card.heading.source, card.heading.lines.begin(), file.path);
+    }
     try {
-        files_.emplace_back(place.name, place.path, job_.monitor);
+        files_.emplace_back(file.name, file.path, job_.monitor);
     } catch (const InputError& error) {
         card.fail("cannot include " + validUtf8(error.what()));
     }
-    const Source raw = job_.derived(validUtf8(place.path), *files_.back().content());
-    add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), folderOf(place.reference), depth + 1);
+    const Source raw = job_.derived(validUtf8(file.path), *files_.back().content());
+    add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), file, depth + 1);
 }
 
 } // namespace residua

@@ -1,12 +1,26 @@
 #pragma once
 
 #include "engine/io/file_bytes.hpp"
-#include "engine/io/source.hpp"
+#include "engine/io/meshes/abaqus_includes.hpp"
 
 #include <deque>
 #include <map>
 
 namespace residua {
+
+/// The fields of a data line.
+struct AbaqusLine {
+    const Source& source;
+    std::string_view text;
+    std::vector<std::string_view> fields;
+
+    [[noreturn]] void fail(const std::string& cause) const { source.fail(text.begin(), cause); }
+    std::string_view field(std::size_t k) const { return k < fields.size() ? fields[k] : std::string_view(); }
+    std::int64_t integer(std::size_t k, std::string_view what) const;
+    /// A blank field is zero.
+    double real(std::size_t k) const;
+    Point point(std::size_t first) const { return {real(first), real(first + 1), real(first + 2)}; }
+};
 
 /// A keyword line of an Abaqus file with the data lines below it.
 struct AbaqusCard {
@@ -24,19 +38,20 @@ struct AbaqusCard {
     /// Empty if it is not given.
     std::string_view parameter(std::string_view name) const;
     std::string_view requireParameter(std::string_view name) const;
+    void forEachLine(const std::function<void(const AbaqusLine&)>& visit) const;
     [[noreturn]] void fail(const std::string& cause) const { heading.source->fail(heading.lines.begin(), cause); }
 };
 
 /// The cards of an Abaqus file and of the files that it includes, which it keeps open.
 class AbaqusDeck {
 public:
-    explicit AbaqusDeck(const Source& source) : job_(source) { add(source, {}, 0); }
+    explicit AbaqusDeck(const Source& source) : job_(source) { add(source, {source.name, "", source.file}, 0); }
     const std::vector<AbaqusCard>& cards() const { return cards_; }
 
 private:
-    /// `folder` is that of the source, as seen from the job's.
-    void add(const Source& source, std::string_view folder, int depth);
-    void include(const AbaqusCard& card, std::string_view folder, int depth);
+    bool isInArchive() const { return job_.name != job_.file; }
+    void add(const Source& source, const DeckFile& file, int depth);
+    void include(const AbaqusCard& card, const DeckFile& includer, int depth);
 
     const Source& job_;
     std::vector<AbaqusCard> cards_;

@@ -1,5 +1,6 @@
 #include "engine/io/meshes/abaqus_elements.hpp"
 
+#include "engine/io/meshes/sides.hpp"
 #include "engine/io/text.hpp"
 
 #include <algorithm>
@@ -50,13 +51,6 @@ std::optional<AbaqusElement> irregularElement(std::string_view name) {
     return std::nullopt;
 }
 
-Cells sides(std::initializer_list<std::initializer_list<Index>> lists) {
-    Cells cells;
-    for (const auto corners : lists)
-        cells.add(corners.size() == 2 ? line : corners.size() == 3 ? triangle : quad, corners);
-    return cells;
-}
-
 std::optional<AbaqusElement> withNodes(int nodes, std::initializer_list<AbaqusElement> choices) {
     for (const AbaqusElement& choice : choices)
         if (choice.nodes == nodes)
@@ -102,15 +96,21 @@ bool isAbaqusFitting(std::string_view name) {
     return name == "d" || std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
 }
 
+bool wasUnknownToFirstRelease(std::string_view name) {
+    constexpr std::string_view newerFamilies[] = {"f3d", "fc3d", "qec3d", "dccax", "emc2d", "cohax", "warp2d"};
+    return !abaqusElement(name) ||
+           std::ranges::any_of(newerFamilies, [&](std::string_view family) { return name.starts_with(family); });
+}
+
 const Cells& abaqusSides(CellType type) {
     static const std::map<CellType, Cells> table{
         {line, {}},
-        {triangle, sides({{0, 1}, {1, 2}, {2, 0}})},
-        {quad, sides({{0, 1}, {1, 2}, {2, 3}, {3, 0}})},
-        {tetra, sides({{0, 1, 2}, {0, 3, 1}, {1, 3, 2}, {2, 3, 0}})},
-        {pyramid, sides({{0, 1, 2, 3}, {0, 4, 1}, {1, 4, 2}, {2, 4, 3}, {3, 4, 0}})},
-        {prism, sides({{0, 1, 2}, {3, 5, 4}, {0, 3, 4, 1}, {1, 4, 5, 2}, {2, 5, 3, 0}})},
-        {hexahedron, sides({{0, 1, 2, 3}, {4, 7, 6, 5}, {0, 4, 5, 1}, {1, 5, 6, 2}, {2, 6, 7, 3}, {3, 7, 4, 0}})}};
+        {triangle, sidesOf({{0, 1}, {1, 2}, {2, 0}})},
+        {quad, sidesOf({{0, 1}, {1, 2}, {2, 3}, {3, 0}})},
+        {tetra, sidesOf({{0, 1, 2}, {0, 3, 1}, {1, 3, 2}, {2, 3, 0}})},
+        {pyramid, sidesOf({{0, 1, 2, 3}, {0, 4, 1}, {1, 4, 2}, {2, 4, 3}, {3, 4, 0}})},
+        {prism, sidesOf({{0, 1, 2}, {3, 5, 4}, {0, 3, 4, 1}, {1, 4, 5, 2}, {2, 5, 3, 0}})},
+        {hexahedron, sidesOf({{0, 1, 2, 3}, {4, 7, 6, 5}, {0, 4, 5, 1}, {1, 5, 6, 2}, {2, 6, 7, 3}, {3, 7, 4, 0}})}};
     return table.at(type);
 }
 

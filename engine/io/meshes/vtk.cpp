@@ -274,7 +274,7 @@ bool isExodus(std::string_view bytes) {
 }
 
 Input readExodus(const Source& source) {
-    if (source.readsExodusByVtk)
+    if (source.isReadAsFirstRelease)
         return readThroughVtk(source, "exodus-by-vtk", "Exodus");
     return readThroughVtk(source, source.isOnDisk && source.allowsOutsideFiles() ? "exodus-linked" : "exodus",
                           "Exodus");

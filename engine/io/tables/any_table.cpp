@@ -225,6 +225,10 @@ Reading readingOf(const Table& table) {
         return wanted == InputKind::matrix && table.columns() > first + 2 && table.mostRows(hasIndex) ? tripletsOf
                                                                                                       : edgesOf;
     }
+    const auto hasMark = [](const Row& row) { return std::ranges::any_of(row, isMark); };
+    if (wanted != InputKind::matrix && std::ranges::any_of(table.sample(), hasMark) && isBinary(table, 0) &&
+        table.countRows(table.widest() + 1) == table.widest())
+        return adjacencyMatrixOf;
     if (holdsNumbersFrom(0))
         return numbersReading(table, first);
     const auto isCell = [](std::string_view field) { return marksEdge(field).has_value(); };

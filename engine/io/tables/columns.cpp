@@ -28,6 +28,7 @@ constexpr Partners edgeHeadings[] = {
     {"predecessor", "successor"},
     {"importer", "imported"},
     {"node1 vertex1 id1 nodea", "node2 vertex2 id2 nodeb"},
+    {"level0", "level1"},
 };
 constexpr Partners indexHeadings[] = {{"row rows", "col cols column columns"}};
 constexpr std::string_view valueHeadings = "value values val data entry weight";
@@ -214,7 +215,9 @@ std::vector<std::size_t> chosenColumns(const Table& table) {
 }
 
 std::size_t firstDataColumn(const Table& table) {
-    return !table.header().empty() && table.header().front().empty() ? 1 : 0;
+    // Two empty headings stand above the row and the column of a stacked matrix.
+    const Row& header = table.header();
+    return header.size() > 1 && header[0].empty() && !header[1].empty() ? 1 : 0;
 }
 
 bool startsWithIds(const Table& table) {

@@ -3,7 +3,6 @@
 #include "engine/io/limits.hpp"
 #include "engine/io/parallel_lines.hpp"
 #include "engine/io/tables/columns.hpp"
-#include "engine/io/tables/labels.hpp"
 #include "engine/io/tables/readings.hpp"
 #include "engine/io/tables/totals.hpp"
 #include "engine/io/text.hpp"
@@ -138,7 +137,13 @@ std::optional<std::vector<std::size_t>> findLabels(const Source& source, const R
     std::set<std::string> names;
     std::ranges::transform(order, std::inserter(names, names.end()), [](const auto& name) { return lowercase(name); });
     const auto isShared = [&](std::string_view label) { return names.contains(lowercase(nameIn(label))); };
-    if (countsUp(sorted) || std::ranges::none_of(labels, isShared))
+    if (countsUp(sorted))
+        return std::nullopt;
+    if (!std::ranges::all_of(labels, isUtf8) || !std::ranges::all_of(order, isUtf8))
+        source.fail(
+            "these labels or the matrix's are not UTF-8, and so cannot be matched; save both files as UTF-8, or "
+            "name the matrix's encoding with --encoding, which then holds for both");
+    if (std::ranges::none_of(labels, isShared))
         return std::nullopt;
     const std::string cause =
         places.size() == order.size()
@@ -187,8 +192,8 @@ Input denseMatrixOf(const Table& table) {
     Input input = matrixFrom(table, first, first == 1 ? totalsOf(table, labels) : Totals());
     // In a square, either side's names serve for the other's if that has none.
     const Matrix& matrix = *input.matrix;
-    attachLabels(input, {namesIn(labels.empty() && matrix.isSquare() ? headings : labels, matrix.rows),
-                         namesIn(headings.empty() && matrix.isSquare() ? labels : headings, matrix.cols)});
+    input.labels = {namesIn(labels.empty() && matrix.isSquare() ? headings : labels, matrix.rows),
+                    namesIn(headings.empty() && matrix.isSquare() ? labels : headings, matrix.cols)};
     return input;
 }
 

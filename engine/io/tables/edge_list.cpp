@@ -163,18 +163,45 @@ void checkFirstLine(const Table& table, const std::vector<std::uint64_t>& ids) {
                                     "give --header yes to skip it, or --header no to read it as an edge", "edges"});
 }
 
-/// Many a graph starts with the edge 0,1, so that is in doubt only if a 2 follows, or no other edge touches it. pandas
-/// does not separate by blanks unless it is told to.
+/// Whether the first edge may be pandas' header, which is not separated by blanks unless pandas is told to.
+bool mayStartWithHeader(const Table& table) {
+    return mayStartWithColumnNumbers(table) && table.separator() != ' ';
+}
+
+/// Many a graph starts with the edge 0,1, so that is asked about only if a 2 follows, or all other ids are far from it.
 void checkForColumnNumbers(const Table& table) {
-    if (!mayStartWithColumnNumbers(table) || table.separator() == ' ')
+    if (!mayStartWithHeader(table))
         return;
-    const auto isZeroOrOne = [](std::string_view field) { return toId(field).value_or(2) < 2; };
+    const auto isNear = [](std::string_view field) { return toId(field).value_or(3) < 3; };
     RowReader reader = table.rows(table.body());
     Row row;
     for (reader.next(row); table.columns() == 2 && reader.next(row); table.source().reportProgress(reader.position()))
-        if (std::ranges::any_of(row, isZeroOrOne))
+        if (std::ranges::any_of(row, isNear))
             return;
     askAboutColumnNumbers(table, "edges");
+}
+
+/// pandas' stack() and R's table() list each cell of an adjacency matrix, the zeros too.
+void checkForStackedMatrix(const Table& table, const Digraph& graph, std::size_t last) {
+    const LoadOptions& options = table.source().options;
+    if (!options.columns.empty() || lowercase(options.as) == "edges" || table.columns() != last + 2)
+        return;
+    std::vector<bool> isTarget(graph.start.size());
+    for (const Index target : graph.targets)
+        isTarget[target] = true;
+    std::int64_t sources = 0;
+    for (std::size_t vertex = 1; vertex < graph.start.size(); ++vertex)
+        sources += graph.start[vertex] > graph.start[vertex - 1] ? 1 : 0;
+    const std::int64_t targets = std::ranges::count(isTarget, true);
+    if (std::min(sources, targets) < 2 || std::ssize(graph.targets) != sources * targets)
+        return;
+    for (const std::string_view cell : table.fieldsIn(last + 1))
+        if (marksEdge(cell) == false)
+            table.ask(
+                cell.begin(),
+                {fmt::format("every pair is listed, as in a stacked matrix, so {} may mean no edge", excerpt(cell)),
+                 "if it does, save the matrix unstacked, or give --as triplets if the vertices are numbers; if "
+                 "each line is an edge, give --as edges"});
 }
 
 Input graphOfNames(const Table& table, const EdgeColumns& columns) {
@@ -196,7 +223,12 @@ Input edgesOf(const Table& table) {
     if (ids)
         checkFirstLine(table, *ids);
     Input input = ids ? graphOfIds(table.source(), std::move(*ids)) : graphOfNames(table, columns);
-    const std::vector<std::string> notes = columns.notes();
+    checkForStackedMatrix(table, input.graph->adjacency, std::ranges::max(columns.ends()));
+    std::vector<std::string> notes = columns.notes();
+    if (mayStartWithHeader(table))
+        notes.emplace_back(
+            "The first line is read as the edge from 0 to 1. If it numbers the columns, as pandas' header "
+            "does, give --header yes.");
     input.notes.insert(input.notes.begin(), notes.begin(), notes.end());
     return input;
 }

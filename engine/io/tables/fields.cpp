@@ -40,12 +40,28 @@ bool isMisspeltNegative(std::string_view field) {
 }
 
 std::vector<std::string_view> itemsIn(std::string_view field, bool byBlanks) {
+    // A name may be in brackets too, but is then a single word.
+    const bool isEnclosed =
+        (field.starts_with('[') && field.ends_with(']')) || (field.starts_with('{') && field.ends_with('}'));
+    const std::string_view inside = isEnclosed ? field.substr(1, field.size() - 2) : field;
+    const bool isPrinted =
+        isEnclosed && (inside.empty() || isNumber(inside) || inside.find_first_of(",'") != std::string_view::npos);
+    if (isPrinted)
+        field = inside;
     const std::size_t separator = field.find_first_of(byBlanks ? " " : ",;|");
-    return split(field, separator == std::string_view::npos ? ',' : field[separator]);
+    std::vector items = split(field, separator == std::string_view::npos ? ',' : field[separator]);
+    for (std::string_view& item : items)
+        if (isPrinted && item.size() > 1 && item.starts_with('\'') && item.ends_with('\''))
+            item = item.substr(1, item.size() - 2);
+    return items;
 }
 
 bool isArrow(std::string_view field) {
     return field == "->" || field == "-->" || field == "=>" || field == "→" || field == "--" || field == "<->";
+}
+
+bool isMark(std::string_view field) {
+    return !field.empty() && !isNumber(field) && marksEdge(field).has_value();
 }
 
 std::optional<bool> marksEdge(std::string_view field) {

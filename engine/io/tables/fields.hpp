@@ -23,10 +23,12 @@ bool resemblesNumber(std::string_view field);
 /// A negative number as typesetters and accountants write it: with a long minus sign, as (1.5) or as 1.5-.
 bool isMisspeltNegative(std::string_view field);
 
-/// The trimmed pieces of a field that is a list, such as "b; c"; or "b c", if it goes `byBlanks`.
+/// The trimmed pieces of a field that is a list, such as "b; c" or "['b', 'c']"; or "b c", if it goes `byBlanks`.
 std::vector<std::string_view> itemsIn(std::string_view field, bool byBlanks = false);
 /// Such as ->, between the ends of an edge.
 bool isArrow(std::string_view field);
+/// Whether it is a word or a sign that marks an edge or its absence, such as x or -.
+bool isMark(std::string_view field);
 /// Whether a cell of an adjacency matrix stands for an edge. Nothing if it is neither a number nor a mark such as x.
 std::optional<bool> marksEdge(std::string_view field);
 

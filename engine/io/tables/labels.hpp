@@ -7,14 +7,9 @@
 
 namespace residua {
 
-/// Either is empty if the table has none, or only numbers them.
-struct Labels {
-    std::vector<std::string> rows, columns;
-};
-
-/// They stay with the input's matrix for as long as that lives.
-void attachLabels(Input& input, Labels labels);
-const Labels& labelsOf(const Input& input);
+inline const MatrixLabels& labelsOf(const Input& input) {
+    return input.labels;
+}
 
 /// As loadVector, but values that have these labels come in their order.
 std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels, Monitor& monitor,

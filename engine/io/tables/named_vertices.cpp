@@ -87,13 +87,51 @@ void NamedVertices::checkTop() const {
                                                    "read every line as an edge"});
 }
 
+/// Pairs such as "(1, 2)" and NetworkX's attributes are no names, least of all the pieces that a separator cuts.
+void NamedVertices::checkBrackets() const {
+    if (!table_.source().options.columns.empty())
+        return;
+    const auto startsWithPiece = [&](const Row& row) {
+        const std::string_view name = namesIn(row).front();
+        return name.find_first_of("([") == 0 && name.find_first_of(")]") == std::string_view::npos;
+    };
+    if (table_.mostRows(startsWithPiece))
+        table_.ask(table_.body().begin(), {"the rows start with a bracket that the separator cuts in two",
+                                           "write the names without brackets or in quotes, or give --columns A,B"});
+    for (const Row& row : table_.sample())
+        if (table_.separator() == ' ' && row.size() > 1 && (row[1] == "{}" || row[1].starts_with("{'")))
+            table_.source().fail(row[1].begin(), "attributes follow a single name, as in NetworkX's multiline "
+                                                 "adjacency list; save the graph with write_edgelist or write_adjlist");
+}
+
+/// A word that programs write for an empty field is a vertex beyond doubt only if edges both enter and leave it.
+void NamedVertices::checkForMissingValues() const {
+    if (ends_.empty() || !table_.source().options.columns.empty())
+        return;
+    for (const std::string_view word : {"NULL", "null", "\\N", "NA", "<NA>", "#N/A", "NaN", "nan", "None"}) {
+        if (!graph_.find(word))
+            continue;
+        Row places;
+        for (const std::size_t column : ends_) {
+            const Row fields = table_.fieldsIn(column);
+            if (const auto found = std::ranges::find(fields, word); found != fields.end())
+                places.push_back(*found);
+        }
+        if (places.size() == 1)
+            table_.ask(places.front().begin(),
+                       {fmt::format("{} may stand for no vertex", excerpt(word)),
+                        "if it does, delete such lines; if it is a name, give --columns A,B", "edges"});
+    }
+}
+
 /// A field such as "b;c" or "b c" is no name if it lists other vertices.
 void NamedVertices::checkTargets() const {
     if (ends_.empty() || !table_.source().options.columns.empty())
         return;
     const bool byBlanks = listsByBlanks(table_, {ends_[0], ends_[1]});
     for (const Row& row : table_.sample())
-        if (const Row items = itemsIn(namesIn(row).back(), byBlanks); items.size() > 1 && countVertices(items) > 0)
+        if (const Row items = itemsIn(namesIn(row).back(), byBlanks);
+            items != Row{namesIn(row).back()} && countVertices(items) > 0)
             table_.ask(row.front().begin(),
                        {fmt::format("{} may be a list of vertices", excerpt(namesIn(row).back())),
                         "give --as adjacency-list if it is, or --columns A,B if it is one name", "adjacency-list"});
@@ -134,7 +172,9 @@ void NamedVertices::checkComments() const {
 Input NamedVertices::finish() {
     checkComments();
     checkTop();
+    checkBrackets();
     checkTargets();
+    checkForMissingValues();
     checkFirstRow();
     Input input = graph_.finish();
     if (repeatedHeaders_ > 0)

@@ -24,6 +24,8 @@ private:
     std::ptrdiff_t countVertices(const Row& names) const;
     void checkTop() const;
     void checkTargets() const;
+    void checkBrackets() const;
+    void checkForMissingValues() const;
     void checkFirstRow() const;
     void checkComments() const;
 

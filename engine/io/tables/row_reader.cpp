@@ -16,14 +16,10 @@ bool startsComment(std::string_view text) {
     return text.starts_with('%') || (text.starts_with('#') && std::ranges::none_of(failures, isFailure));
 }
 
-/// Whether the first line is a rule of Markdown or of a database's shell, or the "(6 rows)" with which psql ends. A
-/// single dash is a cell of an adjacency matrix.
+/// Whether the first line is a rule of Markdown or of a database's shell. A single dash is a cell of an adjacency
+/// matrix.
 bool startsRule(std::string_view text) {
     constexpr auto none = std::string_view::npos;
-    if (text.starts_with('(')) {
-        const std::string_view rest = text.substr(std::min(text.size(), text.find_first_not_of("0123456789", 1)));
-        return rest.starts_with(" row") && (trim(rest) == "rows)" || trim(rest) == "row)");
-    }
     const auto isDrawn = [](char c) {
         return c == '-' || c == '=' || c == '+' || c == '|' || c == ':' || c == ',' || c == ';' || c == '\r' ||
                isBlank(c);

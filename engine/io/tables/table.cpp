@@ -41,6 +41,18 @@ bool isPrintedArray(std::string_view text) {
     return text.find_first_of("[\n", end) == none;
 }
 
+/// Without the last line of a database's shell, such as "(6 rows)" or "6 rows in set (0.01 sec)".
+std::string_view withoutRowCount(std::string_view text) {
+    const std::size_t start = text.rfind('\n', text.find_last_not_of(" \t\r\n")) + 1;
+    const std::vector<std::string_view> words = split(trim(text.substr(start, 100)), ' ');
+    const bool isEnclosed = words.front().starts_with('(');
+    const bool isCount =
+        words.size() > 1 && toInteger(words[0].substr(isEnclosed ? 1 : 0)) &&
+        (words.size() == 2 ? isEnclosed && isOneOf(words[1], "row) rows)")
+                           : isOneOf(words[1], "row rows") && isOneOf(words[2], "in affected) selected."));
+    return isCount ? text.substr(0, start) : text;
+}
+
 } // namespace
 
 bool startsWithNumbers(const Row& row) {
@@ -75,7 +87,7 @@ char takeSeparator(const Source& source, std::string_view& text, bool lists, Rul
     return numeric.value_or(splitting.value_or(';'));
 }
 
-Table::Table(const Source& source, bool lists) : source_(source), body_(source.bytes) {
+Table::Table(const Source& source, bool lists) : source_(source), body_(withoutRowCount(source.bytes)) {
     if (body_.substr(0, 4096).find('\0') != none)
         source.fail("this is not text, nor a binary format that Residua reads; UTF-16 with no byte order mark needs "
                     "--encoding utf-16le");

@@ -240,7 +240,7 @@ private:
 
 FirstReading readByFirstRules(const Source& source, Reader read) {
     Source asThen = source;
-    asThen.keepsSpelling = true;
+    asThen.isReadAsFirstRelease = true;
     asThen.options = {};
     const FirstTable table(asThen);
     if (read == readAnyTable || read == readAdjacencyList)

@@ -3,7 +3,7 @@
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/matrices/petsc.hpp"
-#include "engine/io/meshes/abaqus_elements.hpp"
+#include "engine/io/outside_files.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/text.hpp"
 #include "engine/model/input_error.hpp"
@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace residua::migration {
 namespace {
@@ -64,22 +65,13 @@ std::string asciiOf(std::string text) {
     return text;
 }
 
-/// 0.1.0 passed over the Abaqus elements that it did not know.
-bool wasLeftOut(std::string_view type) {
-    constexpr std::string_view newerFamilies[] = {"f3d", "fc3d", "qec3d", "dccax", "emc2d", "cohax", "warp2d"};
-    return !abaqusElement(type) ||
-           std::ranges::any_of(newerFamilies, [&](std::string_view family) { return type.starts_with(family); });
-}
-
 } // namespace
 
 Reading readAsSaved(std::int64_t /*revision*/, const Source& source, Reader read) {
     if (readsTables(read))
         return readTable(source, read);
     Source earlier = source;
-    earlier.keepsSpelling = earlier.includesFromIncluder = earlier.sharesSubgraphNames = earlier.prefersDoubles = true;
-    earlier.readsExodusByVtk = earlier.options.keepsCellsApart = true;
-    earlier.leavesOut = wasLeftOut;
+    earlier.isReadAsFirstRelease = true;
     Input input = (read == readPetsc ? readPetscGeneral : read)(earlier);
     input.mayMisfit = true;
     return {std::move(input)};
@@ -106,7 +98,24 @@ void migrateOptions(std::int64_t revision, const std::string& source, Origin& or
     }
 }
 
-/// With those names it lost the right-hand side beside the matrix, and solved for one of ones.
+/// 0.1.0 embedded whatever a deck included. The names tell where that was; a symbolic link shows only on the disk.
+void markOutsideFiles(std::int64_t revision, const std::string& source, const ProblemSetup& setup, Origin& origin) {
+    namespace fs = std::filesystem;
+    if (revision > firstRevision)
+        return;
+    const std::string& deck = setup.mesh.empty() ? source : setup.mesh;
+    const fs::path folder = fs::path(deck).parent_path().lexically_normal();
+    const std::vector<std::string> named = filesRead(source, setup);
+    for (SourceFile& file : origin.savedFiles) {
+        const fs::path way = fs::path(file.name).lexically_normal().lexically_relative(folder);
+        std::error_code absent;
+        file.isOutside =
+            std::ranges::count(named, file.name) == 0 &&
+            (way.empty() || *way.begin() == ".." || (fs::exists(file.name, absent) && liesOutside(file.name, deck)));
+    }
+}
+
+/// With a member's accented name it lost the right-hand side beside the matrix, and solved for one of ones.
 void migrateSetup(std::int64_t revision, const saved::Node& root, Study& study, Monitor& monitor) {
     const auto fits = [&](const Study& made) { return saved::Numbering(root["system"], *made.problem).fits(); };
     ProblemSetup setup = study.problem->setup;

@@ -1,7 +1,7 @@
 #pragma once
 
 // Opens the studies of earlier releases as they were saved, where today's readers would make something else of their
-// files. Nothing outside this folder knows how an earlier release read a file.
+// files. The earlier rules for tables are in this folder; the other readers heed Source::isReadAsFirstRelease.
 
 #include "engine/io/source.hpp"
 #include "engine/study/container.hpp"
@@ -23,6 +23,9 @@ Reading readAsSaved(std::int64_t revision, const Source& source, Reader read);
 
 /// Mends the options of an earlier study before its input is read.
 void migrateOptions(std::int64_t revision, const std::string& source, Origin& origin, Monitor& monitor);
+
+/// Sets SourceFile::isOutside of an earlier study's saved files.
+void markOutsideFiles(std::int64_t revision, const std::string& source, const ProblemSetup& setup, Origin& origin);
 
 /// Mends the set-up of an earlier study whose problem has been made, and whose results have not yet been read.
 void migrateSetup(std::int64_t revision, const saved::Node& root, Study& study, Monitor& monitor);

@@ -63,6 +63,43 @@ TEST_F(Privacy, AFileFromOutsideTheFolderIsReadOnlyWhenAllowed) {
     expectRefusal("residua info job/whole.pvtu", 2, "whole.pvtu:3: \"" + scratch.path("private/piece.vtu"));
 }
 
+TEST_F(Privacy, AnOutsideFileInAnOldStudyIsPassedOnOnlyWhenAllowed) {
+    fs::copy_file(sourcePath("tests/data/studies/v1-readings/includes.residua"), scratch.path("old.residua"));
+    succeed("residua export old.residua -o a.html -o a.vtu");
+    for (const std::string command : {"export", "solve", "scc"})
+        expectRefusal("residua " + command + " old.residua -o a.residua", 2, "--allow-outside-files");
+    EXPECT_FALSE(fs::exists(scratch.path("a.residua")));
+    succeed("residua solve old.residua --allow-outside-files -o a.residua && residua export a.residua -o b.residua");
+
+    // The copy that is kept in case of a crash gives no leave.
+    const Study old = readStudy(scratch.path("old.residua")).study;
+    std::ofstream out(scratch.path("copy.residua"), std::ios::binary);
+    EXPECT_THROW(writeStudy(old, out, scratch.path("copy.residua")), InputError);
+    writePrivateCopy(old, out, scratch.path("copy.residua"), Monitor::none());
+    out.close();
+    expectRefusal("residua export copy.residua -o c.residua", 2, "private/top.inp");
+}
+
+TEST_F(Privacy, AnEmbeddedDeckHoldsNoAbsolutePath) {
+    scratch.write("job/parts/all.inp", "*NODE, INPUT=more/nodes.txt\n*AMPLITUDE, INPUT=" + scratch.path("a.txt") +
+                                           "\n*Include,input=\"" + scratch.path("job/cells.inp") + "\"\r\n");
+    fs::create_directory(scratch.path("job/parts/more"));
+    scratch.write("job/parts/more/nodes.txt", nodes);
+    scratch.write("job/cells.inp", "*ELEMENT, TYPE=CPS4\n1,1,2,5,4\n2,2,3,6,5\n3,4,5,8,7\n4,5,6,9,8\n");
+    scratch.write("job/plate.inp", "** W\xe4rme\n*INCLUDE, INPUT=" + scratch.path("job/parts/all.inp") + "\n");
+    succeed("gzip -k job/plate.inp && iconv -f latin1 -t utf-16 job/plate.inp > job/wide.inp");
+    for (const std::string input : {"job/plate.inp", "$PWD/job/plate.inp --encoding latin1", "job/plate.inp.gz",
+                                    "job/wide.inp", "poisson2d:3 --mesh $PWD/job/plate.inp"}) {
+        succeed("residua solve " + input + " -o a.residua");
+        const std::string bytes = file("a.residua");
+        for (const Member& member : unpack({"a.residua", bytes, Monitor::none()}))
+            EXPECT_EQ(member.content->view().find(scratch.path("")), std::string::npos) << input << member.name;
+        succeed("mv job hidden; residua solve a.residua -o b.residua && residua solve b.residua; e=$?; mv hidden job; "
+                "exit $e");
+    }
+    expectRefusal("tar cf job/a.tar -C job plate.inp && residua info job/a.tar", 2, "unpack it first");
+}
+
 TEST_F(Privacy, NestedIncludesAreFoundFromTheJobsFolder) {
     writeDeck("parts/all.inp");
     scratch.write("job/parts/all.inp", "*INCLUDE, INPUT=nodes.txt\n");
@@ -132,6 +169,18 @@ TEST_F(Privacy, AStudyPastTheLimitsOfItsJsonIsRefused) {
             root["notes"].transfer(notes);
         },
         "the limit for study.json");
+}
+
+TEST_F(Script, AVectorIsReadInItsMatrixsEncodingUnlessItIsUnicode) {
+    scratch.write("a.csv", ",\xe4,#\xf6\n\xe4,1,0\n#\xf6,0,2\n");
+    scratch.write("latin.csv", "#\xf6,8\n\xe4,3\n");
+    scratch.write("unicode.csv", "#ö,8\nä,3\n");
+    const auto normOf = [&](const std::string& line) { return jsonOf(line)["runs"][0]["solution_norm"].get<double>(); };
+    for (const std::string rhs : {"latin.csv", "unicode.csv"}) {
+        EXPECT_NEAR(normOf("residua solve a.csv --encoding latin1 --comments no -o a.residua --rhs " + rhs), 5, 1e-6);
+        EXPECT_NEAR(normOf("residua solve a.residua"), 5, 1e-6);
+    }
+    expectRefusal("residua solve a.csv --comments no --rhs unicode.csv", 2, "--encoding");
 }
 
 TEST_F(Script, HowATableIsReadIsSavedAndReported) {

@@ -38,6 +38,57 @@ TEST(TableExports, ColumnNumbersAreAHeaderAboveRowsWrittenOtherwise) {
         EXPECT_EQ(read(text), "a>b b>a") << text;
 }
 
+TEST(TableExports, TheEdgeFromZeroToOneIsReadAndMentioned) {
+    for (const char* text : {"0,1\n1,2\n2,1\n", "0,1\n2,3\n3,2\n", "0\t1\n2\t0\n"}) {
+        const auto input = loadText("a.csv", text, forComponents);
+        EXPECT_TRUE(contentOf(*input).starts_with("0>1 ")) << text;
+        EXPECT_TRUE(hasNote(*input, "--header yes")) << text;
+    }
+    EXPECT_TRUE(loadText("a.csv", "0,1\n1,2\n", {.header = false})->notes.empty());
+    EXPECT_TRUE(loadText("a.txt", "0 1\n1 2\n", forComponents)->notes.empty());
+}
+
+TEST(TableExports, AStackedMatrixIsTripletsAndItsZerosAreNotTakenForEdges) {
+    for (const std::string header : {",,0\n", "level_0,level_1,0\n"}) {
+        EXPECT_EQ(read(header + "0,0,4.0\n0,1,-1.5\n1,0,0.0\n1,1,5.0\n", forSolving), "[[4, -1.5], [0, 5]]");
+        EXPECT_EQ(read(header + "a,b,1\nb,a,2\nb,c,0\n"), "a>b b>a b>c");
+        const std::string everyPair = header + "a,a,0\na,b,1\nb,a,0\nb,b,0\n";
+        EXPECT_TRUE(isRefused(everyPair, forComponents, "may mean no edge"));
+        EXPECT_EQ(read(everyPair, {.as = "edges"}), "a>a a>b b>a b>b");
+    }
+}
+
+TEST(TableExports, AMatrixOfMarksNeedsNoLabels) {
+    for (const char* text : {"-,x,-\n-,-,x\nx,-,-\n", "0 X 0\n0 0 X\nX 0 0\n", ". 1 .\n. . 1\n1 . .\n",
+                             "False,True,False\nFalse,False,True\nTrue,False,False\n"})
+        EXPECT_EQ(read(text), "1>2 2>3 3>1") << text;
+    EXPECT_EQ(read("a,b,c\n-,x,-\n-,-,x\nx,-,-\n"), "a>b b>c c>a");
+    EXPECT_EQ(read(",yes,no\nyes,0,1\nno,0,0\n"), "yes>no");
+}
+
+TEST(TableExports, ADatabasesCountOfRowsIsSkipped) {
+    for (const std::string last : {"(2 rows)", "(2 rows affected)", "2 rows selected.", "2 rows in set (0.00 sec)"})
+        EXPECT_EQ(read("src dst kind\n--- --- ----\na b call\nb a call\n\n" + last + "\r\n\n"), "a>b b>a") << last;
+}
+
+TEST(TableExports, WhatPythonPrintsIsNotTakenForNames) {
+    const std::string lists = "source,target\na,\"['b', 'c']\"\nb,['a']\nc,[]\n";
+    EXPECT_TRUE(isRefused(lists, forComponents, "--as adjacency-list"));
+    EXPECT_EQ(read(lists, {.as = "adjacency-list"}), "a>b a>c b>a");
+    EXPECT_TRUE(isRefused("(1, 2)\n(2, 1)\n", forComponents, "bracket"));
+    EXPECT_TRUE(isRefused("a 1\nb {}\nb 1\na {}\n", {.as = "adjacency-list"}, "multiline"));
+    EXPECT_EQ(read("from,to\n[a],(b)\n(b),[a]\n"), "(b)>[a] [a]>(b)");
+}
+
+TEST(TableExports, AWordForAMissingValueIsAskedAboutUnlessEdgesEnterAndLeaveIt) {
+    for (const std::string word : {"NULL", "\\N", "NA", "NaN", "None"}) {
+        const std::string text = "parent,child\n" + word + ",a\na,b\n";
+        EXPECT_TRUE(isRefused(text, forComponents, "may stand for no vertex"));
+        EXPECT_EQ(loadText("a.csv", text, {.columns = {"1", "2"}})->graph->names.size(), 3U);
+    }
+    EXPECT_EQ(read("from,to\nEU,NA\nNA,EU\n"), "EU>NA NA>EU");
+}
+
 TEST(TableExports, ColumnNumbersThatCouldBeDataAreAskedAbout) {
     for (const char* text : {"0,1\n11,12\n12,11\n", "0,1\n7,a\n8,b\n", "0,1,2\n1,2,5\n2,1,5\n2,3,5\n"})
         EXPECT_TRUE(isRefused(text, forComponents, "--header yes"));

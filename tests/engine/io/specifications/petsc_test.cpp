@@ -2,6 +2,7 @@
 
 #include "engine/io/ambiguous_input.hpp"
 #include "engine/io/matrices/petsc.hpp"
+#include "engine/io/readers.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <gmock/gmock.h>
@@ -85,6 +86,53 @@ TEST(Petsc, ComplexValuesAreRefusedInEitherPrecision) {
                                      vectorOf<Single>({{4, 0}, {0, 0.3F}}), vectorOf<std::complex<double>>({{4, 1}}),
                                      matrixOf<float>({{4}}) + bigEndian(0.0F) + vectorOf<Single>({{1, 1}})})
         EXPECT_THAT(refusalOf("a.petsc", bytes), HasSubstr("complex"));
+}
+
+/// A tridiagonal matrix of five rows.
+template <class Value>
+std::string stencilOf(Value diagonal, Value beside) {
+    const std::string real =
+        matrixOf<Value>({{1, 1, 0, 0, 0}, {1, 1, 1, 0, 0}, {0, 1, 1, 1, 0}, {0, 0, 1, 1, 1}, {0, 0, 0, 1, 1}});
+    std::string bytes = real.substr(0, real.size() - 13 * sizeof(Value));
+    for (int entry = 0; entry < 13; ++entry)
+        bytes += bigEndian(entry % 3 == 0 ? diagonal : beside);
+    return bytes;
+}
+
+TEST(Petsc, ComplexSinglesWithOneImaginaryPartOrNoneAreNotReadAsDoubles) {
+    using Single = std::complex<float>;
+    for (const Single diagonal :
+         {Single(4, 0.3F), Single(4, std::sqrt(0.2F)), Single(3.7563639F, -0.024363614F), Single(4, 0)})
+        EXPECT_THAT(refusalOf("a.petsc", stencilOf<Single>(diagonal, -1)), HasSubstr("complex")) << diagonal;
+    for (const float imaginary : {0.0F, std::sqrt(0.2F)}) {
+        std::vector<Single> values(40);
+        for (int k = 0; k < 40; ++k)
+            values[k] = {std::sin(static_cast<float>(k)), imaginary};
+        EXPECT_THAT(refusalOf("a.petsc", vectorOf(values)), HasSubstr("complex")) << imaginary;
+    }
+    // These have the bits of 4 and -1 in single precision.
+    const std::string twin = stencilOf(512.0, -0.0078125);
+    EXPECT_THROW(loadText("a.petsc", twin), AmbiguousInput);
+    EXPECT_EQ(readWith(readPetscGeneral, twin).front().front(), 512);
+}
+
+TEST(Petsc, RealStencilsAreSeldomAskedAbout) {
+    int files = 0, asked = 0;
+    for (int cells = 2; cells < 300; ++cells) {
+        const double h = 1.0 / cells;
+        for (const double scale : {1.0, 1 / h, 1 / (h * h), h, h * h, 2.1e11 * h, 1e-9 / h})
+            for (const double diagonal : {2.0, 4.0, 4 - 9.7 * h * h}) {
+                const std::string bytes = stencilOf(diagonal * scale, -scale);
+                ASSERT_EQ(readWith(readPetscGeneral, bytes).front().front(), diagonal * scale);
+                ++files;
+                try {
+                    readWith(readPetsc, bytes);
+                } catch (const AmbiguousInput&) {
+                    ++asked;
+                }
+            }
+    }
+    EXPECT_LE(asked, files / 500);
 }
 
 TEST(Petsc, DoublesAreNotTakenForComplexSingles) {
