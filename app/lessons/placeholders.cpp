@@ -1,8 +1,8 @@
 #include "app/lessons/placeholders.hpp"
 
-#include "app/shell/wording.hpp"
-#include "app/typeset/prose.hpp"
-#include "engine/io/text.hpp"
+#include "app/render/typeset/prose.hpp"
+#include "app/ui/wording.hpp"
+#include "engine/base/text.hpp"
 #include "kernels/exec/device.hpp"
 
 #include <QRegularExpression>

@@ -1,10 +1,10 @@
 #include "engine/builtin/builtins.hpp"
 
+#include "engine/base/input_error.hpp"
 #include "engine/builtin/graphs.hpp"
 #include "engine/builtin/systems.hpp"
-#include "engine/model/input_error.hpp"
+#include "kernels/base/did_you_mean.hpp"
 #include "kernels/exec/backend.hpp"
-#include "kernels/exec/did_you_mean.hpp"
 
 #include <fmt/ranges.h>
 
@@ -67,7 +67,7 @@ std::span<const BuiltinInfo> builtins() {
     return table;
 }
 
-std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor) {
+std::optional<Input> makeBuiltin(const std::string& source, TaskControl& control) {
     const auto words = splitAtColons(source);
     const auto* row = words.empty() ? std::end(table) : std::ranges::find(table, words[0], &BuiltinInfo::name);
     std::error_code absent;
@@ -86,21 +86,9 @@ std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor) {
     for (std::size_t k = 0; k < parameters.size(); ++k)
         arguments.push_back(parseArgument(source, parameters[k], words[k + 1]));
 
-    Input input = row->make(arguments, monitor);
+    Input input = row->make(arguments, control);
     input.source = input.name = source;
     return input;
-}
-
-void requireRoom(double indexedItems, double bytes) {
-    constexpr double mostBytes = 0x1p63;
-    const auto needed = static_cast<std::size_t>(std::min(bytes, mostBytes));
-    if (indexedItems > std::numeric_limits<Index>::max())
-        throw InputError(fmt::format("This problem has {}{:.3g} entries or edges and would take {}{}; the limit is "
-                                     "2,147,483,647 entries or edges.",
-                                     indexedItems < mostBytes ? "" : "more than ", std::min(indexedItems, mostBytes),
-                                     bytes < mostBytes ? "" : "more than ", formatBytes(needed)));
-    if (const std::size_t available = freeHostBytes(); needed > available)
-        throw OutOfMemory(Device::cpu(), needed, available);
 }
 
 } // namespace residua

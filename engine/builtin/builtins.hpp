@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/input.hpp"
-#include "kernels/exec/monitor.hpp"
+#include "kernels/base/task_control.hpp"
 
 namespace residua {
 
@@ -12,15 +12,12 @@ struct BuiltinInfo {
     std::string_view example;
     std::string_view summary;
     /// Gets as many numbers as there are parameters. Calls requireRoom() before it allocates.
-    Input (*make)(std::span<const double> arguments, Monitor& monitor);
+    Input (*make)(std::span<const double> arguments, TaskControl& control);
 };
 
 std::span<const BuiltinInfo> builtins();
 
 /// Nothing if `source` is not a built-in's name. Throws InputError for wrong arguments.
-std::optional<Input> makeBuiltin(const std::string& source, Monitor& monitor = Monitor::none());
-
-/// Throws InputError if a problem has more rows, entries or edges than an Index counts, or OutOfMemory.
-void requireRoom(double indexedItems, double bytes);
+std::optional<Input> makeBuiltin(const std::string& source, TaskControl& control = TaskControl::none());
 
 } // namespace residua

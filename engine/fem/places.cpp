@@ -1,14 +1,14 @@
 #include "engine/fem/places.hpp"
 
-#include "engine/fem/element.hpp"
-#include "engine/fem/faces.hpp"
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/fem/formula.hpp"
-#include "engine/fem/geometry.hpp"
-#include "engine/fem/measure.hpp"
-#include "engine/fem/topology.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "engine/mesh/element.hpp"
+#include "engine/mesh/faces.hpp"
+#include "engine/mesh/geometry.hpp"
+#include "engine/mesh/measure.hpp"
+#include "engine/mesh/topology.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>
 
@@ -52,7 +52,7 @@ std::vector<const Part*> findParts(const std::vector<Part>& parts, const std::st
 
 } // namespace
 
-Places::Places(const Mesh& mesh, Monitor& monitor) : mesh_(mesh), outer_(outerFacets(mesh, monitor)) {}
+Places::Places(const Mesh& mesh, TaskControl& control) : mesh_(mesh), outer_(outerFacets(mesh, control)) {}
 
 Cells Places::facets(const std::string& place, const std::string& label) const {
     if (place.empty()) {

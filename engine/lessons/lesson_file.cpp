@@ -1,11 +1,11 @@
 #include "engine/lessons/lesson_file.hpp"
 
+#include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/plain_text.hpp"
-#include "engine/io/text.hpp"
-#include "engine/model/input_error.hpp"
-#include "kernels/exec/did_you_mean.hpp"
+#include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>
 
@@ -34,10 +34,10 @@ std::vector<Entry> entriesOf(const std::string& path) {
     if (bytes > mostBytes)
         throw InputError(path, "a lesson's file may have 4 MiB at most");
 
-    Monitor monitor;
-    const FileBytes saved(path, monitor);
+    TaskControl control;
+    const FileBytes saved(path, control);
     SharedBytes storage;
-    std::istringstream file{std::string(plainText({path, saved.view(), monitor}, storage).bytes)};
+    std::istringstream file{std::string(plainText({path, saved.view(), control}, storage).bytes)};
     std::vector<Entry> entries;
     std::int64_t number = 0;
     bool afterGap = false;

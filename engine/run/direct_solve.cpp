@@ -1,7 +1,7 @@
 #include "engine/run/direct_solve.hpp"
 
 #include "engine/run/lu_factors.hpp"
-#include "kernels/exec/stopwatch.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/solvers/error_estimator.hpp"
 #include "kernels/solvers/null_drift.hpp"
 #include "kernels/solvers/scaled_system.hpp"
@@ -23,13 +23,12 @@ public:
           x_(system.start().begin(), system.start().end()), r_(a_.rows) {
         x_.resize(a_.rows);
         std::optional<Units> units;
-        if (auto clusters = findClusters(a_, problem.facts.symmetric);
-            !clusters.empty() || scaleSpread(a_) > evenSpread)
-            units = {findUnitBlocks(a_, system.rhs(), problem.facts.symmetric), &a_, {}, std::move(clusters)};
+        if (!problem.facts.isEven())
+            units = {findUnitBlocks(a_, system.rhs(), problem.facts.symmetric), &a_, {}, problem.facts.clusterOf};
         estimator_.emplace(product_, units ? &*units : nullptr, Buffer<Index>(), true);
     }
 
-    DirectSolution run(const InverseProduct& inverse, double tolerance, Monitor& monitor) && {
+    DirectSolution run(const InverseProduct& inverse, double tolerance, TaskControl& control) && {
         constexpr int mostSolves = 12;
         DirectSolution result;
         SolveRecord& record = result.record;
@@ -37,7 +36,7 @@ public:
         // The first solve makes x, and each further one tells how far off it was.
         double moved = HUGE_VAL;
         for (bool shrinks = true; shrinks && record.iterations < mostSolves && accuracy.residual != 0;) {
-            monitor.report("Refining", -1);
+            control.report("Refining", -1);
             correct(inverse);
             ++record.iterations;
             accuracy = measure(record);
@@ -134,7 +133,7 @@ bool fitsDirectSolve(const Problem& problem) {
            matrix.rows * (2 * std::int64_t{problem.facts.bandwidth} + 1) <= mostInBand;
 }
 
-DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& monitor) {
+DirectSolution solveDirectly(const Problem& problem, double tolerance, TaskControl& control) {
     if (!fitsDirectSolve(problem))
         throw Unsuitable(fmt::format("Sparse LU takes at most {} rows and {} entries, or a band of {} entries.",
                                      mostRows, mostEntries, mostInBand),
@@ -143,12 +142,12 @@ DirectSolution solveDirectly(const Problem& problem, double tolerance, Monitor& 
     const ScaledSystem scaled(*problem.system);
     if (const std::vector<double> zero(scaled.rhs().size()); scaled.rhsNorm() == 0)
         return {zeroLoadRecord(zero.empty()), {zero, zero}};
-    const InverseProduct inverse = factoriseMatrix(scaled.matrix(), problem.facts.symmetric, monitor);
+    const InverseProduct inverse = factoriseMatrix(scaled.matrix(), problem.facts.symmetric, control);
     const double setupSeconds = watch.seconds();
 
     DirectSolution result;
     if (inverse)
-        result = DirectRefinement(problem, scaled).run(inverse, tolerance, monitor);
+        result = DirectRefinement(problem, scaled).run(inverse, tolerance, control);
     else
         result.record.outcome = {Verdict::breakdown, "The matrix is singular: elimination met a zero pivot.",
                                  "Look for dependent equations or a missing boundary condition."};

@@ -1,6 +1,6 @@
 #include "engine/run/runner.hpp"
 
-#include "engine/io/text.hpp"
+#include "engine/base/text.hpp"
 #include "engine/run/direct_solve.hpp"
 #include "engine/run/rerun.hpp"
 #include "engine/run/suitability.hpp"
@@ -59,15 +59,15 @@ void Runner::guarded(Work work) {
     }
 }
 
-void Runner::prepare(Monitor& monitor) {
+void Runner::prepare(TaskControl& control) {
     while (!solver_ && !ended()) {
-        guarded([&] { beginAttempt(monitor); });
+        guarded([&] { beginAttempt(control); });
         if (ended())
             conclude();
     }
 }
 
-void Runner::beginAttempt(Monitor& monitor) {
+void Runner::beginAttempt(TaskControl& control) {
     const Attempt& attempt = plan_.attempts[attempt_];
     run_.method = attempt.method.name();
     run_.scaledUnasked = attempt.settings.treatments.scale && !run_.request.settings.treatments.scale;
@@ -75,13 +75,13 @@ void Runner::beginAttempt(Monitor& monitor) {
         run_.outcome = std::move(*refusal);
     } else if (attempt.method.info->name == "sparse-lu") {
         run_.device = Device::cpu();
-        DirectSolution direct = solveDirectly(problem_, attempt.settings.tolerance, monitor);
+        DirectSolution direct = solveDirectly(problem_, attempt.settings.tolerance, control);
         adopt(direct.record);
         if (!direct.record.history.empty())
             frames_.store(run_,
                           {run_.iterations, std::move(direct.iterate.solution), std::move(direct.iterate.residual)});
     } else {
-        solver_ = makeSolver(problem_, attempt, run_.device, monitor);
+        solver_ = makeSolver(problem_, attempt, run_.device, control);
         batches_ = {};
         choppedSeconds_ = 0;
         adopt(solver_->record());
@@ -104,13 +104,13 @@ void Runner::advance(std::int64_t iterations) {
         conclude();
 }
 
-void Runner::retime(Monitor& monitor) {
+void Runner::retime(TaskControl& control) {
     if (!ended() || std::exchange(choppedSeconds_, 0) <= 0.1 * run_.solveSeconds)
         return;
     snapshot_.reset();
     try {
         Rerun rerun(problem_);
-        rerun.advanceTo(run_, run_.iterations, monitor);
+        rerun.advanceTo(run_, run_.iterations, control);
         run_.setupSeconds = std::min(run_.setupSeconds, rerun.record().setupSeconds + earlierSeconds_);
         run_.solveSeconds = std::min(run_.solveSeconds, rerun.record().solveSeconds);
     } catch (const Unrepeatable&) {
@@ -179,10 +179,17 @@ std::optional<std::size_t> Runner::nextAttempt() const {
 
 void Runner::returnStartIfBetter() {
     if (isSuccess(run_.outcome.verdict) || cancelled_ || run_.frames.empty() || run_.iterations == 0 ||
-        run_.outcome.verdict == Verdict::failed || run_.residual <= run_.history.front())
+        run_.outcome.verdict == Verdict::failed)
+        return;
+    // A stalled run can have a small residual, and not one right digit.
+    const bool lost = run_.outcome.verdict != Verdict::limit && run_.errorEstimate > 1;
+    if (!lost && run_.residual <= run_.history.front())
         return;
     run_.returnsStart = true;
-    run_.notes.emplace_back("The last iterate is worse than the start, so the start is the result.");
+    run_.notes.emplace_back(
+        run_.residual <= run_.history.front()
+            ? "The last iterate's error may be larger than the solution, so the start is the result."
+            : "The last iterate's residual is larger than the start's, so the start is the result.");
     run_.residual = run_.history.front();
     run_.backwardError = run_.errorEstimate =
         problem_.system->start.empty() ? 1 : std::numeric_limits<double>::quiet_NaN();
@@ -198,9 +205,11 @@ void Runner::conclude() {
         run_.device = Device::cpu();
     } else if (const auto next = nextAttempt()) {
         attempt_ = *next;
+        const std::string successor = plan_.attempts[attempt_].method.name();
         run_.choice +=
-            fmt::format(" {} ended as {} after {}, so {} took over.", run_.method, verdictName(run_.outcome.verdict),
-                        counted(run_.iterations, "iteration"), plan_.attempts[attempt_].method.name());
+            fmt::format("{}{} ended as {} after {}, so {}.", run_.choice.empty() ? "" : " ", run_.method,
+                        verdictName(run_.outcome.verdict), counted(run_.iterations, "iteration"),
+                        successor == run_.method ? "it ran again without the scaling" : successor + " took over");
     } else {
         if (run_.outcome.blamesMethod && !plan_.lastRemedy.empty())
             run_.outcome.remedy = plan_.lastRemedy;

@@ -2,7 +2,7 @@
 
 // The .residua file, whose format docs/studies.md describes.
 
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "engine/study/origin.hpp"
 
 #include <iosfwd>
@@ -20,9 +20,10 @@ std::string outsideFileIn(const Study& study);
 void checkForOutsideFiles(const Study& study);
 
 /// `path` is where the file will lie, for links to be relative to it. Throws Cancelled, or as checkForOutsideFiles().
-void writeStudy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor = Monitor::none());
+void writeStudy(const Study& study, std::ostream& out, const std::string& path,
+                TaskControl& control = TaskControl::none());
 /// The same for a copy that stays with this user. It keeps outside files, and that they lack leave.
-void writePrivateCopy(const Study& study, std::ostream& out, const std::string& path, Monitor& monitor);
+void writePrivateCopy(const Study& study, std::ostream& out, const std::string& path, TaskControl& control);
 
 /// A file that a study links to is missing or has changed.
 class LostInput : public InputError {
@@ -45,6 +46,7 @@ struct OpenedStudy {
 };
 
 /// Makes the problem again and solves nothing. Throws LostInput, InputError, OutOfMemory or Cancelled.
-OpenedStudy readStudy(const std::string& path, const ReadOptions& options = {}, Monitor& monitor = Monitor::none());
+OpenedStudy readStudy(const std::string& path, const ReadOptions& options = {},
+                      TaskControl& control = TaskControl::none());
 
 } // namespace residua

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/exec/portable.hpp"
+#include "kernels/base/portable.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -31,6 +31,14 @@ public:
         for (Index& up : parent_)
             up = parent_[up];
         return std::move(parent_);
+    }
+
+    /// Numbers the sets from 0, and returns each item's number and their count.
+    std::pair<std::vector<Index>, Index> numbered() && {
+        Index count = 0;
+        for (Index item = 0; Index& up : parent_)
+            up = up == item++ ? count++ : parent_[up];
+        return {std::move(parent_), count};
     }
 
 private:

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/base/text.hpp"
 #include "engine/io/meshes/abaqus_deck.hpp"
 #include "engine/io/meshes/mesh_builder.hpp"
-#include "engine/io/text.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "engine/io/meshes/abaqus_elements.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/meshes/sides.hpp"
-#include "engine/io/text.hpp"
 
 #include <algorithm>
 #include <charconv>

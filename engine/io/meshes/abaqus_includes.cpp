@@ -1,7 +1,7 @@
 #include "engine/io/meshes/abaqus_includes.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/io/file_bytes.hpp"
-#include "engine/io/text.hpp"
 
 #include <fmt/format.h>
 #include <zlib-ng.h>

@@ -31,7 +31,7 @@ protected:
     }
     std::string treeOf(const std::string& study) const {
         const std::string bytes = file(study);
-        return std::string(unpack({study, bytes, Monitor::none()}).front().content->view());
+        return std::string(unpack({study, bytes, TaskControl::none()}).front().content->view());
     }
 
     const std::string nodes = "1,0,0\n2,1,0\n3,2,0\n4,0,1\n5,1,1\n6,2,1\n7,0,2\n8,1,2\n9,2,2\n";
@@ -75,7 +75,7 @@ TEST_F(Privacy, AnOutsideFileInAnOldStudyIsPassedOnOnlyWhenAllowed) {
     const Study old = readStudy(scratch.path("old.residua")).study;
     std::ofstream out(scratch.path("copy.residua"), std::ios::binary);
     EXPECT_THROW(writeStudy(old, out, scratch.path("copy.residua")), InputError);
-    writePrivateCopy(old, out, scratch.path("copy.residua"), Monitor::none());
+    writePrivateCopy(old, out, scratch.path("copy.residua"), TaskControl::none());
     out.close();
     expectRefusal("residua export copy.residua -o c.residua", 2, "private/top.inp");
 }
@@ -92,7 +92,7 @@ TEST_F(Privacy, AnEmbeddedDeckHoldsNoAbsolutePath) {
                                     "job/wide.inp", "poisson2d:3 --mesh $PWD/job/plate.inp"}) {
         succeed("residua solve " + input + " -o a.residua");
         const std::string bytes = file("a.residua");
-        for (const Member& member : unpack({"a.residua", bytes, Monitor::none()}))
+        for (const Member& member : unpack({"a.residua", bytes, TaskControl::none()}))
             EXPECT_EQ(member.content->view().find(scratch.path("")), std::string::npos) << input << member.name;
         succeed("mv job hidden; residua solve a.residua -o b.residua && residua solve b.residua; e=$?; mv hidden job; "
                 "exit $e");
@@ -146,7 +146,7 @@ TEST_F(Privacy, AStudyPastTheLimitsOfItsJsonIsRefused) {
         fill(container.root());
         {
             std::ofstream out(scratch.path("a.residua"), std::ios::binary);
-            container.write(out, Monitor::none());
+            container.write(out, TaskControl::none());
         }
         expectRefusal("residua info a.residua", 2, words);
     };

@@ -1,12 +1,12 @@
 // Figures, animations and paged reports, read back by Poppler, FFmpeg and an XML parser.
 
-#include "app/figures/figure_files.hpp"
-#include "app/figures/paged_pdf.hpp"
-#include "app/figures/sheet.hpp"
-#include "app/report/exports.hpp"
+#include "app/export/exports.hpp"
+#include "app/export/figures/figure_files.hpp"
+#include "app/export/figures/paged_pdf.hpp"
+#include "app/render/figure_renderer.hpp"
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
-#include "engine/model/input_error.hpp"
+#include "engine/base/input_error.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/own_process.hpp"
 
@@ -318,7 +318,7 @@ TEST_F(Figures, AnExportCanBeCancelledAndOutlivesTheWindow) {
 
 /// Qt would warn of a painter that is left half-way, which fails any test.
 TEST_F(Figures, EveryKindOfPictureCanBeCancelledWithinItsScene) {
-    struct : Monitor {
+    struct : TaskControl {
         void report(std::string_view stage, double /*fraction*/) override {
             if (stage == "Drawing")
                 throw Cancelled();

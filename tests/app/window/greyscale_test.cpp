@@ -1,13 +1,13 @@
 // What figures say with colours, they say in greys too.
 
-#include "app/components/drawing_scene.hpp"
-#include "app/figures/figure_files.hpp"
-#include "app/figures/sheet.hpp"
-#include "app/scene/colour_scale.hpp"
-#include "app/scene/field_look.hpp"
-#include "app/shell/first_example.hpp"
+#include "app/export/figures/figure_files.hpp"
+#include "app/render/figure_renderer.hpp"
+#include "app/render/scene/colour_scale.hpp"
+#include "app/session/first_example.hpp"
+#include "app/views/components/drawing_scene.hpp"
+#include "app/views/field/field_look.hpp"
 #include "engine/io/load.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
 
 #include <gtest/gtest.h>
@@ -83,7 +83,7 @@ TEST(Greyscale, HatchesTheNegativeHalfOfTheColourBar) {
         const Painting bar = [=](QPainter& painter, QSizeF size, const Theme& theme) {
             paintColourBar(painter, size, {ColourMap::blueWhiteRed, false, -1, 1, hatched}, "", theme);
         };
-        return Sheet(Monitor::none())
+        return FigureRenderer(TaskControl::none())
             .image({.panes = {{bar}}}, paperFor({.size = "column", .dpi = 200, .titled = false}));
     };
     const QImage plain = barOf(false), hatched = barOf(true);
@@ -98,7 +98,7 @@ TEST(Greyscale, ALabelSaysWhichOfTwoCurvesThatEndTogetherItNames) {
         Plot plot;
         plot.curves = {{{{0, 9}, {5, 1}}, {}, 0, Qt::SolidLine}, {{{0, 4}, {5, 1}}, {}, 2, Qt::DotLine}};
         plot.curves[curve].label = "this one";
-        return Sheet(Monitor::none()).image({.panes = {{plot}}}, paperFor({.size = "column", .dpi = 300}));
+        return FigureRenderer(TaskControl::none()).image({.panes = {{plot}}}, paperFor({.size = "column", .dpi = 300}));
     };
     EXPECT_GT(differingPixels(labelling(0), labelling(1)), 80);
 }
@@ -126,7 +126,8 @@ TEST(Greyscale, GivesEachSetOfAPlaybackAShapeAndEachPartALook) {
                                  layOut(*split->graph, *split->components, wholeGraph(*split->components))));
     const auto pictureOf = [&](Moment::Vertex state) {
         scene->setEmphasis({.moment = Moment{.vertices = std::vector(9, state)}});
-        return Sheet(Monitor::none()).image({.panes = {{scene}}}, paperFor({.size = "column", .dpi = 200}));
+        return FigureRenderer(TaskControl::none())
+            .image({.panes = {{scene}}}, paperFor({.size = "column", .dpi = 200}));
     };
 
     std::vector<QImage> outlines;

@@ -1,7 +1,7 @@
 // Scenes drawn without a window.
 
-#include "app/components/shapes.hpp"
-#include "app/scene/offscreen.hpp"
+#include "app/render/scene/offscreen.hpp"
+#include "app/render/scene/shapes.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/own_process.hpp"
 
@@ -18,7 +18,7 @@ void expectLaterShapeToCoverEarlier() {
     scene.frame(pixels);
     Offscreen offscreen;
     ASSERT_TRUE(offscreen.works());
-    const QImage picture = offscreen.picture(scene.renderer(), pixels, Monitor::none());
+    const QImage picture = offscreen.picture(scene.renderer(), pixels, TaskControl::none());
     EXPECT_EQ(picture.pixelColor(50, 49), Qt::blue);
     EXPECT_EQ(pixelsNear(picture, Qt::red), 0);
 }

@@ -1,7 +1,7 @@
 // Tables as pandas, NumPy, Markdown and the shells of databases write them.
 
 #include "engine/io/readers.hpp"
-#include "engine/run/make_problem.hpp"
+#include "engine/problem/make_problem.hpp"
 #include "engine/study/migration/migration.hpp"
 #include "tests/engine/io/loading.hpp"
 
@@ -122,12 +122,12 @@ TEST(TableExports, AVectorIsMatchedToTheMatrixByItsLabels) {
 
 TEST(TableExports, AnOldStudyKeepsItsVectorsOrderAndItsRuleLines) {
     const Source vector{
-        .name = "b.csv", .bytes = ",0\nb,2\na,1\n", .monitor = Monitor::none(), .options = {.columns = {"a", "b"}}};
+        .name = "b.csv", .bytes = ",0\nb,2\na,1\n", .control = TaskControl::none(), .options = {.columns = {"a", "b"}}};
     EXPECT_EQ(contentOf(readVectorText(vector)), "[[1], [2]]");
     const migration::Reading saved = migration::readAsSaved(1, vector, readVectorText);
     EXPECT_EQ(contentOf(saved.input), "[[2], [1]]");
     EXPECT_FALSE(saved.options);
-    const Source ruled{.name = "a.txt", .bytes = "src dst\n--- ---\na b\n", .monitor = Monitor::none()};
+    const Source ruled{.name = "a.txt", .bytes = "src dst\n--- ---\na b\n", .control = TaskControl::none()};
     EXPECT_EQ(contentOf(migration::readAsSaved(1, ruled, readAnyTable).input), "--->--- a>b");
 }
 
