@@ -258,6 +258,11 @@ ColumnPair endColumns(const Table& table) {
         return {0, 1};
     if (table.columns() > first + 2 && startsWithIds(table))
         askForEnds(table, fmt::format("column {} may number the rows", table.describe(first)));
+    const auto isLabelAHeading = [&](const Row& row) {
+        return !row.front().empty() && !isNumber(row.front()) && std::ranges::count(table.header(), row.front()) > 0;
+    };
+    if (first == 1 && table.mostRows(isLabelAHeading))
+        askForEnds(table, "the rows' labels are headings too, but the table is no square of numbers");
     const Values from(table, first), to(table, first + 1);
     for (std::size_t column = first + 2; column < table.columns(); ++column)
         if (rivalsEnds(table, from, to, column))

@@ -72,7 +72,7 @@ std::optional<bool> marksEdge(std::string_view field) {
     const std::string word = lowercase(field);
     if (word == "x" || word == "true" || word == "yes")
         return true;
-    return word == "-" || word == "." || word == "false" || word == "no" ? std::optional(false) : std::nullopt;
+    return isOneOf(word, "- . false no na") ? std::optional(false) : std::nullopt;
 }
 
 } // namespace residua

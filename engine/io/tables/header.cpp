@@ -60,13 +60,15 @@ bool areWrittenUnlikeIntegers(std::span<const Row> rows) {
     return hasProof && rows.size() > 1;
 }
 
-/// Whether the row is the first of an adjacency matrix of marks that has no labels.
-bool startsMarks(const Row& row, std::span<const Row> below) {
-    const auto isCell = [](std::string_view field) { return marksEdge(field).has_value(); };
-    const auto hasOnlyCells = [&](const Row& cells) { return std::ranges::all_of(cells, isCell); };
-    const auto hasInnerMark = [](const Row& cells) { return std::ranges::any_of(cells | std::views::drop(1), isMark); };
-    return hasOnlyCells(row) && std::ranges::any_of(row, isMark) && std::ranges::all_of(below, hasOnlyCells) &&
-           std::ranges::any_of(below, hasInnerMark);
+bool isCell(std::string_view field) {
+    return marksEdge(field).has_value();
+}
+
+/// Whether the rows are those of an adjacency matrix of marks that has no labels.
+bool areMarks(std::span<const Row> rows) {
+    const auto hasOnlyCells = [](const Row& row) { return std::ranges::all_of(row, isCell); };
+    const auto hasInnerMark = [](const Row& row) { return std::ranges::any_of(row | std::views::drop(1), isMark); };
+    return std::ranges::all_of(rows, hasOnlyCells) && std::ranges::any_of(rows, hasInnerMark);
 }
 
 /// Such as MATLAB's "1.0e+03 *", above numbers that it has scaled and rounded.
@@ -118,8 +120,10 @@ void Table::findHeader(bool lists) {
             return Role::unknown;
         const Row& row = sample_[k];
         const std::span below = std::span(sample_).subspan(k + 1);
-        if (startsMarks(row, below))
+        if (areMarks(below) && std::ranges::all_of(row, isCell) && std::ranges::any_of(row, isMark))
             return Role::unknown;
+        if (areMarks(below) && row.size() == below.size() && std::ranges::none_of(row, isCell))
+            return Role::header;
         if (!lists && (!isNumber(row.front()) || options.header == true) &&
             areLabelledBy(std::span(row).subspan(1), below, isSampleWhole_))
             return Role::matrixHeader;

@@ -63,7 +63,9 @@ TEST(TableExports, AMatrixOfMarksNeedsNoLabels) {
                              "False,True,False\nFalse,False,True\nTrue,False,False\n"})
         EXPECT_EQ(read(text), "1>2 2>3 3>1") << text;
     EXPECT_EQ(read("a,b,c\n-,x,-\n-,-,x\nx,-,-\n"), "a>b b>c c>a");
+    EXPECT_TRUE(isRefused(",a,b,c,Remarks\na,0,1,0,ok\nb,0,0,1,ok\nc,1,0,0,ok\n", forComponents, "no square"));
     EXPECT_EQ(read(",yes,no\nyes,0,1\nno,0,0\n"), "yes>no");
+    EXPECT_EQ(read(",a,b,c\na,NA,1,NA\nb,NA,NA,1\nc,NA,NA,NA\n"), "a>b b>c");
 }
 
 TEST(TableExports, ADatabasesCountOfRowsIsSkipped) {
