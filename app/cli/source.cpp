@@ -73,6 +73,8 @@ bool wasGiven(const CommonOptions& options, std::string_view names) {
 Source openSource(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, TaskControl& control) {
     Source source = isStudyFile(options.input) ? openSaved(options, needs.places, control)
                                                : Source{openInput(options, preferred, needs, control)};
+    if (needs.files) // before a run, whose results could not be saved
+        checkForOutsideFiles(source.study);
     source.study.notes = options.notes.value_or(source.study.notes);
     return source;
 }
