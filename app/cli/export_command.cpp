@@ -55,7 +55,8 @@ Command exportCommand(CommonOptions& options) {
                     [choice](const std::string& text) { choice->run = readCount("--run", text, 1, most); }},
                    {"--iteration", "N", "The iteration that is shown. Default: the study's choice, or the last",
                     [choice](const std::string& text) { choice->iteration = readCount("--iteration", text, 0, most); }},
-                   locateFlag(options)});
+                   locateFlag(options),
+                   outsideFilesFlag(options)});
     return {"export",
             "Writes figures, data and reports from a saved study, without solving again",
             true,

@@ -113,7 +113,7 @@ Command lessonsCommand(CommonOptions& options) {
             .summary = "Lists the lessons, opens one, or writes its handout",
             .flags = {jsonFlag(options),
                       outputFlag(options, "A handout (.pdf), or a copy to edit (.residua); repeatable"),
-                      locateFlag(options)},
+                      locateFlag(options), outsideFilesFlag(options)},
             .footer = "\nExamples:\n  residua lessons\n  residua lessons best-omega\n"
                       "  residua lessons best-omega -o handout.pdf\n  residua lessons week3.residua -o week3.pdf",
             .run = [&options] { return run(options); },

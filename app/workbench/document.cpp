@@ -93,6 +93,17 @@ void Document::write(const std::string& path, const std::function<void()>& then)
     follow();
     workspace_.showError({});
     const Study& study = workspace_.study();
+    if (const std::string outside = outsideFileIn(study); !outside.empty()) {
+        const auto allow = [=, this] {
+            workspace_.editResults(allowOutsideFiles);
+            write(path, then);
+        };
+        askQuestion(window_, name() + " holds a file from outside its deck's folder",
+                    toQt(outside) + "\n\nResidua 0.1.0 embedded it without asking. The study that you save will hold "
+                                    "that file, and any other that the deck includes.",
+                    {{"Allow outside files", allow}, {"Cancel"}}, false);
+        return;
+    }
     saver_.start(
         [study, path](TaskControl& control) {
             exportStudy(study, *findExport(Subject::solve, studyExtension), Subject::solve, path, {}, control);

@@ -14,7 +14,6 @@
 #include "engine/io/outside_files.hpp"
 #include "engine/io/plain_text.hpp"
 #include "engine/io/readers.hpp"
-#include "engine/io/tables/labels.hpp"
 #include "engine/io/tables/table.hpp"
 #include "engine/io/unclear_text.hpp"
 #include "engine/io/unicode.hpp"

@@ -36,5 +36,8 @@ std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOpti
 /// Reads a file that holds one column or one row of numbers. What the reader left out is said in `notes`.
 std::vector<double> loadVector(const std::string& path, TaskControl& control = TaskControl::none(),
                                std::vector<std::string>* notes = nullptr);
+/// The same, but values that have these labels come in their order.
+std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels,
+                                      TaskControl& control, std::vector<std::string>* notes);
 
 } // namespace residua

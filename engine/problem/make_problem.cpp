@@ -4,7 +4,7 @@
 #include "engine/base/text.hpp"
 #include "engine/diagnose/findings.hpp"
 #include "engine/diagnose/matrix_facts.hpp"
-#include "engine/io/tables/labels.hpp"
+#include "engine/io/load.hpp"
 #include "engine/problem/attach_mesh.hpp"
 #include "engine/problem/fixed_cells.hpp"
 #include "engine/problem/matrix_layout.hpp"
@@ -82,14 +82,14 @@ void takeVectors(Problem& problem, TaskControl& control) {
     if (setup.rhs == "ones")
         system.rhs.assign(matrix.rows, 1.0);
     else if (!setup.rhs.empty())
-        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", labelsOf(*problem.input).rows, control);
+        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", problem.input->labels.rows, control);
     else if (std::ssize(system.rhs) != matrix.rows)
         throw InputError(problem.input->source,
                          fmt::format("its right-hand side holds {}, but the matrix has {}",
                                      counted(std::ssize(system.rhs), "value"), counted(matrix.rows, "row")));
     if (!setup.start.empty())
         system.start =
-            loadUnknowns(problem, setup.start, matrix.cols, "column", labelsOf(*problem.input).columns, control);
+            loadUnknowns(problem, setup.start, matrix.cols, "column", problem.input->labels.columns, control);
 }
 
 /// Of the large arrays of a problem's mesh, with the motions of its nodes.

@@ -69,6 +69,7 @@ TEST_F(Privacy, AnOutsideFileInAnOldStudyIsPassedOnOnlyWhenAllowed) {
     for (const std::string command : {"export", "solve", "scc"})
         expectRefusal("residua " + command + " old.residua -o a.residua", 2, "--allow-outside-files");
     EXPECT_FALSE(fs::exists(scratch.path("a.residua")));
+    succeed("residua export old.residua --allow-outside-files -o b.residua");
     succeed("residua solve old.residua --allow-outside-files -o a.residua && residua export a.residua -o b.residua");
 
     // The copy that is kept in case of a crash gives no leave.
