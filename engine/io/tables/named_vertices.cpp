@@ -104,23 +104,25 @@ void NamedVertices::checkBrackets() const {
                                                  "adjacency list; save the graph with write_edgelist or write_adjlist");
 }
 
-/// A word that programs write for an empty field is a vertex beyond doubt only if edges both enter and leave it.
+/// A word that stands for an empty field or no unit is a vertex beyond doubt only if edges both enter and leave it.
 void NamedVertices::checkForMissingValues() const {
     if (ends_.empty() || !table_.source().options.columns.empty())
         return;
-    for (const std::string_view word : {"NULL", "null", "\\N", "NA", "<NA>", "#N/A", "NaN", "nan", "None"}) {
+    for (const std::string_view word :
+         {"NULL", "null", "\\N", "NA", "<NA>", "#N/A", "NaN", "nan", "None", "N/A", "n/a", "-", "[-]"}) {
         if (!graph_.find(word))
             continue;
-        Row places;
-        for (const std::size_t column : ends_) {
-            const Row fields = table_.fieldsIn(column);
-            if (const auto found = std::ranges::find(fields, word); found != fields.end())
-                places.push_back(*found);
-        }
-        if (places.size() == 1)
-            table_.ask(places.front().begin(),
-                       {fmt::format("{} may stand for no vertex", excerpt(word)),
-                        "if it does, delete such lines; if it is a name, give --columns A,B", "edges"});
+        const char* first = nullptr;
+        bool leaves = false, enters = false;
+        for (const Row& row : table_.sample())
+            if (const Row names = namesIn(row); names.front() == word || names.back() == word) {
+                first = first != nullptr ? first : row.front().begin();
+                leaves = leaves || names.back() != word;
+                enters = enters || names.front() != word;
+            }
+        if (first != nullptr && !(leaves && enters))
+            table_.ask(first, {fmt::format("{} may stand for no vertex", excerpt(word)),
+                               "if it does, delete such lines; if it is a name, give --columns A,B", "edges"});
     }
 }
 

@@ -82,6 +82,11 @@ TEST(TableExports, WhatPythonPrintsIsNotTakenForNames) {
     EXPECT_EQ(read("from,to\n[a],(b)\n(b),[a]\n"), "(b)>[a] [a]>(b)");
 }
 
+TEST(TableExports, ARowOfUnitsIsNoEdge) {
+    for (const std::string units : {"-,-", "[-],[-]"})
+        EXPECT_TRUE(isRefused("source,target\n" + units + "\na,b\nb,a\n", forComponents, "may stand for no vertex"));
+}
+
 TEST(TableExports, AWordForAMissingValueIsAskedAboutUnlessEdgesEnterAndLeaveIt) {
     for (const std::string word : {"NULL", "\\N", "NA", "NaN", "None"}) {
         const std::string text = "parent,child\n" + word + ",a\na,b\n";
