@@ -28,6 +28,7 @@ constexpr Partners edgeHeadings[] = {
     {"predecessor", "successor"},
     {"importer", "imported"},
     {"node1 vertex1 id1 nodea", "node2 vertex2 id2 nodeb"},
+    {"level0", "level1"},
 };
 constexpr Partners indexHeadings[] = {{"row rows", "col cols column columns"}};
 constexpr std::string_view valueHeadings = "value values val data entry weight";
@@ -214,7 +215,9 @@ std::vector<std::size_t> chosenColumns(const Table& table) {
 }
 
 std::size_t firstDataColumn(const Table& table) {
-    return !table.header().empty() && table.header().front().empty() ? 1 : 0;
+    // Two empty headings stand above the row and the column of a stacked matrix.
+    const Row& header = table.header();
+    return header.size() > 1 && header[0].empty() && !header[1].empty() ? 1 : 0;
 }
 
 bool startsWithIds(const Table& table) {
@@ -255,6 +258,11 @@ ColumnPair endColumns(const Table& table) {
         return {0, 1};
     if (table.columns() > first + 2 && startsWithIds(table))
         askForEnds(table, fmt::format("column {} may number the rows", table.describe(first)));
+    const auto isLabelAHeading = [&](const Row& row) {
+        return !row.front().empty() && !isNumber(row.front()) && std::ranges::count(table.header(), row.front()) > 0;
+    };
+    if (first == 1 && table.mostRows(isLabelAHeading))
+        askForEnds(table, "the rows' labels are headings too, but the table is no square of numbers");
     const Values from(table, first), to(table, first + 1);
     for (std::size_t column = first + 2; column < table.columns(); ++column)
         if (rivalsEnds(table, from, to, column))
