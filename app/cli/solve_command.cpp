@@ -45,29 +45,24 @@ std::vector<Flag> solveFlags(SolveOptions& options) {
              settings.precision = static_cast<Precision>(
                  readChoice("--precision", text, {precisionNames.begin(), precisionNames.end()}));
          }},
+        {"--true-residual", "", "Computes b - Ax after every iteration, for the history and the figure",
+         [&](Text) { settings.traceTrueResidual = true; }},
+        {"--force", "", "Runs GaBP even if its precisions foretell divergence", [&](Text) { settings.force = true; }},
+        {"--no-direct", "", "Keeps auto from its last resort, sparse LU",
+         [&](Text) { options.shared.allowDirect = false; }},
+        {"--spectrum", "", "Estimates the extreme eigenvalues and the condition, before and after preconditioning",
+         [&](Text) { options.spectrum = true; }},
+        {"--system", "FILE.mtx", "Writes the matrix there, and the right-hand side to FILE_b.mtx",
+         [&](Text text) { options.systemPath = text; }},
     };
     append(flags, parameterFlags(options.parameters));
-    append(flags, {
-                      {"--true-residual", "", "Computes b - Ax after every iteration, for the history and the figure",
-                       [&](Text) { settings.traceTrueResidual = true; }},
-                      {"--force", "", "Runs GaBP even if its precisions foretell divergence",
-                       [&](Text) { settings.force = true; }},
-                      {"--no-direct", "", "Keeps auto from its last resort, sparse LU",
-                       [&](Text) { options.shared.allowDirect = false; }},
-                      {"--spectrum", "",
-                       "Estimates the extreme eigenvalues and the condition, before and after preconditioning",
-                       [&](Text) { options.spectrum = true; }},
-                      {"--system", "FILE.mtx", "Writes the matrix there, and the right-hand side to FILE_b.mtx",
-                       [&](Text text) { options.systemPath = text; }},
-                  });
     append(flags, treatmentFlags(settings.treatments));
     return flags;
 }
 
-constexpr const char* solveExamples = "
-    Examples : residua solve poisson3d
-               : 64 "
-                    "  residua solve bracket.msh -m cg+amg -m qmrcgstab+ilu -m gabp -o race.png -o history.csv";
+constexpr const char* solveExamples =
+    "\nExamples:\n  residua solve poisson3d:64\n"
+    "  residua solve bracket.msh -m cg+amg -m qmrcgstab+ilu -m gabp -o race.png -o history.csv";
 
 std::vector<RunRequest> requestsOf(const CommonOptions& common, const SolveOptions& options) {
     RunRequest request = options.shared;

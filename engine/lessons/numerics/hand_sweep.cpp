@@ -45,9 +45,8 @@ HandSweeps::HandSweeps(int side, SweepKind kind, CellOrder order, int sweeps, Ta
     const bool parallel = kind == SweepKind::redBlack && order == CellOrder::forward;
     const LinearSystem system = *plate(side, control).system;
     const SolveSettings settings{.tolerance = 1e-14};
-    values_ =
-        iteratesOf(parallel ? system : renumbered(system, order_), solverFor(kind, parallel), settings, sweeps, control)
-            .x;
+    const SolverSpec solver = solverFor(kind, parallel);
+    values_ = iteratesOf(parallel ? system : renumbered(system, order_), solver, settings, sweeps, control).x;
     values_.resize(sweeps + 1, values_.back());
     if (!parallel)
         for (std::vector<double>& values : values_)
