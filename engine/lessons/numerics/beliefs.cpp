@@ -144,7 +144,8 @@ Beliefs propagateBeliefs(const Network& network, int rounds) {
     DeviceMatrix matrix(exec, *system.matrix, Packing::rows);
     const SolveSettings settings;
     SolveRecord record;
-    SetupContext setup{exec, matrix, system, true, settings, nullptr, record, TaskControl::none(), {}};
+    const SolverSpec spec = "gabp-sync";
+    SetupContext setup{spec, matrix, system, true, exec, settings, nullptr, record, TaskControl::none()};
     using Nodes = BeliefNetwork<double>;
     Nodes nodes(setup, {});
     // A node's sum is found wanting in the round after the messages that spoil it.
