@@ -111,7 +111,8 @@ TEST(Endings, AutoNeverStopsAtALimitOfItsOwn) {
 
 TEST(Endings, OnlyAResidualNearTheRoundingIsCalledTheBest) {
     const auto isCalledBest = [](double timesNoise) {
-        const Outcome outcome = successOutcome({.residual = timesNoise * 0x1p-53 * 1e9, .magnitude = 1e9}, 1e-8, 1e-7);
+        const Outcome outcome =
+            outcomeOf(successEnding({.residual = timesNoise * 0x1p-53 * 1e9, .magnitude = 1e9}, 1e-8, 1e-7), "cg");
         EXPECT_EQ(outcome.verdict, Verdict::atPrecision);
         return outcome.remedy.starts_with("No method");
     };

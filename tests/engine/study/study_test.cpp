@@ -119,7 +119,7 @@ TEST_F(Saved, KeepsSettingsOddNumbersAndTheMachine) {
     run.streaming = {0.25, std::size_t{1} << 40, 3, 4, 0.5, 8};
     run.settled = run.variance = study.reference = values;
     study.runs = {std::make_shared<const residua::Run>(run),
-                  std::make_shared<const residua::Run>(residua::Run{{}, {}, "cg"})};
+                  std::make_shared<const residua::Run>(residua::Run{{}, {}, {}, {}, "cg"})};
     study.spectra = std::make_shared<const Spectra>(
         Spectra{{{.of = {"ssor(omega=1.5)"}, .eigenvalues = {{1, -2}}, .condition = infinity, .slowestMode = values}}});
     study.sweep =
