@@ -2,10 +2,10 @@
 // what watching adds to the solve, and how quickly it turns, scrubs, exports and splits. It needs a display.
 
 #include "app/export/exports.hpp"
-#include "app/session/errand.hpp"
+#include "app/session/background_task.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/common/timeline.hpp"
-#include "app/views/field/field_stage.hpp"
+#include "app/views/field/field_viewport.hpp"
 #include "app/window/main_window.hpp"
 #include "engine/run/race.hpp"
 #include "kernels/base/stopwatch.hpp"
@@ -106,7 +106,7 @@ public:
         auto& pace = control<QComboBox>("Pace");
         pace.setCurrentText("Full speed");
         emit pace.activated(pace.currentIndex());
-        view_ = stage().findChild<SceneView*>();
+        view_ = viewport().findChild<SceneView*>();
         QObject::connect(view_, &SceneView::drawn, view_, [this] { ++pictures_; });
         rest(2);
 
@@ -202,7 +202,7 @@ public:
     }
 
     void compareDevices() {
-        workspace().setView("page", "speed");
+        workspace().setView(pageSetting, page_key::speed);
         auto& measure = control<QAbstractButton>("Measure");
         waitUntil([&] { return measure.isEnabled(); });
         print("Measure in the Speed tab", timeOf([&] {
@@ -210,21 +210,21 @@ public:
                   waitUntil([&] { return workspace().study().speed && isIdle(); });
               }));
         photograph("speed");
-        workspace().setView("page", "field");
+        workspace().setView(pageSetting, page_key::field);
     }
 
     /// In the background, as the export dialog does.
     void exportFiles() {
         const Heartbeat heartbeat;
-        Errand errand(workspace());
+        BackgroundTask<> task;
         for (const std::string name : {"figure.png", "figure.pdf", "report.html"}) {
             const Worker::Task write = [study = workspace().study(),
                                         path = options_.folder.toStdString() + "/" + name](TaskControl& control) {
                 exportStudy(study, Subject::solve, path, {}, control);
             };
             print("Export " + name, timeOf([&] {
-                      errand.start(write, [] {});
-                      waitUntil([&] { return !errand.isBusy(); });
+                      task.run(write);
+                      waitUntil([&] { return task.take(workspace()) || !task.isPending(); });
                   }));
         }
         print("Export, longest stall", heartbeat.longest());
@@ -247,7 +247,7 @@ public:
 
 private:
     Workspace& workspace() { return window_.workspace(); }
-    FieldStage& stage() { return *window_.findChild<FieldStage*>(); }
+    FieldViewport& viewport() { return *window_.findChild<FieldViewport*>(); }
     const Runs& runs() { return workspace().study().runs; }
     bool isIdle() { return workspace().engine().status().state == Worker::State::idle; }
     bool isOver() {
@@ -283,7 +283,7 @@ private:
         const auto isShown = [&] {
             const Study& study = workspace().study();
             const std::int64_t chosen = study.view.selection.iteration.value_or(lastShownIteration(study));
-            return stage().scene().shown().caption.endsWith("iteration " + countText(chosen));
+            return viewport().scene().shown().caption.endsWith("iteration " + countText(chosen));
         };
         for (Timeline* timeline : window_.findChildren<Timeline*>())
             if (timeline->isVisible())

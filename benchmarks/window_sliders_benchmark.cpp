@@ -3,7 +3,7 @@
 //     window_sliders_benchmark [LESSON]      it needs a display
 
 #include "app/lessons/central_stack.hpp"
-#include "app/lessons/stage.hpp"
+#include "app/lessons/exhibit_view.hpp"
 #include "app/render/scene/scene_view.hpp"
 #include "app/window/main_window.hpp"
 #include "kernels/base/stopwatch.hpp"
@@ -21,15 +21,15 @@ namespace {
 
 constexpr double targetMilliseconds = 100;
 
-void awaitPicture(Stage& stage) {
+void awaitPicture(ExhibitView& exhibitView) {
     QApplication::processEvents();
-    while (!stage.isCurrent())
+    while (!exhibitView.isCurrent())
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    stage.repaint();
+    exhibitView.repaint();
 }
 
 /// Ascending milliseconds, for up to nine places from one end to the other.
-std::vector<double> timeSlider(QSlider& slider, Stage& stage) {
+std::vector<double> timeSlider(QSlider& slider, ExhibitView& exhibitView) {
     constexpr int moves = 8;
     std::vector<double> times;
     for (int move = 0; move <= moves; ++move) {
@@ -38,7 +38,7 @@ std::vector<double> timeSlider(QSlider& slider, Stage& stage) {
             continue;
         const Stopwatch watch;
         slider.setValue(place);
-        awaitPicture(stage);
+        awaitPicture(exhibitView);
         times.push_back(1000 * watch.seconds());
     }
     std::ranges::sort(times);
@@ -50,7 +50,7 @@ void timeLessons(std::string_view only) {
     window.resize(1280, 720);
     window.show();
     CentralStack& centralStack = window.centralStack();
-    Stage& stage = *window.findChild<Stage*>();
+    ExhibitView& exhibitView = *window.findChild<ExhibitView*>();
     int sliders = 0, late = 0;
     fmt::print("| Lesson | Step | Slider | Median, ms | Longest, ms |\n|---|---|---|---|---|\n");
     for (const Lesson& lesson : centralStack.builtIn()) {
@@ -59,14 +59,14 @@ void timeLessons(std::string_view only) {
         centralStack.open(lesson.name);
         for (int step = 0; step < std::ssize(lesson.steps); ++step) {
             centralStack.goTo(step);
-            for (int index = 0; index < stage.parentWidget()->findChildren<QSlider*>().size(); ++index) {
+            for (int index = 0; index < exhibitView.parentWidget()->findChildren<QSlider*>().size(); ++index) {
                 centralStack.reset();
-                awaitPicture(stage);
-                QSlider& slider = *stage.parentWidget()->findChildren<QSlider*>()[index];
-                const std::vector<double> times = timeSlider(slider, stage);
+                awaitPicture(exhibitView);
+                QSlider& slider = *exhibitView.parentWidget()->findChildren<QSlider*>()[index];
+                const std::vector<double> times = timeSlider(slider, exhibitView);
                 if (times.empty())
                     continue;
-                const bool timesMachine = stage.exhibit()->timesMachine;
+                const bool timesMachine = exhibitView.exhibit()->timesMachine;
                 fmt::print("| {} | {} | {}{} | {:.0f} | {:.0f} |\n", lesson.name, step + 1,
                            slider.accessibleName().toStdString(), timesMachine ? " (times the machine)" : "",
                            times[times.size() / 2], times.back());

@@ -20,7 +20,7 @@ struct Flag {
     std::function<void(const std::string&)> take;
 };
 
-/// What several commands share.
+/// The options that several commands share.
 struct CommonOptions {
     std::string input;
     LoadOptions load;

@@ -3,12 +3,12 @@
 #include "app/cli/flags.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/session/view_settings.hpp"
 #include "engine/base/text.hpp"
 #include "engine/report/field_files.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
 #include "engine/study/study_file.hpp"
-#include "engine/study/view.hpp"
 
 #if RESIDUA_GUI
 #include "app/export/figures/figure_files.hpp"
@@ -182,7 +182,8 @@ ExitCode Outputs::write(const Study& study, const std::function<void()>& print) 
     const bool aRunFailed = subject_ == Subject::solve && std::ranges::any_of(study.runs, [](const auto& run) {
                                 return !isSuccess(run->outcome.verdict);
                             });
-    const bool split = study.decomposition && (study.runs.empty() || viewSetting(study, "page") == "components");
+    const bool split =
+        study.decomposition && (study.runs.empty() || viewSetting(study, pageSetting) == page_key::components);
     Interruptible control;
     ExitCode code = done;
     const auto fail = [&](ExitCode kind, const std::string& message) {

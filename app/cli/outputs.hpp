@@ -13,16 +13,16 @@ std::string describeOutputs(std::optional<Subject> subject);
 /// The files that a command will write.
 class Outputs {
 public:
-    /// With no subject, each file's follows from the view, its ending and the study. Throws InputError for whatever
-    /// can be known to fail before the work. From now on a closed pipe does not end the program.
+    /// Without a subject, each file's subject follows from the view, its ending and the study. Throws InputError for
+    /// any failure that can be foreseen. From now on a closed pipe does not end the program.
     Outputs(const CommonOptions& options, std::optional<Subject> subject);
 
     ExportInfo::Needs needs() const { return needs_; }
-    /// For before the work. Throws InputError if one of them is a file that the study turned out to be made from, or
-    /// shows what the command cannot give this study.
+    /// Checks the files before the work starts. Throws InputError if one is an input of the study, or needs results
+    /// that the command cannot produce for it.
     void checkAgainst(const Study& study) const;
-    /// Prints, and then, whatever became of that, writes all that it can and says why it could not write the others.
-    /// A file that the study has nothing for is a failure, unless a run of this command has failed already.
+    /// Calls `print` and then, even if that fails, writes every file that it can and reports the others. A file for
+    /// which the study has no content is a failure, unless a run of this command has failed already.
     ExitCode write(const Study& study, const std::function<void()>& print = [] {}) const;
 
 private:

@@ -4,6 +4,7 @@
 #include "app/cli/outputs.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/session/view_settings.hpp"
 #include "engine/components/drawing.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 #include "kernels/scc/algorithms.hpp"
@@ -85,7 +86,7 @@ ExitCode runSccCommand(const CommonOptions& options, const std::vector<std::stri
             shortage = lack.what();
         }
     });
-    study.view.settings["page"] = "components";
+    setViewSetting(study.view, pageSetting, page_key::components);
 
     for (const std::string& note : study.problem->input->notes)
         printMessage(note);

@@ -6,6 +6,7 @@
 #include "app/cli/solve_output.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/session/view_settings.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
@@ -191,7 +192,7 @@ ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, c
     });
     const auto best = std::ranges::find(study.runs, bestRun(study.runs), &Runs::value_type::get);
     study.view.selection = {best != study.runs.end() ? static_cast<std::size_t>(best - study.runs.begin()) : 0};
-    study.view.settings.erase("page");
+    study.view.settings.erase(pageSetting.key);
 
     if (const auto why = gpuLoss())
         printMessage(*why);

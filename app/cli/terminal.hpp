@@ -8,7 +8,8 @@
 
 namespace residua::cli {
 
-/// Figures are drawn on the main thread, where Ctrl+C must still leave no draft behind.
+/// A TaskControl that turns Ctrl+C into Cancelled, for figures, which are drawn on the main thread. Cancelling removes
+/// their temporary files.
 class Interruptible final : public TaskControl {
 public:
     Interruptible() { catchInterrupts(); }

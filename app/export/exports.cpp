@@ -1,7 +1,6 @@
 #include "app/export/exports.hpp"
 
-#include "app/export/html.hpp"
-#include "app/export/results_table.hpp"
+#include "app/export/report.hpp"
 #include "engine/base/text.hpp"
 #include "engine/components/exports.hpp"
 #include "engine/report/field_files.hpp"
@@ -14,7 +13,6 @@
 
 #if RESIDUA_GUI
 #include "app/export/figures/figure_files.hpp"
-#include "app/export/figures/paged_pdf.hpp"
 #endif
 
 #include <fmt/format.h>

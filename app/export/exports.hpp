@@ -8,6 +8,7 @@ namespace residua {
 
 enum class ExportKind { figure, animation, report, data, study };
 
+/// One kind of file that a study can be exported to.
 struct ExportInfo {
     std::optional<Subject> subject; ///< unset if it serves both
     /// Such as ".csv". One such as ".table.csv" is also picked by ".csv" together with the view "table".
@@ -16,7 +17,7 @@ struct ExportInfo {
     ExportKind kind;
     void (*write)(const ExportJob& job);
 
-    /// What the command line prepares only when it is needed.
+    /// The costly inputs of an export, which the command line prepares only on demand.
     struct Needs {
         bool places = false; ///< a layout for a matrix that has no mesh
         bool frames = false;
@@ -34,7 +35,8 @@ std::string describeExports(std::optional<Subject> subject);
 /// The export that a path's ending picks, with the view if that names a variant. Null if the subject has none.
 const ExportInfo* findExport(Subject subject, std::string_view path, std::string_view view = {});
 
-/// A failure leaves an earlier file whole. Throws InputError, DiskFull, NothingToExport or Cancelled.
+/// Writes one export. A failure leaves an earlier file whole. Throws InputError, DiskFull, NothingToExport or
+/// Cancelled.
 void exportStudy(const Study& study, ExportInfo row, Subject subject, const std::string& path,
                  const FigureOptions& options = {}, TaskControl& control = TaskControl::none());
 /// The same with the row that findExport() picks.

@@ -1,4 +1,4 @@
-#include "app/export/html.hpp"
+#include "app/export/report.hpp"
 
 #include "engine/base/escape.hpp"
 #include "engine/report/export_job.hpp"

@@ -1,6 +1,5 @@
 #include "app/export/report.hpp"
 
-#include "app/export/results_table.hpp"
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
 #include "engine/base/text.hpp"

@@ -1,14 +1,16 @@
 #pragma once
 
+#include "engine/report/export_job.hpp"
 #include "engine/study/study.hpp"
 
+#include <functional>
 #include <variant>
 
 namespace residua {
 
 struct Figure;
 
-/// What a report says, in reading order and with no layout. All text is plain UTF-8 and is shown as typed.
+/// The content of a report, in reading order and with no layout. All text is plain UTF-8, never markup.
 struct Report {
     enum class Tone { plain, muted, good, warning, bad, accent };
 
@@ -49,5 +51,16 @@ struct Report {
 };
 
 Report reportOf(const Study& study);
+
+// The table of results, with a row for each run, in four forms. All throw NothingToExport if the subject has no runs.
+
+Report::Table resultsTable(const Study& study, Subject subject);
+/// CSV in full precision. Each row repeats the problem's name and the settings, so that files can be concatenated.
+std::string resultsCsv(const Study& study, Subject subject);
+std::string resultsMarkdown(const Study& study, Subject subject);
+std::string resultsLatex(const Study& study, Subject subject);
+
+/// The report as one HTML page that needs no other file, no script and no network. `svgOf` draws a view.
+std::string htmlOf(const Report& report, const std::function<std::string(const std::string& view)>& svgOf);
 
 } // namespace residua

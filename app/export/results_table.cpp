@@ -1,4 +1,4 @@
-#include "app/export/results_table.hpp"
+#include "app/export/report.hpp"
 
 #include "engine/base/escape.hpp"
 #include "engine/report/latex.hpp"

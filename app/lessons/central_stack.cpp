@@ -1,19 +1,18 @@
 #include "app/lessons/central_stack.hpp"
 
 #include "app/lessons/exhibit_controls.hpp"
+#include "app/lessons/exhibit_view.hpp"
 #include "app/lessons/gallery.hpp"
 #include "app/lessons/handout.hpp"
-#include "app/lessons/lesson_panel.hpp"
+#include "app/lessons/panels.hpp"
 #include "app/lessons/placeholders.hpp"
-#include "app/lessons/run_watch.hpp"
-#include "app/lessons/stage.hpp"
-#include "app/lessons/step_runs.hpp"
+#include "app/lessons/step.hpp"
 #include "app/session/first_example.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
-#include "app/workbench/banner.hpp"
 #include "app/workbench/document.hpp"
 #include "app/workbench/page_host.hpp"
+#include "app/workbench/panels.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/lessons/lesson_file.hpp"
 
@@ -61,9 +60,9 @@ int textWidthIn(const CentralStack& centralStack) {
 } // namespace
 
 CentralStack::CentralStack(Workspace& workspace, Document& document, PageHost& pageHost, QWidget* workbench)
-    : workspace_(workspace), document_(document), pageHost_(pageHost), stage_(new Stage),
-      controls_(new ExhibitControls(*stage_)), gallery_(new Gallery), workbench_(workbench),
-      banner_(makeBanner(workspace)), theatre_(new QWidget) {
+    : workspace_(workspace), document_(document), pageHost_(pageHost), exhibitView_(new ExhibitView),
+      controls_(new ExhibitControls(*exhibitView_)), gallery_(new Gallery), workbench_(workbench),
+      banner_(makeBanner(workspace)), exhibitPane_(new QWidget) {
     const auto tight = [](QBoxLayout* layout) {
         layout->setContentsMargins({});
         layout->setSpacing(0);
@@ -71,14 +70,14 @@ CentralStack::CentralStack(Workspace& workspace, Document& document, PageHost& p
     };
     QFrame* strip = makeFrame("strip");
     tight(new QVBoxLayout(strip))->addWidget(controls_);
-    QBoxLayout* theatre = tight(new QVBoxLayout(theatre_));
-    theatre->setContentsMargins(0, 8, 0, 0);
-    theatre->addWidget(stage_, 1);
-    theatre->addWidget(strip);
+    QBoxLayout* exhibitPane = tight(new QVBoxLayout(exhibitPane_));
+    exhibitPane->setContentsMargins(0, 8, 0, 0);
+    exhibitPane->addWidget(exhibitView_, 1);
+    exhibitPane->addWidget(strip);
     panel_ = makeLessonPanel(*this);
     QBoxLayout* row = tight(new QHBoxLayout);
     row->addWidget(panel_);
-    for (QWidget* widget : std::initializer_list<QWidget*>{theatre_, workbench_, gallery_})
+    for (QWidget* widget : std::initializer_list<QWidget*>{exhibitPane_, workbench_, gallery_})
         row->addWidget(widget, 1);
     QBoxLayout* column = tight(new QVBoxLayout(this));
     column->addWidget(banner_);
@@ -86,7 +85,7 @@ CentralStack::CentralStack(Workspace& workspace, Document& document, PageHost& p
     column->addLayout(row, 1);
     arrange();
 
-    connect(stage_, &Stage::pictured, this, &CentralStack::measured);
+    connect(exhibitView_, &ExhibitView::pictured, this, &CentralStack::measured);
     connect(gallery_, &Gallery::chosen, this,
             [this](std::size_t index) { begin(std::make_shared<const Lesson>(builtIn_[index]), false); });
     connect(gallery_, &Gallery::ownChosen, this, &CentralStack::openOwn);
@@ -118,7 +117,8 @@ const std::vector<Lesson>& CentralStack::builtIn() {
 }
 
 QString CentralStack::filled(const std::string& text) const {
-    return fillIn(text, stage_->values(), stage_->exhibit() != nullptr && stage_->values().empty() ? "…" : "");
+    return fillIn(text, exhibitView_->values(),
+                  exhibitView_->exhibit() != nullptr && exhibitView_->values().empty() ? "…" : "");
 }
 
 void CentralStack::showGallery() {
@@ -157,7 +157,7 @@ void CentralStack::begin(std::shared_ptr<const Lesson> lesson, bool isOwn, std::
     step_ = std::min(step, lesson_->steps.size() - 1);
     kept_.clear();
     reset();
-    stage_->setFocus();
+    exhibitView_->setFocus();
 }
 
 void CentralStack::closeLesson() {
@@ -167,7 +167,7 @@ void CentralStack::closeLesson() {
         pageHost_.rightSide()->setVisible(hadRightSide_);
     }
     inGallery_ = false;
-    stage_->setExhibit(nullptr, {});
+    exhibitView_->setExhibit(nullptr, {});
     controls_->offer({});
     arrange();
     if (!workspace_.study().problem && workspace_.loading().state == Worker::State::idle)
@@ -195,7 +195,7 @@ void CentralStack::reset() {
     const LessonStep left = kept_.recall(*lesson_, step_);
     kept_.forget(*lesson_, step_);
     if (opened_.exhibit.empty()) {
-        stage_->setExhibit(nullptr, {});
+        exhibitView_->setExhibit(nullptr, {});
         const Runs& runs = workspace_.study().runs;
         const PlacedView placed = placeRuns(left.viewState, runs);
         pageHost_.showView(placed.missing.empty() ? placed.view : placeRuns(opened_.viewState, runs).view);
@@ -203,9 +203,9 @@ void CentralStack::reset() {
         try {
             const Exhibit& exhibit = exhibitNamed(opened_.exhibit);
             checkControls(exhibit, opened_.controls);
-            stage_->setExhibit(&exhibit, settingsFor(exhibit, left.settings));
+            exhibitView_->setExhibit(&exhibit, settingsFor(exhibit, left.settings));
         } catch (const InputError& error) {
-            stage_->setExhibit(nullptr, {}, error.what());
+            exhibitView_->setExhibit(nullptr, {}, error.what());
         }
     }
     controls_->offer(opened_.controls);
@@ -305,7 +305,7 @@ void CentralStack::recordView(LessonStep& step) const {
     } else {
         step.exhibit = opened_.exhibit;
         step.controls = opened_.controls;
-        step.settings = stage_->exhibit() != nullptr ? stage_->settings() : opened_.settings;
+        step.settings = exhibitView_->exhibit() != nullptr ? exhibitView_->settings() : opened_.settings;
     }
 }
 
@@ -330,7 +330,7 @@ void CentralStack::arrange() {
     const bool teaches = lesson_ && !inGallery_, exhibits = teaches && !opened_.exhibit.empty();
     const std::pair<QWidget*, bool> parts[] = {{gallery_, inGallery_},
                                                {panel_, teaches},
-                                               {theatre_, exhibits},
+                                               {exhibitPane_, exhibits},
                                                {banner_, inGallery_ || exhibits}, // the PageHost has its own
                                                {workbench_, !inGallery_ && !exhibits}};
     pageHost_.makeRoom(isPresenting_, teaches);

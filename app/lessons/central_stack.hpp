@@ -12,8 +12,8 @@ class PageHost;
 class Document;
 class Workspace;
 
-/// All of the window below its bars: the study, the gallery, or a lesson's text beside an exhibit or the study. A
-/// built-in lesson leaves the open study as it is.
+/// The main window's central widget. It switches between the study, the gallery of lessons, and a lesson's text beside
+/// an exhibit or the study. A built-in lesson leaves the open study as it is.
 class CentralStack : public QWidget {
     Q_OBJECT
 
@@ -21,24 +21,24 @@ public:
     /// `workbench` holds the PageHost.
     CentralStack(Workspace& workspace, Document& document, PageHost& pageHost, QWidget* workbench);
 
-    /// Empty, with an error shown, if they cannot be read.
+    /// The built-in lessons. If they cannot be read it is empty, and an error is shown.
     const std::vector<Lesson>& builtIn();
-    /// The open one, or null.
+    /// The open lesson, or null.
     const Lesson* lesson() const { return lesson_.get(); }
     std::size_t stepIndex() const { return step_; }
     bool showsStudy() const { return !workbench_->isHidden(); }
     bool showsLesson() const { return !panel_->isHidden(); }
-    /// Whether the open lesson is the study's own.
+    /// Whether the open lesson is the one stored in the study.
     bool isOwn() const { return lesson_ && isOwn_; }
     bool isEditing() const { return isOwn() && isEditing_ && !isPresenting_; }
     bool isPresenting() const { return isPresenting_; }
-    /// One of the step's texts with the present values in it.
+    /// A step's text with its placeholders replaced by the current values.
     QString filled(const std::string& text) const;
 
     void showGallery();
-    /// A built-in lesson's name or a .lesson file. A fault is shown as the workspace's error.
+    /// Opens a built-in lesson by name, or a .lesson file. A failure becomes the workspace's error.
     void open(const std::string& name);
-    /// The study's own lesson, which is begun if there is none.
+    /// Opens the lesson stored in the study, creating one if there is none.
     void openOwn();
     void closeLesson();
     /// Does nothing if there is no such step.
@@ -48,18 +48,19 @@ public:
     void setPresenting(bool presenting);
     void writeHandout();
 
-    /// Of a lesson that is not the study's own, it opens a copy in a new study, asking first if work would be lost.
+    /// Turns the editor on or off. A lesson that is not the study's own is first copied into a new study, after asking
+    /// if work would be lost.
     void toggleEditing();
-    /// Changes the study's own lesson and the place in it, as one thing to undo. `what` completes "Undo ...". Typing
-    /// on in one `field` of a step is one change.
+    /// Changes the study's own lesson and the current step, as one undo command. `what` completes "Undo ...".
+    /// Consecutive edits of one `field` of a step are merged.
     void edit(const QString& what, const QString& field, const std::function<void(Lesson&, std::size_t& step)>& change);
-    /// Adds a step that shows what shows now.
+    /// Adds a step that records the current view.
     void addStep();
-    /// Lets the present step open as it shows now.
+    /// Records the current view in the current step.
     void keepView();
 
 signals:
-    /// The lesson, the step or the mode is another.
+    /// The lesson, the step or the mode has changed.
     void changed();
     /// The exhibit has new values.
     void measured();
@@ -87,10 +88,10 @@ private:
     bool isOwn_ = false, isEditing_ = false, isPresenting_ = false, inGallery_ = false;
     bool isNewStudy_ = false;                       ///< with a lesson that is still to be opened
     bool hadLeftSide_ = true, hadRightSide_ = true; ///< before the lesson
-    class Stage* stage_;
+    class ExhibitView* exhibitView_;
     class ExhibitControls* controls_;
     class Gallery* gallery_;
-    QWidget *workbench_, *banner_, *theatre_, *panel_ = nullptr;
+    QWidget *workbench_, *banner_, *exhibitPane_, *panel_ = nullptr;
 };
 
 } // namespace residua

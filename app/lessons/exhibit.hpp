@@ -1,13 +1,13 @@
 #pragma once
 
-// What a lesson's step shows and lets the user change. An exhibit keeps no state: all of it is in its settings.
+// An exhibit is the interactive figure of a lesson's step. It is a pure function of its settings.
 
 #include "app/render/figure.hpp"
 #include "engine/study/lesson_settings.hpp"
 
 namespace residua {
 
-/// Works the setting of its name. show() sees only settings within a control's range or choices.
+/// A widget that edits the setting of the same name. Exhibit::show sees only values within its range or choices.
 struct Control {
     struct Slider {
         double from = 0, to = 1, step = 0.01;
@@ -23,8 +23,8 @@ struct Control {
     struct Button {
         std::function<void(ExhibitSettings&)> press;
     };
-    /// Play, back and on, and a slider over the whole numbers from 0 to the measure named `last`. The setting may be
-    /// larger than that, and then stands for the last: show() must take the smaller.
+    /// Play and step buttons, and a slider from 0 to the measure named `last`. The setting may exceed that measure, so
+    /// Exhibit::show must take the smaller of the two.
     struct Playback {
         std::string last;
         double stepsPerSecond = 4;
@@ -35,14 +35,14 @@ struct Control {
     std::variant<Slider, Choice, Switch, Button, Playback> kind;
 };
 
-/// A button that puts these settings in place.
+/// A button that applies these settings.
 Control presetButton(std::string name, QString label, QString tip, const ExhibitSettings& preset);
 /// An exhibit's own controls, and then those that it shares with others.
 std::vector<Control> joined(std::vector<Control> own, const std::vector<Control>& shared);
 /// The values that a slider can take, ascending.
 std::vector<double> stopsOf(const Control::Slider& slider);
 
-/// The mouse, while a button is down. Places are in the units of the painting in which it was pressed.
+/// A mouse event while a button is down, in the coordinates of the pane in which it was pressed.
 struct Pointer {
     enum class Phase { press, drag, release };
 
@@ -54,7 +54,8 @@ struct Pointer {
     bool secondary = false;  ///< the right button, or Shift
 };
 
-struct Shown {
+/// The figure and the named numbers that an exhibit computes from its settings.
+struct ExhibitOutput {
     /// Its subtitle is a caption of one or two lines below the panes. Its title is not used.
     Figure figure;
     Measures measures;
@@ -64,25 +65,26 @@ struct Exhibit {
     std::string name;
     ExhibitSettings defaults; ///< of every control, and of whatever else show() or point() reads
     std::vector<Control> controls;
-    /// Runs on any thread, also on several at once. Throws Cancelled, and InputError for settings that make no sense.
-    std::function<Shown(const ExhibitSettings& settings, TaskControl& control)> show;
-    /// Null if the mouse does nothing. It runs on the window's thread, so it only changes settings.
+    /// Computes the output. Runs on any thread, also on several at once. Throws Cancelled, and InputError for settings
+    /// that make no sense.
+    std::function<ExhibitOutput(const ExhibitSettings& settings, TaskControl& control)> show;
+    /// Handles the mouse; null if it does nothing. It runs on the GUI thread, so it should only change settings.
     std::function<void(const Pointer& pointer, ExhibitSettings& settings)> point = nullptr;
-    /// It times this machine, so it may take seconds, and its measures differ from run to run.
+    /// Whether it runs a benchmark, so that it may take seconds and its measures differ from run to run.
     bool timesMachine = false;
 };
 
-/// Throws InputError, with the names that there are.
+/// The exhibit of that name. Throws InputError, which lists the names.
 const Exhibit& exhibitNamed(std::string_view name);
 
-/// Throws InputError unless the exhibit has them all.
+/// Throws InputError unless the exhibit has controls of all these names.
 void checkControls(const Exhibit& exhibit, const std::vector<std::string>& names);
 
-/// The exhibit's defaults with these settings in their place. Throws InputError for one that it does not have, or that
-/// its control does not allow: the text would describe another picture.
+/// The exhibit's defaults, overridden by `wanted`. Throws InputError for an unknown setting, or a value that its
+/// control does not allow: the step's text would describe another picture.
 ExhibitSettings settingsFor(const Exhibit& exhibit, const ExhibitSettings& wanted);
 
-/// The place of a setting's value among those that it may have. Throws InputError.
+/// The index of a setting's value in `values`. Throws InputError.
 int indexOfSetting(const ExhibitSettings& settings, std::string_view name,
                    std::initializer_list<std::string_view> values);
 

@@ -20,7 +20,8 @@ namespace {
 /// One control with its caption.
 class Cell : public QWidget {
 public:
-    Cell(Stage& stage, const Control& control) : stage_(stage), control_(control), row_(new QHBoxLayout(this)) {
+    Cell(ExhibitView& exhibitView, const Control& control)
+        : exhibitView_(exhibitView), control_(control), row_(new QHBoxLayout(this)) {
         row_->setContentsMargins({});
         row_->setSpacing(8);
         std::visit([this](const auto& kind) { add(kind); }, control.kind);
@@ -28,15 +29,15 @@ public:
 
 private:
     void set(const auto& value) {
-        stage_.change([&](ExhibitSettings& settings) { settings.set(control_.name, value); });
+        exhibitView_.change([&](ExhibitSettings& settings) { settings.set(control_.name, value); });
     }
-    const std::string& setting() const { return stage_.settings().text(control_.name); }
+    const std::string& setting() const { return exhibitView_.settings().text(control_.name); }
     double number() const { return toQt(setting()).toDouble(); }
 
     /// Calls `show` now, and whenever the settings or the measures change.
     void follow(const std::function<void()>& show) {
-        connect(&stage_, &Stage::settingsChanged, this, show);
-        connect(&stage_, &Stage::pictured, this, show);
+        connect(&exhibitView_, &ExhibitView::settingsChanged, this, show);
+        connect(&exhibitView_, &ExhibitView::pictured, this, show);
         show();
     }
 
@@ -125,7 +126,7 @@ private:
         auto* button = new QPushButton(control_.label);
         describe(button, control_.label, control_.tip);
         row_->addWidget(button);
-        connect(button, &QPushButton::clicked, this, [this, &kind] { stage_.change(kind.press); });
+        connect(button, &QPushButton::clicked, this, [this, &kind] { exhibitView_.change(kind.press); });
     }
 
     QToolButton* addKey(const char* icon, const QString& name, Qt::Key key) {
@@ -170,7 +171,7 @@ private:
             setPlaying(!clock->isActive());
         });
         connect(clock, &QTimer::timeout, this, [=, this] {
-            if (stage_.isCurrent())
+            if (exhibitView_.isCurrent())
                 slider->setValue(slider->value() + stride);
             if (slider->value() == slider->maximum() || !isVisible())
                 setPlaying(false);
@@ -179,7 +180,7 @@ private:
         connect(slider, &QSlider::valueChanged, this, [this](int step) { set(1.0 * step); });
         follow([=, this, &playback] {
             const QSignalBlocker quiet(slider);
-            if (const auto found = stage_.values().find(playback.last); found != stage_.values().end())
+            if (const auto found = exhibitView_.values().find(playback.last); found != exhibitView_.values().end())
                 slider->setMaximum(static_cast<int>(std::clamp<double>(std::get<double>(found->second), 0, far)));
             slider->setValue(static_cast<int>(std::min<double>(number(), far)));
             reading->setText(control_.label + " " + countText(slider->value()) + " of " + countText(slider->maximum()));
@@ -187,18 +188,18 @@ private:
         setProperty("fillsRow", true);
     }
 
-    Stage& stage_;
+    ExhibitView& exhibitView_;
     const Control& control_;
     QHBoxLayout* row_;
 };
 
 } // namespace
 
-ExhibitControls::ExhibitControls(Stage& stage) : stage_(stage) {}
+ExhibitControls::ExhibitControls(ExhibitView& exhibitView) : exhibitView_(exhibitView) {}
 
 void ExhibitControls::offer(const std::vector<std::string>& names) {
     qDeleteAll(std::exchange(cells_, {}));
-    if (const Exhibit* exhibit = stage_.exhibit()) {
+    if (const Exhibit* exhibit = exhibitView_.exhibit()) {
         const auto placeOf = [&](const Control* control) { return std::ranges::find(names, control->name); };
         std::vector<const Control*> offered;
         for (const Control& control : exhibit->controls)
@@ -206,7 +207,7 @@ void ExhibitControls::offer(const std::vector<std::string>& names) {
                 offered.push_back(&control);
         std::ranges::stable_sort(offered, {}, placeOf);
         for (const Control* control : offered)
-            cells_.push_back(new Cell(stage_, *control));
+            cells_.push_back(new Cell(exhibitView_, *control));
         std::ranges::stable_partition(cells_, [](const QWidget* cell) { return !cell->property("fillsRow").toBool(); });
     }
     for (QWidget* cell : cells_) {

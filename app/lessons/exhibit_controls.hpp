@@ -1,22 +1,22 @@
 #pragma once
 
-#include "app/lessons/stage.hpp"
+#include "app/lessons/exhibit_view.hpp"
 
 namespace residua {
 
-/// The controls of a stage's exhibit, in as many rows as they need.
+/// The controls of the exhibit in an ExhibitView, wrapped into as many rows as they need.
 class ExhibitControls : public QWidget {
 public:
-    explicit ExhibitControls(Stage& stage);
+    explicit ExhibitControls(ExhibitView& exhibitView);
 
-    /// Offers those of these names, or all if there are none.
+    /// Shows the controls with these names, or all if the list is empty.
     void offer(const std::vector<std::string>& names);
 
 private:
     void wrap();
     void resizeEvent(QResizeEvent* /*event*/) override { wrap(); }
 
-    Stage& stage_;
+    ExhibitView& exhibitView_;
     std::vector<QWidget*> cells_;
 };
 

@@ -1,6 +1,7 @@
 #include "app/lessons/gallery.hpp"
 
 #include "app/lessons/step.hpp"
+#include "app/render/figure_renderer.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 
@@ -150,7 +151,7 @@ void Gallery::arrange() {
 void Gallery::drawPictures() {
     if (!isVisible() || cards_.empty() || std::exchange(drawnFor_, look()) == look())
         return;
-    worker_.start([this, pixels = look().second, &colours = theme()](TaskControl& control) {
+    task_.run([this, pixels = look().second, &colours = theme()](TaskControl& control) {
         for (std::size_t index = 0; index < covers_.size(); ++index) {
             control.report("Drawing", -1);
             // Drawn twice as large, since small type is smoother when it is shrunk.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lessons/easel.hpp"
+#include "app/session/background_task.hpp"
 #include "engine/study/lesson.hpp"
 
 #include <QFrame>
@@ -11,7 +11,8 @@ namespace residua {
 
 class LessonCard;
 
-/// A card for each built-in lesson, with a picture from its exhibit, and one for the study's own.
+/// The grid from which a lesson is chosen. A card for each built-in lesson, with a picture from its exhibit, and one
+/// for the study's own.
 class Gallery : public QFrame {
     Q_OBJECT
 
@@ -20,7 +21,7 @@ public:
 
     /// `own` is the open study's lesson, or null.
     void offer(const std::vector<Lesson>& builtIn, const Lesson* own);
-    bool hasAllPictures() const { return worker_.status().state == Worker::State::idle && drawnFor_ == look(); }
+    bool hasAllPictures() const { return task_.status().state == Worker::State::idle && drawnFor_ == look(); }
 
 signals:
     void chosen(std::size_t index);
@@ -40,7 +41,7 @@ private:
     std::vector<LessonCard*> cards_;
     QGridLayout* grid_;
     Look drawnFor_;
-    Easel worker_;
+    BackgroundTask<> task_;
 };
 
 } // namespace residua

@@ -1,6 +1,6 @@
 #include "app/lessons/handout.hpp"
 
-#include "app/export/figures/paged_pdf.hpp"
+#include "app/export/figures/figure_files.hpp"
 #include "app/lessons/placeholders.hpp"
 #include "app/lessons/step.hpp"
 #include "engine/base/input_error.hpp"
@@ -16,7 +16,7 @@ Report::Section sectionOf(const LessonStep& step, int number, const Study& study
     Report::Block picture;
     Measures values;
     try {
-        Shown shown = showStep(step, study, control);
+        ExhibitOutput shown = showStep(step, study, control);
         if (!step.exhibit.empty())
             values = valuesOf(settingsFor(exhibitNamed(step.exhibit), step.settings), shown.measures);
         picture = Report::Picture{.caption = shown.figure.subtitle.toStdString(),

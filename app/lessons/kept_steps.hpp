@@ -7,7 +7,8 @@ namespace residua {
 /// Whether two steps open with the same picture and controls.
 bool showSame(const LessonStep& one, const LessonStep& other);
 
-/// How the steps of the open lesson were left. It knows a step again after others have been added, moved or deleted.
+/// The state in which the user left each step of the open lesson. It recognises a step after others have been added,
+/// moved or deleted.
 class KeptSteps {
 public:
     void keep(const Lesson& lesson, std::size_t step, LessonStep left);

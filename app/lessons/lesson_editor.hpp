@@ -19,6 +19,7 @@ public:
     explicit LessonEditor(CentralStack& centralStack);
 
 private:
+    /// Selects one text field of a lesson or of its step.
     using Part = std::function<std::string&(Lesson& lesson, std::size_t step)>;
 
     QLineEdit* makeLine(const QString& name, const Part& part);

@@ -1,4 +1,4 @@
-#include "app/lessons/lesson_panel.hpp"
+#include "app/lessons/panels.hpp"
 
 #include "app/lessons/central_stack.hpp"
 #include "app/lessons/lesson_editor.hpp"

@@ -1,4 +1,4 @@
-#include "app/lessons/lessons_menu.hpp"
+#include "app/lessons/panels.hpp"
 
 #include "app/lessons/central_stack.hpp"
 #include "app/ui/theme.hpp"

@@ -8,11 +8,11 @@
 
 namespace residua {
 
-/// What texts may quote: the settings, as numbers where they are, and the measures.
+/// The values that placeholders may name: the settings, as numbers where they are numeric, and the measures.
 Measures valuesOf(const ExhibitSettings& settings, const Measures& measures);
 
-/// With each {name:form}, and in formulas each \value{name:form}, replaced by its value. Other braces stay as typed,
-/// unless `missing` is given to stand for them.
+/// The text with each {name:form}, and in formulas each \value{name:form}, replaced by its value. An unknown name stays
+/// as typed, or becomes `missing` if that is given.
 QString fillIn(const std::string& text, const Measures& values, const QString& missing = {});
 
 } // namespace residua

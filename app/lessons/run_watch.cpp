@@ -1,10 +1,10 @@
-#include "app/lessons/run_watch.hpp"
+#include "app/lessons/panels.hpp"
 
 #include "app/lessons/central_stack.hpp"
-#include "app/lessons/step_runs.hpp"
+#include "app/lessons/step.hpp"
 #include "app/session/workspace.hpp"
 #include "app/ui/controls.hpp"
-#include "app/views/field/field_look.hpp"
+#include "app/views/field/field_options.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -36,11 +36,11 @@ private:
         const PlacedView before = std::exchange(placed_, placeRuns(recorded, runs));
         const bool isSameStep = std::exchange(recorded_, recorded) == recorded;
         if (isSameStep && placed_.missing.empty() && (!before.missing.empty() || before.view != placed_.view)) {
-            ViewState view = placed_.view;
+            const ViewState view = placed_.view;
             workspace_.select({.run = view.selection.run,
                                .iteration = view.selection.iteration,
                                .node = workspace_.selection().node});
-            workspace_.setView(field_setting::beside, view.settings[field_setting::beside]);
+            workspace_.setView(field_setting::beside, viewSetting(view, field_setting::beside));
         }
         const bool isStarting = runs.empty() && workspace_.engine().status().state != Worker::State::idle;
         setVisible(!placed_.missing.empty() && !isStarting);

@@ -18,7 +18,8 @@ public:
 
     StepText();
 
-    /// While the title stays the type never grows, so that it does not jump as live numbers change.
+    /// Shows new text. The font never grows while the title is the same, so that it does not jump as live numbers
+    /// change.
     void setWords(const Words& words);
 
 private:

@@ -1,7 +1,7 @@
 #pragma once
 
-// What a view is when it has no widget. Sizes are in the window's pixels: whatever the paper, themeFont(12) is the
-// type of labels, and a figure is from 360 × 280 (one column) to 750 × 400 (two, or a slide).
+// A Figure describes a view without a widget, for export. Sizes are in screen pixels: on any paper, themeFont(12) is
+// the font of labels, and a figure is from 360 × 280 (one column) to 750 × 400 (two, or a slide).
 
 #include "app/render/charts/chart.hpp"
 #include "app/render/scene/scene.hpp"
@@ -15,20 +15,23 @@ namespace residua {
 /// Draws from (0, 0) to the size, on any thread. It may call paintPlot().
 using Painting = std::function<void(QPainter& painter, QSizeF size, const Theme& theme)>;
 
-/// A painting with scenes in it, which `paintScene` draws in their cells from the pane's viewpoint.
+/// Draws a scene into a cell, from the pane's viewpoint.
 using ScenePainter = std::function<void(const std::shared_ptr<Scene>& scene, QRectF cell)>;
-using Staging = std::function<void(QPainter& painter, QSizeF size, const Theme& theme, const ScenePainter& paintScene)>;
+/// A Painting that contains scenes, which it draws by calling `paintScene`.
+using CompositePainting =
+    std::function<void(QPainter& painter, QSizeF size, const Theme& theme, const ScenePainter& paintScene)>;
 
+/// One panel of a figure.
 struct Pane {
-    std::variant<std::shared_ptr<Scene>, Plot, Painting, Staging> content;
+    std::variant<std::shared_ptr<Scene>, Plot, Painting, CompositePainting> content;
     QString title = {};         ///< above it, if there is one
     double weight = 1;          ///< its share of its row's width
     std::string viewpoint = {}; ///< of a scene, from Scene::viewpoint(); without one, the whole is framed
 };
 
-/// The panes stand in as many rows as suit the paper's shape. All text is plain.
+/// A title and panes, which are laid out in as many rows as suit the paper. All text is plain.
 struct Figure {
-    QString title, subtitle; ///< a figure for a paper goes without them
+    QString title, subtitle; ///< left out unless Paper::titled
     std::vector<Pane> panes;
 };
 

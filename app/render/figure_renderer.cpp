@@ -87,7 +87,7 @@ const Theme& paperTheme() {
 Figure FigureRenderer::drawable(Figure figure) {
     const auto lost = std::erase_if(figure.panes, [&](const Pane& pane) {
         const auto* scene = std::get_if<std::shared_ptr<Scene>>(&pane.content);
-        return (scene != nullptr ? !(*scene)->paintsFlat() : std::holds_alternative<Staging>(pane.content)) &&
+        return (scene != nullptr ? !(*scene)->paintsFlat() : std::holds_alternative<CompositePainting>(pane.content)) &&
                !offscreen_.works();
     });
     if (lost == 0)
@@ -147,7 +147,7 @@ QRectF FigureRenderer::paintPane(QPainter& painter, const Pane& pane, QRectF roo
         paintPlot(painter, size, *plot, theme_);
     else if (const auto* painting = std::get_if<Painting>(&pane.content))
         (*painting)(painter, size, theme_);
-    else if (const auto* staging = std::get_if<Staging>(&pane.content))
+    else if (const auto* staging = std::get_if<CompositePainting>(&pane.content))
         (*staging)(painter, size, theme_, [&](const std::shared_ptr<Scene>& scene, QRectF cell) {
             paintPane(painter, {.content = scene, .viewpoint = pane.viewpoint}, cell, pixelRatio);
         });
@@ -185,6 +185,16 @@ QImage FigureRenderer::image(const Figure& figure, const Paper& paper) {
     picture.setDotsPerMeterX(dotsAMetre);
     picture.setDotsPerMeterY(dotsAMetre);
     return picture;
+}
+
+std::vector<QRectF> paintFigure(QPainter& painter, const Figure& figure, QSizeF units, const Theme& theme,
+                                TaskControl& control) {
+    Paper paper{.fontSize = 12, .titled = false};
+    paper.inches = units / paper.unitsAnInch();
+    paper.dpi = paper.unitsAnInch() * painter.transform().m11();
+    FigureRenderer renderer(control, theme);
+    renderer.paint(painter, figure, paper);
+    return renderer.paneRooms();
 }
 
 } // namespace residua

@@ -16,18 +16,18 @@ public:
     explicit FigureRenderer(TaskControl& control, const Theme& theme = paperTheme())
         : control_(control), theme_(theme) {}
 
-    /// Takes out the scenes that cannot be drawn for want of OpenGL, and says so. Throws NothingToExport if no pane is
-    /// left. Paint only what this returns.
+    /// The figure without the scenes that cannot be drawn for lack of OpenGL, about which it warns. Throws
+    /// NothingToExport if no pane is left. Paint only what this returns.
     Figure drawable(Figure figure);
-    /// From (0, 0) to the paper's units().
+    /// Paints from (0, 0) to Paper::units().
     void paint(QPainter& painter, const Figure& figure, const Paper& paper);
-    /// With its resolution recorded.
+    /// The figure as an image whose metadata holds the resolution.
     QImage image(const Figure& figure, const Paper& paper);
     /// Where the last figure's panes were painted, below their titles, in its units.
     const std::vector<QRectF>& paneRooms() const { return paneRooms_; }
 
 private:
-    /// Returns the room of its content.
+    /// Returns the rectangle of the pane's content.
     QRectF paintPane(QPainter& painter, const Pane& pane, QRectF room, double pixelRatio);
     void paintScene(QPainter& painter, Scene& scene, const std::string& viewpoint, QSizeF size, double pixelRatio);
 
@@ -37,5 +37,10 @@ private:
     Offscreen offscreen_;
     bool warned_ = false;
 };
+
+/// Paints a figure for a widget, untitled, from (0, 0) to `units` at the painter's scale. Returns the panes'
+/// rectangles.
+std::vector<QRectF> paintFigure(QPainter& painter, const Figure& figure, QSizeF units, const Theme& theme,
+                                TaskControl& control);
 
 } // namespace residua

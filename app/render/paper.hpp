@@ -24,7 +24,7 @@ struct PaperPreset {
 /// One column, two columns and a slide.
 std::span<const PaperPreset> paperPresets();
 
-/// What a figure is drawn on.
+/// The page set-up of a figure: its size, resolution and font size.
 struct Paper {
     static constexpr int longestSide = 16'000, mostPixels = 100'000'000;
 
@@ -41,7 +41,8 @@ struct Paper {
 /// The height, in a figure's units, that its pane with the most named rows needs; 0 if none has any.
 double paneHeightOf(const Figure& figure);
 
-/// For a figure of so many panes. Throws InputError for options that are unreadable or past a limit.
+/// The paper that the options ask for, for a figure of so many panes. Throws InputError for options that are unreadable
+/// or past a limit.
 Paper paperFor(const FigureOptions& options, std::size_t panes = 1, double paneHeight = 0);
 Paper paperFor(const FigureOptions& options, const Figure& figure);
 

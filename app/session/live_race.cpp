@@ -98,8 +98,8 @@ void LiveRace::launchWaiting() {
         launch(coming_, workspace_.study().runs, false);
 }
 
-std::optional<LiveRace::News> LiveRace::take(int milliseconds) {
-    if (!link_ || (isGoing() && !replaces_ && !link_->hasVerdicts && !nextNews_.hasExpired() &&
+std::optional<LiveRace::Update> LiveRace::take(int milliseconds) {
+    if (!link_ || (isGoing() && !replaces_ && !link_->hasVerdicts && !nextUpdate_.hasExpired() &&
                    workspace_.engine().status().state == Worker::State::running))
         return std::nullopt;
     const bool hasEnded = !isGoing();
@@ -110,13 +110,13 @@ std::optional<LiveRace::News> LiveRace::take(int milliseconds) {
             launchWaiting();
         return std::nullopt;
     }
-    nextNews_.setRemainingTime(milliseconds);
-    News news{*snapshot, std::exchange(replaces_, false)};
-    for (std::size_t k = 0; k < std::min({taken_.size(), present.size(), news.runs.size()}); ++k)
-        if (taken_[k].lock() == news.runs[k])
-            news.runs[k] = present[k];
+    nextUpdate_.setRemainingTime(milliseconds);
+    Update update{*snapshot, std::exchange(replaces_, false)};
+    for (std::size_t k = 0; k < std::min({taken_.size(), present.size(), update.runs.size()}); ++k)
+        if (taken_[k].lock() == update.runs[k])
+            update.runs[k] = present[k];
     taken_.assign(snapshot->begin(), snapshot->end());
-    return news;
+    return update;
 }
 
 } // namespace residua

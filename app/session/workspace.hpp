@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/session/view_settings.hpp"
 #include "engine/base/worker.hpp"
 #include "engine/io/load.hpp"
-#include "engine/study/study.hpp"
 
 #include <QObject>
 
@@ -10,7 +10,7 @@ class QUndoStack;
 
 namespace residua {
 
-/// What the workspace was asked to open, or to make of the open input.
+/// A request to open an input, or to rebuild the open problem with another set-up.
 struct LoadRequest {
     std::optional<std::string> source; ///< unset when only the set-up changes
     ProblemSetup setup;
@@ -18,7 +18,8 @@ struct LoadRequest {
     LoadOptions options = {};
 };
 
-/// The open study and the threads that work on it. It belongs to the window's thread and never waits for the others.
+/// The model that all views share: the open study, and the threads that work on it. It lives on the GUI thread and
+/// never blocks on the others.
 class Workspace : public QObject {
     Q_OBJECT
 
@@ -26,19 +27,19 @@ public:
     Workspace();
     ~Workspace() override;
 
-    /// Its problem is null until something has been opened.
+    /// The open study. Its problem is null until something has been opened.
     const Study& study() const { return study_; }
     /// Changes the study's results, then signals resultsChanged().
     void editResults(const std::function<void(Study&)>& edit);
 
-    /// Sets Study::replayed, which is no edit, then signals replayedChanged().
+    /// Sets Study::replayed, which does not count as a modification, then signals replayedChanged().
     void setReplayed(std::shared_ptr<const Replayed> replayed);
 
     /// Loads an input or a saved study in the background. The open study is replaced only if that succeeds.
     void open(const std::string& source, const LoadOptions& options = {}, ProblemSetup setup = {});
     /// The same for a saved study whose linked files may now be among the `located`.
     void openStudy(const std::string& path, const std::vector<std::string>& located);
-    /// Takes up a request that has failed, with the user's answer in its options.
+    /// Repeats a request that has failed, with the user's answer in its options.
     void retry(const LoadRequest& request);
     /// The problem's set-up, or the one that is being applied. Edits start from this.
     ProblemSetup setup() const;
@@ -48,25 +49,31 @@ public:
     Worker::Status loading() const { return loader_.status(); }
     void cancelLoading() { loader_.cancel(); }
 
-    /// Pause, Step and Cancel act on this. A new problem cancels its task; what a task throws is shown as an error.
+    /// The thread that solves, on which Pause, Step and Cancel act. A new problem cancels its task, and an exception
+    /// from a task is shown as an error.
     Worker& engine() { return engine_; }
 
-    /// Where the user wants work to run; unset for whichever is faster.
+    /// The device that the user chose; unset for whichever is faster.
     std::optional<Device> device;
 
     const Selection& selection() const { return study_.view.selection; }
     void select(const Selection& selection);
     /// Records one of the study's view settings, then signals viewChanged() if that changed it.
     void setView(const std::string& name, const std::string& value);
+    template <Setting S>
+    void setView(const S& setting, const typename S::Value& value) {
+        setView(setting.key, setting.format(value));
+    }
+    void setView(const SwitchSetting& setting, const char* text) = delete; ///< any text would convert to true
     void setNotes(const std::string& notes);
 
-    /// Shows a message in place, as plain text; an empty one clears it.
+    /// Shows a plain-text message in the banner; an empty one clears it.
     void showError(const QString& message);
     void showFailure(const std::exception_ptr& failure);
     const QString& error() const { return error_; }
 
 signals:
-    /// Some 30 times a second: the moment to take snapshots from other threads.
+    /// A timer, about 30 times a second, on which views poll the other threads for results.
     void ticked();
     /// Another input was opened. problemChanged() follows.
     void inputChanged();
@@ -81,14 +88,15 @@ signals:
     void notesChanged();
     /// A saved study was opened, and the signals for its problem have gone out.
     void resultsRestored();
-    /// Views take up the view settings: those of a saved study, of a lesson's step, or from before a presentation.
+    /// The view settings were replaced, so views should read them again: from a saved study, from a lesson's step, or
+    /// after a presentation.
     void studyRestored();
-    /// "Show me": each view frames the place.
+    /// The user pressed "Show me" on a finding: each view zooms to its location.
     void placeRequested(const residua::Finding& finding);
-    /// Whoever races adds these runs beside the present ones.
+    /// Asks the solve page to add these runs to the present ones.
     void runsRequested(const std::vector<residua::RunRequest>& requests);
     void errorChanged();
-    /// Whoever listens asks the user what was meant, or calls showFailure().
+    /// A load has failed. The receiver asks the user how to read the input, or calls showFailure().
     void loadFailed(const residua::LoadRequest& request, const std::exception_ptr& failure);
 
 private:

@@ -1,6 +1,6 @@
 #pragma once
 
-// Controls in the product's look. The roles are listed in resources/themes/window.qss.
+// Factories for styled widgets. The roles are listed in resources/themes/window.qss.
 
 #include "app/ui/theme.hpp"
 
@@ -20,10 +20,10 @@ void describe(QWidget* control, const QString& name, const QString& tip);
 
 /// Wrapping text that is never read as markup. Roles: "title", "heading", "muted" and "error".
 QLabel* makeLabel(const QString& text = {}, const char* role = "");
-/// Roles: "card", "section", "strip", "footer", "banner" and "alarm".
+/// A styled frame. Roles: "card", "section", "strip", "footer", "banner" and "alarm".
 QFrame* makeFrame(const char* role);
 QToolButton* makeIconButton(const QString& icon, const QString& name, const QString& tip);
-/// A word that stays pressed.
+/// A checkable text button.
 QToolButton* makeToggle(const QString& name, const QString& tip);
 /// A combo box that leaves the wheel to the panel around it. A "flat" one has no frame and is as wide as its items.
 QComboBox* makeChoice(const QString& name, const QString& tip, const char* role = "");

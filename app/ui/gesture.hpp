@@ -15,7 +15,7 @@ public:
         isFirst_ = !isDoubleClick;
         drags_ = false;
     }
-    /// Where this stretch of a drag began; unset while the pointer has only trembled.
+    /// Takes a mouse move and returns the drag's previous position; unset while the movement is too small to be a drag.
     std::optional<QPointF> moveTo(QPointF at) {
         drags_ = drags_ || (at - last_).manhattanLength() > 3;
         return drags_ ? std::optional(std::exchange(last_, at)) : std::nullopt;

@@ -5,7 +5,7 @@
 
 namespace residua {
 
-/// Does what Qt allows only on the application's thread, and waits for it. That thread must be handling events.
+/// Runs `work` on the GUI thread and waits for it. That thread must be handling events.
 template <class Work>
 void onMainThread(const Work& work) {
     QMetaObject::invokeMethod(qApp, work,

@@ -9,7 +9,7 @@ class QProgressBar;
 
 namespace residua {
 
-/// A worker's stage and progress beside a Cancel button. It is for work that has outlasted the user's patience.
+/// A worker's stage and progress beside a Cancel button, for work that takes longer than patienceMilliseconds.
 class ProgressStrip : public QFrame {
 public:
     static constexpr int patienceMilliseconds = 300;
@@ -17,7 +17,7 @@ public:
     /// `name` and `tip` describe the button.
     ProgressStrip(const QString& name, const QString& tip, const std::function<void()>& cancel);
 
-    /// `doing` stands for a stage that has no name.
+    /// `doing` is shown if the stage has no name.
     void showStatus(const Worker::Status& status, const QString& doing);
 
 private:

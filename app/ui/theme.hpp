@@ -16,7 +16,8 @@ struct Theme {
     QColor neutral; ///< of what is drawn in a scene and has no value
 
     static constexpr int seriesCount = 7;
-    /// Okabe and Ito's colours, round and round: blue, vermilion, green, orange, purple, sky blue, and ink for black.
+    /// The colour of a data series. It cycles through Okabe and Ito's palette: blue, vermilion, green, orange, purple,
+    /// sky blue, and the text colour for black.
     QColor series(int index) const;
 };
 

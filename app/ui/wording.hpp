@@ -24,10 +24,10 @@ QString countText(std::int64_t count, const QString& one, const QString& many);
 /// Three digits and a unit, such as 4.10 ms.
 QString secondsText(double seconds);
 
-/// The engine's words, with each number such as 9.8e-09 written as 9.8·10⁻⁹.
+/// A message from the engine, with each number such as 9.8e-09 written as 9.8·10⁻⁹.
 QString typeset(std::string_view words);
 
-/// Text that Qt shows as typed where it would otherwise read markup, as in a tooltip.
+/// Escapes text for places where Qt would read it as markup, such as a tooltip.
 QString asTyped(const QString& text);
 
 } // namespace residua

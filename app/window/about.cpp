@@ -1,4 +1,4 @@
-#include "app/window/about.hpp"
+#include "app/window/window_parts.hpp"
 
 #include "app/render/scene/scene_view.hpp"
 #include "app/ui/controls.hpp"

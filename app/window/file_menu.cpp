@@ -7,7 +7,6 @@
 #include "app/ui/dialogs.hpp"
 #include "app/ui/wording.hpp"
 #include "app/window/open_dialogs.hpp"
-#include "app/window/reading_dialog.hpp"
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/outside_files.hpp"
 #include "engine/lessons/lesson_file.hpp"

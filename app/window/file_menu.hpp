@@ -9,14 +9,14 @@ namespace residua {
 
 class CentralStack;
 
-/// The ways to open something, and to save and export what has come of it.
+/// The File menu: open, examples, recent files, save, export and report.
 class FileMenu : public QMenu {
 public:
     /// `subject` tells what the window shows, if anything.
     FileMenu(Workspace& workspace, Document& document, CentralStack& centralStack,
              std::function<std::optional<Subject>()> subject);
 
-    /// Asks first if unsaved work would be lost.
+    /// Opens an input or a study, asking first if unsaved work would be lost.
     void open(const std::string& source);
 
     QAction* openAction() const { return open_; }

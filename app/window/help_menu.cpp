@@ -1,5 +1,4 @@
-#include "app/window/about.hpp"
-#include "app/window/menus.hpp"
+#include "app/window/window_parts.hpp"
 
 #include <QApplication>
 #include <QMenu>

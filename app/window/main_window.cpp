@@ -1,15 +1,12 @@
 #include "app/window/main_window.hpp"
 
 #include "app/lessons/central_stack.hpp"
-#include "app/lessons/lessons_menu.hpp"
+#include "app/lessons/panels.hpp"
 #include "app/ui/controls.hpp"
-#include "app/window/activity.hpp"
-#include "app/window/device_choice.hpp"
 #include "app/window/file_menu.hpp"
-#include "app/window/menus.hpp"
-#include "app/window/notes_panel.hpp"
 #include "app/window/presentation.hpp"
 #include "app/window/recovery.hpp"
+#include "app/window/window_parts.hpp"
 #include "app/workbench/page_host.hpp"
 #include "engine/base/priority.hpp"
 

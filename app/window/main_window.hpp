@@ -19,7 +19,7 @@ public:
 
     Workspace& workspace() { return workspace_; }
     CentralStack& centralStack() { return *centralStack_; }
-    /// Offers back what a crash left unsaved, and from now on keeps a copy of unsaved work. Call it once.
+    /// Starts the Recovery: offers to restore work that a crash left unsaved, and autosaves from now on. Call it once.
     void guardAgainstCrashes();
 
 private:

@@ -1,4 +1,4 @@
-#include "app/window/notes_panel.hpp"
+#include "app/window/window_parts.hpp"
 
 #include "app/session/workspace.hpp"
 #include "app/ui/controls.hpp"

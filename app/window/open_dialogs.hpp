@@ -1,9 +1,10 @@
 #pragma once
 
-// The questions that opening asks. Each returns at once, and calls back unless it is cancelled.
+// The dialogs for opening an input. None blocks; each calls back unless it is cancelled.
 
 #include "engine/io/ambiguous_input.hpp"
 #include "engine/io/load.hpp"
+#include "engine/io/unclear_text.hpp"
 
 #include <functional>
 
@@ -23,5 +24,10 @@ void askForChoice(QWidget* window, const std::string& source, const AmbiguousInp
 
 /// Shows a dialog that holds these widgets over Cancel and Open, whose object name is "open".
 QDialog* askToOpen(QWidget* window, const QString& title, std::initializer_list<QWidget*> widgets);
+
+/// Shows the top of a table, and lets the user say what it is, which columns count, and how it is encoded. Of any other
+/// text it asks the encoding alone. Returns at once, and calls back unless it is cancelled.
+void askForReading(QWidget* window, const std::string& source, const UnclearText& unclear, const LoadOptions& options,
+                   const TakeOptions& open);
 
 } // namespace residua

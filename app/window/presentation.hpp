@@ -16,14 +16,14 @@ class CentralStack;
 class PageHost;
 class Workspace;
 
-/// The window on the whole screen, magnified and without its bars; and the keys of a clicker, which also step through
-/// a lesson that is not being presented.
+/// Presentation mode: the window full screen, magnified and without its bars. It also handles a clicker's keys, which
+/// step through a lesson in either mode.
 class Presentation : public QObject {
 public:
     Presentation(QMainWindow& window, Workspace& workspace, PageHost& pageHost, CentralStack& centralStack);
     ~Presentation() override;
 
-    /// Starts and ends it.
+    /// The action that starts and ends it.
     QAction* action() const { return action_; }
 
 private:
@@ -39,7 +39,7 @@ private:
     CentralStack& centralStack_;
     QAction* action_;
 
-    // As they were before.
+    // The state to restore when it ends.
     QPointer<QScreen> screen_;
     double screenFactor_ = 1;
     QRect geometry_;

@@ -1,4 +1,4 @@
-#include "app/window/reading_dialog.hpp"
+#include "app/window/open_dialogs.hpp"
 
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"

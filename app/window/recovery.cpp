@@ -37,8 +37,8 @@ QString namesIn(const QString& folder) {
 
 Recovery::Recovery(Workspace& workspace, Document& document, QWidget* window)
     : workspace_(workspace), document_(document),
-      own_(recoveryFolder().filePath(QUuid::createUuid().toString(QUuid::Id128))), lock_(own_ + ".lock"),
-      writer_(workspace) {
+      own_(recoveryFolder().filePath(QUuid::createUuid().toString(QUuid::Id128))), lock_(own_ + ".lock") {
+    runContinuations(writer_, workspace, this);
     recoveryFolder().mkpath(".");
     QFile::setPermissions(recoveryFolder().path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     lock_.tryLock();
@@ -48,9 +48,11 @@ Recovery::Recovery(Workspace& workspace, Document& document, QWidget* window)
 }
 
 Recovery::~Recovery() {
-    if (interruptRequested())
+    if (interruptRequested()) {
+        writer_.wait();
         return;
-    writer_.abandon();
+    }
+    writer_.cancel();
     discard();
 }
 
@@ -80,7 +82,7 @@ void Recovery::offer(QWidget* window) {
 
 /// The copy of a study that has been left goes; one that has been restored becomes this window's.
 void Recovery::adopt() {
-    writer_.abandon();
+    writer_.cancel();
     discard();
     if (offered_.isEmpty() || toQt(document_.path()) != studyIn(offered_))
         return;
@@ -96,7 +98,7 @@ void Recovery::follow() {
         return;
     }
     const Study& study = workspace_.study();
-    if (writer_.isBusy() || !study.problem)
+    if (writer_.isPending() || !study.problem)
         return;
     const bool busy = workspace_.engine().status().state == Worker::State::running;
     if (document_.isSaved() && copiedRevision_)
@@ -113,7 +115,7 @@ void Recovery::follow() {
     due_.setRemainingTime(busyMilliseconds); // also the pause after a failure
     QElapsedTimer clock;
     clock.start();
-    writer_.start(copying(), [this, clock, busy] {
+    writer_.run(copying(), [this, clock, busy] {
         constexpr int restPerWork = 10;
         due_.setRemainingTime(restPerWork * clock.elapsed() + (busy ? busyMilliseconds : quietMilliseconds));
     });
@@ -143,7 +145,7 @@ void Recovery::leave() {
     workspace_.engine().cancel();
     if (workspace_.engine().status().state != Worker::State::idle || ++idleTicks_ != ticksForLastSnapshot)
         return;
-    writer_.abandon();
+    writer_.cancel();
     writer_.wait();
     std::string news;
     try {

@@ -6,9 +6,9 @@
 
 namespace residua {
 
-/// Keeps a copy of the unsaved study in the user's state folder, and offers back one that a crash left there.
-/// Each window locks its copy, so a copy that can be locked has lost its window.
-/// After Ctrl+C in the terminal it stops the work, leaves a copy of the results so far, and ends the program.
+/// Autosave. It keeps a copy of the unsaved study in the user's state folder, and offers to restore one that a crash
+/// left there. Each window locks its copy, so a copy that can be locked has lost its window. After Ctrl+C in the
+/// terminal it stops the work, saves the results so far, and ends the program.
 class Recovery : public QObject {
 public:
     Recovery(Workspace& workspace, Document& document, QWidget* window);
@@ -31,7 +31,7 @@ private:
     std::optional<std::int64_t> copiedRevision_;
     QDeadlineTimer due_;
     int idleTicks_ = 0; ///< since an interrupt
-    Errand writer_;
+    BackgroundTask<Continuation> writer_;
 };
 
 } // namespace residua

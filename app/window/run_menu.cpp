@@ -1,7 +1,7 @@
 #include "app/lessons/central_stack.hpp"
 #include "app/ui/controls.hpp"
 #include "app/views/analysis/tabs.hpp"
-#include "app/window/menus.hpp"
+#include "app/window/window_parts.hpp"
 #include "app/workbench/document.hpp"
 #include "app/workbench/page_host.hpp"
 

@@ -1,4 +1,4 @@
-#include "app/workbench/banner.hpp"
+#include "app/workbench/panels.hpp"
 
 #include "app/ui/controls.hpp"
 #include "app/ui/progress_strip.hpp"

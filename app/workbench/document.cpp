@@ -2,7 +2,6 @@
 
 #include "app/export/exports.hpp"
 #include "app/ui/dialogs.hpp"
-#include "app/ui/save_dialog.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/study/study_file.hpp"
 
@@ -30,11 +29,17 @@ bool tookLong(const Study& study) {
 
 } // namespace
 
-Document::Document(Workspace& workspace, QWidget* window)
-    : workspace_(workspace), window_(window), saver_(workspace), reporter_(workspace) {
+Document::Document(Workspace& workspace, QWidget* window) : workspace_(workspace), window_(window) {
+    runContinuations(saver_, workspace, this);
+    runContinuations(reporter_, workspace, this);
     connect(&workspace, &Workspace::inputChanged, this, [this] { isNew_ = true; });
     connect(&workspace, &Workspace::runsRequested, this, &Document::noteWork);
     connect(&workspace, &Workspace::ticked, this, &Document::follow);
+}
+
+Document::~Document() {
+    saver_.wait();
+    reporter_.wait();
 }
 
 QString Document::name() const {
@@ -93,7 +98,7 @@ void Document::write(const std::string& path, const std::function<void()>& then)
     follow();
     workspace_.showError({});
     const Study& study = workspace_.study();
-    saver_.start(
+    saver_.run(
         [study, path](TaskControl& control) {
             exportStudy(study, *findExport(Subject::solve, studyExtension), Subject::solve, path, {}, control);
         },
@@ -140,11 +145,11 @@ void Document::writeAndOpen(const QString& name, const QString& ending,
         path = start + "-" + QString::number(number) + ending;
 
     workspace_.showError({});
-    reporter_.start([write, file = path.toStdString()](TaskControl& control) { write(file, control); },
-                    [this, path] {
-                        announce("Wrote " + path);
-                        QDesktopServices::openUrl(QUrl::fromLocalFile(path));
-                    });
+    reporter_.run([write, file = path.toStdString()](TaskControl& control) { write(file, control); },
+                  [this, path] {
+                      announce("Wrote " + path);
+                      QDesktopServices::openUrl(QUrl::fromLocalFile(path));
+                  });
 }
 
 void Document::announce(const QString& news) {
@@ -154,7 +159,7 @@ void Document::announce(const QString& news) {
 }
 
 QString Document::activity() const {
-    return saver_.isBusy() ? "Saving…" : reporter_.isBusy() ? "Writing…" : newsEnd_.hasExpired() ? "" : news_;
+    return saver_.isPending() ? "Saving…" : reporter_.isPending() ? "Writing…" : newsEnd_.hasExpired() ? "" : news_;
 }
 
 } // namespace residua

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session/errand.hpp"
+#include "app/session/background_task.hpp"
 
 #include <QDeadlineTimer>
 
@@ -14,6 +14,8 @@ class Document : public QObject {
 
 public:
     Document(Workspace& workspace, QWidget* window);
+    /// Finishes the files that are being written.
+    ~Document() override;
 
     /// Empty until the study has been saved or was read from a file.
     const std::string& path() const { return path_; }
@@ -23,17 +25,17 @@ public:
     /// Counts the changes to the problem, the results, the notes and the lesson. Looking at them is no change.
     std::int64_t revision() const { return revision_; }
     bool isSaved() const { return revision_ == savedRevision_; }
-    /// Whether it holds unsaved work. What the window solved unasked, in a few seconds, is not yet work.
+    /// Whether it holds unsaved work. Results that the window computed by itself, in a few seconds, do not count.
     bool isModified() const { return !isSaved() && isWork_; }
-    /// The user has asked for results.
+    /// Notes that the user has asked for results, which makes them worth saving.
     void noteWork() { isWork_ = true; }
-    /// The study that has just been opened is an unsaved one, which belongs at this path, if any.
+    /// Marks the study that has just been opened as unsaved, to be saved at this path if there is one.
     void takeAsUnsaved(const std::string& path);
 
-    /// These return at once, and go on with `then` when the file is whole.
+    /// These save in the background, and call `then` when the file is complete.
     void save(const std::function<void()>& then = {});
     void saveAs(const std::function<void()>& then = {});
-    /// Goes on with `then` once unsaved work has been saved or given up.
+    /// Calls `then` once unsaved work has been saved or discarded.
     void beforeLeaving(const std::function<void()>& then);
 
     /// Has `write` fill a file of a free name beside the study, in the background, and opens it.
@@ -41,7 +43,7 @@ public:
                       const std::function<void(const std::string& path, TaskControl& control)>& write);
     void writeReport(const QString& ending);
 
-    /// What is being written, or has just been.
+    /// The status text about a file that is being written, or has just been.
     QString activity() const;
 
 signals:
@@ -63,7 +65,7 @@ private:
     std::int64_t revision_ = 0, savedRevision_ = 0;
     QString news_;
     QDeadlineTimer newsEnd_;
-    Errand saver_, reporter_;
+    BackgroundTask<Continuation> saver_, reporter_;
 };
 
 } // namespace residua

@@ -1,15 +1,13 @@
 #include "app/workbench/page_host.hpp"
 
-#include "app/render/charts/chart.hpp"
 #include "app/ui/controls.hpp"
-#include "app/views/components/choices.hpp"
-#include "app/views/field/field_view.hpp"
-#include "app/workbench/banner.hpp"
-#include "app/workbench/problem_panel.hpp"
-#include "engine/study/view.hpp"
+#include "app/views/analysis/tabs.hpp"
+#include "app/views/components/panels.hpp"
+#include "app/views/matrix/matrix_views.hpp"
+#include "app/views/solve/panels.hpp"
+#include "app/workbench/panels.hpp"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QEvent>
 #include <QLabel>
 #include <QScrollArea>
@@ -26,7 +24,7 @@ constexpr int headingHeight = 36;
 constexpr int presentedChartWidth = 260;
 /// The least width at which the panels of both sides leave room for the controls of the page between them.
 constexpr int roomForBothSides = 1200;
-constexpr const char* rightSideSetting = "panels.right";
+constexpr SwitchSetting rightSideSetting{"panels.right", true};
 
 QVBoxLayout* tightColumn(QWidget* parent) {
     auto* column = new QVBoxLayout(parent);
@@ -35,9 +33,10 @@ QVBoxLayout* tightColumn(QWidget* parent) {
     return column;
 }
 
-/// A page's name in the view setting "page".
-std::string keyOf(const Page& page) {
-    return page.title().toLower().toStdString();
+/// The table of pages, in the order of their tabs.
+std::vector<Page*> makePages(Workspace& workspace) {
+    return {makeSolvePage(workspace), makeMatrixTab(workspace), makeSpectrumTab(workspace),
+            makeSweepTab(workspace),  makeSpeedTab(workspace),  makeComponentsPage(workspace)};
 }
 
 QWidget* leftSection(QWidget* content) {
@@ -83,12 +82,11 @@ PageHost::PageHost(Workspace& workspace)
     QVBoxLayout* charts = tightColumn(new QWidget(rightRows_));
     QVBoxLayout* results = tightColumn(new QWidget(rightRows_));
     for (Page* page : makePages(workspace)) {
-        const bool shares = dynamic_cast<SolveTab*>(page) != nullptr;
-        Entry& entry = entries_.emplace_back(page, shares ? entries_.back().host : entries_.size());
+        Entry& entry = entries_.emplace_back(page, page->isIndependent() ? entries_.size() : entries_.back().host);
         const auto place = [&](QLayout* layout, QWidget* widget) {
-            layout->addWidget(entry.belongings.emplace_back(widget));
+            layout->addWidget(entry.panels.emplace_back(widget));
         };
-        const Page::Surroundings around = page->surroundings();
+        const Page::Panels around = page->panels();
         if (around.controls.widget != nullptr)
             place(leftColumn, leftSection(makeFold(around.controls.title, around.controls.widget)));
         if (around.chart.widget != nullptr)
@@ -99,17 +97,12 @@ PageHost::PageHost(Workspace& workspace)
             place(results, rightSection(around.results));
         if (around.timeline != nullptr)
             place(timelines, around.timeline);
+        controls_.insert(controls_.end(), around.viewControls.begin(), around.viewControls.end());
+        extras_.insert(extras_.end(), around.extras.begin(), around.extras.end());
         pages_->addWidget(page);
         tabs_->addTab(page->title());
     }
     leftColumn->addStretch();
-    for (QFrame* frame : pages_->findChildren<QFrame*>())
-        if (frame->property("role") == "strip" && frame->findChild<ChartView*>() == nullptr)
-            controls_.push_back(frame);
-    for (QComboBox* choice : footer->findChildren<QComboBox*>())
-        controls_.push_back(choice);
-    field_ = pages_->findChild<FieldView*>();
-    extras_ = makeExtraPanels(workspace, *field_);
     for (int place = 1; ExtraPanel& extra : extras_) {
         extra.widget = leftSection(makeFold(extra.title, extra.widget, extra.startsOpen));
         leftColumn->insertWidget(place++, extra.widget);
@@ -156,11 +149,11 @@ void PageHost::followWorkspace() {
     connect(&workspace_, &Workspace::problemChanged, this, &PageHost::takeProblem);
     connect(&workspace_, &Workspace::studyRestored, this, &PageHost::takeSavedStudy);
     connect(&workspace_, &Workspace::viewChanged, this, [this](const std::string& name) {
-        if (name == "page")
+        if (name == pageSetting.key)
             followPageSetting();
     });
     connect(&workspace_, &Workspace::placeRequested, this, [this] {
-        if (keyOf(*entries_[pages_->currentIndex()].page) != "matrix")
+        if (entries_[pages_->currentIndex()].page->key() != page_key::matrix)
             showField();
     });
     connect(&workspace_, &Workspace::runsRequested, this, [this] {
@@ -186,14 +179,16 @@ Page* PageHost::page() const {
     return problem && host->appliesTo(*problem) ? host : nullptr;
 }
 
+const Page& PageHost::currentTab() const {
+    return *entries_[std::max(tabs_->currentIndex(), 0)].page;
+}
+
 std::size_t PageHost::shownHost() const {
     return entries_[std::max(tabs_->currentIndex(), 0)].host;
 }
 
 std::optional<Subject> PageHost::subject() const {
-    if (page() == nullptr)
-        return std::nullopt;
-    return page()->isAncestorOf(field_) ? Subject::solve : Subject::components;
+    return page() != nullptr ? std::optional(page()->subject()) : std::nullopt;
 }
 
 void PageHost::start(bool paused) {
@@ -206,10 +201,10 @@ void PageHost::start(bool paused) {
 }
 
 std::string PageHost::viewName() const {
-    std::string key = keyOf(*entries_[std::max(tabs_->currentIndex(), 0)].page);
-    if (key == "field")
+    std::string key(currentTab().key());
+    if (key == page_key::field)
         return hasRightSide() ? "solve" : key;
-    if (key != "components" || hasRightSide() || !workspace_.study().decomposition)
+    if (key != page_key::components || hasRightSide() || !workspace_.study().decomposition)
         return key;
     const ComponentView shown = componentChoicesOf(workspace_.study()).view;
     return shown == ComponentView::drawing ? "drawing" : shown == ComponentView::mesh ? "component-mesh" : "blocks";
@@ -217,13 +212,13 @@ std::string PageHost::viewName() const {
 
 ViewState PageHost::view() const {
     ViewState state = workspace_.study().view;
-    state.settings[rightSideSetting] = hasRightSide() ? "on" : "off";
+    setViewSetting(state, rightSideSetting, hasRightSide());
     return state;
 }
 
 void PageHost::showView(ViewState view) {
     confine(view.selection, workspace_.study());
-    const bool wantsRightSide = view.settings[rightSideSetting] != "off";
+    const bool wantsRightSide = rightSideSetting.parse(view.settings[rightSideSetting.key]);
     rightGaveWay_ = rightGaveWay_ && wantsRightSide;
     rightSide()->setVisible(wantsRightSide);
     workspace_.editResults([&](Study& study) { study.view = view; });
@@ -327,29 +322,29 @@ void PageHost::takeProblem() {
     }
     tabs_->setCurrentIndex(chosen);
     showPage();
-    if (!workspace_.study().view.settings.contains("page"))
+    if (!workspace_.study().view.settings.contains(pageSetting.key))
         recordPage();
 }
 
 void PageHost::recordPage() {
-    workspace_.setView("page", keyOf(*entries_[std::max(tabs_->currentIndex(), 0)].page));
+    workspace_.setView(pageSetting, currentTab().key());
 }
 
 /// Shows the tab that was saved, and leaves the saved results as they are.
 void PageHost::takeSavedStudy() {
     const Study& study = workspace_.study();
     for (Entry& entry : entries_)
-        entry.started = entry.page->isAncestorOf(field_) ? !study.runs.empty() : study.decomposition != nullptr;
+        entry.started = entry.page->subject() == Subject::solve ? !study.runs.empty() : study.decomposition != nullptr;
     if (study.runs.empty() && study.decomposition)
-        workspace_.setView("page", "components");
+        workspace_.setView(pageSetting, page_key::components);
     followPageSetting();
     recordPage(); // a study from the command line names none
 }
 
 void PageHost::followPageSetting() {
-    const std::string page = viewSetting(workspace_.study(), "page");
+    const std::string page = viewSetting(workspace_.study(), pageSetting);
     for (int index = 0; index < tabs_->count(); ++index)
-        if (tabs_->isTabVisible(index) && page == keyOf(*entries_[index].page))
+        if (tabs_->isTabVisible(index) && page == entries_[index].page->key())
             tabs_->setCurrentIndex(index);
 }
 
@@ -364,7 +359,7 @@ void PageHost::showPage() {
     for (const bool showing : {false, true})
         for (const Entry& entry : entries_)
             if ((&entry == &entries_[shown]) == showing)
-                for (QWidget* widget : entry.belongings)
+                for (QWidget* widget : entry.panels)
                     widget->setVisible(showing);
     const bool solves = subject() == Subject::solve;
     for (const ExtraPanel& extra : extras_)

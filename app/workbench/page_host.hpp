@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/export/exports.hpp"
-#include "app/workbench/pages.hpp"
+#include "app/session/page.hpp"
 
 class QSplitter;
 class QStackedWidget;
@@ -9,28 +9,28 @@ class QTabBar;
 
 namespace residua {
 
-/// The window below its bars: the pages in the middle, and around them the panels of the one that shows.
+/// The widget that holds the pages as tabs in the middle, and the current page's panels around them.
 class PageHost : public QWidget {
 public:
     explicit PageHost(Workspace& workspace);
 
     /// The page whose panels show, which for a SolveTab is the solve page. Null if none applies to what is open.
     Page* page() const;
-    /// What that page is about.
+    /// Whether that page shows a solve or components.
     std::optional<Subject> subject() const;
     /// Starts the work of the page that shows.
     void start(bool paused);
     /// Whether that page, and not another, started what the engine is doing.
     bool pageOwnsEngine() const { return page() != nullptr && page() == engineOwner_; }
 
-    /// The name, in the table of views, of what shows.
+    /// The name, in the table of views, of the figure that matches what is on screen.
     std::string viewName() const;
-    /// How the study is looked at, with whether the panels on the right show.
+    /// The study's view state, together with whether the right-hand panels are visible.
     ViewState view() const;
-    /// Looks at it in that way again.
+    /// Restores such a state.
     void showView(ViewState view);
-    /// A presentation does without the table of results, and beside a lesson's text also without the pages' controls.
-    /// Where that text leaves no room for the panels of both sides, they take turns.
+    /// Adapts the layout to a presentation or to a lesson's text. A presentation hides the table of results, and beside
+    /// that text also the pages' controls. If there is no room for both side panels, showing one hides the other.
     void makeRoom(bool presenting, bool besideText);
 
     QWidget* leftSide() const;
@@ -42,11 +42,12 @@ public:
 private:
     struct Entry {
         Page* page;
-        std::size_t host;                 ///< the entry whose panels and work it shares, or itself
-        std::vector<QWidget*> belongings; ///< shown with the page only
+        std::size_t host;             ///< the entry whose panels and work it shares, or itself
+        std::vector<QWidget*> panels; ///< shown with the page only
         bool started = false;
     };
 
+    const Page& currentTab() const;
     std::size_t shownHost() const;
     void followWorkspace();
     void takeProblem();
@@ -65,8 +66,7 @@ private:
     Workspace& workspace_;
     std::vector<Entry> entries_;
     std::vector<ExtraPanel> extras_;
-    FieldView* field_ = nullptr;
-    std::vector<QWidget*> controls_; ///< the strips and choices that work the views
+    std::vector<QWidget*> controls_; ///< the pages' view controls, and those in the charts' corners
     QTabBar* tabs_;
     QStackedWidget* pages_;
     QSplitter *columns_, *rightRows_;
@@ -74,7 +74,7 @@ private:
     bool rearranged_ = false; ///< by the user
     QByteArray usualColumns_; ///< to go back to; empty unless a lesson is being presented
     bool besideText_ = false;
-    bool rightGaveWay_ = false; ///< to the left side, and comes back when that goes
+    bool rightGaveWay_ = false; ///< the right side is hidden only to make room for the left
 };
 
 } // namespace residua

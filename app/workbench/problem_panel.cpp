@@ -1,4 +1,4 @@
-#include "app/workbench/problem_panel.hpp"
+#include "app/workbench/panels.hpp"
 
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"

@@ -5,9 +5,9 @@
 #include "app/export/figures/paper_form.hpp"
 #include "app/export/figures/preview.hpp"
 #include "app/render/figure_renderer.hpp"
-#include "app/session/errand.hpp"
+#include "app/session/background_task.hpp"
 #include "app/ui/controls.hpp"
-#include "app/ui/save_dialog.hpp"
+#include "app/ui/dialogs.hpp"
 #include "app/ui/wording.hpp"
 
 #include <QApplication>
@@ -28,26 +28,20 @@
 namespace residua {
 namespace {
 
-/// What is left to do on the window's thread when some work has ended.
-using Sequel = std::function<void()>;
-
-/// `fail` gets the reason if the work throws, so that it is shown in the dialog and not behind it.
-void attempt(Errand& errand, std::function<Sequel(TaskControl&)> work, std::function<void(const QString&)> fail) {
-    const auto sequel = std::make_shared<Sequel>([] {});
-    errand.start(
-        [sequel, task = std::move(work), tell = std::move(fail)](TaskControl& control) {
-            const auto failWith = [&](const QString& reason) { *sequel = [tell, reason] { tell(reason); }; };
-            try {
-                *sequel = task(control);
-            } catch (const std::bad_alloc&) {
-                failWith("There is not enough memory. Lower the resolution or the size.");
-            } catch (const NothingToExport& lack) {
-                failWith("Nothing to export: " + toQt(lack.what()));
-            } catch (const std::runtime_error& failure) {
-                failWith(toQt(failure.what()));
-            }
-        },
-        [sequel] { (*sequel)(); });
+/// Starts `work`. If that throws, `fail` gets the reason, so that it is shown in the dialog and not behind it.
+void attempt(BackgroundTask<Continuation>& task, const std::function<Continuation(TaskControl&)>& work,
+             const std::function<void(const QString&)>& fail) {
+    task.start([work, fail](TaskControl& control) -> Continuation {
+        try {
+            return work(control);
+        } catch (const std::bad_alloc&) {
+            return std::bind_front(fail, QString("There is not enough memory. Lower the resolution or the size."));
+        } catch (const NothingToExport& lack) {
+            return std::bind_front(fail, QString("Nothing to export: " + toQt(lack.what())));
+        } catch (const std::runtime_error& failure) {
+            return std::bind_front(fail, toQt(failure.what()));
+        }
+    });
 }
 
 /// Of an animation, a frame from early on.
@@ -66,6 +60,8 @@ QString titleOf(const ExportInfo& row) {
 class ExportDialog final : public QDialog {
 public:
     ExportDialog(Workspace& workspace, QWidget* window) : QDialog(window), workspace_(workspace) {
+        runContinuations(drawing_, workspace, this);
+        runContinuations(writing_, workspace, this);
         setWindowTitle("Export");
         QFormLayout* form = makeForm();
         addRow(form, "File", kind_, "What is written");
@@ -93,7 +89,10 @@ public:
     }
 
     /// A file that is being written is finished, so that closing the window loses nothing.
-    ~ExportDialog() override { drawing_.abandon(); }
+    ~ExportDialog() override {
+        drawing_.cancel();
+        writing_.wait();
+    }
 
     void showFor(Subject subject) {
         subject_ = subject;
@@ -105,10 +104,10 @@ public:
         kind_->setMaxVisibleItems(kind_->count());
         kind_->setCurrentIndex(std::max(0, kind_->findText(before)));
         // A page that has a view of its name shows that view. The others show a picture beside a chart: the overview.
-        const std::string page = viewSetting(workspace_.study(), "page");
-        wantedView_ = toQt(page == "field" ? "" : page);
+        const std::string page = viewSetting(workspace_.study(), pageSetting);
+        wantedView_ = toQt(page == page_key::field ? "" : page);
         preview_->present({}, "Drawing…");
-        if (!writing_.isBusy())
+        if (!writing_.isPending())
             say({});
         takeKind();
         show();
@@ -118,12 +117,12 @@ public:
 
     /// The first Esc stops an export, and the next closes.
     void reject() override {
-        if (!writing_.isBusy()) {
-            drawing_.abandon();
+        if (!writing_.isPending()) {
+            drawing_.cancel();
             QDialog::reject();
             return;
         }
-        writing_.abandon();
+        writing_.cancel();
         say("Cancelled.");
     }
 
@@ -201,7 +200,7 @@ private:
 
     /// At the next tick, even if an earlier preview is still being drawn.
     void redraw() {
-        drawing_.abandon();
+        drawing_.cancel();
         stale_ = true;
         sinceDrawn_.invalidate();
     }
@@ -215,7 +214,7 @@ private:
             return;
         }
         const auto draw = [this, study = workspace_.study(), chosen = options(), subject = subject_, film = moves(),
-                           room = preview_->room() * devicePixelRatio()](TaskControl& control) -> Sequel {
+                           room = preview_->room() * devicePixelRatio()](TaskControl& control) -> Continuation {
             FigureRenderer renderer(control);
             const Figure figure = figureOf(viewNamed(chosen.view, subject), study, film, renderer, control);
             const Paper paper = paperFor(chosen, figure);
@@ -238,19 +237,19 @@ private:
     void copy() {
         QImageReader::setAllocationLimit(512); // megabytes; the largest figure takes 400
         say("Drawing…");
-        write(
-            [this, study = workspace_.study(), chosen = options(), subject = subject_](TaskControl& control) -> Sequel {
-                const std::string png = figureBytes(study, subject, FigureFormat::png, chosen, control);
-                const std::string svg = figureBytes(study, subject, FigureFormat::svg, chosen, control);
-                return [=, this, picture = QImage::fromData(QByteArrayView(png))] {
-                    auto* copied = new QMimeData;
-                    copied->setImageData(picture);
-                    copied->setData("image/png", QByteArray::fromStdString(png));
-                    copied->setData("image/svg+xml", QByteArray::fromStdString(svg));
-                    QApplication::clipboard()->setMimeData(copied);
-                    say("The figure is on the clipboard.");
-                };
-            });
+        write([this, study = workspace_.study(), chosen = options(),
+               subject = subject_](TaskControl& control) -> Continuation {
+            const std::string png = figureBytes(study, subject, FigureFormat::png, chosen, control);
+            const std::string svg = figureBytes(study, subject, FigureFormat::svg, chosen, control);
+            return [=, this, picture = QImage::fromData(QByteArrayView(png))] {
+                auto* copied = new QMimeData;
+                copied->setImageData(picture);
+                copied->setData("image/png", QByteArray::fromStdString(png));
+                copied->setData("image/svg+xml", QByteArray::fromStdString(svg));
+                QApplication::clipboard()->setMimeData(copied);
+                say("The figure is on the clipboard.");
+            };
+        });
     }
 
     void chooseFile() {
@@ -270,7 +269,7 @@ private:
         const bool asChosen =
             QFileInfo(path).suffix().compare(toQt(kind().extension).section('.', -1), Qt::CaseInsensitive) == 0;
         write([=, this, study = workspace_.study(), row = kind(), chosen = options(),
-               subject = subject_](TaskControl& control) -> Sequel {
+               subject = subject_](TaskControl& control) -> Continuation {
             const std::string file = path.toStdString();
             if (asChosen)
                 exportStudy(study, row, subject, file, chosen, control);
@@ -280,8 +279,8 @@ private:
         });
     }
 
-    void write(std::function<Sequel(TaskControl&)> work) {
-        attempt(writing_, std::move(work),
+    void write(const std::function<Continuation(TaskControl&)>& work) {
+        attempt(writing_, work,
                 [this](const QString& reason) { isVisible() ? say(reason, true) : workspace_.showError(reason); });
     }
 
@@ -292,7 +291,7 @@ private:
     }
 
     void poll() {
-        const bool busy = writing_.isBusy();
+        const bool busy = writing_.isPending();
         if (const Worker::Status status = writing_.status(); busy && status.fraction >= 0)
             progress_->setValue(qRound(100 * status.fraction));
         else if (!busy)
@@ -302,10 +301,10 @@ private:
         copy_->setEnabled(!busy);
         save_->setEnabled(!busy);
 
-        if (drawing_.isBusy())
+        if (drawing_.isPending())
             sinceDrawn_.start();
         constexpr int restMilliseconds = 500; // a running solve changes the study at every tick
-        if (stale_ && isVisible() && !drawing_.isBusy() &&
+        if (stale_ && isVisible() && !drawing_.isPending() &&
             (!sinceDrawn_.isValid() || sinceDrawn_.hasExpired(restMilliseconds)))
             startPreview();
     }
@@ -323,7 +322,7 @@ private:
     QLabel *facts_ = makeLabel({}, "muted"), *status_ = makeLabel({}, "muted");
     QProgressBar* progress_ = new QProgressBar;
     QPushButton *copy_ = new QPushButton("Copy"), *close_ = new QPushButton("Close"), *save_ = new QPushButton("Save…");
-    Errand drawing_{workspace_}, writing_{workspace_};
+    BackgroundTask<Continuation> drawing_, writing_;
 };
 
 } // namespace

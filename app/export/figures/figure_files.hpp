@@ -4,24 +4,28 @@
 // They throw InputError for bad options, NothingToExport if the study lacks the view, and Cancelled.
 
 #include "app/export/figures/views.hpp"
+#include "app/export/report.hpp"
 #include "engine/report/figure_options.hpp"
 
 namespace residua {
 
 enum class FigureFormat { png, svg, pdf };
 
-/// For before a long solve.
+/// These validate the options early, so that a long solve does not end in an error.
 void checkFigureOptions(const FigureOptions& options);
 void checkAnimationOptions(const FigureOptions& options);
 
-/// Without OpenGL the scenes are left out, which is said on standard error.
+/// A view as the content of an image file. Without OpenGL its 3D scenes are left out, with a warning on standard error.
 std::string figureBytes(const Study& study, Subject subject, FigureFormat format, const FigureOptions& options,
                         TaskControl& control = TaskControl::none());
 
 enum class AnimationFormat { mp4, gif };
 
-/// The selected run's iterations, or the steps of the algorithm that is played back. Throws DiskFull too.
+/// Writes a film of the selected run's iterations, or of the steps of an SCC algorithm. Also throws DiskFull.
 void saveAnimation(const Study& study, Subject subject, AnimationFormat format, const FigureOptions& options,
                    const std::string& path, TaskControl& control = TaskControl::none());
+
+/// The report as a PDF on numbered A4 pages, with the study's views as its pictures.
+std::string pagedPdf(const Report& report, const Study& study, TaskControl& control = TaskControl::none());
 
 } // namespace residua

@@ -1,6 +1,6 @@
 // A report is cut into strips, such as a line of text or a figure, and pages break only between strips.
 
-#include "app/export/figures/paged_pdf.hpp"
+#include "app/export/figures/figure_files.hpp"
 
 #include "app/export/figures/pdf_file.hpp"
 #include "app/export/figures/views.hpp"

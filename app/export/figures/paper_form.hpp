@@ -22,9 +22,9 @@ public:
     enum class Use { none, figure, animation };
     /// Shows the rows that apply.
     void setUse(Use use);
-    /// All but the view.
+    /// The chosen options, with FigureOptions::view left empty.
     FigureOptions options() const;
-    /// A preset grows with the panes of the figure.
+    /// Tells it the figure's number of panes and their height, from which a preset's size follows.
     void setPanes(std::size_t panes, double paneHeight);
     void remember() const;
 

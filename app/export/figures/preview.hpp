@@ -10,7 +10,7 @@
 
 namespace residua {
 
-/// A picture of the file that is to be exported, or words in its place.
+/// The export dialog's preview: an image of the file, or a message in its place.
 class Preview final : public QWidget {
 public:
     Preview() {

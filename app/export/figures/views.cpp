@@ -4,7 +4,7 @@
 #include "app/views/analysis/figures.hpp"
 #include "app/views/components/figure.hpp"
 #include "app/views/field/field_figure.hpp"
-#include "app/views/matrix/matrix_figure.hpp"
+#include "app/views/matrix/matrix_views.hpp"
 #include "app/views/solve/solve_figures.hpp"
 #include "engine/base/input_error.hpp"
 #include "kernels/base/did_you_mean.hpp"

@@ -10,30 +10,32 @@ namespace residua {
 struct Animation;
 struct Figure;
 
+/// One named view that can be drawn from a study.
 struct ViewInfo {
     Subject subject;
     std::string_view name; ///< for --view
     std::string_view title;
-    /// Whether the study holds what it shows. It is quick.
+    /// A quick test of whether the study has the results that the view shows.
     bool (*appliesTo)(const Study& study);
-    /// Runs on any thread, only if the view applies, and follows Study::view. An empty title becomes the input's name.
+    /// Makes the figure as Study::view says, on any thread. Call it only if the view applies. An empty title becomes
+    /// the input's name.
     Figure (*draw)(const Study& study, TaskControl& control);
-    /// Null if the view does not move. Throws NothingToExport.
+    /// Makes the view's animation; null if it has none. Throws NothingToExport.
     Animation (*animate)(const Study& study, TaskControl& control) = nullptr;
-    bool madeInWindow = false; ///< only the window makes what it shows
+    bool madeInWindow = false; ///< its results can be computed only in the window
 };
 
-/// The first of each subject is its overview.
+/// All views. The first of each subject is its overview.
 std::span<const ViewInfo> views();
 
-/// An empty name is the subject's overview. Throws InputError, with the names that there are.
+/// The view of that name, or with no name the subject's overview. Throws InputError, which lists the names.
 const ViewInfo& viewNamed(std::string_view name, Subject subject);
 
 /// Throws NothingToExport if the view does not apply, and Cancelled.
 Figure drawView(const ViewInfo& view, const Study& study, TaskControl& control);
-/// Throws InputError, with the views that do.
+/// Throws InputError unless the view has an animation. The message lists those that have.
 void checkMoves(const ViewInfo& view);
-/// Throws what these two do.
+/// The view's animation. Throws what drawView() and checkMoves() do.
 Animation animateView(const ViewInfo& view, const Study& study, TaskControl& control);
 
 } // namespace residua

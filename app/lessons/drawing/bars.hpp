@@ -6,15 +6,15 @@
 
 namespace residua {
 
-/// Whose figures these are.
+/// The machine on which some timings were measured, and whether they are a recording.
 struct Provenance {
     QString title, hardware;
     bool recorded = false;
 };
-/// Along the top of the room, which it takes away from it.
+/// Paints it along the top of `room`, and shrinks `room` by that strip.
 void paintProvenance(QPainter& painter, QRectF& room, const Provenance& provenance, const Theme& theme);
 
-/// Level bars from zero, each with its name before it and its figure after.
+/// A horizontal bar chart from zero. Each bar has its name on the left and its value as text on the right.
 struct Bars {
     struct Bar {
         QString name;
@@ -28,7 +28,7 @@ struct Bars {
     double reference = 0; ///< a dashed line, unless it is 0
     QString referenceName = {};
 };
-/// One below the other.
+/// Paints the charts one below the other.
 void paintBars(QPainter& painter, const QRectF& room, std::span<const Bars> groups, const Theme& theme);
 
 } // namespace residua

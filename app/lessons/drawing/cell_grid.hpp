@@ -9,7 +9,7 @@
 
 namespace residua {
 
-/// Square cells, as large as fit in the middle of a room. Row 0 is at the top.
+/// A grid of square cells, centred in a rectangle and as large as fits. Row 0 is at the top.
 class CellGrid {
 public:
     CellGrid(const QRectF& room, int columns, int rows);
@@ -20,7 +20,7 @@ public:
     /// From cells to the painting's units, and back. The middle of the first cell is (0.5, 0.5).
     QPointF placeOf(QPointF inCells) const { return corner_ + inCells * side_; }
     QPointF inCells(QPointF place) const { return (place - corner_) / side_; }
-    /// Its column and row; unset outside the grid.
+    /// The column and row of the cell at a point; unset outside the grid.
     std::optional<QPoint> cellAt(QPointF place) const;
 
     /// Fills every cell, with no seams, also on paper.
@@ -42,10 +42,10 @@ struct TitledField {
     std::vector<double> values;
 
     int side() const;
-    /// Under its title, as large as fits.
+    /// Paints the values under the title, as large as fits.
     CellGrid paint(QPainter& painter, const QRectF& room, const ColourScale& scale, const Theme& theme) const;
 };
-/// Where such a field lies.
+/// The grid that TitledField::paint() would use.
 CellGrid gridUnderHeading(const QRectF& room, int side);
 
 } // namespace residua

@@ -8,6 +8,7 @@ namespace residua {
 
 constexpr int inkSeries = Theme::seriesCount - 1;
 
+/// A method's colour and dash pattern.
 MethodStyle lookOf(const std::string& method);
 
 /// Empty axes for relative residuals, down to just past the tolerance.

@@ -1,4 +1,4 @@
-#include "app/lessons/drawing/energy_contours.hpp"
+#include "app/lessons/drawing/plane.hpp"
 
 #include "app/render/scene/shapes.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What all paintings are made of: inks, words, arrows and nodes, and the legend that explains them.
+// The exhibits' drawing primitives: colours, text, arrows, nodes and legends.
 
 #include "app/render/scene/tokens.hpp"
 
@@ -10,7 +10,7 @@ namespace residua {
 
 /// Near black or white, whichever can be read on that ground.
 QColor inkOn(const QColor& ground);
-/// `colour` thinned with the canvas.
+/// `colour` blended with the canvas colour.
 QColor wash(const QColor& colour, double strength, const Theme& theme);
 
 /// Text with $formulas$, wrapped to the room and aligned in it, in the colour of the painter's pen.
@@ -20,10 +20,10 @@ void paintLabel(QPainter& painter, QPointF at, Qt::Alignment alignment, const QS
                 const QFont& font = themeFont(12));
 double labelWidth(const QString& text, const QFont& font = themeFont(12));
 constexpr double headingHeight = 24;
-/// Just above an area.
+/// Paints a heading just above `area`.
 void paintHeading(QPainter& painter, const QRectF& area, const QString& text, const Theme& theme);
 
-/// Its tip is at `to`, and its head grows with its width.
+/// An arrow with its tip at `to`. The head grows with the width.
 void paintArrow(QPainter& painter, QPointF from, QPointF to, const QColor& colour, double width = 1.8);
 void paintNode(QPainter& painter, QPointF centre, double radius, const QColor& fill, const QPen& rim,
                const QString& label = {}, int pixels = 13);
@@ -36,7 +36,7 @@ struct LegendEntry {
     Token shape = {}; ///< if it is a token
 };
 constexpr double legendHeight = 26;
-/// In one row along the bottom of a painting, shrunk if it is too long.
+/// Paints a legend in one row along the bottom, shrunk if it is too long.
 void paintLegend(QPainter& painter, QSizeF size, const std::vector<LegendEntry>& entries, const Theme& theme);
 
 } // namespace residua

@@ -11,7 +11,7 @@
 
 namespace residua {
 
-/// Takes places in a plane whose y runs upwards to the middle of a room, as large as fits.
+/// Maps points of a plane whose y axis points up into a rectangle, centred and as large as fits.
 class Placement {
 public:
     using Spot = std::complex<double>;
@@ -29,9 +29,9 @@ private:
     double scale_;
 };
 
-/// From the rim of one node to that of another, moved `aside` to its left so that two can run side by side.
+/// The line from the rim of one node to that of another, shifted left by `aside` so that two can run side by side.
 QLineF linkBetween(QPointF from, QPointF to, double radius, double aside = 0);
-/// A parabola with the line's ends, whose middle lies so far to its left.
+/// A parabola between the line's ends, whose middle lies `bulge` to its left.
 QPolygonF arcOver(const QLineF& line, double bulge);
 double distanceTo(const QLineF& line, QPointF point);
 double distanceTo(const QPolygonF& course, QPointF point);

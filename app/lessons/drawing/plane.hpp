@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/lessons/drawing/marks.hpp"
+#include "engine/lessons/numerics/two_unknowns.hpp"
 
 namespace residua {
 
-/// A part of the plane about the origin, with one unit on both axes.
+/// A plot area centred on the origin, with the same scale on both axes.
 class Plane {
 public:
-    /// It takes in `reach` in each direction, at least.
+    /// It shows at least `reach` in each direction.
     Plane(QSizeF size, double reach);
 
     QRectF area() const { return area_; }
@@ -21,5 +22,8 @@ private:
     QRectF area_;
     double unit_;
 };
+
+/// The contours of a system's energy, shaded where it is low, for a matrix of any kind.
+void paintEnergy(QPainter& painter, const Plane& plane, const TwoByTwo& system, const Theme& theme);
 
 } // namespace residua

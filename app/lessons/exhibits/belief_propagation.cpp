@@ -134,7 +134,7 @@ void paintChain(QPainter& painter, QSizeF size, const Scenario& scenario, const 
     paintLegend(painter, size, legendOf(theme), theme);
 }
 
-Shown showChain(const ExhibitSettings& settings, TaskControl& /*control*/) {
+ExhibitOutput showChain(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const Scenario scenario(chainNetwork(chainLength), chainLength, settings);
     Measures measures = measuresOf(scenario);
     for (const Message& message : scenario.now().messages)
@@ -194,7 +194,7 @@ std::string linksIn(const ExhibitSettings& settings) {
     return links;
 }
 
-Shown showLattice(const ExhibitSettings& settings, TaskControl& /*control*/) {
+ExhibitOutput showLattice(const ExhibitSettings& settings, TaskControl& /*control*/) {
     Network network = latticeNetwork(linksIn(settings));
     const NetworkShape shape = shapeOf(network);
     const Scenario scenario(std::move(network), shape.loops > 0 ? latticeRounds : 12, settings);
@@ -279,7 +279,7 @@ void paintMesh(QPainter& painter, QSizeF size, const Scenario& scenario, const T
                 theme);
 }
 
-Shown showMesh(const ExhibitSettings& settings, TaskControl& /*control*/) {
+ExhibitOutput showMesh(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const Scenario scenario(meshNetwork(settings.number("angle")), meshRounds, settings);
     Measures measures = measuresOf(scenario);
     const Plot plot = errorPlot(scenario, "cg", "CG", measures);

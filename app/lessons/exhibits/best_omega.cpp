@@ -150,7 +150,7 @@ Painting eigenvaluePainting(std::vector<std::complex<double>> values, double ome
     };
 }
 
-Shown showRelaxation(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showRelaxation(const ExhibitSettings& settings, TaskControl& control) {
     enum View { iterates, rate, counts, eigenvalues };
     const int view = indexOfSetting(settings, "view", {"iterates", "rate", "counts", "eigenvalues"});
     // Each eigenvalue costs a sweep and a row of a dense matrix, so they are those of the smallest grid.
@@ -163,21 +163,22 @@ Shown showRelaxation(const ExhibitSettings& settings, TaskControl& control) {
     for (const QPointF point : landmarks->measuredRates)
         worstGap = std::max(worstGap, std::abs(point.y() - sor.predictedRate(point.x())));
 
-    Shown shown{{.subtitle = QString("At %1 %2. Gauss-Seidel takes %3, and Young's ω, %4, takes %5.")
-                                 .arg(omegaText(omega), countCaption(*run), countText(landmarks->seidel->iterations),
-                                      numberText(*landmarks->best->omega, 4), countText(landmarks->best->iterations))},
-                {{"last", 1.0 * shownSweeps},
-                 {"h", 1.0 / (side + 1)},
-                 {"mu", sor.jacobiRate()},
-                 {"best", *landmarks->best->omega},
-                 {"rate", measured},
-                 {"predicted", sor.predictedRate(omega)},
-                 {"worst_gap", worstGap},
-                 {"converges", isSuccess(run->outcome.verdict) ? 1.0 : 0.0},
-                 {"peak", std::ranges::max(run->history)},
-                 {"sweeps", 1.0 * run->iterations},
-                 {"seidel_sweeps", 1.0 * landmarks->seidel->iterations},
-                 {"best_sweeps", 1.0 * landmarks->best->iterations}}};
+    ExhibitOutput shown{
+        {.subtitle = QString("At %1 %2. Gauss-Seidel takes %3, and Young's ω, %4, takes %5.")
+                         .arg(omegaText(omega), countCaption(*run), countText(landmarks->seidel->iterations),
+                              numberText(*landmarks->best->omega, 4), countText(landmarks->best->iterations))},
+        {{"last", 1.0 * shownSweeps},
+         {"h", 1.0 / (side + 1)},
+         {"mu", sor.jacobiRate()},
+         {"best", *landmarks->best->omega},
+         {"rate", measured},
+         {"predicted", sor.predictedRate(omega)},
+         {"worst_gap", worstGap},
+         {"converges", isSuccess(run->outcome.verdict) ? 1.0 : 0.0},
+         {"peak", std::ranges::max(run->history)},
+         {"sweeps", 1.0 * run->iterations},
+         {"seidel_sweeps", 1.0 * landmarks->seidel->iterations},
+         {"best_sweeps", 1.0 * landmarks->best->iterations}}};
     std::vector<Pane>& panes = shown.figure.panes;
     const Pane young{youngPlot(sor, *landmarks, {omega, measured}), "What a sweep leaves of the residual", 1.1};
     Plot residuals = residualPlot(*landmarks, *run, view != iterates);

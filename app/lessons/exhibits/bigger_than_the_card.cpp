@@ -129,7 +129,7 @@ std::shared_ptr<const SmallSweep> smallSweep(int budget, TaskControl& control) {
     });
 }
 
-Shown showBlocks(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showBlocks(const ExhibitSettings& settings, TaskControl& control) {
     const auto sweep = smallSweep(settings.whole("budget"), control);
     const StreamedPass& pass = sweep->pass;
     const std::vector<Block> blocks = blocksOf(pass);
@@ -200,7 +200,7 @@ void paintTimeline(QPainter& painter, QRectF room, const StreamedPass& pass, con
     }
 }
 
-Shown showTimeline(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showTimeline(const ExhibitSettings& settings, TaskControl& control) {
     const auto scheme =
         static_cast<Scheme>(std::ranges::find(schemeNames, settings.text("scheme")) - schemeNames.begin());
     const std::array<StreamedPass, 2> passes = passesOf(scheme, settings, control);
@@ -231,7 +231,7 @@ Shown showTimeline(const ExhibitSettings& settings, TaskControl& control) {
             measures};
 }
 
-Shown showCosts(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showCosts(const ExhibitSettings& settings, TaskControl& control) {
     const std::array<Provenance, 2> devices = provenances();
     std::vector<Bars> groups{{{"Bytes copied for each sweep", "Counted; the same on every machine"}, {}},
                              {devices[0], {}},

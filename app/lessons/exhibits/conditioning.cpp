@@ -40,7 +40,7 @@ Painting meshPainting(const Run& run) {
 Pane spectrumPane(std::vector<Spectrum> spectra, const QStringList& names, const std::vector<int>& colours) {
     Study study;
     study.spectra = std::make_shared<const Spectra>(std::move(spectra));
-    study.view.settings["spectrum.every"] = "on";
+    setViewSetting(study.view, everySpectrumSetting, true);
     Plot plot = spectrumPlots(study).front().plot;
     plot.y.names = names;
     plot.x = {.title = "Eigenvalue", .logarithmic = true, .from = 5e-4, .to = 20};
@@ -93,7 +93,7 @@ Pane countsPane(int cells, const Run& run, const std::string& preconditioner, Ta
     return {plot, "The count, as the mesh is refined"};
 }
 
-Shown showConditioning(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showConditioning(const ExhibitSettings& settings, TaskControl& control) {
     enum View { mesh, bound, counts };
     const int view = indexOfSetting(settings, "view", {"mesh", "bound", "counts"}), cells = settings.whole("cells");
     const std::string preconditioner = preconditionerIn(settings);
@@ -110,18 +110,18 @@ Shown showConditioning(const ExhibitSettings& settings, TaskControl& control) {
     };
     const Pane convergence = convergencePane(preconditioner.empty() ? Runs{plain->run} : Runs{plain->run, chosen->run},
                                              spectra, preconditioner);
-    Shown shown{{},
-                {{"h", 1.0 / cells},
-                 {"unknowns", 1.0 * run.frames.back()->solution.size()},
-                 {"least", chosen->spectrum.eigenvalues.front().real()},
-                 {"greatest", chosen->spectrum.eigenvalues.back().real()},
-                 {"kappa", chosen->spectrum.condition},
-                 {"plain_kappa", plain->spectrum.condition},
-                 {"iterations", 1.0 * run.iterations},
-                 {"plain_iterations", 1.0 * plain->run->iterations},
-                 {"products", run.cost.products},
-                 {"bound_iterations", promise.iterations},
-                 {"closest", promise.closestApproach}}};
+    ExhibitOutput shown{{},
+                        {{"h", 1.0 / cells},
+                         {"unknowns", 1.0 * run.frames.back()->solution.size()},
+                         {"least", chosen->spectrum.eigenvalues.front().real()},
+                         {"greatest", chosen->spectrum.eigenvalues.back().real()},
+                         {"kappa", chosen->spectrum.condition},
+                         {"plain_kappa", plain->spectrum.condition},
+                         {"iterations", 1.0 * run.iterations},
+                         {"plain_iterations", 1.0 * plain->run->iterations},
+                         {"products", run.cost.products},
+                         {"bound_iterations", promise.iterations},
+                         {"closest", promise.closestApproach}}};
     shown.figure.subtitle = QString("%1 unknowns, κ = %2.")
                                 .arg(countText((cells - 1) * (cells - 1)), numberText(chosen->spectrum.condition));
     if (view != mesh)

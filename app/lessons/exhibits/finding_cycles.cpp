@@ -175,7 +175,7 @@ Measures measuresOf(const Search& search) {
             {"rounds", 1.0 * search.found.recording.steps.back().round}};
 }
 
-Shown shownAlone(const Search& search, const std::string& algorithm, QString caption) {
+ExhibitOutput shownAlone(const Search& search, const std::string& algorithm, QString caption) {
     if (search.picked != noVertex)
         caption =
             QString("Click another vertex to add or remove the arrow from %1 to it.").arg(QChar('A' + search.picked));
@@ -188,7 +188,7 @@ Shown shownAlone(const Search& search, const std::string& algorithm, QString cap
     return {{.subtitle = caption, .panes = {{painting}}}, measuresOf(search)};
 }
 
-Shown showComponents(const ExhibitSettings& settings, TaskControl& /*control*/) {
+ExhibitOutput showComponents(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const Search search(settings, "tarjan", std::numeric_limits<int>::max());
     return shownAlone(search, "",
                       countText(std::ssize(search.sketch.places), "vertex", "vertices") + ", " +
@@ -210,14 +210,14 @@ QString captionOf(const Search& search) {
         .arg(finished.size());
 }
 
-Shown showSearch(const ExhibitSettings& settings, TaskControl& /*control*/) {
+ExhibitOutput showSearch(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const Search search(settings, settings.text("algorithm"), settings.whole("step"));
     return shownAlone(search, search.algorithm, captionOf(search));
 }
 
-Shown showRace(const ExhibitSettings& settings, TaskControl& /*control*/) {
-    Shown shown{{.subtitle = "All four after the same number of steps. A click in any of them edits the one graph."},
-                {}};
+ExhibitOutput showRace(const ExhibitSettings& settings, TaskControl& /*control*/) {
+    ExhibitOutput shown{
+        {.subtitle = "All four after the same number of steps. A click in any of them edits the one graph."}, {}};
     double last = 0, right = 0;
     for (const std::string_view name : compared) {
         const Search search(settings, name, settings.whole("step"));

@@ -71,7 +71,7 @@ void paintStoredRow(QPainter& painter, QRectF room, const StoredRow& row, int up
         paintValue(painter, boxOf(row.slotOf[cell]), cell, cell < 2 * updates, theme);
 }
 
-Shown showLines(const ExhibitSettings& settings, TaskControl& /*control*/) {
+ExhibitOutput showLines(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const int updates = std::clamp(settings.whole("updates"), 0, rowCells / 2);
     const auto perLine = static_cast<Index>(settings.whole("line") / sizeof(double));
     const std::array rows{StoredRow(true, perLine, updates), StoredRow(false, perLine, updates)};
@@ -146,7 +146,7 @@ void paintPasses(QPainter& painter, QSizeF size, const std::vector<VectorPass>& 
                 theme);
 }
 
-Shown showPasses(const ExhibitSettings& settings, TaskControl& /*control*/) {
+ExhibitOutput showPasses(const ExhibitSettings& settings, TaskControl& /*control*/) {
     const std::vector<VectorPass> passes = qmrPasses(settings.whole("merges"));
     const double traffic = trafficOf(passes);
     const Painting painting = [passes](QPainter& painter, QSizeF size, const Theme& theme) {
@@ -182,7 +182,7 @@ Bars::Bar barOf(const KernelTiming& timing, const KernelTiming& first, bool onCp
 }
 
 template <KernelFamily Family>
-Shown showTimes(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showTimes(const ExhibitSettings& settings, TaskControl& control) {
     constexpr bool sor = Family == KernelFamily::sor;
     const Index side = settings.whole("side");
     const bool asRate = settings.text("as") == "rate";

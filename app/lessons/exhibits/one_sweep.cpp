@@ -206,7 +206,7 @@ QString captionOf(const Instant& now) {
                                           : "Blue is written; green was written earlier in this sweep.");
 }
 
-Shown showOneSweep(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showOneSweep(const ExhibitSettings& settings, TaskControl& control) {
     const Instant now(settings, control);
     const std::vector<double>& once = now.plate.after(1);
     const HandSweeps forward(now.plate.side(), now.kind, CellOrder::forward, 1, control);
@@ -240,7 +240,7 @@ void pointAtCell(const Pointer& pointer, ExhibitSettings& settings) {
                     settings.set("update", (now.sweep - 1) * now.roundCount() + round);
 }
 
-Shown showManySweeps(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showManySweeps(const ExhibitSettings& settings, TaskControl& control) {
     const int side = settings.whole("n");
     const Runs runs = solvePlate(side, control);
     const auto last = static_cast<int>(runs[static_cast<std::size_t>(kindIn(settings))]->iterations);
@@ -259,7 +259,7 @@ Shown showManySweeps(const ExhibitSettings& settings, TaskControl& control) {
                    historyCurve(runs[1]->history, "Gauss-Seidel", lookOf("gauss-seidel"))};
     plot.cursor = sweep;
 
-    Shown shown{{.panes = {{painting}, {plot, {}, 1.1}}}, {{"last", 1.0 * last}}};
+    ExhibitOutput shown{{.panes = {{painting}, {plot, {}, 1.1}}}, {{"last", 1.0 * last}}};
     shown.figure.subtitle = QString("To the tolerance, Jacobi takes %1 sweeps, Gauss-Seidel %2 and red/black %3.")
                                 .arg(runs[0]->iterations)
                                 .arg(runs[1]->iterations)

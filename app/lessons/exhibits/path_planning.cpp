@@ -188,14 +188,14 @@ Measures measuresOf(const Plan& plan) {
             {"stages", 1.0 * plan.potential.stages}};
 }
 
-Shown shownOf(const Plan& plan, const Measures& measures, const QString& caption) {
+ExhibitOutput shownOf(const Plan& plan, const Measures& measures, const QString& caption) {
     const Painting painting = [plan](QPainter& painter, QSizeF size, const Theme& theme) {
         paintPlan(painter, size, plan, theme);
     };
     return {{.subtitle = caption, .panes = {{painting}}}, measures};
 }
 
-Shown showRelaxing(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showRelaxing(const ExhibitSettings& settings, TaskControl& control) {
     const Floor floor = floorOf(settings);
     const int sweeps = std::clamp(settings.whole("sweeps"), 0, lastSweep);
     Plan plan = planOn(floor, plainPotential(floor, sweeps, control), settings);
@@ -208,7 +208,7 @@ Shown showRelaxing(const ExhibitSettings& settings, TaskControl& control) {
             .arg(countText(sweeps, "sweep", "sweeps"), numberText(std::get<double>(measures.at("from_mean")), 2)));
 }
 
-Shown showPaths(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showPaths(const ExhibitSettings& settings, TaskControl& control) {
     const Floor floor = floorOf(settings);
     const bool plain = settings.text("form") == "plain";
     const Plan plan = planOn(floor, finalPotential(floor, plain, control), settings);

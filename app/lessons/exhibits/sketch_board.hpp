@@ -1,6 +1,6 @@
 #pragma once
 
-// A sketch in a pane: where its parts lie, and what the mouse does to them.
+// The geometry and the mouse editing of a Sketch, the small graph that the user draws.
 
 #include "app/lessons/drawing/placement.hpp"
 #include "app/lessons/exhibit.hpp"
@@ -14,7 +14,7 @@ struct SketchBoard {
 
     SketchBoard(QSizeF size, bool withLegend);
 
-    /// Straight, or bent as little as keeps it clear of the other vertices.
+    /// An edge's polyline: straight, or bent as little as keeps it clear of the other vertices.
     QPolygonF courseOf(const Sketch& sketch, Digraph::Edge edge) const;
 };
 

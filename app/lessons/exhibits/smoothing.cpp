@@ -122,7 +122,7 @@ Smoother smootherIn(const ExhibitSettings& settings) {
     return {settings.text("smoother"), settings.number("omega")};
 }
 
-Shown showSmoothing(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showSmoothing(const ExhibitSettings& settings, TaskControl& control) {
     const SineWaves waves(side);
     const Layout layout = layoutIn(settings);
     const int sweeps = std::clamp(settings.whole("sweeps"), 0, mostSweeps);
@@ -130,7 +130,7 @@ Shown showSmoothing(const ExhibitSettings& settings, TaskControl& control) {
     const SineWaves::Norms first = waves.normsOf(errors[0]), now = waves.normsOf(errors[sweeps]);
     const double smoothLeft = shareOf(now.smooth, first.smooth), roughLeft = shareOf(now.rough, first.rough);
 
-    Shown shown{{}, {{"last", 1.0 * mostSweeps}, {"smooth_left", smoothLeft}, {"rough_left", roughLeft}}};
+    ExhibitOutput shown{{}, {{"last", 1.0 * mostSweeps}, {"smooth_left", smoothLeft}, {"rough_left", roughLeft}}};
     shown.measures["longest_rough"] = 2.0 * (side + 1) / waves.firstRough();
     shown.measures["smoothest_factor"] = dampingFactors(side, settings.number("omega"), control).front();
     shown.figure.subtitle = normOf(errors[0]) == 0 ? nothingPainted
@@ -162,7 +162,7 @@ Shown showSmoothing(const ExhibitSettings& settings, TaskControl& control) {
     return shown;
 }
 
-Shown showMultigrid(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showMultigrid(const ExhibitSettings& settings, TaskControl& control) {
     const int sweeps = settings.whole("sweeps"), cycles = std::clamp(settings.whole("cycles"), 0, mostCycles);
     const auto before = smoothed(errorIn(settings), side, smootherIn(settings), sweeps, control);
     const VCycles after = cycled(before.back(), side, mostCycles, control);
@@ -230,7 +230,7 @@ std::vector<double> onCoarseGrid(std::span<const double> fine) {
     return coarse;
 }
 
-Shown showWaves(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showWaves(const ExhibitSettings& settings, TaskControl& control) {
     const int k = settings.whole("k");
     const double omega = settings.number("omega");
     const std::vector<double> factors = dampingFactors(side, omega, control);

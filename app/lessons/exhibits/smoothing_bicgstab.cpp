@@ -61,10 +61,10 @@ QString outcomeText(const FlowSolve& solve) {
            (peak > 1.05 ? ", and peaks at " + numberText(peak, 2) + "." : ".");
 }
 
-Shown showFlow(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showFlow(const ExhibitSettings& settings, TaskControl& control) {
     const double peclet = settings.number("flow");
     const std::string preconditioner = preconditionerIn(settings);
-    Shown shown;
+    ExhibitOutput shown;
     Plot plot = residualAxes("Iteration", highestShown);
     plot.x.to = 100;
     plot.y.title = "True relative residual";

@@ -9,13 +9,13 @@
 
 namespace residua {
 
-/// Throws InputError if its file is missing or damaged.
+/// The GPU timings that ship with the lessons. Throws InputError if the file is missing or damaged.
 const GpuRecording& recordedGpu();
 
-/// Counts up the setting "run", which makes all timings anew.
+/// A button that increments the setting "run", so that all timings are taken again.
 Control timeAgainButton();
 
-/// The CPU's, then the GPU's.
+/// The hardware behind the timings: the CPU, then the GPU.
 std::array<Provenance, 2> provenances();
 
 /// What measure(device) finds on the CPU and then on the GPU, or recorded() if there is none. It is kept until `key`

@@ -1,7 +1,7 @@
 // The paths of methods over the contours of a 2 × 2 system, whose entries and start can be dragged.
 
 #include "app/lessons/drawing/curves.hpp"
-#include "app/lessons/drawing/energy_contours.hpp"
+#include "app/lessons/drawing/plane.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/lessons/numerics/model_problem.hpp"
@@ -210,7 +210,7 @@ QString captionOf(const TwoByTwo& system) {
         .arg(rounded((*x)[0]), rounded((*x)[1]));
 }
 
-Shown showTwoUnknowns(const ExhibitSettings& settings, TaskControl& control) {
+ExhibitOutput showTwoUnknowns(const ExhibitSettings& settings, TaskControl& control) {
     const auto number = [&](const char* name) { return settings.number(name); };
     Landscape land{{number("a11"), number("a12"), number("a22"), {number("b1"), number("b2")}},
                    {number("x1"), number("x2")},

@@ -13,7 +13,7 @@
 
 namespace residua {
 
-/// What a chart shows. Points that are not finite, or not positive on a logarithmic axis, are left out.
+/// The data and the axes of a chart. Points that are not finite, or not positive on a logarithmic axis, are left out.
 struct Plot {
     struct Axis {
         QString title;
@@ -22,7 +22,7 @@ struct Plot {
         std::optional<double> from, to; ///< unset: round numbers that take in the data
         QStringList names = {};         ///< on the y axis, those of rows 0, 1, ... from the top, in place of ticks
     };
-    /// Bands lie level, each from one point to the next of a pair, and are `width` high.
+    /// How a curve is drawn. Bands are horizontal bars, `width` high, each between a pair of points.
     enum class Style { line, marks, crosses, bars, bands };
     struct Curve {
         std::vector<QPointF> points;
@@ -49,7 +49,7 @@ struct Plot {
 /// The points (k, values[k]), reduced to about a thousand that keep the ends and each stretch's extremes.
 std::vector<QPointF> thinned(std::span<const double> values, bool logarithmicX);
 
-/// Draws plots with or without a widget. Nothing else knows of Qt Charts. It belongs to the application's thread.
+/// Paints a Plot with or without a widget; the only class that uses Qt Charts. Use it on the GUI thread.
 class Chart {
 public:
     /// On paper, curves that only their colours would tell apart get marks of different shapes.
@@ -60,7 +60,7 @@ public:
 
     void paint(QPainter& painter, QSizeF size, const Plot& plot, const Theme& theme);
 
-    /// These are of the last painting.
+    /// These refer to the last call of paint().
     void paintCursor(QPainter& painter, double x, const Theme& theme) const;
     QRectF plotArea() const;
     std::span<const QRectF> labelBoxes() const;
@@ -75,13 +75,14 @@ private:
 /// Draws a plot for paper, from any thread while the application's handles events.
 void paintPlot(QPainter& painter, QSizeF size, const Plot& plot, const Theme& theme);
 
+/// The widget that shows a Plot.
 class ChartView : public QWidget {
     Q_OBJECT
 
 public:
     ChartView();
     void setPlot(Plot plot);
-    /// A vertical line.
+    /// Shows a vertical line at x, or none.
     void setMarker(std::optional<double> x);
 
 signals:

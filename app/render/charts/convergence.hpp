@@ -5,17 +5,17 @@
 
 namespace residua {
 
-/// How a method is known wherever it appears: a colour for the method, and a dash for its preconditioner.
+/// A method's line style in every view: a colour for the method, and a dash pattern for its preconditioner.
 struct MethodStyle {
     int colour = 0; ///< for Theme::series()
     Qt::PenStyle dash = Qt::SolidLine;
     bool operator==(const MethodStyle&) const = default;
 };
 
-/// For methods that are shown together. One that would look like an earlier one takes a free colour.
+/// The styles of methods that are shown together. One that would look like an earlier one takes a free colour.
 std::vector<MethodStyle> stylesOf(std::span<const std::string> methods);
 std::vector<MethodStyle> stylesOf(const Runs& runs);
-/// A short stretch of a method's curve.
+/// A legend icon in that style.
 QIcon swatchOf(MethodStyle style);
 
 /// Such as "CG+AMG", "SOR ω 1.8" or "Auto: CG+AMG".
@@ -23,12 +23,12 @@ QString titleOf(const Run& run);
 QString titleOf(const RunRequest& request);
 
 enum class IterationAxis { automatic, linear, logarithmic };
-/// What a race is run by.
+/// The x axis of the convergence chart.
 enum class RaceMeasure { iterations, products, bytes, seconds };
 
-/// Where a run's iterations lie along a chart.
+/// Maps a run's iteration numbers to that axis.
 struct RaceScale {
-    double start = 0; ///< its set-up, in a race by seconds
+    double start = 0; ///< the set-up time, if the axis is in seconds
     double each = 1;  ///< zero if the run has no count of the measure
 
     double at(double iteration) const { return start + each * iteration; }

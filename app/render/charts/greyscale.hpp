@@ -6,11 +6,11 @@
 
 namespace residua {
 
-/// Whether a curve would look like another of the plot.
+/// Whether a curve needs markers, because in grey it would look like another of the plot.
 bool needsShape(const Plot::Curve& curve, const Plot& plot);
-/// Whether it is known by its dash alone, which its label must then show.
+/// Whether only its dash pattern identifies a curve, so that its label must show a sample of it.
 bool needsSample(const Plot::Curve& curve, const Plot& plot);
-/// Each of the theme's series has its own. None is a ring, which is what Plot::Style::marks draws.
+/// Paints the marker of one of the theme's series. None is a ring, which is what Plot::Style::marks draws.
 void paintShape(QPainter& painter, QPointF at, int series, const Theme& theme);
 /// The colour, darkened until it can be read as text.
 QColor printable(QColor colour);

@@ -13,7 +13,7 @@ struct Tick {
 
 /// The least of 1, 2 and 5 times a power of ten that cuts `span` into at most so many parts.
 double roundStep(double span, int parts);
-/// The least of a few round numbers of decades that does so.
+/// The least round number of decades that cuts `decades` into at most so many parts.
 int decadeStep(double decades, int parts);
 
 /// The multiples of `step` within a range.
@@ -34,7 +34,7 @@ struct AxisScale {
     double share(double placed) const { return (placed - from) / (to - from); }
 };
 
-/// For the values that an axis is to show, with ticks that cut it into at most so many parts.
+/// The range that holds `values`, with ticks that cut it into at most so many parts.
 AxisScale fitScale(const Plot::Axis& axis, const std::vector<double>& values, int parts);
 
 /// For a plot with named rows, how many lines of text stand one above another: a row may have several labelled bands.

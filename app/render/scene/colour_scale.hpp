@@ -19,7 +19,7 @@ struct ColourScale {
     double from = 0, to = 1; ///< exponents if it is logarithmic
     bool hatched = false;    ///< below the middle, so that a print without colours shows the sign
 
-    /// From 0 to 1. A value that is not a number has blown up, and takes the top.
+    /// A value's position in the colour map, from 0 to 1. NaN counts as diverged, and gives 1.
     float shadeOf(double value) const;
     /// The shades of a dozen round values at most, ascending.
     std::vector<float> contourShades() const;

@@ -7,7 +7,7 @@
 
 namespace residua {
 
-/// The OpenGL that the window's widgets get, without a widget. It belongs to the thread that makes it.
+/// An offscreen OpenGL context of the kind that the window's widgets get. It belongs to the thread that creates it.
 class DisplayContext final : public QOpenGLContext {
 public:
     DisplayContext() {

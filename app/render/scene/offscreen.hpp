@@ -9,8 +9,8 @@ namespace residua {
 
 class DisplayContext;
 
-/// Draws scenes that are in no widget: through EGL, which needs no display, or else as the window does. It belongs to
-/// the thread that first uses it.
+/// Renders scenes to images: through EGL, which needs no display, or else through a DisplayContext. It belongs to the
+/// thread that first uses it.
 class Offscreen {
 public:
     explicit Offscreen(bool smoothsEdges = true);
@@ -20,9 +20,9 @@ public:
     bool works();
     /// The same through EGL alone, which never waits for that thread.
     bool worksWithEgl();
-    /// What the driver says of itself, its renderer's name included. Only if it works().
+    /// The OpenGL driver's description, with its renderer's name. Needs works().
     QByteArray capabilities();
-    /// What the renderer's camera sees. Only if it works(). Throws Cancelled.
+    /// Renders the view of the renderer's camera. Needs works(). Throws Cancelled.
     QImage picture(vtkRenderer& renderer, QSize pixels, TaskControl& control);
 
 private:

@@ -1,4 +1,4 @@
-#include "app/render/scene/renderer_copy.hpp"
+#include "app/render/scene/scene_canvas.hpp"
 
 #include <vtkActor.h>
 #include <vtkCamera.h>

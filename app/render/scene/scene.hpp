@@ -14,7 +14,8 @@ class vtkRenderer; // NOLINT(readability-identifier-naming)
 
 namespace residua {
 
-/// Something that VTK draws, with or without a widget. Its text is painted over it, so that it is sharp at any size.
+/// A VTK renderer and its camera, usable with or without a widget. Text is painted over it by QPainter, so that it is
+/// sharp at any size.
 class Scene {
 public:
     Scene();
@@ -24,7 +25,7 @@ public:
 
     vtkRenderer& renderer() const { return *renderer_; }
 
-    /// A flat scene is seen face-on, and pans where another would tumble.
+    /// Whether it is 2D: it is then seen face-on, and dragging pans it rather than rotating it.
     bool isFlat() const { return flat_; }
     void lookFaceOn(int acrossAxis = 2);
     /// Looks at the middle from a direction.
@@ -33,12 +34,13 @@ public:
     void frame(QSizeF size);
     /// The camera, as text for a study's view settings. Its zoom is relative to the framed view, so it suits any size.
     std::string viewpoint(QSizeF size) const;
-    /// Takes up such a camera, once the actors are there. False, and nothing changes, if the text is unreadable.
+    /// Restores a camera from viewpoint(); the actors must be there. Returns false, and changes nothing, if the text is
+    /// unreadable.
     bool lookAs(std::string_view viewpoint, QSizeF size);
 
     /// Called before drawing when the theme or the number of device pixels to a pixel has changed. Overrides call this.
     virtual void restyle(const Theme& theme, double pixelRatio);
-    /// Colour bars, legends and labels.
+    /// Paints colour bars, legends and labels.
     virtual void paintOverlay(QPainter& /*painter*/, QSizeF /*size*/, const Theme& /*theme*/) const {}
     /// The room that the overlay needs.
     virtual QMarginsF margins() const { return {24, 24, 24, 24}; }

@@ -2,7 +2,6 @@
 
 #include "app/render/scene/display_context.hpp"
 #include "app/render/scene/offscreen.hpp"
-#include "app/render/scene/renderer_copy.hpp"
 #include "engine/base/worker.hpp"
 
 #include <QOpenGLFunctions>

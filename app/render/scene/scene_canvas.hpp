@@ -4,10 +4,10 @@
 
 namespace residua {
 
-/// Shows a scene under its overlay. It lies on top of whatever it draws with, and so takes the mouse.
+/// The child of a SceneView that shows the rendered scene and its overlay. It is on top, so it gets the mouse events.
 class SceneCanvas : public QWidget {
 public:
-    /// Of the kind that suits the display.
+    /// Creates the implementation that suits the display.
     static SceneCanvas* make(Scene& scene, SceneView* view);
     /// Whether the CPU does the drawing.
     static bool isSoftware();
@@ -20,5 +20,9 @@ protected:
 
     SceneView& view_;
 };
+
+/// A renderer that another thread can draw while the original changes. It shares only the arrays of numbers, which a
+/// scene replaces and never rewrites, so it takes no longer for a large scene than for a small one.
+std::shared_ptr<vtkRenderer> copyOf(vtkRenderer& renderer);
 
 } // namespace residua

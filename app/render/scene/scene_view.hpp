@@ -20,10 +20,10 @@ public:
     /// Call once, before the application is made.
     static void chooseSurfaceFormat();
 
-    /// Whether the CPU does the drawing, so that detail is dear.
+    /// Whether OpenGL runs on the CPU, so that detail is expensive.
     static bool drawsInSoftware();
 
-    /// Draws soon, after the scene has changed.
+    /// Schedules a repaint after the scene has changed.
     void redraw();
     /// Frames the scene, now and whenever the view is resized, until the user moves the camera.
     void frame();
@@ -35,7 +35,7 @@ public:
 signals:
     /// The user has moved the camera, or framed the scene again.
     void moved();
-    /// Both in VTK's display coordinates, as its pickers take them.
+    /// `at` is in VTK's display coordinates, here and in hovered().
     void clicked(QPoint at, Qt::KeyboardModifiers modifiers);
     void hovered(QPoint at);
     /// A new picture is on show.

@@ -1,7 +1,5 @@
 #include "app/render/scene/shapes.hpp"
 
-#include "app/render/scene/view_transform.hpp"
-
 #include <QPainter>
 
 #include <vtkActor.h>

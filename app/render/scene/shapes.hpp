@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/render/scene/scene.hpp"
 #include "engine/components/drawing.hpp"
 
 #include <QColor>
@@ -7,17 +8,23 @@
 
 #include <memory>
 
-class QPainter;
-class vtkRenderer; // NOLINT(readability-identifier-naming)
-
 namespace residua {
 
-struct ViewTransform;
+/// From a flat scene's plane to the pixels of a view, and back.
+struct ViewTransform {
+    QPointF origin;
+    double scale; ///< pixels to a unit
+
+    ViewTransform(const Scene& scene, QSizeF size)
+        : origin(scene.project({0, 0, 0}, size)), scale(scene.project({1, 0, 0}, size).x() - origin.x()) {}
+    QPointF pixelOf(Spot spot) const { return origin + scale * QPointF(spot.real(), -spot.imag()); }
+    Spot spotAt(QPointF pixel) const { return Spot(pixel.x() - origin.x(), origin.y() - pixel.y()) / scale; }
+};
 
 /// `over` laid on `under` with so much opacity.
 QColor blend(const QColor& under, const QColor& over, double opacity);
 
-/// One sheet of flat, unlit shapes in a renderer. A higher sheet covers a lower one, and a later shape an earlier.
+/// One layer of flat, unlit shapes in a renderer. A higher layer covers a lower one, and a later shape an earlier.
 class Shapes {
 public:
     Shapes(vtkRenderer& renderer, int height);
@@ -33,7 +40,7 @@ public:
     void setPicture(const QImage& picture, Spot topLeft, Spot bottomRight);
     /// Makes framing take in a point where nothing is drawn.
     void include(Spot point);
-    /// The width is in device pixels.
+    /// Displays what has been added. The width is in device pixels.
     void show(double lineWidth = 1);
     /// The lines and polygons that are shown and fall in a view of this size, as vectors.
     void paint(QPainter& painter, const ViewTransform& transform, QSizeF size) const;

@@ -1,6 +1,6 @@
 #pragma once
 
-// How a playback shows what is known of a vertex. Shapes say all that colours do, so that it reads in greyscale.
+// The markers that show a vertex's state while an SCC algorithm is played back. They differ in shape, for greyscale.
 
 #include "app/ui/theme.hpp"
 #include "engine/components/playback.hpp"
@@ -17,12 +17,13 @@ struct Token {
     QColor colour;
 };
 
-/// Of a vertex that has no component yet.
+/// The marker of a vertex that has no component yet.
 Token tokenOf(const Moment::Vertex& vertex, const Theme& theme);
 
-/// The patch that lies behind the vertices of a part, or of a colour of Colouring. Nine differ in shape or in shade.
+/// The background marker of a group of vertices: a part, or a colour of the Colouring algorithm. Nine differ in shape
+/// or in shade.
 Token patchOf(Index group, int look, const Theme& theme);
-/// For each of a moment's groups. A group keeps its patch from step to step, unless another needs it.
+/// The background marker of each group. A group keeps its marker from step to step, unless another needs it.
 std::map<Index, Token> patchesOf(const Moment& moment, const Theme& theme);
 
 } // namespace residua

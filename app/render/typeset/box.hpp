@@ -11,7 +11,7 @@ namespace residua {
 
 enum class Face { upright, italic, bold, symbol };
 
-/// Something typeset: words and strokes about a baseline that starts at (0, 0). Sizes need not be whole.
+/// A box as in TeX: text and strokes placed about a baseline that starts at (0, 0).
 struct Box {
     struct Words {
         QPointF at;
@@ -28,16 +28,16 @@ struct Box {
     std::vector<Words> words = {};
     std::vector<Stroke> strokes = {};
 
-    /// As high and as deep as its ink.
+    /// A box of text, whose ascent and descent are those of its glyphs.
     static Box of(const QString& text, Face face, double size);
 
-    /// Takes in another, and grows to hold it.
+    /// Adds another box at an offset, and grows to hold it.
     void place(const Box& other, QPointF at);
     void append(const Box& other) { place(other, {width, 0}); }
     void draw(const QPainterPath& path, double strokeWidth);
     Box scaled(double factor) const;
 
-    /// In the colour of the painter's pen. The words stay text in a PDF.
+    /// Paints in the colour of the painter's pen. The words stay text in a PDF.
     void paint(QPainter& painter, QPointF at) const;
 };
 

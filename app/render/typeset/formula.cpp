@@ -1,6 +1,5 @@
-#include "app/render/typeset/formula.hpp"
-
 #include "app/render/typeset/notation.hpp"
+#include "app/render/typeset/prose.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/base/text.hpp"
 

@@ -17,7 +17,7 @@ struct Atom {
     bool takesLimits = false; ///< above and below it, when it is displayed
 };
 
-/// Unset if there is no such command, such as "alpha".
+/// The character for a TeX command such as "alpha"; unset if there is none.
 std::optional<QString> symbolNamed(const QString& command);
 Atom atomOf(const QString& symbol, Face letters, double size, bool displayed);
 /// The space between neighbours, as a share of the size.
@@ -29,7 +29,7 @@ Box root(const Box& content, double size);
 Box accented(const Box& content, const QString& mark, double size);
 Box withScripts(Box base, const Box& above, const Box& below, double size);
 Box withLimits(const Box& base, const Box& above, const Box& below, double size);
-/// Between two of ( ) [ ] { } | ‖ that are as tall as it is; a full stop is none.
+/// The content between two delimiters, from ( ) [ ] { } | ‖, stretched to its height. A full stop stands for none.
 Box fenced(const Box& content, QChar left, QChar right, double size);
 Box table(const std::vector<std::vector<Box>>& rows, bool centred, double size);
 

@@ -1,6 +1,5 @@
 #include "app/render/typeset/prose.hpp"
 
-#include "app/render/typeset/formula.hpp"
 #include "engine/base/input_error.hpp"
 
 #include <QRegularExpression>

@@ -6,7 +6,11 @@
 
 namespace residua {
 
-/// A stretch of a text, as it was typed.
+/// Sets a formula in the subset of TeX that docs/lessons.md lists. A line may break between the pieces, of which each
+/// but the last ends in a relation and its space. Throws InputError.
+std::vector<Box> setFormula(const QString& tex, double size, bool displayed);
+
+/// A piece of a text: plain words, an inline formula or a displayed one.
 struct Passage {
     enum class Kind { words, formula, displayed };
 
@@ -16,7 +20,8 @@ struct Passage {
     QString tex() const { return kind == Kind::displayed ? typed.mid(2).chopped(2) : typed.mid(1).chopped(1); }
 };
 
-/// A $formula$ has no space inside its signs and no digit after them, so prices stay prices. \$ is always a dollar.
+/// Splits a text at its formulas. A $formula$ has no space next to its signs on the inside and no digit after them, so
+/// prices stay prices. \$ is always a dollar.
 std::vector<Passage> passagesOf(const QString& text);
 
 /// Plain text with formulas, broken into lines. A faulty formula is shown as typed.
@@ -25,7 +30,7 @@ public:
     Prose(const QString& text, double size, double width, Qt::Alignment alignment = Qt::AlignLeft,
           Face face = Face::upright);
 
-    /// Each is as high as the room that it takes.
+    /// The typeset lines. Each box's height includes its line spacing.
     const std::vector<Box>& lines() const { return lines_; }
     double height() const;
     /// A sentence for each faulty formula.

@@ -25,7 +25,7 @@ Figure figureOf(std::span<const DeviceSpeed> devices, const Runs& runs) {
 } // namespace
 
 Figure convergenceFigure(const Study& study, TaskControl& /*control*/) {
-    const auto measure = static_cast<RaceMeasure>(measureSetting.indexIn(study));
+    const auto measure = viewSetting(study, measureSetting);
     Plot plot = racePlot(study, measure);
     if (const Selection& selection = study.view.selection; selection.iteration && selection.run < study.runs.size())
         plot.cursor = raceScales(study.runs, measure)[selection.run].at(static_cast<double>(*selection.iteration));
@@ -33,7 +33,7 @@ Figure convergenceFigure(const Study& study, TaskControl& /*control*/) {
 }
 
 Figure raceFigure(const Study& study, TaskControl& /*control*/) {
-    const bool bytes = static_cast<RaceMeasure>(measureSetting.indexIn(study)) == RaceMeasure::bytes;
+    const bool bytes = viewSetting(study, measureSetting) == RaceMeasure::bytes;
     return figureOf({{"By work", racePlot(study, bytes ? RaceMeasure::bytes : RaceMeasure::products)},
                      {"By time", racePlot(study, RaceMeasure::seconds)}},
                     {});

@@ -170,21 +170,13 @@ TitledPlot bandwidthPlot(const DeviceSpeed& device) {
 
 } // namespace
 
-const ChoiceSetting measureSetting{"convergence.measure", {"iterations", "products", "bytes", "seconds"}};
-const ChoiceSetting axisSetting{"convergence.axis", {"automatic", "linear", "logarithmic"}};
-
-int ChoiceSetting::indexIn(const Study& study) const {
-    const auto found = std::ranges::find(values, viewSetting(study, name));
-    return found != values.end() ? static_cast<int>(found - values.begin()) : 0;
-}
-
 bool showsTheory(const Study& study) {
-    const std::string chosen = viewSetting(study, "convergence.theory");
-    return chosen.empty() ? viewSetting(study, "page") == "spectrum" : chosen == "on";
+    const std::string chosen = viewSetting(study, theorySetting.key);
+    return chosen.empty() ? viewSetting(study, pageSetting) == page_key::spectrum : theorySetting.parse(chosen);
 }
 
 Plot racePlot(const Study& study, RaceMeasure measure, std::optional<std::size_t> emphasised) {
-    return convergencePlot(study.runs, static_cast<IterationAxis>(axisSetting.indexIn(study)), emphasised, measure,
+    return convergencePlot(study.runs, viewSetting(study, axisSetting), emphasised, measure,
                            showsTheory(study) ? study.spectra.get() : nullptr);
 }
 
@@ -193,7 +185,7 @@ std::vector<const Spectrum*> shownSpectra(const Study& study) {
     const std::vector<Preconditioning> raced = preconditioningsOf(study.runs);
     if (study.spectra)
         for (const Spectrum& spectrum : study.spectra->all)
-            if (std::ranges::count(raced, spectrum.of) > 0 || viewSetting(study, "spectrum.every") == "on")
+            if (std::ranges::count(raced, spectrum.of) > 0 || viewSetting(study, everySpectrumSetting))
                 shown.push_back(&spectrum);
     return shown;
 }

@@ -1,13 +1,12 @@
-#include "app/session/background.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/spectrum_words.hpp"
 #include "app/views/analysis/tab_parts.hpp"
 #include "app/views/analysis/tabs.hpp"
+#include "app/views/field/field_options.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/study/fields.hpp"
-#include "engine/study/view.hpp"
 #include "kernels/solvers/methods.hpp"
 
 #include <QPushButton>
@@ -67,7 +66,7 @@ private:
         if (entries() < 0 || (!asked && entries() > mostEntriesUnasked))
             return std::nullopt;
         std::vector<Preconditioning> wanted = preconditioningsOf(asked || isSmall() ? study.runs : Runs());
-        if (asked && viewSetting(study, "spectrum.every") == "on")
+        if (asked && viewSetting(study, everySpectrumSetting))
             for (const PreconditionerInfo& preconditioner : preconditioners())
                 wanted.push_back({.name = std::string(preconditioner.name)});
         for (const Preconditioning& of : wanted) {
@@ -92,23 +91,25 @@ private:
     std::vector<Preconditioning> tried_;
     bool racing_ = false;
     int ticksUnchanged_ = 0;
-    Background<Spectrum> estimate_;
+    BackgroundTask<Spectrum> estimate_;
 };
 
 class SpectrumTab final : public AnalysisTab {
 public:
-    explicit SpectrumTab(Workspace& workspace) : AnalysisTab(workspace, "Spectrum"), estimates_(workspace) {
+    explicit SpectrumTab(Workspace& workspace)
+        : AnalysisTab(workspace, page_key::spectrum, "Spectrum"), estimates_(workspace) {
         QToolButton* every = makeToggle("Every preconditioner", "Estimate them all, not only those in the race");
-        bindToggle(workspace, every, "spectrum.every");
+        bindToggle(workspace, every, everySpectrumSetting);
         addControls({every, nullptr, mode_});
 
         connect(mode_, &QPushButton::clicked, this, [&workspace] {
-            workspace.setView("field.kind", "mode");
-            workspace.setView("page", "field");
+            workspace.setView(field_setting::kind, Field::mode);
+            workspace.setView(pageSetting, page_key::field);
         });
         connect(&workspace, &Workspace::problemChanged, this, [this] { estimates_.forget(); });
         connect(&workspace, &Workspace::ticked, this, [this] {
-            const bool asked = isVisible() || showsTheory(study()) || viewSetting(study(), "field.kind") == "mode";
+            const bool asked =
+                isVisible() || showsTheory(study()) || viewSetting(study(), field_setting::kind) == Field::mode;
             if (const Estimates::State state = estimates_.advance(asked); std::exchange(state_, state) != state)
                 touch();
         });

@@ -16,6 +16,8 @@
 namespace residua {
 namespace {
 
+constexpr SwitchSetting everyKernelSetting{"speed.every"};
+
 using Speeds = std::vector<DeviceSpeed>;
 
 void storeSpeeds(Study& study, Speeds SpeedReport::* list, const Speeds& speeds) {
@@ -44,15 +46,14 @@ QStringList remarksOn(const Speeds& devices) {
 
 class SpeedTab final : public AnalysisTab {
 public:
-    explicit SpeedTab(Workspace& workspace)
-        : AnalysisTab(workspace, "Speed"),
-          task_(workspace, [](Study& study, const auto& speeds) { storeSpeeds(study, &SpeedReport::race, *speeds); }) {
+    explicit SpeedTab(Workspace& workspace) : AnalysisTab(workspace, page_key::speed, "Speed"), task_(workspace) {
+        const auto store = [](Study& study, const auto& speeds) { storeSpeeds(study, &SpeedReport::race, *speeds); };
+        storeResults(task_, workspace, this, store, [this] { touch(); });
         QPushButton* benchmark = makeButton("Benchmark…", "Measure this machine on a large built-in problem");
-        bindToggle(workspace, every_, "speed.every");
+        bindToggle(workspace, every_, everyKernelSetting);
         addControls({every_, nullptr, benchmark, measure_});
         connect(measure_, &QPushButton::clicked, this, &SpeedTab::measure);
         connect(benchmark, &QPushButton::clicked, this, [this, &workspace] { showBenchmark(workspace, this); });
-        task_.startedOrEnded = [this] { touch(); };
     }
 
 private:
@@ -73,37 +74,40 @@ private:
     }
 
     void measure() {
-        task_.start([problem = study().problem, asked = requests()](const auto& publish, TaskControl& control) {
+        prepareEngine(workspace());
+        task_.stream([problem = study().problem, asked = requests()](const auto& publish, TaskControl& control) {
             measureSpeed(*problem, asked, publish, control);
         });
+        touch();
     }
 
     void showStudy() override {
         const Speeds speeds = study().speed ? study().speed->race : Speeds();
         const bool ready = study().problem && !requests().empty();
         board().showPlots(speedPlots(speeds, study().runs),
-                          task_.isRunning() ? "Measuring…"
+                          task_.isPending() ? "Measuring…"
                           : ready
                               ? "Measure times the raced methods on the CPU and on each GPU, with nothing watching, "
                                 "and sets them against the speed of a plain copy."
                               : "Race some iterative methods first.");
         showTable({}, remarksOn(speeds));
-        measure_->setEnabled(ready && !task_.isRunning());
+        measure_->setEnabled(ready && !task_.isPending());
     }
 
-    EngineTask<Speeds> task_;
+    BackgroundTask<Speeds> task_;
     QToolButton* every_ = makeToggle("Every kernel", "Time each of the kernels that a method offers");
     QPushButton* measure_ = makeButton("Measure", "Time the raced methods on each device");
 };
 
 class BenchmarkDialog final : public QDialog {
 public:
-    BenchmarkDialog(Workspace& workspace, QWidget* parent)
-        : QDialog(parent), workspace_(workspace), task_(workspace, [this](Study& study, const auto& speeds) {
-              speeds_ = *speeds;
-              storeSpeeds(study, &SpeedReport::benchmark, speeds_);
-              showSpeeds();
-          }) {
+    BenchmarkDialog(Workspace& workspace, QWidget* parent) : QDialog(parent), workspace_(workspace), task_(workspace) {
+        const auto store = [this](Study& study, const auto& speeds) {
+            speeds_ = *speeds;
+            storeSpeeds(study, &SpeedReport::benchmark, speeds_);
+            showSpeeds();
+        };
+        storeResults(task_, workspace, this, store, [this] { showSpeeds(); });
         setWindowTitle("Benchmark");
         setAttribute(Qt::WA_DeleteOnClose);
         describe(progress_, "Benchmark done", "How far the benchmark has come");
@@ -124,11 +128,10 @@ public:
         resize(QSize(1200, 580).boundedTo(parent->window()->size() * 0.95));
 
         connect(close, &QPushButton::clicked, this, &QDialog::close);
-        connect(again_, &QPushButton::clicked, this, [this] { task_.isRunning() ? stop() : measure(); });
+        connect(again_, &QPushButton::clicked, this, [this] { task_.isPending() ? stop() : measure(); });
         connect(this, &QDialog::finished, this, &BenchmarkDialog::stop);
         connect(&workspace, &Workspace::ticked, this,
                 [this] { progress_->setValue(qRound(100 * std::max(0.0, workspace_.engine().status().fraction))); });
-        task_.startedOrEnded = [this] { showSpeeds(); };
         kept().empty() ? measure() : showSpeeds();
     }
 
@@ -138,18 +141,20 @@ private:
 
     void measure() {
         speeds_.clear();
-        task_.start([problem = problem_](const auto& publish, TaskControl& control) {
+        prepareEngine(workspace_);
+        task_.stream([problem = problem_](const auto& publish, TaskControl& control) {
             benchmarkMachine(problem, publish, control);
         });
+        showSpeeds();
     }
 
     void stop() {
-        if (task_.isRunning())
+        if (task_.isPending())
             workspace_.engine().cancel();
     }
 
     void showSpeeds() {
-        const bool running = task_.isRunning();
+        const bool running = task_.isPending();
         const Speeds shown = speeds_.empty() && !running ? kept() : speeds_;
         board_->showPlots(speedPlots(shown), running ? "Measuring a plain copy, then the methods on " + toQt(problem_) +
                                                            ". Leave the machine alone for about half a minute."
@@ -161,7 +166,7 @@ private:
     }
 
     Workspace& workspace_;
-    EngineTask<Speeds> task_;
+    BackgroundTask<Speeds> task_;
     std::string problem_ = benchmarkProblem();
     Speeds speeds_;
     PlotBoard* board_ = new PlotBoard("Benchmark chart", Qt::Horizontal);

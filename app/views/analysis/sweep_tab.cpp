@@ -16,8 +16,11 @@
 namespace residua {
 namespace {
 
-const ChoiceSetting parameterSetting{"sweep.parameter", {sweepParameterNames.begin(), sweepParameterNames.end()}};
-const ChoiceSetting methodSetting{"sweep.methods", {"raced", "rb-sor", "jacobi", "gabp", "gabp-sync", "cg+ssor"}};
+const ChoiceSetting<SweepParameter> parameterSetting{"sweep.parameter",
+                                                     {sweepParameterNames.begin(), sweepParameterNames.end()}};
+const ChoiceSetting<int> methodSetting{"sweep.methods", {"raced", "rb-sor", "jacobi", "gabp", "gabp-sync", "cg+ssor"}};
+/// The range, as it was typed.
+constexpr TextSetting fromSetting{"sweep.from"}, toSetting{"sweep.to"}, countSetting{"sweep.values"};
 
 QLabel* makeWord(const QString& text) {
     QLabel* label = makeLabel(text, "muted");
@@ -43,12 +46,12 @@ QStringList rowOf(const SweepSeries& series, SweepParameter parameter) {
 
 class SweepTab final : public AnalysisTab {
 public:
-    explicit SweepTab(Workspace& workspace)
-        : AnalysisTab(workspace, "Sweep"),
-          task_(workspace, [](Study& study, const auto& sweep) { study.sweep = sweep; }) {
+    explicit SweepTab(Workspace& workspace) : AnalysisTab(workspace, page_key::sweep, "Sweep"), task_(workspace) {
+        const auto store = [](Study& study, const auto& sweep) { study.sweep = sweep; };
+        storeResults(task_, workspace, this, store, [this] { touch(); });
         parameter_->addItems({"ω", "damping", "size"});
         methods_->addItem("the raced methods");
-        for (const std::string& name : std::span(methodSetting.values).subspan(1))
+        for (const std::string_view name : std::span(methodSetting.names).subspan(1))
             methods_->addItem(toQt(Method::parse(name).title()));
         bindChoice(workspace, parameter_, parameterSetting);
         bindChoice(workspace, methods_, methodSetting);
@@ -61,26 +64,23 @@ public:
                 [this, &workspace] { emit workspace.runsRequested(bestRequests()); });
         for (QComboBox* choice : {parameter_, methods_})
             connect(choice, &QComboBox::activated, this, &SweepTab::clearRange);
-        task_.startedOrEnded = [this] { touch(); };
     }
 
 private:
-    /// Its text is the view setting "sweep." + key. While it is blank, the suggestion that it shows holds.
-    QLineEdit* makeField(const char* key, const QString& name, const QString& tip) {
+    /// A field that edits a setting. While it is blank, the suggestion that it shows holds.
+    QLineEdit* makeField(const TextSetting& setting, const QString& name, const QString& tip) {
         auto* field = new QLineEdit;
         field->setFixedWidth(58);
-        field->setObjectName(QString("sweep.") + key);
         describe(field, name, tip);
-        connect(field, &QLineEdit::textEdited, this, [this, field](const QString& text) {
-            workspace().setView(field->objectName().toStdString(), text.toStdString());
-        });
+        connect(field, &QLineEdit::textEdited, this,
+                [this, setting](const QString& text) { workspace().setView(setting, text.toStdString()); });
         connect(field, &QLineEdit::returnPressed, this, &SweepTab::startSweep);
         return field;
     }
 
     void clearRange() {
-        for (const QLineEdit* field : {from_, to_, count_})
-            workspace().setView(field->objectName().toStdString(), "");
+        for (const TextSetting& setting : {fromSetting, toSetting, countSetting})
+            workspace().setView(setting, "");
     }
 
     SweepParameter parameter() const { return static_cast<SweepParameter>(parameter_->currentIndex()); }
@@ -88,7 +88,7 @@ private:
     std::vector<RunRequest> requests() const {
         std::vector<RunRequest> all;
         if (methods_->currentIndex() > 0) {
-            all.push_back({.method = methodSetting.values.at(methods_->currentIndex())});
+            all.push_back({.method = methodSetting.format(methods_->currentIndex())});
             if (!study().runs.empty()) {
                 all.front().settings.tolerance = study().runs.front()->request.settings.tolerance;
                 all.front().settings.maxIterations = study().runs.front()->request.settings.maxIterations;
@@ -138,10 +138,12 @@ private:
             workspace().showFailure(std::current_exception());
             return;
         }
-        task_.start(
+        prepareEngine(workspace());
+        task_.stream(
             [problem = study().problem, varied = parameter(), range, asked](const auto& publish, TaskControl& control) {
                 runSweep(*problem, varied, range, asked, publish, control);
             });
+        touch();
     }
 
     std::vector<RunRequest> bestRequests() const {
@@ -160,9 +162,8 @@ private:
         from_->setPlaceholderText(numberText(range.from, 5));
         to_->setPlaceholderText(numberText(range.to, 5));
         count_->setPlaceholderText(countText(range.values));
-        for (QLineEdit* field : {from_, to_, count_})
-            if (const QString saved = toQt(viewSetting(study(), field->objectName().toStdString()));
-                saved != field->text())
+        for (const auto& [field, setting] : {std::pair(from_, fromSetting), {to_, toSetting}, {count_, countSetting}})
+            if (const QString saved = toQt(viewSetting(study(), setting)); saved != field->text())
                 field->setText(saved);
         fromWord_->setText(parameter() != SweepParameter::size ? "From"
                            : study().problem->input->mesh      ? "Refinements from"
@@ -174,11 +175,11 @@ private:
         if (study().problem && study().problem->system)
             showRange();
         start_->setEnabled(reason.isEmpty());
-        adopt_->setEnabled(!task_.isRunning() && !bestRequests().empty());
+        adopt_->setEnabled(!task_.isPending() && !bestRequests().empty());
 
         const Sweep* sweep = study().sweep.get();
         if (sweep == nullptr || sweep->series.empty() || sweep->series.front().points.empty()) {
-            board().showPlots({}, task_.isRunning()  ? "Sweeping…"
+            board().showPlots({}, task_.isPending()  ? "Sweeping…"
                                   : reason.isEmpty() ? "Sweep solves once for each value, and plots the iterations."
                                                      : reason);
             showTable({}, {});
@@ -197,13 +198,13 @@ private:
         showTable(rows, remarks);
     }
 
-    EngineTask<Sweep> task_;
+    BackgroundTask<Sweep> task_;
     QComboBox* parameter_ = makeChoice("Sweep parameter", "What changes from solve to solve", "flat");
     QComboBox* methods_ = makeChoice("Sweep methods", "Which methods solve", "flat");
     QLabel* fromWord_ = makeWord("From");
-    QLineEdit* from_ = makeField("from", "First value", "Where the sweep begins");
-    QLineEdit* to_ = makeField("to", "Last value", "Where the sweep ends");
-    QLineEdit* count_ = makeField("values", "Number of values", "How many values to try");
+    QLineEdit* from_ = makeField(fromSetting, "First value", "Where the sweep begins");
+    QLineEdit* to_ = makeField(toSetting, "Last value", "Where the sweep ends");
+    QLineEdit* count_ = makeField(countSetting, "Number of values", "How many values to try");
     QPushButton* adopt_ = makeButton("Race the best", "Add each method at its best value to the race");
     QPushButton* start_ = makeButton("Sweep", "Solve once for each value");
 };

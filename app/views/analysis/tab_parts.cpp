@@ -27,24 +27,24 @@ void followSetting(Workspace& workspace, QWidget* control, const std::string& na
 
 } // namespace
 
-void bindChoice(Workspace& workspace, QComboBox* choice, const ChoiceSetting& setting) {
+void bindChoice(Workspace& workspace, QComboBox* choice, const ChoiceSetting<int>& setting) {
     const auto record = [=, &workspace] {
-        if (choice->currentIndex() != setting.indexIn(workspace.study()))
-            workspace.setView(setting.name, setting.values.at(choice->currentIndex()));
+        if (choice->currentIndex() != viewSetting(workspace.study(), setting))
+            workspace.setView(setting, choice->currentIndex());
     };
     QObject::connect(choice, &QComboBox::currentIndexChanged, choice, record);
-    followSetting(workspace, choice, setting.name, record,
-                  [=, &workspace] { choice->setCurrentIndex(setting.indexIn(workspace.study())); });
+    followSetting(workspace, choice, setting.key, record,
+                  [=, &workspace] { choice->setCurrentIndex(viewSetting(workspace.study(), setting)); });
 }
 
-void bindToggle(Workspace& workspace, QToolButton* toggle, const std::string& name) {
-    const auto isOn = [=, &workspace] { return viewSetting(workspace.study(), name) == "on"; };
+void bindToggle(Workspace& workspace, QToolButton* toggle, const SwitchSetting& setting) {
+    const auto isOn = [=, &workspace] { return viewSetting(workspace.study(), setting); };
     const auto record = [=, &workspace] {
         if (toggle->isChecked() != isOn())
-            workspace.setView(name, toggle->isChecked() ? "on" : "off");
+            workspace.setView(setting, toggle->isChecked());
     };
     QObject::connect(toggle, &QToolButton::toggled, toggle, record);
-    followSetting(workspace, toggle, name, record, [=] { toggle->setChecked(isOn()); });
+    followSetting(workspace, toggle, setting.key, record, [=] { toggle->setChecked(isOn()); });
 }
 
 QPushButton* makeButton(const QString& name, const QString& tip) {
@@ -52,6 +52,11 @@ QPushButton* makeButton(const QString& name, const QString& tip) {
     button->setAutoDefault(false);
     describe(button, name, tip);
     return button;
+}
+
+void prepareEngine(Workspace& workspace) {
+    workspace.showError({});
+    workspace.engine().setPace(0);
 }
 
 PlotBoard::PlotBoard(const QString& name, Qt::Orientation orientation) : name_(name), message_(makeLabel({}, "muted")) {
@@ -93,13 +98,12 @@ void PlotBoard::showPlots(const std::vector<TitledPlot>& plots, const QString& o
     message_->setVisible(plots.empty());
 }
 
-AnalysisTab::AnalysisTab(Workspace& workspace, const QString& title)
-    : workspace_(workspace), title_(title), board_(new PlotBoard(title + " chart", Qt::Vertical)), table_(makeLabel()),
-      remarks_(makeLabel({}, "muted")) {
+AnalysisTab::AnalysisTab(Workspace& workspace, std::string_view key, const QString& title)
+    : SolveTab(key, title), workspace_(workspace), board_(new PlotBoard(title + " chart", Qt::Vertical)),
+      table_(makeLabel()), remarks_(makeLabel({}, "muted")), stripFrame_(makeFrame("strip")),
+      strip_(new QVBoxLayout(stripFrame_)) {
     table_->setTextFormat(Qt::RichText);
-    QFrame* strip = makeFrame("strip");
-    strip->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // a hidden tab must not widen the window
-    strip_ = new QVBoxLayout(strip);
+    stripFrame_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // a hidden tab must not widen the window
     strip_->setContentsMargins(10, 5, 10, 5);
     strip_->setSpacing(4);
     auto* column = new QVBoxLayout(this);
@@ -112,7 +116,7 @@ AnalysisTab::AnalysisTab(Workspace& workspace, const QString& title)
         label->hide();
         column->addWidget(label);
     }
-    column->addWidget(strip);
+    column->addWidget(stripFrame_);
 
     for (const auto signal : {&Workspace::resultsChanged, &Workspace::selectionChanged, &Workspace::studyRestored})
         connect(&workspace, signal, this, &AnalysisTab::touch);

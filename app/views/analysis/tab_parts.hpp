@@ -1,10 +1,10 @@
 #pragma once
 
-// What the tabs that compare methods are made of.
+// The base class and the helpers of the Spectrum, Sweep and Speed tabs.
 
+#include "app/session/background_task.hpp"
 #include "app/session/page.hpp"
 #include "app/views/analysis/plots.hpp"
-#include "engine/base/latest.hpp"
 
 #include <QScrollArea>
 
@@ -17,8 +17,12 @@ class QToolButton;
 namespace residua {
 
 /// Keeps a control and a view setting equal. The user's choice outlasts a change of problem.
-void bindChoice(Workspace& workspace, QComboBox* choice, const ChoiceSetting& setting);
-void bindToggle(Workspace& workspace, QToolButton* toggle, const std::string& name);
+void bindChoice(Workspace& workspace, QComboBox* choice, const ChoiceSetting<int>& setting);
+template <class Enum>
+void bindChoice(Workspace& workspace, QComboBox* choice, const ChoiceSetting<Enum>& setting) {
+    bindChoice(workspace, choice, ChoiceSetting<int>{setting.key, setting.names});
+}
+void bindToggle(Workspace& workspace, QToolButton* toggle, const SwitchSetting& setting);
 
 QPushButton* makeButton(const QString& name, const QString& tip);
 
@@ -44,19 +48,20 @@ private:
 /// A tab with charts, a table and remarks below them, and a strip of controls.
 class AnalysisTab : public SolveTab {
 public:
-    QString title() const final { return title_; }
+    Panels panels() final { return {.viewControls = {stripFrame_}}; }
     bool appliesTo(const Problem& problem) const final;
 
 protected:
-    AnalysisTab(Workspace& workspace, const QString& title);
+    AnalysisTab(Workspace& workspace, std::string_view key, const QString& title);
 
-    /// Called when the tab comes to show, and while it shows, a tick after the study has changed.
+    /// Updates the tab. It is called when the tab is shown and, while it is visible, on the tick after the study has
+    /// changed.
     virtual void showStudy() = 0;
-    /// Adds a row to the strip. Null stands for room to spare.
+    /// Adds a row of controls to the strip. Null adds a stretch.
     void addControls(std::initializer_list<QWidget*> controls);
     /// The first row is the heading. All is plain text.
     void showTable(const std::vector<QStringList>& rows, const QStringList& remarks);
-    /// Has the tab drawn again at the next tick.
+    /// Schedules showStudy() for the next tick.
     void touch() { stale_ = true; }
 
     Workspace& workspace() const { return workspace_; }
@@ -67,52 +72,33 @@ private:
     void showEvent(QShowEvent* event) override;
 
     Workspace& workspace_;
-    QString title_;
     PlotBoard* board_;
     QLabel *table_, *remarks_;
+    QFrame* stripFrame_;
     QBoxLayout* strip_;
     bool stale_ = true;
 };
 
-/// Work on the workspace's engine, so that Pause and Cancel act on it, whose results go into the study as they come.
-template <class Result>
-class EngineTask : public QObject {
-public:
-    using Publish = std::function<void(const Result&)>;
+/// Readies the engine thread for a measurement: clears the error message and lifts the limit on its pace.
+void prepareEngine(Workspace& workspace);
 
-    EngineTask(Workspace& workspace, std::function<void(Study&, std::shared_ptr<const Result>)> store)
-        : workspace_(workspace) {
-        connect(&workspace, &Workspace::problemChanged, this, &EngineTask::end);
-        connect(&workspace, &Workspace::ticked, this, [this, keep = std::move(store)] {
-            const bool ended = results_.use_count() == 1;
-            if (const auto result = results_ ? results_->take() : nullptr)
-                workspace_.editResults([&](Study& study) { keep(study, result); });
-            if (ended)
-                end();
-        });
-    }
-
-    void start(std::function<void(const Publish&, TaskControl&)> work) {
-        results_ = std::make_shared<Latest<Result>>();
-        workspace_.showError({});
-        workspace_.engine().setPace(0);
-        workspace_.engine().start([results = results_, task = std::move(work)](TaskControl& control) {
-            task([&](const Result& result) { results->publish(result); }, control);
-        });
-        startedOrEnded();
-    }
-    bool isRunning() const { return results_ != nullptr; }
-
-    std::function<void()> startedOrEnded = [] {};
-
-private:
-    void end() {
-        if (std::exchange(results_, nullptr))
-            startedOrEnded();
-    }
-
-    Workspace& workspace_;
-    std::shared_ptr<Latest<Result>> results_; ///< shared with the task for as long as that lives
-};
+/// Has `store` put each of a task's results into the study, and calls `ended` after the last, or when the problem
+/// changes. `owner` holds the task.
+template <class Result, class Store, class Ended>
+void storeResults(BackgroundTask<Result>& task, Workspace& workspace, QObject* owner, Store store, Ended ended) {
+    QObject::connect(&workspace, &Workspace::problemChanged, owner, [&task, ended] {
+        if (task.isPending()) {
+            task.cancel();
+            ended();
+        }
+    });
+    QObject::connect(&workspace, &Workspace::ticked, owner, [&task, &workspace, store, ended] {
+        const bool wasPending = task.isPending();
+        if (const auto result = task.take(workspace))
+            workspace.editResults([&](Study& study) { store(study, result); });
+        if (wasPending && !task.isPending())
+            ended();
+    });
+}
 
 } // namespace residua

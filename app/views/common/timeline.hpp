@@ -12,7 +12,7 @@ class QToolButton;
 
 namespace residua {
 
-/// A slider over the steps of which there is a picture, with replay and the choice of pace.
+/// The playback bar: a slider over the steps that can be shown, a play button and the choice of pace.
 class Timeline : public QWidget {
     Q_OBJECT
 
@@ -30,12 +30,14 @@ public:
     void moveNear(double step);
     void moveBy(int stops);
 
-    /// Steps a second for work that has done so many, for Worker::setPace(). The automatic pace starts slowly and
-    /// gathers speed, and never holds back large work.
+    /// The steps a second for Worker::setPace(), after `done` steps. The automatic pace starts slowly and speeds up,
+    /// and never slows `large` work.
     double pace(std::int64_t done, bool large) const;
+    /// The combo box that chooses the pace.
+    QComboBox* paceChoice() const { return pace_; }
 
 signals:
-    /// Unset at the last stop, to follow the work from there.
+    /// The user has moved the slider. The position is unset at the last stop, which means following the live work.
     void moved(std::optional<std::int64_t> position);
 
 private:

@@ -3,7 +3,6 @@
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/components/summary.hpp"
-#include "engine/study/view.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #include <QCheckBox>
@@ -11,13 +10,8 @@
 #include <QLabel>
 
 namespace residua {
-namespace {
 
-constexpr const char* algorithmsSetting = "components.algorithms";
-
-} // namespace
-
-AlgorithmPanel::AlgorithmPanel(Exploration& exploration) : notes_(makeLabel({}, "muted")) {
+AlgorithmPanel::AlgorithmPanel(ComponentViewModel& viewModel) : notes_(makeLabel({}, "muted")) {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 0, 0);
     grid->setVerticalSpacing(7);
@@ -26,12 +20,12 @@ AlgorithmPanel::AlgorithmPanel(Exploration& exploration) : notes_(makeLabel({}, 
         const auto row = static_cast<int>(boxes_.size());
         QCheckBox* box = boxes_.emplace_back(new QCheckBox(toQt(algorithm.title)));
         describe(box, box->text(), toQt(algorithm.summary));
-        connect(box, &QCheckBox::clicked, this, [this, &exploration] {
+        connect(box, &QCheckBox::clicked, this, [this, &viewModel] {
             chosen_ = true;
             QStringList names;
             for (const std::string& name : options().algorithms)
                 names << toQt(name);
-            exploration.record(algorithmsSetting, names.join(' ').toStdString());
+            viewModel.record(component_setting::algorithms, names.join(' ').toStdString());
         });
         grid->addWidget(box, row, 0);
         grid->addWidget(times_.emplace_back(makeLabel({}, "muted")), row, 1, Qt::AlignRight);
@@ -44,16 +38,16 @@ AlgorithmPanel::AlgorithmPanel(Exploration& exploration) : notes_(makeLabel({}, 
     describe(times_.back(), "Numbering time",
              "Putting the components in topological order, which follows any algorithm");
     grid->addWidget(notes_, grid->rowCount(), 0, 1, 2);
-    connect(&exploration, &Exploration::runsChanged, this,
-            [this, &exploration] { showRuns(exploration.decomposition().get()); });
-    connect(&exploration.workspace(), &Workspace::studyRestored, this,
-            [this, &exploration] { restore(exploration.workspace().study()); });
+    connect(&viewModel, &ComponentViewModel::runsChanged, this,
+            [this, &viewModel] { showRuns(viewModel.decomposition().get()); });
+    connect(&viewModel.workspace(), &Workspace::studyRestored, this,
+            [this, &viewModel] { restore(viewModel.workspace().study()); });
     showRuns(nullptr);
 }
 
 /// Those that were ticked, or else those that ran.
 void AlgorithmPanel::restore(const Study& study) {
-    QStringList names = toQt(viewSetting(study, algorithmsSetting)).split(' ', Qt::SkipEmptyParts);
+    QStringList names = toQt(viewSetting(study, component_setting::algorithms)).split(' ', Qt::SkipEmptyParts);
     if (names.empty() && study.decomposition)
         for (const ComponentRun& run : study.decomposition->runs)
             names << toQt(run.algorithm);

@@ -11,7 +11,8 @@ namespace residua {
 
 QString partName(BowTiePart part);
 QColor partColour(BowTiePart part, const Components& components, const Theme& theme);
-/// Draws what leads into the largest component, the component, and what it leads to, with their sizes.
+/// Paints the bow-tie diagram: the largest component, the vertices that reach it and those that it reaches, with their
+/// sizes.
 void paintBowTie(QPainter& painter, QSizeF size, const Components& components, const Theme& theme);
 
 } // namespace residua

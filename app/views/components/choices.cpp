@@ -1,7 +1,5 @@
 #include "app/views/components/choices.hpp"
 
-#include "engine/study/view.hpp"
-
 #include <QStringList>
 
 #include <algorithm>
@@ -10,6 +8,13 @@ namespace residua {
 namespace {
 
 constexpr std::array<const char*, 3> viewNames{"drawing", "matrix", "mesh"};
+
+// Those that are text are checked against the graph when they are read, and some take their default from it.
+constexpr TextSetting shownSetting{"components.view"}, refoldedSetting{"components.refolded"},
+    openedSetting{"components.opened"}, aspectSetting{"components.aspect"}, askedSetting{"components.asked"},
+    stepSetting{"components.step"}, playedSetting{"components.played", ComponentChoices::usualPlayed};
+constexpr SwitchSetting roundsSetting{"components.chart", false, "rounds", ""},
+    coordinatesSetting{"components.coordinates", true, "", "no"};
 
 ComponentChoices defaultsFor(const Study& study) {
     const Decomposition& split = *study.decomposition;
@@ -32,9 +37,7 @@ DrawingRequest shaped(DrawingRequest request, const ComponentChoices& choices) {
 
 ComponentChoices componentChoicesOf(const Study& study) {
     const Decomposition& split = *study.decomposition;
-    const auto text = [&](const std::string& name) {
-        return QString::fromStdString(viewSetting(study, "components." + name));
-    };
+    const auto text = [&](const TextSetting& setting) { return QString::fromStdString(viewSetting(study, setting)); };
     const auto numberBelow = [](const QString& word, std::int64_t end) {
         bool read = false;
         const std::int64_t number = word.toLongLong(&read);
@@ -45,26 +48,26 @@ ComponentChoices componentChoicesOf(const Study& study) {
     ComponentChoices choices = defaultsFor(study);
     const bool hasMesh = study.problem->mesh || study.problem->input->grid;
     for (const ComponentView view : {ComponentView::drawing, ComponentView::matrix, ComponentView::mesh})
-        if (text("view") == viewNames[static_cast<int>(view)] && (view != ComponentView::mesh || hasMesh))
+        if (text(shownSetting) == viewNames[static_cast<int>(view)] && (view != ComponentView::mesh || hasMesh))
             choices.view = view;
-    choices.chartsRounds = text("chart") == "rounds";
+    choices.chartsRounds = viewSetting(study, roundsSetting);
     std::vector<bool> folded = choices.folded;
-    for (const QString& word : text("refolded").split(' '))
+    for (const QString& word : text(refoldedSetting).split(' '))
         if (const auto component = numberBelow(word, std::ssize(folded)))
             folded[*component].flip();
     if (folded != choices.folded && isDrawable(split.graph->adjacency, *split.components, folded))
         choices.folded = folded;
-    choices.opened = vertex(text("opened"));
-    choices.usesCoordinates = text("coordinates") != "no";
-    if (const double aspect = text("aspect").toDouble(); aspect >= 0.1 && aspect <= 10)
+    choices.opened = vertex(text(openedSetting));
+    choices.usesCoordinates = viewSetting(study, coordinatesSetting);
+    if (const double aspect = text(aspectSetting).toDouble(); aspect >= 0.1 && aspect <= 10)
         choices.aspect = aspect;
-    if (const auto from = vertex(text("asked").section(' ', 0, 0)), to = vertex(text("asked").section(' ', 1));
+    if (const auto from = vertex(text(askedSetting).section(' ', 0, 0)),
+        to = vertex(text(askedSetting).section(' ', 1));
         from && to)
         choices.asked = {*from, *to};
-    if (!text("played").isEmpty())
-        choices.played = text("played").toStdString();
+    choices.played = viewSetting(study, playedSetting);
     if (const ComponentRun* run = playedRunOf(split, choices))
-        choices.step = numberBelow(text("step"), std::ssize(run->recording->steps) + 1);
+        choices.step = numberBelow(text(stepSetting), std::ssize(run->recording->steps) + 1);
     return choices;
 }
 
@@ -74,20 +77,16 @@ std::vector<std::pair<std::string, std::string>> settingsOf(const ComponentChoic
     for (std::size_t c = 0; c < choices.folded.size(); ++c)
         if (choices.folded[c] != usual.folded[c])
             refolded += (refolded.empty() ? "" : " ") + std::to_string(c);
-    return {{"components.view", choices.view != usual.view ? viewNames[static_cast<int>(choices.view)] : ""},
-            {"components.chart", choices.chartsRounds ? "rounds" : ""},
-            {"components.refolded", refolded},
-            {"components.opened", choices.opened ? std::to_string(*choices.opened) : ""},
-            {"components.coordinates", choices.usesCoordinates ? "" : "no"},
-            {"components.aspect", choices.aspect != usual.aspect ? QString::number(choices.aspect).toStdString() : ""},
-            {"components.asked",
+    return {{shownSetting.key, choices.view != usual.view ? viewNames[static_cast<int>(choices.view)] : ""},
+            {roundsSetting.key, roundsSetting.format(choices.chartsRounds)},
+            {refoldedSetting.key, refolded},
+            {openedSetting.key, choices.opened ? std::to_string(*choices.opened) : ""},
+            {coordinatesSetting.key, coordinatesSetting.format(choices.usesCoordinates)},
+            {aspectSetting.key, choices.aspect != usual.aspect ? QString::number(choices.aspect).toStdString() : ""},
+            {askedSetting.key,
              choices.asked ? std::to_string(choices.asked->first) + " " + std::to_string(choices.asked->second) : ""},
-            {"components.played", choices.played != usual.played ? choices.played : ""},
-            {"components.step", choices.step ? std::to_string(*choices.step) : ""}};
-}
-
-std::string cameraSetting(ComponentView view) {
-    return std::string("components.camera.") + viewNames[static_cast<int>(view)];
+            {playedSetting.key, playedSetting.format(choices.played)},
+            {stepSetting.key, choices.step ? std::to_string(*choices.step) : ""}};
 }
 
 std::optional<Index> vertexAtNode(const Study& study, Index node, std::optional<Index> preferred) {

@@ -4,20 +4,20 @@
 
 namespace residua {
 
-/// One for each piece of a body's skin. The other components pale while one is selected.
+/// A colour for each polygon of the mesh's surface, by its component. While one is selected the others are paler.
 std::vector<QRgb> componentColours(const Surface& skin, const Study& study, std::optional<Index> selected,
                                    const Theme& theme, QColor single);
 
-/// A body in the colours of its components.
+/// The mesh, coloured by component.
 class ComponentMesh {
 public:
     const std::shared_ptr<FieldScene>& scene() const { return scene_; }
 
     /// Null shows nothing.
     void setFieldGeometry(const std::shared_ptr<const FieldGeometry>& geometry);
-    /// Null without a body.
+    /// The mesh's outer surface; null without a geometry.
     const std::shared_ptr<const Surface>& skin() const { return painted_.surface(); }
-    /// From componentColours().
+    /// Applies the result of componentColours().
     void paint(std::span<const QRgb> colours) { painted_.paintPieces(colours); }
     /// For a figure: the same with a line round each component and single vertices paler, as greyscale needs.
     void print(const Study& study, std::optional<Index> selected, const Theme& theme);

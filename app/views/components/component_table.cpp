@@ -2,7 +2,6 @@
 
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
-#include "engine/study/view.hpp"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -49,10 +48,10 @@ Ranking rank(const Components& components, int column, Qt::SortOrder order) {
 /// Reads the components in place, so that millions of rows cost two numbers each.
 class ComponentModel final : public QAbstractTableModel {
 public:
-    ComponentModel(const Exploration& exploration, QObject* parent)
-        : QAbstractTableModel(parent), exploration_(exploration) {
-        connect(&exploration.workspace(), &Workspace::ticked, this, [this] {
-            if (auto ranking = ranker_.take(exploration_.workspace()))
+    ComponentModel(const ComponentViewModel& viewModel, QObject* parent)
+        : QAbstractTableModel(parent), viewModel_(viewModel) {
+        connect(&viewModel.workspace(), &Workspace::ticked, this, [this] {
+            if (auto ranking = ranker_.take(viewModel_.workspace()))
                 show(std::move(ranking));
         });
     }
@@ -97,13 +96,13 @@ public:
         return index.column() == memberColumn ? toQt(shown_->graph->nameOf(key)) : countText(key);
     }
 
-    /// Also takes up the exploration's present components. Many are sorted in the background.
+    /// Also takes up the view model's present components. Many are sorted in the background.
     void sort(int column, Qt::SortOrder order) override {
         constexpr Index mostAtOnce = 50'000;
         sortedBy_ = column;
         order_ = order;
         ranker_.cancel();
-        const auto& split = exploration_.decomposition();
+        const auto& split = viewModel_.decomposition();
         if (!split || !shown_ || split->components != shown_->components)
             show(nullptr);
         shown_ = split;
@@ -139,18 +138,18 @@ private:
         return dot;
     }
 
-    const Exploration& exploration_;
+    const ComponentViewModel& viewModel_;
     std::shared_ptr<const Decomposition> shown_;
     std::shared_ptr<const Ranking> ranking_;
-    Background<Ranking> ranker_;
+    BackgroundTask<Ranking> ranker_;
     int sortedBy_ = sizeColumn;
     Qt::SortOrder order_ = Qt::DescendingOrder;
 };
 
 class ComponentTable final : public QTableView {
 public:
-    explicit ComponentTable(Exploration& exploration)
-        : exploration_(exploration), model_(new ComponentModel(exploration, this)) {
+    explicit ComponentTable(ComponentViewModel& viewModel)
+        : viewModel_(viewModel), model_(new ComponentModel(viewModel, this)) {
         describe(this, "Component table",
                  "Click a row to select a component; double-click or press Enter to draw it on its own");
         setModel(model_);
@@ -169,68 +168,67 @@ public:
         setSortingEnabled(true);
         horizontalHeader()->setSortIndicatorShown(false); // it would cover a title that is set to the right
 
-        connect(&exploration, &Exploration::componentsChanged, this, &ComponentTable::refill);
-        connect(&exploration, &Exploration::emphasisChanged, this, &ComponentTable::followSelection);
+        connect(&viewModel, &ComponentViewModel::componentsChanged, this, &ComponentTable::refill);
+        connect(&viewModel, &ComponentViewModel::emphasisChanged, this, &ComponentTable::followSelection);
         connect(model_, &QAbstractItemModel::modelReset, this, &ComponentTable::followSelection);
         connect(horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int column) {
             const bool ascends = horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
-            exploration_.record(orderSetting, std::to_string(column) + (ascends ? " up" : " down"));
+            viewModel_.record(component_setting::order, std::to_string(column) + (ascends ? " up" : " down"));
         });
         connect(this, &QTableView::activated, this, [this](const QModelIndex& index) {
-            exploration_.openComponentOf(isSelected(index) ? *exploration_.vertex() : firstVertexAt(index));
+            viewModel_.openComponentOf(isSelected(index) ? *viewModel_.vertex() : firstVertexAt(index));
         });
     }
 
 private:
-    static constexpr const char* orderSetting = "components.order";
-
     Index firstVertexAt(const QModelIndex& index) const {
-        return exploration_.components().members(model_->componentAt(index))[0];
+        return viewModel_.components().members(model_->componentAt(index))[0];
     }
     bool isSelected(const QModelIndex& index) const {
-        const std::optional<Index> vertex = exploration_.vertex();
-        return index.isValid() && vertex && exploration_.components().of[*vertex] == model_->componentAt(index);
+        const std::optional<Index> vertex = viewModel_.vertex();
+        return index.isValid() && vertex && viewModel_.components().of[*vertex] == model_->componentAt(index);
     }
 
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override {
         QTableView::selectionChanged(selected, deselected);
         if (!selected.isEmpty() && !isSelected(selected.first().topLeft()))
-            exploration_.select(firstVertexAt(selected.first().topLeft()));
+            viewModel_.select(firstVertexAt(selected.first().topLeft()));
     }
 
     void followSelection() {
-        const std::optional<Index> vertex = exploration_.vertex();
+        const std::optional<Index> vertex = viewModel_.vertex();
         if (!vertex)
             clearSelection();
         else if (!isSelected(currentIndex()) || !selectionModel()->hasSelection())
-            setCurrentIndex(model_->indexOf(exploration_.components().of[*vertex]));
+            setCurrentIndex(model_->indexOf(viewModel_.components().of[*vertex]));
     }
 
     void refill() {
-        const QStringList order = toQt(viewSetting(exploration_.workspace().study(), orderSetting)).split(' ');
+        const QStringList order =
+            toQt(viewSetting(viewModel_.workspace().study(), component_setting::order)).split(' ');
         if (const int column = order.front().toInt(); order.size() == 2 && column >= 0 && column < columnTotal) {
             const QSignalBlocker quiet(horizontalHeader());
             horizontalHeader()->setSortIndicator(column,
                                                  order.back() == "up" ? Qt::AscendingOrder : Qt::DescendingOrder);
         }
         model_->sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
-        if (!exploration_.decomposition() || exploration_.components().count() == 0)
+        if (!viewModel_.decomposition() || viewModel_.components().count() == 0)
             return;
-        const Components& components = exploration_.components();
+        const Components& components = viewModel_.components();
         const auto widthOf = [&](const QString& text) { return fontMetrics().horizontalAdvance(text) + 18; };
         setColumnWidth(numberColumn, widthOf(countText(std::max(100, components.count()))) + 16);
         setColumnWidth(sizeColumn, widthOf(countText(std::max(100'000, components.histogram.back().size))));
         setColumnWidth(endColumn, widthOf("isolated"));
     }
 
-    Exploration& exploration_;
+    ComponentViewModel& viewModel_;
     ComponentModel* model_;
 };
 
 } // namespace
 
-QWidget* makeComponentTable(Exploration& exploration) {
-    return new ComponentTable(exploration);
+QWidget* makeComponentTable(ComponentViewModel& viewModel) {
+    return new ComponentTable(viewModel);
 }
 
 } // namespace residua

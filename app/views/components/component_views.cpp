@@ -5,7 +5,6 @@
 #include "app/ui/wording.hpp"
 #include "app/views/components/component_mesh.hpp"
 #include "app/views/components/matrix_scene.hpp"
-#include "engine/study/view.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -23,7 +22,7 @@ QPointF pixelIn(const QWidget& view, QPoint display) {
 
 class ComponentViews final : public QWidget {
 public:
-    explicit ComponentViews(Exploration& exploration) : exploration_(exploration) {
+    ComponentViews(ComponentViewModel& viewModel, QWidget* strip) : viewModel_(viewModel) {
         describe(views_[drawingView], "Component drawing",
                  "Click to select; Shift-click a second vertex to see why they are together; Ctrl-click to fold or "
                  "unfold. Drag to move, scroll to zoom.");
@@ -47,13 +46,13 @@ public:
         column->setSpacing(0);
         column->addWidget(top);
         column->addWidget(stack_, 1);
-        column->addWidget(makeControls());
+        column->addWidget(fillStrip(strip));
 
-        connect(&exploration, &Exploration::componentsChanged, this, &ComponentViews::takeComponents);
-        connect(&exploration, &Exploration::viewChanged, this, &ComponentViews::showView);
-        connect(&exploration, &Exploration::drawingChanged, this, &ComponentViews::takeDrawing);
-        connect(&exploration, &Exploration::emphasisChanged, this, &ComponentViews::takeEmphasis);
-        connect(&exploration.workspace(), &Workspace::ticked, this, &ComponentViews::poll);
+        connect(&viewModel, &ComponentViewModel::componentsChanged, this, &ComponentViews::takeComponents);
+        connect(&viewModel, &ComponentViewModel::viewChanged, this, &ComponentViews::showView);
+        connect(&viewModel, &ComponentViewModel::drawingChanged, this, &ComponentViews::takeDrawing);
+        connect(&viewModel, &ComponentViewModel::emphasisChanged, this, &ComponentViews::takeEmphasis);
+        connect(&viewModel.workspace(), &Workspace::ticked, this, &ComponentViews::poll);
         connectPointer();
         takeComponents();
     }
@@ -62,32 +61,31 @@ private:
     enum View { drawingView, matrixView, meshView }; // as in ComponentView
 
     void recordCamera(View view) {
-        exploration_.record(cameraSetting(static_cast<ComponentView>(view)), views_[view]->viewpoint());
+        viewModel_.record(component_setting::camera(static_cast<ComponentView>(view)), views_[view]->viewpoint());
     }
     void takeCamera(View view) {
         views_[view]->setViewpoint(
-            viewSetting(exploration_.workspace().study(), cameraSetting(static_cast<ComponentView>(view))));
+            viewSetting(viewModel_.workspace().study(), component_setting::camera(static_cast<ComponentView>(view))));
     }
 
-    QWidget* makeControls() {
-        QFrame* strip = makeFrame("strip");
+    QWidget* fillStrip(QWidget* strip) {
         auto* row = new QHBoxLayout(strip);
         row->setContentsMargins(8, 5, 10, 5);
         row->setSpacing(4);
         for (const View view : {drawingView, matrixView, meshView}) {
             row->addWidget(tabs_[view]);
             connect(tabs_[view], &QToolButton::clicked, this,
-                    [=, this] { exploration_.show(static_cast<ComponentView>(view)); });
+                    [=, this] { viewModel_.show(static_cast<ComponentView>(view)); });
         }
         row->addStretch();
         QToolButton* fit = makeIconButton("fit", "Fit the view", "See all of it again");
         for (QToolButton* button : {whole_, fold_, foldAll_, coordinates_, fit})
             row->addWidget(button);
         whole_->setCheckable(false);
-        connect(whole_, &QToolButton::clicked, this, [this] { exploration_.draw(); });
-        connect(fold_, &QToolButton::clicked, this, [this] { toggleFold(*exploration_.vertex()); });
-        connect(foldAll_, &QToolButton::clicked, this, [this](bool on) { exploration_.foldAll(on); });
-        connect(coordinates_, &QToolButton::clicked, this, [this](bool on) { exploration_.useCoordinates(on); });
+        connect(whole_, &QToolButton::clicked, this, [this] { viewModel_.draw(); });
+        connect(fold_, &QToolButton::clicked, this, [this] { toggleFold(*viewModel_.vertex()); });
+        connect(foldAll_, &QToolButton::clicked, this, [this](bool on) { viewModel_.foldAll(on); });
+        connect(coordinates_, &QToolButton::clicked, this, [this](bool on) { viewModel_.useCoordinates(on); });
         connect(fit, &QToolButton::clicked, this, [this] {
             views_[stack_->currentIndex()]->frame();
             recordCamera(static_cast<View>(stack_->currentIndex()));
@@ -110,24 +108,24 @@ private:
         });
         connect(views_[meshView], &SceneView::clicked, this, [this](QPoint at) {
             const auto node = mesh_.nodeAt(at);
-            click(node ? exploration_.vertexAt(*node) : std::nullopt, {});
+            click(node ? viewModel_.vertexAt(*node) : std::nullopt, {});
         });
     }
 
     void click(std::optional<Index> vertex, Qt::KeyboardModifiers keys) {
-        if (!exploration_.decomposition())
+        if (!viewModel_.decomposition())
             return;
         if (vertex && keys == Qt::ShiftModifier)
-            exploration_.askWhy(*vertex);
+            viewModel_.askWhy(*vertex);
         else if (vertex && keys == Qt::ControlModifier)
             toggleFold(*vertex);
         else
-            exploration_.select(vertex);
+            viewModel_.select(vertex);
     }
 
     void toggleFold(Index vertex) {
-        const Index component = exploration_.components().of[vertex];
-        exploration_.fold(component, !exploration_.isFolded(component));
+        const Index component = viewModel_.components().of[vertex];
+        viewModel_.fold(component, !viewModel_.isFolded(component));
     }
 
     void takeComponents() {
@@ -135,17 +133,17 @@ private:
         geometry_.cancel();
         colours_.cancel();
         requested_ = {};
-        matrix_->setDecomposition(exploration_.decomposition());
+        matrix_->setDecomposition(viewModel_.decomposition());
         takeCamera(matrixView);
         mesh_.setFieldGeometry(nullptr);
         showView();
     }
 
     void showView() {
-        const ComponentView view = exploration_.choices().view;
+        const ComponentView view = viewModel_.choices().view;
         stack_->setCurrentIndex(static_cast<int>(view));
         if (view == ComponentView::mesh && !mesh_.skin() && !geometry_.isPending())
-            geometry_.start([problem = exploration_.workspace().study().problem](TaskControl&) {
+            geometry_.start([problem = viewModel_.workspace().study().problem](TaskControl&) {
                 return *makeFieldGeometry(problem);
             });
         showControls();
@@ -154,40 +152,40 @@ private:
     void resizeEvent(QResizeEvent* /*event*/) override {
         const QSizeF room = QSizeF(stack_->size()).shrunkBy(drawing_->margins());
         const double aspect = std::clamp(room.width() / std::max(1.0, room.height()), 0.6, 2.2);
-        exploration_.setAspect(std::round(100 * aspect) / 100); // a study keeps it as text
+        viewModel_.setAspect(std::round(100 * aspect) / 100); // a study keeps it as text
     }
 
     void showControls() {
-        const bool ready = exploration_.decomposition() != nullptr,
+        const bool ready = viewModel_.decomposition() != nullptr,
                    drawn = ready && stack_->currentIndex() == drawingView;
-        const Problem* problem = ready ? exploration_.workspace().study().problem.get() : nullptr;
+        const Problem* problem = ready ? viewModel_.workspace().study().problem.get() : nullptr;
         for (const View view : {drawingView, matrixView, meshView}) {
             tabs_[view]->setChecked(view == stack_->currentIndex());
             tabs_[view]->setEnabled(ready);
         }
         tabs_[meshView]->setVisible(ready && (problem->mesh || problem->input->grid));
-        const std::optional<Index> vertex = exploration_.vertex();
-        const bool whole = drawn && exploration_.hasWhole() && exploration_.drawsWhole();
-        whole_->setVisible(drawn && exploration_.hasWhole() && !whole);
+        const std::optional<Index> vertex = viewModel_.vertex();
+        const bool whole = drawn && viewModel_.hasWhole() && viewModel_.drawsWhole();
+        whole_->setVisible(drawn && viewModel_.hasWhole() && !whole);
         fold_->setVisible(whole);
-        fold_->setEnabled(vertex && exploration_.components().sizeOf(exploration_.components().of[*vertex]) > 1);
-        fold_->setChecked(vertex && fold_->isEnabled() && exploration_.isFolded(exploration_.components().of[*vertex]));
+        fold_->setEnabled(vertex && viewModel_.components().sizeOf(viewModel_.components().of[*vertex]) > 1);
+        fold_->setChecked(vertex && fold_->isEnabled() && viewModel_.isFolded(viewModel_.components().of[*vertex]));
         foldAll_->setVisible(whole);
-        foldAll_->setChecked(whole && exploration_.allAreFolded());
-        coordinates_->setVisible(drawn && !exploration_.graph().coordinates.empty());
-        coordinates_->setChecked(exploration_.choices().usesCoordinates);
-        caption_->setText(exploration_.caption(drawn));
+        foldAll_->setChecked(whole && viewModel_.allAreFolded());
+        coordinates_->setVisible(drawn && !viewModel_.graph().coordinates.empty());
+        coordinates_->setChecked(viewModel_.choices().usesCoordinates);
+        caption_->setText(viewModel_.caption(drawn));
     }
 
     void takeDrawing() {
-        drawing_->setDrawing(exploration_.decomposition(), exploration_.drawing());
+        drawing_->setDrawing(viewModel_.decomposition(), viewModel_.drawing());
         takeCamera(drawingView);
         showControls();
     }
 
     void takeEmphasis() {
-        drawing_->setEmphasis(exploration_.emphasis());
-        matrix_->setSelected(exploration_.vertex());
+        drawing_->setEmphasis(viewModel_.emphasis());
+        matrix_->setSelected(viewModel_.vertex());
         paintMesh();
         for (SceneView* view : views_)
             view->redraw();
@@ -195,9 +193,9 @@ private:
     }
 
     void paintMesh() {
-        if (mesh_.skin() && exploration_.decomposition())
-            colours_.start([skin = mesh_.skin(), problem = exploration_.workspace().study().problem,
-                            split = exploration_.decomposition(), selected = exploration_.vertex(),
+        if (mesh_.skin() && viewModel_.decomposition())
+            colours_.start([skin = mesh_.skin(), problem = viewModel_.workspace().study().problem,
+                            split = viewModel_.decomposition(), selected = viewModel_.vertex(),
                             &colours = theme()](TaskControl&) {
                 return componentColours(*skin, {.problem = problem, .decomposition = split}, selected, colours,
                                         singletonColour);
@@ -210,39 +208,39 @@ private:
     }
 
     void poll() {
-        if (!exploration_.decomposition())
-            caption_->setText(exploration_.caption(false));
-        if (const auto geometry = geometry_.take(exploration_.workspace())) {
+        if (!viewModel_.decomposition())
+            caption_->setText(viewModel_.caption(false));
+        if (const auto geometry = geometry_.take(viewModel_.workspace())) {
             mesh_.setFieldGeometry(geometry);
             paintMesh();
             takeCamera(meshView);
         }
-        if (const auto colours = colours_.take(exploration_.workspace())) {
+        if (const auto colours = colours_.take(viewModel_.workspace())) {
             mesh_.paint(*colours);
             views_[meshView]->redraw();
         }
-        if (auto image = density_.take(exploration_.workspace())) {
+        if (auto image = density_.take(viewModel_.workspace())) {
             matrix_->setImage(std::move(image));
             views_[matrixView]->redraw();
         }
-        if (exploration_.decomposition() && views_[matrixView]->isVisible() && !density_.isPending())
+        if (viewModel_.decomposition() && views_[matrixView]->isVisible() && !density_.isPending())
             refineMatrix();
     }
 
     /// The whole matrix first, and then whatever part is in view.
     void refineMatrix() {
-        const Index vertices = exploration_.graph().adjacency.vertices();
+        const Index vertices = viewModel_.graph().adjacency.vertices();
         if (vertices == 0)
             return;
         const MatrixWindow window =
             requested_.span == 0 ? MatrixWindow{0, 0, vertices} : matrix_->visibleWindow(views_[matrixView]->size());
         if (std::exchange(requested_, window) != window)
-            density_.start([window, split = exploration_.decomposition()](TaskControl& control) {
+            density_.start([window, split = viewModel_.decomposition()](TaskControl& control) {
                 return densityImage(split->graph->adjacency, *split->components, window, MatrixScene::cells, control);
             });
     }
 
-    Exploration& exploration_;
+    ComponentViewModel& viewModel_;
     std::shared_ptr<DrawingScene> drawing_ = std::make_shared<DrawingScene>();
     std::shared_ptr<MatrixScene> matrix_ = std::make_shared<MatrixScene>();
     ComponentMesh mesh_;
@@ -257,15 +255,15 @@ private:
     QToolButton* foldAll_ = makeToggle("Condensation", "Fold every component");
     QToolButton* coordinates_ = makeToggle("Coordinates", "Place the vertices where the file says");
     MatrixWindow requested_;
-    Background<DensityImage> density_;
-    Background<FieldGeometry> geometry_;
-    Background<std::vector<QRgb>> colours_;
+    BackgroundTask<DensityImage> density_;
+    BackgroundTask<FieldGeometry> geometry_;
+    BackgroundTask<std::vector<QRgb>> colours_;
 };
 
 } // namespace
 
-QWidget* makeComponentViews(Exploration& exploration) {
-    return new ComponentViews(exploration);
+QWidget* makeComponentViews(ComponentViewModel& viewModel, QWidget* strip) {
+    return new ComponentViews(viewModel, strip);
 }
 
 } // namespace residua

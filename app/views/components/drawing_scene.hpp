@@ -1,20 +1,20 @@
 #pragma once
 
-#include "app/render/scene/view_transform.hpp"
+#include "app/render/scene/shapes.hpp"
 #include "engine/components/decomposition.hpp"
 #include "engine/components/playback.hpp"
 #include "engine/components/queries.hpp"
 
 namespace residua {
 
-/// What stands out in a drawing.
+/// What is highlighted in a drawing: the selected vertex, a pair of paths, or a step of playback.
 struct Emphasis {
     std::optional<Index> vertex;
     RoundTrip trip;
     std::optional<Moment> moment; ///< colours the vertices by what an algorithm knew, instead of by component
 };
 
-/// Nodes, arrows and names, each component on a disc of its colour.
+/// The node-link diagram of a graph, with each component on a disc of its colour.
 class DrawingScene final : public Scene {
 public:
     /// A null drawing shows nothing.
@@ -24,7 +24,7 @@ public:
     void setCaption(QString caption) { caption_ = std::move(caption); }
     /// The vertex at a pixel, or the nearest one on the disc that is there; of a folded component, its first.
     std::optional<Index> vertexAt(QPointF pixel, QSizeF size) const;
-    /// Names this vertex whatever the room. False if nothing changed.
+    /// Labels this vertex even if there is no room. Returns whether that is a change.
     bool setHovered(std::optional<Index> vertex) { return std::exchange(hovered_, vertex) != vertex; }
 
     void restyle(const Theme& theme, double pixelRatio) override;

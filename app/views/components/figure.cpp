@@ -36,7 +36,7 @@ Figure summed(const Study& study, Pane pane) {
 }
 
 Figure pictured(const Study& study, std::shared_ptr<Scene> scene, ComponentView view) {
-    return summed(study, {std::move(scene), {}, pictureWeight, viewSetting(study, cameraSetting(view))});
+    return summed(study, {std::move(scene), {}, pictureWeight, viewSetting(study, component_setting::camera(view))});
 }
 
 /// With steps to play back, if the runs kept none.
@@ -169,7 +169,7 @@ Figure blocksFigure(const Study& study, TaskControl& control) {
     if (graph.vertices() > 0) {
         count({0, 0, graph.vertices()});
         constexpr QSizeF wide(750, 400); // no paper shows much more than this does
-        if (scene->lookAs(viewSetting(study, cameraSetting(ComponentView::matrix)), wide))
+        if (scene->lookAs(viewSetting(study, component_setting::camera(ComponentView::matrix)), wide))
             count(scene->visibleWindow(wide));
     }
     return pictured(study, scene, ComponentView::matrix);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/render/scene/colour_scale.hpp"
-#include "app/render/scene/view_transform.hpp"
+#include "app/render/scene/shapes.hpp"
 #include "app/views/matrix/matrix_transform.hpp"
 #include "engine/components/decomposition.hpp"
 #include "engine/components/queries.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-// The widgets of the components page. Each shows an Exploration and changes it.
+// The widgets of the components page. Each shows a ComponentViewModel and changes it.
 
-#include "app/views/components/exploration.hpp"
+#include "app/views/components/view_model.hpp"
 
 #include <QWidget>
 
@@ -11,17 +11,17 @@ class QLabel;
 
 namespace residua {
 
-/// The drawing, the matrix or the mesh, under a caption and over a strip of controls.
-QWidget* makeComponentViews(Exploration& exploration);
+/// The drawing, the matrix or the mesh, under a caption and over `strip`, which it fills with its controls.
+QWidget* makeComponentViews(ComponentViewModel& viewModel, QWidget* strip);
 /// A sortable table with a row for each component; activating a row opens it as a drawing.
-QWidget* makeComponentTable(Exploration& exploration);
+QWidget* makeComponentTable(ComponentViewModel& viewModel);
 /// Finds a vertex by name, describes the selected one, and asks why two are together.
-QWidget* makeVertexSearch(Exploration& exploration);
+QWidget* makeVertexSearch(ComponentViewModel& viewModel);
 
 /// Chooses the algorithms, and shows each one's time.
 class AlgorithmPanel : public QWidget {
 public:
-    explicit AlgorithmPanel(Exploration& exploration);
+    explicit AlgorithmPanel(ComponentViewModel& viewModel);
     /// Until the user has chosen, a graph that can be played back gets every algorithm and another only `auto`.
     void suggestFor(bool small);
     DecomposeOptions options() const;

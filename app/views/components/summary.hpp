@@ -17,7 +17,7 @@ QString titleOf(const ComponentRun& run);
 QString answerText(const Graph& graph, Index from, Index to, const RoundTrip& trip);
 /// What happened at a step of playback.
 QString sentenceOf(const Moment& moment, const ComponentRun& run, std::int64_t step);
-/// What the drawing of one vertex's component shows.
+/// The caption for the drawing of one vertex's component.
 QString openedText(const Decomposition& split, const Drawing& drawing, Index opened);
 
 /// How many components there are of each size.

@@ -25,7 +25,7 @@ QString describeVertex(const Graph& graph, const Components& components, Index v
 
 class VertexSearch final : public QWidget {
 public:
-    explicit VertexSearch(Exploration& exploration) : exploration_(exploration), status_(makeLabel({}, "muted")) {
+    explicit VertexSearch(ComponentViewModel& viewModel) : viewModel_(viewModel), status_(makeLabel({}, "muted")) {
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins(0, 0, 0, 0);
         column->setSpacing(6);
@@ -35,15 +35,15 @@ public:
         column->addWidget(status_);
         QLineEdit* other = addField("Why is it together with…",
                                     "Name a second vertex, or Shift-click it, to see a shortest cycle through both",
-                                    [this](Index vertex) { exploration_.askWhy(vertex); });
-        connect(&exploration, &Exploration::componentsChanged, this, [=, this] {
+                                    [this](Index vertex) { viewModel_.askWhy(vertex); });
+        connect(&viewModel, &ComponentViewModel::componentsChanged, this, [=, this] {
             find->clear();
             other->clear();
-            setEnabled(exploration_.decomposition() != nullptr);
+            setEnabled(viewModel_.decomposition() != nullptr);
         });
-        connect(&exploration, &Exploration::emphasisChanged, this, [=, this] {
-            const std::optional<Index> vertex = exploration_.vertex();
-            say(vertex ? describeVertex(exploration_.graph(), exploration_.components(), *vertex) : "");
+        connect(&viewModel, &ComponentViewModel::emphasisChanged, this, [=, this] {
+            const std::optional<Index> vertex = viewModel_.vertex();
+            say(vertex ? describeVertex(viewModel_.graph(), viewModel_.components(), *vertex) : "");
             other->setEnabled(vertex.has_value());
         });
         column->addStretch();
@@ -58,7 +58,7 @@ private:
         describe(field, name, tip);
         layout()->addWidget(field);
         connect(field, &QLineEdit::returnPressed, this, [=, this] {
-            if (const auto vertex = findVertex(exploration_.graph(), field->text().trimmed().toStdString()))
+            if (const auto vertex = findVertex(viewModel_.graph(), field->text().trimmed().toStdString()))
                 use(*vertex);
             else
                 say("No vertex is called “" + field->text() + "”.");
@@ -67,11 +67,11 @@ private:
     }
 
     void show(Index vertex) {
-        const auto& drawing = exploration_.drawing();
+        const auto& drawing = viewModel_.drawing();
         if (drawing && drawing->nodeOf[vertex] == Drawing::none)
-            exploration_.openComponentOf(vertex);
+            viewModel_.openComponentOf(vertex);
         else
-            exploration_.select(vertex);
+            viewModel_.select(vertex);
     }
 
     void say(const QString& text) {
@@ -79,14 +79,14 @@ private:
         status_->setVisible(!text.isEmpty());
     }
 
-    Exploration& exploration_;
+    ComponentViewModel& viewModel_;
     QLabel* status_;
 };
 
 } // namespace
 
-QWidget* makeVertexSearch(Exploration& exploration) {
-    return new VertexSearch(exploration);
+QWidget* makeVertexSearch(ComponentViewModel& viewModel) {
+    return new VertexSearch(viewModel);
 }
 
 } // namespace residua

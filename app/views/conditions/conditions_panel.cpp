@@ -3,7 +3,7 @@
 #include "app/views/conditions/mesh_overlay.hpp"
 #include "app/views/conditions/panels.hpp"
 #include "app/views/conditions/value_row.hpp"
-#include "app/views/field/field_look.hpp"
+#include "app/views/field/field_options.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -78,8 +78,8 @@ private:
 
         marks_->setChecked(true);
         connect(marks_, &QToolButton::clicked, this,
-                [this](bool on) { workspace_.setView(field_setting::marks, on ? "on" : "off"); });
-        const auto showMarks = [this] { marks_->setChecked(FieldLook(workspace_.study()).conditions); };
+                [this](bool on) { workspace_.setView(field_setting::marks, on); });
+        const auto showMarks = [this] { marks_->setChecked(FieldOptions(workspace_.study()).conditions); };
         connect(&workspace_, &Workspace::viewChanged, this, showMarks);
         connect(&workspace_, &Workspace::studyRestored, this, showMarks);
         const auto refineBy = [this](int steps, const char* what) {

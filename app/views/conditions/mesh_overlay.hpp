@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/session/background.hpp"
+#include "app/session/background_task.hpp"
 #include "app/views/field/field_view.hpp"
 #include "app/views/field/marks.hpp"
 
 namespace residua {
 
-/// Draws the open problem's conditions over its field, and turns clicks into places. Both are worked out in the
-/// background, as they grow with the mesh.
+/// Draws the boundary conditions over the field, and finds the boundary under a click. Both are computed in the
+/// background, since their cost grows with the mesh.
 class MeshOverlay : public QObject {
     Q_OBJECT
 
@@ -17,7 +17,7 @@ public:
     /// Signals placeFound(), unless the problem changes first.
     void findPlace(const Point& point);
 
-    /// Of the open problem; empty until defaultsChanged().
+    /// The open problem's default values; empty until defaultsChanged().
     const fem::Defaults& defaults() const { return drawing_->defaults; }
 
 signals:
@@ -35,8 +35,8 @@ private:
     Workspace& workspace_;
     FieldView& field_;
     std::shared_ptr<const Drawing> drawing_ = std::make_shared<const Drawing>();
-    Background<Drawing> drawer_;
-    Background<std::string> finder_;
+    BackgroundTask<Drawing> drawer_;
+    BackgroundTask<std::string> finder_;
 };
 
 } // namespace residua

@@ -15,9 +15,9 @@ class FormulaEdit final : public QLineEdit {
 public:
     FormulaEdit(const QString& name, const QString& tip, std::function<void(const std::string&)> take);
 
-    /// Leaves alone what the user is typing.
+    /// Shows a formula, unless the user is typing.
     void setFormula(const std::string& formula);
-    /// Puts back what was last handed over, marked as wrong, so that the user can mend it. Escape gives it up.
+    /// Restores the last submitted text, marked as wrong, so that the user can correct it. Escape discards it.
     void showRefused();
 
 private:
@@ -26,7 +26,8 @@ private:
     QString formula_, offered_;
 };
 
-/// One line of the panel for an assignment to a place: its colour, its name, its component, its value and a cross.
+/// The panel's row for one boundary condition or regional value: its colour, name, component, value and a remove
+/// button.
 class ValueRow final : public QWidget {
 public:
     struct Actions {

@@ -39,7 +39,7 @@ QToolButton* makeMenuButton(const QString& word, const QString& tip) {
     return button;
 }
 
-bool isOffered(const Study& study, const FieldLook& look, Field field) {
+bool isOffered(const Study& study, const FieldOptions& look, Field field) {
     if (field == Field::variance)
         return std::ranges::any_of(look.request.runs, [&](std::size_t run) { return !!study.runs[run]->variance; });
     return field != Field::mode || study.spectra;
@@ -71,10 +71,11 @@ FieldControls::FieldControls(Workspace& workspace, const Commands& commands)
     row->addStretch(1);
     row->addWidget(reset);
 
-    connect(field_, &QComboBox::activated, this,
-            [this] { workspace_.setView(field_setting::kind, field_->currentData().toString().toStdString()); });
-    connect(cut_, &QToolButton::clicked, this,
-            [this](bool on) { workspace_.setView(field_setting::cut, on ? "on" : "off"); });
+    connect(field_, &QComboBox::activated, this, [this] {
+        workspace_.setView(field_setting::kind,
+                           field_setting::kind.parse(field_->currentData().toString().toStdString()));
+    });
+    connect(cut_, &QToolButton::clicked, this, [this](bool on) { workspace_.setView(field_setting::cut, on); });
     connect(compare_->menu(), &QMenu::aboutToShow, this, [this] { fillCompareMenu(*compare_->menu()); });
     connect(worst_, &QToolButton::clicked, this, commands.goToWorst);
     connect(reset, &QToolButton::clicked, this, commands.resetView);
@@ -111,28 +112,29 @@ QWidget* FieldControls::makeCutControls() {
 }
 
 void FieldControls::fillShowMenu(QMenu& menu) {
-    const auto add = [&](const QString& text, const char* setting, const char* on, const QString& tip) {
-        QAction* action = menu.addAction(
-            text, this, [this, setting, on](bool checked) { workspace_.setView(setting, checked ? on : "off"); });
+    const auto add = [&](const QString& text, const auto& setting, const QString& tip) {
+        QAction* action =
+            menu.addAction(text, this, [this, setting](bool checked) { workspace_.setView(setting, checked); });
         action->setCheckable(true);
         action->setToolTip(tip);
         return action;
     };
-    fit_ = add("Fit colours", field_setting::fit, "on", "Spread the colours over this iteration's values alone");
+    fit_ = add("Fit colours", field_setting::fit, "Spread the colours over this iteration's values alone");
     menu.addSeparator();
-    edges_ = add("Edges", field_setting::edges, "on", "Draw the edges of the cells");
-    contours_ = add("Contours", field_setting::contours, "on", "Draw lines through equal values");
+    edges_ = add("Edges", field_setting::edges, "Draw the edges of the cells");
+    contours_ = add("Contours", field_setting::contours, "Draw lines through equal values");
     menu.addSeparator();
-    slice_ = add("Slice", field_setting::slice, "on", "Keep only the face of the cut");
+    slice_ = add("Slice", field_setting::slice, "Keep only the face of the cut");
     flip_ =
         menu.addAction("Flip the cut", this, [this] { setPlane([](Cut& cut) { cut.keepsLower = !cut.keepsLower; }); });
     menu.addSeparator();
-    warp_ = add("Warp", field_setting::warp, "1", "Move the nodes by a displacement, or raise them by the field");
+    // Checked, the warp has the factor 1.
+    warp_ = add("Warp", field_setting::warp, "Move the nodes by a displacement, or raise them by the field");
     for (QAction* action : {slice_, warp_})
         connect(action, &QAction::triggered, this, [this, action](bool checked) {
             if (checked && geometry_ &&
                 (action == slice_ || !isVectorField(*geometry_->problem, frameRequestOf(workspace_.study()).field)))
-                workspace_.setView(field_setting::cut, "on"); // it would not show without
+                workspace_.setView(field_setting::cut, true); // it would not show without
         });
 
     warpAmount_->setRange(1, 3 * warpSteps);
@@ -144,9 +146,8 @@ void FieldControls::fillShowMenu(QMenu& menu) {
     auto* amount = new QWidgetAction(&menu);
     amount->setDefaultWidget(holder);
     menu.addAction(amount);
-    connect(warpAmount_, &QSlider::valueChanged, this, [this](int steps) {
-        workspace_.setView(field_setting::warp, QString::number(1.0 * steps / warpSteps).toStdString());
-    });
+    connect(warpAmount_, &QSlider::valueChanged, this,
+            [this](int steps) { workspace_.setView(field_setting::warp, 1.0 * steps / warpSteps); });
 }
 
 void FieldControls::fillCompareMenu(QMenu& menu) {
@@ -156,7 +157,7 @@ void FieldControls::fillCompareMenu(QMenu& menu) {
     const auto offer = [&](const QString& text, bool checked, std::vector<Index> then) {
         std::ranges::sort(then);
         QAction* action = menu.addAction(QString(text).replace('&', "&&"), this, [this, then] {
-            workspace_.setView(field_setting::beside, then.size() > 1 ? listText(then) : "");
+            workspace_.setView(field_setting::beside, then.size() > 1 ? then : std::vector<Index>());
             if (Selection selection = workspace_.selection();
                 !then.empty() && std::ranges::count(then, static_cast<Index>(selection.run)) == 0) {
                 selection.run = then.front();
@@ -183,14 +184,14 @@ void FieldControls::fillCompareMenu(QMenu& menu) {
 }
 
 void FieldControls::setPlane(const std::function<void(Cut&)>& change) {
-    Cut cut = FieldLook(workspace_.study()).plane.value_or(geometry_ ? geometry_->bestCut : Cut());
+    Cut cut = FieldOptions(workspace_.study()).plane.value_or(geometry_ ? geometry_->bestCut : Cut());
     change(cut);
-    workspace_.setView(field_setting::plane, planeText(cut));
+    workspace_.setView(field_setting::plane, cut);
 }
 
 void FieldControls::showSettings() {
     const Study& study = workspace_.study();
-    const FieldLook look(study);
+    const FieldOptions look(study);
     std::vector<FieldInfo> offered;
     std::ranges::copy_if(allFields(), std::back_inserter(offered), [&](const FieldInfo& info) {
         return info.field == look.chosenField || isOffered(study, look, info.field);
@@ -201,8 +202,8 @@ void FieldControls::showSettings() {
         for (const FieldInfo& info : offered)
             field_->addItem(toQt(info.title), toQt(info.name));
     }
-    field_->setCurrentIndex(
-        look.chosenField ? field_->findData(toQt(allFields()[static_cast<std::size_t>(*look.chosenField)].name)) : 0);
+    field_->setCurrentIndex(look.chosenField ? field_->findData(toQt(field_setting::kind.format(look.chosenField)))
+                                             : 0);
 
     const bool solid = geometry_ && geometry_->solid, hasFaces = geometry_ && !geometry_->skin.isLines();
     for (const auto& [action, checked, applies] :

@@ -20,7 +20,7 @@ public:
     };
     FieldControls(Workspace& workspace, const Commands& commands);
 
-    /// Hides what does not apply to the body.
+    /// Hides the controls that do not apply to this geometry.
     void setFieldGeometry(const std::shared_ptr<const FieldGeometry>& geometry);
 
 private:

@@ -16,8 +16,8 @@ Study withRunToShow(Study study) {
     return study;
 }
 
-Staging stagingOf(const std::shared_ptr<const std::vector<FieldPicture>>& pictures,
-                  const std::shared_ptr<const std::vector<Mark>>& conditions) {
+CompositePainting stagingOf(const std::shared_ptr<const std::vector<FieldPicture>>& pictures,
+                            const std::shared_ptr<const std::vector<Mark>>& conditions) {
     std::vector<std::shared_ptr<FieldScene>> scenes;
     for (const FieldPicture& picture : *pictures) {
         FieldScene& scene = *scenes.emplace_back(std::make_shared<FieldScene>());
@@ -65,7 +65,7 @@ Figure FieldFigures::operator()(const Study& study, TaskControl& control) const 
         kept.begin(study, control);
     Study& shown = kept.completed;
     shown.view = withRunToShow(study).view;
-    const FieldLook look(shown);
+    const FieldOptions look(shown);
     completeField(shown, look.request, control);
     if (lacksFrames(shown, look.request))
         shown.replayed = kept.replayer->replay(shown, look.request, control);
@@ -91,7 +91,7 @@ bool hasProbe(const Study& study) {
 
 Figure probeFigure(const Study& study, TaskControl& control) {
     Study shown = withRunToShow(study);
-    const FieldLook look(shown);
+    const FieldOptions look(shown);
     if (look.request.field == Field::error)
         completeField(shown, look.request, control);
     return {.panes = {{probePlot(shown, look, historiesOf(shown, look, true, control)),

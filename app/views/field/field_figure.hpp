@@ -4,8 +4,8 @@
 
 namespace residua {
 
-/// Draws studies' fields as their view settings say, and works out what they lack for it. From one call to the next it
-/// keeps the body, the reference solution and the replay, so an animation should hold one and move forward.
+/// Makes figures of a study's field as its view settings say, computing any missing frames. It caches the geometry, the
+/// reference solution and the replay, so an animation should keep one and move forward.
 class FieldFigures {
 public:
     FieldFigures();

@@ -34,7 +34,7 @@ GridShape squareFor(Index unknowns) {
 
 void cutGrid(CutGeometry& shape) {
     const FieldGeometry& geometry = *shape.geometry;
-    const Cutting& cutting = shape.cutting;
+    const CutOptions& cutting = shape.cutting;
     const GridSampling sampling{*geometry.grid, geometry.detail, cutting.focus};
     if (cutting.cut && cutting.slices)
         shape.section = shared(sectionOf(sampling, *cutting.cut));
@@ -106,7 +106,7 @@ std::shared_ptr<const FieldGeometry> makeFieldGeometry(std::shared_ptr<const Pro
     return geometry;
 }
 
-CutGeometry cutGeometry(const std::shared_ptr<const FieldGeometry>& geometry, const Cutting& cutting) {
+CutGeometry cutGeometry(const std::shared_ptr<const FieldGeometry>& geometry, const CutOptions& cutting) {
     CutGeometry shape{geometry, cutting, nullptr, nullptr, nullptr, nullptr};
     if (geometry->grid && (cutting.cut || cutting.focus))
         cutGrid(shape);

@@ -21,30 +21,31 @@ struct FieldGeometry {
 
     Point positionOf(Index node) const { return grid ? positionIn(*grid, node) : problem->mesh->points[node]; }
     double diameter() const;
-    /// Whether it is a mesh with more cells than its `detail`, if that is not full, can show.
+    /// Whether the mesh has more faces than a reduced `detail` can show.
     bool isTooFine() const { return !grid && detail < fullDetail && skin.size() > 2 * detail * detail; }
 };
 std::shared_ptr<const FieldGeometry> makeFieldGeometry(std::shared_ptr<const Problem> problem,
                                                        Index detail = fullDetail);
 
-struct Cutting {
+/// How a FieldGeometry is clipped and simplified for display.
+struct CutOptions {
     std::optional<Cut> cut; ///< only of a solid
     bool slices = false;    ///< keeps only the cut's face
     bool showsHeldValues = false;
     bool simplifies = false;
     std::optional<Index> focus; ///< the node around which it is neither sampled nor simplified
 
-    bool operator==(const Cutting&) const = default;
+    bool operator==(const CutOptions&) const = default;
 };
 
-/// A FieldGeometry as a cut leaves it. Any of the surfaces may be null.
+/// The surfaces of a FieldGeometry after clipping. Any of them may be null.
 struct CutGeometry {
     std::shared_ptr<const FieldGeometry> geometry;
-    Cutting cutting;
+    CutOptions cutting;
     std::shared_ptr<const Surface> skin, section;
     std::shared_ptr<const Surface> held;    ///< the part of a solid's skin on which the field is zero by definition
     std::shared_ptr<const Surface> removed; ///< the skin that was cut away
 };
-CutGeometry cutGeometry(const std::shared_ptr<const FieldGeometry>& geometry, const Cutting& cutting);
+CutGeometry cutGeometry(const std::shared_ptr<const FieldGeometry>& geometry, const CutOptions& cutting);
 
 } // namespace residua

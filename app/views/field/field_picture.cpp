@@ -30,8 +30,8 @@ void blendHeldPoints(const Surface& surface, const NodalValues& values, std::vec
             shades[point] = sums[point] / counts[point];
 }
 
-Cutting cuttingFor(const FieldGeometry& geometry, const FieldLook& look) {
-    Cutting cutting;
+CutOptions cuttingFor(const FieldGeometry& geometry, const FieldOptions& look) {
+    CutOptions cutting;
     if (geometry.solid && look.cuts) {
         cutting.cut = look.plane.value_or(geometry.bestCut);
         // A solid has no room for a relief, but a slice of it has.
@@ -88,7 +88,7 @@ void addNote(FieldPicture& picture, const QString& note) {
     picture.note += picture.note.isEmpty() ? note : " · " + note;
 }
 
-void addColours(FieldPicture& picture, const NodalValues& values, const FieldLook& look) {
+void addColours(FieldPicture& picture, const NodalValues& values, const FieldOptions& look) {
     const Field field = look.request.field;
     const bool zeroIsAValue = !picture.scale->logarithmic && field != Field::settled && field != Field::variance;
     const auto shade = [&](const std::shared_ptr<const Surface>& surface) {
@@ -113,7 +113,7 @@ void addContours(FieldPicture& picture) {
             std::make_shared<const Surface>(contoursOf(*drawn.section, picture.sectionShades, levels));
 }
 
-void addMarks(FieldPicture& picture, const FieldLook& look, const std::function<Point(Index)>& positionOf) {
+void addMarks(FieldPicture& picture, const FieldOptions& look, const std::function<Point(Index)>& positionOf) {
     picture.place = {{}, toQt(look.placeName).replace('-', ' ')};
     for (const Index node : look.place)
         picture.place.points.push_back(positionOf(node));
@@ -121,7 +121,7 @@ void addMarks(FieldPicture& picture, const FieldLook& look, const std::function<
         picture.selected = {{positionOf(*look.node)}, nodeName(*picture.shape.geometry->problem, *look.node)};
 }
 
-void addWarp(FieldPicture& picture, const NodalValues& values, const Warp& warp, const FieldLook& look) {
+void addWarp(FieldPicture& picture, const NodalValues& values, const Warp& warp, const FieldOptions& look) {
     CutGeometry& warped = picture.warped.emplace(picture.shape);
     warped.skin = warp(warped.skin, values, picture.skinShades);
     warped.section = warp(warped.section, values, picture.sectionShades);
@@ -142,7 +142,7 @@ double largestOf(const ColourScale& scale, std::span<const NodalValues> shown) {
 }
 
 void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalValues> shown, const Study& study,
-               const FieldLook& look) {
+               const FieldOptions& look) {
     const ColourScale scale = scaleFor(study, look, shown);
     const CutGeometry& shape = pictures.front()->shape;
     const bool vectors = isVectorField(*study.problem, look.request.field);
@@ -167,9 +167,9 @@ void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalVal
 
 std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& geometry, const Study& study,
                                             const CutGeometry& earlier) {
-    const FieldLook look(study);
+    const FieldOptions look(study);
     const FrameRequest& request = look.request;
-    const Cutting cutting = cuttingFor(*geometry, look);
+    const CutOptions cutting = cuttingFor(*geometry, look);
     FieldPicture bare;
     bare.shape = earlier.geometry == geometry && earlier.cutting == cutting ? earlier : cutGeometry(geometry, cutting);
     bare.room = geometry->box;

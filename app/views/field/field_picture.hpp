@@ -1,10 +1,10 @@
 #pragma once
 
-// The work of drawing a field that grows with the problem. It is plain data, so it is done off the window's thread.
+// The costly part of drawing a field. Its results are plain data, so it runs off the GUI thread.
 
 #include "app/render/scene/colour_scale.hpp"
 #include "app/views/field/field_geometry.hpp"
-#include "app/views/field/field_look.hpp"
+#include "app/views/field/field_options.hpp"
 
 namespace residua {
 
@@ -33,8 +33,8 @@ struct FieldPicture {
     QString caption, note;
 };
 
-/// One for each run that the study's FieldLook shows, all on one scale; with no run, the bare body.
-/// `earlier` saves cutting the body again, if it fits.
+/// A picture for each run that the study's FieldOptions show, all on one colour scale; with no run, the uncoloured
+/// mesh. The cut in `earlier` is reused if it still fits.
 std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& geometry, const Study& study,
                                             const CutGeometry& earlier = {});
 

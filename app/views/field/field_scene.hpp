@@ -9,7 +9,8 @@
 
 namespace residua {
 
-/// One run's field on its body, with a caption and marks. Its colour bar stands apart, as several scenes may share it.
+/// The scene of one run's field on the mesh, with a caption and marks. The colour bar is painted separately, since
+/// several scenes may share it.
 class FieldScene final : public Scene {
 public:
     FieldScene();
@@ -20,12 +21,13 @@ public:
     void showConditions(std::shared_ptr<const std::vector<Mark>> marks);
     /// Turns the camera to the side from which the body is best seen.
     void lookAtBody();
-    /// Brings points to the middle of a framed view, as near as leaves some of their surroundings in sight.
+    /// Zooms in on points, keeping some of their surroundings in sight.
     void closeIn(std::span<const Point> points, QSizeF size);
     /// The cut through a point that opens the body towards the camera.
     Cut cutThrough(const Point& point) const;
 
-    /// The nearest place of the body's whole skin. `at` is in VTK's display coordinates.
+    /// Picks on the mesh's whole outer surface, including any part that is cut away. `at` is in VTK's display
+    /// coordinates.
     std::optional<SurfacePick> pickSkin(QPoint at) const;
     /// The node nearest to what is seen there.
     std::optional<Index> pickNode(QPoint at) const;

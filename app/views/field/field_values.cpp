@@ -148,7 +148,7 @@ QString legendTitle(const Problem& problem, Field field, bool logarithmic) {
     return {};
 }
 
-ColourScale scaleFor(const Study& study, const FieldLook& look, std::span<const NodalValues> shown) {
+ColourScale scaleFor(const Study& study, const FieldOptions& look, std::span<const NodalValues> shown) {
     const Field field = look.request.field;
     if (field == Field::solution && !look.fitsRange)
         if (const std::vector<double>* last = finalSolution(study, look.request.runs))

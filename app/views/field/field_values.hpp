@@ -1,20 +1,21 @@
 #pragma once
 
 #include "app/render/scene/colour_scale.hpp"
-#include "app/views/field/field_look.hpp"
+#include "app/views/field/field_options.hpp"
 
 namespace residua {
 
-/// A field of one value for each unknown, read node by node. It owns nothing.
+/// A non-owning view that reads a vector of unknowns node by node.
 class NodalValues {
 public:
     NodalValues(const Problem& problem, std::span<const double> values, Field field);
 
-    /// Several values at a node give their magnitude; several iterations, the last.
+    /// The value at a node: the magnitude if it has several components, or their maximum if they are iteration numbers.
     double operator()(Index node) const;
     Point vectorAt(Index node) const;
+    /// Whether a Dirichlet condition fixes the node.
     bool isHeld(Index node) const;
-    /// Of the finite values. A held node has a solution, and no other field.
+    /// The least and greatest finite values. A fixed node counts only in the solution.
     std::pair<double, double> range() const;
 
 private:
@@ -29,7 +30,7 @@ private:
 bool isVectorField(const Problem& problem, Field field);
 /// Such as "Residual" and, on a second line, "|r| / |b|".
 QString legendTitle(const Problem& problem, Field field, bool logarithmic);
-/// One scale for the values that are shown of all the look's runs.
-ColourScale scaleFor(const Study& study, const FieldLook& look, std::span<const NodalValues> shown);
+/// One colour scale for the shown values of all the runs.
+ColourScale scaleFor(const Study& study, const FieldOptions& look, std::span<const NodalValues> shown);
 
 } // namespace residua

@@ -1,9 +1,10 @@
 #include "app/views/field/field_view.hpp"
 
+#include "app/session/background_task.hpp"
 #include "app/views/field/field_controls.hpp"
-#include "app/views/field/field_stage.hpp"
-#include "app/views/field/field_supply.hpp"
-#include "app/views/field/probe_panel.hpp"
+#include "app/views/field/field_provider.hpp"
+#include "app/views/field/field_viewport.hpp"
+#include "app/views/field/probe.hpp"
 #include "engine/mesh/geometry.hpp"
 
 #include <QBoxLayout>
@@ -59,19 +60,20 @@ Point nearestToMiddle(const FieldGeometry& geometry, std::span<const Index> node
 
 class FieldView::Parts {
 public:
-    Parts(Workspace& workspace, FieldSupply& supply, FieldView& owner)
-        : workspace_(workspace), supply_(supply), owner_(owner),
+    Parts(Workspace& workspace, FieldProvider& provider, FieldView& owner)
+        : workspace_(workspace), provider_(provider), owner_(owner),
           controls_(new FieldControls(workspace, {[this] { goToWorst(); }, [this] { setCamera({}); }})) {
         auto* column = new QVBoxLayout(&owner);
         column->setContentsMargins({});
         column->setSpacing(0);
-        column->addWidget(stage_, 1);
+        column->addWidget(viewport_, 1);
         column->addWidget(makeProbePanel(workspace));
         column->addWidget(controls_);
 
-        connect(stage_, &FieldStage::moved, &owner, [this](const std::string& viewpoint) { setCamera(viewpoint); });
-        connect(stage_, &FieldStage::activityCancelled, &supply, &FieldSupply::cancel);
-        connect(stage_, &FieldStage::clicked, &owner,
+        connect(viewport_, &FieldViewport::moved, &owner,
+                [this](const std::string& viewpoint) { setCamera(viewpoint); });
+        connect(viewport_, &FieldViewport::activityCancelled, &provider, &FieldProvider::cancel);
+        connect(viewport_, &FieldViewport::clicked, &owner,
                 [this](const FieldScene& scene, QPoint at, Qt::KeyboardModifiers keys) { click(scene, at, keys); });
         connect(&workspace, &Workspace::inputChanged, &owner, [this] { shapeIsNew_ = true; });
         connect(&workspace, &Workspace::problemChanged, &owner, [this] { takeProblem(); });
@@ -86,16 +88,19 @@ public:
 
     void setConditions(std::shared_ptr<const std::vector<Mark>> marks) {
         conditions_ = std::move(marks);
-        stage_->showConditions(FieldLook(workspace_.study()).conditions ? conditions_ : nullptr);
+        viewport_->showConditions(FieldOptions(workspace_.study()).conditions ? conditions_ : nullptr);
     }
 
     void setPicksFaces(bool picks) {
         picksFaces_ = picks;
-        stage_->setCursor(picks ? Qt::CrossCursor : Qt::ArrowCursor);
-        if (picks)
-            for (const char* setting : {field_setting::cut, field_setting::warp})
-                workspace_.setView(setting, "off");
+        viewport_->setCursor(picks ? Qt::CrossCursor : Qt::ArrowCursor);
+        if (picks) {
+            workspace_.setView(field_setting::cut, false);
+            workspace_.setView(field_setting::warp, 0);
+        }
     }
+
+    QWidget* controls() const { return controls_; }
 
 private:
     /// What the camera is to close in on.
@@ -106,33 +111,33 @@ private:
 
     void takeSettings(std::string_view changed = {}) {
         settings_ = workspace_.study().view.settings;
-        stage_->setViewpoint(FieldLook(workspace_.study()).camera);
+        viewport_->setViewpoint(FieldOptions(workspace_.study()).camera);
         setConditions(conditions_);
-        stale_ = stale_ || changed != field_setting::camera;
+        stale_ = stale_ || changed != field_setting::camera.key;
     }
 
     /// The look outlasts a problem, but a finding's place does not, and the cut and the camera go with the shape.
     void takeProblem() {
         const Problem& problem = *workspace_.study().problem;
-        if (const auto& geometry = stage_->scene().shown().shape.geometry;
+        if (const auto& geometry = viewport_->scene().shown().shape.geometry;
             geometry && geometry->problem->setup.mesh != problem.setup.mesh)
             shapeIsNew_ = true;
         using namespace field_setting;
         Settings carried = settings_;
         std::erase_if(carried, [](const auto& each) { return !each.first.starts_with(prefix); });
         for (auto& [name, value] : carried) {
-            const bool isOfShape = name == cut || name == plane || name == camera || name == beside;
-            if (name == place || (isOfShape && shapeIsNew_) ||
-                (name == kind && (value == "variance" || value == "mode")))
+            const bool isOfShape = name == cut.key || name == plane.key || name == camera.key || name == beside.key;
+            if (name == place.key || (isOfShape && shapeIsNew_) ||
+                (name == kind.key && (kind.parse(value) == Field::variance || kind.parse(value) == Field::mode)))
                 value.clear();
             workspace_.setView(name, value);
         }
         takeSettings();
-        pictures_ = std::make_shared<Latest<Pictures>>();
+        painter_.cancel();
         aim_ = askedAim_ = Aim::nothing;
         stale_ = true;
         if (std::exchange(shapeIsNew_, false)) {
-            stage_->present(std::make_shared<const Pictures>(1));
+            viewport_->present(std::make_shared<const Pictures>(1));
             controls_->setFieldGeometry(nullptr);
         }
     }
@@ -149,8 +154,8 @@ private:
         selection.node = scene.pickNode(at);
         if (scene.shown().series)
             selection.run = scene.shown().run;
-        if (!selection.node && !FieldLook(workspace_.study()).place.empty())
-            workspace_.setView(field_setting::place, "");
+        if (!selection.node && !FieldOptions(workspace_.study()).place.empty())
+            workspace_.setView(field_setting::place, {});
         workspace_.select(selection);
     }
 
@@ -165,7 +170,7 @@ private:
         if (!selection.node)
             return;
         workspace_.select(selection);
-        workspace_.setView(field_setting::kind, "residual");
+        workspace_.setView(field_setting::kind, Field::residual);
         aim_ = Aim::selection;
         stale_ = true;
     }
@@ -173,49 +178,45 @@ private:
     void goTo(const Finding& finding) {
         const Problem& problem = *workspace_.study().problem;
         const std::vector<Index> nodes = problem.system ? someOf(nodesOf(problem, finding)) : std::vector<Index>();
-        workspace_.setView(field_setting::place, listText(nodes));
+        workspace_.setView(field_setting::place, nodes);
         workspace_.setView(field_setting::placeName, finding.code);
         if (finding.code == "bad-cells") // the colours alone show no cell
-            workspace_.setView(field_setting::edges, "on");
+            workspace_.setView(field_setting::edges, true);
         aim_ = Aim::place;
         stale_ = true;
     }
 
     bool showsOpenProblem() const {
-        const auto& geometry = stage_->scene().shown().shape.geometry;
+        const auto& geometry = viewport_->scene().shown().shape.geometry;
         return geometry && geometry->problem == workspace_.study().problem;
     }
 
     void openTowardsAim() {
-        const FieldLook look(workspace_.study());
+        const FieldOptions look(workspace_.study());
         const std::vector<Index> nodes = aim_ == Aim::place ? look.place
                                          : look.node        ? std::vector{*look.node}
                                                             : std::vector<Index>();
         askedAim_ = nodes.empty() ? Aim::nothing : aim_;
         aim_ = Aim::nothing;
-        const FieldGeometry& geometry = *stage_->scene().shown().shape.geometry;
+        const FieldGeometry& geometry = *viewport_->scene().shown().shape.geometry;
         if (nodes.empty() || !geometry.solid)
             return;
-        workspace_.setView(field_setting::plane,
-                           planeText(stage_->scene().cutThrough(nearestToMiddle(geometry, nodes))));
-        workspace_.setView(field_setting::cut, "on");
+        workspace_.setView(field_setting::plane, viewport_->scene().cutThrough(nearestToMiddle(geometry, nodes)));
+        workspace_.setView(field_setting::cut, true);
     }
 
     void tick() {
-        stage_->showActivity(supply_.activity());
+        viewport_->showActivity(provider_.activity());
         // After a drawing that held the thread past its next tick, the rest of the window gets as long again.
         if (sinceShown_.isValid())
             rest_.setRemainingTime(std::clamp<qint64>(std::exchange(sinceShown_, {}).elapsed() - 50, 0, 1000));
-        const Worker::Status status = painter_.status();
-        if (status.state != Worker::State::idle || !rest_.hasExpired())
+        if (!rest_.hasExpired())
             return;
-        if (std::exchange(painting_, false) && status.failure)
-            workspace_.showFailure(status.failure);
-        if (const auto pictures = pictures_->take())
+        if (const auto pictures = painter_.take(workspace_))
             show(pictures);
         const Study& study = workspace_.study();
-        if (!study.problem || !study.problem->system || (!owner_.isVisible() && aim_ == Aim::nothing) ||
-            supply_.isAboutToDeliver())
+        if (painter_.isPending() || !study.problem || !study.problem->system ||
+            (!owner_.isVisible() && aim_ == Aim::nothing) || provider_.isAboutToDeliver())
             return;
         if (aim_ != Aim::nothing && showsOpenProblem()) {
             openTowardsAim();
@@ -228,32 +229,31 @@ private:
     }
 
     void askForPictures() {
-        painting_ = true;
-        painter_.start([study = workspace_.study(), earlier = stage_->scene().shown().shape, pictures = pictures_,
+        painter_.start([study = workspace_.study(), earlier = viewport_->scene().shown().shape,
                         detail = SceneView::drawsInSoftware() ? fullDetail * 3 / 8 : fullDetail](TaskControl&) {
             const bool isKnown = earlier.geometry && earlier.geometry->problem == study.problem;
-            pictures->publish(makeFieldPictures(isKnown ? earlier.geometry : makeFieldGeometry(study.problem, detail),
-                                                study, earlier));
+            return makeFieldPictures(isKnown ? earlier.geometry : makeFieldGeometry(study.problem, detail), study,
+                                     earlier);
         });
     }
 
-    void show(const FieldStage::Pictures& pictures) {
+    void show(const FieldViewport::Pictures& pictures) {
         sinceShown_.start();
         const FieldPicture& picture = pictures->front();
         // A flat body is seen face-on and its relief from the side, so neither keeps the other's camera.
         if (showsOpenProblem() && picture.shape.geometry->flatAcross &&
-            picture.hasRelief != stage_->scene().shown().hasRelief)
+            picture.hasRelief != viewport_->scene().shown().hasRelief)
             setCamera({});
-        stage_->present(pictures);
+        viewport_->present(pictures);
         controls_->setFieldGeometry(picture.shape.geometry);
         if (const Aim aim = std::exchange(askedAim_, Aim::nothing); aim != Aim::nothing)
-            setCamera(stage_->viewpointOn((aim == Aim::place ? picture.place : picture.selected).points));
+            setCamera(viewport_->viewpointOn((aim == Aim::place ? picture.place : picture.selected).points));
     }
 
     Workspace& workspace_;
-    FieldSupply& supply_;
+    FieldProvider& provider_;
     FieldView& owner_;
-    FieldStage* stage_ = new FieldStage;
+    FieldViewport* viewport_ = new FieldViewport;
     FieldControls* controls_;
     std::shared_ptr<const std::vector<Mark>> conditions_;
     Settings settings_; ///< as they were last seen
@@ -261,15 +261,18 @@ private:
     Aim aim_ = Aim::nothing, askedAim_ = Aim::nothing;
     QElapsedTimer sinceShown_;
     QDeadlineTimer rest_;
-    bool stale_ = false, painting_ = false, shapeIsNew_ = true, picksFaces_ = false;
-    std::shared_ptr<Latest<Pictures>> pictures_ = std::make_shared<Latest<Pictures>>();
-    Worker painter_;
+    bool stale_ = false, shapeIsNew_ = true, picksFaces_ = false;
+    BackgroundTask<Pictures> painter_;
 };
 
-FieldView::FieldView(Workspace& workspace, FieldSupply& supply)
-    : parts_(std::make_unique<Parts>(workspace, supply, *this)) {}
+FieldView::FieldView(Workspace& workspace, FieldProvider& provider)
+    : parts_(std::make_unique<Parts>(workspace, provider, *this)) {}
 
 FieldView::~FieldView() = default;
+
+QWidget* FieldView::controls() const {
+    return parts_->controls();
+}
 
 void FieldView::setConditions(std::shared_ptr<const std::vector<Mark>> marks) {
     parts_->setConditions(std::move(marks));

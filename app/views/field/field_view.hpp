@@ -8,17 +8,20 @@
 
 namespace residua {
 
-class FieldSupply;
+class FieldProvider;
 
-/// The field that the study's FieldLook asks for, on the problem's mesh or grid, with its controls and its probe.
+/// The widget that shows a field on the problem's mesh or grid, as the FieldOptions say, with its controls and its
+/// probe.
 class FieldView : public QWidget {
     Q_OBJECT
 
 public:
-    FieldView(Workspace& workspace, FieldSupply& supply);
+    FieldView(Workspace& workspace, FieldProvider& provider);
     ~FieldView() override;
 
-    /// Of the open problem; null for none.
+    /// The strip of controls below the picture.
+    QWidget* controls() const;
+    /// Shows the marks of the open problem's boundary conditions; null for none.
     void setConditions(std::shared_ptr<const std::vector<Mark>> marks);
     /// While it is on, a click signals surfaceClicked() and selects nothing. Turning it on shows the body whole.
     void setPicksFaces(bool picks);

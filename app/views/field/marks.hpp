@@ -6,12 +6,13 @@
 
 namespace residua {
 
-/// What shows an assignment on the mesh: the outline of its place, with cones where it is fixed or arrows along a load.
+/// The glyphs of one condition or regional value: the outline of its place, with cones where it is fixed or arrows
+/// along a load.
 struct Mark {
     std::shared_ptr<const Surface> outline, glyphs;
 };
 
-/// The colour of the mark and the row of the nth of placedValuesOf().
+/// The colour of the nth of placedValuesOf(), on the mesh and in the panel.
 QColor markColour(std::size_t n, const Theme& in = theme());
 
 /// One for each of placedValuesOf(). Throws Cancelled.

@@ -40,7 +40,7 @@ double solutionOf(const Frame& ofNode) {
 
 } // namespace
 
-Field plottedField(const Study& study, const FieldLook& look) {
+Field plottedField(const Study& study, const FieldOptions& look) {
     const Field field = look.request.field;
     return field > Field::update || (field == Field::error && !study.reference) ? Field::solution : field;
 }
@@ -71,7 +71,7 @@ QString nodeFacts(const Study& study, Index node) {
     return lines.join('\n');
 }
 
-std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, bool again, TaskControl& control) {
+std::vector<NodeHistory> historiesOf(const Study& study, const FieldOptions& look, bool again, TaskControl& control) {
     std::vector<NodeHistory> histories;
     for (const std::size_t index : look.request.runs) {
         const Run& run = *study.runs[index];
@@ -96,7 +96,7 @@ std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, 
     return histories;
 }
 
-Plot probePlot(const Study& study, const FieldLook& look, std::span<const NodeHistory> histories) {
+Plot probePlot(const Study& study, const FieldOptions& look, std::span<const NodeHistory> histories) {
     const Field field = plottedField(study, look);
     const std::vector<MethodStyle> styles = stylesOf(study.runs);
     Plot plot;

@@ -1,29 +1,34 @@
 #pragma once
 
-// One node's own history.
+// The probe: the values at the selected node over the iterations.
 
 #include "app/render/charts/chart.hpp"
-#include "app/views/field/field_look.hpp"
+#include "app/views/field/field_options.hpp"
 
 namespace residua {
 
-/// A run's values at one node, whose unknowns are few.
+class Workspace;
+
+/// One run's values at one node.
 struct NodeHistory {
     std::size_t run = 0;
     std::vector<Frame> frames;  ///< each holds the node's values alone, fixed ones too
     std::vector<double> errors; ///< the size of the node's error in each; empty unless that is the plotted field
 };
 
-/// Of the look's node in each of its runs. With `again`, iterations that were not stored are run again where that can
-/// be done. Throws Cancelled.
-std::vector<NodeHistory> historiesOf(const Study& study, const FieldLook& look, bool again, TaskControl& control);
+/// The selected node's history in each shown run. With `again`, iterations that were not stored are recomputed where
+/// possible. Throws Cancelled.
+std::vector<NodeHistory> historiesOf(const Study& study, const FieldOptions& look, bool again, TaskControl& control);
 
-/// The look's field; or the solution, if that field does not change with the iterations.
-Field plottedField(const Study& study, const FieldLook& look);
+/// The field that the probe plots: the shown one, or the solution if that one does not change with the iterations.
+Field plottedField(const Study& study, const FieldOptions& look);
 /// That field against the iterations.
-Plot probePlot(const Study& study, const FieldLook& look, std::span<const NodeHistory> histories);
+Plot probePlot(const Study& study, const FieldOptions& look, std::span<const NodeHistory> histories);
 
-/// Where it is and what it holds, a fact to a line.
+/// A node's position and values, one to a line.
 QString nodeFacts(const Study& study, Index node);
+
+/// The panel that shows the selected node's position, value and history. It is hidden while none is selected.
+QWidget* makeProbePanel(Workspace& workspace);
 
 } // namespace residua

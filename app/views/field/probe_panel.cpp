@@ -1,5 +1,3 @@
-#include "app/views/field/probe_panel.hpp"
-
 #include "app/session/workspace.hpp"
 #include "app/ui/controls.hpp"
 #include "app/views/field/field_picture.hpp"
@@ -79,7 +77,7 @@ private:
                 forget();
             return;
         }
-        const FieldLook look(study);
+        const FieldOptions look(study);
         Subject subject{look.node, look.request.runs, {}, plottedField(study, look) == Field::error};
         for (const std::size_t run : subject.runs)
             subject.newestFrames.push_back(study.runs[run]->frames.empty() ? nullptr : study.runs[run]->frames.back());
@@ -99,7 +97,7 @@ private:
         facts_->setText(nodeFacts(study, *look.node));
     }
 
-    void trace(const FieldLook& look) {
+    void trace(const FieldOptions& look) {
         tracer_.start([study = workspace_.study(), look, found = found_](TaskControl& control) {
             for (const bool again : {false, true})
                 found->publish(historiesOf(study, look, again, control));

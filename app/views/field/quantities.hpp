@@ -4,7 +4,8 @@
 
 namespace residua {
 
-/// One of a set-up's lists of assignments, as the window offers it.
+/// A kind of value that the user can assign, such as a source or a fixed value: one of ProblemSetup's lists, with its
+/// caption.
 struct Quantity {
     std::vector<Assignment> ProblemSetup::* list;
     /// Where the mesh-wide default is found. Null for a condition, which is given by boundary and not by region.
@@ -29,10 +30,10 @@ struct PlacedValue {
 /// The conditions, and then the values by region.
 std::vector<PlacedValue> placedValuesOf(const ProblemSetup& setup);
 
-/// Keeps as much of a condition's value as the new component can hold.
+/// Changes which component a condition applies to, keeping as much of its value as fits.
 void changeComponent(Assignment& condition, Assignment::Component component, int dim);
 
-/// Keeps what still means something under other physics. Fixed places stay fixed.
+/// The set-up for other physics, keeping the values that still apply. Fixed places stay fixed.
 ProblemSetup withPhysics(ProblemSetup setup, Physics physics);
 
 } // namespace residua

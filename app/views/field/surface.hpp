@@ -1,6 +1,6 @@
 #pragma once
 
-// What is drawn of a mesh or a grid, as plain values that any thread can make.
+// The polygons and lines by which a mesh or a grid is drawn, as plain values that any thread can make.
 
 #include "engine/model/mesh.hpp"
 #include "kernels/sparse/grid.hpp"
@@ -58,11 +58,11 @@ Surface skinOf(const Mesh& mesh);
 Surface surfaceOf(const Mesh& mesh, const Cells& facets);
 /// The pieces that `keep` accepts.
 Surface partOf(const Surface& surface, const std::function<bool(Index piece)>& keep);
-/// What a cut leaves of a skin.
+/// The part of a surface that a cut keeps.
 Surface clip(const Surface& skin, const Cut& cut, const Bounds& box);
-/// The face that a cut lays bare.
+/// The cross-section of a solid mesh at the cut.
 Surface sectionOf(const Mesh& solid, const Cut& cut, const Bounds& box);
-/// The lines along which a skin ends or folds sharply.
+/// The feature edges: where a surface ends or folds sharply.
 Surface creasesOf(const Surface& skin);
 /// Merges the points that share a cube of side `grain`, but not within `clear` of `focus`, and drops what collapses.
 Surface simplified(const Surface& surface, double grain, const std::optional<Point>& focus, double clear);
@@ -70,17 +70,17 @@ Surface simplified(const Surface& surface, double grain, const std::optional<Poi
 Surface contoursOf(const Surface& surface, std::span<const float> values, std::span<const float> levels);
 
 constexpr Index fullDetail = 512;
-/// A grid finer than `detail` cells a side, or a third of that if it is solid, is sampled, except around `focus`.
+/// How a large grid is subsampled: to `detail` cells a side, or a third of that if it is solid, except around `focus`.
 struct GridSampling {
     GridShape grid;
     Index detail = fullDetail;
     std::optional<Index> focus = {};
 };
-/// Of a grid's cell, one unit to a cell.
+/// The position of a grid's cell, with a spacing of 1.
 Point positionIn(GridShape grid, Index cell);
 /// The faces of a grid, or of what a cut leaves of it.
 Surface facesOf(const GridSampling& sampling, const Cut* cut);
-/// The face of a solid grid that a cut lays bare.
+/// The cross-section of a solid grid at the cut.
 Surface sectionOf(const GridSampling& sampling, const Cut& cut);
 
 } // namespace residua

@@ -22,7 +22,7 @@ struct SurfacePick {
     Point point{};
 };
 
-/// Keeps a surface in a renderer for as long as it lives.
+/// A VTK actor for a Surface, which stays in the renderer for as long as this lives.
 class SurfaceActor {
 public:
     explicit SurfaceActor(vtkRenderer& renderer);

@@ -5,19 +5,20 @@
 
 namespace residua {
 
-/// Moves a body's points by a field: along a vector, or else out of the surface by as much as the colour says.
+/// Displaces the mesh's points by a field, as ParaView's warp filters do: along a vector, or along the normal by a
+/// scalar.
 class Warp {
 public:
     /// `amount` is 1 for the usual size. `largest` is the magnitude of the vector that moves furthest.
     Warp(const CutGeometry& shape, const ColourScale& scale, bool alongVectors, double largest, double amount);
 
-    /// `shades` may be empty for vectors. Null stays null.
+    /// The displaced surface; null stays null. `shades` may be empty for vectors.
     std::shared_ptr<const Surface> operator()(const std::shared_ptr<const Surface>& surface, const NodalValues& values,
                                               std::span<const float> shades) const;
     Point positionOf(Index node, const NodalValues& values) const;
-    /// Holds the body whatever the values are.
+    /// A box that holds the displaced mesh whatever the values are.
     Bounds box() const;
-    /// By which vectors are drawn longer than they are.
+    /// The factor by which vectors are magnified.
     double exaggeration() const { return reach_ / largest_; }
 
 private:

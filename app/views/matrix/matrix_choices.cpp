@@ -10,15 +10,10 @@
 namespace residua {
 namespace {
 
-std::size_t chosen(const Study& study, const char* setting, std::span<const NamedChoice> choices) {
-    const auto found = std::ranges::find(choices, viewSetting(study, setting), &NamedChoice::name);
-    return found != choices.end() ? found - choices.begin() : 0;
-}
-
-/// Those that are finite and not negative.
-std::vector<double> numbersIn(const Study& study, const char* setting) {
+/// The numbers in a text that are finite and not negative.
+std::vector<double> numbersIn(const std::string& text) {
     std::vector<double> numbers;
-    for (const QString& word : QString::fromStdString(viewSetting(study, setting)).split(' ')) {
+    for (const QString& word : QString::fromStdString(text).split(' ')) {
         bool isNumber = false;
         if (const double number = word.toDouble(&isNumber); isNumber && number >= 0 && std::isfinite(number))
             numbers.push_back(number);
@@ -26,22 +21,40 @@ std::vector<double> numbersIn(const Study& study, const char* setting) {
     return numbers;
 }
 
-} // namespace
-
-MatrixChoices::MatrixChoices(const Study& study)
-    : order(static_cast<MatrixOrder>(chosen(study, orderSetting, matrixOrders))),
-      byDensity(chosen(study, colourSetting, matrixColourings) == 1) {
-    if (const auto numbers = numbersIn(study, cameraSetting); numbers.size() == 3)
-        camera = {{numbers[0], numbers[1]}, numbers[2]};
-    if (const auto numbers = numbersIn(study, findingSetting);
-        numbers.size() == 1 && numbers[0] < static_cast<double>(study.problem->findings.size()))
-        finding = &study.problem->findings[static_cast<std::size_t>(numbers[0])];
+std::optional<MatrixCamera> cameraOf(const std::string& text) {
+    const std::vector<double> numbers = numbersIn(text);
+    return numbers.size() == 3 ? std::optional(MatrixCamera{{numbers[0], numbers[1]}, numbers[2]}) : std::nullopt;
 }
 
 std::string cameraText(const std::optional<MatrixCamera>& camera) {
     return camera ? fmt::format("{} {} {}", std::max(0.0, camera->centre.x()), std::max(0.0, camera->centre.y()),
                                 camera->span)
                   : "";
+}
+
+std::optional<std::size_t> findingIndexOf(const std::string& text) {
+    const std::vector<double> numbers = numbersIn(text);
+    const bool isIndex = numbers.size() == 1 && numbers[0] < std::numeric_limits<Index>::max();
+    return isIndex ? std::optional(static_cast<std::size_t>(numbers[0])) : std::nullopt;
+}
+
+std::string findingIndexText(const std::optional<std::size_t>& index) {
+    return index ? std::to_string(*index) : "";
+}
+
+} // namespace
+
+namespace matrix_setting {
+const CustomSetting<std::optional<MatrixCamera>> camera{"matrix.camera", cameraOf, cameraText};
+const CustomSetting<std::optional<std::size_t>> finding{"matrix.finding", findingIndexOf, findingIndexText};
+} // namespace matrix_setting
+
+MatrixChoices::MatrixChoices(const Study& study)
+    : order(viewSetting(study, matrix_setting::order)), byDensity(viewSetting(study, matrix_setting::byDensity)),
+      camera(viewSetting(study, matrix_setting::camera)) {
+    if (const auto index = viewSetting(study, matrix_setting::finding);
+        index && *index < study.problem->findings.size())
+        finding = &study.problem->findings[*index];
 }
 
 } // namespace residua

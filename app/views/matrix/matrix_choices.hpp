@@ -1,36 +1,30 @@
 #pragma once
 
+#include "app/session/view_settings.hpp"
 #include "app/views/matrix/matrix_transform.hpp"
-#include "engine/study/study.hpp"
 
 namespace residua {
 
-struct NamedChoice {
-    std::string_view name; ///< in the study's view settings
-    const char* title;
-};
+/// The matrix view's settings.
+namespace matrix_setting {
+constexpr std::string_view prefix = "matrix.";
+inline const ChoiceSetting<MatrixOrder> order{"matrix.order", {"natural", "rcm", "colour", "block-triangular"}};
+constexpr SwitchSetting byDensity{"matrix.colour", false, "density", "magnitude"};
+extern const CustomSetting<std::optional<MatrixCamera>> camera; ///< unset for the whole matrix
+extern const CustomSetting<std::optional<std::size_t>> finding; ///< an index into Problem::findings
+} // namespace matrix_setting
 
 /// In the order of MatrixOrder.
-inline constexpr std::array<NamedChoice, 4> matrixOrders{{{"natural", "Natural order"},
-                                                          {"rcm", "RCM order"},
-                                                          {"colour", "Colour order"},
-                                                          {"block-triangular", "Block-triangular order"}}};
-inline constexpr std::array<NamedChoice, 2> matrixColourings{{{"magnitude", "Magnitude"}, {"density", "Density"}}};
+constexpr std::array matrixOrderTitles{"Natural order", "RCM order", "Colour order", "Block-triangular order"};
 
-/// How a study's matrix is looked at.
+/// The matrix view's settings, read from a study and checked against its problem.
 struct MatrixChoices {
-    static constexpr const char *orderSetting = "matrix.order", *colourSetting = "matrix.colour",
-                                *cameraSetting = "matrix.camera", *findingSetting = "matrix.finding";
-
     explicit MatrixChoices(const Study& study);
 
     MatrixOrder order;
     bool byDensity;
     std::optional<MatrixCamera> camera;
-    const Finding* finding = nullptr; ///< whose rows are marked; the setting is its place among the problem's
+    const Finding* finding = nullptr; ///< whose rows are marked
 };
-
-/// For the setting; empty for the whole matrix.
-std::string cameraText(const std::optional<MatrixCamera>& camera);
 
 } // namespace residua

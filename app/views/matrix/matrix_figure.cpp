@@ -1,4 +1,4 @@
-#include "app/views/matrix/matrix_figure.hpp"
+#include "app/views/matrix/matrix_views.hpp"
 
 #include "app/ui/wording.hpp"
 #include "app/views/matrix/matrix_picture.hpp"
@@ -33,7 +33,7 @@ Figure matrixFigure(const Study& study, TaskControl& control) {
         sized.paint(painter, size, theme);
     };
     QString subtitle = countText(study.problem->facts.nonZeros, "entry", "entries") + " · " +
-                       matrixOrders[static_cast<std::size_t>(picture.arrangement->order)].title;
+                       matrixOrderTitles[static_cast<std::size_t>(picture.arrangement->order)];
     if (run)
         subtitle += " · residual of " +
                     toQt(Method::parse(run->method).title() + titleSuffix(run->request.settings.treatments));

@@ -18,7 +18,7 @@ struct PatternImage {
     QImage image; ///< a pixel for each cell, clear where that is empty
 };
 
-/// One frame's residual, for the lines of a window. It may be made on any thread.
+/// The strip beside the matrix that shows one frame's residual, for the rows in view. It may be made on any thread.
 struct ResidualSide {
     ResidualSide(const Arrangement& arrangement, CellWindow cells, const Run& run, const Frame& frame);
 

@@ -1,10 +1,9 @@
-#include "app/views/matrix/matrix_tab.hpp"
+#include "app/views/matrix/matrix_views.hpp"
 
-#include "app/session/background.hpp"
+#include "app/session/background_task.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/gesture.hpp"
 #include "app/ui/wording.hpp"
-#include "app/views/matrix/matrix_figure.hpp"
 #include "app/views/matrix/matrix_picture.hpp"
 #include "engine/diagnose/findings.hpp"
 #include "engine/study/fields.hpp"
@@ -36,7 +35,7 @@ public:
         });
         connect(&workspace, &Workspace::studyRestored, this, &MatrixView::takeChoices);
         connect(&workspace, &Workspace::viewChanged, this, [this](const std::string& name) {
-            if (name.starts_with("matrix."))
+            if (name.starts_with(matrix_setting::prefix))
                 takeChoices();
         });
         connect(&workspace, &Workspace::selectionChanged, this, &MatrixView::takeSelection);
@@ -49,14 +48,12 @@ public:
             look(picture_.transform(size()).moved(picture_.transform(size()).frame().center(), factor, {}));
     }
 
-    void look(const std::optional<MatrixCamera>& camera) {
-        workspace_.setView(MatrixChoices::cameraSetting, cameraText(camera));
-    }
+    void look(const std::optional<MatrixCamera>& camera) { workspace_.setView(matrix_setting::camera, camera); }
 
     /// Positions mean something else in another order, so the camera goes back to the marks or to the whole.
-    void reorder(std::string_view order) {
+    void reorder(MatrixOrder order) {
         framesMarks_ = true;
-        workspace_.setView(MatrixChoices::orderSetting, std::string(order));
+        workspace_.setView(matrix_setting::order, order);
     }
 
 private:
@@ -95,7 +92,7 @@ private:
         const auto& findings = study().problem->findings;
         const auto place = std::ranges::find(findings, finding.message, &Finding::message) - findings.begin();
         framesMarks_ = true;
-        workspace_.setView(MatrixChoices::findingSetting, std::to_string(place));
+        workspace_.setView(matrix_setting::finding, static_cast<std::size_t>(place));
         takeChoices();
     }
 
@@ -248,28 +245,26 @@ private:
     bool byDensity_ = false;
     bool framesMarks_ = false; ///< as soon as their positions are known
     Gesture gesture_;
-    Background<Arrangement> arranging_;
-    Background<PatternImage> colouring_;
-    Background<ResidualSide> siding_;
+    BackgroundTask<Arrangement> arranging_;
+    BackgroundTask<PatternImage> colouring_;
+    BackgroundTask<ResidualSide> siding_;
 };
 
 class MatrixTab final : public SolveTab {
 public:
-    explicit MatrixTab(Workspace& workspace) : workspace_(workspace) {
+    explicit MatrixTab(Workspace& workspace) : SolveTab(page_key::matrix, "Matrix"), workspace_(workspace) {
         QLabel* readout = makeLabel({}, "muted");
         readout->setWordWrap(false);
         readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         auto* view = new MatrixView(workspace, readout);
-        for (const NamedChoice& order : matrixOrders)
-            order_->addItem(order.title);
-        for (const NamedChoice& colouring : matrixColourings)
-            colour_->addItem(colouring.title);
+        for (const char* order : matrixOrderTitles)
+            order_->addItem(order);
+        colour_->addItems({"Magnitude", "Density"});
         QToolButton* closer = makeIconButton("zoom-in", "Zoom in", "See a smaller part of the matrix");
         QToolButton* farther = makeIconButton("zoom-out", "Zoom out", "See a larger part of the matrix");
         QToolButton* reset = makeIconButton("fit", "See the whole matrix", "See the whole matrix, without marks");
 
-        QFrame* strip = makeFrame("strip");
-        auto* row = new QHBoxLayout(strip);
+        auto* row = new QHBoxLayout(strip_);
         row->setContentsMargins(8, 5, 10, 5);
         row->setSpacing(4);
         for (QWidget* control : std::initializer_list<QWidget*>{order_, colour_, readout, farther, closer, reset})
@@ -278,23 +273,23 @@ public:
         column->setContentsMargins({});
         column->setSpacing(0);
         column->addWidget(view, 1);
-        column->addWidget(strip);
+        column->addWidget(strip_);
 
-        connect(order_, &QComboBox::activated, view, [view](int index) { view->reorder(matrixOrders.at(index).name); });
-        connect(colour_, &QComboBox::activated, view, [&workspace](int index) {
-            workspace.setView(MatrixChoices::colourSetting, std::string(matrixColourings.at(index).name));
-        });
+        connect(order_, &QComboBox::activated, view,
+                [view](int index) { view->reorder(static_cast<MatrixOrder>(index)); });
+        connect(colour_, &QComboBox::activated, view,
+                [&workspace](int index) { workspace.setView(matrix_setting::byDensity, index == 1); });
         connect(closer, &QToolButton::clicked, view, [view] { view->zoom(3); });
         connect(farther, &QToolButton::clicked, view, [view] { view->zoom(1.0 / 3); });
         connect(reset, &QToolButton::clicked, view, [view, &workspace] {
-            workspace.setView(MatrixChoices::findingSetting, "");
+            workspace.setView(matrix_setting::finding, std::nullopt);
             view->look(std::nullopt);
         });
         connect(&workspace, &Workspace::problemChanged, this, &MatrixTab::showChoices);
         connect(&workspace, &Workspace::studyRestored, this, &MatrixTab::showChoices);
     }
 
-    QString title() const override { return "Matrix"; }
+    Panels panels() override { return {.viewControls = {strip_}}; }
 
 private:
     void showChoices() {
@@ -306,6 +301,7 @@ private:
     }
 
     Workspace& workspace_;
+    QFrame* strip_ = makeFrame("strip");
     QComboBox* order_ = makeChoice("Matrix order", "The order of the rows and columns in this picture", "flat");
     QComboBox* colour_ =
         makeChoice("Matrix colours", "Where a cell holds many entries: the largest, or their number", "flat");

@@ -9,7 +9,7 @@ class QPainter;
 
 namespace residua {
 
-/// What part of a matrix is looked at, whatever the size of the view.
+/// The part of a matrix that is in view, independent of the view's size.
 struct MatrixCamera {
     QPointF centre; ///< a column and a row, as positions
     double span;    ///< positions along the view's shorter side
@@ -20,7 +20,7 @@ class MatrixTransform {
 public:
     /// The matrix covers `whole`, of which only the part within `room` is seen.
     MatrixTransform(QSize matrix, const QRectF& whole, const QRectF& room);
-    /// Looks as nearly as it can through a camera, without leaving the matrix; with none, at the whole.
+    /// The transform for a camera, clamped to the matrix; with no camera, for the whole matrix.
     static MatrixTransform through(const std::optional<MatrixCamera>& camera, QSize matrix, const QRectF& room);
 
     /// The pixels of the part that is seen.

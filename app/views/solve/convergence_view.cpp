@@ -25,8 +25,7 @@ ConvergenceView::ConvergenceView(Workspace& workspace)
     for (QWidget* control : std::initializer_list<QWidget*>{theory_, measure, axis})
         row->addWidget(control);
 
-    connect(theory_, &QToolButton::clicked, this,
-            [this](bool on) { workspace_.setView("convergence.theory", on ? "on" : "off"); });
+    connect(theory_, &QToolButton::clicked, this, [this](bool on) { workspace_.setView(theorySetting, on); });
     connect(this, &ChartView::pointedAt, this, [this](double x) {
         if (scale_.each > 0)
             emit iterationPointedAt(std::max(0.0, (x - scale_.start) / scale_.each));
@@ -38,7 +37,7 @@ ConvergenceView::ConvergenceView(Workspace& workspace)
             showRuns();
     });
     connect(&workspace, &Workspace::viewChanged, this, [this](const std::string& name) {
-        if (name.starts_with("convergence.") || name == "page")
+        if (name.starts_with(convergencePrefix) || name == pageSetting.key)
             showRuns();
     });
     showRuns();
@@ -51,7 +50,7 @@ void ConvergenceView::markIteration(std::optional<double> iteration) {
 
 void ConvergenceView::showRuns() {
     const Study& study = workspace_.study();
-    const auto measure = static_cast<RaceMeasure>(measureSetting.indexIn(study));
+    const auto measure = viewSetting(study, measureSetting);
     shownRun_ = workspace_.selection().run;
     scale_ = shownRun_ < study.runs.size() ? raceScales(study.runs, measure)[shownRun_] : RaceScale{};
     theory_->setChecked(showsTheory(study));

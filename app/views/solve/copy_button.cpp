@@ -1,4 +1,4 @@
-#include "app/views/solve/copy_button.hpp"
+#include "app/views/solve/panels.hpp"
 
 #include "app/render/charts/convergence.hpp"
 #include "app/ui/controls.hpp"

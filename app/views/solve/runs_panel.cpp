@@ -1,10 +1,9 @@
-#include "app/views/solve/runs_panel.hpp"
+#include "app/views/solve/panels.hpp"
 
 #include "app/render/charts/convergence.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/spectrum_words.hpp"
-#include "app/views/solve/refinement_counts.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/report/run_text.hpp"

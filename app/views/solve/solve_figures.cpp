@@ -4,7 +4,7 @@
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/figures.hpp"
 #include "app/views/field/field_figure.hpp"
-#include "app/views/field/field_look.hpp"
+#include "app/views/field/field_options.hpp"
 #include "engine/report/export_job.hpp"
 
 #include <algorithm>

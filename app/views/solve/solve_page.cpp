@@ -1,22 +1,22 @@
-#include "app/views/solve/solve_page.hpp"
+#include "app/views/solve/panels.hpp"
 
 #include "app/render/scene/scene_view.hpp"
 #include "app/session/live_race.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/common/timeline.hpp"
-#include "app/views/field/field_look.hpp"
-#include "app/views/field/field_supply.hpp"
+#include "app/views/conditions/panels.hpp"
+#include "app/views/field/field_options.hpp"
+#include "app/views/field/field_provider.hpp"
 #include "app/views/field/field_view.hpp"
 #include "app/views/solve/convergence_view.hpp"
-#include "app/views/solve/copy_button.hpp"
 #include "app/views/solve/methods_panel.hpp"
-#include "app/views/solve/runs_panel.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/view.hpp"
 
 #include <QBoxLayout>
+#include <QComboBox>
 
 #include <algorithm>
 
@@ -26,14 +26,16 @@ namespace {
 class SolvePage final : public Page {
 public:
     explicit SolvePage(Workspace& workspace)
-        : workspace_(workspace), race_(workspace), timeline_(new Timeline(workspace, "iteration")) {
-        // In this order, so that a snapshot reaches the supply and then the view within one tick.
+        : Page(page_key::field, "Field", Subject::solve), workspace_(workspace), race_(workspace),
+          timeline_(new Timeline(workspace, "iteration")) {
+        // In this order, so that a snapshot reaches the provider and then the view within one tick.
         connect(&workspace, &Workspace::ticked, this, &SolvePage::followRace);
-        supply_ = new FieldSupply(workspace);
-        supply_->setParent(this);
+        provider_ = new FieldProvider(workspace);
+        provider_->setParent(this);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins({});
-        column->addWidget(new FieldView(workspace, *supply_));
+        field_ = new FieldView(workspace, *provider_);
+        column->addWidget(field_);
 
         connect(chart_, &ConvergenceView::iterationPointedAt, timeline_, &Timeline::moveNear);
         connect(timeline_, &Timeline::moved, this, [this](std::optional<std::int64_t> iteration) {
@@ -61,19 +63,25 @@ public:
                                   &Workspace::studyRestored})
             connect(&workspace, signal, this, &SolvePage::showTimeline);
         connect(&workspace, &Workspace::viewChanged, this, [this](const std::string& name) {
-            if (name == field_setting::beside)
+            if (name == field_setting::beside.key)
                 showTimeline();
         });
         showTimeline();
     }
 
-    QString title() const override { return "Field"; }
-
-    Surroundings surroundings() override {
+    Panels panels() override {
+        const auto isMesh = [](const Problem& problem) { return problem.input->kind() == InputKind::mesh; };
+        const auto takesMesh = [](const Problem& problem) {
+            const Input& input = *problem.input;
+            return input.matrix && input.matrix->isSquare() && (!input.grid || !problem.setup.mesh.empty());
+        };
         return {{"Methods", methods_},
                 {"Convergence", chart_, chart_->corner()},
                 {"Runs", makeRunsPanel(workspace_), makeCopyButton(workspace_)},
-                timeline_};
+                timeline_,
+                {field_->controls(), timeline_->paceChoice()},
+                {{"Physics", makeConditionsPanel(workspace_, *field_), isMesh, true},
+                 {"Mesh", makeAttachPanel(workspace_), takesMesh}}};
     }
 
     bool appliesTo(const Problem& problem) const override { return problem.system.has_value(); }
@@ -130,8 +138,8 @@ private:
         const int milliseconds = SceneView::drawsInSoftware() ? (isLarge() ? 1500 : 75) : isLarge() ? 200 : 0;
         if (awaited_ && workspace_.engine().status().state == Worker::State::idle)
             setPace(0); // for the race that is about to start
-        if (auto news = race_.take(milliseconds))
-            takeNews(std::move(*news));
+        if (auto update = race_.take(milliseconds))
+            takeUpdate(std::move(*update));
         std::optional<std::int64_t> done;
         for (const auto& run : workspace_.study().runs)
             if (run->outcome.verdict == Verdict::running)
@@ -140,15 +148,15 @@ private:
             setPace(*done);
     }
 
-    void takeNews(LiveRace::News news) {
-        if (news.replaces)
-            supply_->forget();
-        workspace_.editResults([&](Study& study) { study.runs.swap(news.runs); });
-        supply_->discard(std::move(news.runs));
+    void takeUpdate(LiveRace::Update update) {
+        if (update.replaces)
+            provider_->forget();
+        workspace_.editResults([&](Study& study) { study.runs.swap(update.runs); });
+        provider_->discard(std::move(update.runs));
 
         const Runs& runs = workspace_.study().runs;
         Selection selection = workspace_.selection();
-        if (news.replaces) {
+        if (update.replaces) {
             selection = {selection.run < runs.size() ? selection.run : 0, std::nullopt, selection.node};
             seeksField_ = true;
         }
@@ -167,7 +175,7 @@ private:
         std::vector<Index> runs(shown.begin(), shown.end());
         runs.resize(std::min(runs.size(), mostPanes - 1));
         runs.push_back(static_cast<Index>(selected));
-        workspace_.setView(field_setting::beside, listText(runs));
+        workspace_.setView(field_setting::beside, runs);
     }
 
     /// It spans the longest of the runs that are shown, and stops at every iteration if that run can be replayed.
@@ -204,7 +212,8 @@ private:
 
     Workspace& workspace_;
     LiveRace race_;
-    FieldSupply* supply_ = nullptr;
+    FieldProvider* provider_ = nullptr;
+    FieldView* field_ = nullptr;
     Timeline* timeline_;
     MethodsPanel* methods_ = new MethodsPanel;
     ConvergenceView* chart_ = new ConvergenceView(workspace_);

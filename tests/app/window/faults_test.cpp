@@ -1,4 +1,4 @@
-#include "app/lessons/stage.hpp"
+#include "app/lessons/exhibit_view.hpp"
 #include "app/ui/theme.hpp"
 #include "engine/base/interrupt.hpp"
 #include "engine/lessons/lesson_file.hpp"
@@ -172,8 +172,9 @@ TEST_F(Faults, WithoutOpenGlAllButThe3dViewsWork) {
 
     trigger(QString::fromStdString(builtInLessons().front().title));
     EXPECT_TRUE(eventually([&] {
-        auto* stage = window->findChild<Stage*>();
-        return stage != nullptr && stage->isVisible() && colouredShare(stage->grab().toImage()) > 0.003;
+        auto* exhibitView = window->findChild<ExhibitView*>();
+        return exhibitView != nullptr && exhibitView->isVisible() &&
+               colouredShare(exhibitView->grab().toImage()) > 0.003;
     }));
 
     const QString program = QApplication::applicationDirPath() + "/residua";

@@ -19,7 +19,7 @@ namespace {
 class Fields : public Window {
 protected:
     const Study& study() { return workspace().study(); }
-    FieldLook look() { return FieldLook(study()); }
+    FieldOptions look() { return FieldOptions(study()); }
     QImage field() { return pixelsOf("Field view"); }
     bool isDrawn() {
         const QImage view = field();

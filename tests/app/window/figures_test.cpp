@@ -2,7 +2,6 @@
 
 #include "app/export/exports.hpp"
 #include "app/export/figures/figure_files.hpp"
-#include "app/export/figures/paged_pdf.hpp"
 #include "app/render/figure_renderer.hpp"
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"

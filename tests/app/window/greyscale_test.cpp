@@ -5,7 +5,7 @@
 #include "app/render/scene/colour_scale.hpp"
 #include "app/session/first_example.hpp"
 #include "app/views/components/drawing_scene.hpp"
-#include "app/views/field/field_look.hpp"
+#include "app/views/field/field_options.hpp"
 #include "engine/io/load.hpp"
 #include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
@@ -106,7 +106,7 @@ TEST(Greyscale, ALabelSaysWhichOfTwoCurvesThatEndTogetherItNames) {
 TEST(Greyscale, EdgesStandOutAtBothEndsOfTheColourMap) {
     Study study = solved("poisson2d:16");
     const QImage plain = figureOf(study, "field");
-    study.view.settings[field_setting::edges] = "on";
+    setViewSetting(study.view, field_setting::edges, true);
     const QImage edged = figureOf(study, "field");
     const auto edgesOver = [&](int least, int most) {
         return pixelsWhere(plain.rect(), [&](int x, int y) {

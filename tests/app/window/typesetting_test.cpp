@@ -1,5 +1,4 @@
 #include "app/lessons/placeholders.hpp"
-#include "app/render/typeset/formula.hpp"
 #include "app/render/typeset/prose.hpp"
 
 #include <gtest/gtest.h>

@@ -25,14 +25,14 @@ protected:
         for (int number = 1; const LessonStep& step : lesson.steps) {
             SCOPED_TRACE(lesson.name + ", step " + std::to_string(number) + ": " + step.title);
             awaitPicture();
-            ASSERT_TRUE(reads(toQt(step.title) + '\n' + fillIn(step.text, stage().values())));
+            ASSERT_TRUE(reads(toQt(step.title) + '\n' + fillIn(step.text, exhibitView().values())));
             photograph(QString("%1-%2-%3").arg(toQt(lesson.name), look).arg(number++));
             EXPECT_EQ(dynamic_cast<QScrollArea&>(control("Step's text")).verticalScrollBar()->maximum(), 0)
                 << "the text does not fit, " << look.toStdString();
             if (look == "light") {
-                EXPECT_GT(colouredShare(stage().grab().toImage().scaled(200, 150)), 0) << "the stage is blank";
+                EXPECT_GT(colouredShare(exhibitView().grab().toImage().scaled(200, 150)), 0) << "the exhibit is blank";
                 EXPECT_EQ(window->size(), QSize(1280, 720));
-                for (const std::string& fault : faultsOf(step, stage().values()))
+                for (const std::string& fault : faultsOf(step, exhibitView().values()))
                     ADD_FAILURE() << fault;
             }
             press("PgDown");
@@ -73,21 +73,22 @@ TEST_F(Lessons, EveryControlWorksAtItsExtremes) {
             centralStack().open(lesson.name);
             centralStack().goTo(static_cast<int>(&step - lesson.steps.data()));
             awaitPicture();
-            for (QSlider* slider : stage().parentWidget()->findChildren<QSlider*>()) {
+            for (QSlider* slider : exhibitView().parentWidget()->findChildren<QSlider*>()) {
                 for (const int end : {slider->maximum(), 0}) {
                     slider->setValue(end);
                     awaitPicture();
                 }
             }
             // A scribble that leaves the picture.
-            QTest::mousePress(&stage(), Qt::LeftButton, {}, {200, 200});
+            QTest::mousePress(&exhibitView(), Qt::LeftButton, {}, {200, 200});
             for (const QPoint at : {QPoint(260, 300), QPoint(-50, 900), QPoint(2000, -80)})
-                QTest::mouseMove(&stage(), at);
-            QTest::mouseRelease(&stage(), Qt::LeftButton, {}, {2000, -80});
+                QTest::mouseMove(&exhibitView(), at);
+            QTest::mouseRelease(&exhibitView(), Qt::LeftButton, {}, {2000, -80});
             awaitPicture();
-            EXPECT_NO_THROW(settingsFor(*stage().exhibit(), stage().settings())) << "it could not be saved as a step";
+            EXPECT_NO_THROW(settingsFor(*exhibitView().exhibit(), exhibitView().settings()))
+                << "it could not be saved as a step";
             press("R");
-            EXPECT_EQ(stage().settings(), settingsFor(*stage().exhibit(), step.settings));
+            EXPECT_EQ(exhibitView().settings(), settingsFor(*exhibitView().exhibit(), step.settings));
         }
     }
 }
@@ -159,20 +160,20 @@ TEST_F(Lessons, LongWorkShowsProgressAndTheLatestSettingsWin) {
                                control.report("Counting", 0.5);
                                std::this_thread::sleep_for(std::chrono::milliseconds(5));
                            }
-                           return Shown{{.panes = {{Plot()}}}, {{"twice", 2 * settings.number("n")}}};
+                           return ExhibitOutput{{.panes = {{Plot()}}}, {{"twice", 2 * settings.number("n")}}};
                        }};
     centralStack().open(builtInLessons().front().name);
-    stage().setExhibit(&slow, {{{"endless", "on"}}});
+    exhibitView().setExhibit(&slow, {{{"endless", "on"}}});
     ASSERT_TRUE(eventually([&] { return shows("Counting…"); }));
     click("Cancel the exhibit");
     EXPECT_FALSE(shows("Counting…"));
     for (int n = 0; n <= 20; ++n)
-        stage().change([n](ExhibitSettings& settings) {
+        exhibitView().change([n](ExhibitSettings& settings) {
             settings.set("n", n);
             settings.set("endless", n < 20 ? "on" : "off");
         });
     awaitPicture();
-    EXPECT_EQ(std::get<double>(stage().values().at("twice")), 40);
+    EXPECT_EQ(std::get<double>(exhibitView().values().at("twice")), 40);
     window = nullptr; // before the exhibit goes
 }
 

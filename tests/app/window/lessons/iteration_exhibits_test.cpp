@@ -11,7 +11,7 @@ namespace {
 
 constexpr QSizeF room(620, 330);
 
-Shown show(const Exhibit& exhibit, const ExhibitSettings& settings) {
+ExhibitOutput show(const Exhibit& exhibit, const ExhibitSettings& settings) {
     return exhibit.show(settings, TaskControl::none());
 }
 

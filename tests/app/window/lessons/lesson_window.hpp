@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/lessons/central_stack.hpp"
-#include "app/lessons/stage.hpp"
+#include "app/lessons/exhibit_view.hpp"
 #include "tests/app/window/driver.hpp"
 
 #include <QApplication>
@@ -14,11 +14,11 @@ protected:
     void TearDown() override { window = nullptr; }
 
     CentralStack& centralStack() { return window->centralStack(); }
-    Stage& stage() { return *window->findChild<Stage*>(); }
+    ExhibitView& exhibitView() { return *window->findChild<ExhibitView*>(); }
     void awaitPicture() {
         QApplication::processEvents();
-        ASSERT_TRUE(eventually([&] { return stage().isCurrent(); }));
-        ASSERT_EQ(stage().failure().toStdString(), "");
+        ASSERT_TRUE(eventually([&] { return exhibitView().isCurrent(); }));
+        ASSERT_EQ(exhibitView().failure().toStdString(), "");
     }
     bool reads(const QString& words) {
         return eventually([&] { return control("Step's text").accessibleDescription().contains(words); });

@@ -88,7 +88,7 @@ TEST_F(OwnLessons, ABuiltInOneIsEditedAsACopy) {
     click("Don't save");
     ASSERT_TRUE(eventually([&] { return centralStack().isEditing(); }));
     write("Notice", "My own words");
-    stage().change([](ExhibitSettings& settings) { settings.set("n", 3); });
+    exhibitView().change([](ExhibitSettings& settings) { settings.set("n", 3); });
     click("Use this view");
     awaitPicture();
     photograph("copy");
@@ -125,11 +125,11 @@ TEST_F(OwnLessons, AStepStaysAsItWasLeftUntilItIsReset) {
     open("poisson2d:12");
     centralStack().open(builtInLessons().front().name);
     const auto playTo = [&](int update) {
-        stage().change([&](ExhibitSettings& settings) { settings.set("update", update); });
+        exhibitView().change([&](ExhibitSettings& settings) { settings.set("update", update); });
     };
     const auto after = [&](const char* key) {
         press(key);
-        return stage().settings().whole("update");
+        return exhibitView().settings().whole("update");
     };
     const int first = after("R");
     playTo(21);
@@ -142,7 +142,7 @@ TEST_F(OwnLessons, AStepStaysAsItWasLeftUntilItIsReset) {
     playTo(23);
     click("Edit the lesson");
     ASSERT_TRUE(eventually([&] { return centralStack().isEditing(); }));
-    EXPECT_EQ(stage().settings().whole("update"), 23);
+    EXPECT_EQ(exhibitView().settings().whole("update"), 23);
     EXPECT_EQ(workspace().study().lesson->steps[1].settings.whole("update"), 22);
     playTo(24);
     EXPECT_EQ(after("PgDown"), 22);

@@ -1,7 +1,7 @@
-#include "app/views/field/field_supply.hpp"
+#include "app/views/field/field_provider.hpp"
 
 #include "app/ui/wording.hpp"
-#include "app/views/field/field_look.hpp"
+#include "app/views/field/field_options.hpp"
 
 #include <utility>
 
@@ -18,17 +18,17 @@ bool leadsOn(const FrameRequest& asked, const FrameRequest& next) {
 
 } // namespace
 
-FieldSupply::FieldSupply(Workspace& workspace) : workspace_(workspace) {
+FieldProvider::FieldProvider(Workspace& workspace) : workspace_(workspace) {
     forget();
     connect(&workspace, &Workspace::problemChanged, this, [this] { forget(); });
-    connect(&workspace, &Workspace::ticked, this, &FieldSupply::poll);
+    connect(&workspace, &Workspace::ticked, this, &FieldProvider::poll);
 }
 
-void FieldSupply::discard(Runs runs) {
+void FieldProvider::discard(Runs runs) {
     sweeper_.start([old = std::move(runs)](TaskControl&) {});
 }
 
-void FieldSupply::forget() {
+void FieldProvider::forget() {
     fieldMaker_.cancel();
     frameMaker_.start(
         [old = std::exchange(replayer_, std::make_shared<Replayer>())](TaskControl&) {}); // frees it there
@@ -39,26 +39,26 @@ void FieldSupply::forget() {
         workspace_.setReplayed(nullptr);
 }
 
-bool FieldSupply::isAboutToDeliver() const {
+bool FieldProvider::isAboutToDeliver() const {
     return lackingFrames_.isValid() && lackingFrames_.elapsed() < unnoticedMilliseconds;
 }
 
-QString FieldSupply::activity() const {
+QString FieldProvider::activity() const {
     if (lackingField_.isValid() && lackingField_.elapsed() > unnoticedMilliseconds && askedField_)
         return (askedField_->request.field == Field::error ? "Reference · " : "") + typeset(fieldMaker_.status().stage);
     return lackingFrames_.isValid() && !isAboutToDeliver() ? typeset(frameMaker_.status().stage) : QString();
 }
 
-void FieldSupply::cancel() {
+void FieldProvider::cancel() {
     const Study& study = workspace_.study();
     if (const FrameRequest request = frameRequestOf(study);
         lacksField(study, request) || request.field == Field::update)
-        workspace_.setView(field_setting::kind, "");
+        workspace_.setView(field_setting::kind, std::nullopt);
     if (const auto frame = shownFrame(study); frame && lacksFrames(study, frameRequestOf(study)))
         workspace_.select({workspace_.selection().run, frame->iteration, workspace_.selection().node});
 }
 
-void FieldSupply::poll() {
+void FieldProvider::poll() {
     const Study& study = workspace_.study();
     if (!study.problem || !study.problem->system)
         return;
@@ -75,46 +75,46 @@ void FieldSupply::poll() {
             workspace_.showFailure(fieldStatus.failure);
     }
 
-    Wish wish{frameRequestOf(study)};
-    wish.lacksFrames = lacksFrames(study, wish.request);
-    for (const std::size_t run : wish.request.runs)
-        wish.verdicts.push_back(study.runs[run]->outcome.verdict);
-    if (!wish.lacksFrames)
+    Job job{frameRequestOf(study)};
+    job.lacksFrames = lacksFrames(study, job.request);
+    for (const std::size_t run : job.request.runs)
+        job.verdicts.push_back(study.runs[run]->outcome.verdict);
+    if (!job.lacksFrames)
         lackingFrames_.invalidate();
     else if (!lackingFrames_.isValid())
         lackingFrames_.start();
-    if (wish != askedFrames_ && (framesAreMade || !askedFrames_ || !leadsOn(askedFrames_->request, wish.request)))
-        askForFrames(wish);
-    askForField(wish);
+    if (job != askedFrames_ && (framesAreMade || !askedFrames_ || !leadsOn(askedFrames_->request, job.request)))
+        askForFrames(job);
+    askForField(job);
 }
 
-void FieldSupply::askForFrames(const Wish& wish) {
-    askedFrames_ = wish;
-    frameMaker_.start([study = workspace_.study(), request = wish.request, replayer = replayer_, frames = frames_](
+void FieldProvider::askForFrames(const Job& job) {
+    askedFrames_ = job;
+    frameMaker_.start([study = workspace_.study(), request = job.request, replayer = replayer_, frames = frames_](
                           TaskControl& control) { frames->publish(*replayer->replay(study, request, control)); });
 }
 
-void FieldSupply::askForField(Wish wish) {
-    if (!lacksField(workspace_.study(), wish.request)) {
+void FieldProvider::askForField(Job job) {
+    if (!lacksField(workspace_.study(), job.request)) {
         if (std::exchange(askedField_, std::nullopt))
             fieldMaker_.cancel();
         return;
     }
-    if (askedField_ && askedField_->request.field == Field::error && wish.request.field == Field::error)
+    if (askedField_ && askedField_->request.field == Field::error && job.request.field == Field::error)
         return; // one reference serves every run
-    wish.request.iteration.reset();
-    wish.lacksFrames = false;
-    if (std::exchange(askedField_, wish) == wish)
+    job.request.iteration.reset();
+    job.lacksFrames = false;
+    if (std::exchange(askedField_, job) == job)
         return;
     lackingField_.start();
     fieldMaker_.start(
-        [study = workspace_.study(), request = wish.request, fields = fields_](TaskControl& control) mutable {
+        [study = workspace_.study(), request = job.request, fields = fields_](TaskControl& control) mutable {
             completeField(study, request, control);
             fields->publish(std::move(study));
         });
 }
 
-void FieldSupply::takeField(const Study& completed) {
+void FieldProvider::takeField(const Study& completed) {
     workspace_.editResults([&](Study& study) {
         if (completed.reference)
             study.reference = completed.reference;
@@ -130,7 +130,7 @@ void FieldSupply::takeField(const Study& completed) {
         publish({shown->frames, completed.replayed->whyNot});
 }
 
-void FieldSupply::publish(Replayed replayed) {
+void FieldProvider::publish(Replayed replayed) {
     const std::shared_ptr<const Replayed> shown = workspace_.study().replayed;
     if (shown)
         replayed.whyNot.insert(shown->whyNot.begin(), shown->whyNot.end());

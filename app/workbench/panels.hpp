@@ -1,5 +1,7 @@
 #pragma once
 
+// The widgets that show whichever page is current.
+
 #include "app/session/workspace.hpp"
 
 class QWidget;
@@ -8,5 +10,8 @@ namespace residua {
 
 /// The strip above the pages that shows an error until it is dismissed, and a load's progress once it has lasted.
 QWidget* makeBanner(Workspace& workspace);
+
+/// What is open, what was found in it, and the user's own vectors and fixed cells.
+QWidget* makeProblemPanel(Workspace& workspace);
 
 } // namespace residua

@@ -1,7 +1,8 @@
-#include "app/lessons/stage.hpp"
+#include "app/lessons/exhibit_view.hpp"
 
 #include "app/lessons/drawing/marks.hpp"
 #include "app/lessons/placeholders.hpp"
+#include "app/render/figure_renderer.hpp"
 #include "app/ui/progress_strip.hpp"
 
 #include <QMouseEvent>
@@ -22,10 +23,10 @@ double scaleFor(QSizeF size) {
 
 } // namespace
 
-Stage::Stage()
+ExhibitView::ExhibitView()
     : watch_(new QTimer(this)), progress_(new ProgressStrip("Cancel the exhibit", "Stop computing this", [this] {
           abandon();
-          take({.wish = wish(), .failure = "Cancelled. Press R to start again."});
+          take({.job = job(), .failure = "Cancelled. Press R to start again."});
       })) {
     setAccessibleName("Exhibit");
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -39,7 +40,7 @@ Stage::Stage()
     });
 }
 
-void Stage::setExhibit(const Exhibit* exhibit, const ExhibitSettings& settings, const QString& message) {
+void ExhibitView::setExhibit(const Exhibit* exhibit, const ExhibitSettings& settings, const QString& message) {
     abandon();
     exhibit_ = exhibit;
     settings_ = settings;
@@ -53,12 +54,12 @@ void Stage::setExhibit(const Exhibit* exhibit, const ExhibitSettings& settings, 
     keepUp();
 }
 
-void Stage::change(const std::function<void(ExhibitSettings&)>& edit) {
+void ExhibitView::change(const std::function<void(ExhibitSettings&)>& edit) {
     ExhibitSettings changed = settings_;
     try {
         edit(changed);
     } catch (const std::exception& error) { // settings from a file may make no sense
-        take({.wish = wish(), .failure = error.what()});
+        take({.job = job(), .failure = error.what()});
         return;
     }
     if (std::exchange(settings_, changed) == changed)
@@ -67,30 +68,30 @@ void Stage::change(const std::function<void(ExhibitSettings&)>& edit) {
     emit settingsChanged();
 }
 
-void Stage::draw(Picture& picture, TaskControl& control) {
-    const Wish& wish = picture.wish;
+void ExhibitView::draw(Picture& picture, TaskControl& control) {
+    const Job& job = picture.job;
     if (!picture.shown)
-        picture.shown = std::make_shared<const Shown>(wish.exhibit->show(wish.settings, control));
-    picture.values = valuesOf(wish.settings, picture.shown->measures);
+        picture.shown = std::make_shared<const ExhibitOutput>(job.exhibit->show(job.settings, control));
+    picture.values = valuesOf(job.settings, picture.shown->measures);
 
-    const double scale = scaleFor(wish.size);
-    const QSizeF units = QSizeF(wish.size) / scale;
-    QImage image(wish.size * wish.pixelRatio, QImage::Format_RGB32);
-    image.fill(wish.theme->panel);
+    const double scale = scaleFor(job.size);
+    const QSizeF units = QSizeF(job.size) / scale;
+    QImage image(job.size * job.pixelRatio, QImage::Format_RGB32);
+    image.fill(job.theme->panel);
     QPainter painter(&image);
-    painter.scale(scale * wish.pixelRatio, scale * wish.pixelRatio);
-    picture.panes = paintFigure(painter, picture.shown->figure, units - QSizeF(0, captionHeight), *wish.theme, control);
-    painter.setPen(wish.theme->text);
+    painter.scale(scale * job.pixelRatio, scale * job.pixelRatio);
+    picture.panes = paintFigure(painter, picture.shown->figure, units - QSizeF(0, captionHeight), *job.theme, control);
+    painter.setPen(job.theme->text);
     paintText(painter, {12, units.height() - captionHeight, units.width() - 24, captionHeight}, Qt::AlignCenter,
               picture.shown->figure.subtitle, 14);
     painter.end();
-    image.setDevicePixelRatio(wish.pixelRatio);
+    image.setDevicePixelRatio(job.pixelRatio);
     picture.image = image;
 }
 
 /// Brief work is left to end, or a slider that keeps moving would never get a picture.
-void Stage::keepUp() {
-    const Wish wanted = wish();
+void ExhibitView::keepUp() {
+    const Job wanted = job();
     if (exhibit_ == nullptr || !isVisible() || wanted.size.isEmpty())
         return;
     if (working_ ? working_->computesAs(wanted) || !workClock_.hasExpired(ProgressStrip::patienceMilliseconds)
@@ -99,17 +100,17 @@ void Stage::keepUp() {
     working_ = wanted;
     workClock_.start();
     watch_->start();
-    worker_.start([this, ticket = ++ticket_, wanted,
-                   shown = picture_.wish.computesAs(wanted) ? picture_.shown : nullptr](TaskControl& control) {
+    task_.run([this, ticket = ++ticket_, wanted,
+               shown = picture_.job.computesAs(wanted) ? picture_.shown : nullptr](TaskControl& control) {
         Picture picture{wanted, shown};
         try {
             draw(picture, control);
         } catch (const Cancelled&) {
             throw;
         } catch (const std::bad_alloc&) {
-            picture = {.wish = wanted, .failure = "There is not enough memory for this."};
+            picture = {.job = wanted, .failure = "There is not enough memory for this."};
         } catch (const std::exception& error) {
-            picture = {.wish = wanted, .failure = error.what()};
+            picture = {.job = wanted, .failure = error.what()};
         }
         QMetaObject::invokeMethod(this, [this, ticket, picture] {
             if (ticket == ticket_)
@@ -118,14 +119,14 @@ void Stage::keepUp() {
     });
 }
 
-void Stage::abandon() {
-    worker_.cancel();
+void ExhibitView::abandon() {
+    task_.cancel();
     ++ticket_;
     working_.reset();
     showProgress();
 }
 
-void Stage::take(Picture picture) {
+void ExhibitView::take(Picture picture) {
     working_.reset();
     picture_ = std::move(picture);
     setAccessibleDescription(picture_.shown ? picture_.shown->figure.subtitle : picture_.failure);
@@ -135,7 +136,7 @@ void Stage::take(Picture picture) {
     emit pictured();
 }
 
-void Stage::showProgress() {
+void ExhibitView::showProgress() {
     const bool isLong = working_ && workClock_.hasExpired(ProgressStrip::patienceMilliseconds);
     if (progress_->isHidden() == isLong)
         update();
@@ -144,11 +145,11 @@ void Stage::showProgress() {
         watch_->stop();
     if (!isLong)
         return;
-    progress_->showStatus(worker_.status(), "Computing");
+    progress_->showStatus(task_.status(), "Computing");
     progress_->setGeometry(0, 0, width(), progress_->sizeHint().height());
 }
 
-void Stage::point(Pointer::Phase phase, const QMouseEvent& event) {
+void ExhibitView::point(Pointer::Phase phase, const QMouseEvent& event) {
     const QPointF at = event.position() / scaleFor(size());
     if (phase == Pointer::Phase::press) {
         const auto pane = std::ranges::find_if(picture_.panes, [&](const QRectF& room) { return room.contains(at); });
@@ -172,7 +173,7 @@ void Stage::point(Pointer::Phase phase, const QMouseEvent& event) {
         pointer_.reset();
 }
 
-bool Stage::event(QEvent* event) {
+bool ExhibitView::event(QEvent* event) {
     switch (event->type()) {
     case QEvent::MouseButtonPress:
     case QEvent::MouseButtonDblClick:
@@ -188,7 +189,7 @@ bool Stage::event(QEvent* event) {
     case QEvent::Resize:
     case QEvent::PaletteChange:
     case QEvent::DevicePixelRatioChange:
-        QTimer::singleShot(0, this, &Stage::keepUp); // when the layout has settled
+        QTimer::singleShot(0, this, &ExhibitView::keepUp); // when the layout has settled
         break;
     default:
         break;
@@ -196,7 +197,7 @@ bool Stage::event(QEvent* event) {
     return QWidget::event(event);
 }
 
-void Stage::paintEvent(QPaintEvent* /*event*/) {
+void ExhibitView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().panel);
     if (progress_->isVisible())

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/lessons/easel.hpp"
 #include "app/lessons/exhibit.hpp"
+#include "app/session/background_task.hpp"
 
 #include <QElapsedTimer>
 
@@ -9,21 +9,22 @@ class QTimer;
 
 namespace residua {
 
-/// Shows an exhibit and passes the mouse on to it. A worker computes and draws; the latest settings win.
-class Stage : public QWidget {
+/// The widget that shows an exhibit and passes it mouse events. The picture is computed and drawn in the background,
+/// always for the latest settings.
+class ExhibitView : public QWidget {
     Q_OBJECT
 
 public:
-    Stage();
+    ExhibitView();
 
-    /// Null ends the work, and leaves `message` in place of a picture.
+    /// Shows an exhibit. Null cancels the work, and shows `message` in place of a picture.
     void setExhibit(const Exhibit* exhibit, const ExhibitSettings& settings, const QString& message = {});
     const Exhibit* exhibit() const { return exhibit_; }
     const ExhibitSettings& settings() const { return settings_; }
     void change(const std::function<void(ExhibitSettings&)>& edit);
 
     /// Whether the picture is of the present settings, size and theme.
-    bool isCurrent() const { return picture_.wish == wish(); }
+    bool isCurrent() const { return picture_.job == job(); }
     /// The settings and measures of the last picture; none if that is of another step or has failed.
     const Measures& values() const { return picture_.values; }
     /// Why there is no picture.
@@ -34,19 +35,20 @@ signals:
     void pictured();
 
 private:
-    struct Wish {
+    /// Everything that a picture depends on.
+    struct Job {
         const Exhibit* exhibit = nullptr;
         ExhibitSettings settings;
         QSize size;
         double pixelRatio = 1;
         const Theme* theme = nullptr;
 
-        bool computesAs(const Wish& other) const { return exhibit == other.exhibit && settings == other.settings; }
-        bool operator==(const Wish&) const = default;
+        bool computesAs(const Job& other) const { return exhibit == other.exhibit && settings == other.settings; }
+        bool operator==(const Job&) const = default;
     };
     struct Picture {
-        Wish wish = {};
-        std::shared_ptr<const Shown> shown = {};
+        Job job = {};
+        std::shared_ptr<const ExhibitOutput> shown = {};
         Measures values = {};
         QImage image = {};
         std::vector<QRectF> panes = {};
@@ -54,7 +56,7 @@ private:
     };
 
     static void draw(Picture& picture, TaskControl& control);
-    Wish wish() const { return {exhibit_, settings_, size(), devicePixelRatio(), &theme()}; }
+    Job job() const { return {exhibit_, settings_, size(), devicePixelRatio(), &theme()}; }
     void keepUp();
     void abandon();
     void take(Picture picture);
@@ -67,13 +69,13 @@ private:
     const Exhibit* exhibit_ = nullptr;
     ExhibitSettings settings_;
     Picture picture_;
-    std::optional<Wish> working_;
-    std::int64_t ticket_ = 0; ///< of that work
+    std::optional<Job> working_;
+    std::int64_t ticket_ = 0; ///< counts the jobs, so that the result of an abandoned one is ignored
     QElapsedTimer workClock_;
     std::optional<Pointer> pointer_;
     QTimer* watch_;
     class ProgressStrip* progress_;
-    Easel worker_;
+    BackgroundTask<> task_;
 };
 
 } // namespace residua

@@ -1,4 +1,4 @@
-#include "app/views/field/field_stage.hpp"
+#include "app/views/field/field_viewport.hpp"
 
 #include "app/ui/controls.hpp"
 
@@ -9,19 +9,19 @@
 
 namespace residua {
 
-FieldStage::FieldStage()
+FieldViewport::FieldViewport()
     : activity_(makeIconButton("close", "Stop working on the field", "Stop, and show what is at hand")) {
     describe(this, "Field view", "Drag to turn or move, scroll to zoom, click a node, double-click to see it all");
     setMinimumSize(240, 180);
     activity_->setParent(this);
     activity_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     activity_->setCheckable(true);
-    connect(activity_, &QToolButton::clicked, this, &FieldStage::activityCancelled);
+    connect(activity_, &QToolButton::clicked, this, &FieldViewport::activityCancelled);
     activity_->hide();
     addPane();
 }
 
-void FieldStage::addPane() {
+void FieldViewport::addPane() {
     const auto scene = std::make_shared<FieldScene>();
     SceneView* view = panes_.emplace_back(scene, new SceneView(scene)).view;
     view->setParent(this);
@@ -39,7 +39,7 @@ void FieldStage::addPane() {
     });
 }
 
-void FieldStage::present(Pictures pictures) {
+void FieldViewport::present(Pictures pictures) {
     const Pictures old = std::exchange(pictures_, std::move(pictures));
     const FieldPicture &before = old->front(), &now = pictures_->front();
     const bool needsAim = old->size() != pictures_->size() || before.shape.geometry != now.shape.geometry ||
@@ -58,7 +58,7 @@ void FieldStage::present(Pictures pictures) {
     update();
 }
 
-void FieldStage::showConditions(std::shared_ptr<const std::vector<Mark>> marks) {
+void FieldViewport::showConditions(std::shared_ptr<const std::vector<Mark>> marks) {
     if (marks == conditions_)
         return;
     conditions_ = std::move(marks);
@@ -68,7 +68,7 @@ void FieldStage::showConditions(std::shared_ptr<const std::vector<Mark>> marks) 
     }
 }
 
-void FieldStage::showActivity(const QString& text) {
+void FieldViewport::showActivity(const QString& text) {
     if (text == activity_->text())
         return;
     activity_->setText(text);
@@ -77,14 +77,14 @@ void FieldStage::showActivity(const QString& text) {
     activity_->setGeometry(QRect(QPoint(16, height() - activity_->sizeHint().height() - 6), activity_->sizeHint()));
 }
 
-void FieldStage::setViewpoint(const std::string& viewpoint) {
+void FieldViewport::setViewpoint(const std::string& viewpoint) {
     if (std::exchange(viewpoint_, viewpoint) == viewpoint)
         return;
     for (std::size_t k = 0; k < pictures_->size(); ++k)
         aim(panes_[k]);
 }
 
-std::string FieldStage::viewpointOn(std::span<const Point> points) {
+std::string FieldViewport::viewpointOn(std::span<const Point> points) {
     const QSizeF room = panes_.front().view->size();
     scene().frame(room);
     scene().closeIn(points, room);
@@ -93,13 +93,13 @@ std::string FieldStage::viewpointOn(std::span<const Point> points) {
     return viewpoint;
 }
 
-void FieldStage::aim(const Pane& pane) {
+void FieldViewport::aim(const Pane& pane) {
     if (pane.scene->shown().shape.geometry)
         pane.scene->lookAtBody();
     pane.view->setViewpoint(viewpoint_);
 }
 
-void FieldStage::arrange() {
+void FieldViewport::arrange() {
     const std::vector<QRect> cells = paneCells(*pictures_, size() - QSize(qRound(colourBarWidth), 0));
     for (std::size_t k = 0; k < panes_.size(); ++k) {
         if (k < cells.size())
@@ -109,13 +109,13 @@ void FieldStage::arrange() {
     activity_->move(16, height() - activity_->height() - 6);
 }
 
-void FieldStage::resizeEvent(QResizeEvent* /*event*/) {
+void FieldViewport::resizeEvent(QResizeEvent* /*event*/) {
     arrange();
     for (std::size_t k = 0; k < pictures_->size(); ++k)
         aim(panes_[k]);
 }
 
-void FieldStage::paintEvent(QPaintEvent* /*event*/) {
+void FieldViewport::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().canvas);
     painter.setRenderHint(QPainter::Antialiasing);

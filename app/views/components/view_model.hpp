@@ -1,18 +1,18 @@
 #pragma once
 
-#include "app/session/background.hpp"
+#include "app/session/background_task.hpp"
 #include "app/views/components/choices.hpp"
 #include "app/views/components/drawing_scene.hpp"
 
 namespace residua {
 
-/// What the user is looking at in a decomposition: the part that is drawn, what is folded, the question asked and the
-/// step of playback. The views and panels of the components page show it and change it.
-class Exploration : public QObject {
+/// The state that the widgets of the components page share and edit: the part of the graph that is drawn, the folded
+/// components, the path query and the step of playback.
+class ComponentViewModel : public QObject {
     Q_OBJECT
 
 public:
-    explicit Exploration(Workspace& workspace);
+    explicit ComponentViewModel(Workspace& workspace);
 
     Workspace& workspace() const { return workspace_; }
     /// Null until there are components. graph() and components() need it.
@@ -23,8 +23,8 @@ public:
     const ComponentChoices& choices() const { return choices_; }
     void show(ComponentView view);
     void chartRounds(bool rounds);
-    /// Keeps a choice that only one widget knows of in the study's view settings. A default is the empty text.
-    void record(const std::string& name, const std::string& value);
+    /// Saves a view setting that belongs to a single widget. A default is the empty text.
+    void record(const TextSetting& setting, const std::string& value);
 
     /// The workspace's selection, as a vertex.
     std::optional<Index> vertex() const;
@@ -38,7 +38,7 @@ public:
     bool drawsWhole() const { return !choices_.opened; }
     /// Whether the whole graph can be drawn, at least with its components folded.
     bool hasWhole() const { return !choices_.folded.empty(); }
-    /// The whole graph if it can be drawn, or else the selected or the largest component.
+    /// Draws the whole graph if it is small enough, or else the selected or the largest component.
     void draw();
     void openComponentOf(Index vertex);
     bool isFolded(Index component) const { return drawsWhole() && hasWhole() && choices_.folded[component]; }
@@ -49,7 +49,7 @@ public:
     void useCoordinates(bool used);
     void setAspect(double aspect) { aspect_ = aspect; }
 
-    /// Why the selected vertex and this one are, or are not, together.
+    /// Finds the paths between the selected vertex and this one, which show whether they share a component.
     void askWhy(Index other);
 
     /// The run that is played back, and its number of steps; null and 0 if there is none.
@@ -57,17 +57,17 @@ public:
     std::size_t steps() const;
     std::optional<std::int64_t> step() const { return choices_.step; }
     void play(const std::string& algorithm);
-    /// Unset is the end.
+    /// Moves the playback; unset is the end.
     void goToStep(std::optional<std::int64_t> step);
 
     const Emphasis& emphasis() const { return emphasis_; }
     /// A sentence on the step, the question or the drawing, or else the summary.
     QString caption(bool besideDrawing) const;
-    /// Whether the engine has been asked to split the present problem.
+    /// Whether the search for the present problem's components has been started.
     bool splitStarted = false;
 
 signals:
-    /// There are other components or none, or a saved study has brought its choices.
+    /// The components have changed or gone, or a saved study's choices were restored.
     void componentsChanged();
     void runsChanged();
     void viewChanged();
@@ -95,8 +95,8 @@ private:
     double aspect_ = ComponentChoices::usualAspect; ///< of the view
     std::optional<RoundTrip> answer_;
     Emphasis emphasis_;
-    Background<Drawing> layout_;
-    Background<RoundTrip> question_;
+    BackgroundTask<Drawing> layout_;
+    BackgroundTask<RoundTrip> question_;
 };
 
 } // namespace residua

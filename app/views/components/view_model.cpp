@@ -1,8 +1,7 @@
-#include "app/views/components/exploration.hpp"
+#include "app/views/components/view_model.hpp"
 
 #include "app/views/components/summary.hpp"
 #include "engine/study/fields.hpp"
-#include "engine/study/view.hpp"
 
 namespace residua {
 namespace {
@@ -14,17 +13,17 @@ void change(Workspace& workspace, const std::string& name, const std::string& va
 
 } // namespace
 
-Exploration::Exploration(Workspace& workspace) : workspace_(workspace) {
-    connect(&workspace, &Workspace::resultsChanged, this, &Exploration::takeResults);
-    connect(&workspace, &Workspace::studyRestored, this, &Exploration::startAfresh);
+ComponentViewModel::ComponentViewModel(Workspace& workspace) : workspace_(workspace) {
+    connect(&workspace, &Workspace::resultsChanged, this, &ComponentViewModel::takeResults);
+    connect(&workspace, &Workspace::studyRestored, this, &ComponentViewModel::startAfresh);
     connect(&workspace, &Workspace::selectionChanged, this, [this] {
         takeResults(); // another view may select in a new study before this has heard of it
         updateEmphasis();
     });
-    connect(&workspace, &Workspace::ticked, this, &Exploration::poll);
+    connect(&workspace, &Workspace::ticked, this, &ComponentViewModel::poll);
 }
 
-void Exploration::takeResults() {
+void ComponentViewModel::takeResults() {
     auto fresh = workspace_.study().decomposition;
     if (fresh && !fresh->components)
         fresh = nullptr;
@@ -43,7 +42,7 @@ void Exploration::takeResults() {
     updateEmphasis();
 }
 
-void Exploration::startAfresh() {
+void ComponentViewModel::startAfresh() {
     layout_.cancel();
     forgetAnswer();
     drawing_ = nullptr;
@@ -60,18 +59,18 @@ void Exploration::startAfresh() {
     updateEmphasis();
 }
 
-void Exploration::record() {
+void ComponentViewModel::record() {
     if (decomposition_)
         for (const auto& [name, value] : settingsOf(choices_, workspace_.study()))
             change(workspace_, name, value);
 }
 
-void Exploration::record(const std::string& name, const std::string& value) {
-    change(workspace_, name, value);
+void ComponentViewModel::record(const TextSetting& setting, const std::string& value) {
+    change(workspace_, setting.key, value);
     record(); // a camera means nothing without the layout that it looks at
 }
 
-void Exploration::poll() {
+void ComponentViewModel::poll() {
     if (auto drawing = layout_.take(workspace_)) {
         drawing_ = std::move(drawing);
         emit drawingChanged();
@@ -80,7 +79,7 @@ void Exploration::poll() {
         showAnswer(*answer);
 }
 
-void Exploration::show(ComponentView view) {
+void ComponentViewModel::show(ComponentView view) {
     choices_.view = view;
     if (view == ComponentView::drawing && !drawing_ && !isLayingOut())
         layOutAsChosen();
@@ -88,21 +87,21 @@ void Exploration::show(ComponentView view) {
     emit viewChanged();
 }
 
-void Exploration::chartRounds(bool rounds) {
+void ComponentViewModel::chartRounds(bool rounds) {
     choices_.chartsRounds = rounds;
     record();
 }
 
-std::optional<Index> Exploration::vertex() const {
+std::optional<Index> ComponentViewModel::vertex() const {
     const std::optional<Index> node = workspace_.selection().node;
     return decomposition_ && node ? vertexAt(*node) : std::nullopt;
 }
 
-std::optional<Index> Exploration::vertexAt(Index node) const {
+std::optional<Index> ComponentViewModel::vertexAt(Index node) const {
     return vertexAtNode(workspace_.study(), node, emphasis_.vertex);
 }
 
-void Exploration::select(std::optional<Index> vertex) {
+void ComponentViewModel::select(std::optional<Index> vertex) {
     Selection selection = workspace_.selection();
     selection.node = emphasis_.vertex = vertex;
     if (const Problem& problem = *workspace_.study().problem; vertex && problem.mesh)
@@ -115,41 +114,41 @@ void Exploration::select(std::optional<Index> vertex) {
         workspace_.select(selection); // which signals updateEmphasis()
 }
 
-void Exploration::startLayout(const std::function<DrawingRequest(const Decomposition&)>& request) {
+void ComponentViewModel::startLayout(const std::function<DrawingRequest(const Decomposition&)>& request) {
     layout_.start([=, split = decomposition_](TaskControl& control) {
         return layOut(*split->graph, *split->components, request(*split), control);
     });
 }
 
-void Exploration::layOutAsChosen() {
+void ComponentViewModel::layOutAsChosen() {
     drawsAnswer_ = false;
     if (!choices_.opened && !hasWhole() && components().count() > 0)
         choices_.opened = vertexToOpen(components(), vertex());
     // A camera that was kept belongs to the layout that was kept.
-    if (viewSetting(workspace_.study(), cameraSetting(ComponentView::drawing)).empty())
+    if (viewSetting(workspace_.study(), component_setting::camera(ComponentView::drawing)).empty())
         choices_.aspect = aspect_;
     startLayout([choices = choices_](const Decomposition& split) { return drawingRequestFor(split, choices); });
 }
 
-void Exploration::redraw() {
-    record(cameraSetting(ComponentView::drawing), "");
+void ComponentViewModel::redraw() {
+    record(component_setting::camera(ComponentView::drawing), "");
     layOutAsChosen();
     show(ComponentView::drawing);
 }
 
-void Exploration::draw() {
+void ComponentViewModel::draw() {
     choices_.opened.reset();
     redraw();
 }
 
-void Exploration::openComponentOf(Index vertex) {
+void ComponentViewModel::openComponentOf(Index vertex) {
     choices_.opened = vertex;
     choices_.step.reset();
     select(vertex);
     redraw();
 }
 
-bool Exploration::allAreFolded() const {
+bool ComponentViewModel::allAreFolded() const {
     bool any = false;
     for (Index c = 0; c < std::ssize(choices_.folded); ++c)
         if (components().sizeOf(c) > 1) {
@@ -160,7 +159,7 @@ bool Exploration::allAreFolded() const {
     return any;
 }
 
-void Exploration::fold(Index component, bool folded) {
+void ComponentViewModel::fold(Index component, bool folded) {
     if (!hasWhole())
         return;
     choices_.folded[component] = folded;
@@ -172,22 +171,22 @@ void Exploration::fold(Index component, bool folded) {
     redraw();
 }
 
-void Exploration::foldAll(bool folded) {
+void ComponentViewModel::foldAll(bool folded) {
     choices_.folded.assign(choices_.folded.size(), folded || !isDrawable(graph().adjacency));
     draw();
 }
 
-void Exploration::useCoordinates(bool used) {
+void ComponentViewModel::useCoordinates(bool used) {
     choices_.usesCoordinates = used;
     redraw();
 }
 
-void Exploration::askWhy(Index other) {
+void ComponentViewModel::askWhy(Index other) {
     choices_.asked = {vertex().value_or(other), other};
     startQuestion();
 }
 
-void Exploration::startQuestion() {
+void ComponentViewModel::startQuestion() {
     question_.start([split = decomposition_, ends = *choices_.asked](TaskControl& control) {
         return shortestRoundTrip(split->graph->adjacency, *split->components, ends.first, ends.second, control);
     });
@@ -195,33 +194,33 @@ void Exploration::startQuestion() {
 }
 
 /// If the drawing lacks some of the paths, they are drawn on their own.
-void Exploration::showAnswer(const RoundTrip& answer) {
+void ComponentViewModel::showAnswer(const RoundTrip& answer) {
     answer_ = answer;
     choices_.step.reset();
     if (const auto paths = requestForPaths(answer, drawing_.get(), choices_)) {
         choices_.opened = choices_.asked->first;
         drawsAnswer_ = true;
-        record(cameraSetting(ComponentView::drawing), "");
+        record(component_setting::camera(ComponentView::drawing), "");
         startLayout([paths](const Decomposition&) { return *paths; });
     }
     show(drawing_ || isLayingOut() ? ComponentView::drawing : choices_.view);
     updateEmphasis();
 }
 
-const ComponentRun* Exploration::playedRun() const {
+const ComponentRun* ComponentViewModel::playedRun() const {
     return decomposition_ ? playedRunOf(*decomposition_, choices_) : nullptr;
 }
 
-std::size_t Exploration::steps() const {
+std::size_t ComponentViewModel::steps() const {
     return playedRun() != nullptr ? playedRun()->recording->steps.size() : 0;
 }
 
-void Exploration::play(const std::string& algorithm) {
+void ComponentViewModel::play(const std::string& algorithm) {
     choices_.played = algorithm;
     goToStep(0);
 }
 
-void Exploration::goToStep(std::optional<std::int64_t> step) {
+void ComponentViewModel::goToStep(std::optional<std::int64_t> step) {
     choices_.step = step;
     forgetAnswer();
     if (step && (choices_.opened || std::ranges::count(choices_.folded, true) > 0 || (!drawing_ && !isLayingOut())))
@@ -231,13 +230,13 @@ void Exploration::goToStep(std::optional<std::int64_t> step) {
     updateEmphasis();
 }
 
-void Exploration::forgetAnswer() {
+void ComponentViewModel::forgetAnswer() {
     choices_.asked.reset();
     answer_.reset();
     question_.cancel();
 }
 
-void Exploration::updateEmphasis() {
+void ComponentViewModel::updateEmphasis() {
     emphasis_ = {vertex(), answer_.value_or(RoundTrip{}), {}};
     if (choices_.step && playedRun() != nullptr)
         emphasis_.moment =
@@ -245,7 +244,7 @@ void Exploration::updateEmphasis() {
     emit emphasisChanged();
 }
 
-QString Exploration::caption(bool besideDrawing) const {
+QString ComponentViewModel::caption(bool besideDrawing) const {
     if (!decomposition_)
         return workspace_.engine().status().state == Worker::State::idle ? "Press Run to find the components."
                : splitStarted ? "Finding the components…"

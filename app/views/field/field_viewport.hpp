@@ -7,24 +7,24 @@ class QToolButton;
 
 namespace residua {
 
-/// One to four fields with one camera, beside their colour bar.
-class FieldStage : public QWidget {
+/// The widget that shows one to four FieldScenes side by side, with one camera and one colour bar.
+class FieldViewport : public QWidget {
     Q_OBJECT
 
 public:
     using Pictures = std::shared_ptr<const std::vector<FieldPicture>>;
 
-    FieldStage();
+    FieldViewport();
 
-    /// There is at least one picture. A camera that has been moved stays as it is.
+    /// Shows pictures, of which there is at least one. A camera that the user has moved is kept.
     void present(Pictures pictures);
     void showConditions(std::shared_ptr<const std::vector<Mark>> marks);
-    /// A line at the foot, to click for cancelling; an empty one hides it.
+    /// Shows a progress line at the bottom, which cancels when clicked; an empty text hides it.
     void showActivity(const QString& text);
     /// The first pane.
     FieldScene& scene() const { return *panes_.front().scene; }
 
-    /// Empty for the whole body from its best side.
+    /// Sets the camera. Empty text shows the whole mesh from its best side.
     void setViewpoint(const std::string& viewpoint);
     /// The viewpoint that shows points from near by, in the camera's present direction.
     std::string viewpointOn(std::span<const Point> points);
