@@ -8,7 +8,7 @@
 #include "app/window/recovery.hpp"
 #include "app/window/window_parts.hpp"
 #include "app/workbench/page_host.hpp"
-#include "engine/base/priority.hpp"
+#include "engine/base/worker.hpp"
 
 #include <QActionGroup>
 #include <QApplication>

@@ -8,6 +8,7 @@
 #include "engine/analysis/preconditioned_matrix.hpp"
 #include "engine/run/direct_solve.hpp"
 #include "engine/run/lu_factors.hpp"
+#include "engine/run/outcome.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
 #include <fmt/format.h>
@@ -70,8 +71,10 @@ public:
             if (thorough_)
                 estimateEigenvalues();
         }
+        // A preconditioner cancels the matrix's scale.
+        const double unit = std::ldexp(b_.unit(), result_.of.name.empty() ? -treated_.matrixExponent() : 0);
         for (std::complex<double>& value : result_.eigenvalues)
-            value *= b_.unit();
+            value *= unit;
         return std::move(result_);
     }
 
@@ -309,7 +312,9 @@ Spectrum estimateSpectrum(const Problem& problem, const Preconditioning& of, Eff
         return spectrum;
     } catch (const std::bad_alloc&) {
         failed.remark = "There is not enough memory for an estimate.";
-    } catch (const std::runtime_error& refusal) { // Unsuitable or OutOfMemory
+    } catch (const Unsuitable& refusal) {
+        failed.remark = sentenceOf(refusal.why);
+    } catch (const std::runtime_error& refusal) {
         failed.remark = refusal.what();
     } catch (const std::length_error& limit) {
         failed.remark = limit.what();

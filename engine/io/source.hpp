@@ -16,12 +16,8 @@ struct Source {
     mutable std::size_t shedUpTo = 0;
     std::string file = {}; ///< the path that the user gave, whatever has been unpacked from it since
     LoadOptions options = {};
-    bool keepsSpelling = false;        ///< names are compared byte by byte, and need not be UTF-8
-    bool includesFromIncluder = false; ///< a nested include is looked for beside its includer first
-    bool sharesSubgraphNames = false;  ///< a DOT subgraph's name holds throughout the file
-    bool prefersDoubles = false;       ///< PETSc's values are doubles whenever the file's length allows it
-    bool readsExodusByVtk = false;     ///< which takes the wrong nodes for some types of element
-    bool (*leavesOut)(std::string_view type) = nullptr; ///< Abaqus elements, by their type in lower case
+    /// Whether it is read as release 0.1.0 read it, mistakes and all, because a study has results of that reading.
+    bool isReadAsFirstRelease = false;
 
     /// A file that was unpacked or converted from this one.
     Source derived(std::string itsName, const Bytes& content) const;
@@ -36,7 +32,7 @@ struct Source {
     [[noreturn]] void failQuoting(std::string_view message) const;
     std::int64_t lineOf(const char* where) const;
 
-    /// Lets the bytes before `position` leave memory, so that a large file and what is made of it are not both held.
+    /// Unmaps the pages before `position`. For a large file that takes long, so a reader does it as it goes.
     void shed(const char* position) const;
     /// Sheds, and reports that everything before `position` has been read. Throws Cancelled.
     void reportProgress(const char* position, std::string_view stage = "Reading") const;

@@ -4,7 +4,7 @@
 #include "engine/base/text.hpp"
 #include "engine/diagnose/findings.hpp"
 #include "engine/diagnose/matrix_facts.hpp"
-#include "engine/io/tables/labels.hpp"
+#include "engine/io/load.hpp"
 #include "engine/problem/attach_mesh.hpp"
 #include "engine/problem/fixed_cells.hpp"
 #include "engine/problem/matrix_layout.hpp"
@@ -82,26 +82,14 @@ void takeVectors(Problem& problem, TaskControl& control) {
     if (setup.rhs == "ones")
         system.rhs.assign(matrix.rows, 1.0);
     else if (!setup.rhs.empty())
-        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", labelsOf(*problem.input).rows, control);
+        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", problem.input->labels.rows, control);
     else if (std::ssize(system.rhs) != matrix.rows)
         throw InputError(problem.input->source,
                          fmt::format("its right-hand side holds {}, but the matrix has {}",
                                      counted(std::ssize(system.rhs), "value"), counted(matrix.rows, "row")));
     if (!setup.start.empty())
         system.start =
-            loadUnknowns(problem, setup.start, matrix.cols, "column", labelsOf(*problem.input).columns, control);
-}
-
-/// Of the large arrays of a problem's mesh, with the motions of its nodes.
-std::size_t meshBytesOf(const Problem& problem) {
-    const auto bytesOf = [](const auto&... arrays) { return (std::span(arrays).size_bytes() + ...); };
-    const Mesh& mesh = *problem.mesh;
-    const NodeMap& map = problem.nodeMap;
-    std::size_t bytes = bytesOf(mesh.points, mesh.nodeIds, mesh.cells.types, mesh.cells.start, mesh.cells.nodes,
-                                map.unknownOf, map.fixedValues, map.weights, problem.system->nearNullSpace.values);
-    for (const Region& region : mesh.regions)
-        bytes += bytesOf(region.cells);
-    return bytes;
+            loadUnknowns(problem, setup.start, matrix.cols, "column", problem.input->labels.columns, control);
 }
 
 } // namespace
@@ -123,8 +111,6 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
         takeMatrix(*problem, control);
     takeVectors(*problem, control);
     fixCells(*problem->system, setup.fixedCells);
-    if (problem->mesh)
-        problem->system->meshBytes = meshBytesOf(*problem);
 
     const CancelScope scope(control, "Examining the matrix");
     problem->facts = examineMatrix(*problem->system->matrix);

@@ -2,7 +2,7 @@
 
 #include "engine/run/frame_keeper.hpp"
 #include "kernels/exec/gpu_faults.hpp"
-#include "kernels/solvers/streaming/budget.hpp"
+#include "kernels/solvers/streaming/plans.hpp"
 
 #include <fmt/format.h>
 
@@ -74,7 +74,8 @@ void Rerun::compare(const Run& run, std::int64_t from) {
     const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
     if (again.size() > run.history.size() ||
         !std::equal(again.begin() + from, again.end(), run.history.begin() + from, same))
-        throw Unrepeatable("This machine does not repeat the run bit for bit.");
+        throw Unrepeatable(run.madeOn ? "The run was saved by a release or a machine that rounds otherwise."
+                                      : "This machine does not repeat the run bit for bit.");
 }
 
 void Rerun::advanceTo(const Run& run, std::int64_t iteration, TaskControl& control) {

@@ -77,8 +77,7 @@ private:
         connect(add->menu(), &QMenu::aboutToShow, this, [this, add] { fillMenu(*add->menu()); });
 
         marks_->setChecked(true);
-        connect(marks_, &QToolButton::clicked, this,
-                [this](bool on) { workspace_.setView(field_setting::marks, on); });
+        connect(marks_, &QToolButton::clicked, this, [this](bool on) { workspace_.setView(field_setting::marks, on); });
         const auto showMarks = [this] { marks_->setChecked(FieldOptions(workspace_.study()).conditions); };
         connect(&workspace_, &Workspace::viewChanged, this, showMarks);
         connect(&workspace_, &Workspace::studyRestored, this, showMarks);

@@ -27,7 +27,6 @@ public:
     /// Anew, if they have been changed.
     void takeTriangles() {
         const RowRange all{0, static_cast<Index>(order_.size())};
-        lower = upper = nullptr;
         lower = sorted_.rows(all, Entries::beforeDiagonal);
         upper = sorted_.rows(all, Entries::afterDiagonal);
     }
@@ -147,13 +146,11 @@ Buffer<double> factoriseIlu(SetupContext& setup, ColouredMatrix& a) {
             return sumOf(setup.exec, colour.count, eliminate, rowCost * rowCost).value == 0;
         });
         if (usable && percent > 0)
-            setup.record.notes.push_back("To avoid a bad pivot, ILU raised the diagonal by " + std::to_string(percent) +
-                                         "%.");
+            setup.record.notes.emplace_back(Reason::diagonalRaised, percent);
         if (usable)
             return pivots;
     }
-    throw Unsuitable("ILU(0) meets a bad pivot even with the diagonal raised tenfold.",
-                     "Use another preconditioner, or auto.");
+    throw Unsuitable(Reason::badPivot);
 }
 
 template <class Real>
@@ -192,9 +189,8 @@ public:
                                 std::move(colouring));
         inversePivots_ = reciprocals<Real>(setup.exec, factorise(setup, coloured));
         colours_ = coloured.colours;
-        // Each triangle goes as soon as it is packed, to keep the peak of memory low.
-        lower_ = splitByColour(setup.exec, std::exchange(coloured.lower, nullptr));
-        upper_ = splitByColour(setup.exec, std::exchange(coloured.upper, nullptr));
+        lower_ = splitByColour(setup.exec, coloured.lower);
+        upper_ = splitByColour(setup.exec, coloured.upper);
         positionOf_ = coloured.positionOf().clone();
         y_ = setup.vector();
     }
