@@ -4,7 +4,7 @@
 #include "engine/base/text.hpp"
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
-#include "kernels/exec/host_pages.hpp"
+
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -81,7 +81,7 @@ struct Entry {
     std::string name;
     std::vector<std::string_view> pieces;
     std::size_t size = 0;
-    bool isMapped = false;
+    
 };
 
 class ZipWriter {
@@ -186,8 +186,7 @@ void Container::write(std::ostream& out, TaskControl& control) const {
                 control.report("Saving", (done + static_cast<double>(at)) / total);
                 const std::string_view block = piece.substr(at, blockBytes);
                 zip.add(block);
-                if (entry.isMapped)
-                    releasePages(block.data(), block.size());
+                
             }
             done += static_cast<double>(piece.size());
         }
@@ -289,7 +288,7 @@ void Node::transfer(SharedBytes& content) const {
     if (reading()) {
         content = parts.members[name];
     } else {
-        parts.files.push_back({name, {content->view()}, content->view().size(), content->isMapped()});
+        parts.files.push_back({name, {content->view()}, content->view().size()});
         keep(content);
     }
 }
@@ -312,8 +311,7 @@ void Node::transferArray(const char* type, std::size_t width, std::string_view& 
     const std::string_view all = numbers.view();
     const auto first = static_cast<std::size_t>(offset), length = static_cast<std::size_t>(count);
     require(first <= all.size() && length <= (all.size() - first) / width, "lies outside " + numbersName);
-    if (numbers.isMapped()) // the earlier arrays have been copied
-        releasePages(all.data(), first);
+    
     bytes = all.substr(first, length * width);
 }
 
