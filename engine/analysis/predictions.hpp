@@ -1,6 +1,6 @@
 #pragma once
 
-// Predictions of a run's convergence, from a spectrum or from its residual history.
+// What a spectrum, or the curve so far, says of a run.
 
 #include "engine/analysis/spectra.hpp"
 #include "engine/run/run.hpp"
@@ -22,12 +22,10 @@ struct Prediction {
     double iterationsToFall(double share) const;
 };
 
-/// The rate that theory predicts; unset if there is none for the method and the matrix, or the estimates have not
-/// converged.
+/// Nothing if theory has none for the method and the matrix, or the estimates have not settled.
 std::optional<Prediction> predict(const Spectra& spectra, const Run& run);
 
-/// A bound on |x - exact| / |exact|: the condition number times the residual. Unset unless the condition's estimate has
-/// converged.
+/// At most |x - exact| / |exact|: the condition times the residual. Nothing unless the condition has settled.
 std::optional<double> errorBound(const Spectra& spectra, const Run& run);
 
 struct Remainder {

@@ -20,7 +20,7 @@ struct Preconditioning {
     bool operator==(const Preconditioning&) const = default;
 };
 
-/// Estimates of one matrix's eigenvalues and condition number. A number is NaN where there is no estimate.
+/// Estimates for one matrix. The numbers are NaN where there is none.
 struct Spectrum {
     Preconditioning of;
     /// Ritz values by ascending modulus. The first and the last estimate the extreme eigenvalues; the others only

@@ -7,10 +7,9 @@
 
 namespace residua {
 
-/// Which of a study's results an export or a page shows.
 enum class Subject { solve, components };
 
-/// The arguments of an export's writer.
+/// What a row of the table of exports is given.
 struct ExportJob {
     const Study& study;
     Subject subject;

@@ -5,7 +5,6 @@
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
 
-
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
@@ -81,7 +80,6 @@ struct Entry {
     std::string name;
     std::vector<std::string_view> pieces;
     std::size_t size = 0;
-    
 };
 
 class ZipWriter {
@@ -186,7 +184,6 @@ void Container::write(std::ostream& out, TaskControl& control) const {
                 control.report("Saving", (done + static_cast<double>(at)) / total);
                 const std::string_view block = piece.substr(at, blockBytes);
                 zip.add(block);
-                
             }
             done += static_cast<double>(piece.size());
         }
@@ -311,7 +308,7 @@ void Node::transferArray(const char* type, std::size_t width, std::string_view& 
     const std::string_view all = numbers.view();
     const auto first = static_cast<std::size_t>(offset), length = static_cast<std::size_t>(count);
     require(first <= all.size() && length <= (all.size() - first) / width, "lies outside " + numbersName);
-    
+
     bytes = all.substr(first, length * width);
 }
 

@@ -4,18 +4,18 @@
 
 namespace residua::host {
 
-/// The back-off of a pool thread on a busy machine. A thread that is preempted within a chunk stalls the loop for a
-/// time slice, which is a hundred small loops. So one that is preempted often sleeps, for longer each time, until such
-/// stalls are a small part of the whole.
+/// Tells a helper thread when to leave its core to other programs. A helper that loses its core in the middle of a
+/// chunk holds the loop up for a time slice, which is a hundred small loops. So one that keeps losing it rests, and
+/// for longer each time, until such waits are a small part of the whole.
 class GivingWay {
 public:
     using Duration = std::chrono::nanoseconds;
 
     GivingWay() { wake(); }
 
-    /// How long the thread should sleep now; zero if it may go on. It is cheap enough to call between chunks.
+    /// For between chunks, and cheap enough for every loop. Zero if the thread may go on.
     Duration restDue();
-    /// Restarts the accounting after a sleep, which does not count as lost time.
+    /// For after the thread has slept, which is no loss.
     void wake();
     /// Accounts for a time in which the thread wanted a core, and the part of it in which it had none.
     Duration restAfter(Duration wanted, Duration lost);

@@ -5,8 +5,7 @@
 
 namespace residua {
 
-/// For each point, the index of an earlier one within `tolerance`, which is positive, or else its own. That earlier
-/// point maps to itself.
+/// For each point, itself or an earlier one within `tolerance`, which is positive. That one stands for itself.
 std::vector<Index> originalsOf(std::span<const Point> points, double tolerance, TaskControl& control);
 
 } // namespace residua
