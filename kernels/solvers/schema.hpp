@@ -51,6 +51,9 @@ struct SolverTraits {
     bool readsModes = false;     ///< uses the system's near-null space
 };
 
+/// A name of its own also keeps nvcc from writing parentheses that GCC warns of.
+using SolverTrait = bool SolverTraits::*;
+
 struct ParameterChoice {
     std::string_view name;
     std::string_view help;
@@ -121,7 +124,7 @@ struct PetscForm {
     std::string_view options;          ///< the nearest; empty if nothing is near
     std::string_view differences = {}; ///< in sentences: where PETSc does otherwise, or that it has no counterpart
     /// Options that replace the first under a method that has this trait.
-    bool SolverTraits::* under = nullptr;
+    SolverTrait under = nullptr;
     std::string_view instead = {};
     std::string_view whenReordered = {};
     std::string_view norm = "unpreconditioned"; ///< that a method stops by

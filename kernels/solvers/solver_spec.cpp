@@ -210,7 +210,7 @@ std::vector<const SolverSpec*> SolverSpec::nodes() const {
     return all;
 }
 
-bool SolverSpec::has(bool SolverTraits::* trait) const {
+bool SolverSpec::has(SolverTrait trait) const {
     return std::ranges::any_of(nodes(), [&](const SolverSpec* node) { return node->traits().*trait; });
 }
 

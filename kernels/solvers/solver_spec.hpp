@@ -51,7 +51,7 @@ public:
 
     /// Parents before their children.
     std::vector<const SolverSpec*> nodes() const;
-    bool has(bool SolverTraits::* trait) const;
+    bool has(SolverTrait trait) const;
     bool takes(std::string_view parameter) const;
     /// Whether it runs only on the CPU.
     bool isSerial() const;
