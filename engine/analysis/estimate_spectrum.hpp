@@ -13,11 +13,12 @@ enum class Effort {
 
 /// Whether the problem has a square matrix with at least one row.
 bool hasSpectrum(const Problem& problem);
-/// Whether it has, and is small enough for a quick estimate to say something.
+/// Whether it has such a matrix, and that is small enough for a quick estimate to be useful.
 bool hasQuickSpectrum(const Problem& problem);
 
-/// Works on the CPU, to a budget that is counted in arithmetic, so that it repeats. A step of the TaskControl is a
-/// product. What goes wrong is the result's remark. Throws Cancelled.
+/// Estimates the extreme eigenvalues and the condition number on the CPU. The budget is counted in operations, so the
+/// result repeats. A step of the TaskControl is a product. Failures are described in Spectrum::remark. Throws
+/// Cancelled.
 Spectrum estimateSpectrum(const Problem& problem, const Preconditioning& of, Effort effort,
                           TaskControl& control = TaskControl::none());
 

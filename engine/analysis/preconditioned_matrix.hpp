@@ -15,8 +15,8 @@ public:
                          TaskControl& control);
     ~PreconditionedMatrix();
 
-    /// A is the system's matrix over a power of two, so that squares stay in range, and with a diagonal that is
-    /// not all negative. This times an eigenvalue of M⁻¹A is one for the system.
+    /// The factor from an eigenvalue of M⁻¹A here to one of the user's system. A is that system's matrix scaled by a
+    /// power of two, so that squares stay in range, and negated if its diagonal is all negative.
     double unit() const;
     const Matrix& matrix() const;
     Executor& executor() const;
@@ -29,7 +29,7 @@ public:
     /// Null unless M is diagonal.
     LinearMap m() const;
 
-    /// A seeded vector with about as much of each eigenvector in it.
+    /// A seeded start vector with about equal parts of all eigenvectors.
     std::vector<double> start() const;
 
 private:

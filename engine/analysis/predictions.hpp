@@ -1,6 +1,6 @@
 #pragma once
 
-// What a spectrum, or the curve so far, says of a run.
+// Predictions of a run's convergence, from a spectrum or from its residual history.
 
 #include "engine/analysis/spectra.hpp"
 #include "engine/run/run.hpp"
@@ -22,10 +22,12 @@ struct Prediction {
     double iterationsToFall(double share) const;
 };
 
-/// Nothing if theory has none for the method and the matrix, or the estimates have not settled.
+/// The rate that theory predicts; unset if there is none for the method and the matrix, or the estimates have not
+/// converged.
 std::optional<Prediction> predict(const Spectra& spectra, const Run& run);
 
-/// At most |x - exact| / |exact|: the condition times the residual. Nothing unless the condition has settled.
+/// A bound on |x - exact| / |exact|: the condition number times the residual. Unset unless the condition's estimate has
+/// converged.
 std::optional<double> errorBound(const Spectra& spectra, const Run& run);
 
 struct Remainder {

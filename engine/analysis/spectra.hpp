@@ -20,7 +20,7 @@ struct Preconditioning {
     bool operator==(const Preconditioning&) const = default;
 };
 
-/// Estimates for one matrix. The numbers are NaN where there is none.
+/// Estimates of one matrix's eigenvalues and condition number. A number is NaN where there is no estimate.
 struct Spectrum {
     Preconditioning of;
     /// Ritz values by ascending modulus. The first and the last estimate the extreme eigenvalues; the others only

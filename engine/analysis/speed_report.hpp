@@ -6,7 +6,7 @@
 
 namespace residua {
 
-/// One method with one choice of kernel, timed on one device with nobody watching.
+/// The timing of one method with one kernel on one device, with no snapshots taken.
 struct KernelTiming {
     std::string method; ///< such as "cg+amg"
     std::string kernel; ///< from the method's list; empty for its default
@@ -27,7 +27,7 @@ struct DeviceSpeed {
     std::vector<KernelTiming> timings;
 };
 
-/// In both lists the CPU comes first, and every device has the same methods in the same order.
+/// A study's timings. In both lists the CPU comes first, and every device has the same methods in the same order.
 struct SpeedReport {
     std::vector<DeviceSpeed> race;      ///< the study's methods on its problem
     std::vector<DeviceSpeed> benchmark; ///< a fixed choice of methods on a built-in problem

@@ -7,19 +7,19 @@
 
 namespace residua {
 
-/// `replacement` returns nothing for a character that stays.
+/// The text with each character replaced as `replacement` says; an empty replacement keeps the character.
 std::string escaped(std::string_view text, std::string_view (*replacement)(char));
 
-/// Text that a spreadsheet would run gets an apostrophe before it.
+/// A CSV field. Text that a spreadsheet would run as a formula gets an apostrophe before it.
 std::string csvField(std::string text);
-/// Empty unless it is finite.
+/// A number as a CSV field; empty unless it is finite.
 std::string csvField(double number);
 
 /// With a replacement character for each that XML has no way to write, and for each byte that is not UTF-8.
 std::string xmlCharacters(std::string_view text);
 /// For XML and HTML, between tags or in double quotes.
 std::string xmlText(std::string_view text);
-/// These two keep it on one line.
+/// Escaped for LaTeX and for Markdown, on one line.
 std::string latexText(std::string_view text);
 std::string markdownText(std::string_view text);
 

@@ -7,7 +7,7 @@
 
 namespace residua {
 
-/// Shows one of several pieces of work as its share of the whole.
+/// A TaskControl for one of several equal parts of a task, which scales its progress to the whole.
 class SubtaskControl final : public TaskControl {
 public:
     /// Throws Cancelled.

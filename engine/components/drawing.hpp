@@ -10,6 +10,7 @@ namespace residua {
 /// A point of a drawing, in which neighbouring vertices are about 1 apart.
 using Spot = std::complex<double>;
 
+/// The part of a graph to lay out, and how.
 struct DrawingRequest {
     std::vector<Index> vertices; ///< drawn one by one
     std::vector<Index> folded;   ///< components that are drawn as one disc each; none of their vertices is listed
@@ -17,8 +18,8 @@ struct DrawingRequest {
     double aspect = 1.4;         ///< width over height of the view to fill
 };
 
-/// Nodes and links, placed. Unless the graph's own coordinates are used, each component is a tight group, and every
-/// link between groups points to the right.
+/// The layout of a node-link diagram. Unless the graph's own coordinates are used, each component is a tight group, and
+/// every link between groups points to the right.
 struct Drawing {
     static constexpr Index none = -1;
     /// Past these a drawing can no longer be read, nor be laid out at once.
@@ -62,7 +63,7 @@ DrawingRequest wholeGraph(const Components& components, const std::vector<bool>&
 /// that is nearest ahead of the vertex.
 DrawingRequest oneComponent(const Digraph& graph, const Components& components, Index vertex);
 
-/// The same request gives the same drawing. Throws Cancelled.
+/// Computes a layout. The same request gives the same drawing. Throws Cancelled.
 Drawing layOut(const Graph& graph, const Components& components, const DrawingRequest& request,
                TaskControl& control = TaskControl::none());
 

@@ -5,7 +5,7 @@
 
 namespace residua {
 
-/// What an algorithm knew after one of its recorded steps.
+/// The state of an SCC algorithm after one of its recorded steps.
 struct Moment {
     struct Vertex {
         bool done = false; ///< it has its component

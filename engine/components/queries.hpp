@@ -14,8 +14,8 @@ namespace residua {
 /// contains it.
 std::optional<Index> findVertex(const Graph& graph, std::string_view text);
 
-/// Why two vertices share a component, or do not. A path lists its vertices, both ends included; it is empty if there
-/// is none.
+/// The paths between two vertices in both directions, which show whether they share a component. A path lists its
+/// vertices, both ends included; it is empty if there is none.
 struct RoundTrip {
     std::vector<Index> there, back;
 };

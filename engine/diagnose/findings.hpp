@@ -5,8 +5,8 @@
 
 namespace residua {
 
-/// Adds what the matrix tells to the findings of the assembly. Then gives each its place as rows, as nodes and in the
-/// file's numbers, and the runs that may mend it, and puts the gravest first. Needs the problem's facts.
+/// Adds the findings about the matrix to those of the assembly. Then gives each its location (as rows, as nodes and in
+/// the file's numbering) and the runs that may remedy it, and sorts them by severity. Needs the problem's facts.
 void completeFindings(Problem& problem, TaskControl& control);
 
 /// Names an unknown as the user knows it: "row 7", or "node 12" of a mesh.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Whether a system with a part that floats has a solution all the same.
+// Whether a singular system is consistent. A floating part is one that no Dirichlet condition holds.
 
 #include "engine/model/problem.hpp"
 

@@ -8,7 +8,7 @@
 
 namespace residua::fem {
 
-/// One cell's equations, numbered corner by corner and within a corner by component. They start as zero.
+/// One cell's element matrix and load vector, numbered by corner and within a corner by component. They start as zero.
 struct CellSystem {
     int size;
     double* entries;

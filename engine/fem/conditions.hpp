@@ -5,7 +5,8 @@
 
 namespace residua::fem {
 
-/// Marks the fixed values and numbers the others. A node with no weight has no equation and is held at zero.
+/// Marks the values that Dirichlet conditions fix, and numbers the others as unknowns. A node with no weight has no
+/// equation and is held at zero.
 NodeMap makeNodeMap(const Places& places, const ProblemSetup& setup, std::vector<double> weights);
 
 /// Adds a flux or a traction to the right-hand side. Returns whether it reached any unknown.

@@ -12,14 +12,15 @@ struct FormatInfo {
     std::string_view title;                   ///< such as "Matrix Market"
     std::vector<std::string_view> extensions; ///< such as ".mtx", in lower case; files match in any case
     InputKind kind;
-    /// Whether a file's content gives it away, whatever it is called. Null if it cannot.
+    /// Whether the content is of this format, whatever the file is called. Null if the format has no signature.
     bool (*recognises)(std::string_view bytes);
     Input (*read)(const Source& source);
 };
 
 std::span<const FormatInfo> formats();
 
-/// By the content, else by an ending that only one format has. Null if neither tells, as for tables of text.
+/// A file's format by its content, or else by an ending that only one format has. Null if neither decides, as for
+/// tables of text.
 const FormatInfo* identifyFormat(std::string_view name, std::string_view bytes);
 
 /// False in a build without the window, which refuses VTK and Exodus files.

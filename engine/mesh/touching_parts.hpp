@@ -5,7 +5,7 @@
 
 namespace residua::fem {
 
-/// Where parts of a mesh meet that no chain of cells connects.
+/// The places where disconnected parts of a mesh touch without sharing nodes.
 struct TouchingParts {
     Index parts = 0;          ///< how many touch another
     std::vector<Index> nodes; ///< those on the boundary of one part that lie on another, ascending

@@ -1,6 +1,6 @@
 #pragma once
 
-// Findings that the cells tell better than the matrix does. Each has its nodes.
+// Findings that come from the mesh rather than from the matrix. Each lists the nodes concerned.
 
 #include "engine/fem/physics.hpp"
 #include "engine/mesh/measure.hpp"

@@ -18,8 +18,8 @@ struct MeshFit {
     bool isScrambled() const { return 5 * std::ssize(misplaced) > coupledNodes; }
 };
 
-/// A node is in its place if two thirds of its couplings, by magnitude, go to nodes that share a cell with it, or if it
-/// is coupled to all of those, as by a wide stencil or a dense matrix.
+/// Checks a matrix's numbering against a mesh. A node is in its place if two thirds of its couplings, by magnitude, go
+/// to nodes that share a cell with it, or if it is coupled to all of those, as by a wide stencil or a dense matrix.
 MeshFit fitOf(const Matrix& matrix, const Mesh& mesh, std::span<const Index> nodeOfRow, TaskControl& control);
 
 } // namespace residua::fem

@@ -4,8 +4,8 @@
 
 namespace residua {
 
-/// For an assembled problem these cover the whole nodal field, fixed values included, and `max` and `integral` of a
-/// displacement are those of its length. All are NaN if the solution holds one.
+/// A solution's norm, maximum and integral. For an assembled problem these cover the whole nodal field, fixed values
+/// included, and `max` and `integral` of a displacement are those of its length. All are NaN if the solution holds one.
 struct SolutionSummary {
     double norm = 0;
     double max = 0;

@@ -7,9 +7,10 @@
 
 namespace residua {
 
+/// Which of a study's results an export or a page shows.
 enum class Subject { solve, components };
 
-/// What a row of the table of exports is given.
+/// The arguments of an export's writer.
 struct ExportJob {
     const Study& study;
     Subject subject;

@@ -24,7 +24,7 @@ void checkWritableFrom(const Study& study, const std::string& path);
 /// Throws InputError if two of the paths, which are writable, lead to one file.
 void checkDistinct(std::span<const std::string> paths);
 
-/// A hidden folder within another, which goes with all that it holds unless it is kept.
+/// A hidden temporary folder inside `parent`, which is deleted with its content unless keep() says otherwise.
 class DraftFolder {
 public:
     /// Throws InputError or DiskFull.
@@ -41,7 +41,7 @@ private:
     bool kept_ = false;
 };
 
-/// Has `write` fill a file of the same ending beside `path`, which takes its place only once it is whole.
+/// Writes a file atomically: `write` fills a temporary file of the same ending beside `path`, which then replaces it.
 /// Throws InputError or DiskFull.
 void replaceFile(const std::string& path, const std::function<void(const std::string& draft)>& write);
 

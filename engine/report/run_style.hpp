@@ -1,6 +1,6 @@
 #pragma once
 
-// How a run is known wherever it appears. With no Qt, so that every build's exports agree with the window.
+// A run's colour, dash pattern and title. They need no Qt, so that every build's exports agree with the window.
 
 #include "engine/run/run.hpp"
 

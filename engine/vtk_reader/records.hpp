@@ -14,7 +14,7 @@ class NetcdfFile;
 
 /// The shape of the corners of one of VTK's types of cell, if it has a fixed number of them.
 std::optional<CellType> firstOrderOf(int type);
-/// Valid until the next call.
+/// A cell's point ids, valid until the next call.
 std::span<long long> pointsOf(vtkDataSet& data, std::int64_t cell);
 
 // Each of these writes records; see vtk_records.hpp. Nodes are given by their position, from 0.

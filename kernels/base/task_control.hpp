@@ -11,8 +11,8 @@ public:
     const char* what() const noexcept override { return "cancelled"; }
 };
 
-/// How long work shows its progress and learns of pause, step and cancel. This base lets it run freely.
-/// Call it from the thread that owns the work, outside parallel regions, at least every 50 ms or so.
+/// The interface through which long work reports progress and learns of pause, step and cancel. This base class never
+/// interrupts it. Call it from the thread that owns the work, outside parallel regions, at least every 50 ms or so.
 class TaskControl {
 public:
     virtual ~TaskControl() = default;

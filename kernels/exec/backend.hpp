@@ -8,10 +8,10 @@
 
 namespace residua {
 
-/// Work that was recorded once and can be queued again at little cost.
+/// Queues recorded work again at little cost: on a GPU, it launches a CUDA graph.
 using Replay = std::function<void()>;
 
-/// What differs between the executors apart from loops: memory, copies and waiting. Calls queue in order.
+/// The device-specific part of an Executor, apart from loops: memory, copies and synchronisation. Calls queue in order.
 class Backend {
 public:
     virtual ~Backend() = default;
@@ -34,7 +34,7 @@ public:
 };
 
 std::unique_ptr<Backend> makeHostBackend();
-/// A pool makes allocations fast but reserves more than it hands out.
+/// A GPU's backend. A memory pool makes allocations fast, but reserves more than it hands out.
 std::unique_ptr<Backend> makeCudaBackend(int gpu, bool pooled);
 
 /// Memory that the operating system could give without swapping.

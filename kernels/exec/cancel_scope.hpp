@@ -8,9 +8,9 @@
 
 namespace residua {
 
-/// While it lives, this thread's host loops and its waits for a GPU report a stage now and then, and so may throw
-/// Cancelled. It suits work that is thrown away if it is cut short, such as a set-up. The innermost one counts.
-/// Work that reports through the scope itself has its latest stage repeated.
+/// Makes this thread's host loops and its waits for a GPU cancellable: while it lives they report to the TaskControl
+/// now and then, and so may throw Cancelled. It suits work that is discarded if it is cut short, such as a set-up. The
+/// innermost scope counts. The stage that was last reported through the scope is repeated.
 class CancelScope final : public TaskControl {
 public:
     /// Reports at once.
@@ -24,7 +24,8 @@ public:
 
     /// This thread's, or null.
     static CancelScope* current();
-    /// Any thread may call it, but only the scope's own asks the TaskControl. It takes some nanoseconds.
+    /// Throws Cancelled if the work was cancelled, in some nanoseconds. Any thread may call it, but only the scope's
+    /// own asks the TaskControl.
     void check();
 
 private:
@@ -37,13 +38,14 @@ private:
     std::atomic<bool> cancelled_ = false;
 };
 
-/// For a long serial loop. The chunks of a parallel one pass the scope of the thread that began it.
+/// A cancellation point for a long serial loop. The chunks of a parallel loop pass the scope of the thread that began
+/// it.
 inline void checkCancel(CancelScope* scope = CancelScope::current()) {
     if (scope != nullptr)
         scope->check();
 }
 
-/// For a loop whose turns are too short to check in each.
+/// The same on every 1024th iteration, for a loop with a short body.
 inline void checkCancelAt(std::int64_t turn) {
     if (turn % 1024 == 0)
         checkCancel();

@@ -7,7 +7,7 @@
 
 namespace residua::host {
 
-/// An exception that leaves a thread ends the program. This carries out the one that a serial loop would throw.
+/// Catches the exceptions of a parallel loop, and keeps the one that a serial loop would have thrown.
 class FirstFailure {
 public:
     /// Any thread may call it. `turn` is the work's place in the serial loop.
@@ -24,7 +24,7 @@ public:
         }
     }
 
-    /// For after the loop. It then serves for another.
+    /// Throws that exception, if there was one, and resets. Call it after the loop.
     void rethrow() {
         if (failure_)
             std::rethrow_exception(std::exchange(failure_, nullptr));

@@ -4,18 +4,18 @@
 
 namespace residua::host {
 
-/// Tells a helper thread when to leave its core to other programs. A helper that loses its core in the middle of a
-/// chunk holds the loop up for a time slice, which is a hundred small loops. So one that keeps losing it rests, and
-/// for longer each time, until such waits are a small part of the whole.
+/// The back-off of a pool thread on a busy machine. A thread that is preempted within a chunk stalls the loop for a
+/// time slice, which is a hundred small loops. So one that is preempted often sleeps, for longer each time, until such
+/// stalls are a small part of the whole.
 class GivingWay {
 public:
     using Duration = std::chrono::nanoseconds;
 
     GivingWay() { wake(); }
 
-    /// For between chunks, and cheap enough for every loop. Zero if the thread may go on.
+    /// How long the thread should sleep now; zero if it may go on. It is cheap enough to call between chunks.
     Duration restDue();
-    /// For after the thread has slept, which is no loss.
+    /// Restarts the accounting after a sleep, which does not count as lost time.
     void wake();
     /// Accounts for a time in which the thread wanted a core, and the part of it in which it had none.
     Duration restAfter(Duration wanted, Duration lost);

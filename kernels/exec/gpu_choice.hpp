@@ -20,7 +20,7 @@ struct GpuRating {
     bool isSlowInDouble() const { return singleToDouble > 8; }
 };
 
-/// What the driver said when it was first asked.
+/// The GPUs that the driver reported when it was first asked.
 struct GpuSurvey {
     std::vector<GpuInfo> cards;
     std::vector<GpuRating> ratings; ///< of the same cards
@@ -34,7 +34,7 @@ GpuSurvey simulatedSurvey();
 /// the largest.
 std::optional<Device> bestGpu(std::size_t bytes = 0, std::span<const GpuRating> cards = gpuSurvey().ratings);
 
-/// For a driver that CUDA finds insufficient. Versions are as CUDA gives them: 12040 is 12.4, and 0 is no driver.
+/// The survey for a driver that CUDA finds too old. Versions are as CUDA gives them: 12040 is 12.4, and 0 is no driver.
 GpuSurvey surveyOfDriver(int driverVersion, int toolkitVersion);
 
 } // namespace residua

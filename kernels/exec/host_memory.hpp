@@ -5,8 +5,8 @@
 
 namespace residua {
 
-/// What freeHostBytes() makes of the files /proc and /sys/fs/cgroup below `root`: the least of what the machine has
-/// free and of what each control group around the process still allows.
+/// The least of the machine's free memory and of what each control group around the process still allows, read from
+/// /proc and /sys/fs/cgroup below `root`. freeHostBytes() uses it.
 std::size_t freeBytesUnder(const std::string& root);
 
 } // namespace residua

@@ -20,7 +20,7 @@ struct Labelling {
     Index leftToTarjan = 0;     ///< vertices that `auto` handed to the serial search after its parallel stages
 };
 
-/// What an algorithm works with.
+/// The arguments of an SCC algorithm, and the place for its result.
 struct Task {
     Executor& exec;
     const Digraph& graph;
@@ -45,7 +45,8 @@ std::span<const Algorithm> algorithms();
 /// Throws std::invalid_argument with the choices.
 const Algorithm& algorithmNamed(std::string_view name);
 
-/// A step of the TaskControl is one level of a traversal. Throws OutOfMemory, DeviceError or Cancelled.
+/// Runs an algorithm. A step of the TaskControl is one level of a traversal. Throws OutOfMemory, DeviceError or
+/// Cancelled.
 Labelling label(const Algorithm& algorithm, Executor& exec, const Digraph& graph,
                 TaskControl& control = TaskControl::none(), bool recordSteps = false);
 

@@ -15,7 +15,7 @@ struct Bitmap {
     RESIDUA_HD bool claim(Index v) const { return claimBit(&words[v >> 5], 1U << (v & 31)); }
 };
 
-/// Vertices known to share the pivot's component; not always all of them.
+/// The giant component: the vertices known to share the pivot's component, which may not be all of them.
 struct Giant {
     Buffer<unsigned> members; ///< a Bitmap; empty if none were looked for
     Index pivot = 0;

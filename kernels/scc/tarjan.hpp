@@ -5,7 +5,8 @@
 
 namespace residua::scc {
 
-/// For each vertex, the smallest vertex of its component. Successors may be in any order, and repeated.
+/// Tarjan's algorithm. For each vertex, the smallest vertex of its component. Successors may be in any order, and
+/// repeated.
 std::vector<Index> tarjan(const Digraph& graph, TaskControl& control = TaskControl::none());
 
 /// The same, given some vertices that share a component, as a bitmap, and all their successors outside it. It does

@@ -6,9 +6,9 @@
 
 namespace residua {
 
-/// The row at each position of a numbering with a narrow band, the same on every device. Unlike reverseCuthillMcKee()
-/// it is quick enough to be taken unasked. It is empty where it would not pay: if the square matrix is a stencil or
-/// narrow already, if a row is very long, or if the graph is much like a chain.
+/// A bandwidth-reducing order, as the row at each position, the same on every device. Unlike reverseCuthillMcKee() it
+/// is quick enough to apply by default. It is empty where it would not pay: if the square matrix is a stencil or narrow
+/// already, if a row is very long, or if the graph is much like a chain.
 Buffer<Index> bandOrder(Executor& exec, const DeviceCsr& matrix);
 
 /// A breadth-first search that takes each row's entries in turn.

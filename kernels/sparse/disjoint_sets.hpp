@@ -9,8 +9,8 @@
 
 namespace residua {
 
-/// Items that are joined into sets, each known by its lowest item. Several threads may join at once, and the sets do
-/// not depend on their order.
+/// A concurrent union-find, in which each set is named by its lowest item. The result does not depend on the order in
+/// which threads join.
 class DisjointSets {
 public:
     explicit DisjointSets(Index items) : parent_(items) { std::iota(parent_.begin(), parent_.end(), 0); }

@@ -11,7 +11,8 @@ namespace residua {
 constexpr double evenSpread = 1e3;
 constexpr Index noCluster = -1;
 
-/// What judging a solution must know of a square matrix, whatever the load. It is found once for a problem.
+/// The properties of a square matrix that the error estimate needs, whatever the right-hand side. They are found once
+/// for a problem.
 struct Structure {
     bool symmetric = false;
     double spread = 1; ///< the largest entry over the smallest one on the diagonal; infinite if that is zero

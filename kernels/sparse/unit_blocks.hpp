@@ -4,8 +4,8 @@
 
 namespace residua {
 
-/// A system's unknowns, sorted by what its entries tell of their units. One norm over all of them would see only the
-/// largest, so the error is judged block by block.
+/// A partition of the unknowns into blocks that seem, from the matrix's entries, to share a physical unit. One norm
+/// over all unknowns would see only the largest, so the error is judged block by block.
 struct UnitBlocks {
     /// Coupled unknowns whose diagonal entries are alike. A penalty row or a multiplier is a block by itself.
     struct Block {

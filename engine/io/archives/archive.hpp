@@ -16,7 +16,7 @@ struct MemberLimit {
     std::string_view name;
     std::size_t bytes = 0;
 };
-/// Takes off one layer. Throws InputError if the archive is damaged or would not fit in memory.
+/// Unpacks one layer of archive or compression. Throws InputError if it is damaged or would not fit in memory.
 std::vector<Member> unpack(const Source& source, const MemberLimit& limit = {});
 
 inline bool isOnlyCompressed(const std::vector<Member>& members) {

@@ -5,7 +5,8 @@
 
 namespace residua {
 
-/// For each point, itself or an earlier one within `tolerance`, which is positive. That one stands for itself.
+/// For each point, the index of an earlier one within `tolerance`, which is positive, or else its own. That earlier
+/// point maps to itself.
 std::vector<Index> originalsOf(std::span<const Point> points, double tolerance, TaskControl& control);
 
 } // namespace residua

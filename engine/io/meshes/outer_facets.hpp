@@ -4,7 +4,7 @@
 
 namespace residua {
 
-/// The facets on the outside of a mesh, from which each of many groups picks in a time that grows with its own size.
+/// An index of a mesh's boundary facets, so that finding those of a node set takes time in proportion to the set.
 class OuterFacets {
 public:
     OuterFacets(const Mesh& mesh, TaskControl& control);

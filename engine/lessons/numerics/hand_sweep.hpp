@@ -15,7 +15,8 @@ enum class SweepKind { jacobi, gaussSeidel, redBlack };
 enum class CellOrder { forward, backward, shuffled };
 
 /// Laplace's equation on a square of cells, numbered row by row from the top, whose upper edge is held at `hotEdge` and
-/// whose other edges are held at 0. Every value is a solver's; the rest says when each was made, and from what.
+/// whose other edges are held at 0. The values come from the real solvers; this adds the order of the updates and what
+/// each one read.
 class HandSweeps {
 public:
     static constexpr double hotEdge = 100;

@@ -14,7 +14,7 @@ struct Floor {
     std::vector<std::uint8_t> walls; ///< one flag a cell
     Index goal = 0;                  ///< not a wall
 
-    /// Beyond the grid nothing is.
+    /// Whether a cell lies in the grid and is no wall.
     bool isFree(Index column, Index row) const {
         return column >= 0 && column < shape.nx && row >= 0 && row < shape.ny && walls[row * shape.nx + column] == 0;
     }

@@ -9,7 +9,7 @@
 
 namespace residua {
 
-/// Its functions throw Cancelled.
+/// SOR on a Poisson grid of `side` unknowns a side. Its functions throw Cancelled.
 class Relaxation {
 public:
     static constexpr int mostSweeps = 4000;
@@ -30,7 +30,7 @@ public:
     double jacobiRate() const;
     /// The sweeps that a solve takes, for ω from leastOmega to nearly 2.
     Sweep counts() const;
-    /// Those of the matrix by which a sweep multiplies the error, by ascending modulus. For a small grid.
+    /// The eigenvalues of SOR's iteration matrix, by ascending modulus. For a small grid.
     std::vector<std::complex<double>> eigenvalues(double omega) const;
 
 private:

@@ -42,7 +42,8 @@ struct StreamedPass {
     double busySeconds(bool copying) const;
 };
 
-/// The budget is below two thirds, so that the matrix cannot fit however it is packed. Throws DeviceError or Cancelled.
+/// Times one pass. The budget must be below two thirds, so that the matrix cannot fit however it is packed. Throws
+/// DeviceError or Cancelled.
 StreamedPass streamPass(const LinearSystem& system, Scheme scheme, int budgetPercent, Device device,
                         TaskControl& control);
 /// A pass with timedRows for each of the timedBudgets.

@@ -20,13 +20,14 @@ struct Target {
     static Target on(Device device, std::optional<std::size_t> budget, TaskControl& control);
 };
 
-/// Hands out the next array of a stretch of device memory.
+/// A bump allocator: returns the next array in a block of device memory, and advances `memory`.
 template <class T>
 T* carve(char*& memory, std::size_t count) {
     return reinterpret_cast<T*>(std::exchange(memory, memory + aligned(count * sizeof(T))));
 }
 
-/// One stretch of device memory, the queues that work on it, and the account of what they copy.
+/// The device side of a streamed matrix: one block of device memory, the queues that work on it, and a count of the
+/// bytes that they copy.
 class Link {
 public:
     /// Throws OutOfMemory if `bytes` exceed the budget.

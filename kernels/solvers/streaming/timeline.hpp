@@ -22,8 +22,8 @@ struct Span {
     double begin = 0, end = 0; ///< in seconds
 };
 
-/// A TaskControl that also sees each copy and product of a sparse matrix that is streamed. Give it to the Solver, which
-/// it must outlive.
+/// A profiler for a streamed sparse matrix: a TaskControl that also records each copy and product. Give it to the
+/// Solver, which it must outlive.
 class Timeline final : public TaskControl {
 public:
     /// `hostShare` takes the place of the share that suits the machine.
