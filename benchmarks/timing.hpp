@@ -66,8 +66,8 @@ inline Timing timeSolver(const Problem& problem, const SolverSpec& method, const
         const double residual = residualOf(*problem.system, solver.iterate().solution);
         const bool endedWell = isSuccess(record.outcome.verdict) || record.outcome.verdict == Verdict::limit;
         if (!endedWell || !(std::abs(residual - record.residual) <= 1e-2 * residual + 1e-14))
-            throw std::runtime_error(fmt::format("{} reports {} where the host finds {}. {}", method, record.residual,
-                                                 residual, sentenceOf(record.outcome.why)));
+            throw std::runtime_error(fmt::format("{} reports {} where the host finds {}. {}", method.text(),
+                                                 record.residual, residual, sentenceOf(record.outcome.why)));
         return Timing{record.iterations, record.setupSeconds, record.solveSeconds, record.cost.bytes};
     });
 }
