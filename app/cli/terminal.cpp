@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 
 namespace residua::cli {
 namespace {
@@ -49,6 +50,7 @@ bool runWithProgress(const Worker::Task& task) {
 }
 
 void printMessage(std::string_view message) {
+    std::signal(SIGPIPE, SIG_IGN); // a message that nobody reads must not end the work
     std::fprintf(stderr, "residua: %.*s\n", static_cast<int>(message.size()), message.data());
 }
 

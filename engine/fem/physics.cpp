@@ -5,6 +5,8 @@
 #include "engine/mesh/geometry.hpp"
 #include "engine/mesh/measure.hpp"
 #include "kernels/base/did_you_mean.hpp"
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 #include <fmt/format.h>
 
@@ -34,6 +36,7 @@ public:
             for (const Index cell : places.cells(assignment.place, labelOf(flag, assignment)))
                 choice[cell] = static_cast<int>(formulas_.size());
             formulas_.push_back(std::move(formula));
+            checkCancel();
         }
         formulas_.push_back(read(everywhere));
         choice_ = std::make_shared<const std::vector<int>>(std::move(choice));
@@ -219,8 +222,8 @@ Formula formulaOf(std::string_view flag, const Assignment& assignment, int size)
 
 Integrator makeIntegrator(const Places& places, const ProblemSetup& setup, const Defaults& defaults, CellMedia& media) {
     const Mesh& mesh = places.mesh();
-    media.stiffness.assign(mesh.cells.size(), 0);
-    media.peclet.assign(setup.physics == Physics::convectionDiffusion ? mesh.cells.size() : 0, 0);
+    growTo(media.stiffness, mesh.cells.size());
+    growTo(media.peclet, setup.physics == Physics::convectionDiffusion ? mesh.cells.size() : 0);
     refuseOtherPhysics(setup, mesh);
     const ByRegion source(places, "--source", setup.sources, defaults.source, componentsOf(mesh, setup.physics));
     if (setup.physics == Physics::elasticity)

@@ -100,7 +100,9 @@ void assembleProblem(Problem& problem, TaskControl& control) {
     const Defaults defaults = defaultsOf(places, setup);
     CellMedia media;
     const Integrator integrator = makeIntegrator(places, setup, defaults, media);
+    checkCancel();
     problem.nodeMap = makeNodeMap(places, setup, std::move(survey.weights));
+    checkCancel();
     reportCells(problem, survey, scope);
     reportUnjoinedParts(problem, scope);
 

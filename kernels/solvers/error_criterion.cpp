@@ -24,8 +24,7 @@ Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accurac
         return duringCorrection(iteration, halt, accuracy);
     const ErrorEstimate& estimate = accuracy.estimate;
     error_ = estimate.error;
-    const bool lastChance = iteration >= settings_.maxIterations;
-    if (std::max(error_, lastChance ? 0 : estimate.ofSmallField) <= errorAim(settings_.tolerance) &&
+    if (std::max(error_, estimate.ofSmallField) <= errorAim(settings_.tolerance) &&
         isRightEnough(accuracy, settings_.tolerance))
         return {successEnding(accuracy, settings_.tolerance, error_)};
     if (accuracy.atPrecision() && estimate.backwardError < roundingLevel)
@@ -62,6 +61,7 @@ Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accurac
         nextCheck_ = iteration + std::max<std::int64_t>(4, iteration / 8 / 2 * 2);
         atLastCheck_ = backward;
     }
+    error_ = std::max(error_, estimate.ofSmallField);
     return {{}, spent || halt == cycleEnded};
 }
 

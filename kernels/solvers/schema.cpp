@@ -162,6 +162,7 @@ static std::vector<SolverType> stationaryMethods() {
                          .usual = "colour",
                          .choices = {{"colour", "all unknowns of one colour at once", "By colour"},
                                      {"natural", "the serial textbook sweep, on the CPU", "Natural", true}},
+                         .mark = "{} order",
                          .flagValue = "colour|natural"},
                         sorKernels()},
          .make = RESIDUA_FACTORY(gaussSeidelFactory),

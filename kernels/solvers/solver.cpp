@@ -248,9 +248,7 @@ private:
             waypoint_ = 0;
             accuracy.estimate.error = byError->error();
             if (goesOn || !record.heldBackBy.empty())
-                record.heldBackBy.push_back(
-                    {record.iterations,
-                     std::min(std::max(byError->error(), goesOn ? accuracy.estimate.ofSmallField : 0), 1.0)});
+                record.heldBackBy.push_back({record.iterations, std::min(byError->error(), 1.0)});
         }
         if (!goesOn) {
             end(std::move(decision.outcome), accuracy);
