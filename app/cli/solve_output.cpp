@@ -22,7 +22,10 @@ const Spectra& spectraOf(const Study& study) {
 }
 
 std::string nameOf(const Run& run) {
-    return run.method + titleSuffix(run.request.settings.treatments);
+    // Runs of one method may differ only in their brackets.
+    const bool hasBrackets =
+        run.request.spelling.find('(') != std::string::npos && !run.request.solver.traits().automatic;
+    return (hasBrackets ? run.request.spelling : run.method) + titleSuffix(run.request.settings.treatments);
 }
 
 std::string nameOf(const Preconditioning& of) {

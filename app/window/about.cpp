@@ -46,6 +46,7 @@ Rows licences(const Machine& machine) {
               {"BSD 3-clause", "VTK " VTK_VERSION ", netCDF, HDF5, CLI11"},
               {"BSD 2-clause", "libarchive, muparser"},
               {"MIT", "{fmt}, JSON for Modern C++, fast_float, pugixml"},
+              {"Unicode 3.0", "ICU"},
               {"Boost 1.0", "Boost, UTF8-CPP"},
               {"zlib", "zlib-ng"},
               {"GPL 3.0, GCC exception", "GCC's C++ and OpenMP runtimes"}};

@@ -166,8 +166,8 @@ void Runner::adopt(const SolveRecord& record) {
     run_.setupSeconds += earlierSeconds_;
     if (run_.scaledUnasked)
         run_.notes.insert(run_.notes.begin(), "The system was scaled, as this method would neglect its light rows.");
-    if (!whyNotOnGpu_.empty())
-        run_.notes.insert(run_.notes.begin(), whyNotOnGpu_);
+    if (!whyStartedAgain_.empty())
+        run_.notes.insert(run_.notes.begin(), whyStartedAgain_);
 }
 
 std::optional<std::size_t> Runner::nextAttempt() const {
@@ -210,15 +210,18 @@ void Runner::conclude() {
         takeFrame(); // which may fail too
     const bool leavesGpu = run_.outcome.verdict == Verdict::failed && run_.device.isGpu() && !run_.request.device;
     if (leavesGpu && !cancelled_) {
-        whyNotOnGpu_ = run_.outcome.reason + " So it started again on the CPU.";
+        whyStartedAgain_ = run_.outcome.reason + " So it started again on the CPU.";
         run_.device = Device::cpu();
     } else if (const auto next = nextAttempt()) {
         attempt_ = *next;
-        const std::string successor = plan_.attempts[attempt_].solver.name();
-        run_.choice +=
-            fmt::format("{}{} ended as {} after {}, so {}.", run_.choice.empty() ? "" : " ", run_.method,
-                        verdictName(run_.outcome.verdict), counted(run_.iterations, "iteration"),
-                        successor == run_.method ? "it ran again without the scaling" : successor + " took over");
+        const std::string ending = fmt::format("ended as {} after {}", verdictName(run_.outcome.verdict),
+                                               counted(run_.iterations, "iteration"));
+        if (run_.request.solver.traits().automatic)
+            run_.choice +=
+                fmt::format(" {} {}, so {} took over.", run_.method, ending, plan_.attempts[attempt_].solver.name());
+        else
+            whyStartedAgain_ += fmt::format("{}On the scaled system it {}, so it started again without the scaling.",
+                                            whyStartedAgain_.empty() ? "" : " ", ending);
     } else {
         if (run_.outcome.blamesMethod && !plan_.lastRemedy.empty())
             run_.outcome.remedy = plan_.lastRemedy;

@@ -46,8 +46,8 @@ private:
     const Problem& problem_;
     Plan plan_;
     std::size_t attempt_ = 0;
-    double earlierSeconds_ = 0; ///< spent on attempts that failed
-    std::string whyNotOnGpu_;   ///< once it has left the GPU
+    double earlierSeconds_ = 0;   ///< spent on attempts that failed
+    std::string whyStartedAgain_; ///< once it has left the GPU, or its scaling
     Run run_;
     std::shared_ptr<const Run> snapshot_;
     FrameKeeper frames_;

@@ -206,10 +206,11 @@ Ending StoppingCriterion::breakdown(Halt halt) const {
 Ending StoppingCriterion::limit(std::span<const double> history, const Accuracy& accuracy) const {
     const std::size_t stretch = history.size() / 4;
     const double fall = stretch > 0 ? std::log(history[history.size() - 1 - stretch] / history.back()) : 0;
-    if (!(fall > noChange && accuracy.residual > settings_.tolerance))
-        return {Verdict::limit, {Reason::limit, settings_.maxIterations, accuracy.residual}};
     const double more = static_cast<double>(stretch) * std::log(accuracy.residual / settings_.tolerance) / fall;
-    return {Verdict::limit, {Reason::limitWhileFalling, settings_.maxIterations, accuracy.residual, std::ceil(more)}};
+    const bool isFalling = fall > noChange && accuracy.residual > settings_.tolerance;
+    return {Verdict::limit,
+            {isFalling ? Reason::limitWhileFalling : Reason::limit, settings_.maxIterations, accuracy.residual,
+             std::ceil(more)}};
 }
 
 } // namespace residua

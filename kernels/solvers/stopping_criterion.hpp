@@ -3,6 +3,8 @@
 #include "kernels/solvers/error_criterion.hpp"
 #include "kernels/solvers/solver_spec.hpp"
 
+#include <span>
+
 namespace residua {
 
 /// Decides when to compute the true residual, and then whether a run goes on, restarts or ends. It sees only

@@ -12,6 +12,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QMenu>
+#include <QStyleOptionButton>
 #include <QToolButton>
 
 #include <algorithm>
@@ -19,6 +20,18 @@
 
 namespace residua {
 namespace {
+
+/// Ends a long title with an ellipsis, where Qt would cut it off in the middle of a letter.
+class ElidingCheckBox final : public QCheckBox {
+    void initStyleOption(QStyleOptionButton* option) const override {
+        QCheckBox::initStyleOption(option);
+        constexpr int iconGap = 4;
+        const int contents = style()->subElementRect(QStyle::SE_CheckBoxContents, option, this).width();
+        const int room = contents - option->iconSize.width() - iconGap;
+        if (fontMetrics().horizontalAdvance(option->text) > room)
+            option->text = fontMetrics().elidedText(option->text, Qt::ElideRight, room);
+    }
+};
 
 bool haveSameSettings(const MethodEditor& a, const MethodEditor& b) {
     try {
@@ -132,7 +145,7 @@ std::vector<RunRequest> MethodsPanel::requests() const {
 }
 
 void MethodsPanel::addMethod(MethodEditor* editor, bool ticked, bool unfolded) {
-    const Row row = rows_.emplace_back(new QCheckBox, editor);
+    const Row row = rows_.emplace_back(new ElidingCheckBox, editor);
     row.tick->setChecked(ticked);
     row.tick->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // a long title must not push the buttons out
     QToolButton* unfold = makeIconButton("settings", "Settings", "Show this method's settings");

@@ -197,6 +197,16 @@ TEST_P(RightAnswer, AnIterateStaysOutOfTheNullSpace) {
     EXPECT_LT(std::abs(ended.frames.back()->solution.front()), 200 * std::ranges::max(system.solution));
 }
 
+TEST_P(RightAnswer, AMethodThatFailsOnTheScaledSystemTriesTheGivenOne) {
+    // GMRES with cycles of one step stalls on a rotation, whatever its scale.
+    const HardSystem system{.matrix = Matrix::dense(3, 3, {1e-9, 1, 0, -1, 1e-9, 0, 0, 0, 1e9}), .rhs = {1, 0, 0}};
+    const residua::Run ended = run(*system.problem(), "gmres(restart=1)+jacobi");
+    EXPECT_FALSE(isSuccess(ended.outcome.verdict));
+    EXPECT_FALSE(ended.scaledUnasked);
+    EXPECT_TRUE(std::ranges::any_of(ended.notes,
+                                    [](const std::string& note) { return note.ends_with("without the scaling."); }));
+}
+
 TEST_P(RightAnswer, AFailedRunReturnsItsStartAndKeepsItsLastFrame) {
     HardSystem system{.matrix = Matrix::dense(2, 2, {1, 3, 3, 1}), .rhs = {1, 0}};
     Problem problem = *system.problem();
