@@ -27,6 +27,7 @@ table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nu
 th, td { padding: .35rem .6rem; border-bottom: 1px solid #e6e9ed; text-align: left }
 th { font-weight: 600; font-size: .9rem; border-color: #b6bec7 }
 th:first-child, td:first-child { padding-left: 0 }
+td + td:has(+ .r) { white-space: nowrap }
 .r { text-align: right; white-space: nowrap }
 figure { margin: 1.5rem 0 2.2rem; counter-increment: figure }
 figcaption::before { content: "Figure " counter(figure) ". "; font-weight: 600 }

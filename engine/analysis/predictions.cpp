@@ -3,6 +3,7 @@
 #include "engine/analysis/predictions.hpp"
 
 #include <cmath>
+#include <span>
 
 namespace residua {
 namespace {

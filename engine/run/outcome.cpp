@@ -11,6 +11,7 @@ struct Words {
     bool blamesMethod = false;
 };
 
+// NOLINTNEXTLINE(readability-function-size): as one switch, it makes the compiler find a code that has no words
 Words wordsFor(Reason reason) {
     constexpr std::string_view acceptIt = "No method will do much better. Accept the result, or loosen the tolerance.";
     constexpr std::string_view raiseLimit = "Raise the limit, or use a faster method.";
