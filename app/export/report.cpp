@@ -128,7 +128,7 @@ Report::Facts factsOf(const Problem& problem, const Run& run) {
     Report::Facts facts;
     add(facts, "Settings", settingsOf(run));
     add(facts, "Choice", run.choice);
-    add(facts, "Notes", joined(run.notes, " "));
+    add(facts, "Remarks", joined(run.notes, " "));
     add(facts, "GPU memory", run.streaming ? streamingOf(*run.streaming) : "");
     if (std::isnan(run.residual))
         return facts;
