@@ -155,7 +155,12 @@ void Runner::takeFrame() {
 
 Outcome Runner::worded(const Ending& ending) const {
     const Attempt& attempt = plan_.attempts[attempt_];
-    return outcomeOf(ending, attempt.solver);
+    Outcome outcome = outcomeOf(ending, attempt.solver);
+    if (outcome.blamesMethod && ending.verdict == Verdict::stagnated && !problem_.facts.zeroDiagonals.empty() &&
+        !attempt.settings.treatments.permute)
+        outcome.remedy =
+            "The zeros on the diagonal rule out the preconditioners. Permute the rows for gmres+ilu, or use auto.";
+    return outcome;
 }
 
 void Runner::adopt(const SolveRecord& record) {

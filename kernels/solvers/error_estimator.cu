@@ -12,6 +12,7 @@ namespace {
 
 using Sketch = ErrorEstimator::Sketch;
 using Moments = decltype(Sketch::all);
+using Counts = decltype(Sketch::small);
 using Member = ErrorEstimator::Member;
 using RowShares = ErrorEstimator::RowShares;
 using Shares = ErrorEstimator::Shares;
@@ -32,9 +33,13 @@ RESIDUA_HD Moments momentsOf(Index position, double value) {
     return sketch;
 }
 
-RESIDUA_HD Sums<2> ifSmall(double value, double floor) {
-    const double count = fabs(value) < floor ? 1 : 0;
-    return {{count, count * value * value}};
+RESIDUA_HD Counts ifSmall(double value, double floor) {
+    Counts counts;
+    for (double& count : counts.of) {
+        count = fabs(value) < floor ? 1 : 0;
+        floor *= 0.1;
+    }
+    return counts;
 }
 
 struct MomentsOfAll {
@@ -45,7 +50,7 @@ struct MomentsOfAll {
 struct SmallOfAll {
     const double* x;
     double floor;
-    RESIDUA_HD Sums<2> operator()(Index i) const { return ifSmall(x[i], floor); }
+    RESIDUA_HD Counts operator()(Index i) const { return ifSmall(x[i], floor); }
 };
 
 struct SketchPiece {
@@ -236,7 +241,7 @@ std::vector<Sketch> ErrorEstimator::sketch(const double* x) const {
     Executor& exec = a_.executor();
     if (isEven()) {
         reduce(exec, a_.rows(), MomentsOfAll{x}, StoreAt<Moments>{&total_.data()->all});
-        reduce(exec, a_.rows(), SmallOfAll{x, evenFloor_}, StoreAt<Sums<2>>{&total_.data()->small});
+        reduce(exec, a_.rows(), SmallOfAll{x, evenFloor_}, StoreAt<Counts>{&total_.data()->small});
         return total_.download();
     }
     const auto pieces = static_cast<Index>(blockOfPiece_.size());
@@ -285,14 +290,18 @@ ErrorEstimator::Scales ErrorEstimator::scalesOf(const std::vector<Sketch>& sketc
 }
 
 ErrorEstimator::Scales ErrorEstimator::ofSmallFields(Scales scales, const std::vector<Sketch>& sketches) const {
-    // A field has a good share of the unknowns. Where nearly all are small, the solution only dies away.
-    constexpr double leastShare = 0.15, mostShare = 0.9, slack = 10, mostApart = 1e6;
+    // A field has a good share of the unknowns, within two decades. Where all but a few are small, the solution only
+    // dies away.
+    constexpr double ofBlock = 0.15, ofAll = 0.05, mostOfBlock = 0.9;
     for (std::size_t k = 0; k < blocks_.size(); ++k) {
-        const double count = sketches[k].small[0], share = count / blocks_[k].size;
-        if (share < leastShare || share > mostShare || sketches[k].small[1] == 0)
+        const Counts& below = sketches[k].small;
+        const double size = blocks_[k].size;
+        if (below[0] > mostOfBlock * size && below[0] < size)
             continue;
-        const double apart =
-            std::clamp(scales.size[k] / (slack * std::sqrt(sketches[k].small[1] / count)), 1.0, mostApart);
+        double apart = 1;
+        for (int decade = 0; decade + 2 < decades; ++decade)
+            if (below[decade] - below[decade + 2] >= std::max(ofBlock * size, ofAll * a_.rows()))
+                apart = std::max(1.0, scales.size[k] / scales.floor[k] * std::pow(10, decade));
         scales.size[k] /= apart;
         scales.farthest[k] *= apart;
     }

@@ -44,12 +44,12 @@ public:
     /// Makes the last estimate's x the one that ErrorEstimate::sincePinned refers to.
     void pin() { pinned_ = last_; }
 
-    static constexpr int projections = 6;
+    static constexpr int projections = 6, decades = 8;
     /// Sums over a block.
     struct Sketch {
         /// The projections of x, then the sum of its squares, then that of the logarithms of its reaches.
         Sums<projections + 2> all;
-        Sums<2> small; ///< the count of the values below the block's floor, and their squares
+        Sums<decades> small; ///< the counts of the values below the block's floor, a tenth of it, and so on
 
         RESIDUA_HD Sketch& operator+=(const Sketch& other) {
             all += other.all;

@@ -66,7 +66,7 @@ std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const Ro
 }
 
 /// The condition is bounded if the diagonal dominates all rows, or all columns, or the symmetric part.
-bool mayTrap(const Matrix& matrix, const RowSums& rows) {
+bool mayTrap(const Matrix& matrix, const RowSums& rows, bool symmetric) {
     Index diffusive = 0;
     for (Index row = 0; row < matrix.rows; ++row)
         if (const double own = rows.diagonal[row], rest = rows.magnitude[row] - std::abs(own);
@@ -74,20 +74,21 @@ bool mayTrap(const Matrix& matrix, const RowSums& rows) {
             ++diffusive;
     if (diffusive < 0.9 * matrix.rows)
         return false;
-    std::vector<double> columns(matrix.rows);
-    for (Index row = 0; row < matrix.rows; ++row) {
+    std::vector<double> columns(symmetric ? 0 : matrix.rows);
+    for (Index row = 0; row < std::ssize(columns); ++row) {
         checkCancelAt(row);
         matrix.forEachInRow(row, [&](Index column, double value) { columns[column] += std::abs(value); });
     }
     double ofRows = 0, ofColumns = 0, ofBoth = 0;
     for (Index row = 0; row < matrix.rows; ++row)
         if (const double weight = rows.weight(row); weight > 1 + weak) { // else it only fixes a value
-            const double ofColumn = columns[row] / std::abs(rows.diagonal[row]);
+            const double ofColumn = symmetric ? weight : columns[row] / std::abs(rows.diagonal[row]);
             ofRows = std::max(ofRows, weight);
             ofColumns = std::max(ofColumns, ofColumn);
             ofBoth = std::max(ofBoth, (weight + ofColumn) / 2);
         }
-    return std::min(ofRows, ofColumns) > 2 - weak && ofBoth > 2 + 1e-9;
+    constexpr double roundingOfText = 1e-5;
+    return std::min(ofRows, ofColumns) > 2 - weak && ofBoth > 2 + roundingOfText;
 }
 
 struct Extremes {
@@ -136,7 +137,7 @@ Structure findStructure(const Matrix& matrix, bool symmetric) {
         searched ? joinPairs(matrix, rows, symmetric, [](Pair pair) { return std::abs(pair.product()) > weak; })
                  : DisjointSets(matrix.rows).numbered();
     return {symmetric, rows.spread, clustersAmong(tight, rows), findFloatingParts(matrix, rows, tight),
-            !symmetric && mayTrap(matrix, rows)};
+            mayTrap(matrix, rows, symmetric)};
 }
 
 } // namespace residua

@@ -104,12 +104,12 @@ void NamedVertices::checkBrackets() const {
                                                  "adjacency list; save the graph with write_edgelist or write_adjlist");
 }
 
-/// A word that stands for an empty field or no unit is a vertex beyond doubt only if edges both enter and leave it.
+/// Of the words that stand for an empty field or no unit, a few are a vertex if edges both enter and leave it.
 void NamedVertices::checkForMissingValues() const {
     if (ends_.empty() || !table_.source().options.columns.empty())
         return;
     for (const std::string_view word :
-         {"NULL", "null", "\\N", "NA", "<NA>", "#N/A", "NaN", "nan", "None", "N/A", "n/a", "-", "[-]"}) {
+         {"NULL", "null", "\\N", "NA", "<NA>", "#N/A", "NaN", "nan", "None", "(null)", "N/A", "n/a", "-", "[-]"}) {
         if (!graph_.find(word))
             continue;
         const char* first = nullptr;
@@ -120,7 +120,8 @@ void NamedVertices::checkForMissingValues() const {
                 leaves = leaves || names.back() != word;
                 enters = enters || names.front() != word;
             }
-        if (first != nullptr && !(leaves && enters))
+        const bool mayBeName = word == "NA" || word == "None" || word == "nan" || word == "-";
+        if (first != nullptr && (!mayBeName || !leaves || !enters))
             table_.ask(first, {fmt::format("{} may stand for no vertex", excerpt(word)),
                                "if it does, delete such lines; if it is a name, give --columns A,B", "edges"});
     }
@@ -153,6 +154,16 @@ void NamedVertices::checkFirstRow() const {
                 fmt::format("if it is, give --header yes{}; if it is a vertex, --header no", byHeading)});
 }
 
+/// Words above numbers, under a header, may be the columns' units.
+void NamedVertices::checkForUnits() const {
+    const std::span rows(table_.sample());
+    if (table_.source().options.columns.empty() && !table_.header().empty() && !ends_.empty() && rows.size() > 1 &&
+        !isFirstRowTouched_ && headsNumbers(rows.front(), rows.subspan(1)))
+        table_.ask(rows.front().front().begin(),
+                   {"this line may give the columns' units",
+                    "if it does, delete it; if it is an edge, give --columns A,B", "edges"});
+}
+
 /// A line such as "#a,b" that has the shape of a row may be one, unless it is a remark above the data.
 void NamedVertices::checkComments() const {
     if (table_.source().options.comments)
@@ -178,6 +189,7 @@ Input NamedVertices::finish() {
     checkTargets();
     checkForMissingValues();
     checkFirstRow();
+    checkForUnits();
     Input input = graph_.finish();
     if (repeatedHeaders_ > 0)
         input.notes.push_back(fmt::format("Skipped: {} repeating the header.", counted(repeatedHeaders_, "line")));

@@ -27,6 +27,7 @@ private:
     void checkBrackets() const;
     void checkForMissingValues() const;
     void checkFirstRow() const;
+    void checkForUnits() const;
     void checkComments() const;
 
     const Table& table_;

@@ -83,6 +83,7 @@ TEST(TableExports, WhatPythonPrintsIsNotTakenForNames) {
 }
 
 TEST(TableExports, ARowOfUnitsIsNoEdge) {
+    EXPECT_TRUE(isRefused("source,target,length\nid,id,m\na,b,1\nb,a,2\n", forComponents, "the columns' units"));
     for (const std::string units : {"-,-", "[-],[-]"})
         EXPECT_TRUE(isRefused("source,target\n" + units + "\na,b\nb,a\n", forComponents, "may stand for no vertex"));
 }
@@ -94,6 +95,7 @@ TEST(TableExports, AWordForAMissingValueIsAskedAboutUnlessEdgesEnterAndLeaveIt) 
         EXPECT_EQ(loadText("a.csv", text, {.columns = {"1", "2"}})->graph->names.size(), 3U);
     }
     EXPECT_EQ(read("from,to\nEU,NA\nNA,EU\n"), "EU>NA NA>EU");
+    EXPECT_TRUE(isRefused("from,to\n1,2\nNULL,1\n2,NULL\n", forComponents, "may stand for no vertex"));
 }
 
 TEST(TableExports, ColumnNumbersThatCouldBeDataAreAskedAbout) {

@@ -325,7 +325,17 @@ std::vector<HardSystem> hiddenErrorSystems() {
         graded.push_back({cell, cell, 1});
         rhs[cell] = 1;
     }
-    return {twoWells(200, 18), track(300),
+    // The same with a diagonal near 1, so that the sizes of its entries tell nothing.
+    Matrix unit = Matrix::fromEntries(side * side, side * side, graded);
+    std::vector<double> factors(unit.rows), unitRhs(unit.rows);
+    for (Index row = 0; row < unit.rows; ++row)
+        factors[row] = 1 / std::sqrt(unit.at(row, row));
+    for (Index row = 0; row < unit.rows; ++row) {
+        unitRhs[row] = factors[row] * rhs[row];
+        for (Index k = unit.rowStart[row]; k < unit.rowStart[row + 1]; ++k)
+            unit.values[k] *= factors[row] * factors[unit.columns[k]];
+    }
+    return {twoWells(200, 18), track(300), solved("barrier with a unit diagonal", unit, unitRhs),
             solved("graded barrier", Matrix::fromEntries(side * side, side * side, graded), rhs)};
 }
 
