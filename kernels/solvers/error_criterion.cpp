@@ -89,6 +89,10 @@ Decision ErrorCriterion::duringCorrection(std::int64_t iteration, Halt halt, con
     if (iteration < nextCheck_ && halt == cycleEnded && accuracy.residual > 0)
         return {{}, true};
     const ErrorEstimate& estimate = accuracy.estimate;
+    if (iteration < nextCheck_ && halt == notHalted) { // the limit of iterations has cut the correction short
+        error_ = std::max(error_, estimate.ofSmallField);
+        return {};
+    }
     // A method that broke down has not shown that there was nothing to correct.
     const bool complete = iteration >= nextCheck_ || halt == reachedTarget || estimate.sincePinned > 0;
     error_ = complete ? std::max({estimate.sincePinned, estimate.backwardError, estimate.ofClusters}) : error_;

@@ -65,8 +65,10 @@ struct SketchPiece {
             const Member& member = members[k];
             const double value = member.factor * x[member.position];
             sum += {momentsOf(member.position, value), ifSmall(value, floorOfPiece[piece])};
-            sum.all.of[logReaches] +=
-                log(fmax(member.factor * (magnitudes[member.row] + ofFloors[member.row]) / member.entry, DBL_MIN));
+            double reach = (magnitudes[member.row] + ofFloors[member.row]) / member.entry;
+            if (member.diagonal > 0)
+                reach = fmin(reach, (magnitudes[member.position] + ofFloors[member.position]) / member.diagonal);
+            sum.all.of[logReaches] += log(fmax(member.factor * reach, DBL_MIN));
         }
         sums[piece] = sum;
     }
@@ -113,7 +115,8 @@ std::vector<Member> membersOf(const Units& units) {
     std::vector<Member> members;
     members.reserve(matrix.rows);
     for (Index unknown = 0; unknown < matrix.rows; ++unknown)
-        members.push_back({unknown, unknown, units.factors.empty() ? 1 : units.factors[unknown], DBL_MAX});
+        members.push_back({unknown, unknown, units.factors.empty() ? 1 : units.factors[unknown], DBL_MAX,
+                           std::abs(matrix.at(unknown, unknown))});
     std::vector<double> weight(matrix.rows);
     for (Index row = 0; row < matrix.rows; ++row) {
         checkCancelAt(row);
@@ -165,7 +168,7 @@ void ErrorEstimator::placeBlocks(const Units& units, const std::vector<Index>& p
     std::vector<Member> members(placed);
     for (const Member& member : membersOf(units))
         members[next[units.blocks.blockOf[member.position]]++] = {positionOf[member.position], positionOf[member.row],
-                                                                  member.factor, member.entry};
+                                                                  member.factor, member.entry, member.diagonal};
 
     Executor& exec = a_.executor();
     members_ = Buffer<Member>(exec, members);

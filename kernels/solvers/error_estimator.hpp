@@ -59,10 +59,10 @@ public:
     };
 
     /// An unknown, and a row that it weighs in. That row's magnitude over the entry is the unknown's reach: the size
-    /// at which it would matter there.
+    /// at which it would matter there, or in its own row if that is less.
     struct Member {
         Index position, row;
-        double factor, entry;
+        double factor, entry, diagonal;
     };
 
     /// Over a row's magnitude: its residual with the sign of its unknown, its own rounding, and what drives it.

@@ -104,9 +104,24 @@ struct BlockGraph {
         Index blocks = 0;
         std::tie(blockOf, blocks) = joinPairs(matrix, rows, symmetric, areAlike);
         couplings = findCouplings(matrix, rows, blockOf);
+        std::vector<bool> isDoubted(blocks);
+        joinGroups(blocks, isDoubted);
+        // A change of unit can mirror a jump of a coefficient. The group then holds an entry that dwarfs its row's
+        // diagonal, as none between unknowns of one unit does, and its blocks are taken apart again.
+        constexpr double dwarfs = 1e6;
+        std::vector<bool> isMixed(groups);
+        for (const Coupling& coupling : couplings)
+            if (coupling.strength > dwarfs && groupOf[coupling.into] == groupOf[coupling.from])
+                isMixed[groupOf[coupling.into]] = true;
+        for (Index block = 0; block < blocks; ++block)
+            isDoubted[block] = isMixed[groupOf[block]];
+        joinGroups(blocks, isDoubted);
+    }
+
+    void joinGroups(Index blocks, const std::vector<bool>& isDoubted) {
         DisjointSets sameUnit(blocks);
         for (const Coupling& coupling : couplings)
-            if (coupling.sameUnit)
+            if (coupling.sameUnit && !isDoubted[coupling.into])
                 sameUnit.join(coupling.into, coupling.from);
         std::tie(groupOf, groups) = std::move(sameUnit).numbered();
     }

@@ -79,6 +79,11 @@ TEST_P(RightAnswer, AnErrorThatLeavesAlmostNoResidualIsPursued) {
         EXPECT_GE(tryEveryMethod(system, Precision::float64), 2) << system.name;
 }
 
+TEST_P(RightAnswer, UnitsThatMirrorAContrastDoNotHideIt) {
+    for (const std::uint64_t seed : {206, 222})
+        tryEveryMethod(rescaled(penaltySystem(14, 1e30, 1e13), seed), Precision::float64);
+}
+
 TEST_P(RightAnswer, AStiffRegionDoesNotHideBehindAUnitDiagonal) {
     HardSystem system = penaltySystem(14, 1, 1e9);
     for (Index row = 0; row < system.matrix.rows; ++row) {
