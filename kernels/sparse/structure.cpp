@@ -67,28 +67,31 @@ std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const Ro
 
 /// The condition is bounded if the diagonal dominates all rows, or all columns, or the symmetric part.
 bool mayTrap(const Matrix& matrix, const RowSums& rows, bool symmetric) {
-    Index diffusive = 0;
-    for (Index row = 0; row < matrix.rows; ++row)
-        if (const double own = rows.diagonal[row], rest = rows.magnitude[row] - std::abs(own);
-            own != 0 && std::abs(rows.sum[row] - own + std::copysign(rest, own)) <= 1e-6 * rows.magnitude[row])
-            ++diffusive;
-    if (diffusive < 0.9 * matrix.rows)
+    const auto isDiffusive = [&](Index row) {
+        const double own = rows.diagonal[row], rest = rows.magnitude[row] - std::abs(own);
+        return own != 0 && std::abs(rows.sum[row] - own + std::copysign(rest, own)) <= 1e-6 * rows.magnitude[row];
+    };
+    const auto others = matrix.rows - std::ranges::count_if(std::views::iota(0, matrix.rows), isDiffusive);
+    if (others > matrix.rows / 10)
         return false;
     std::vector<double> columns(symmetric ? 0 : matrix.rows);
     for (Index row = 0; row < std::ssize(columns); ++row) {
         checkCancelAt(row);
         matrix.forEachInRow(row, [&](Index column, double value) { columns[column] += std::abs(value); });
     }
-    double ofRows = 0, ofColumns = 0, ofBoth = 0;
+    constexpr double roundingOfText = 1e-5;
+    double ofRows = 0, ofColumns = 0;
+    Index gaining = 0;
     for (Index row = 0; row < matrix.rows; ++row)
-        if (const double weight = rows.weight(row); weight > 1 + weak) { // else it only fixes a value
+        if (const double weight = rows.weight(row);
+            weight > 1 + weak && isDiffusive(row)) { // else it only fixes a value
             const double ofColumn = symmetric ? weight : columns[row] / std::abs(rows.diagonal[row]);
             ofRows = std::max(ofRows, weight);
             ofColumns = std::max(ofColumns, ofColumn);
-            ofBoth = std::max(ofBoth, (weight + ofColumn) / 2);
+            gaining += (weight + ofColumn) / 2 > 2 + roundingOfText ? 1 : 0;
         }
-    constexpr double roundingOfText = 1e-5;
-    return std::min(ofRows, ofColumns) > 2 - weak && ofBoth > 2 + roundingOfText;
+    // Obtuse elements give some rows couplings of both signs, and a few beside the boundary a gain that means nothing.
+    return std::min(ofRows, ofColumns) > 2 - weak && gaining > others;
 }
 
 struct Extremes {

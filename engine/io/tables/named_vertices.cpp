@@ -157,7 +157,7 @@ void NamedVertices::checkFirstRow() const {
 /// Words above numbers, under a header, may be the columns' units.
 void NamedVertices::checkForUnits() const {
     const std::span rows(table_.sample());
-    if (table_.source().options.columns.empty() && !table_.header().empty() && !ends_.empty() && rows.size() > 1 &&
+    if (table_.source().options.columns.empty() && !table_.header().empty() && !ends_.empty() && rows.size() > 2 &&
         !isFirstRowTouched_ && headsNumbers(rows.front(), rows.subspan(1)))
         table_.ask(rows.front().front().begin(),
                    {"this line may give the columns' units",
