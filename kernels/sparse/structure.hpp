@@ -22,8 +22,8 @@ struct Structure {
     std::vector<Index> clusterOf;
     /// Sets of unknowns, coupled to no others, on which a constant can be added to any solution.
     std::vector<std::vector<Index>> floatingParts;
-    /// It is a nonsymmetric diffusion whose drift piles up somewhere, as a Markov chain's does in a well. Nothing in
-    /// its entries then bounds its condition.
+    /// It is a diffusion with a gain somewhere, such as a wave's, or a drift's that piles up in a well. Nothing in its
+    /// entries then bounds its condition.
     bool mayTrap = false;
 
     /// Whether all the unknowns can be judged as one block.
