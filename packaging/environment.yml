@@ -17,6 +17,15 @@ dependencies:
   - qt6-main=6.11
   - qt6-charts=6.11
   - eigen=5
+  # These builds run on any x86-64 processor; the later ones are chosen for the machine that installs them.
+  - libcholmod=5.3.1=*_7100101
+  - libumfpack=6.3.5=*_7100101
+  - libamd=*=*_7100101
+  - libcamd=*=*_7100101
+  - libcolamd=*=*_7100101
+  - libccolamd=*=*_7100101
+  - libsuitesparseconfig=*=*_7100101
+  - libblas=*=*openblas
   - libgl-devel
   - libegl-devel
   - libopengl-devel

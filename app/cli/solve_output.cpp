@@ -70,8 +70,10 @@ Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
     const auto iterations = static_cast<double>(run.iterations);
     const SolutionSummary summary = summaryOf(problem, run);
     Json json{{"method", run.method},
-              {"solver", solverOf(run).text()},
+              {"solver", run.solver.text()},
               {"requested", run.request.name()},
+              {"producer", run.producer.name},
+              {"ranks", run.producer.ranks},
               {"treatments", jsonOf(run.request.settings.treatments)},
               {"device", run.device.name()},
               {"verdict", verdictName(run.outcome.verdict)},
@@ -95,6 +97,10 @@ Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
               {"solution_norm", summary.norm},
               {"solution_max", summary.max},
               {"solution_abs_max", summary.absMax}};
+    json["fields"] = Json::array();
+    for (const FieldResiduals& field : run.fields)
+        json["fields"].push_back(
+            {{"name", field.name}, {"residual", field.history.empty() ? none : field.history.back().residual}});
     if (summary.integral)
         json["solution_integral"] = *summary.integral;
     if (run.omega)

@@ -156,7 +156,7 @@ void Workspace::remake(const LoadRequest& request) {
     showError({});
     load_ = std::make_shared<Load>(request);
     loader_.start([load = load_,
-                   open = Study{.problem = study_.problem, .origin = study_.origin}](TaskControl& control) {
+                   open = Study{{.problem = study_.problem, .origin = study_.origin}}](TaskControl& control) {
         Study study = open;
         if (load->request.options.allowsOutsideFiles)
             allowOutsideFiles(study);
@@ -237,11 +237,10 @@ void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) 
         carryBenchmark(study_, loaded);
     }
     engine_.cancel();
-    study_ = {.problem = loaded.problem,
-              .notes = loaded.notes,
-              .view = {{}, loaded.view.settings},
-              .origin = loaded.origin,
-              .lesson = loaded.lesson};
+    study_ = {{.problem = loaded.problem, .origin = loaded.origin}};
+    study_.notes = loaded.notes;
+    study_.view.settings = loaded.view.settings;
+    study_.lesson = loaded.lesson;
     carryBenchmark(loaded, study_);
     if (request.source)
         emit inputChanged();

@@ -42,7 +42,7 @@ Prediction cgPrediction(const Spectrum& preconditioned, const Spectrum* plain, c
 } // namespace
 
 Preconditioning preconditioningOf(const Run& run) {
-    const SolverSpec solver = solverOf(run);
+    const SolverSpec solver = run.solver;
     Preconditioning of{.treatments = run.request.settings.treatments};
     if (solver.preconditioner() != nullptr)
         of.name = solver.preconditioner()->text();
@@ -69,7 +69,7 @@ std::optional<Prediction> predict(const Spectra& spectra, const Run& run) {
     const Spectrum* spectrum = spectra.find(preconditioningOf(run));
     if (spectrum == nullptr || !spectrum->eigenvaluesSettled || std::isinf(spectrum->condition) || run.history.empty())
         return std::nullopt;
-    const std::string_view name = solverOf(run).type().name;
+    const std::string_view name = run.solver.type().name;
     if (name == "jacobi")
         return Prediction{jacobiRate(*spectrum, run.omega.value_or(1))};
     if (!spectrum->definite)

@@ -127,7 +127,7 @@ std::shared_ptr<const Graph> graphOf(const Problem& problem) {
         return input.graph;
     Graph graph = graphOf(problem.system ? *problem.system->matrix : *input.matrix);
     if (input.mesh) {
-        const NodeMap& map = problem.nodeMap;
+        const NodeMap& map = problem.dofs.fields[0].nodes;
         graph.names.resize(graph.adjacency.vertices());
         for (std::size_t k = 0; k < map.unknownOf.size(); ++k)
             if (map.unknownOf[k] != NodeMap::noUnknown)

@@ -233,7 +233,7 @@ Finding notSquare(const Matrix& matrix) {
 
 /// A finding starts with its rows or with its nodes.
 void completePlace(const Problem& problem, Finding& finding) {
-    const NodeMap& map = problem.nodeMap;
+    const NodeMap& map = problem.dofs.fields[0].nodes;
     const bool byNodes = isAssembled(problem) || !finding.nodes.empty();
     if (!finding.nodes.empty()) {
         for (const Index node : finding.nodes)

@@ -30,6 +30,8 @@ public:
     virtual const LoadOptions& inputOptions() const = 0;
     /// Takes the text that is to be passed on in place of one of its files.
     virtual void passOnAs(const std::string& name, SharedBytes text) = 0;
+    /// What one of the files that the user named holds: the result of `read`, or a saved one in its place.
+    virtual Input inputOf(const std::string& name, const std::function<Input()>& read) = 0;
     /// Calls `read`, or a reader that stands in for it, on what has come of one of its files.
     virtual Input interpret(const Source& source, Input (*read)(const Source&)) = 0;
 };

@@ -163,16 +163,20 @@ Input readContent(const Source& raw, const Request& request, int depth) {
 }
 
 Input readFile(const std::string& path, const Request& request, const LoadOptions& options, TaskControl& control) {
-    const FileBytes file(path, control);
-    return readContent({.name = path,
-                        .bytes = file.view(),
-                        .control = control,
-                        .wanted = request.wanted,
-                        .isOnDisk = file.isOnDisk(),
-                        .isMapped = file.content()->isMapped(),
-                        .file = path,
-                        .options = options},
-                       request, 0);
+    const auto read = [&] {
+        const FileBytes file(path, control);
+        return readContent({.name = path,
+                            .bytes = file.view(),
+                            .control = control,
+                            .wanted = request.wanted,
+                            .isOnDisk = file.isOnDisk(),
+                            .isMapped = file.content()->isMapped(),
+                            .file = path,
+                            .options = options},
+                           request, 0);
+    };
+    FileSupply* supply = FileSupply::current();
+    return supply != nullptr ? supply->inputOf(path, read) : read();
 }
 
 Input graphOfMatrix(const std::string& source, const Input& input) {
@@ -210,6 +214,13 @@ std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOpti
     input.name = validUtf8(baseName(source));
     input.loadSeconds = watch.seconds();
     return std::make_shared<const Input>(std::move(input));
+}
+
+Input loadArray(const std::string& path, TaskControl& control) {
+    Input input = readFile(path, {.wanted = InputKind::matrix, .forTables = readDenseText}, {}, control);
+    if (!input.matrix)
+        throw InputError(path, fmt::format("this is a {}, not an array of numbers", kindName(input.kind())));
+    return input;
 }
 
 std::vector<double> loadVector(const std::string& path, TaskControl& control, std::vector<std::string>* notes) {

@@ -33,6 +33,9 @@ bool namesMember(std::string_view as);
 std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOptions& options = {},
                                        TaskControl& control = TaskControl::none());
 
+/// Reads a file of rows of numbers, such as coordinates, as a matrix.
+Input loadArray(const std::string& path, TaskControl& control);
+
 /// Reads a file that holds one column or one row of numbers. What the reader left out is said in `notes`.
 std::vector<double> loadVector(const std::string& path, TaskControl& control = TaskControl::none(),
                                std::vector<std::string>* notes = nullptr);

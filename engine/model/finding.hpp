@@ -32,6 +32,7 @@ struct Finding {
     std::vector<std::int32_t> rows = {};  ///< the place in the matrix, from zero
     std::vector<std::int32_t> nodes = {}; ///< the place on the mesh, from zero
     std::vector<RemedyRun> runs = {};
+    std::vector<double> nullVector = {}; ///< of a singular matrix, one value for each unknown; may be empty
 };
 
 } // namespace residua

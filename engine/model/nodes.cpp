@@ -16,7 +16,7 @@ std::optional<Index> rowOfNode(const Problem& problem, Index node) {
         return std::nullopt;
     if (!problem.mesh)
         return node;
-    const NodeMap& map = problem.nodeMap;
+    const NodeMap& map = problem.dofs.fields[0].nodes;
     for (int k = 0; k < map.components; ++k)
         if (const Index row = map.unknownOf[std::int64_t{node} * map.components + k]; row != NodeMap::noUnknown)
             return row;
@@ -30,7 +30,7 @@ std::vector<Index> nodesOf(const Problem& problem, const Finding& finding) {
     for (const Index row : finding.rows)
         if (row >= 0 && row < std::ssize(wanted))
             wanted[row] = true;
-    const NodeMap& map = problem.nodeMap;
+    const NodeMap& map = problem.dofs.fields[0].nodes;
     const auto values = problem.mesh ? std::ssize(map.unknownOf) : std::ssize(wanted);
     std::vector<Index> nodes;
     for (std::int64_t k = 0; k < values; ++k) {

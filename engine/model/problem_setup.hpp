@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -41,10 +42,18 @@ struct ProblemSetup {
     std::string mesh;      ///< the file of the mesh that it came from, or empty
     std::string nodeIndex; ///< a file with the node of each row, or empty if the rows follow the nodes
     UnknownOrder unknownOrder = UnknownOrder::interleaved;
+    /// Files with a row for each unknown: its field's number, its place, and the near-null space. Any may be empty.
+    std::string fields, coordinates, modes;
+    int blockSize = 0; ///< the unknowns of a node; 0 to find that from the pattern
     /// Gives a matrix with no mesh and no grid a mesh of lines, laid out from its graph, for those who will draw it.
     bool layOutMatrix = false;
 
     bool operator==(const ProblemSetup&) const = default;
 };
+
+/// The members of a ProblemSetup that name files.
+inline constexpr std::array setupFileMembers{
+    &ProblemSetup::rhs,    &ProblemSetup::start,       &ProblemSetup::mesh, &ProblemSetup::nodeIndex,
+    &ProblemSetup::fields, &ProblemSetup::coordinates, &ProblemSetup::modes};
 
 } // namespace residua

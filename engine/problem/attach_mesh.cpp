@@ -153,6 +153,7 @@ void attachMesh(Problem& problem, TaskControl& control) {
                                            counted(matrix.rows, "row"), counted(matrix.cols, "column")));
     const auto input = loadMeshFor(problem, control);
     problem.mesh = input->mesh;
+    problem.dofs.places = DofMap::Places::mesh;
     const Mesh& mesh = *problem.mesh;
     const bool isIndexed = !problem.setup.nodeIndex.empty();
     const std::vector<Index> nodes = isIndexed ? std::vector<Index>() : nodesByCount(problem, control);
@@ -167,7 +168,7 @@ void attachMesh(Problem& problem, TaskControl& control) {
             throw InputError(problem.setup.nodeIndex, fmt::format("node {} has more than {} rows, which is the limit",
                                                                   mesh.nodeIds[node], mostComponents));
     checkFit(problem, nodeOfRow, nodes, input->mayMisfit, control);
-    NodeMap& map = problem.nodeMap;
+    NodeMap& map = problem.dofs.fields[0].nodes;
     map.components = std::max(1, std::ranges::max(rowsAt));
     const bool complete = std::ranges::all_of(rowsAt, [&](int rows) { return rows == 0 || rows == map.components; });
     const double values = static_cast<double>(mesh.nodes()) * map.components;

@@ -9,38 +9,13 @@
 #include "engine/problem/fixed_cells.hpp"
 #include "engine/problem/matrix_layout.hpp"
 #include "engine/problem/mesh_problem.hpp"
+#include "engine/problem/vectors.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 
 #include <fmt/format.h>
 
 namespace residua {
 namespace {
-
-/// Reads a value for each of `count` rows or columns, which may have `labels`. For an assembled problem a whole nodal
-/// field will do too.
-std::vector<double> loadUnknowns(Problem& problem, const std::string& path, Index count, std::string_view what,
-                                 const std::vector<std::string>& labels, TaskControl& control) {
-    std::vector<std::string> notes;
-    std::vector<double> values = loadVectorInOrder(path, labels, control, &notes);
-    for (const std::string& note : notes)
-        problem.findings.push_back({"input-note", Severity::note, validUtf8(baseName(path)) + ": " + note, "", {}});
-    if (std::ssize(values) == count)
-        return values;
-    const std::string held = counted(std::ssize(values), "value");
-    if (!problem.input->mesh)
-        throw InputError(path, fmt::format("it holds {}, but the matrix has {}", held, counted(count, what)));
-
-    const std::vector<Index>& unknownOf = problem.nodeMap.unknownOf;
-    if (values.size() != unknownOf.size())
-        throw InputError(path, fmt::format("it holds {}, but the problem has {} ({} nodal values with "
-                                           "the fixed ones)",
-                                           held, counted(count, "unknown"), unknownOf.size()));
-    std::vector<double> free(count);
-    for (std::size_t k = 0; k < values.size(); ++k)
-        if (unknownOf[k] != NodeMap::noUnknown)
-            free[unknownOf[k]] = values[k];
-    return free;
-}
 
 /// A choice that would have no effect is refused, so that nobody believes that it had one.
 void refuseWhatDoesNotApply(const Input& input, const ProblemSetup& setup) {
@@ -73,23 +48,6 @@ void takeMatrix(Problem& problem, TaskControl& control) {
         fem::attachMesh(problem, control);
     else if (problem.setup.layOutMatrix && !input.grid && input.matrix->isSquare() && input.matrix->rows > 0)
         fem::layOutMatrix(problem, control);
-}
-
-void takeVectors(Problem& problem, TaskControl& control) {
-    const ProblemSetup& setup = problem.setup;
-    LinearSystem& system = *problem.system;
-    const Matrix& matrix = *system.matrix;
-    if (setup.rhs == "ones")
-        system.rhs.assign(matrix.rows, 1.0);
-    else if (!setup.rhs.empty())
-        system.rhs = loadUnknowns(problem, setup.rhs, matrix.rows, "row", problem.input->labels.rows, control);
-    else if (std::ssize(system.rhs) != matrix.rows)
-        throw InputError(problem.input->source,
-                         fmt::format("its right-hand side holds {}, but the matrix has {}",
-                                     counted(std::ssize(system.rhs), "value"), counted(matrix.rows, "row")));
-    if (!setup.start.empty())
-        system.start =
-            loadUnknowns(problem, setup.start, matrix.cols, "column", problem.input->labels.columns, control);
 }
 
 } // namespace

@@ -283,8 +283,9 @@ void layOutMatrix(Problem& problem, TaskControl& control) {
     mesh.nodeIds.resize(matrix.rows);
     std::iota(mesh.nodeIds.begin(), mesh.nodeIds.end(), 1);
     problem.mesh = std::make_shared<const Mesh>(std::move(mesh));
+    problem.dofs.places = DofMap::Places::layout;
 
-    NodeMap& map = problem.nodeMap;
+    NodeMap& map = problem.dofs.fields[0].nodes;
     map.unknownOf.resize(matrix.rows);
     std::iota(map.unknownOf.begin(), map.unknownOf.end(), 0);
     map.fixedValues.resize(matrix.rows);

@@ -51,7 +51,7 @@ void reportSupports(Problem& problem) {
                                     {}});
     if (problem.setup.physics != Physics::elasticity)
         return;
-    if (const auto loose = looselyHeldNodes(*problem.mesh, problem.nodeMap); !loose.empty())
+    if (const auto loose = looselyHeldNodes(*problem.mesh, problem.dofs.fields[0].nodes); !loose.empty())
         problem.findings.push_back(
             {"floating-part",
              Severity::warning,
@@ -88,8 +88,8 @@ void assembleProblem(Problem& problem, TaskControl& control) {
     requireValues(*problem.input->mesh, "--flux", setup.fluxes);
     const int components = componentsOf(*problem.input->mesh, setup.physics);
     problem.mesh = refine(problem.input->mesh, setup.refinements, components, scope);
+    problem.dofs.places = DofMap::Places::mesh;
     const Mesh& mesh = *problem.mesh;
-
     CellSurvey survey = surveyCells(mesh, scope);
     if (std::ssize(survey.flatCells) == mesh.cells.size())
         throw InputError(problem.input->source,
@@ -101,14 +101,14 @@ void assembleProblem(Problem& problem, TaskControl& control) {
     CellMedia media;
     const Integrator integrator = makeIntegrator(places, setup, defaults, media);
     checkCancel();
-    problem.nodeMap = makeNodeMap(places, setup, std::move(survey.weights));
+    problem.dofs.fields[0].nodes = makeNodeMap(places, setup, std::move(survey.weights));
     checkCancel();
     reportCells(problem, survey, scope);
     reportUnjoinedParts(problem, scope);
 
-    LinearSystem& system = problem.system.emplace(assemble(mesh, problem.nodeMap, integrator, scope));
+    LinearSystem& system = problem.system.emplace(assemble(mesh, problem.dofs.fields[0].nodes, integrator, scope));
     for (const Assignment& flux : setup.fluxes)
-        if (!addFlux(places, problem.nodeMap, flux, system.rhs))
+        if (!addFlux(places, problem.dofs.fields[0].nodes, flux, system.rhs))
             problem.findings.push_back({"idle-flux",
                                         Severity::warning,
                                         fmt::format("The flux {} has no effect: it meets no free node.", toText(flux)),
@@ -116,7 +116,7 @@ void assembleProblem(Problem& problem, TaskControl& control) {
                                         {}});
     requireFinite(problem);
     if (setup.physics == Physics::elasticity)
-        system.nearNullSpace = rigidBodyModes(mesh, problem.nodeMap, system.matrix->rows);
+        system.nearNullSpace = rigidBodyModes(mesh, problem.dofs.fields[0].nodes, system.matrix->rows);
 
     reportMedia(problem, media);
     reportDefaults(problem, defaults);

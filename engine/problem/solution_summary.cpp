@@ -40,7 +40,7 @@ std::vector<double> lengthsAtNodes(std::span<const double> field, std::size_t co
 } // namespace
 
 SolutionSummary summarise(const Problem& problem, std::span<const double> x) {
-    const NodeMap& map = problem.nodeMap;
+    const NodeMap& map = problem.dofs.fields[0].nodes;
     const bool assembled = problem.input->kind() == InputKind::mesh;
     if (!assembled && problem.setup.mesh.empty())
         return {normOf(x), largestOf(x), largestMagnitudeOf(x), std::nullopt};

@@ -34,7 +34,7 @@ bool restsOn(const Run& run, const SolverType& type, const Publication& paper) {
     if ((paper.when == Publication::onGpu && !run.device.isGpu()) ||
         (paper.when == Publication::ifStreamed && !run.streaming))
         return false;
-    const SolverSpec solver = solverOf(run);
+    const SolverSpec solver = run.solver;
     return std::ranges::any_of(solver.nodes(), [&](const SolverSpec* node) { return &node->type() == &type; });
 }
 

@@ -57,7 +57,7 @@ std::vector<TrueResidual> marksOf(const Run& run) {
     constexpr std::size_t mostMarks = 24;
     std::vector<TrueResidual> marks;
     const std::vector<TrueResidual>& known = run.trueResiduals;
-    for (std::size_t k = 0; k < known.size() && solverOf(run).traits().krylov; ++k)
+    for (std::size_t k = 0; k < known.size() && run.solver.traits().krylov; ++k)
         if ((known.size() - 1 - k) % (1 + known.size() / mostMarks) == 0 && known[k].iteration > 0 &&
             isPlottable(known[k].residual))
             marks.push_back(known[k]);

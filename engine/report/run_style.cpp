@@ -67,7 +67,7 @@ std::string solverTitle(const SolverSpec& solver) {
 }
 
 std::string runTitle(const Run& run) {
-    const SolverSpec solver = solverOf(run);
+    const SolverSpec solver = run.solver;
     const SolveSettings& settings = run.request.settings;
     std::string title = solverTitle(solver);
     if (settings.precision != SolveSettings().precision && !solver.traits().direct)

@@ -22,7 +22,7 @@ std::string rhsPathOf(const std::string& path) {
 }
 
 void writeVector(const Problem& problem, const std::vector<double>& x, std::ostream& out) {
-    writeMatrixMarket(out, problem.input->mesh ? problem.nodeMap.solutionAtNodes(x) : x);
+    writeMatrixMarket(out, problem.input->mesh ? problem.dofs.fields[0].nodes.solutionAtNodes(x) : x);
 }
 
 } // namespace

@@ -182,7 +182,7 @@ Plan planRun(const Problem& problem, const RunRequest& request) {
 Attempt attemptOf(const Plan& plan, const Run& run) {
     const auto planned =
         std::ranges::find(plan.attempts, run.method, [](const Attempt& attempt) { return attempt.solver.name(); });
-    return planned != plan.attempts.end() ? *planned : Attempt{solverOf(run), run.request.settings};
+    return planned != plan.attempts.end() ? *planned : Attempt{run.solver, run.request.settings};
 }
 
 } // namespace residua

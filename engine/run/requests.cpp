@@ -50,13 +50,8 @@ bool isSameRequest(const RunRequest& a, const RunRequest& b) {
     return essenceOf(a) == essenceOf(b);
 }
 
-SolverSpec solverOf(const Run& run) {
-    const SolverSpec& asked = run.request.solver;
-    return asked.traits().automatic ? SolverSpec(run.method).inheriting(asked) : asked;
-}
-
 SolverSpec solverAsRun(const Run& run) {
-    return solverOf(run).inheriting(SolverSpec().with("omega", run.omega));
+    return run.solver.inheriting(SolverSpec().with("omega", run.omega));
 }
 
 } // namespace residua

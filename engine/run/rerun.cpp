@@ -25,7 +25,7 @@ std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Devi
 }
 
 void requireRepeatable(const Run& run) {
-    if (solverOf(run).traits().direct)
+    if (run.solver.traits().direct)
         throw Unrepeatable("A direct solve keeps only its result.");
     if (run.device.isGpu() && run.device.gpu >= std::ssize(gpus()))
         throw Unrepeatable("The run was made on a GPU that this machine lacks.");

@@ -29,12 +29,31 @@ struct Frame {
     std::vector<double> residual; ///< (b - Ax) / |b|
 };
 
+/// The program that made a run, and what it said of it.
+struct Producer {
+    std::string name = "residua";
+    std::string title = {};  ///< of its solver; empty if Run::solver has it
+    std::string norm = {};   ///< that the history holds, such as "preconditioned"; empty for |b - Ax| / |b|
+    std::string reason = {}; ///< why it stopped, in its own words
+    int ranks = 1;
+};
+
+/// One field's part of a run's residual, relative to all of b, at the iterations for which a frame was taken.
+struct FieldResiduals {
+    std::string name;
+    std::vector<TrueResidual> history;
+};
+
 /// A snapshot of one run. It has ended when its verdict is no longer `running`.
 struct Run : SolveFigures {
     Outcome outcome;
     std::vector<std::string> notes; ///< what set-up found or chose, in sentences
     RunRequest request;
-    std::string method; ///< the name of what really runs, such as "cg+amg" for `auto`; solverOf() has all of it
+    Producer producer = {};
+    /// What really runs: for `auto` its choice, and foreignSolver() if the schema does not have it.
+    SolverSpec solver = {};
+    std::string method;                      ///< its name in files and tables, such as "cg+amg"
+    std::vector<FieldResiduals> fields = {}; ///< empty unless the system has several
     Device device;
     std::string choice;         ///< why `auto` took this method and device, and what it tried before
     bool scaledUnasked = false; ///< its method needed the system scaled
@@ -49,9 +68,7 @@ struct Run : SolveFigures {
     std::shared_ptr<const Machine> madeOn = {}; ///< null unless it was read from a saved study
 };
 
-/// What runs: the request's solver, or `auto`'s choice with the parameters that were given to `auto`.
-SolverSpec solverOf(const Run& run);
-/// The same with the ω that set-up found.
+/// Run::solver with the ω that set-up found.
 SolverSpec solverAsRun(const Run& run);
 
 using Runs = std::vector<std::shared_ptr<const Run>>;

@@ -15,6 +15,7 @@ namespace residua {
 
 Runner::Runner(const Problem& problem, const RunRequest& request) : problem_(problem) {
     run_.request = request;
+    run_.solver = request.solver;
     run_.method = request.solver.name();
     run_.device = request.device.value_or(Device::cpu());
     if (auto refusal = whyUnsolvable(problem, request.settings.tolerance)) {
@@ -22,7 +23,8 @@ Runner::Runner(const Problem& problem, const RunRequest& request) : problem_(pro
         return;
     }
     plan_ = planRun(problem, request);
-    run_.method = plan_.attempts.front().solver.name();
+    run_.solver = plan_.attempts.front().solver;
+    run_.method = run_.solver.name();
     run_.device = plan_.device;
     run_.choice = plan_.why;
 }
@@ -70,6 +72,7 @@ void Runner::prepare(TaskControl& control) {
 
 void Runner::beginAttempt(TaskControl& control) {
     const Attempt& attempt = plan_.attempts[attempt_];
+    run_.solver = attempt.solver;
     run_.method = attempt.solver.name();
     run_.scaledUnasked = attempt.settings.treatments.scale && !run_.request.settings.treatments.scale;
     if (auto refusal = whyUnsuitable(problem_, attempt.solver, attempt.settings.treatments)) {

@@ -236,6 +236,8 @@ static void transferRun(const Node& node, Run& run, const Numbering& numbering) 
     field(node, "scaled_unasked", run.scaledUnasked);
     field(node, "returns_start", run.returnsStart);
     field(node, "request", run.request);
+    if (const SolverSpec& asked = run.request.solver; node.reading())
+        run.solver = asked.traits().automatic ? SolverSpec(run.method).inheriting(asked) : asked;
     transferMachine(node["machine"], run.madeOn, run.device);
     transferResult(node, run);
     transferUnknowns(node, "settled", run.settled, numbering);

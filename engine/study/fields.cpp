@@ -170,12 +170,12 @@ std::vector<double> nodalField(const Study& study, std::size_t run, const Frame&
     const Problem& problem = *study.problem;
     if (!problem.mesh || values.size() != frame.solution.size())
         return values;
-    return field == Field::solution ? problem.nodeMap.solutionAtNodes(values)
-                                    : problem.nodeMap.differenceAtNodes(values);
+    return field == Field::solution ? problem.dofs.fields[0].nodes.solutionAtNodes(values)
+                                    : problem.dofs.fields[0].nodes.differenceAtNodes(values);
 }
 
 std::optional<Index> worstNode(const Problem& problem, const Frame& frame) {
-    const NodeMap& map = problem.nodeMap;
+    const NodeMap& map = problem.dofs.fields[0].nodes;
     std::optional<Index> worst;
     double largest = -1;
     for (Index node = 0, nodes = nodeCount(problem); node < nodes; ++node) {

@@ -72,7 +72,7 @@ bool Numbering::transferNodes(const Node& node, const Problem& problem) {
     std::vector<double> points;
     for (const Point& point : problem.mesh->points)
         points.insert(points.end(), point.begin(), point.end());
-    const std::vector<Index>& unknownOf = problem.nodeMap.unknownOf;
+    const std::vector<Index>& unknownOf = problem.dofs.fields[0].nodes.unknownOf;
     std::vector<double>& savedPoints = node.scratch<double>() = points;
     std::vector<Index>& savedUnknownOf = node.scratch<Index>() = unknownOf;
     node["points"].numbers(savedPoints);

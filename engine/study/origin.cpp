@@ -51,6 +51,8 @@ public:
             file->portableContent = std::move(text);
     }
 
+    Input inputOf(const std::string& /*name*/, const std::function<Input()>& read) override { return read(); }
+
     Input interpret(const Source& source, Reader read) override {
         const auto file = [&] { return std::ranges::find(read_, source.file, &SourceFile::name); };
         if (file()->revision >= currentRevision)
@@ -110,7 +112,7 @@ Study studyOf(const std::string& source, Origin origin, TaskControl& control) {
     origin.readsOutsideFiles = load.allowsOutsideFiles = load.allowsOutsideFiles && !origin.sealed;
     Recorder recorder(origin, origin.inputFiles);
     problem->input = loadInput(source, load, control);
-    return {.problem = problem, .origin = std::make_shared<const Origin>(origin)};
+    return {{.problem = problem, .origin = std::make_shared<const Origin>(origin)}};
 }
 
 Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& control) {
@@ -119,11 +121,10 @@ Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& cont
     Recorder recorder(*origin, origin->setupFiles);
     auto problem = makeProblem(study.problem->input, setup, control);
     origin->sealed = false;
-    Study made{.problem = std::move(problem),
-               .notes = study.notes,
-               .view = {{}, study.view.settings},
-               .origin = origin,
-               .lesson = study.lesson};
+    Study made{{.problem = std::move(problem), .origin = origin}};
+    made.notes = study.notes;
+    made.view.settings = study.view.settings;
+    made.lesson = study.lesson;
     carryBenchmark(study, made);
     return made;
 }

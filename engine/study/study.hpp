@@ -9,6 +9,7 @@
 namespace residua {
 
 struct Lesson;
+struct MultigridLevels;
 struct Origin;
 struct Replayed;
 struct Spectra;
@@ -33,21 +34,28 @@ struct ViewState {
     bool operator==(const ViewState&) const = default;
 };
 
-/// The one document: the window edits it, and every view and export is a function of it. Copies are cheap.
-struct Study {
+/// One linear system or graph of a study, with all that has been computed of it.
+struct StudySystem {
     std::shared_ptr<const Problem> problem;
-    Runs runs;
+    Runs runs = {};
     // Each of these is null until it has been computed.
     std::shared_ptr<const Decomposition> decomposition = {};
     std::shared_ptr<const Spectra> spectra = {};
     std::shared_ptr<const Sweep> sweep = {};
-    std::shared_ptr<const SpeedReport> speed = {};
     std::shared_ptr<const std::vector<double>> reference = {}; ///< a solution to measure errors against
-    std::shared_ptr<const Replayed> replayed = {};             ///< what was run again for the present view; never saved
+    std::shared_ptr<const MultigridLevels> multigrid = {};     ///< never saved
+    std::shared_ptr<const Origin> origin = {};                 ///< the files that the problem was made from
+    std::string name = {};                                     ///< among several, such as "Right side 2"
+};
 
-    std::string notes = {}; ///< the user's own, as plain text
+/// The one document: the window edits it, and every view and export is a function of it. Copies are cheap.
+/// It is a list of systems, and stands for the selected one, which is all that most views know of.
+struct Study : StudySystem {
+    std::vector<StudySystem> earlier = {}, later = {}; ///< the systems on either side of the selected one
+    std::shared_ptr<const SpeedReport> speed = {};     ///< null until it has been measured
+    std::shared_ptr<const Replayed> replayed = {};     ///< what was run again for the present view; never saved
+    std::string notes = {};                            ///< the user's own, as plain text
     ViewState view = {};
-    std::shared_ptr<const Origin> origin = {}; ///< the files that the problem was made from
     std::shared_ptr<const Lesson> lesson = {}; ///< the steps that teach it, if any
 };
 

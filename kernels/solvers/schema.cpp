@@ -381,6 +381,14 @@ const SolverFamily& preconditioners() {
     return family;
 }
 
+const SolverType& foreignSolver() {
+    static const SolverType type{.name = "foreign",
+                                 .title = "Another solver",
+                                 .traits = {.foreign = true},
+                                 .style = RunStyle{RunStyle::ink, Dash::dashed}};
+    return type;
+}
+
 bool SolverParameter::allows(double number) const {
     if (kind == count)
         return number >= least && number <= most && number == std::floor(number);

@@ -40,6 +40,7 @@ struct Factory {
 struct SolverTraits {
     bool automatic = false; ///< chooses other methods, and hands its parameters on to them
     bool direct = false;    ///< factorises on the CPU, in double precision and with no treatment
+    bool foreign = false;   ///< stands for the solver of a run that another program made
     bool krylov = false;    ///< its curve is a recurrence's, not the true residual
     bool needsSymmetry = false;
     bool allowsIndefinite = false; ///< with needsSymmetry: only its preconditioner must be definite
@@ -165,5 +166,7 @@ struct SolverType {
 /// The first is `auto`. Its parameters are all those that have a flag.
 const SolverFamily& methods();
 const SolverFamily& preconditioners();
+/// The type of a solver that the schema does not have. It is in no family, and cannot be built.
+const SolverType& foreignSolver();
 
 } // namespace residua

@@ -24,6 +24,7 @@ struct LinearSystem {
     std::vector<double> start; ///< empty for zero
     std::optional<Stencil> stencil;
     NearNullSpace nearNullSpace;
+    std::vector<std::uint8_t> fieldOf = {}; ///< each unknown's field, from 0; empty if there is only one
 };
 
 } // namespace residua

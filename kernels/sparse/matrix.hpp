@@ -15,6 +15,9 @@ struct Matrix {
     std::vector<Index> rowStart{0}; ///< rows + 1 positions; empty if dense
     std::vector<Index> columns;
     std::vector<double> values;
+    /// It is the real equivalent of a complex matrix: each entry a + bi is the block [a -b; b a], and a vector has the
+    /// real and the imaginary part of each value in turn.
+    bool isComplex = false;
 
     struct Entry {
         Index row;

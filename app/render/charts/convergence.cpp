@@ -188,6 +188,7 @@ QIcon swatchOf(MethodStyle style) {
 QString titleOf(const RunRequest& request) {
     Run run;
     run.request = request;
+    run.solver = request.solver;
     run.method = request.solver.name();
     return titleOf(run);
 }
@@ -223,7 +224,7 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
         if (scales[k].each == 0)
             continue;
         const std::size_t firstCurve = plot.curves.size();
-        const SolverTraits traits = solverOf(run).traits();
+        const SolverTraits traits = run.solver.traits();
         const bool twoCurves = traits.krylov && partsFromTruth(run);
         const QString label = titleOf(run) + (!twoCurves ? "" : traits.boundsResidual ? " bound" : " recurrence");
         plot.curves.push_back({thinned(run.history, plot.x.logarithmic), label, styles[k].colour, styles[k].dash,

@@ -61,7 +61,7 @@ private:
     std::vector<RunRequest> requests() const {
         std::vector<RunRequest> all;
         for (const auto& run : study().runs) {
-            if (run->history.empty() || !solverOf(*run).type().make.method)
+            if (run->history.empty() || !run->solver.type().make.method)
                 continue;
             const RunRequest choice = choiceOf(*study().problem, *run);
             for (const RunRequest& request : every_->isChecked() ? withEachKernel(choice) : std::vector{choice})

@@ -92,7 +92,7 @@ std::vector<std::pair<std::string, std::string>> settingsOf(const ComponentChoic
 std::optional<Index> vertexAtNode(const Study& study, Index node, std::optional<Index> preferred) {
     if (!study.problem->mesh)
         return node < study.decomposition->graph->adjacency.vertices() ? std::optional(node) : std::nullopt;
-    const NodeMap& map = study.problem->nodeMap;
+    const NodeMap& map = study.problem->dofs.fields[0].nodes;
     std::optional<Index> found;
     for (const Index unknown : std::span(map.unknownOf).subspan(node * map.components, map.components))
         if (unknown != NodeMap::noUnknown && (!found || unknown == preferred))

@@ -51,7 +51,7 @@ void cutSolid(CutGeometry& shape) {
         shape.removed = {shape.geometry, &geometry.skin};
         return;
     }
-    const NodeMap& map = geometry.problem->nodeMap;
+    const NodeMap& map = geometry.problem->dofs.fields[0].nodes;
     const auto isHeld = [&](Index piece) {
         return std::ranges::all_of(geometry.skin[piece], [&](Index point) {
             const std::size_t first = static_cast<std::size_t>(geometry.skin.corners[point].from) * map.components;

@@ -75,7 +75,7 @@ ColourScale decayScale(const Study& study, const FrameRequest& request, Range sh
 } // namespace
 
 NodalValues::NodalValues(const Problem& problem, std::span<const double> values, Field field)
-    : map_(problem.mesh ? &problem.nodeMap : nullptr), values_(values), field_(field) {}
+    : map_(problem.mesh ? &problem.dofs.fields[0].nodes : nullptr), values_(values), field_(field) {}
 
 double NodalValues::operator()(Index node) const {
     if (map_ == nullptr)
@@ -124,7 +124,8 @@ double NodalValues::component(std::size_t k) const {
 }
 
 bool isVectorField(const Problem& problem, Field field) {
-    return problem.mesh && problem.nodeMap.components > 1 && field != Field::settled && field != Field::variance;
+    return problem.mesh && problem.dofs.fields[0].nodes.components > 1 && field != Field::settled &&
+           field != Field::variance;
 }
 
 QString legendTitle(const Problem& problem, Field field, bool logarithmic) {

@@ -12,7 +12,7 @@ namespace {
 std::vector<double> valuesAt(const Problem& problem, Index node, const std::vector<double>& unknowns, bool withFixed) {
     if (!problem.mesh)
         return {unknowns[node]};
-    const NodeMap& map = problem.nodeMap;
+    const NodeMap& map = problem.dofs.fields[0].nodes;
     std::vector<double> values(map.components);
     for (std::size_t k = 0, at = node * values.size(); k < values.size(); ++k, ++at)
         values[k] = map.unknownOf[at] != NodeMap::noUnknown ? unknowns[map.unknownOf[at]]

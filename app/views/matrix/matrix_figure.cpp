@@ -35,7 +35,7 @@ Figure matrixFigure(const Study& study, TaskControl& control) {
     QString subtitle = countText(study.problem->facts.nonZeros, "entry", "entries") + " · " +
                        matrixOrderTitles[static_cast<std::size_t>(picture.arrangement->order)];
     if (run)
-        subtitle += " · residual of " + toQt(solverOf(*run).title() + titleSuffix(run->request.settings.treatments));
+        subtitle += " · residual of " + toQt(run->solver.title() + titleSuffix(run->request.settings.treatments));
     return {{}, subtitle, {{painting}}};
 }
 

@@ -119,7 +119,7 @@ Network meshNetwork(double apexDegrees) {
         std::make_shared<const Input>(Input{.name = "hexagon", .mesh = std::make_shared<Mesh>(hexagon(apexDegrees))}));
     const Mesh& mesh = *problem->mesh;
     Network network{*problem->system, std::vector<std::complex<double>>(mesh.nodes()), {}};
-    std::vector<Index> placeOf = problem->nodeMap.unknownOf;
+    std::vector<Index> placeOf = problem->dofs.fields[0].nodes.unknownOf;
     for (Index node = 0, fixed = network.unknowns(); node < mesh.nodes(); ++node) {
         if (placeOf[node] == NodeMap::noUnknown)
             placeOf[node] = fixed++;

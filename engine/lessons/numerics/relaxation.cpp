@@ -62,6 +62,7 @@ double Relaxation::measuredRate(double omega) const {
 double Relaxation::predictedRate(double omega) const {
     Run run;
     run.method = "rb-sor";
+    run.solver = run.method;
     run.omega = omega;
     run.history = {1};
     return predict(spectra_, run).value_or(Prediction{NAN}).rate;

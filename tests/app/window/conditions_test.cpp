@@ -133,7 +133,7 @@ TEST_F(Conditions, AClickedFaceCarriesALoad) {
     openSample("bracket.msh");
     change([&] { add("Fix", "bolts"); });
     change([&] { choose("Equation", "Elasticity"); });
-    EXPECT_EQ(problem().nodeMap.components, 3);
+    EXPECT_EQ(problem().dofs.fields[0].nodes.components, 3);
     EXPECT_TRUE(eventually([&] { return !runs().empty() && runs()[0]->request.solver == "cg+amg"; }));
     add("Load", "Click a face…");
     ASSERT_TRUE(shows("Esc cancels"));

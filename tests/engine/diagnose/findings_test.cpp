@@ -157,7 +157,9 @@ TEST(PlantedFaults, ASliverAmongTheLastOfManyCells) {
     const Shared problem = problemOn(mesh);
     ASSERT_EQ(alarmsOf(*problem), "bad-cells");
     EXPECT_EQ(problem->findings[0].where, (Numbers{node + 1, node + 2, node + side + 3}));
-    EXPECT_NEAR(std::accumulate(problem->nodeMap.weights.begin(), problem->nodeMap.weights.end(), 0.0), 1, 1e-9);
+    EXPECT_NEAR(std::accumulate(problem->dofs.fields[0].nodes.weights.begin(),
+                                problem->dofs.fields[0].nodes.weights.end(), 0.0),
+                1, 1e-9);
 }
 
 TEST(PlantedFaults, AJumpOfTheCoefficient) {

@@ -35,8 +35,8 @@ std::vector<double> solve(const Problem& problem) {
 double errorOf(const Mesh& input, const ProblemSetup& setup, const std::string& exact) {
     const auto problem = problemOn(input, setup);
     const Mesh& mesh = *problem->mesh;
-    const int components = problem->nodeMap.components;
-    const std::vector<double> field = problem->nodeMap.solutionAtNodes(solve(*problem));
+    const int components = problem->dofs.fields[0].nodes.components;
+    const std::vector<double> field = problem->dofs.fields[0].nodes.solutionAtNodes(solve(*problem));
     const Formula formula(exact, "exact");
     double sum = 0;
     for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
@@ -175,7 +175,7 @@ TEST(FemUpwinding, IsExactAtTheNodesAcrossAnUnresolvedLayer) {
     const auto problem =
         problemOn(boxMesh({quad}, 10),
                   setupOf({"velocity 60,0", "source 0", "fix left=0", "fix right=1"}, Physics::convectionDiffusion));
-    const std::vector<double> u = problem->nodeMap.solutionAtNodes(solve(*problem));
+    const std::vector<double> u = problem->dofs.fields[0].nodes.solutionAtNodes(solve(*problem));
     for (Index node = 0; node < problem->mesh->nodes(); ++node)
         EXPECT_NEAR(u[node], std::expm1(60 * problem->mesh->points[node][0]) / std::expm1(60), 1e-11);
 }

@@ -261,7 +261,7 @@ TEST(MatrixOnMesh, PlacesItsRowsInEachOrder) {
     ProblemSetup setup;
     setup.mesh = writeSquare(folder);
     using Rows = std::vector<Index>;
-    const auto rowsOf = [&](Index rows) { return makeProblem(identity(rows), setup)->nodeMap.unknownOf; };
+    const auto rowsOf = [&](Index rows) { return makeProblem(identity(rows), setup)->dofs.fields[0].nodes.unknownOf; };
     const auto modesOf = [&](Index rows) { return makeProblem(identity(rows), setup)->system->nearNullSpace.modes; };
     EXPECT_EQ(rowsOf(5), (Rows{0, 1, 2, 3, 4}));
     EXPECT_EQ(rowsOf(1), (Rows{-1, -1, -1, -1, 0}));

@@ -140,7 +140,7 @@ TEST(Fields, FollowFromHalvingTheError) {
         folder.write("i.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 1\n2 2 1\n3 3 1\n");
     const auto problem = makeProblem(loadInput(path), {.rhs = folder.write("b.txt", "0.0625\n-1\n0.0005\n")});
     const RunRequest request{"jacobi(omega=0.5)", Device::cpu()};
-    Study study{problem, race(*problem, {&request, 1})};
+    Study study{{problem, race(*problem, {&request, 1})}};
     EXPECT_TRUE(nodalField(study, 0, *shownFrame(study), Field::error).empty());
 
     study.replayed = Replayer().replay(study, {{0}, 3, Field::update}, TaskControl::none());
@@ -166,7 +166,7 @@ TEST(Fields, RowsAndNodesFindEachOtherOnAMesh) {
     ASSERT_LT(problem->system->matrix->rows, nodeCount(*problem));
     for (const Index row : {0, 77, problem->system->matrix->rows - 1}) {
         const Index node = nodeOfRow(*problem, row).value();
-        EXPECT_EQ(problem->nodeMap.unknownOf[node], row);
+        EXPECT_EQ(problem->dofs.fields[0].nodes.unknownOf[node], row);
         EXPECT_EQ(rowOfNode(*problem, node), row);
         Frame frame{0, {}, std::vector<double>(problem->system->matrix->rows, 1)};
         frame.residual[row] = row == 77 ? std::nan("") : -2;

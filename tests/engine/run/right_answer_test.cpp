@@ -218,8 +218,7 @@ TEST_P(RightAnswer, AFailedRunReturnsItsStartAndKeepsItsLastFrame) {
     problem.system->start = {0.5, 0};
     const residua::Run ended = run(problem, "jacobi");
     EXPECT_EQ(ended.outcome.verdict, Verdict::diverged);
-    Study study{.problem = std::make_shared<const Problem>(problem),
-                .runs = {std::make_shared<const residua::Run>(ended)}};
+    Study study{{std::make_shared<const Problem>(problem), {std::make_shared<const residua::Run>(ended)}}};
     EXPECT_EQ(exportedFrame(study, 0)->solution, problem.system->start);
     EXPECT_EQ(exportedFrame(study, 0)->residual, (std::vector{0.5, -1.5}));
     study.view.selection.iteration = ended.iterations;

@@ -155,7 +155,7 @@ TEST(FirstVersion, FlatParametersBecomeTreesThatRunAsTheyDid) {
     const Study study = readStudy(sourcePath("tests/data/studies/v1-parameters.residua")).study;
     std::vector<std::string> solvers;
     for (const auto& run : study.runs) {
-        solvers.push_back(solverOf(*run).text());
+        solvers.push_back(run->solver.text());
         const auto again = race(*study.problem, {&run->request, 1}).front();
         EXPECT_THAT(again->history, testing::Pointwise(testing::DoubleNear(1e-12), run->history)) << solvers.back();
     }

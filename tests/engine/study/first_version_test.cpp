@@ -46,14 +46,14 @@ TEST(FirstVersion, AStudyFromAGpuServerOpensWhole) {
         EXPECT_EQ(run->outcome.verdict, Verdict::converged);
         EXPECT_EQ(run->device, Device::cuda());
         EXPECT_TRUE(run->madeOn->gpu.starts_with("NVIDIA"));
-        const std::vector<double> u = problem.nodeMap.solutionAtNodes(run->frames.back()->solution);
+        const std::vector<double> u = problem.dofs.fields[0].nodes.solutionAtNodes(run->frames.back()->solution);
         ASSERT_EQ(u.size(), 25U);
         for (std::size_t node = 0; node < u.size(); ++node)
             EXPECT_NEAR(u[node], problem.mesh->points[node][0], 1e-6);
     }
     // The vertices are named after the refined mesh's nodes, most of which the file lacks.
-    for (std::size_t node = 0; node < problem.nodeMap.unknownOf.size(); ++node) {
-        const Index unknown = problem.nodeMap.unknownOf[node];
+    for (std::size_t node = 0; node < problem.dofs.fields[0].nodes.unknownOf.size(); ++node) {
+        const Index unknown = problem.dofs.fields[0].nodes.unknownOf[node];
         if (unknown == NodeMap::noUnknown)
             continue;
         EXPECT_EQ(study.decomposition->graph->names[unknown], std::to_string(problem.mesh->nodeIds[node]));

@@ -50,8 +50,8 @@ TEST_F(MeshMigration, ExodusCellsKeepTheNodesThatVtkTook) {
         const auto& run = *study.runs.at(0);
         EXPECT_EQ(run.outcome.verdict, Verdict::limit);
         ASSERT_FALSE(run.frames.empty());
-        EXPECT_NEAR(std::ranges::max(study.problem->nodeMap.solutionAtNodes(run.frames.back()->solution)), largest,
-                    1e-5);
+        EXPECT_NEAR(std::ranges::max(study.problem->dofs.fields[0].nodes.solutionAtNodes(run.frames.back()->solution)),
+                    largest, 1e-5);
     }
 }
 

@@ -93,7 +93,7 @@ TEST_F(Saved, OpensWithoutTheFilesItWasMadeFrom) {
         EXPECT_EQ(after.problem->setup, setup);
         EXPECT_EQ(after.problem->system->rhs, before.problem->system->rhs);
         EXPECT_EQ(after.problem->system->start, before.problem->system->start);
-        EXPECT_EQ(after.problem->nodeMap.unknownOf, before.problem->nodeMap.unknownOf);
+        EXPECT_EQ(after.problem->dofs.fields[0].nodes.unknownOf, before.problem->dofs.fields[0].nodes.unknownOf);
         EXPECT_EQ(after.runs.at(0)->history, before.runs[0]->history);
         EXPECT_GT(after.runs[0]->frames.size(), 3U);
         expectSameFrames(*after.runs[0], *before.runs[0]);
@@ -245,7 +245,7 @@ TEST_F(Saved, FollowsAnotherNumberingOfTheUnknowns) {
                             [&](Index column, double value) { entries.push_back({last - row, last - column, value}); });
     problem.system->matrix = std::make_shared<const Matrix>(Matrix::fromEntries(matrix.rows, matrix.cols, entries));
     std::ranges::reverse(problem.system->rhs);
-    for (Index& unknown : problem.nodeMap.unknownOf)
+    for (Index& unknown : problem.dofs.fields[0].nodes.unknownOf)
         unknown = unknown == NodeMap::noUnknown ? unknown : last - unknown;
     Study earlier = present;
     earlier.problem = std::make_shared<const Problem>(problem);

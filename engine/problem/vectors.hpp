@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+#include "kernels/base/task_control.hpp"
+
+namespace residua {
+
+/// Gives a problem's system the right-hand sides and the start that its set-up names. Throws InputError.
+void takeVectors(Problem& problem, TaskControl& control);
+
+} // namespace residua
