@@ -6,7 +6,7 @@
 
 #include "engine/analysis/arnoldi.hpp"
 #include "engine/analysis/preconditioned_matrix.hpp"
-#include "engine/run/direct_solve.hpp"
+
 #include "engine/run/lu_factors.hpp"
 #include "engine/run/outcome.hpp"
 #include "kernels/solvers/treated_system.hpp"
@@ -59,7 +59,7 @@ public:
         const double entries = static_cast<double>(b_.matrix().storedEntries());
         const double bandWork = n_ * std::pow(problem.facts.bandwidth + 1.0, 2);
         const bool small = thorough_ ? bandWork < 2e10 || (n_ <= 20'000 && entries <= 500'000) : bandWork < 2e8;
-        mayFactorise_ = b_.m() && small && fitsDirectSolve(problem);
+        mayFactorise_ = b_.m() && small;
         const double workOfStep = (b_.m() ? 1 : 5) * entries + 10.0 * n_;
         mostSteps_ = static_cast<int>(std::clamp(budget() / workOfStep, 30.0, mayFactorise_ ? 500.0 : 20'000.0));
     }

@@ -30,7 +30,7 @@ KernelTiming timeOnce(const Problem& problem, const RunRequest& request, Device 
     constexpr double longEnough = 0.4, batchSeconds = 0.02;
     Attempt attempt{request.solver, request.settings};
     attempt.settings.traceTrueResidual = false;
-    const std::unique_ptr<Solver> solver = makeSolver(problem, attempt, device, control);
+    const std::unique_ptr<SolveSession> solver = makeSolver(problem, attempt, device, control);
     const SolveRecord& record = solver->record();
     // Short batches would hide what a method gains by doing many iterations at once.
     for (std::int64_t batch = 2; !solver->ended() && record.solveSeconds < longEnough;) {

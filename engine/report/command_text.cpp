@@ -89,14 +89,12 @@ SolverSpec::Values valueTexts(const SolverSpec& node, const SolverParameter& par
     return node.values(parameter.name);
 }
 
-RunRequest choiceOf(const Problem& problem, const Run& run) {
+RunRequest choiceOf(const Problem& /*problem*/, const Run& run) {
     RunRequest request = run.request;
     if (!request.solver.traits().automatic || run.history.empty())
         return request;
-    request.device = Device::cpu(); // the attempts' settings are the same on any, and this wakes no GPU
-    request.solver = attemptOf(planRun(problem, request), run).solver;
+    request.solver = run.solver;
     request.spelling.clear();
-    request.device = run.request.device;
     request.allowDirect = true;
     return request;
 }

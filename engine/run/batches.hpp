@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/base/stopwatch.hpp"
-#include "kernels/solvers/solver.hpp"
+#include "kernels/solvers/session.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ public:
     std::int64_t size() const { return size_; }
 
     /// Returns the seconds that it took.
-    double advance(Solver& solver, std::int64_t iterations) {
+    double advance(SolveSession& solver, std::int64_t iterations) {
         constexpr double batchSeconds = 0.01;
         const Stopwatch watch;
         solver.advance(iterations);

@@ -11,7 +11,7 @@ namespace residua {
 namespace {
 
 using Sparse = Eigen::SparseMatrix<double>;
-using Factors = Eigen::SparseLU<Sparse>;
+using EigenFactors = Eigen::SparseLU<Sparse>;
 
 Sparse toEigen(const Matrix& matrix, const Equilibration& by) {
     std::vector<Eigen::Triplet<double>> entries;
@@ -25,8 +25,8 @@ Sparse toEigen(const Matrix& matrix, const Equilibration& by) {
 }
 
 /// Eigen cannot be interrupted, so it works on a thread of its own that a cancelled run leaves behind.
-std::unique_ptr<Factors> factorise(Sparse a, TaskControl& control) {
-    std::packaged_task task([a = std::move(a)] { return std::make_unique<Factors>(a); });
+std::unique_ptr<EigenFactors> factoriseByEigen(Sparse a, TaskControl& control) {
+    std::packaged_task task([a = std::move(a)] { return std::make_unique<EigenFactors>(a); });
     auto factors = task.get_future();
     std::thread(std::move(task)).detach();
     while (factors.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready)
@@ -43,7 +43,7 @@ void scale(const double* from, const std::vector<int>& exponents, double* to) {
 
 InverseProduct factoriseMatrix(const Matrix& matrix, bool symmetric, TaskControl& control) {
     const auto by = std::make_shared<const Equilibration>(equilibrate(matrix, symmetric, control));
-    const std::shared_ptr<Factors> factors = factorise(toEigen(matrix, *by), control);
+    const std::shared_ptr<EigenFactors> factors = factoriseByEigen(toEigen(matrix, *by), control);
     if (factors->info() != Eigen::Success)
         return {};
     return [factors, by](const double* b, double* x, bool transposed) {

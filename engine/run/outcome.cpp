@@ -106,14 +106,17 @@ Words wordsFor(Reason reason) {
     case zeroOnDiagonal:
         return {"The preconditioner divides by the diagonal, which has zeros.", "", true};
     case badPivot:
-        return {"ILU(0) meets a bad pivot even with the diagonal raised tenfold.",
-                "Use another preconditioner, or auto.", true};
+        return {"ILU meets a bad pivot even with the diagonal raised tenfold.", "Use another preconditioner, or auto.",
+                true};
     case serialOnGpu:
         return {"The natural order is one serial sweep, which runs on the CPU only.",
                 "Use the CPU, or the order by colour.", true};
-    case tooLargeToFactorise:
-        return {"Sparse LU takes at most {0:.0f} rows and {1:.0f} entries, or a band of {2:.0f} entries.", "Use auto.",
-                true};
+    case noBlocks:
+        return {"The Schur preconditioner needs two blocks, and neither a zero diagonal nor fields give them.",
+                "Name the unknowns' fields with --fields, or use another preconditioner.", true};
+    case unfitInnerMethod:
+        return {"The inner method must be an iteration that suits its matrix.",
+                "Use gmres or qmrcgstab as the inner method.", true};
     case precisionsTurnNegative:
         return {"Iterated alone, the precisions turn negative in sweep {0:.0f}, so GaBP is expected to diverge.",
                 "Use it as a preconditioner, {krylov}+gabp, or force the run to watch it fail.", true};
@@ -125,8 +128,24 @@ Words wordsFor(Reason reason) {
         return {"The factors of the rows differ up to {0:.2g}-fold, and those of the columns {1:.2g}-fold."};
     case reordered:
         return {"Reordering took the bandwidth from {0:.0f} to {1:.0f}."};
-    case multigridLevels:
-        return {"Unknowns on each multigrid level: {all}."};
+    case aggregationLevels:
+        return {"Unknowns on each multigrid level, by aggregation: {all}."};
+    case classicalLevels:
+        return {"Unknowns on each multigrid level, by classical coarsening: {all}."};
+    case rotationsRecovered:
+        return {"The rotations of the body were recovered from the matrix."};
+    case schurByProduct:
+        return {"The blocks have {0:.0f} and {1:.0f} unknowns. The Schur complement is taken as B D⁻¹Bᵀ."};
+    case schurByDiagonal:
+        return {
+            "The blocks have {0:.0f} and {1:.0f} unknowns. The Schur complement is taken as the diagonal of B D⁻¹Bᵀ."};
+    case schurByCommutator:
+        return {"The blocks have {0:.0f} and {1:.0f} unknowns. The Schur complement is taken as the least-squares "
+                "commutator."};
+    case choleskyFactors:
+        return {"CHOLMOD's Cholesky factor has {0:.3g} entries, and took {1:.2g} operations."};
+    case luFactors:
+        return {"UMFPACK's LU factors have {0:.3g} entries, and took {1:.2g} operations."};
     case diagonalRaised:
         return {"To avoid a bad pivot, ILU raised the diagonal by {0:.0f}%."};
     case precisionsSettle:

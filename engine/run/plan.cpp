@@ -1,6 +1,6 @@
 #include "engine/run/plan.hpp"
 
-#include "engine/run/direct_solve.hpp"
+#include "engine/run/forecast.hpp"
 #include "engine/run/suitability.hpp"
 #include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
@@ -13,63 +13,154 @@
 namespace residua {
 namespace {
 
-// Round figures from the benchmarks. They need only be right to a factor of two or so.
-constexpr double gpuWakeSeconds = 0.4;
-constexpr double hostBytesPerSecondEachThread = 8e9, mostHostBytesPerSecond = 80e9;
-/// What multigrid costs, set-up included, in iterations of CG with the diagonal.
-constexpr double multigridCostOnCpu = 250, multigridCostOnGpu = 600, multigridFactorForElasticity = 2;
-/// Red/black SOR on a grid takes more iterations than CG, and far cheaper ones.
-constexpr double sorShareOfCg = 0.4;
-/// Upwind differences reach it at a cell Péclet number of 1.
-constexpr double strongSkew = 0.65;
+/// A method that `auto` may try, with its usual costs in products with the matrix.
+struct Candidate {
+    std::string_view solver;
+    Attempt::Kind kind;
+    double setup, each;
+    double iterations; ///< for one level, as a share of those of CG with the diagonal
+    bool (*applies)(const Problem&) = [](const Problem&) { return true; };
+};
 
-bool isElastic(const Problem& problem) {
-    return problem.system->nearNullSpace.modes > 1;
+bool isPlainGrid(const Problem& problem) {
+    return problem.system->stencil && problem.system->stencil->fixed.empty();
 }
 
-/// How many iterations CG with the diagonal is likely to take: a few for each unknown along the domain's width.
-double likelyIterations(const Problem& problem) {
-    const auto rows = static_cast<double>(problem.system->matrix->rows);
-    if (problem.facts.diagonallyDominant || problem.system->matrix->isDense())
-        return 40;
-    int dim = static_cast<double>(problem.facts.nonZeros) > 10 * rows ? 3 : 2;
-    if (problem.input->grid)
-        dim = problem.input->grid->nz > 1 ? 3 : 2;
-    else if (problem.input->mesh)
-        dim = problem.input->mesh->dim;
-    // A narrow band gives away a long, thin domain.
-    const double width = std::max(std::pow(rows, 1.0 / dim), rows / (problem.facts.bandwidth + 1));
-    return (isElastic(problem) ? 30 : 2.5) * width;
+bool mayBeDefinite(const Problem& problem) {
+    return problem.facts.zeroDiagonals.empty() &&
+           std::ranges::count(problem.findings, "indefinite", &Finding::code) == 0;
 }
 
-double multigridCost(const Problem& problem, Device device) {
-    return (device.isGpu() ? multigridCostOnGpu : multigridCostOnCpu) *
-           (isElastic(problem) ? multigridFactorForElasticity : 1);
+bool isNotForCg(const Problem& problem) {
+    return !problem.facts.symmetric || !mayBeDefinite(problem);
 }
 
-/// The matrix and a plain method's vectors.
-std::size_t likelyBytes(const Problem& problem) {
-    const Matrix& matrix = *problem.system->matrix;
-    return 12 * matrix.storedEntries() + std::size_t{100} * matrix.rows;
+/// Upwind differences have this much skew from a cell Péclet number of 1 on.
+bool isUpwind(const Problem& problem) {
+    return problem.facts.weaklyDominant && !problem.facts.diagonallyDominant && problem.facts.skew > 0.65;
+}
+
+bool isSaddlePoint(const Problem& problem) {
+    return !problem.system->fieldOf.empty() &&
+           (!problem.facts.zeroDiagonals.empty() || !problem.facts.negativeDiagonals.empty());
+}
+
+/// Aggregation coarsens a wide stencil far faster than the classical way does.
+bool isWide(const Problem& problem) {
+    return problem.facts.nonZeros > 12 * std::int64_t{problem.system->matrix->rows} && problem.facts.clusterOf.empty();
+}
+
+bool isWideScalar(const Problem& problem) {
+    return mayBeDefinite(problem) && isWide(problem) && problem.system->nearNullSpace.modes <= 1;
+}
+
+bool isSaddlePointInSolid(const Problem& problem) {
+    return isSaddlePoint(problem) && problem.facts.nonZeros > 24 * std::int64_t{problem.system->matrix->rows};
+}
+
+bool hasZeroOnDiagonal(const Problem& problem) {
+    return !problem.facts.zeroDiagonals.empty();
+}
+
+using enum Attempt::Kind;
+// clang-format off
+const Candidate candidates[] = {
+    // solver                                                   kind        setup each iterations
+    {"rb-sor",                                                  oneLevel,     1,  0.6,  1,    isPlainGrid},
+    {"cg+jacobi",                                               oneLevel,     8,  1.5,  1,    mayBeDefinite},
+    {"cg+ilu(ordering=natural)",                                oneLevel,   150,  3.5,  0.33, mayBeDefinite},
+    {"cg+amg",                                                  multilevel, 400, 18,   16,    mayBeDefinite},
+    {"cg+amg(coarsening=aggregation)",                          multilevel, 260, 11,   15,    isWideScalar},
+    {"fgmres+schur",                                            multilevel, 400, 25,   60,    isSaddlePoint},
+    {"fgmres+schur(primal=amg(coarsening=aggregation))",        multilevel, 260, 15,   60,    isSaddlePointInSolid},
+    {"fgmres+schur(approximation=commutator)",                  multilevel, 500, 35,   80,    isSaddlePoint},
+    {"gabp",                                                    oneLevel,    30,  3,    0.3,  isUpwind},
+    {"qmrcgstab+jacobi",                                        oneLevel,     8,  3.5,  0.8},
+    {"minres+jacobi",                                           oneLevel,     8,  2,    2,    isNotForCg},
+    {"qmrcgstab+ilu",                                           oneLevel,    60,  7,    0.45},
+    {"qmrcgstab+amg",                                           multilevel, 400, 36,   16},
+    {"gmres(restart=100)+amg(smoother=ilu,sweeps=1)",           multilevel, 900, 40,   20,    isNotForCg},
+    {"gmres(restart=100)+ilu(fill=2,ordering=natural)",         oneLevel,   600, 20,    0.2},
+    {"minres",                                                  oneLevel,     8,  2,    3,    hasZeroOnDiagonal},
+    {"gmres(restart=100)",                                      oneLevel,     8, 10,    1,    hasZeroOnDiagonal},
+    {"qmrcgstab",                                               oneLevel,     8,  3.5,  3,    hasZeroOnDiagonal},
+};
+// clang-format on
+
+Attempt attemptFor(const Candidate& candidate, const Problem& problem, const Forecast& forecast,
+                   const RunRequest& request) {
+    constexpr double kernelsInCycle = 45;
+    const bool isMultilevel = candidate.kind == multilevel;
+    SolverSpec solver(candidate.solver);
+    // A restart sets a saddle point back far, so its cycle is as long as 4 GB allow.
+    if (solver.traits().flexible)
+        solver.set("restart", std::clamp(250'000'000 / (problem.system->matrix->rows + 1), 30, 300));
+    const bool isMisfit = isMultilevel && !forecast.suitsMultigrid() && !solver.has(&SolverTraits::splits);
+    const double iterations = candidate.iterations * (!isMultilevel ? forecast.plainIterations() : isMisfit ? 10 : 1);
+    // In its own order ILU has a kernel for each wave.
+    const double kernels = isMultilevel                                                 ? kernelsInCycle
+                           : candidate.solver.find("natural") != std::string_view::npos ? 2 * forecast.plainIterations()
+                                                                                        : 2 * candidate.each;
+    const double setup = forecast.secondsFor(candidate.setup * forecast.productBytes(), 30 * kernels);
+    return {.solver = solver.inheriting(request.solver, SolverSpec::Keep::theirs),
+            .settings = request.settings,
+            .kind = candidate.kind,
+            .setupSeconds = setup,
+            .seconds = setup + iterations * forecast.secondsFor(candidate.each * forecast.productBytes(), kernels),
+            .kernels = kernels,
+            .probe = 2 * std::llround(std::max(4.0, (isMultilevel ? candidate.iterations : iterations) / 4))};
+}
+
+/// The most promising first.
+std::vector<Attempt> attemptsOn(Device device, const Problem& problem, const RunRequest& request) {
+    const Forecast forecast(problem, device);
+    const Treatments& treatments = request.settings.treatments;
+    std::vector<Attempt> attempts;
+    for (const Candidate& candidate : candidates)
+        if (candidate.applies(problem) && !whyUnsuitable(problem, candidate.solver, treatments) &&
+            (candidate.applies != isPlainGrid || treatments == Treatments{}))
+            attempts.push_back(attemptFor(candidate, problem, forecast, request));
+    // The one method that goes on when the others do not fit on the GPU.
+    if (device.isGpu() && problem.facts.diagonallyDominant)
+        attempts.push_back(attemptFor({"jacobi", oneLevel, 8, 1.5, 100}, problem, forecast, request));
+    // A factorisation cannot stall, so it is worth twice an iteration's forecast. But it leaves no curve to look at, so
+    // a wait that nobody would notice goes to the iterations first.
+    constexpr double unnoticedSeconds = 0.03;
+    if (request.allowDirect)
+        attempts.push_back({.solver = "direct",
+                            .settings = request.settings,
+                            .kind = direct,
+                            .seconds = unnoticedSeconds + forecast.directSeconds() / 2});
+    std::ranges::stable_sort(attempts, {}, &Attempt::seconds);
+    const auto plain = std::ranges::find_if(
+        attempts, [](const Attempt& attempt) { return attempt.solver.name().ends_with("+jacobi"); });
+    if (forecast.mayBeEasy() && plain != attempts.end() && plain != attempts.begin() &&
+        attempts.front().solver.name() != "rb-sor") {
+        plain->isTrial = true;
+        plain->probe = 12;
+        std::rotate(attempts.begin(), plain, plain + 1);
+    }
+    return attempts;
 }
 
 double likelyHostSeconds(const Problem& problem, const RunRequest& request) {
     const SolverSpec& solver = request.solver;
-    double sweeps = likelyIterations(problem);
-    if (solver.traits().automatic || solver.name().ends_with("+amg"))
-        sweeps = std::min(sweeps, multigridCost(problem, Device::cpu()));
-    else if (solver.traits().krylov || solver.name() == "rb-sor")
-        sweeps *= 2;
-    else if (!problem.facts.diagonallyDominant)
-        sweeps *= sweeps / 2;
-    sweeps = std::min(sweeps, static_cast<double>(request.settings.maxIterations));
-
-    return sweeps * static_cast<double>(likelyBytes(problem)) /
-           std::min(mostHostBytesPerSecond, hostBytesPerSecondEachThread * hostThreads());
+    if (solver.traits().automatic)
+        return std::ranges::min(attemptsOn(Device::cpu(), problem, request), {}, &Attempt::seconds).seconds;
+    const Forecast forecast(problem, Device::cpu());
+    double products = 3 * forecast.plainIterations();
+    if (solver.has(&SolverTraits::readsModes) || solver.has(&SolverTraits::splits))
+        products = 300;
+    else if (!solver.traits().krylov && solver.name() != "rb-sor" && !problem.facts.diagonallyDominant)
+        products *= products / 16;
+    return forecast.secondsFor(std::min(products, 3.0 * static_cast<double>(request.settings.maxIterations)) *
+                               forecast.productBytes());
 }
 
 void chooseDevice(Plan& plan, const Problem& problem, const RunRequest& request) {
-    if (request.device || request.solver.isSerial()) {
+    constexpr double gpuWakeSeconds = 0.4;
+    const Matrix& matrix = *problem.system->matrix;
+    if (request.device || request.solver.isSerial() || request.solver.traits().direct) {
         plan.device = request.device.value_or(Device::cpu());
     } else if (!request.settings.gpuMemory && likelyHostSeconds(problem, request) < gpuWakeSeconds) {
         plan.why = "It is little work, so it stays on the CPU.";
@@ -78,73 +169,21 @@ void chooseDevice(Plan& plan, const Problem& problem, const RunRequest& request)
     } else if (gpuLoss()) {
         plan.why = "The GPU has failed, so it runs on the CPU.";
     } else {
-        plan.device = *bestGpu(likelyBytes(problem));
+        plan.device = *bestGpu(12 * matrix.storedEntries() + std::size_t{100} * matrix.rows);
         plan.why =
             request.settings.gpuMemory ? "A budget of GPU memory was given." : "The work is worth waking the GPU.";
     }
 }
 
-struct Choice {
-    std::vector<std::string_view> methods;
-    std::string why;
-};
-
-Choice chooseMethods(const Problem& problem, Device device, const Treatments& treatments) {
-    const bool worthMultigrid = likelyIterations(problem) > multigridCost(problem, device);
-    const auto& stencil = problem.system->stencil;
-    if (stencil && stencil->fixed.empty() && treatments == Treatments{} &&
-        sorShareOfCg * likelyIterations(problem) < multigridCost(problem, device))
-        return {{"rb-sor", "cg+amg"}, "on a plain grid it needs no stored matrix, and moves the fewest bytes"};
-    const bool weakDiagonal = !problem.facts.zeroDiagonals.empty() || !problem.facts.tinyDiagonals.rows.empty();
-    if (treatments.permute && weakDiagonal)
-        return {{"gmres+ilu", "qmrcgstab+ilu", "gmres+jacobi", "gmres"},
-                "once the rows are exchanged, the diagonal allows an incomplete factorisation"};
-    if (!problem.facts.zeroDiagonals.empty())
-        return {{"gmres", "qmrcgstab"}, "the diagonal has zeros, which rules out the preconditioners"};
-    if (problem.facts.weaklyDominant && !problem.facts.diagonallyDominant && problem.facts.skew > strongSkew)
-        return {{"gabp", "qmrcgstab+amg", "qmrcgstab+ilu", "gmres+amg", "gmres+ilu"},
-                "the matrix looks like strong upwind convection, on which Krylov methods are erratic"};
-    if (!problem.facts.symmetric && problem.facts.weaklyDominant && worthMultigrid)
-        return {{"qmrcgstab+amg", "qmrcgstab+ilu", "gabp", "gmres+ilu"},
-                "the matrix is not symmetric, and large enough to repay multigrid's set-up"};
-    if (whyUnsuitable(problem, "cg", treatments) ||
-        std::ranges::count(problem.findings, "indefinite", &Finding::code) > 0)
-        return {{"qmrcgstab+jacobi", "qmrcgstab+ilu", "gmres+amg", "gabp", "gmres+ilu"},
-                problem.facts.symmetric ? "the matrix is indefinite" : "the matrix is not symmetric"};
-    if (worthMultigrid)
-        return {{"cg+amg", "cg+ilu", "cg+jacobi", "qmrcgstab+ilu", "gmres+ilu"},
-                "the matrix is symmetric, and large enough to repay multigrid's set-up"};
-    return {{"cg+jacobi", "cg+amg", "cg+ilu", "qmrcgstab+ilu", "gmres+ilu"},
-            "the matrix is symmetric, and it should converge before multigrid would repay its set-up"};
-}
-
-void chooseAttempts(Plan& plan, const Problem& problem, const RunRequest& request) {
-    const SolveSettings& settings = request.settings;
-    const Choice choice = chooseMethods(problem, plan.device, settings.treatments);
-    const Matrix& matrix = *problem.system->matrix;
-    const bool direct = request.allowDirect && fitsDirectSolve(problem);
-    // A method that takes far longer than it should gives way to the next.
-    const auto allowance = static_cast<std::int64_t>(std::min(5000.0, 1500 + 3 * likelyIterations(problem)));
-    for (const std::string_view name : choice.methods) {
-        Attempt& attempt = plan.attempts.emplace_back(Attempt{SolverSpec(name).inheriting(request.solver), settings});
-        if (direct || !attempt.solver.traits().needsSymmetry || plan.attempts.size() == 1)
-            attempt.settings.maxIterations = std::min(settings.maxIterations, allowance);
-        // Multigrid that is slow on a nonsymmetric matrix does not recover, and its iterations are dear.
-        if (name.ends_with("+amg") && !attempt.solver.traits().needsSymmetry)
-            attempt.settings.maxIterations = std::min<std::int64_t>(settings.maxIterations, 300);
-        if (matrix.rows <= 5000 && attempt.solver.traits().cycles)
-            attempt.solver.set("restart", std::max(*attempt.solver.number("restart"), 100.0));
-    }
-    // The one method that goes on when the others do not fit on the GPU.
-    if (plan.device.isGpu() && problem.facts.diagonallyDominant)
-        plan.attempts.push_back({SolverSpec("jacobi").inheriting(request.solver), settings});
-    if (direct)
-        plan.attempts.push_back({"sparse-lu", settings});
-    else
-        plan.attempts.back().settings.maxIterations = settings.maxIterations;
-    plan.lastRemedy = "No fallback is left. Heed the findings, scale the equations, or try gmres with a long restart.";
-    plan.why =
-        fmt::format("Chose {}: {}.{}{}", choice.methods.front(), choice.why, plan.why.empty() ? "" : " ", plan.why);
+std::string_view whyFirst(const Attempt& attempt) {
+    if (attempt.isTrial)
+        return "a few of its iterations show whether the system is easy";
+    if (attempt.kind == direct)
+        return "the matrix is narrow enough to factorise in about the time that iterating would take";
+    if (attempt.solver.has(&SolverTraits::splits))
+        return "the matrix is a saddle point";
+    return attempt.kind == multilevel ? "the system is large enough to repay multigrid's set-up"
+                                      : "it should converge before multigrid would repay its set-up";
 }
 
 /// CG, MINRES and the stationary methods take the same steps in any units. The other Krylov methods lower the
@@ -163,10 +202,15 @@ Plan planRun(const Problem& problem, const RunRequest& request) {
     const SolverSpec& asked = request.solver;
     Plan plan;
     chooseDevice(plan, problem, request);
-    if (asked.traits().automatic)
-        chooseAttempts(plan, problem, request);
-    else
+    if (asked.traits().automatic) {
+        plan.attempts = attemptsOn(plan.device, problem, request);
+        plan.lastRemedy =
+            "No fallback is left. Heed the findings, scale the equations, or try gmres with a long restart.";
+        plan.why = fmt::format("Chose {}: {}.{}{}", plan.attempts.front().solver.name(),
+                               whyFirst(plan.attempts.front()), plan.why.empty() ? "" : " ", plan.why);
+    } else {
         plan.attempts = {{asked, request.settings}};
+    }
     if (asked.traits().direct && request.settings.treatments != Treatments{})
         plan.why = asked.title() + " orders and pivots for itself, so it takes no treatment.";
     for (Attempt& attempt : plan.attempts)
@@ -177,12 +221,6 @@ Plan planRun(const Problem& problem, const RunRequest& request) {
         plan.attempts.back().settings.treatments = request.settings.treatments;
     }
     return plan;
-}
-
-Attempt attemptOf(const Plan& plan, const Run& run) {
-    const auto planned =
-        std::ranges::find(plan.attempts, run.method, [](const Attempt& attempt) { return attempt.solver.name(); });
-    return planned != plan.attempts.end() ? *planned : Attempt{run.solver, run.request.settings};
 }
 
 } // namespace residua

@@ -61,8 +61,12 @@ private:
     void admit(std::span<const RunRequest> requests) {
         if (requests.empty())
             return;
-        for (const RunRequest& request : requests)
-            runners_.emplace_back(problem_, request);
+        for (const RunRequest& request : requests) {
+            if (options_.kept != nullptr && options_.kept->size() == runners_.size())
+                options_.kept->emplace_back();
+            runners_.emplace_back(problem_, request,
+                                  options_.kept != nullptr ? &(*options_.kept)[runners_.size()] : nullptr);
+        }
         const std::size_t share = options_.frameBudget / (options_.earlier.size() + runners_.size());
         for (Runner& runner : runners_)
             runner.setFrameBudget(share);
@@ -128,8 +132,8 @@ private:
     void advance(Runner& runner, std::int64_t iterations, const Runner& reported) {
         while (iterations > 0 && !runner.ended() && runner.isSetUp()) {
             const std::int64_t batch = std::min(iterations, runner.batch());
-            runner.advance(batch);
-            iterations = paused() ? 0 : iterations - batch;
+            const std::int64_t done = runner.advance(batch, control_);
+            iterations = paused() ? 0 : iterations - done;
             if (iterations > 0)
                 report(reported);
         }

@@ -2,11 +2,22 @@
 
 #include "engine/model/problem.hpp"
 #include "engine/run/frame_keeper.hpp"
+#include "engine/run/plan.hpp"
 #include "kernels/base/task_control.hpp"
+#include "kernels/solvers/session.hpp"
 
+#include <deque>
 #include <functional>
 
 namespace residua {
+
+/// The set-ups of a race's successful runs, by request, for the next race on the same matrix. The problems that they
+/// were made for must outlive them.
+struct KeptSetup {
+    std::unique_ptr<SolveSession> session; ///< null if there is none
+    Plan plan;                             ///< of the one attempt
+};
+using KeptSetups = std::deque<KeptSetup>;
 
 struct RaceOptions {
     /// Watched runs store frames; others keep only their result. With `publish` they advance side by side and store the
@@ -23,6 +34,8 @@ struct RaceOptions {
     std::function<std::vector<RunRequest>()> joining;
     /// Asked between batches, so that runs that are about to be held can store the frame at which they stand.
     std::function<bool()> isPaused;
+    /// If set, the runs take their set-ups from there, and leave them there.
+    KeptSetups* kept = nullptr;
 };
 
 /// Throws InputError for a request with a parameter or a setting out of range, and DeviceError for a device

@@ -1,5 +1,8 @@
 #include "engine/run/rerun.hpp"
 
+#include "kernels/solvers/direct/direct_solver.hpp"
+#include "kernels/solvers/solver.hpp"
+
 #include "engine/run/frame_keeper.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 #include "kernels/solvers/streaming/plans.hpp"
@@ -18,15 +21,17 @@ void report(const Run& run, std::int64_t iteration, TaskControl& control) {
 
 } // namespace
 
-std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Device device, TaskControl& control) {
+std::unique_ptr<SolveSession> makeSolver(const Problem& problem, Attempt attempt, Device device, TaskControl& control) {
+    if (attempt.solver.traits().direct)
+        return makeDirectSolver(*problem.system, problem.facts, attempt.solver, attempt.settings.tolerance, control);
     if (!device.isGpu())
         attempt.settings.gpuMemory.reset();
     return std::make_unique<Solver>(*problem.system, problem.facts, attempt.solver, attempt.settings, device, control);
 }
 
 void requireRepeatable(const Run& run) {
-    if (run.solver.traits().direct)
-        throw Unrepeatable("A direct solve keeps only its result.");
+    if (run.solver.traits().foreign)
+        throw Unrepeatable("The run was made by a solver that Residua does not have.");
     if (run.device.isGpu() && run.device.gpu >= std::ssize(gpus()))
         throw Unrepeatable("The run was made on a GPU that this machine lacks.");
     if (run.device.isGpu() && gpuLoss())
@@ -50,18 +55,17 @@ void Rerun::guarded(const std::function<void()>& work) {
 void Rerun::begin(const Run& run, TaskControl& control) {
     solver_.reset();
     requireRepeatable(run);
-    RunRequest request = run.request;
-    request.device = run.device;
+    if (problem_.lacksMatrix)
+        throw Unrepeatable("The study's matrix could not be made again.");
+    Attempt attempt{run.solver, run.request.settings};
     if (run.streaming && run.streaming->budget > 0) {
         const std::size_t budget = run.streaming->budget;
         if (streaming::budgetOn(run.device, budget) < budget)
             throw Unrepeatable(fmt::format("The run was streamed through {} of GPU memory, and less is free now.",
                                            formatBytes(budget)));
-        request.settings.gpuMemory = budget;
+        attempt.settings.gpuMemory = budget;
     }
-    Attempt attempt = attemptOf(planRun(problem_, request), run);
-    attempt.settings.gpuMemory = request.settings.gpuMemory;
-    attempt.settings.treatments.scale = request.settings.treatments.scale || run.scaledUnasked;
+    attempt.settings.treatments.scale |= run.scaledUnasked;
     solver_ = makeSolver(problem_, attempt, run.device, control);
     batches_ = {};
     compare(run, 0);

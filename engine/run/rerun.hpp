@@ -8,7 +8,7 @@
 namespace residua {
 
 /// Sets up one attempt of a plan. Throws as Solver does.
-std::unique_ptr<Solver> makeSolver(const Problem& problem, Attempt attempt, Device device, TaskControl& control);
+std::unique_ptr<SolveSession> makeSolver(const Problem& problem, Attempt attempt, Device device, TaskControl& control);
 
 /// A run cannot be made again here. The message is a sentence that says why.
 class Unrepeatable : public std::runtime_error {
@@ -42,7 +42,7 @@ private:
     void guarded(const std::function<void()>& work);
 
     const Problem& problem_;
-    std::unique_ptr<Solver> solver_;
+    std::unique_ptr<SolveSession> solver_;
     Batches batches_;
 };
 

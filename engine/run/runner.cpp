@@ -1,7 +1,7 @@
 #include "engine/run/runner.hpp"
 
 #include "engine/base/text.hpp"
-#include "engine/run/direct_solve.hpp"
+#include "engine/run/field_residuals.hpp"
 #include "engine/run/rerun.hpp"
 #include "engine/run/suitability.hpp"
 #include "kernels/exec/gpu_faults.hpp"
@@ -13,7 +13,7 @@
 
 namespace residua {
 
-Runner::Runner(const Problem& problem, const RunRequest& request) : problem_(problem) {
+Runner::Runner(const Problem& problem, const RunRequest& request, KeptSetup* kept) : problem_(problem), kept_(kept) {
     run_.request = request;
     run_.solver = request.solver;
     run_.method = request.solver.name();
@@ -22,11 +22,19 @@ Runner::Runner(const Problem& problem, const RunRequest& request) : problem_(pro
         run_.outcome = std::move(*refusal);
         return;
     }
-    plan_ = planRun(problem, request);
-    run_.solver = plan_.attempts.front().solver;
+    const bool isKept = kept != nullptr && kept->session;
+    Plan plan = isKept ? kept->plan : planRun(problem, request);
+    // If the kept one fails on this right-hand side, the others are still there.
+    if (isKept && request.solver.traits().automatic) {
+        std::ranges::copy_if(planRun(problem, request).attempts, std::back_inserter(plan.attempts),
+                             [&](const Attempt& other) { return other.solver != kept->plan.attempts.front().solver; });
+        plan.attempts.front().probe = request.settings.maxIterations;
+    }
+    run_.solver = plan.attempts.front().solver;
     run_.method = run_.solver.name();
-    run_.device = plan_.device;
-    run_.choice = plan_.why;
+    run_.device = plan.device;
+    run_.choice = plan.why;
+    portfolio_.emplace(problem, std::move(plan), request.solver.traits().automatic);
 }
 
 std::shared_ptr<const Run> Runner::snapshot() {
@@ -71,21 +79,20 @@ void Runner::prepare(TaskControl& control) {
 }
 
 void Runner::beginAttempt(TaskControl& control) {
-    const Attempt& attempt = plan_.attempts[attempt_];
+    const Attempt& attempt = portfolio_->current();
     run_.solver = attempt.solver;
     run_.method = attempt.solver.name();
     run_.scaledUnasked = attempt.settings.treatments.scale && !run_.request.settings.treatments.scale;
     if (auto refusal = whyUnsuitable(problem_, attempt.solver, attempt.settings.treatments)) {
         run_.outcome = std::move(*refusal);
-    } else if (attempt.solver.traits().direct) {
-        run_.device = Device::cpu();
-        DirectSolution direct = solveDirectly(problem_, attempt.settings.tolerance, control);
-        adopt(direct.record);
-        if (!direct.record.history.empty())
-            frames_.store(run_,
-                          {run_.iterations, std::move(direct.iterate.solution), std::move(direct.iterate.residual)});
     } else {
-        solver_ = makeSolver(problem_, attempt, run_.device, control);
+        run_.device = attempt.solver.traits().direct || leftGpu_ ? Device::cpu() : portfolio_->plan().device;
+        if (auto session = kept_ != nullptr ? std::move(kept_->session) : nullptr) {
+            session->restartOn(*problem_.system, control);
+            solver_ = std::move(session);
+        } else {
+            solver_ = makeSolver(problem_, attempt, run_.device, control);
+        }
         batches_ = {};
         choppedSeconds_ = 0;
         adopt(solver_->record());
@@ -94,9 +101,10 @@ void Runner::beginAttempt(TaskControl& control) {
     }
 }
 
-void Runner::advance(std::int64_t iterations) {
+std::int64_t Runner::advance(std::int64_t iterations, TaskControl& control) {
     if (!solver_)
-        return;
+        return iterations;
+    iterations = std::min(iterations, portfolio_->nextReview() - run_.iterations);
     guarded([&] {
         constexpr double longEnough = 0.002;
         const bool chopped = iterations < batches_.size();
@@ -106,6 +114,9 @@ void Runner::advance(std::int64_t iterations) {
     });
     if (ended())
         conclude();
+    else if (run_.iterations >= portfolio_->nextReview() && portfolio_->review(run_, control))
+        changeAttempt("was slow");
+    return iterations;
 }
 
 void Runner::retime(TaskControl& control) {
@@ -148,21 +159,22 @@ void Runner::storeFrame() {
 }
 
 void Runner::takeFrame() {
-    if (!solver_)
+    if (!solver_ || run_.history.empty())
         return;
     guarded([&] {
         Iterate iterate = solver_->iterate();
+        addFieldResiduals(run_, problem_, iterate.residual);
         frames_.store(run_, {run_.iterations, std::move(iterate.solution), std::move(iterate.residual)});
     });
 }
 
 Outcome Runner::worded(const Ending& ending) const {
-    const Attempt& attempt = plan_.attempts[attempt_];
+    const Attempt& attempt = portfolio_->current();
     Outcome outcome = outcomeOf(ending, attempt.solver);
     if (outcome.blamesMethod && ending.verdict == Verdict::stagnated && !problem_.facts.zeroDiagonals.empty() &&
-        !attempt.settings.treatments.permute)
-        outcome.remedy =
-            "The zeros on the diagonal rule out the preconditioners. Permute the rows for gmres+ilu, or use auto.";
+        !attempt.settings.treatments.permute && attempt.solver.preconditioner() == nullptr)
+        outcome.remedy = "The zeros on the diagonal rule out most preconditioners. Use fgmres+schur for a saddle "
+                         "point, permute the rows for gmres+ilu, or use auto.";
     return outcome;
 }
 
@@ -178,20 +190,19 @@ void Runner::adopt(const SolveRecord& record) {
         run_.notes.insert(run_.notes.begin(), whyStartedAgain_);
 }
 
-std::optional<std::size_t> Runner::nextAttempt() const {
+/// Rounding stops every iteration alike, but not a direct solve, which refines in extended precision.
+bool Runner::isAtFloor() const {
+    return run_.outcome.verdict == Verdict::stagnated && !run_.outcome.blamesMethod && run_.residual < 1e-2;
+}
+
+bool Runner::hasNextAttempt() const {
     const SolveSettings& asked = run_.request.settings;
     const Verdict verdict = run_.outcome.verdict;
-    const bool atUsersLimit = verdict == Verdict::limit && run_.iterations >= asked.maxIterations;
     const bool deviceIsLost = verdict == Verdict::failed && run_.device.isGpu() && gpuLoss();
-    const std::size_t last = plan_.attempts.size() - 1;
-    if (attempt_ == last || isSuccess(verdict) || cancelled_ || atUsersLimit || deviceIsLost)
-        return std::nullopt;
-    // Rounding stops every iteration alike, but not a direct solve, which refines in extended precision.
-    const bool atFloor = verdict == Verdict::stagnated && !run_.outcome.blamesMethod && run_.residual < 1e-2;
-    if (!atFloor)
-        return attempt_ + 1;
-    const bool direct = plan_.attempts[last].solver.traits().direct;
-    return direct && asked.precision != Precision::float32 ? std::optional(last) : std::nullopt;
+    if (isSuccess(verdict) || cancelled_ || verdict == Verdict::limit || deviceIsLost ||
+        (isAtFloor() && asked.precision == Precision::float32))
+        return false;
+    return portfolio_->hasNext(isAtFloor());
 }
 
 void Runner::returnStartIfBetter() {
@@ -214,34 +225,49 @@ void Runner::returnStartIfBetter() {
 
 /// Keeps an ended attempt as the result, or clears the way for the next.
 void Runner::conclude() {
-    if (!nextAttempt())
+    if (!hasNextAttempt())
         takeFrame(); // which may fail too
     const bool leavesGpu = run_.outcome.verdict == Verdict::failed && run_.device.isGpu() && !run_.request.device;
     if (leavesGpu && !cancelled_) {
         whyStartedAgain_ = run_.outcome.reason + " So it started again on the CPU.";
-        run_.device = Device::cpu();
-    } else if (const auto next = nextAttempt()) {
-        attempt_ = *next;
-        const std::string ending = fmt::format("ended as {} after {}", verdictName(run_.outcome.verdict),
-                                               counted(run_.iterations, "iteration"));
-        if (run_.request.solver.traits().automatic)
-            run_.choice +=
-                fmt::format(" {} {}, so {} took over.", run_.method, ending, plan_.attempts[attempt_].solver.name());
-        else
-            whyStartedAgain_ += fmt::format("{}On the scaled system it {}, so it started again without the scaling.",
-                                            whyStartedAgain_.empty() ? "" : " ", ending);
+        leftGpu_ = true;
+        portfolio_->restart();
+        forgetAttempt();
+    } else if (hasNextAttempt()) {
+        changeAttempt(fmt::format("ended as {}", verdictName(run_.outcome.verdict)));
     } else {
-        if (run_.outcome.blamesMethod && !plan_.lastRemedy.empty())
-            run_.outcome.remedy = plan_.lastRemedy;
+        if (const std::string& remedy = portfolio_->plan().lastRemedy; run_.outcome.blamesMethod && !remedy.empty())
+            run_.outcome.remedy = remedy;
         returnStartIfBetter();
+        if (kept_ != nullptr && isSuccess(run_.outcome.verdict))
+            *kept_ = {std::move(solver_),
+                      {{portfolio_->current()},
+                       run_.device,
+                       "It kept the set-up of the right-hand side before.",
+                       portfolio_->plan().lastRemedy}};
         if (!cancelled_) // else its memory is freed once the verdicts are out
             solver_.reset();
-        return;
     }
+}
+
+void Runner::changeAttempt(const std::string& ending) {
+    const std::string story = fmt::format("{} after {}", ending, counted(run_.iterations, "iteration"));
+    portfolio_->moveOn(run_, isAtFloor());
+    if (run_.request.solver.traits().automatic)
+        run_.choice +=
+            fmt::format(" {} {}, so {} took over.", run_.solver.text(), story, portfolio_->current().solver.text());
+    else
+        whyStartedAgain_ += fmt::format("{}On the scaled system it {}, so it started again without the scaling.",
+                                        whyStartedAgain_.empty() ? "" : " ", story);
+    forgetAttempt();
+}
+
+void Runner::forgetAttempt() {
     solver_.reset();
     earlierSeconds_ = run_.setupSeconds + run_.solveSeconds;
     adopt({});
     run_.frames.clear();
+    run_.fields.clear();
     run_.variance.reset();
 }
 

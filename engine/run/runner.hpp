@@ -2,14 +2,16 @@
 
 #include "engine/run/batches.hpp"
 #include "engine/run/frame_keeper.hpp"
-#include "engine/run/plan.hpp"
+#include "engine/run/portfolio.hpp"
+#include "engine/run/race.hpp"
 
 namespace residua {
 
 /// Takes one request from its plan to its verdict, falling back where the plan allows.
 class Runner {
 public:
-    Runner(const Problem& problem, const RunRequest& request);
+    /// `kept` may be null; see RaceOptions.
+    Runner(const Problem& problem, const RunRequest& request, KeptSetup* kept);
 
     const Run& run() const { return run_; }
     bool ended() const { return run_.outcome.verdict != Verdict::running; }
@@ -21,7 +23,8 @@ public:
     void prepare(TaskControl& control);
     /// Iterations that should take about 10 ms.
     std::int64_t batch() const { return batches_.size(); }
-    void advance(std::int64_t iterations);
+    /// Returns how many of them it has dealt with, at least one. Throws Cancelled.
+    std::int64_t advance(std::int64_t iterations, TaskControl& control);
     /// Short batches have cold caches and sleeping threads, so a run that ended after many is timed again on its own.
     /// Throws Cancelled.
     void retime(TaskControl& control);
@@ -39,22 +42,26 @@ private:
     void adopt(const SolveRecord& record);
     void takeFrame();
     void conclude();
-    /// The attempt that is to take over from one that has ended, if any.
-    std::optional<std::size_t> nextAttempt() const;
+    /// Whether another attempt is to take over from one that has ended.
+    bool hasNextAttempt() const;
+    bool isAtFloor() const;
+    void changeAttempt(const std::string& ending);
+    void forgetAttempt();
     void returnStartIfBetter();
 
     const Problem& problem_;
-    Plan plan_;
-    std::size_t attempt_ = 0;
-    double earlierSeconds_ = 0;   ///< spent on attempts that failed
-    std::string whyStartedAgain_; ///< once it has left the GPU, or its scaling
+    KeptSetup* kept_;
+    std::optional<Portfolio> portfolio_; ///< none if nothing can be tried
+    double earlierSeconds_ = 0;          ///< spent on attempts that failed
+    std::string whyStartedAgain_;        ///< once it has left the GPU, or its scaling
     Run run_;
     std::shared_ptr<const Run> snapshot_;
     FrameKeeper frames_;
-    std::unique_ptr<Solver> solver_;
+    std::unique_ptr<SolveSession> solver_;
     Batches batches_;
     double choppedSeconds_ = 0; ///< spent in batches that watching cut short
-    bool cancelled_ = false;    ///< then nothing takes over, even if the device fails in stopping
+    bool leftGpu_ = false;
+    bool cancelled_ = false; ///< then nothing takes over, even if the device fails in stopping
 };
 
 } // namespace residua

@@ -23,6 +23,8 @@ Outcome wrongMethod(std::string reason, std::string remedy) {
 
 std::optional<Outcome> whyUnsolvable(const Problem& problem, double tolerance) {
     const LinearSystem& system = *problem.system;
+    if (problem.lacksMatrix)
+        return refusal("The study's matrix could not be made again.", "Open the input itself to solve it.");
     if (!system.matrix->isSquare())
         return refusal(fmt::format("The matrix is not square: it has {} and {}.", counted(system.matrix->rows, "row"),
                                    counted(system.matrix->cols, "column")),
@@ -49,14 +51,20 @@ std::optional<Outcome> whyUnsuitable(const Problem& problem, const SolverSpec& s
     if (traits.needsSymmetry && !facts.symmetric)
         return wrongMethod(fmt::format("{} needs a symmetric matrix, and this one is not.", solver.type().title),
                            "Use qmrcgstab, bicgstab or gmres.");
-    if (solver.has(&SolverTraits::needsDiagonal) && !facts.zeroDiagonals.empty() && !treatments.permute)
+    if (solver.has(&SolverTraits::varies) && !traits.flexible)
+        return wrongMethod(
+            fmt::format("An inner solve is not the same operator each time, which {} needs.", solver.type().title),
+            "Use fgmres.");
+    const bool splits = solver.has(&SolverTraits::splits); // then the blocks have diagonals of their own
+    if (!splits && solver.has(&SolverTraits::needsDiagonal) && !facts.zeroDiagonals.empty() && !treatments.permute)
         return wrongMethod(fmt::format("{} divides by the diagonal, which is zero at {}{}.", solver.title(),
                                        placeOf(problem, facts.zeroDiagonals.front()),
                                        facts.zeroDiagonals.size() > 1
                                            ? fmt::format(" and {} more", facts.zeroDiagonals.size() - 1)
                                            : ""),
-                           traits.allowsIndefinite ? "Leave out the preconditioner, or use auto."
-                                                   : "Permute large entries onto the diagonal, or use auto.");
+                           !problem.system->fieldOf.empty() ? "Use fgmres+schur, or auto."
+                           : traits.allowsIndefinite        ? "Leave out the preconditioner, or use auto."
+                                                            : "Permute large entries onto the diagonal, or use auto.");
     const std::size_t negative = facts.negativeDiagonals.size();
     if (!traits.needsSymmetry || negative == 0 || negative + facts.zeroDiagonals.size() >= problem.system->rhs.size())
         return std::nullopt;
@@ -65,7 +73,7 @@ std::optional<Outcome> whyUnsuitable(const Problem& problem, const SolverSpec& s
                                        "negative at {}.",
                                        solver.type().title, placeOf(problem, facts.negativeDiagonals.front())),
                            "Use minres, gmres or qmrcgstab, or auto.");
-    if (const SolverSpec* m = solver.preconditioner(); m != nullptr && !m->traits().isDiagonal)
+    if (const SolverSpec* m = solver.preconditioner(); m != nullptr && !m->traits().isDiagonal && !splits)
         return wrongMethod(
             fmt::format("{} needs a definite preconditioner, and {} is none where the diagonal has both "
                         "signs: it is negative at {}.",

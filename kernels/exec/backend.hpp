@@ -27,6 +27,9 @@ public:
     virtual void synchronise() = 0;
     virtual Replay record(std::function<void()> work) = 0;
 
+    /// While this is on, released arrays keep their pages for the next ones. Turning it off gives them back.
+    virtual void recycle(bool /*on*/) {}
+
     /// Locks host memory, so that copies from and to it overlap with kernels, until the result is dropped.
     virtual std::shared_ptr<void> pin(const void* /*memory*/, std::size_t /*bytes*/) { return {}; }
     /// The cudaStream_t.

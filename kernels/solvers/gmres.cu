@@ -1,5 +1,6 @@
 // Restarted GMRES (Saad and Schultz, 1986), preconditioned on the right. Classical Gram-Schmidt, done twice, is as
-// accurate as the modified form and takes several dot products in one pass.
+// accurate as the modified form and takes several dot products in one pass. The flexible form (Saad, 1993) keeps each
+// preconditioned vector too, and makes x of those.
 
 #include "kernels/solvers/krylov.cuh"
 
@@ -43,10 +44,7 @@ struct Project {
     const Real* v[dotsAtOnce];
     const Real* w;
     RESIDUA_HD Sums<dotsAtOnce> operator()(Index i) const {
-        Sums<dotsAtOnce> sums;
-        for (int k = 0; k < dotsAtOnce; ++k)
-            sums.of[k] = times(v[k][i], w[i]);
-        return sums;
+        return {{times(v[0][i], w[i]), times(v[1][i], w[i]), times(v[2][i], w[i]), times(v[3][i], w[i])}};
     }
 };
 
@@ -54,27 +52,24 @@ struct AddProjections {
     Hessenberg h;
     int j, first;
     RESIDUA_HD void operator()(const Sums<dotsAtOnce>& sums) const {
-        for (int k = first; k < first + dotsAtOnce && k <= j; ++k) {
-            h.column(j)[k] += sums[k - first];
-            h.weights()[k] = -sums[k - first];
+        for (int k = first; k < first + dotsAtOnce; ++k) {
+            h.column(j)[k] += k <= j ? sums[k - first] : 0;
+            h.weights()[k] = k <= j ? -sums[k - first] : 0;
         }
     }
 };
 
-/// to = from + the first `count` basis vectors by their weights.
+/// to = from + a few basis vectors by their weights.
 template <class Real>
 struct Combine {
-    Hessenberg h;
-    Basis<Real> basis;
-    int count;
+    const Real* v[dotsAtOnce];
+    const double* weights; ///< zero past the last vector
     const Real* from;
     Real* to;
-
     RESIDUA_HD Sums<1> operator()(Index i) const {
-        const double* weights = h.weights();
         double sum = from[i];
-        for (int k = 0; k < count; ++k)
-            sum += weights[k] * basis[k][i];
+
+        sum += weights[0] * v[0][i] + weights[1] * v[1][i] + (weights[2] * v[2][i] + weights[3] * v[3][i]);
         to[i] = static_cast<Real>(sum);
         return {{sum * sum}};
     }
@@ -82,12 +77,14 @@ struct Combine {
 
 /// Takes the norm of what is left of w. If that completes column j, rotates it into the triangle.
 struct EndColumn {
-    static constexpr int noColumn = -1;
+    static constexpr int noColumn = -1, noNorm = -2;
     Hessenberg h;
     int j;
     Progress* progress;
 
     RESIDUA_HD void operator()(const Sums<1>& squares) const {
+        if (j == noNorm)
+            return;
         const double below = h.newestNorm() = sqrt(squares[0]);
         if (j == noColumn)
             return;
@@ -124,6 +121,8 @@ struct SolveTriangle {
     int count;
     RESIDUA_HD void operator()(Index /*only*/) const {
         double* y = h.weights();
+        for (int k = count; k < count + dotsAtOnce; ++k)
+            y[k] = 0;
         for (int k = count - 1; k >= 0; --k) {
             double sum = h.rhs()[k];
             for (int j = k + 1; j < count; ++j)
@@ -136,20 +135,23 @@ struct SolveTriangle {
 template <class Real>
 class Gmres final : public IterativeMethod<Real> {
 public:
-    explicit Gmres(Setup<Real>& setup)
+    Gmres(Setup<Real>& setup, bool flexible)
         : exec_(setup.exec), n_(setup.unknowns()),
           length_(std::min(static_cast<Index>(*setup.spec.number("restart")), n_)), a_(setup.product()),
           m_(std::move(setup.preconditioner)), progress_(setup.progress), small_(exec_, Hessenberg::sizeFor(length_)),
-          vectors_(exec_, static_cast<std::size_t>(length_) * n_), w_(setup.vector()), z_(setup.vector()),
-          x_(setup.vector()), unusedSum_(exec_, 1), h_{length_, small_.data()}, basis_{vectors_.data(), n_} {
+          vectors_(exec_, static_cast<std::size_t>(length_) * n_),
+          preconditionedVectors_(exec_, flexible && m_ ? vectors_.size() : 0), w_(setup.vector()), z_(setup.vector()),
+          x_(setup.vector()), h_{length_, small_.data()}, basis_{vectors_.data(), n_} {
         // On average a step meets half of the basis four times, and w once for each few dot products.
         const double held = (length_ + 1) / 2.0;
-        setup.record.cost = krylovCost(*a_, m_.get(), 1, 4 * held + 2 * held / dotsAtOnce + 9);
+        setup.record.cost =
+            krylovCost(*a_, m_.get(), 1, (isFlexible() ? 1 : 2) * (2 * held + 3 * held / dotsAtOnce) + 7);
     }
 
     void start(const Real* b) override {
         small_.clear();
-        reduce(exec_, n_, Combine<Real>{h_, basis_, 0, b, w_.data()}, EndColumn{h_, EndColumn::noColumn, progress_});
+        reduce(exec_, n_, Combine<Real>{{b, b, b, b}, h_.weights(), b, w_.data()},
+               EndColumn{h_, EndColumn::noColumn, progress_});
         forEach(exec_, 1, BeginCycle{h_});
     }
 
@@ -159,11 +161,12 @@ public:
         const auto j = static_cast<int>(done);
         Real* w = w_.data();
         forEach(exec_, n_, Normalise<Real>{h_, w, basis_[j]});
-        multiply(*a_, preconditioned(basis_[j]), StoreIn<Real>{w});
-        for (const int column : {EndColumn::noColumn, j}) {
+        multiply(*a_, preconditioned(basis_[j], isFlexible() ? preconditionedBasis()[j] : z_.data()), StoreIn<Real>{w});
+        // A strong preconditioner, which is what the flexible form is for, leaves little for a second pass to mend.
+        for (int pass = isFlexible() ? 1 : 0; pass < 2; ++pass) {
             for (int first = 0; first <= j; first += dotsAtOnce)
                 reduce(exec_, n_, projection(first, j), AddProjections{h_, j, first});
-            reduce(exec_, n_, Combine<Real>{h_, basis_, j + 1, w, w}, EndColumn{h_, column, progress_}, j + 1);
+            combine(basis_, j + 1, w, pass == 1 ? j : EndColumn::noColumn);
         }
     }
 
@@ -171,18 +174,31 @@ public:
         const auto count = static_cast<int>(done);
         forEach(exec_, 1, SolveTriangle{h_, count});
         x_.clear();
-        reduce(exec_, n_, Combine<Real>{h_, basis_, count, x_.data(), x_.data()}, StoreAt<Sums<1>>{unusedSum_.data()});
-        return preconditioned(x_.data());
+        combine(isFlexible() ? preconditionedBasis() : basis_, count, x_.data(), EndColumn::noNorm);
+        return isFlexible() ? x_.data() : preconditioned(x_.data(), z_.data());
     }
 
     std::int64_t repeatsFrom() const override { return this->never; }
 
 private:
-    const Real* preconditioned(const Real* v) {
+    bool isFlexible() const { return !preconditionedVectors_.empty(); }
+    Basis<Real> preconditionedBasis() const { return {preconditionedVectors_.data(), n_}; }
+
+    const Real* preconditioned(const Real* v, Real* z) {
         if (!m_)
             return v;
-        m_->apply(v, z_.data());
-        return z_.data();
+        m_->apply(v, z);
+        return z;
+    }
+
+    /// Adds the first `count` vectors, by their weights, to `sum`. `column` is for EndColumn.
+    void combine(const Basis<Real>& vectors, int count, Real* sum, int column) {
+        for (int first = 0; first < count; first += dotsAtOnce) {
+            Combine<Real> some{{}, h_.weights() + first, sum, sum};
+            for (int k = 0; k < dotsAtOnce; ++k)
+                some.v[k] = vectors[std::min(first + k, count - 1)];
+            reduce(exec_, n_, some, EndColumn{h_, first + dotsAtOnce < count ? EndColumn::noNorm : column, progress_});
+        }
     }
 
     Project<Real> projection(int first, int last) const {
@@ -199,8 +215,8 @@ private:
     std::unique_ptr<LinearOperator<Real>> m_;
     Progress* progress_;
     Buffer<double> small_;
-    Buffer<Real> vectors_, w_, z_, x_;
-    Buffer<Sums<1>> unusedSum_;
+    Buffer<Real> vectors_, preconditionedVectors_, w_, z_, x_;
+
     Hessenberg h_;
     Basis<Real> basis_;
 };
@@ -208,7 +224,11 @@ private:
 } // namespace
 
 Factory gmresFactory() {
-    return factoryOf<Gmres>();
+    return factoryOf<Gmres, false>();
+}
+
+Factory fgmresFactory() {
+    return factoryOf<Gmres, true>();
 }
 
 } // namespace residua

@@ -76,29 +76,42 @@ bool takesAnyNumbering(const SolverSpec& spec) {
 template <class Real>
 class IterativeRefinementIn final : public IterativeRefinement {
 public:
-    IterativeRefinementIn(const SetupContext& context, std::span<const double> b, std::span<const double> x,
-                          std::span<const double> weights, const Units* units)
+    IterativeRefinementIn(const SetupContext& context, bool isWeighted)
         : exec_(context.exec), n_(context.unknowns()), progress_(context.progress), order_(context.matrix.order()),
-          roundsToSingle_(context.settings.precision == Precision::float32) {
+          roundsToSingle_(context.settings.precision == Precision::float32),
+          waitsForHost_(context.spec.has(&SolverTraits::direct) || context.spec.has(&SolverTraits::varies)) {
         exec_.prepareReductions();
         if (takesAnyNumbering(context.spec))
             context.matrix.narrowBand();
+        exec_.backend().recycle(true);
         method_ = makeMethod<Real>(context);
         a_ = context.matrix.product<double>();
         context.matrix.endSetup();
         inGivenOrder_ = Buffer<double>(exec_, order_.size());
-        b_ = forReading(b);
-        x_ = x.empty() ? Buffer<double>::zeros(exec_, n_) : upload(x);
-        trial_ = x_.clone();
+        x_ = Buffer<double>(exec_, n_);
+        trial_ = Buffer<double>(exec_, n_);
         r_ = Buffer<double>(exec_, n_);
-        weights_ = forReading(weights);
         squares_ = Buffer<Sums<2>>::zeros(exec_, 2);
-        estimator_.emplace(*a_, units, order_, x.empty());
         innerB_ = Buffer<Real>(exec_, n_);
-        if (!weights.empty()) { // then the solver measures after every iteration
+        exec_.backend().recycle(false);
+        if (isWeighted) { // then the solver measures after every iteration
             context.record.cost.products += 1;
-            context.record.cost.bytes += a_->bytes() + static_cast<double>(6 * b_.bytes() + innerB_.bytes());
+            context.record.cost.bytes += a_->bytes() + static_cast<double>(6 * r_.bytes() + innerB_.bytes());
         }
+    }
+
+    void load(std::span<const double> b, std::span<const double> x, std::span<const double> weights,
+              const Units* units) override {
+        b_ = forReading(b);
+        weights_ = forReading(weights);
+        done_ = 0;
+        if (x.empty()) {
+            x_.clear();
+            trial_.clear();
+        } else {
+            replace(x);
+        }
+        estimator_.emplace(*a_, units, order_, x.empty());
     }
 
     Measurement measure(bool withMagnitude) override {
@@ -147,7 +160,8 @@ public:
         for (std::int64_t next = done_, end = done_ + iterations; next < end;) {
             if (!exec_.onGpu() && haltedOnHost(exec_))
                 return;
-            if (exec_.onGpu() && next % 2 == 0 && end - next >= replayLength && next >= method_->repeatsFrom()) {
+            if (exec_.onGpu() && !waitsForHost_ && next % 2 == 0 && end - next >= replayLength &&
+                next >= method_->repeatsFrom()) {
                 replayFrom(next);
                 next += replayLength;
             } else {
@@ -204,6 +218,7 @@ private:
     Progress* progress_;
     const Buffer<Index>& order_;
     bool roundsToSingle_;
+    bool waitsForHost_; ///< in each step, which therefore cannot be recorded
     Buffer<double> b_, x_, trial_, r_, weights_, inGivenOrder_;
     Buffer<Sums<2>> squares_;
     Buffer<Real> innerB_;
@@ -217,12 +232,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<IterativeRefinement> IterativeRefinement::make(const SetupContext& setup, std::span<const double> b,
-                                                               std::span<const double> x,
-                                                               std::span<const double> weights, const Units* units) {
+std::unique_ptr<IterativeRefinement> IterativeRefinement::make(const SetupContext& setup, bool isWeighted) {
     if (setup.settings.precision == Precision::float64)
-        return std::make_unique<IterativeRefinementIn<double>>(setup, b, x, weights, units);
-    return std::make_unique<IterativeRefinementIn<float>>(setup, b, x, weights, units);
+        return std::make_unique<IterativeRefinementIn<double>>(setup, isWeighted);
+    return std::make_unique<IterativeRefinementIn<float>>(setup, isWeighted);
 }
 
 } // namespace residua

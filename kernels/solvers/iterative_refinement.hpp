@@ -16,12 +16,14 @@ struct Measurement {
 /// and x is kept here in double. A start vector, a restart and mixed precision are then all the same thing.
 class IterativeRefinement {
 public:
-    /// `b` and `x` are for setup.matrix; an empty `x` is zero. The rows' `weights` in a measurement are 1 if empty.
-    /// `units` is null for a well-scaled system.
-    static std::unique_ptr<IterativeRefinement> make(const SetupContext& setup, std::span<const double> b,
-                                                     std::span<const double> x, std::span<const double> weights,
-                                                     const Units* units);
+    /// Sets the method up. load() must follow.
+    static std::unique_ptr<IterativeRefinement> make(const SetupContext& setup, bool isWeighted);
     virtual ~IterativeRefinement() = default;
+
+    /// Takes a right-hand side and a start; an empty `x` is zero. The rows' `weights` in a measurement are 1 if empty.
+    /// `units` is null for a well-scaled system.
+    virtual void load(std::span<const double> b, std::span<const double> x, std::span<const double> weights,
+                      const Units* units) = 0;
 
     /// Of x + e. It does not disturb the method. The magnitude takes a second product.
     virtual Measurement measure(bool withMagnitude) = 0;

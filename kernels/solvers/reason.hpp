@@ -45,15 +45,23 @@ enum class Reason {
     zeroOnDiagonal,
     badPivot,
     serialOnGpu,
-    tooLargeToFactorise,    ///< the most rows, entries and entries in a band
+    noBlocks,
+    unfitInnerMethod,
     precisionsTurnNegative, ///< sweep, 1 if the matrix is symmetric
 
     // Notes
     rowsMoved, ///< how many
     noRowsMoved,
-    scaled,              ///< the spans of the rows' and the columns' factors
-    reordered,           ///< bandwidth before, after
-    multigridLevels,     ///< the unknowns on each
+    scaled,            ///< the spans of the rows' and the columns' factors
+    reordered,         ///< bandwidth before, after
+    aggregationLevels, ///< the unknowns on each
+    classicalLevels,   ///< the same
+    rotationsRecovered,
+    schurByProduct,      ///< the unknowns in each block
+    schurByDiagonal,     ///< the same
+    schurByCommutator,   ///< the same
+    choleskyFactors,     ///< their entries, operations
+    luFactors,           ///< the same
     diagonalRaised,      ///< percent
     precisionsSettle,    ///< sweeps
     precisionsUndecided, ///< sweeps

@@ -30,6 +30,19 @@ SolverParameter omega(std::string_view usual, std::string_view petsc = {}) {
             .petsc = petsc};
 }
 
+SolverParameter restart(std::string_view usual) {
+    return {.name = "restart",
+            .title = "Restart",
+            .help = "The iterations in each cycle",
+            .kind = count,
+            .usual = usual,
+            .least = 1,
+            .most = 1000,
+            .mark = "restart {}",
+            .flagValue = "N",
+            .petsc = "-ksp_gmres_restart {}"};
+}
+
 SolverParameter damping() {
     return {.name = "damping",
             .title = "Damping",
@@ -92,6 +105,12 @@ constexpr Publication bicgstabPaper{
     "H. A. van der Vorst. Bi-CGSTAB: a fast and smoothly converging variant of Bi-CG for the solution of "
     "nonsymmetric linear systems. SIAM Journal on Scientific and Statistical Computing 13(2), 631–644, 1992."};
 
+constexpr Publication cholmodPaper{
+    "CHOLMOD", "Y. Chen, T. A. Davis, W. W. Hager and S. Rajamanickam. Algorithm 887: CHOLMOD, supernodal sparse "
+               "Cholesky factorization and update/downdate. ACM Transactions on Mathematical Software 35(3), 2008."};
+constexpr Publication umfpackPaper{"UMFPACK",
+                                   "T. A. Davis. Algorithm 832: UMFPACK V4.3, an unsymmetric-pattern multifrontal "
+                                   "method. ACM Transactions on Mathematical Software 30(2), 196–199, 2004."};
 constexpr std::string_view petscSorOmega = "-pc_sor_omega {} -mat_no_inode";
 constexpr PetscForm petscSweeps{"-ksp_type richardson -pc_type sor -pc_sor_local_forward -ksp_monitor",
                                 "Without a monitor, PETSc would sweep to the limit and never look at the residual. "
@@ -258,16 +277,7 @@ static std::vector<SolverType> krylovMethods() {
          .title = "GMRES",
          .help = "restarted; for any matrix, with a residual that never rises",
          .traits = {.krylov = true, .cycles = true},
-         .parameters = {{.name = "restart",
-                         .title = "Restart",
-                         .help = "The iterations in each cycle",
-                         .kind = count,
-                         .usual = "30",
-                         .least = 1,
-                         .most = 1000,
-                         .mark = "restart {}",
-                         .flagValue = "N",
-                         .petsc = "-ksp_gmres_restart {}"}},
+         .parameters = {restart("30")},
          .childSlots = {preconditioner},
          .make = RESIDUA_FACTORY(gmresFactory),
          .papers = {{"GMRES", "Y. Saad and M. H. Schultz. GMRES: a generalized minimal residual algorithm for solving "
@@ -275,19 +285,35 @@ static std::vector<SolverType> krylovMethods() {
                               "856–869, 1986."}},
          .petsc = {"-ksp_type gmres"},
          .style = RunStyle{RunStyle::ink}},
+        {.name = "fgmres",
+         .title = "FGMRES",
+         .help = "flexible GMRES: twice the memory, for a preconditioner that varies or is dear",
+         .traits = {.krylov = true, .cycles = true, .flexible = true},
+         .parameters = {restart("100")},
+         .childSlots = {preconditioner},
+         .make = RESIDUA_FACTORY(fgmresFactory),
+         .papers = {{"FGMRES", "Y. Saad. A flexible inner-outer preconditioned GMRES algorithm. SIAM Journal on "
+                               "Scientific Computing 14(2), 461–469, 1993."}},
+         .petsc = {"-ksp_type fgmres -ksp_gmres_restart 100"},
+         .style = RunStyle{4}},
     };
 }
 
 static std::vector<SolverType> directMethods() {
     return {
+        {.name = "direct",
+         .title = "Direct",
+         .help = "Cholesky's factors if the matrix is definite and otherwise LU, on the CPU",
+         .traits = {.direct = true},
+         .papers = {cholmodPaper, umfpackPaper},
+         .petsc = {"-ksp_type preonly -pc_type lu -pc_factor_mat_solver_type umfpack",
+                   "For a definite matrix, -pc_type cholesky with the solver type cholmod is twice as fast."},
+         .style = RunStyle{RunStyle::ink, Dash::dashDot}},
         {.name = "sparse-lu",
          .title = "Sparse LU",
-         .help = "Eigen's direct solver, on the CPU; the last resort of auto",
-         .traits = {.direct = true},
-         .papers = {{"Sparse LU",
-                     "J. W. Demmel, S. C. Eisenstat, J. R. Gilbert, X. S. Li and J. W. H. Liu. A supernodal "
-                     "approach to sparse partial pivoting. SIAM Journal on Matrix Analysis and Applications "
-                     "20(3), 720–755, 1999."}},
+         .help = "LU factors whatever the matrix, on the CPU",
+         .traits = {.direct = true, .byLu = true},
+         .papers = {umfpackPaper},
          .petsc = {"-ksp_type preonly -pc_type lu"},
          .style = RunStyle{RunStyle::ink, Dash::dotted}},
     };
@@ -316,15 +342,32 @@ static std::vector<SolverType> preconditionerTypes() {
          .style = RunStyle{.dash = Dash::dotted}},
         {.name = "ilu",
          .title = "ILU",
-         .help = "multicolour incomplete LU with no fill",
+         .help = "incomplete LU; multicolour and with no fill unless you ask",
          .traits = {.needsDiagonal = true},
+         .parameters = {{.name = "fill",
+                         .title = "Fill",
+                         .help = "The levels of fill that are kept",
+                         .kind = count,
+                         .usual = "0",
+                         .least = 0,
+                         .most = 20,
+                         .mark = "fill {}",
+                         .petsc = "-pc_factor_levels {}"},
+                        {.name = "ordering",
+                         .title = "Order",
+                         .help = "The order of elimination",
+                         .kind = oneOf,
+                         .usual = "colour",
+                         .choices = {{"colour", "all unknowns of one colour at once", "By colour"},
+                                     {"natural", "the matrix's own: fewer iterations, and less at once", "Natural"}},
+                         .mark = "{} order"}},
          .make = RESIDUA_FACTORY(iluFactory),
          .papers = {{"ILU",
                      "J. A. Meijerink and H. A. van der Vorst. An iterative solution method for linear systems of "
                      "which the coefficient matrix is a symmetric M-matrix. Mathematics of Computation 31(137), "
                      "148–162, 1977."}},
          .petsc = {.options = "-pc_type ilu",
-                   .differences = "PETSc factorises in the rows' own order, not by colour, which often takes fewer "
+                   .differences = "PETSc factorises in the rows' own order, never by colour, which often takes fewer "
                                   "iterations. On several processes, put it inside -pc_type bjacobi.",
                    .under = &SolverTraits::needsSymmetry,
                    .instead = "-pc_type icc",
@@ -338,13 +381,31 @@ static std::vector<SolverType> preconditionerTypes() {
          .papers = {gabpPaper},
          .petsc = {"-pc_type sor -pc_sor_local_symmetric", "PETSc has no belief propagation; SSOR is the nearest."},
          .style = RunStyle{.dash = Dash::dashDotDot}},
+    };
+}
+
+/// Those that have children, and the exact one.
+static std::vector<SolverType> composedPreconditioners() {
+    return {
         {.name = "amg",
          .title = "AMG",
-         .help = "a V-cycle of smoothed-aggregation multigrid",
+         .help = "a V-cycle of algebraic multigrid",
          .traits = {.needsDiagonal = true, .readsModes = true},
-         .parameters = {{.name = "sweeps",
+         .parameters = {{.name = "coarsening",
+                         .title = "Coarsening",
+                         .help = "How the next level is found (classical for a scalar equation)",
+                         .kind = oneOf,
+                         .choices = {{"classical", "some points stay, and the others are interpolated", "Classical"},
+                                     {"aggregation", "smoothed aggregation, which keeps every mode", "Aggregation"}}},
+                        {.name = "strength",
+                         .title = "Strength",
+                         .help = "The share of a row's largest coupling from which one is strong",
+                         .most = 1,
+                         .mark = "strength {}",
+                         .petsc = "-pc_gamg_threshold {}"},
+                        {.name = "sweeps",
                          .title = "Sweeps",
-                         .help = "The smoother's, before and after each coarse correction (2, or 3 for elasticity)",
+                         .help = "The smoother's, before and after each coarse correction",
                          .kind = count,
                          .least = 1,
                          .most = 10,
@@ -356,13 +417,99 @@ static std::vector<SolverType> preconditionerTypes() {
                          .whenEmpty = "Chebyshev",
                          .family = preconditioners,
                          .petscPrefix = "mg_levels_",
-                         .petscWhenFilled = "-mg_levels_ksp_type richardson"}},
+                         .petscWhenFilled = "-mg_levels_ksp_type richardson"},
+                        {.name = "coarse",
+                         .title = "Coarse solver",
+                         .help = "Takes over once a level has at most 5,000 unknowns",
+                         .whenEmpty = "Dense inverse",
+                         .family = preconditioners,
+                         .petscPrefix = "mg_coarse_",
+                         .petscWhenFilled = "-pc_gamg_coarse_eq_limit 5000"}},
          .make = RESIDUA_FACTORY(amgFactory),
          .papers = {{"AMG",
                      "P. Vaněk, J. Mandel and M. Brezina. Algebraic multigrid by smoothed aggregation for second "
-                     "and fourth order elliptic problems. Computing 56(3), 179–196, 1996."}},
-         .petsc = {"-pc_type gamg -pc_gamg_type agg", "GAMG forms other aggregates and smooths in another way."},
+                     "and fourth order elliptic problems. Computing 56(3), 179–196, 1996."},
+                    {"Classical AMG",
+                     "H. De Sterck, R. D. Falgout, J. W. Nolting and U. M. Yang. Distance-two interpolation for "
+                     "parallel algebraic multigrid. Numerical Linear Algebra with Applications 15, 115–139, 2008."}},
+         .petsc =
+             {"-pc_type gamg -pc_gamg_type agg",
+              "GAMG forms other aggregates and smooths in another way. For classical coarsening, take -pc_type hypre."},
          .style = RunStyle{.dash = Dash::dashed}},
+        {.name = "schur",
+         .title = "Schur",
+         .help = "for saddle points: block triangular, or block diagonal under MINRES",
+         .traits = {.splits = true},
+         .parameters = {{.name = "approximation",
+                         .title = "Approximation",
+                         .help = "What stands for the Schur complement (chosen by the first block)",
+                         .kind = oneOf,
+                         .choices = {{"product", "B D⁻¹Bᵀ, as for Darcy flow", "Product"},
+                                     {"diagonal", "its diagonal, as for Stokes and Oseen flow", "Diagonal"},
+                                     {"commutator", "the least-squares commutator, as for constraints",
+                                      "Commutator"}}}},
+         .childSlots = {{.name = "primal",
+                         .title = "First block",
+                         .help = "The preconditioner of the first block",
+                         .whenEmpty = "AMG or Jacobi",
+                         .family = preconditioners,
+                         .petscPrefix = "fieldsplit_0_",
+                         .petscWhenEmpty = "-fieldsplit_0_pc_type gamg"},
+                        {.name = "complement",
+                         .title = "Complement",
+                         .help = "The preconditioner of B D⁻¹Bᵀ",
+                         .whenEmpty = "AMG or Jacobi",
+                         .family = preconditioners,
+                         .petscPrefix = "fieldsplit_1_",
+                         .petscWhenEmpty = "-fieldsplit_1_pc_type jacobi"}},
+         .make = RESIDUA_FACTORY(schurFactory),
+         .papers = {{"Block preconditioners", "H. C. Elman, D. J. Silvester and A. J. Wathen. Finite Elements and Fast "
+                                              "Iterative Solvers, 2nd edition. Oxford University Press, 2014."}},
+         .petsc = {"-pc_type fieldsplit -pc_fieldsplit_detect_saddle_point -pc_fieldsplit_type schur "
+                   "-pc_fieldsplit_schur_fact_type upper -pc_fieldsplit_schur_precondition selfp "
+                   "-fieldsplit_0_ksp_type preonly -fieldsplit_1_ksp_type preonly",
+                   "These options suit Stokes flow. For Darcy flow give the second block multigrid, and for the "
+                   "commutator take -fieldsplit_1_pc_type lsc."},
+         .style = RunStyle{.dash = Dash::dashDotDot}},
+        {.name = "inner",
+         .title = "Inner",
+         .help = "a few iterations of another method; it needs fgmres",
+         .traits = {.varies = true},
+         .parameters = {{.name = "iterations",
+                         .title = "Inner iterations",
+                         .help = "The most that it takes",
+                         .kind = count,
+                         .usual = "5",
+                         .least = 1,
+                         .most = 200,
+                         .mark = "{} its",
+                         .petsc = "-ksp_ksp_max_it {}"},
+                        {.name = "tolerance",
+                         .title = "Inner tolerance",
+                         .help = "The fall of the residual at which it stops",
+                         .usual = "0.01",
+                         .most = 1,
+                         .mark = "to {}",
+                         .petsc = "-ksp_ksp_rtol {}"}},
+         .childSlots = {{.name = "method",
+                         .title = "Inner method",
+                         .help = "The method that is run",
+                         .whenEmpty = "GMRES",
+                         .family = methods,
+                         .petscPrefix = "ksp_",
+                         .petscWhenEmpty = "-ksp_pc_type none"}},
+         .make = RESIDUA_FACTORY(innerSolveFactory),
+         .papers = {saadsBook},
+         .petsc = {"-pc_type ksp -ksp_ksp_max_it 5 -ksp_ksp_rtol 0.01"},
+         .style = RunStyle{.dash = Dash::dotted}},
+        {.name = "direct",
+         .title = "Direct",
+         .help = "the exact inverse, from factors on the CPU",
+         .traits = {.direct = true},
+         .make = RESIDUA_FACTORY(directFactory),
+         .papers = {cholmodPaper, umfpackPaper},
+         .petsc = {"-pc_type lu"},
+         .style = RunStyle{.dash = Dash::dashDot}},
     };
 }
 
@@ -377,7 +524,11 @@ const SolverFamily& methods() {
 }
 
 const SolverFamily& preconditioners() {
-    static const SolverFamily family{"preconditioner", preconditionerTypes()};
+    static const SolverFamily family = [] {
+        std::vector<SolverType> types = preconditionerTypes();
+        std::ranges::move(composedPreconditioners(), std::back_inserter(types));
+        return SolverFamily{"preconditioner", std::move(types)};
+    }();
     return family;
 }
 

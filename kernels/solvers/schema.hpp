@@ -40,6 +40,7 @@ struct Factory {
 struct SolverTraits {
     bool automatic = false; ///< chooses other methods, and hands its parameters on to them
     bool direct = false;    ///< factorises on the CPU, in double precision and with no treatment
+    bool byLu = false;      ///< with direct: it does not try Cholesky's method
     bool foreign = false;   ///< stands for the solver of a run that another program made
     bool krylov = false;    ///< its curve is a recurrence's, not the true residual
     bool needsSymmetry = false;
@@ -50,6 +51,9 @@ struct SolverTraits {
     bool streams = false;        ///< goes on when the matrix does not fit on the GPU
     bool isDiagonal = false;     ///< a preconditioner that methods merge into their kernels
     bool readsModes = false;     ///< uses the system's near-null space
+    bool splits = false;         ///< a preconditioner whose children work on blocks of the matrix
+    bool varies = false;         ///< a preconditioner that is not linear
+    bool flexible = false;       ///< a method that can take such a one
 };
 
 /// A name of its own also keeps nvcc from writing parentheses that GCC warns of.

@@ -24,15 +24,27 @@ struct SetupContext {
     TaskControl& control;
     /// Set if the matrix does not fit on this device. `exec` then is the CPU.
     std::optional<Device> streamTo = {};
+    bool mustBeDefinite = false; ///< the method above needs a symmetric, definite preconditioner
 
     Index unknowns() const { return matrix.host().rows; }
     bool usesKernel(std::string_view name) const { return spec.chooses(kernelParameter, name); }
 
     /// For a child that works on this node's matrix.
-    SetupContext forChild(const SolverSpec& child) const { return forChild(child, matrix, system); }
-    /// For one that works on another, such as a coarse level's or a block's, which is symmetric if this one is.
-    SetupContext forChild(const SolverSpec& child, DeviceMatrix& its, const LinearSystem& known) const {
-        return {child, its, known, symmetric, exec, settings, progress, record, control, streamTo};
+    SetupContext forChild(const SolverSpec& child) const { return forChild(child, matrix, system, symmetric); }
+    /// For one that works on another, such as a coarse level's or a block's.
+    SetupContext forChild(const SolverSpec& child, DeviceMatrix& its, const LinearSystem& known,
+                          bool isSymmetric) const {
+        return {child,
+                its,
+                known,
+                isSymmetric,
+                exec,
+                settings,
+                progress,
+                record,
+                control,
+                streamTo,
+                mustBeDefinite || spec.traits().needsSymmetry};
     }
 };
 

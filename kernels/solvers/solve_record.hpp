@@ -64,10 +64,20 @@ struct SolveFigures {
     double setupSeconds = 0, solveSeconds = 0;
 };
 
+/// One level of a multigrid hierarchy.
+struct MultigridLevel {
+    std::int32_t unknowns = 0, entries = 0;
+    double bytes = 0;          ///< that a cycle moves for it
+    bool isAggregated = false; ///< the next level has its aggregates, and not some of its points
+    /// For each unknown, the one of the next level that stands for it, or -1. Empty on the last level.
+    std::vector<std::int32_t> coarseOf = {};
+};
+
 /// What a solve has done so far.
 struct SolveRecord : SolveFigures {
     Ending outcome;
-    std::vector<Remark> notes; ///< what set-up found or chose
+    std::vector<Remark> notes;                     ///< what set-up found or chose
+    std::vector<MultigridLevel>* levels = nullptr; ///< if set before set-up, multigrid describes itself there
 };
 
 } // namespace residua

@@ -27,16 +27,13 @@ struct Placement {
 
 } // namespace
 
-SolveRecord zeroLoadRecord(bool noUnknowns) {
-    return {{.history = {0}, .residual = 0, .backwardError = 0, .errorEstimate = 0},
-            {Verdict::converged, noUnknowns ? Reason::noUnknowns : Reason::zeroLoad}};
-}
-
 class Solver::State {
 public:
+    /// It takes over the set-up of an `earlier` one, which had the same matrix.
     State(const LinearSystem& system, const Structure& structure, const SolverSpec& spec, const SolveSettings& settings,
-          Device device, TaskControl& control)
-        : treated_(system, structure.symmetric, settings.treatments, control), system_(treated_.system()), spec_(spec),
+          Device device, TaskControl& control, std::shared_ptr<State> earlier = {})
+        : builder_(std::move(earlier)), structure_(structure), device_(device),
+          treated_(system, structure.symmetric, settings.treatments, control), system_(treated_.system()), spec_(spec),
           settings_(settings), criterion_(spec, settings, system.matrix->rows, structure.spread),
           floatingParts_(treated_.carrySets(structure.floatingParts)),
           waypoint_(spec.traits().krylov ? 100 * settings.tolerance : 0) {
@@ -53,7 +50,15 @@ public:
         assumedCondition_ = structure.mayTrap ? mostAssumed
                             : units_          ? std::min(units_->blocks.contrast, mostAssumed)
                                               : 1;
-        placeOrStream(device, control);
+        if (builder_) {
+            placement_ = builder_->placement_;
+            record.notes = builder_->record.notes;
+            record.cost = builder_->record.cost;
+            record.omega = builder_->record.omega;
+            load();
+        } else {
+            placeOrStream(device, control);
+        }
         Accuracy accuracy = measure();
         // From zero the error is the solution.
         if (system_.start.empty())
@@ -65,10 +70,17 @@ public:
         obey(criterion_.begin(accuracy), accuracy);
     }
 
+    /// For another right-hand side.
+    static std::shared_ptr<State> following(const std::shared_ptr<State>& last, const LinearSystem& system,
+                                            TaskControl& control) {
+        return std::make_shared<State>(system, last->structure_, last->spec_, last->settings_, last->device_, control,
+                                       last->builder_ || !last->placement_ ? last->builder_ : last);
+    }
+
     void advance(std::int64_t iterations) {
         for (const std::int64_t end = record.iterations + std::min(iterations, settings_.maxIterations);
              record.iterations < end && record.outcome.verdict == Verdict::running;) {
-            const std::int64_t longest = settings_.traceTrueResidual || isWeighted() ? 1 : Progress::ringSize;
+            const std::int64_t longest = settings_.traceTrueResidual || isWeighted() ? 1 : likelyToTarget();
             runBatch(static_cast<int>(std::min(longest, std::min(end, criterion_.nextCheck()) - record.iterations)));
             if (isWeighted())
                 weighLastStep();
@@ -128,7 +140,7 @@ private:
         const Packing packing = inPlace                                        ? Packing::rows
                                 : spec_.chooses(kernelParameter, "no-packing") ? Packing::plain
                                                                                : Packing::best;
-        placement_.emplace(device, budget, *system_.matrix, packing);
+        placement_ = std::make_shared<Placement>(device, budget, *system_.matrix, packing);
         Placement& at = *placement_;
         // A mirror costs the CPU nothing, but a rehearsal of streaming must count it as a GPU would.
         if (const std::size_t bytes = system_.matrix->values.size() * sizeof(double); bytes > budget)
@@ -137,8 +149,13 @@ private:
         const SetupContext setup{
             spec_,  at.matrix, system_, treated_.symmetric(), at.exec, settings_, at.progress.data(),
             record, control,   streamTo};
-        at.refinement = IterativeRefinement::make(setup, system_.rhs, system_.start, treated_.residualWeights(),
-                                                  units_ ? &*units_ : nullptr);
+        at.refinement = IterativeRefinement::make(setup, isWeighted());
+        load();
+    }
+
+    void load() {
+        placement_->refinement->load(system_.rhs, system_.start, treated_.residualWeights(),
+                                     units_ ? &*units_ : nullptr);
     }
 
     /// Whether the rows are scaled, so that the method's norm of a residual is not the user's.
@@ -148,6 +165,19 @@ private:
     double unit() const { return scale_ / treated_.rhsNorm(); }
 
     double target() const { return std::max(criterion_.target(), waypoint_); }
+
+    /// How many iterations to queue. On a GPU, those behind a halt still cost their launches.
+    std::int64_t likelyToTarget() const {
+        const std::vector<double>& history = record.history;
+        const std::int64_t stretch = std::min<std::int64_t>(record.iterations, 16);
+        if (!placement_->exec.onGpu() || stretch == 0)
+            return Progress::ringSize;
+        const double fall =
+            std::log(history[history.size() - 1 - stretch] / history.back()) / static_cast<double>(stretch);
+        const double likely = std::log(history.back() / target()) / fall;
+        return likely > 0 && likely < Progress::ringSize - 2 ? 2 * static_cast<std::int64_t>(likely / 2) + 2
+                                                             : Progress::ringSize;
+    }
 
     void runBatch(int iterations) {
         Placement& at = *placement_;
@@ -280,6 +310,9 @@ private:
         }
     }
 
+    std::shared_ptr<State> builder_; ///< whose system the placement was built from, if not this one's
+    Structure structure_;
+    Device device_;
     TreatedSystem treated_;
     const LinearSystem& system_; ///< as treated
     SolverSpec spec_;
@@ -291,7 +324,7 @@ private:
     std::vector<std::vector<Index>> floatingParts_;
     /// A residual at which a Krylov method halts once, so that even a short run gives its estimator an earlier iterate.
     double waypoint_;
-    std::optional<Placement> placement_;
+    std::shared_ptr<Placement> placement_;
     Progress progress_;
     double scale_ = 1;
     double methodsResidual_ = 0; ///< as last measured, without the rows' weights
@@ -303,7 +336,7 @@ Solver::Solver(const LinearSystem& system, const Structure& structure, const Sol
                const SolveSettings& settings, Device device, TaskControl& control) {
     const Stopwatch watch;
     const CancelScope scope(control, "Setting up");
-    state_ = std::make_unique<State>(system, structure, spec, settings, device, control);
+    state_ = std::make_shared<State>(system, structure, spec, settings, device, control);
     state_->record.setupSeconds = watch.seconds();
 }
 
@@ -313,6 +346,13 @@ void Solver::advance(std::int64_t iterations) {
     const Stopwatch watch;
     state_->advance(iterations);
     state_->record.solveSeconds += watch.seconds();
+}
+
+void Solver::restartOn(const LinearSystem& system, TaskControl& control) {
+    const Stopwatch watch;
+    const CancelScope scope(control, "Setting up");
+    state_ = State::following(state_, system, control);
+    state_->record.setupSeconds = watch.seconds();
 }
 
 void Solver::cancel() {

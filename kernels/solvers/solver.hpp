@@ -2,26 +2,16 @@
 
 #include "kernels/base/task_control.hpp"
 #include "kernels/exec/device.hpp"
+#include "kernels/solvers/session.hpp"
 #include "kernels/solvers/settings.hpp"
-#include "kernels/solvers/solve_record.hpp"
 #include "kernels/solvers/solver_spec.hpp"
 #include "kernels/solvers/system.hpp"
 #include "kernels/sparse/structure.hpp"
 
 namespace residua {
 
-/// An x, and its (b - Ax) / |b|.
-struct Iterate {
-    std::vector<double> solution;
-    std::vector<double> residual;
-};
-
-/// The record of a solve whose right-hand side is zero, or has no rows.
-SolveRecord zeroLoadRecord(bool noUnknowns);
-
-/// One method solving one system on one device, a batch of iterations at a time.
-/// How the iterations are split into batches, and whether anyone looks at them, does not change the result.
-class Solver {
+/// One iterative method solving one system on one device.
+class Solver final : public SolveSession {
 public:
     /// Does the set-up. `system` must outlive the solver; it is square, and has no zero on its diagonal if the method
     /// or the preconditioner divides by it and no treatment fills it. With the CPU as the device, settings.gpuMemory
@@ -34,22 +24,18 @@ public:
            Device device, TaskControl& control = TaskControl::none())
         : Solver(system, system.stencil ? Structure{symmetric} : findStructure(*system.matrix, symmetric), spec,
                  settings, device, control) {}
-    ~Solver();
+    ~Solver() override;
 
-    /// Runs so many iterations, or until the run ends. Throws DeviceError.
-    void advance(std::int64_t iterations);
-    /// Ends a run that is still going, as cancelled.
-    void cancel();
-
-    const SolveRecord& record() const;
-    bool ended() const { return record().outcome.verdict != Verdict::running; }
-    Iterate iterate();
-    /// Empty unless the method estimates the diagonal of the inverse.
-    std::vector<double> variance() const;
+    void advance(std::int64_t iterations) override;
+    void cancel() override;
+    void restartOn(const LinearSystem& system, TaskControl& control) override;
+    const SolveRecord& record() const override;
+    Iterate iterate() override;
+    std::vector<double> variance() const override;
 
 private:
     class State;
-    std::unique_ptr<State> state_;
+    std::shared_ptr<State> state_;
 };
 
 } // namespace residua

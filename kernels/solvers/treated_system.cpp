@@ -148,6 +148,9 @@ void TreatedSystem::treat(Treatments treatments, TaskControl& control) {
     LinearSystem& treated = treated_.emplace();
     control.report("Setting up", -1);
     treated.nearNullSpace = carryModes(matrix);
+    if (!original_.fieldOf.empty())
+        for (const Index column : columnAt_)
+            treated.fieldOf.push_back(original_.fieldOf[column]);
     control.report("Setting up", -1);
     treated.matrix = std::make_shared<const Matrix>(std::move(matrix));
     carryRightSide(treated);
@@ -238,10 +241,10 @@ NearNullSpace TreatedSystem::carryModes(const Matrix& treated) const {
 }
 
 std::optional<Units> TreatedSystem::units(const Structure& given) const {
-    if (original_.stencil || given.isEven())
+    if (original_.stencil || (given.isEven() && original_.fieldOf.empty()))
         return std::nullopt;
-    Units units{findUnitBlocks(*original_.matrix, original_.rhs, given.symmetric), system().matrix.get(),
-                unknownFactors(),
+    Units units{findUnitBlocks(*original_.matrix, original_.rhs, original_.fieldOf, given.symmetric),
+                system().matrix.get(), unknownFactors(),
                 isOriginal() ? given.clusterOf : findStructure(*system().matrix, symmetric_).clusterOf};
     const std::vector<Index> blockOf = units.blocks.blockOf;
     std::ranges::transform(columnAt_, units.blocks.blockOf.begin(), [&](Index column) { return blockOf[column]; });

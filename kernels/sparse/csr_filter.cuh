@@ -13,18 +13,20 @@ struct FilterRow {
     Keep keep;
 
     RESIDUA_HD void operator()(Index row) const {
-        Index end = lengths != nullptr ? 0 : to.start[row];
-        for (Index k = from.start[row]; k < from.start[row + 1]; ++k) {
-            if (!keep(row, from.columns[k], from.values[k]))
-                continue;
-            if (lengths == nullptr) {
-                to.columns[end] = from.columns[k];
-                to.values[end] = from.values[k];
-            }
-            ++end;
+        const Index begin = from.start[row], end = from.start[row + 1];
+        if (lengths != nullptr) {
+            Index count = 0;
+            for (Index k = begin; k < end; ++k)
+                count += keep(row, from.columns[k], from.values[k]) ? 1 : 0;
+            lengths[row] = count;
+            return;
         }
-        if (lengths != nullptr)
-            lengths[row] = end;
+        // An entry that is not kept is overwritten by the next, since a branch on it would be mispredicted.
+        for (Index k = begin, next = to.start[row], last = to.start[row + 1]; next < last; ++k) {
+            to.columns[next] = from.columns[k];
+            to.values[next] = from.values[k];
+            next += keep(row, from.columns[k], from.values[k]) ? 1 : 0;
+        }
     }
 };
 

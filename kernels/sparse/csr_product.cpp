@@ -1,117 +1,158 @@
-// Products of sparse matrices, row by row (Gustavson, 1978): one pass counts, a second one fills.
+// Products of sparse matrices, row by row (Gustavson, 1978).
 
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/loops.cuh"
 #include "kernels/sparse/csr_product_cuda.hpp"
 
 #include <array>
+#include <cstdlib>
+#include <mutex>
+#include <optional>
+#include <ranges>
 
 namespace residua {
 namespace {
 
-struct SparseRow {
+/// `Width` rows that have the same columns, as the unknowns of one node do. Their values lie side by side.
+template <int Width>
+struct SparseRows {
+    using Values = std::array<double, Width>;
     const Index* columns;
-    const double* values;
+    const Values* values;
     Index length;
 };
 
-SparseRow rowOf(const CsrView& matrix, Index row) {
-    return {matrix.columns + matrix.start[row], matrix.values + matrix.start[row], matrix.length(row)};
+bool haveSameColumns(const CsrView& matrix, Index first, int count) {
+    const auto columnsOf = [&](Index row) { return std::span(matrix.columns + matrix.start[row], matrix.length(row)); };
+    return first + count <= matrix.rows &&
+           std::ranges::all_of(std::views::iota(first + 1, first + count),
+                               [&](Index row) { return std::ranges::equal(columnsOf(row), columnsOf(first)); });
 }
 
-/// Multiplies one row at a time by a matrix. The result's columns come in the order in which they are first met.
+/// Zeros that cost nothing until they are touched, since a run of rows meets only a band of the columns.
+template <class T>
+auto lazyZeros(std::size_t count) {
+    std::unique_ptr<T[], decltype(&std::free)> zeros(static_cast<T*>(std::calloc(count, sizeof(T))), std::free);
+    if (!zeros)
+        throw std::bad_alloc();
+    return zeros;
+}
+
+/// Multiplies a few rows at a time by a matrix. The result's columns come in the order in which they are first met.
+template <int Width>
 class RowProduct {
 public:
-    /// The result lasts until the next call. Without sums its values are zero.
-    template <bool WithSums>
-    SparseRow of(const SparseRow& row, const CsrView& matrix) {
-        while (!tryToMultiply<WithSums>(row, matrix)) {
-            table_.assign(4 * table_.size(), {});
-            columns_.resize(table_.size() / slotsAColumn);
-            sums_.resize(columns_.size());
+    using Values = SparseRows<Width>::Values;
+
+    explicit RowProduct(const DeviceCsr& matrix)
+        : matrix_(matrix.view()), slots_(lazyZeros<Slot>(matrix.cols + 1)), columns_(lazyZeros<Index>(matrix.cols + 1)),
+          sums_(lazyZeros<Values>(matrix.cols + 1)) {}
+
+    /// The result lasts until the next call.
+    SparseRows<Width> of(const SparseRows<Width>& rows) {
+        Slot* slots = slots_.get();
+        Index* columns = columns_.get();
+        const CsrView matrix = matrix_;
+        std::int64_t length = 0;
+        for (Index k = 0; k < rows.length; ++k) {
+            const Values factors = rows.values[k];
+            for (Index m = matrix.start[rows.columns[k]], end = matrix.start[rows.columns[k] + 1]; m < end; ++m) {
+                // Whether a column is new cannot be foreseen, so it takes no branch.
+                Slot& slot = slots[columns[length] = matrix.columns[m]];
+                length += 1 - std::exchange(slot.isMet, 1);
+                const double value = matrix.values[m];
+#pragma GCC unroll 6
+                for (int lane = 0; lane < Width; ++lane)
+                    slot.sums[lane] += factors[lane] * value;
+            }
         }
-        return {columns_.data(), sums_.data(), length_};
+        for (Index k = 0; k < length; ++k)
+            sums_[k] = std::exchange(slots[columns[k]], {}).sums;
+        return {columns, sums_.get(), static_cast<Index>(length)};
     }
 
 private:
-    /// It is free unless `turn` is the present one, so the table needs no clearing between rows.
     struct Slot {
-        unsigned turn = 0;
-        Index column = 0, position = 0;
+        Values sums;
+        Index isMet;
     };
-    static constexpr std::size_t firstSlots = 1024, slotsAColumn = 4;
 
-    template <bool WithSums>
-    bool tryToMultiply(const SparseRow& row, const CsrView& matrix) {
-        std::fill_n(sums_.begin(), length_, 0.0);
-        Slot* table = table_.data();
-        Index* columns = columns_.data();
-        double* sums = sums_.data();
-        const std::size_t mask = table_.size() - 1;
-        const unsigned turn = ++turn_;
-        Index length = 0, k = 0;
-        for (; k < row.length; ++k) {
-            const SparseRow met = rowOf(matrix, row.columns[k]);
-            if (met.length > std::ssize(columns_) - length)
-                break;
-            const double factor = row.values[k];
-            for (Index m = 0; m < met.length; ++m) {
-                const Index column = met.columns[m];
-                std::size_t place = static_cast<std::uint64_t>(column) * 0x9e3779b97f4a7c15ULL >> 32 & mask;
-                // Whether a column is new cannot be foreseen, so only a collision may take a branch.
-                while ((int{table[place].turn == turn} & int{table[place].column != column}) != 0)
-                    place = (place + 1) & mask;
-                const Index isNew = table[place].turn != turn ? 1 : 0;
-                const Index position = table[place].position + isNew * (length - table[place].position);
-                length += isNew;
-                table[place] = {turn, column, position};
-                columns[position] = column;
-                if constexpr (WithSums)
-                    sums[position] += factor * met.values[m];
-            }
-        }
-        length_ = length;
-        return k == row.length;
-    }
-
-    std::vector<Slot> table_ = std::vector<Slot>(firstSlots);
-    std::vector<Index> columns_ = std::vector<Index>(firstSlots / slotsAColumn);
-    std::vector<double> sums_ = std::vector<double>(firstSlots / slotsAColumn);
-    Index length_ = 0;
-    unsigned turn_ = 0;
+    CsrView matrix_;
+    decltype(lazyZeros<Slot>(0)) slots_; ///< for each column
+    decltype(lazyZeros<Index>(0)) columns_;
+    decltype(lazyZeros<Values>(0)) sums_;
 };
 
-/// Calls take(row, that row of `first` times each of `others` in turn), on all cores.
-template <bool WithSums, std::size_t Count, class Take>
-void forEachRowOfProduct(const DeviceCsr& first, const std::array<CsrView, Count>& others, const Take& take) {
-    const std::int64_t rowsEach = first.rows / (16 * hostThreads()) + 1;
+/// `first` times `second`, and then times `third` unless that is null. Each run of rows is found once, into arrays of
+/// its own.
+template <int Width>
+DeviceCsr multiplyInGroups(Executor& exec, const DeviceCsr& first, const DeviceCsr& second, const DeviceCsr* third) {
+    struct Piece {
+        Buffer<Index> columns;
+        Buffer<double> values;
+        Index used = 0;
+    };
     constexpr std::int64_t workAnEntry = 16;
+    const std::int64_t rowsEach = (first.rows / (4 * hostThreads() - 3) / Width + 1) * Width;
+    std::mutex allocating;
+    std::vector<std::vector<Piece>> runs(divideUp(first.rows, rowsEach));
+    Buffer<Index> lengths(exec, first.rows + 1);
     CancelScope* scope = CancelScope::current();
-    host::forChunks(divideUp(first.rows, rowsEach), workAnEntry * first.entries(), [&](std::int64_t chunk) {
-        std::array<RowProduct, Count> products;
-        const auto end = static_cast<Index>(std::min<std::int64_t>(first.rows, (chunk + 1) * rowsEach));
-        for (auto row = static_cast<Index>(chunk * rowsEach); row < end; ++row) {
-            SparseRow result = rowOf(first.view(), row);
-            for (std::size_t k = 0; k < Count; ++k) {
-                checkCancel(scope);
-                result = products[k].template of<WithSums>(result, others[k]);
+    host::inRuns(first.rows, rowsEach, workAnEntry * first.entries(), [&](std::int64_t begin, std::int64_t end) {
+        RowProduct<Width> bySecond(second);
+        auto byThird = third != nullptr ? std::optional<RowProduct<Width>>(*third) : std::nullopt;
+        std::vector<Piece>& run = runs[begin / rowsEach];
+        const Index likely = first.start.data()[end] - first.start.data()[begin];
+        const CsrView a = first.view();
+        std::vector<typename SparseRows<Width>::Values> sideBySide;
+        for (auto row = static_cast<Index>(begin); row < end;) {
+            checkCancel(scope);
+            const int count = row % Width == 0 && haveSameColumns(a, row, Width) ? Width : 1;
+            sideBySide.resize(std::max<std::size_t>(sideBySide.size(), a.length(row)));
+            for (int lane = 0; lane < count; ++lane)
+                for (Index k = 0; k < a.length(row); ++k)
+                    sideBySide[k][lane] = a.values[a.start[row + lane] + k];
+            SparseRows<Width> found = bySecond.of({a.columns + a.start[row], sideBySide.data(), a.length(row)});
+            found = byThird ? byThird->of(found) : found;
+            if (const std::int64_t needed = std::int64_t{count} * found.length;
+                run.empty() || std::ssize(run.back().columns) - run.back().used < needed) {
+                const std::lock_guard lock(allocating);
+                const auto room = static_cast<std::size_t>(std::max<std::int64_t>(likely, 8 * needed));
+                run.push_back({Buffer<Index>(exec, room), Buffer<double>(exec, room)});
             }
-            take(row, result);
+            Piece& piece = run.back();
+            for (int lane = 0; lane < count; ++lane) {
+                lengths.data()[row++] = found.length;
+                for (Index k = 0; k < found.length; ++k) {
+                    piece.columns.data()[piece.used + k] = found.columns[k];
+                    piece.values.data()[piece.used + k] = found.values[k][lane];
+                }
+                piece.used += found.length;
+            }
         }
     });
-}
-
-template <std::size_t Count>
-DeviceCsr multiplyOnHost(Executor& exec, const DeviceCsr& first, const std::array<CsrView, Count>& others, Index cols) {
-    Buffer<Index> lengths(exec, first.rows + 1);
-    forEachRowOfProduct<false>(first, others,
-                               [&](Index row, const SparseRow& found) { lengths.data()[row] = found.length; });
-    DeviceCsr result = DeviceCsr::withLengths(exec, cols, std::move(lengths));
-    forEachRowOfProduct<true>(first, others, [to = result.view()](Index row, const SparseRow& found) {
-        std::copy_n(found.columns, found.length, to.columns + to.start[row]);
-        std::copy_n(found.values, found.length, to.values + to.start[row]);
+    DeviceCsr result = DeviceCsr::withLengths(exec, (third != nullptr ? *third : second).cols, std::move(lengths));
+    host::inRuns(first.rows, rowsEach, result.entries(), [&](std::int64_t begin, std::int64_t /*end*/) {
+        for (Index at = result.start.data()[begin]; const Piece& piece : runs[begin / rowsEach]) {
+            std::copy_n(piece.columns.data(), piece.used, result.columns.data() + at);
+            std::copy_n(piece.values.data(), piece.used, result.values.data() + at);
+            at += piece.used;
+        }
     });
     return result;
+}
+
+DeviceCsr multiplyOnHost(Executor& exec, const DeviceCsr& first, const DeviceCsr& second, const DeviceCsr* third) {
+    const auto mostlyShare = [&](int width) {
+        constexpr int samples = 15;
+        const auto shares = [&](std::int64_t k) {
+            return haveSameColumns(first.view(), static_cast<Index>(k * (first.rows / width) / samples * width), width);
+        };
+        return 4 * std::ranges::count_if(std::views::iota(0, samples), shares) > 3 * samples;
+    };
+    return (mostlyShare(6)   ? multiplyInGroups<6>
+            : mostlyShare(3) ? multiplyInGroups<3>
+                             : multiplyInGroups<1>)(exec, first, second, third);
 }
 
 } // namespace
@@ -121,13 +162,13 @@ DeviceCsr multiply(Executor& exec, const DeviceCsr& left, const DeviceCsr& right
     if (exec.onGpu())
         return cuda::multiply(exec, left, right);
 #endif
-    return multiplyOnHost(exec, left, std::array{right.view()}, right.cols);
+    return multiplyOnHost(exec, left, right, nullptr);
 }
 
 DeviceCsr multiply(Executor& exec, const DeviceCsr& left, const DeviceCsr& middle, const DeviceCsr& right) {
     if (exec.onGpu())
         return multiply(exec, left, multiply(exec, middle, right));
-    return multiplyOnHost(exec, left, std::array{middle.view(), right.view()}, right.cols);
+    return multiplyOnHost(exec, left, middle, &right);
 }
 
 } // namespace residua

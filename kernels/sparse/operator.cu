@@ -109,7 +109,12 @@ bool Operator<Real>::tryDiagonals(const CsrView& rows, Index entries) {
     const auto slices = static_cast<Index>(divideUp(rows.rows, sliceRows));
     const std::int64_t cost = sliceRows * view_.rowCost;
     const auto widthOf = [&](bool oneValueEach, int most) {
-        return sumOf(exec, slices, ListDiagonals<Real>{rows, oneValueEach, most}, cost).value;
+        const ListDiagonals<Real> list{rows, oneValueEach, most};
+        const int atLeast = exec.onGpu() ? 0
+                                         : sumOf(exec, slices / Sampled<ListDiagonals<Real>>::stride,
+                                                 Sampled<ListDiagonals<Real>>{list}, cost)
+                                               .value;
+        return atLeast > most ? atLeast : sumOf(exec, slices, list, cost).value;
     };
     const auto most = static_cast<int>(std::min<std::int64_t>(2 * view_.rowCost + 4, mostDiagonals));
     const int plainWidth = widthOf(false, most);
@@ -144,6 +149,13 @@ bool Operator<Real>::trySlicing(const CsrView& rows, Index entries) {
     const Buffer<Index> counts(exec, rows.rows);
     Runs runs{rows, view_.cols, view_.rowCost > 4 * longRun && view_.cols >= longRun ? longRun : 1};
     const auto countRuns = [&] { return sumOf(exec, rows.rows, CountRuns{runs, counts.data()}, view_.rowCost); };
+    // Most matrices have no runs, as a sample shows.
+    if (const Index samples = rows.rows / Sampled<CountRuns>::stride;
+        samples > 100 && runs.length > 1 &&
+        static_cast<double>(sumOf(exec, samples, Sampled<CountRuns>{{runs, counts.data()}}, view_.rowCost).runs) *
+                Sampled<CountRuns>::stride * longRun >
+            1.5 * entries)
+        runs.length = 1;
     RunTotals totals = countRuns();
     if (static_cast<double>(totals.runs) * runs.length > 1.15 * entries) {
         runs.length = 1;

@@ -53,6 +53,14 @@ struct ListDiagonals {
     }
 };
 
+/// Calls the body for every so many items only.
+template <class Body>
+struct Sampled {
+    static constexpr Index stride = 61;
+    Body body;
+    RESIDUA_HD auto operator()(Index k) const { return body(k * stride); }
+};
+
 /// A matrix's rows, cut into runs of neighbouring columns.
 struct Runs {
     CsrView a;
@@ -85,13 +93,17 @@ struct CountRuns {
     Index* counts;
 
     RESIDUA_HD RunTotals operator()(Index row) const {
-        RunTotals totals;
-        for (Index k = runs.a.start[row]; k < runs.a.start[row + 1]; k = runs.after(row, k)) {
-            const Index column = runs.a.columns[k];
-            totals += {1, {column > row ? column - row : row - column}};
+        const Index begin = runs.a.start[row], end = runs.a.start[row + 1];
+        Index count = 0, reach = 0;
+#pragma omp simd reduction(max : reach)
+        for (Index k = begin; k < end; ++k) {
+            const Index distance = abs(runs.a.columns[k] - row);
+            reach = distance > reach ? distance : reach;
         }
-        counts[row] = static_cast<Index>(totals.runs);
-        return totals;
+        for (Index k = begin; k < end && runs.length > 1; k = runs.after(row, k))
+            ++count;
+        counts[row] = runs.length > 1 ? count : end - begin;
+        return {counts[row], {reach}};
     }
 };
 
@@ -104,9 +116,12 @@ struct PlaceRow {
     RESIDUA_HD void operator()(Index row) const {
         const Index first = row / windowRows * windowRows, own = row - first;
         const Index size = rows - first < windowRows ? rows - first : windowRows;
+        const Index length = row < rows ? counts[row] : 0;
+        const Index* window = counts + first;
         Index before = 0;
-        for (Index other = 0; other < size && row < rows; ++other)
-            before += counts[first + other] + (other < own ? 1 : 0) > counts[row] ? 1 : 0;
+#pragma omp simd reduction(+ : before)
+        for (Index other = 0; other < size; ++other)
+            before += static_cast<Index>(window[other] + static_cast<Index>(other < own) > length);
         order[row < rows ? first + before : row] = static_cast<std::uint8_t>(own);
     }
 };
@@ -140,13 +155,17 @@ struct FillSlicedRow {
         // Padding repeats the last column, whose element of the vector is in the cache already.
         Index column = runs.inside(place), k = row < a.rows ? a.start[row] : 0;
         for (std::int64_t group = to.start[slice]; group < to.start[slice + 1]; ++group) {
-            const Index past = k < end ? runs.after(row, k) : k;
             if (k < end)
                 column = runs.inside(a.columns[k]);
-            for (int step = 0; step < runs.length; ++step) {
-                const bool present = k < past && a.columns[k] == column + step;
-                values[(group * runs.length + step) * sliceRows + lane] =
-                    present ? static_cast<Real>(a.values[k++]) : 0;
+            if (runs.length == 1) {
+                values[group * sliceRows + lane] = k < end ? static_cast<Real>(a.values[k++]) : 0;
+            } else {
+                const Index past = k < end ? runs.after(row, k) : k;
+                for (int step = 0; step < longRun; ++step) {
+                    const bool present = k < past && a.columns[k] == column + step;
+                    values[(group * longRun + step) * sliceRows + lane] =
+                        present ? static_cast<Real>(a.values[k++]) : 0;
+                }
             }
             if (offsets != nullptr)
                 offsets[group * sliceRows + lane] = static_cast<std::int16_t>(column - place);

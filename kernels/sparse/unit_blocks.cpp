@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -98,12 +99,35 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const RowSums& rows, c
     return couplings;
 }
 
+/// Gives the unknowns of each further field in a block one of their own. Returns each block's field.
+std::vector<std::uint8_t> splitByField(std::vector<Index>& blockOf, Index blocks,
+                                       std::span<const std::uint8_t> fieldOf) {
+    std::vector<std::uint8_t> fieldOfBlock(blocks);
+    for (std::size_t row = 0; row < fieldOf.size(); ++row)
+        fieldOfBlock[blockOf[row]] = fieldOf[row];
+    std::map<std::pair<Index, std::uint8_t>, Index> parts;
+    for (std::size_t row = 0; row < fieldOf.size(); ++row) {
+        if (fieldOf[row] == fieldOfBlock[blockOf[row]])
+            continue;
+        const auto [part, isNew] =
+            parts.try_emplace({blockOf[row], fieldOf[row]}, static_cast<Index>(fieldOfBlock.size()));
+        if (isNew)
+            fieldOfBlock.push_back(fieldOf[row]);
+        blockOf[row] = part->second;
+    }
+    return fieldOfBlock;
+}
+
 /// The blocks of a matrix, how they are coupled, and their groups.
 struct BlockGraph {
-    BlockGraph(const Matrix& matrix, bool symmetric) : rows(matrix) {
+    BlockGraph(const Matrix& matrix, std::span<const std::uint8_t> fieldOf, bool symmetric) : rows(matrix) {
         Index blocks = 0;
         std::tie(blockOf, blocks) = joinPairs(matrix, rows, symmetric, areAlike);
+        const std::vector<std::uint8_t> fieldOfBlock = splitByField(blockOf, blocks, fieldOf);
+        blocks = static_cast<Index>(fieldOfBlock.size());
         couplings = findCouplings(matrix, rows, blockOf);
+        for (Coupling& coupling : couplings)
+            coupling.sameUnit = coupling.sameUnit && fieldOfBlock[coupling.into] == fieldOfBlock[coupling.from];
         std::vector<bool> isDoubted(blocks);
         joinGroups(blocks, isDoubted);
         // A change of unit can mirror a jump of a coefficient. The group then holds an entry that dwarfs its row's
@@ -134,8 +158,9 @@ struct BlockGraph {
 
 } // namespace
 
-UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, bool symmetric) {
-    auto [rows, blockOf, groupOf, couplings, groups] = BlockGraph(matrix, symmetric);
+UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, std::span<const std::uint8_t> fieldOf,
+                          bool symmetric) {
+    auto [rows, blockOf, groupOf, couplings, groups] = BlockGraph(matrix, fieldOf, symmetric);
     UnitBlocks found{std::move(blockOf), {}, std::vector<bool>(groups)};
     for (const Index group : groupOf)
         found.blocks.push_back({.group = group});
@@ -162,7 +187,7 @@ UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, boo
 /// Osborne's balancing (1960) in the maximum norm, of the graph of the groups.
 std::vector<int> unitExponents(const Matrix& matrix) {
     constexpr int mostSweeps = 40, none = std::numeric_limits<int>::min();
-    const BlockGraph graph(matrix, false);
+    const BlockGraph graph(matrix, {}, false);
     struct Link {
         Index other;
         int exponent;

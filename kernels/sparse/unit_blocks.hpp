@@ -23,7 +23,9 @@ struct UnitBlocks {
     double contrast = 1;
 };
 
-UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, bool symmetric);
+/// Unknowns of two fields never share a block or a group. `fieldOf` is empty if there is only one.
+UnitBlocks findUnitBlocks(const Matrix& matrix, std::span<const double> rhs, std::span<const std::uint8_t> fieldOf,
+                          bool symmetric);
 
 /// For each unknown of a nonsymmetric matrix, the binary exponent of its unit: with the columns multiplied by these,
 /// each group weighs as much in the others' rows as they do in its own. The sizes of rows and columns cannot show

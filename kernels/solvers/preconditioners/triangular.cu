@@ -1,11 +1,16 @@
-// SSOR and ILU(0) in multicolour order (Saad, Iterative Methods for Sparse Linear Systems, 2003, chapters 10 and 12).
-// Both are M = L U on the pattern of A, with a unit L; they differ only in the factors' values.
+// SSOR and ILU(k) (Saad, Iterative Methods for Sparse Linear Systems, 2003, chapters 10 to 12). Both are M = L U with a
+// unit L, and differ in the factors' values. The rows go by colours; with fill or in the matrix's own order, the waves
+// of a level schedule stand for those.
 
 #include "kernels/exec/cancel_scope.hpp"
+#include "kernels/solvers/preconditioners/fill.hpp"
 #include "kernels/solvers/steps.cuh"
 #include "kernels/sparse/colouring.hpp"
+#include "kernels/sparse/ordering.hpp"
 #include "kernels/sparse/renumbered.hpp"
 
+#include <algorithm>
+#include <array>
 #include <string>
 
 namespace residua {
@@ -170,40 +175,93 @@ struct Substitute {
     }
 };
 
+/// Both triangular solves, row after row.
+template <class Real>
+struct SubstituteInTurn {
+    CsrView lower, upper;
+    const Real* inversePivots;
+    Real* y;
+    RESIDUA_HD Real restOf(const CsrView& triangle, Index row) const {
+        double rest = y[row];
+        for (Index k = triangle.start[row]; k < triangle.start[row + 1]; ++k)
+            rest -= triangle.values[k] * y[triangle.columns[k]];
+        return static_cast<Real>(rest);
+    }
+    RESIDUA_HD void operator()(Index /*only*/) const {
+        for (Index row = 0; row < lower.rows; ++row)
+            y[row] = restOf(lower, row);
+        for (Index row = upper.rows; row-- > 0;)
+            y[row] = restOf(upper, row) * inversePivots[row];
+    }
+};
+
 template <class Real>
 class TriangularFactors final : public LinearOperator<Real> {
 public:
-    TriangularFactors(Setup<Real>& setup, Factorise factorise) {
+    TriangularFactors(Setup<Real>& setup, Factorise factorise) : exec_(setup.exec) {
         const CancelScope scope(setup.control, "Colouring");
         const Matrix& given = setup.matrix.sparseHost();
         Colouring colouring = colourGreedily(given);
         // Rounding can leave an entry of a symmetric matrix without its mirror. However small, it would take fill on
         // one side only, and M would be far from symmetric.
-        std::optional<Matrix> mirrored;
+        std::optional<Matrix> widened;
         if (setup.symmetric && !colouring.symmetricPattern)
-            mirrored = withSymmetricPattern(given);
-        ColouredMatrix coloured(setup,
-                                mirrored ? std::make_shared<const DeviceCsr>(DeviceCsr::mirror(setup.exec, *mirrored))
-                                         : setup.matrix.csr(),
-                                std::move(colouring));
+            widened = withSymmetricPattern(given);
+        const bool natural = setup.spec.chooses("ordering", "natural");
+        if (const auto fill = setup.spec.takes("fill") ? static_cast<int>(*setup.spec.number("fill")) : 0;
+            natural || fill > 0) {
+            const std::vector<Index> order = natural ? naturalOrder(given.rows) : colouring.order;
+            if (fill > 0)
+                widened = withFill(widened ? *widened : given, order, fill);
+            colouring = wavesOf(widened ? *widened : given, order);
+        }
+        ColouredMatrix coloured(
+            setup, widened ? std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec_, *widened)) : setup.matrix.csr(),
+            std::move(colouring));
         inversePivots_ = reciprocals<Real>(setup.exec, factorise(setup, coloured));
         colours_ = coloured.colours;
-        lower_ = splitByColour(setup.exec, coloured.lower);
-        upper_ = splitByColour(setup.exec, coloured.upper);
+        passes_ = (coloured.lower->entries() + coloured.upper->entries() + static_cast<double>(given.rows)) /
+                  static_cast<double>(given.storedEntries());
+        // Colours of a few rows each cost more to start than to solve.
+        if (const auto count = std::ssize(colours_); count > 64 && count * (exec_.onGpu() ? 4 : 64) > given.rows) {
+            whole_ = {coloured.lower, coloured.upper};
+        } else {
+            lower_ = splitByColour(exec_, coloured.lower);
+            upper_ = splitByColour(exec_, coloured.upper);
+        }
         positionOf_ = coloured.positionOf().clone();
         y_ = setup.vector();
     }
 
     /// Sorting takes passes of its own: a colour's rows lie too far apart to use the cache lines that they touch.
     void apply(const Real* r, Real* z) override {
-        Executor& exec = lower_.front().executor();
         const auto n = static_cast<Index>(y_.size());
+        forEach(exec_, n, Scatter<Real>{positionOf_.data(), r, y_.data()});
+        if (whole_[0])
+            forEach(exec_, 1,
+                    SubstituteInTurn<Real>{whole_[0]->view(), whole_[1]->view(), inversePivots_.data(), y_.data()});
+        else
+            substituteByColour();
+        forEach(exec_, n, Gather<Real>{positionOf_.data(), y_.data(), z});
+    }
+
+    IterationCost cost() const override {
+        IterationCost total{passes_, static_cast<double>(8 * y_.bytes() + 2 * positionOf_.bytes())};
+        for (std::size_t colour = 0; colour < lower_.size(); ++colour)
+            total.bytes += lower_[colour].bytes() + upper_[colour].bytes();
+        for (const auto& triangle : whole_)
+            total.bytes += triangle ? static_cast<double>(triangle->values.bytes() + triangle->columns.bytes()) : 0;
+        return total;
+    }
+
+private:
+    void substituteByColour() {
         Real* y = y_.data();
         const auto substitute = [&](const Operator<Real>& rows, std::size_t colour, bool withPivots) {
             const Index first = colours_[colour].first;
             multiply(rows, y, Substitute<Real>{y + first, withPivots ? inversePivots_.data() + first : nullptr});
         };
-        forEach(exec, n, Scatter<Real>{positionOf_.data(), r, y});
+
         // The first colour has nothing in L, and the last nothing in U but its pivots.
         const std::size_t last = lower_.size() - 1;
         for (std::size_t colour = 1; colour < last; ++colour)
@@ -211,17 +269,8 @@ public:
         substitute(lower_[last], last, true);
         for (std::size_t colour = last; colour-- > 0;)
             substitute(upper_[colour], colour, true);
-        forEach(exec, n, Gather<Real>{positionOf_.data(), y, z});
     }
 
-    IterationCost cost() const override {
-        IterationCost total{1, static_cast<double>(8 * y_.bytes() + 2 * positionOf_.bytes())};
-        for (std::size_t colour = 0; colour < lower_.size(); ++colour)
-            total.bytes += lower_[colour].bytes() + upper_[colour].bytes();
-        return total;
-    }
-
-private:
     std::vector<Operator<Real>> splitByColour(Executor& exec, const std::shared_ptr<const DeviceCsr>& triangle) const {
         std::vector<Operator<Real>> blocks;
         blocks.reserve(colours_.size());
@@ -230,6 +279,9 @@ private:
         return blocks;
     }
 
+    Executor& exec_;
+    double passes_ = 1;                                     ///< the factors' entries over the matrix's
+    std::array<std::shared_ptr<const DeviceCsr>, 2> whole_; ///< the triangles, if they are not split
     std::vector<RowRange> colours_;
     Buffer<Index> positionOf_; ///< of each unknown
     std::vector<Operator<Real>> lower_, upper_;

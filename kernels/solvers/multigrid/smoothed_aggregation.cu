@@ -1,6 +1,6 @@
-#include "kernels/solvers/preconditioners/prolongation.hpp"
+#include "kernels/solvers/multigrid/coarsening.hpp"
 
-#include "kernels/solvers/preconditioners/aggregation.hpp"
+#include "kernels/solvers/multigrid/aggregation.hpp"
 #include "kernels/sparse/csr_filter.cuh"
 
 #include <cmath>
@@ -98,7 +98,7 @@ struct Orthonormalise {
 
 /// The prolongation that reproduces the modes exactly, aggregate by aggregate.
 Prolongation tentativeProlongation(Executor& exec, Index unknowns, const Aggregates& aggregates, const Modes& modes) {
-    const Buffer<Index> ofUnknown(exec, unknowns);
+    Buffer<Index> ofUnknown(exec, unknowns);
     Index* group = ofUnknown.data();
     const Index *ofNode = aggregates.ofNode.data(), *nodeOf = modes.nodeOf.data();
     forEach(exec, unknowns, [=] RESIDUA_HD(Index i) { group[i] = ofNode[nodeOf != nullptr ? nodeOf[i] : i]; });
@@ -111,10 +111,14 @@ Prolongation tentativeProlongation(Executor& exec, Index unknowns, const Aggrega
     forEach(exec, static_cast<Index>(coarse.nodeOf.size()), [=] RESIDUA_HD(Index i) { coarseNodeOf[i] = i / count; });
 
     const DeviceCsr members = transpose(exec, groupMatrix(exec, unknowns, group, aggregates.count, 1, nullptr));
-    const Buffer<double> q = modes.values.clone();
+    const Buffer<double> q = modes.values.empty() ? Buffer<double>(exec, unknowns) : modes.values.clone();
+    if (modes.values.empty())
+        fill(exec, q, 1);
     forEach(exec, aggregates.count, Orthonormalise{members.view(), count, q.data(), coarse.values.data()},
             members.rowCost() * count * count);
-    return {groupMatrix(exec, unknowns, group, aggregates.count, count, q.data()), std::move(coarse)};
+    DeviceCsr matrix = groupMatrix(exec, unknowns, group, aggregates.count, count, q.data());
+    forEach(exec, unknowns, [=] RESIDUA_HD(Index i) { group[i] = group[i] >= 0 ? group[i] * count : group[i]; });
+    return {std::move(matrix), std::move(coarse), std::move(ofUnknown)};
 }
 
 /// Turns a row of the strong entries into one of I - ω D⁻¹A, with the weak entries moved to the diagonal.
@@ -122,7 +126,6 @@ struct MakeSmoother {
     CsrView a, strong;
     const double* diagonal;
     double omega;
-
     RESIDUA_HD void operator()(Index row) const {
         double weak = 0;
         for (Index k = a.start[row]; k < a.start[row + 1]; ++k)
@@ -139,24 +142,21 @@ struct MakeSmoother {
 } // namespace
 
 Modes Modes::from(Executor& exec, const NearNullSpace& space, Index unknowns) {
-    if (space.modes == 0) {
-        Modes constant{1, Buffer<double>(exec, unknowns), unknowns, {}};
-        fill(exec, constant.values, 1);
-        return constant;
-    }
+    if (space.modes == 0)
+        return {};
     const auto nodes = static_cast<Index>(space.nodeStart.size() - 1);
-    std::vector<Index> nodeOf(unknowns);
-    for (Index node = 0; node < nodes; ++node)
+    std::vector<Index> nodeOf(space.modes > 1 ? unknowns : 0);
+    for (Index node = 0; node < nodes && !nodeOf.empty(); ++node)
         std::fill(nodeOf.begin() + space.nodeStart[node], nodeOf.begin() + space.nodeStart[node + 1], node);
     return {space.modes, Buffer<double>(exec, space.values), nodes, Buffer<Index>(exec, nodeOf)};
 }
 
-Prolongation smoothedProlongation(Executor& exec, const DeviceCsr& a, const Buffer<double>& diagonal, double radius,
-                                  const Modes& modes) {
+Prolongation smoothedAggregation(Executor& exec, const DeviceCsr& a, const Buffer<double>& diagonal, double radius,
+                                 const Modes& modes, double threshold) {
     // Dropping single entries would spoil every mode but the constant.
-    constexpr double threshold = 0.02;
     const bool scalar = modes.nodeOf.empty();
-    DeviceCsr smoother = filterEntries(exec, a, IsStrong{diagonal.data(), scalar ? threshold : 0});
+    DeviceCsr smoother = scalar ? findStrength(exec, a, diagonal, threshold, true).strong
+                                : DeviceCsr{a.rows, a.cols, a.start.borrow(), a.columns.borrow(), a.values.clone()};
     const Aggregates aggregates = scalar ? aggregate(exec, smoother) : aggregateNodes(exec, a, modes, threshold);
     if (const FillOfLongRow fill{smoother.view(), 8 * a.rowCost()}; sumOf(exec, a.rows, fill)[0] > 4.0 * a.entries())
         smoother = filterEntries(exec, smoother, IsDiagonalOrInShortRow{fill});

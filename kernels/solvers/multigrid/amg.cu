@@ -3,17 +3,18 @@
 
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/lanczos.hpp"
-#include "kernels/solvers/preconditioners/prolongation.hpp"
+#include "kernels/solvers/multigrid/coarsening.hpp"
+#include "kernels/solvers/multigrid/modes.hpp"
+#include "kernels/solvers/preconditioners/child_matrix.hpp"
 #include "kernels/solvers/steps.cuh"
 
 #include <cfloat>
 #include <numbers>
-#include <string>
 
 namespace residua {
 namespace {
 
-constexpr Index coarseEnough = 120;
+constexpr Index mostForDenseInverse = 120, mostForCoarseChild = 5000;
 
 struct RowSumOverDiagonal {
     CsrView a;
@@ -83,40 +84,23 @@ struct Correct {
     RESIDUA_HD void operator()(Index i) const { x[i] += correction[i]; }
 };
 
-/// A coarse level's matrix on the host. An unknown that no mode reaches gets a one on the diagonal.
-Matrix downloadLevel(const DeviceCsr& a) {
-    const std::vector<Index> start = a.start.download(), columns = a.columns.download();
-    const std::vector<double> values = a.values.download();
-    std::vector<Matrix::Entry> entries;
-    entries.reserve(values.size() + a.rows);
-    for (Index row = 0; row < a.rows; ++row) {
-        bool hasDiagonal = false;
-        for (Index k = start[row]; k < start[row + 1]; ++k) {
-            entries.push_back({row, columns[k], values[k]});
-            hasDiagonal = hasDiagonal || (columns[k] == row && values[k] != 0);
-        }
-        if (!hasDiagonal)
-            entries.push_back({row, row, 1});
-    }
-    return Matrix::fromEntries(a.rows, a.rows, entries);
-}
-
-/// The child that smooths one level, with the matrix that it is built from.
+/// The child that smooths or solves one level, with the matrix that it is built from.
 template <class Real>
-class ChildSmoother {
+class LevelChild {
 public:
     /// `coarse` is null on the finest level.
-    ChildSmoother(const SetupContext& setup, const SolverSpec& spec, const DeviceCsr* coarse)
+    LevelChild(const SetupContext& setup, const SolverSpec& spec, const DeviceCsr* coarse)
         : correction_(setup.exec, coarse != nullptr ? coarse->rows : setup.unknowns()) {
         if (coarse == nullptr) {
             inverse_ = makeOperator<Real>(setup.forChild(spec));
             return;
         }
-        host_ = downloadLevel(*coarse);
-        matrix_.emplace(setup.exec, host_, Packing::best);
-        inverse_ = makeOperator<Real>(setup.forChild(spec, *matrix_, LinearSystem{}));
-        matrix_->endSetup();
+        inverse_ =
+            matrix_.emplace(setup.exec, downloadSquare(*coarse), setup.symmetric).template build<Real>(setup, spec);
+        matrix_->forms().endSetup();
     }
+
+    LinearOperator<Real>& inverse() const { return *inverse_; }
 
     /// So many times x += M⁻¹ (b - A x), from zero or from the x that there is.
     void smooth(const Operator<Real>& a, const Real* b, Real* x, Real* spare, int sweeps, bool fromZero) {
@@ -129,11 +113,8 @@ public:
         }
     }
 
-    IterationCost cost() const { return inverse_->cost(); }
-
 private:
-    Matrix host_;
-    std::optional<DeviceMatrix> matrix_;
+    std::optional<ChildMatrix> matrix_;
     std::unique_ptr<LinearOperator<Real>> inverse_;
     Buffer<Real> correction_;
 };
@@ -141,43 +122,51 @@ private:
 template <class Real>
 class Amg final : public LinearOperator<Real> {
 public:
-    explicit Amg(Setup<Real>& setup)
-        : exec_(setup.exec), sweeps_(static_cast<int>(
-                                 setup.spec.number("sweeps").value_or(setup.system.nearNullSpace.modes > 1 ? 3 : 2))) {
+    explicit Amg(Setup<Real>& setup) : exec_(setup.exec), symmetric_(setup.symmetric) {
         const CancelScope scope(setup.control, "Building the multigrid levels");
         auto csr = setup.matrix.csr();
-        Modes modes = Modes::from(exec_, setup.system.nearNullSpace, csr->rows);
-        Remark sizes(Reason::multigridLevels, csr->rows);
-        while (csr && csr->rows > coarseEnough) {
-            csr = addLevel(setup, csr, modes);
-            if (csr)
-                sizes.numbers.push_back(csr->rows);
+        const SolverSpec& spec = setup.spec;
+        const NearNullSpace space = modesForMultigrid(setup, spec.chooses("coarsening", "classical"));
+        aggregates_ = space.modes > 1 || spec.chooses("coarsening", "aggregation");
+        sweeps_ = static_cast<int>(spec.number("sweeps").value_or(space.modes > 1 ? 3 : 2));
+        strength_ = spec.number("strength").value_or(space.modes > 1 ? 0.02 : aggregates_ ? 0.3 : 0.6);
+        Modes modes = Modes::from(exec_, space, csr->rows);
+
+        const SolverSpec* coarseChild = spec.child("coarse");
+        std::vector<MultigridLevel> described;
+        while (csr) {
+            described.push_back({csr->rows, csr->entries(), 0, aggregates_});
+            if (csr->rows <= (coarseChild != nullptr ? mostForCoarseChild : mostForDenseInverse))
+                break;
+            Buffer<Index> coarseOf;
+            csr = addLevel(setup, csr, modes, coarseOf);
+            described.back().bytes = costOf(levels_.back()).bytes;
+            if (setup.record.levels != nullptr && csr)
+                described.back().coarseOf = coarseOf.download();
         }
-        if (csr) {
+        if (csr && coarseChild != nullptr) {
+            coarseChild_.emplace(setup, *coarseChild, levels_.empty() ? nullptr : csr.get());
+        } else if (csr) {
             coarsestInverse_ = inverseOf(*csr);
             coarsest_.emplace(exec_, coarsestInverse_);
         }
+        described.back().bytes += coarsestBytes();
+        Remark sizes(aggregates_ ? Reason::aggregationLevels : Reason::classicalLevels);
+        for (const MultigridLevel& level : described)
+            sizes.numbers.push_back(level.unknowns);
+
         setup.record.notes.push_back(std::move(sizes));
+        if (setup.record.levels != nullptr && setup.record.levels->empty())
+            *setup.record.levels = std::move(described);
     }
 
     void apply(const Real* r, Real* z) override { cycle(0, r, z); }
 
     IterationCost cost() const override {
-        const auto entries = [](const Operator<Real>& a) { return static_cast<double>(a.view().rowCost) * a.rows(); };
-        IterationCost total{levels_.empty() ? 1.0 : 0.0, coarsest_ ? coarsest_->bytes() : 0};
-        const auto add = [&](const Operator<Real>& a, int times, int vectorsEach) {
-            total.products += times * entries(a) / entries(*levels_.front().a);
-            total.bytes += times * (a.bytes() + static_cast<double>(vectorsEach * sizeof(Real)) * a.rows());
-        };
+        IterationCost total{levels_.empty() ? 1.0 : 0.0, coarsestBytes()};
         for (const Level& level : levels_) {
-            add(*level.a, 2 * sweeps_, 4);
-            if (level.toCoarse)
-                add(*level.fromCoarse, 2, 2);
-            if (level.smoother) {
-                const IterationCost each = level.smoother->cost();
-                total.products += 2 * sweeps_ * each.products * entries(*level.a) / entries(*levels_.front().a);
-                total.bytes += 2 * sweeps_ * (each.bytes + 2.0 * level.spare.bytes());
-            }
+            total.products += costOf(level).products;
+            total.bytes += costOf(level).bytes;
         }
         return total;
     }
@@ -187,39 +176,70 @@ private:
         std::shared_ptr<const Operator<Real>> a;
         double radius = 0;
         Buffer<Real> inverseDiagonal, spare;
-        std::optional<Operator<Real>> toCoarse, fromCoarse; ///< none if nothing could be aggregated
+        std::optional<Operator<Real>> toCoarse, fromCoarse; ///< none if nothing could be coarsened
         Buffer<Real> coarseB, coarseX;
-        std::unique_ptr<ChildSmoother<Real>> smoother; ///< null for Chebyshev's
+        std::unique_ptr<LevelChild<Real>> smoother; ///< null for Chebyshev's
     };
+
+    /// In products with the finest matrix.
+    IterationCost costOf(const Level& level) const {
+        const auto share = [&](const Operator<Real>& a) {
+            const Operator<Real>& finest = *levels_.front().a;
+            return static_cast<double>(a.view().rowCost * a.rows()) /
+                   static_cast<double>(finest.view().rowCost * finest.rows());
+        };
+        IterationCost total;
+        const auto add = [&](const Operator<Real>& a, int times, int vectorsEach) {
+            total.products += times * share(a);
+            total.bytes += times * (a.bytes() + static_cast<double>(vectorsEach * sizeof(Real)) * a.rows());
+        };
+        add(*level.a, 2 * sweeps_, 4);
+        if (level.toCoarse)
+            add(*level.fromCoarse, 2, 2);
+        if (level.smoother) {
+            const IterationCost each = level.smoother->inverse().cost();
+            total.products += 2 * sweeps_ * each.products * share(*level.a);
+            total.bytes += 2 * sweeps_ * (each.bytes + 2.0 * level.spare.bytes());
+        }
+        return total;
+    }
+
+    double coarsestBytes() const {
+        return coarseChild_ ? coarseChild_->inverse().cost().bytes : coarsest_ ? coarsest_->bytes() : 0;
+    }
 
     /// Returns the next level's matrix, or null if there is none, and makes `modes` that level's.
     std::shared_ptr<const DeviceCsr> addLevel(Setup<Real>& setup, const std::shared_ptr<const DeviceCsr>& csr,
-                                              Modes& modes) {
+                                              Modes& modes, Buffer<Index>& coarseOf) {
         const bool finest = levels_.empty();
         Level& level = levels_.emplace_back();
         level.a = finest ? setup.product() : std::make_shared<const Operator<Real>>(exec_, csr);
-        // The radius is found in double precision. Saved runs replay only while it keeps every bit, which depends on
-        // the layout: a CPU takes the finest level's from compressed rows.
-        auto exact = std::make_shared<const Operator<double>>(exec_, csr, Packing::rows);
-        if (finest && exec_.onGpu())
-            exact = setup.matrix.template product<double>();
-        else if constexpr (std::is_same_v<Real, double>)
-            exact = finest ? exact : level.a;
-        Buffer<double> diagonal = diagonalOf(exec_, *csr);
-        level.radius = boundRadius(*csr, *exact, diagonal, setup.symmetric);
-        level.inverseDiagonal = reciprocals<Real>(exec_, diagonal);
+        std::shared_ptr<const Operator<double>> exact; // for the radius
+        if constexpr (std::is_same_v<Real, double>)
+            exact = level.a;
+        else
+            exact = finest ? setup.matrix.template product<double>()
+                           : std::make_shared<const Operator<double>>(exec_, csr, Packing::rows);
+        const Buffer<double> diagonal = diagonalOf(exec_, *csr);
+        Buffer<double> raised = diagonal.clone();
+        level.radius = boundRadius(*csr, *exact, raised, symmetric_);
+        level.inverseDiagonal = reciprocals<Real>(exec_, raised);
         level.spare = Buffer<Real>(exec_, csr->rows);
         if (const SolverSpec* smoother = setup.spec.child("smoother"))
-            level.smoother = std::make_unique<ChildSmoother<Real>>(setup, *smoother, finest ? nullptr : csr.get());
+            level.smoother = std::make_unique<LevelChild<Real>>(setup, *smoother, finest ? nullptr : csr.get());
 
-        Prolongation prolongation = smoothedProlongation(exec_, *csr, diagonal, level.radius, modes);
+        Prolongation prolongation = aggregates_
+                                        ? smoothedAggregation(exec_, *csr, raised, level.radius, modes, strength_)
+                                        : classicalCoarsening(exec_, *csr, diagonal, modes, strength_);
         const Index coarseRows = prolongation.matrix.cols;
         if (coarseRows == 0 || coarseRows > 0.9 * csr->rows)
             return nullptr;
         modes = std::move(prolongation.coarseModes);
+        coarseOf = std::move(prolongation.coarseOf);
         const auto p = std::make_shared<const DeviceCsr>(std::move(prolongation.matrix));
-        // Rounded, P is in either precision the very one that the coarse matrix Pᵀ A P is made from.
-        forEach(exec_, p->entries(), RoundToSingle{p->values.data()});
+        // Rounded, P is the very one that the coarse matrix Pᵀ A P is made from.
+        if constexpr (std::is_same_v<Real, float>)
+            forEach(exec_, p->entries(), RoundToSingle{p->values.data()});
         const auto r = std::make_shared<const DeviceCsr>(transpose(exec_, *p));
         level.fromCoarse.emplace(exec_, p);
         level.toCoarse.emplace(exec_, r);
@@ -230,13 +250,17 @@ private:
 
     /// Jacobi sweeps with these weights make Chebyshev's polynomial of the fourth kind (Lottes, 2023).
     Real weightOf(const Level& level, int sweep) const {
+
         const double angle = 2 * std::numbers::pi * (sweeps_ - sweep) / (2 * sweeps_ + 1);
         return static_cast<Real>(2 / (level.radius * (1 - std::cos(angle))));
     }
 
     void cycle(std::size_t depth, const Real* b, Real* result) {
         if (depth == levels_.size()) {
-            multiply(*coarsest_, b, StoreIn<Real>{result});
+            if (coarseChild_)
+                coarseChild_->inverse().apply(b, result);
+            else
+                multiply(*coarsest_, b, StoreIn<Real>{result});
             return;
         }
         const Level& level = levels_[depth];
@@ -253,7 +277,6 @@ private:
                      JacobiSweep<Real, false>{b, level.inverseDiagonal.data(), weightOf(level, sweep), x, other});
             std::swap(x, other);
         };
-
         forEach(exec_, level.a->rows(), ScaleByDiagonal<Real>{level.inverseDiagonal.data(), weightOf(level, 0), b, x});
         for (int sweep = 1; sweep < sweeps_; ++sweep)
             smooth(sweep);
@@ -273,10 +296,13 @@ private:
     }
 
     Executor& exec_;
-    int sweeps_;
+    bool symmetric_, aggregates_ = false;
+    int sweeps_ = 0;
+    double strength_ = 0;
     std::vector<Level> levels_;
     Matrix coarsestInverse_;
     std::optional<Operator<Real>> coarsest_;
+    std::optional<LevelChild<Real>> coarseChild_;
 };
 
 } // namespace

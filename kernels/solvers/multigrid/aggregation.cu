@@ -1,4 +1,4 @@
-#include "kernels/solvers/preconditioners/aggregation.hpp"
+#include "kernels/solvers/multigrid/aggregation.hpp"
 
 #include "kernels/exec/loops.cuh"
 #include "kernels/exec/scan.hpp"
