@@ -1,5 +1,6 @@
 #include "app/cli/flags.hpp"
 #include "engine/fem/setup_text.hpp"
+#include "engine/problem/node_maps.hpp"
 
 #include <fmt/ranges.h>
 
@@ -54,6 +55,15 @@ std::vector<Flag> problemFlags(ProblemSetup& setup) {
                    "With --mesh, how several unknowns of a node are numbered. Default: interleaved",
                    setup.unknownOrder),
         {"--node-index", "FILE", "With --mesh, the number of the node of each row", store(setup.nodeIndex)},
+        {"--coordinates", "FILE", "The place of each unknown of a matrix. It matches the rows to --mesh in any order",
+         store(setup.coordinates)},
+        {"--fields", "FILE", "The number of each unknown's field. Default: one field, or the two of a saddle point",
+         store(setup.fields)},
+        {"--modes", "FILE", "The near-null space for multigrid, with a column for each mode", store(setup.modes)},
+        {"--block-size", "N", "How many unknowns in a row belong to a node. Default: what the pattern shows",
+         [&setup](const std::string& text) {
+             setup.blockSize = static_cast<int>(readCount("--block-size", text, 1, mostComponents));
+         }},
     };
 }
 

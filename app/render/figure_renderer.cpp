@@ -162,6 +162,7 @@ void FigureRenderer::paintScene(QPainter& painter, Scene& scene, const std::stri
     scene.restyle(theme_, scene.paintsFlat() ? 1 : pixelRatio);
     if (!scene.lookAs(viewpoint, size))
         scene.frame(size);
+    scene.followCamera(size);
     scene.adaptToPaper(size);
     painter.setClipRect(whole, Qt::IntersectClip);
     if (scene.paintsFlat())

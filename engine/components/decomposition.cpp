@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace residua {
 namespace {
 
@@ -114,8 +116,14 @@ Graph graphOf(const Matrix& matrix) {
     graph.firstNumber = 1;
     Digraph& adjacency = graph.adjacency;
     adjacency.targets.reserve(matrix.storedEntries());
-    for (Index row = 0; row < matrix.rows; ++row) {
-        matrix.forEachInRow(row, [&](Index column, double /*value*/) { adjacency.targets.push_back(column); });
+    // The first row of each pair in a real equivalent has an entry in the block of each complex one.
+    const int each = matrix.isComplex ? 2 : 1;
+    for (Index row = 0; row < matrix.rows; row += each) {
+        Index last = -1;
+        matrix.forEachInRow(row, [&](Index column, double /*value*/) {
+            if (const Index target = matrix.isComplex ? column / 2 : column; std::exchange(last, target) != target)
+                adjacency.targets.push_back(target);
+        });
         adjacency.start.push_back(adjacency.edges());
     }
     return graph;

@@ -65,6 +65,21 @@ private:
 
 } // namespace
 
+RigidMotions::RigidMotions(const Mesh& mesh, int dim) : mesh_(mesh), dim_(dim), scale_(1 / diameterOf(mesh)) {
+    if (!std::isfinite(scale_))
+        scale_ = 0;
+    for (const Point& point : mesh.points)
+        centre_ = centre_ + 1.0 / mesh.nodes() * point;
+}
+
+int RigidMotions::count() const {
+    return modesFor(dim_);
+}
+
+void RigidMotions::write(Index node, int component, double* values) const {
+    std::copy_n(motionsAt(scale_ * (mesh_.points[node] - centre_), component, dim_).begin(), count(), values);
+}
+
 NearNullSpace rigidBodyModes(const Mesh& mesh, const NodeMap& map, Index unknowns) {
     const int dim = map.components;
     std::vector<Index> valueOf(unknowns, -1);
@@ -72,12 +87,8 @@ NearNullSpace rigidBodyModes(const Mesh& mesh, const NodeMap& map, Index unknown
         if (map.unknownOf[value] != NodeMap::noUnknown)
             valueOf[map.unknownOf[value]] = value;
 
-    Point centre{};
-    for (const Point& point : mesh.points)
-        centre = centre + 1.0 / mesh.nodes() * point;
-    const double scale = 1 / diameterOf(mesh);
-    NearNullSpace space{modesFor(dim), {}, {}};
-    space.values.reserve(valueOf.size() * space.modes);
+    const RigidMotions motions(mesh, dim);
+    NearNullSpace space{motions.count(), std::vector<double>(valueOf.size() * motions.count()), {}};
     std::vector<bool> started(mesh.nodes());
     for (Index unknown = 0; unknown < unknowns; ++unknown) {
         if (valueOf[unknown] < 0)
@@ -89,8 +100,7 @@ NearNullSpace rigidBodyModes(const Mesh& mesh, const NodeMap& map, Index unknown
             started[node] = true;
             space.nodeStart.push_back(unknown);
         }
-        const Motions motions = motionsAt(scale * (mesh.points[node] - centre), valueOf[unknown] % dim, dim);
-        space.values.insert(space.values.end(), motions.begin(), motions.begin() + space.modes);
+        motions.write(node, valueOf[unknown] % dim, &space.values[std::int64_t{unknown} * space.modes]);
     }
     space.nodeStart.push_back(unknowns);
     return space;

@@ -45,16 +45,22 @@ std::uint8_t vtkTypeOf(CellType type) {
 
 } // namespace
 
-VtuWriter::VtuWriter(const Mesh& mesh) : nodes_(mesh.nodes()), cells_(mesh.cells.size()) {
+VtuWriter::VtuWriter(const Mesh& mesh, std::span<const Index> vertices)
+    : nodes_(mesh.nodes()), cells_(mesh.cells.size() + static_cast<Index>(vertices.size())) {
+    constexpr std::uint8_t vertexType = 1;
     if (!mesh.nodeIds.empty())
         nodeIds_ = dataArray("node", "Int64", 1, bytesOf(mesh.nodeIds));
-    std::vector<std::uint8_t> types(cells_);
+    std::vector<std::uint8_t> types(cells_, vertexType);
     std::ranges::transform(mesh.cells.types, types.begin(), vtkTypeOf);
-    geometry_ = fmt::format("<Points>\n{}</Points>\n<Cells>\n{}{}{}</Cells>\n",
-                            dataArray("Points", "Float64", 3, bytesOf(mesh.points)),
-                            dataArray("connectivity", "Int32", 1, bytesOf(mesh.cells.nodes)),
-                            dataArray("offsets", "Int32", 1, bytesOf(mesh.cells.start).substr(sizeof(Index))),
-                            dataArray("types", "UInt8", 1, bytesOf(types)));
+    std::vector<Index> connectivity = mesh.cells.nodes, ends(mesh.cells.start.begin() + 1, mesh.cells.start.end());
+    for (const Index node : vertices) {
+        connectivity.push_back(node);
+        ends.push_back(static_cast<Index>(connectivity.size()));
+    }
+    geometry_ = fmt::format(
+        "<Points>\n{}</Points>\n<Cells>\n{}{}{}</Cells>\n", dataArray("Points", "Float64", 3, bytesOf(mesh.points)),
+        dataArray("connectivity", "Int32", 1, bytesOf(connectivity)), dataArray("offsets", "Int32", 1, bytesOf(ends)),
+        dataArray("types", "UInt8", 1, bytesOf(types)));
 }
 
 void VtuWriter::write(std::ostream& out, std::span<const PointArray> arrays) const {

@@ -14,7 +14,8 @@ struct PointArray {
 /// Writes VTK's XML files of one mesh, which is packed once for all of them.
 class VtuWriter {
 public:
-    explicit VtuWriter(const Mesh& mesh);
+    /// Each of the `vertices` is a node that becomes a cell by itself, after the mesh's.
+    explicit VtuWriter(const Mesh& mesh, std::span<const Index> vertices = {});
 
     /// There must be a first array, which is the active one. Vectors in the plane get a third component, so that they
     /// can warp the mesh.

@@ -215,4 +215,24 @@ std::shared_ptr<const Mesh> refine(std::shared_ptr<const Mesh> mesh, int times, 
     return mesh;
 }
 
+std::vector<double> interpolate(const Mesh& refined, std::vector<double> values, int components) {
+    // A new node is the centre of the old ones with which it shares cells, and it shares equally many with each.
+    const auto oldNodes = static_cast<Index>(values.size() / components);
+    values.resize(static_cast<std::size_t>(refined.nodes()) * components);
+    std::vector<int> shares(refined.nodes());
+    for (Index cell = 0; cell < refined.cells.size(); ++cell) {
+        const std::int64_t old = std::ranges::min(refined.cells[cell]);
+        for (const std::int64_t node : refined.cells[cell]) {
+            if (old >= oldNodes || node < oldNodes)
+                continue;
+            ++shares[node];
+            for (int k = 0; k < components; ++k)
+                values[node * components + k] += values[old * components + k];
+        }
+    }
+    for (std::size_t k = 0; k < values.size(); ++k)
+        values[k] /= std::max(1, shares[k / components]);
+    return values;
+}
+
 } // namespace residua::fem

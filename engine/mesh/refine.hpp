@@ -12,4 +12,7 @@ namespace residua::fem {
 std::shared_ptr<const Mesh> refine(std::shared_ptr<const Mesh> mesh, int times, int components,
                                    TaskControl& control = TaskControl::none());
 
+/// Carries `components` values at each node of a mesh over to its refinement, linearly.
+std::vector<double> interpolate(const Mesh& refined, std::vector<double> values, int components);
+
 } // namespace residua::fem

@@ -130,4 +130,14 @@ Cells outerFacets(const Mesh& mesh, TaskControl& control) {
     return outer;
 }
 
+std::vector<Index> innerNodes(const Mesh& mesh, TaskControl& control) {
+    std::vector<Index> nodes(mesh.nodes());
+    std::iota(nodes.begin(), nodes.end(), 0);
+    const Cells outer = outerFacets(mesh, control);
+    for (const Index node : outer.nodes)
+        nodes[node] = noNode;
+    std::erase(nodes, noNode);
+    return nodes;
+}
+
 } // namespace residua::fem

@@ -27,6 +27,9 @@ const Cells& facetsOf(CellType type);
 /// The facets that belong to exactly one cell.
 Cells outerFacets(const Mesh& mesh, TaskControl& control = TaskControl::none());
 
+/// The nodes of no outer facet, ascending.
+std::vector<Index> innerNodes(const Mesh& mesh, TaskControl& control = TaskControl::none());
+
 /// Identifies an edge or a face whatever the order of its nodes: they are sorted, each once, and padded with `noNode`.
 using FacetKey = std::array<Index, 4>;
 constexpr Index noNode = std::numeric_limits<Index>::max();

@@ -1,14 +1,15 @@
 #include "engine/problem/attach_mesh.hpp"
 
 #include "engine/base/input_error.hpp"
-#include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
-#include "engine/fem/rigid_motions.hpp"
 #include "engine/io/load.hpp"
 #include "engine/mesh/measure.hpp"
 #include "engine/mesh/topology.hpp"
+#include "engine/model/nodes.hpp"
+#include "engine/problem/match_mesh.hpp"
 #include "engine/problem/mesh_findings.hpp"
 #include "engine/problem/mesh_fit.hpp"
+#include "engine/problem/node_maps.hpp"
 
 #include <fmt/format.h>
 
@@ -16,64 +17,77 @@
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 namespace residua::fem {
 namespace {
-
-constexpr int mostComponents = 16;
 
 void note(Problem& problem, const std::string& message, const std::string& remedy = "") {
     problem.findings.push_back({"mesh-mapping", Severity::note, message, remedy, {}});
 }
 
-std::vector<Index> innerNodes(const Mesh& mesh, TaskControl& control) {
-    std::vector<Index> nodes(mesh.nodes());
-    std::iota(nodes.begin(), nodes.end(), 0);
-    const Cells outer = outerFacets(mesh, control);
-    for (const Index node : outer.nodes)
-        nodes[node] = offMesh;
-    std::erase(nodes, offMesh);
-    return nodes;
-}
-
-/// The nodes that have rows, if these are all the nodes or just those inside the mesh.
-std::vector<Index> nodesByCount(Problem& problem, TaskControl& control) {
-    const Mesh& mesh = *problem.mesh;
-    const Index rows = problem.system->matrix->rows;
-    std::vector<Index> nodes(mesh.nodes());
-    std::iota(nodes.begin(), nodes.end(), 0);
-    if (rows % mesh.nodes() != 0 || rows / mesh.nodes() > mostComponents) {
-        nodes = innerNodes(mesh, control);
-        if (rows != std::ssize(nodes) && rows != mesh.dim * std::ssize(nodes))
+/// Spreads the unknowns of a matrix evenly over all the nodes of a mesh, or over just those inside it.
+class EvenSpread {
+public:
+    /// Each field is spread by itself if all fit that way, and otherwise the matrix as a whole.
+    EvenSpread(Problem& problem, TaskControl& control) : problem_(problem), all_(problem.mesh->nodes()) {
+        const Mesh& mesh = *problem.mesh;
+        const int each = rowsPerUnknown(problem);
+        const Index unknowns = problem.system->matrix->rows / each;
+        std::iota(all_.begin(), all_.end(), 0);
+        sizes_ = fieldSizes(problem);
+        for (Index& size : sizes_)
+            size /= each;
+        if (!std::ranges::all_of(sizes_, [&](Index size) { return fitsAll(size); }))
+            inner_ = innerNodes(mesh, control);
+        if (!std::ranges::all_of(sizes_, [&](Index size) { return fits(size); }))
+            sizes_ = {unknowns};
+        if (!fits(sizes_[0]))
             throw InputError(
                 problem.setup.mesh,
                 fmt::format("the matrix has {}, but the mesh has {} nodes{}. The rows must be 1 to {} times the "
-                            "corner nodes, or --node-index must list the node of each",
-                            counted(rows, "row"), mesh.nodes() + mesh.higherOrderNodes,
+                            "corner nodes, or --coordinates must give the place or --node-index the node of each",
+                            counted(unknowns, "row"), mesh.nodes() + mesh.higherOrderNodes,
                             mesh.higherOrderNodes > 0 ? fmt::format(", {} of them corners", mesh.nodes()) : "",
                             mostComponents));
-        note(problem,
-             fmt::format("The matrix is taken to cover the {} of the mesh, with zero on the boundary.",
-                         counted(std::ssize(nodes), "inner node")),
-             "If it does not, list the node of each row in an index file.");
+        if (!std::ranges::all_of(sizes_, [&](Index size) { return fitsAll(size); }))
+            note(problem,
+                 fmt::format("The matrix is taken to cover the {} of the mesh, with zero on the boundary.",
+                             counted(std::ssize(inner_), "inner node")),
+                 "If it does not, list the node of each row in an index file.");
     }
-    return nodes;
-}
 
-/// The node of each row, if all `nodes` have equally many.
-std::vector<Index> spreadRows(Index rows, const std::vector<Index>& nodes, bool inBlocks) {
-    const std::size_t components = rows / nodes.size();
-    std::vector<Index> nodeOfRow(rows);
-    for (Index row = 0; row < rows; ++row)
-        nodeOfRow[row] = nodes[inBlocks ? row % nodes.size() : row / components];
-    return nodeOfRow;
-}
+    /// The node of each row.
+    std::vector<Index> nodes(UnknownOrder order) const {
+        const int each = rowsPerUnknown(problem_);
+        std::vector<Index> nodeOfRow(problem_.system->matrix->rows), seen(sizes_.size());
+        for (Index row = 0; row < std::ssize(nodeOfRow); ++row) {
+            const std::size_t field = sizes_.size() > 1 ? fieldOfRow(*problem_.system, row) : 0;
+            const std::vector<Index>& nodes = fitsAll(sizes_[field]) ? all_ : inner_;
+            const Index unknown = seen[field]++ / each;
+            nodeOfRow[row] = nodes[order == UnknownOrder::blocks ? unknown % nodes.size()
+                                                                 : unknown / (sizes_[field] / nodes.size())];
+        }
+        return nodeOfRow;
+    }
+
+private:
+    bool fitsAll(Index size) const { return size % std::ssize(all_) == 0 && size / std::ssize(all_) <= mostComponents; }
+    bool fits(Index size) const {
+        return fitsAll(size) || size == std::ssize(inner_) || size == problem_.mesh->dim * std::ssize(inner_);
+    }
+
+    const Problem& problem_;
+    std::vector<Index> all_, inner_;
+    std::vector<Index> sizes_; ///< the unknowns of each field, or of the whole matrix
+};
 
 std::vector<Index> nodesByIndex(Problem& problem, TaskControl& control) {
     const Mesh& mesh = *problem.mesh;
     const std::string& path = problem.setup.nodeIndex;
     const std::vector<double> numbers = loadVector(path, control);
-    if (const Index rows = problem.system->matrix->rows; std::ssize(numbers) != rows)
+    const int each = rowsPerUnknown(problem);
+    if (const Index rows = problem.system->matrix->rows / each; std::ssize(numbers) != rows)
         throw InputError(path, fmt::format("it lists {}, but the matrix has {}", counted(std::ssize(numbers), "node"),
                                            counted(rows, "row")));
 
@@ -84,22 +98,26 @@ std::vector<Index> nodesByIndex(Problem& problem, TaskControl& control) {
     const std::size_t mostIds = nodeOfId.size() + mesh.higherOrderNodes;
     std::vector<Index> nodeOfRow;
     for (const double number : numbers) {
-        nodeOfRow.push_back(nodeOfId.try_emplace(number, offMesh).first->second);
+        nodeOfRow.insert(nodeOfRow.end(), each, nodeOfId.try_emplace(number, offMesh).first->second);
         if (nodeOfId.size() > mostIds || number != std::floor(number))
             throw InputError(path, fmt::format("entry {} is {}, and no cell of the mesh has that node; its nodes are "
                                                "numbered from {} to {}",
-                                               nodeOfRow.size(), number, std::ranges::min(mesh.nodeIds),
+                                               nodeOfRow.size() / each, number, std::ranges::min(mesh.nodeIds),
                                                std::ranges::max(mesh.nodeIds)));
     }
     if (const auto hidden = std::ranges::count(nodeOfRow, offMesh); hidden > 0)
-        note(problem, fmt::format("Solved but not drawn: {} at no corner of a cell.", counted(hidden, "row")));
+        note(problem, fmt::format("Solved but not drawn: {} at no corner of a cell.", counted(hidden / each, "row")),
+             "To draw them, give the place of each row with --coordinates instead.");
     return nodeOfRow;
 }
 
 /// Refuses a mesh on which the fields would be drawn scrambled, and reports single nodes that seem out of place.
-/// `nodes` are those that the rows were spread over; none if an index file placed them.
-void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vector<Index>& nodes, bool mayMisfit,
+/// `spread` is unset if a file placed the rows.
+void checkFit(Problem& problem, std::vector<Index> nodeOfRow, const std::optional<EvenSpread>& spread, bool mayMisfit,
               TaskControl& control) {
+    for (Index row = 0; row < std::ssize(nodeOfRow); ++row)
+        if (problem.dofs.fields[fieldOfRow(*problem.system, row)].mesh)
+            nodeOfRow[row] = offMesh;
     const Matrix& matrix = *problem.system->matrix;
     const Mesh& mesh = *problem.mesh;
     const MeshFit fit = fitOf(matrix, mesh, nodeOfRow, control);
@@ -121,11 +139,14 @@ void checkFit(Problem& problem, std::span<const Index> nodeOfRow, const std::vec
     }
     std::string cause =
         "The mesh's nodes are numbered otherwise than the rows, or it is another mesh; list the node of "
-        "each row with --node-index";
+        "each row with --node-index, or its place with --coordinates";
     const bool inBlocks = problem.setup.unknownOrder == UnknownOrder::blocks;
-    if (nodes.empty())
+    if (!problem.setup.coordinates.empty())
+        cause = "Check that --coordinates lists the places in the order of the rows";
+    else if (!spread)
         cause = "Check that --node-index lists each row's node by its number in this mesh file";
-    else if (!fitOf(matrix, mesh, spreadRows(matrix.rows, nodes, !inBlocks), control).isScrambled())
+    else if (const auto other = spread->nodes(inBlocks ? UnknownOrder::interleaved : UnknownOrder::blocks);
+             !fitOf(matrix, mesh, other, control).isScrambled())
         cause = fmt::format("The rows fit with --node-order {}", inBlocks ? "interleaved" : "blocks");
     throw InputError(problem.setup.mesh, fmt::format("the cells do not fit the matrix, which {}. {}", evidence, cause));
 }
@@ -139,56 +160,53 @@ std::shared_ptr<const Input> loadMeshFor(const Problem& problem, TaskControl& co
         throw InputError(path, fmt::format("--mesh needs a mesh, and this is a {}", kindName(apart->kind())));
     const Mesh& mesh = *apart->mesh;
     const bool hasOwnPoints = mesh.cells.size() > 1 && std::ssize(mesh.cells.nodes) == mesh.nodes();
-    const bool rowsAgree = !problem.setup.nodeIndex.empty() || problem.system->matrix->rows % mesh.nodes() == 0;
+    const Index unknowns = problem.system->matrix->rows / rowsPerUnknown(problem);
+    const bool rowsAgree = !problem.setup.nodeIndex.empty() || unknowns % mesh.nodes() == 0;
     return hasOwnPoints && !rowsAgree ? loadInput(path, {InputKind::mesh, ""}, control) : apart;
+}
+
+/// Sets each field's components to the most rows that it has at a node.
+void countComponents(Problem& problem, std::span<const Index> nodeOfRow, const std::vector<bool>& isSized) {
+    const Mesh& mesh = *problem.mesh;
+    const int each = rowsPerUnknown(problem);
+    for (std::size_t field = 0; field < isSized.size(); ++field) {
+        std::vector<int> rowsAt(mesh.nodes());
+        for (Index row = 0; row < std::ssize(nodeOfRow); ++row)
+            if (const Index node = nodeOfRow[row];
+                node != offMesh && fieldOfRow(*problem.system, row) == field && ++rowsAt[node] > mostComponents * each)
+                throw InputError(problem.setup.nodeIndex,
+                                 fmt::format("node {} has more than {} rows, which is the limit", mesh.nodeIds[node],
+                                             mostComponents));
+        const int most = std::max(each, std::ranges::max(rowsAt));
+        if (std::exchange(problem.dofs.fields[field].nodes.components, most) != most && isSized[field])
+            throw InputError(problem.setup.mesh,
+                             fmt::format("its nodes have {} each, which does not fit --block-size {}",
+                                         counted(most / each, "unknown"), problem.setup.blockSize));
+    }
 }
 
 } // namespace
 
-void attachMesh(Problem& problem, TaskControl& control) {
-    const Matrix& matrix = *problem.system->matrix;
-    const std::string& path = problem.setup.mesh;
-    if (!matrix.isSquare())
-        throw InputError(path, fmt::format("only a square matrix can lie on a mesh, and this one has {} and {}",
-                                           counted(matrix.rows, "row"), counted(matrix.cols, "column")));
+std::vector<Index> attachMesh(Problem& problem, const std::optional<Sites>& sites, const std::vector<bool>& isSized,
+                              TaskControl& control) {
     const auto input = loadMeshFor(problem, control);
     problem.mesh = input->mesh;
     problem.dofs.places = DofMap::Places::mesh;
-    const Mesh& mesh = *problem.mesh;
-    const bool isIndexed = !problem.setup.nodeIndex.empty();
-    const std::vector<Index> nodes = isIndexed ? std::vector<Index>() : nodesByCount(problem, control);
-    const std::vector<Index> nodeOfRow =
-        isIndexed ? nodesByIndex(problem, control)
-                  : spreadRows(matrix.rows, nodes, problem.setup.unknownOrder == UnknownOrder::blocks);
-
-    // The rows of a node are its components, in their order.
-    std::vector<int> rowsAt(mesh.nodes());
-    for (const Index node : nodeOfRow)
-        if (node != offMesh && ++rowsAt[node] > mostComponents)
-            throw InputError(problem.setup.nodeIndex, fmt::format("node {} has more than {} rows, which is the limit",
-                                                                  mesh.nodeIds[node], mostComponents));
-    checkFit(problem, nodeOfRow, nodes, input->mayMisfit, control);
-    NodeMap& map = problem.dofs.fields[0].nodes;
-    map.components = std::max(1, std::ranges::max(rowsAt));
-    const bool complete = std::ranges::all_of(rowsAt, [&](int rows) { return rows == 0 || rows == map.components; });
-    const double values = static_cast<double>(mesh.nodes()) * map.components;
-    requireRoom(values, values * (sizeof(Index) + sizeof(double)));
-    map.unknownOf.assign(rowsAt.size() * map.components, NodeMap::noUnknown);
-    map.fixedValues.resize(map.unknownOf.size());
-    CellSurvey survey = surveyCells(mesh, control);
-    map.weights = std::move(survey.weights);
+    std::optional<EvenSpread> spread;
+    std::vector<Index> nodeOfRow = sites ? matchToMesh(problem, *sites, control)
+                                   : !problem.setup.nodeIndex.empty()
+                                       ? nodesByIndex(problem, control)
+                                       : spread.emplace(problem, control).nodes(problem.setup.unknownOrder);
+    if (!sites)
+        countComponents(problem, nodeOfRow, isSized);
+    checkFit(problem, nodeOfRow, spread, input->mayMisfit, control);
+    mapNodes(problem, nodeOfRow);
+    const CellSurvey survey = surveyCells(*problem.mesh, control);
+    for (DofField& field : problem.dofs.fields)
+        if (!field.mesh)
+            field.nodes.weights = survey.weights;
     reportCells(problem, survey, control);
-    for (Index row = matrix.rows - 1; row >= 0; --row)
-        if (const Index node = nodeOfRow[row]; node != offMesh)
-            map.unknownOf[node * map.components + --rowsAt[node]] = row;
-
-    if (map.components != spaceDimOf(mesh))
-        return;
-    if (complete)
-        problem.system->nearNullSpace = rigidBodyModes(mesh, map, matrix.rows);
-    if (problem.system->nearNullSpace.modes == 0)
-        note(problem, "Multigrid cannot use the rigid-body motions with this order of the unknowns.",
-             "For elasticity, number all the unknowns of each node one after another.");
+    return nodeOfRow;
 }
 
 } // namespace residua::fem

@@ -5,10 +5,9 @@
 #include "engine/diagnose/findings.hpp"
 #include "engine/diagnose/matrix_facts.hpp"
 #include "engine/io/load.hpp"
-#include "engine/problem/attach_mesh.hpp"
 #include "engine/problem/fixed_cells.hpp"
-#include "engine/problem/matrix_layout.hpp"
 #include "engine/problem/mesh_problem.hpp"
+#include "engine/problem/unknowns.hpp"
 #include "engine/problem/vectors.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 
@@ -33,21 +32,30 @@ void refuseWhatDoesNotApply(const Input& input, const ProblemSetup& setup) {
     require(InputKind::mesh, !setup.materials.empty(), "--material");
     require(InputKind::mesh, !setup.fixes.empty(), "--fix");
     require(InputKind::mesh, !setup.fluxes.empty(), "--flux");
-    require(InputKind::matrix, !setup.mesh.empty(), "--mesh");
-    if (setup.mesh.empty() && (!setup.nodeIndex.empty() || setup.unknownOrder != UnknownOrder::interleaved))
+    for (const auto& [given, flag] : {std::pair(!setup.mesh.empty(), "--mesh"),
+                                      {!setup.fields.empty(), "--fields"},
+                                      {!setup.coordinates.empty(), "--coordinates"},
+                                      {!setup.modes.empty(), "--modes"},
+                                      {setup.blockSize != 0, "--block-size"}}) {
+        require(InputKind::matrix, given, flag);
+        if (given && !input.matrix->isSquare())
+            throw InputError(input.source,
+                             fmt::format("{} applies only to a square matrix, and this one has {} and {}", flag,
+                                         counted(input.matrix->rows, "row"), counted(input.matrix->cols, "column")));
+    }
+    const bool ordersNodes = !setup.nodeIndex.empty() || setup.unknownOrder != UnknownOrder::interleaved;
+    if (ordersNodes && setup.mesh.empty())
         throw InputError("--node-index and --node-order need --mesh.");
+    if (ordersNodes && !setup.coordinates.empty())
+        throw InputError("--coordinates places the rows on the mesh, so leave out --node-index and --node-order.");
 }
 
-void takeMatrix(Problem& problem, TaskControl& control) {
+void takeMatrix(Problem& problem) {
     const Input& input = *problem.input;
     LinearSystem& system = problem.system.emplace();
     system.matrix = input.matrix;
     system.stencil = input.stencil;
     system.rhs = input.rhs.empty() ? std::vector<double>(input.matrix->rows, 1.0) : input.rhs;
-    if (!problem.setup.mesh.empty())
-        fem::attachMesh(problem, control);
-    else if (problem.setup.layOutMatrix && !input.grid && input.matrix->isSquare() && input.matrix->rows > 0)
-        fem::layOutMatrix(problem, control);
 }
 
 } // namespace
@@ -66,12 +74,14 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
     if (problem->input->kind() == InputKind::mesh)
         fem::assembleProblem(*problem, control);
     else
-        takeMatrix(*problem, control);
+        takeMatrix(*problem);
     takeVectors(*problem, control);
     fixCells(*problem->system, setup.fixedCells);
 
     const CancelScope scope(control, "Examining the matrix");
     problem->facts = examineMatrix(*problem->system->matrix);
+    if (problem->input->kind() == InputKind::matrix)
+        describeUnknowns(*problem, control);
     completeFindings(*problem, control);
     return problem;
 }

@@ -3,11 +3,14 @@
 #include "engine/base/room.hpp"
 #include "engine/components/pivots.hpp"
 #include "engine/mesh/geometry.hpp"
+#include "engine/model/nodes.hpp"
+#include "engine/problem/node_maps.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace residua::fem {
 namespace {
@@ -28,6 +31,28 @@ Matrix strongestCouplings(const Matrix& dense, TaskControl& control) {
         entries.insert(entries.end(), row.begin(), end);
     }
     return Matrix::fromEntries(dense.rows, dense.cols, entries);
+}
+
+/// The pattern of a matrix with one row and one column for each node.
+Matrix nodePattern(const Matrix& matrix, std::span<const Index> nodeOfRow, Index nodes, TaskControl& control) {
+    std::vector<Index> rows(matrix.rows), lastSeenFrom(nodes, -1);
+    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::stable_sort(rows, {}, [&](Index row) { return nodeOfRow[row]; });
+    Matrix pattern{nodes, nodes};
+    auto row = rows.begin();
+    for (Index node = 0; node < nodes; ++node) {
+        if (node % 16384 == 0)
+            control.report(stage, -1);
+        for (; row != rows.end() && nodeOfRow[*row] == node; ++row)
+            matrix.forEachInRow(*row, [&](Index column, double) {
+                if (std::exchange(lastSeenFrom[nodeOfRow[column]], node) != node)
+                    pattern.columns.push_back(nodeOfRow[column]);
+            });
+        std::sort(pattern.columns.begin() + pattern.rowStart.back(), pattern.columns.end());
+        pattern.rowStart.push_back(static_cast<Index>(pattern.columns.size()));
+    }
+    pattern.values.assign(pattern.columns.size(), 1);
+    return pattern;
 }
 
 /// The rows that are coupled to each row, in either direction.
@@ -252,15 +277,18 @@ std::vector<Point> placeRows(const Neighbours& neighbours, TaskControl& control)
     return points;
 }
 
-/// Past a few million lines a picture gains nothing, so each row then keeps only some.
-Cells linesOf(const Neighbours& neighbours) {
+/// The lines among the rows whose weight is not zero. Past a few million a picture gains nothing, so each row then
+/// keeps only some.
+Cells linesOf(const Neighbours& neighbours, std::span<const double> weights) {
     const Index mostPerRow = std::max(2, 3'000'000 / neighbours.size());
     Cells lines;
     std::vector<bool> reached(neighbours.size());
     for (Index row = neighbours.size() - 1; row >= 0; --row) {
+        if (weights[row] == 0)
+            continue;
         Index kept = 0;
         for (const Index other : neighbours.successors(row))
-            if (other < row && kept++ < mostPerRow) {
+            if (other < row && weights[other] != 0 && kept++ < mostPerRow) {
                 lines.add(CellType::line, std::array{other, row});
                 reached[other] = reached[row] = true;
             }
@@ -274,22 +302,33 @@ Cells linesOf(const Neighbours& neighbours) {
 
 void layOutMatrix(Problem& problem, TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
-    const Neighbours neighbours =
-        matrix.isDense() ? Neighbours(strongestCouplings(matrix, control), control) : Neighbours(matrix, control);
+    const std::vector<Index> nodeOfRow = nodesInTurn(problem);
+    const Index nodes = std::ranges::max(nodeOfRow) + 1;
+    std::optional<Matrix> reduced;
+    if (matrix.isDense())
+        reduced = strongestCouplings(matrix, control);
+    if (nodes < matrix.rows)
+        reduced = nodePattern(reduced ? *reduced : matrix, nodeOfRow, nodes, control);
+    const Neighbours neighbours(reduced ? *reduced : matrix, control);
     Mesh mesh;
     mesh.dim = 1;
     mesh.points = placeRows(neighbours, control);
-    mesh.cells = linesOf(neighbours);
-    mesh.nodeIds.resize(matrix.rows);
-    std::iota(mesh.nodeIds.begin(), mesh.nodeIds.end(), 1);
+    mesh.nodeIds.resize(nodes);
+    std::vector<DofField>& fields = problem.dofs.fields;
+    for (DofField& field : fields)
+        field.nodes.weights.assign(nodes, 0);
+    for (Index row = matrix.rows - 1; row >= 0; --row) {
+        mesh.nodeIds[nodeOfRow[row]] = rowNumber(problem, row);
+        fields[fieldOfRow(*problem.system, row)].nodes.weights[nodeOfRow[row]] = 1;
+    }
+    for (std::size_t field = 0; fields.size() > 1 && field < fields.size(); ++field) {
+        mesh.cells = linesOf(neighbours, fields[field].nodes.weights);
+        fields[field].mesh = std::make_shared<const Mesh>(mesh);
+    }
+    mesh.cells = linesOf(neighbours, std::vector<double>(nodes, 1));
     problem.mesh = std::make_shared<const Mesh>(std::move(mesh));
     problem.dofs.places = DofMap::Places::layout;
-
-    NodeMap& map = problem.dofs.fields[0].nodes;
-    map.unknownOf.resize(matrix.rows);
-    std::iota(map.unknownOf.begin(), map.unknownOf.end(), 0);
-    map.fixedValues.resize(matrix.rows);
-    map.weights.assign(matrix.rows, 1);
+    mapNodes(problem, nodeOfRow);
 }
 
 } // namespace residua::fem

@@ -5,9 +5,9 @@
 
 namespace residua::fem {
 
-/// Gives the problem of a square matrix a mesh with a node for each row and lines between coupled rows, placed by
-/// pivot multidimensional scaling (Brandes and Pich, 2006). It is flat unless the graph needs a third dimension.
-/// A row that no line reaches gets one of no length.
+/// Gives the problem of a square matrix a mesh of its nodesInTurn(), with lines between those that are coupled, placed
+/// by pivot multidimensional scaling (Brandes and Pich, 2006). It is flat unless the graph needs a third dimension.
+/// A node that no line reaches gets one of no length. Each of several fields is drawn by the lines among its own nodes.
 void layOutMatrix(Problem& problem, TaskControl& control);
 
 } // namespace residua::fem

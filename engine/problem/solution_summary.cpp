@@ -1,5 +1,8 @@
 #include "engine/problem/solution_summary.hpp"
 
+#include "engine/mesh/point_cloud.hpp"
+#include "engine/model/nodes.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -40,17 +43,19 @@ std::vector<double> lengthsAtNodes(std::span<const double> field, std::size_t co
 } // namespace
 
 SolutionSummary summarise(const Problem& problem, std::span<const double> x) {
-    const NodeMap& map = problem.dofs.fields[0].nodes;
-    const bool assembled = problem.input->kind() == InputKind::mesh;
-    if (!assembled && problem.setup.mesh.empty())
-        return {normOf(x), largestOf(x), largestMagnitudeOf(x), std::nullopt};
+    SolutionSummary summary{normOf(x), largestOf(x), largestMagnitudeOf(x), std::nullopt};
+    if (problem.system->matrix->isComplex)
+        summary.max = summary.absMax = largestOf(lengthsAtNodes(x, 2));
+    if (problem.dofs.places != DofMap::Places::mesh || fem::isPointCloud(*meshOfField(problem, 0)))
+        return summary;
 
+    const NodeMap& map = problem.dofs.fields.front().nodes;
     const std::vector<double> field = map.solutionAtNodes(x);
     const std::vector<double> scalars = map.components == 1 ? field : lengthsAtNodes(field, map.components);
-    const double integral = std::inner_product(scalars.begin(), scalars.end(), map.weights.begin(), 0.0);
-    if (assembled)
-        return {normOf(field), largestOf(scalars), largestMagnitudeOf(scalars), integral};
-    return {normOf(x), largestOf(x), largestMagnitudeOf(x), integral};
+    summary.integral = std::inner_product(scalars.begin(), scalars.end(), map.weights.begin(), 0.0);
+    if (problem.input->kind() == InputKind::mesh)
+        return {normOf(field), largestOf(scalars), largestMagnitudeOf(scalars), summary.integral};
+    return summary;
 }
 
 } // namespace residua

@@ -137,6 +137,10 @@ std::string problemArguments(const std::string& source, const LoadOptions& load,
     flags.add(!setup.nodeIndex.empty(), "--node-index", setup.nodeIndex);
     flags.add(setup.unknownOrder != defaults.unknownOrder, "--node-order",
               unknownOrderNames.at(static_cast<int>(setup.unknownOrder)));
+    flags.add(!setup.fields.empty(), "--fields", setup.fields);
+    flags.add(!setup.coordinates.empty(), "--coordinates", setup.coordinates);
+    flags.add(!setup.modes.empty(), "--modes", setup.modes);
+    flags.add(setup.blockSize != 0, "--block-size", setup.blockSize);
     return flags.text;
 }
 

@@ -3,6 +3,8 @@
 #include "engine/base/escape.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/io/vtu_writer.hpp"
+#include "engine/mesh/point_cloud.hpp"
+#include "engine/mesh/refine.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/study/fields.hpp"
 #include "engine/study/view.hpp"
@@ -11,6 +13,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
 
 namespace residua {
 namespace {
@@ -47,9 +50,39 @@ Mesh latticeOf(GridShape grid) {
     return mesh;
 }
 
+/// The mesh whose cells a file has: the refined one if a field lies on that.
+const Mesh& finestMeshOf(const Problem& problem) {
+    for (const DofField& field : problem.dofs.fields)
+        if (field.mesh && problem.dofs.places == DofMap::Places::mesh && !fem::isPointCloud(*field.mesh))
+            return *field.mesh;
+    return *problem.mesh;
+}
+
+/// A file has all the nodes of all the fields. Those that lie on no cell are vertices.
 VtuWriter writerFor(const Problem& problem) {
-    return problem.mesh ? VtuWriter(*problem.mesh)
-                        : VtuWriter(latticeOf(problem.input->grid.value_or(GridShape{nodeCount(problem)})));
+    if (!problem.mesh)
+        return VtuWriter(latticeOf(problem.input->grid.value_or(GridShape{nodeCount(problem)})));
+    const Mesh &finest = finestMeshOf(problem), &all = meshOfNodes(problem);
+    const bool hasCells = problem.dofs.places != DofMap::Places::coordinates;
+    std::vector<Index> vertices;
+    for (Index node = hasCells ? finest.nodes() : 0; node < all.nodes(); ++node)
+        vertices.push_back(node);
+    if (vertices.empty())
+        return VtuWriter(finest);
+    return VtuWriter({finest.dim, all.points, all.nodeIds, hasCells ? finest.cells : Cells()}, vertices);
+}
+
+/// Extends a field's nodal values to all nodes: linearly within its cells, and elsewhere as NaN.
+std::vector<double> onAllNodes(const Problem& problem, std::size_t field, std::vector<double> values) {
+    constexpr double absent = std::numeric_limits<double>::quiet_NaN();
+    const std::size_t components = problem.dofs.fields[field].nodes.components;
+    for (std::size_t k = 0; k < values.size(); ++k)
+        if (!hasNode(problem, field, static_cast<Index>(k / components)))
+            values[k] = absent;
+    if (const Mesh& finest = finestMeshOf(problem); finest.nodes() > meshOfField(problem, field)->nodes())
+        values = fem::interpolate(finest, std::move(values), static_cast<int>(components));
+    values.resize(nodeCount(problem) * components, absent);
+    return values;
 }
 
 std::size_t shownRun(const Study& study) {
@@ -59,12 +92,38 @@ std::size_t shownRun(const Study& study) {
     return *run;
 }
 
+/// As one array they would pass for a vector in the plane.
+void addComplexParts(std::vector<PointArray>& arrays, const PointArray& both) {
+    for (const std::size_t part : {0U, 1U}) {
+        PointArray& array = arrays.emplace_back(both.name + (part == 0 ? "_real" : "_imaginary"));
+        for (std::size_t k = part; k < both.values.size(); k += 2)
+            array.values.push_back(both.values[k]);
+    }
+}
+
 void addFields(std::vector<PointArray>& arrays, const Study& study, std::size_t run, const Frame& frame,
                std::initializer_list<Field> fields, const std::string& prefix = "") {
+    const Problem& problem = *study.problem;
     for (const Field field : fields)
-        if (std::vector<double> values = nodalField(study, run, frame, field); !values.empty())
-            arrays.push_back({prefix + std::string(std::ranges::find(allFields(), field, &FieldInfo::field)->name),
-                              std::move(values)});
+        for (std::size_t k = 0; k < (problem.mesh ? problem.dofs.fields.size() : 1); ++k) {
+            PointArray array{prefix + std::string(allFields()[static_cast<std::size_t>(field)].name),
+                             nodalField(study, run, frame, field, k)};
+            if (array.values.empty())
+                continue;
+            if (!problem.mesh) {
+                arrays.push_back(std::move(array));
+                continue;
+            }
+            if (std::string name = problem.dofs.fields[k].name; !name.empty()) {
+                std::ranges::replace(name, ' ', '_');
+                array.name += "_" + name;
+            }
+            array.values = onAllNodes(problem, k, std::move(array.values));
+            if (problem.system->matrix->isComplex)
+                addComplexParts(arrays, array);
+            else
+                arrays.push_back(std::move(array));
+        }
 }
 
 constexpr std::size_t mostSteps = 200;

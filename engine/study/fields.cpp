@@ -165,22 +165,24 @@ std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame
     return {};
 }
 
-std::vector<double> nodalField(const Study& study, std::size_t run, const Frame& frame, Field field) {
+std::vector<double> nodalField(const Study& study, std::size_t run, const Frame& frame, Field field,
+                               std::size_t dofField) {
     std::vector<double> values = fieldValues(study, run, frame, field);
     const Problem& problem = *study.problem;
     if (!problem.mesh || values.size() != frame.solution.size())
         return values;
-    return field == Field::solution ? problem.dofs.fields[0].nodes.solutionAtNodes(values)
-                                    : problem.dofs.fields[0].nodes.differenceAtNodes(values);
+    const NodeMap& map = problem.dofs.fields[dofField].nodes;
+    return field == Field::solution ? map.solutionAtNodes(values) : map.differenceAtNodes(values);
 }
 
-std::optional<Index> worstNode(const Problem& problem, const Frame& frame) {
-    const NodeMap& map = problem.dofs.fields[0].nodes;
+std::optional<Index> worstNode(const Problem& problem, const Frame& frame, std::size_t dofField) {
+    const NodeMap& map = problem.dofs.fields[dofField].nodes;
+    const Index nodes = problem.mesh ? meshOfField(problem, dofField)->nodes() : nodeCount(problem);
     std::optional<Index> worst;
     double largest = -1;
-    for (Index node = 0, nodes = nodeCount(problem); node < nodes; ++node) {
+    for (Index node = 0; node < nodes; ++node) {
         double size = -1;
-        for (int k = 0; k < map.components; ++k) {
+        for (int k = 0; k < (problem.mesh ? map.components : 1); ++k) {
             const Index row = problem.mesh ? map.unknownOf[std::int64_t{node} * map.components + k] : node;
             if (row != NodeMap::noUnknown)
                 size = size < 0 ? std::abs(frame.residual[row]) : std::hypot(size, frame.residual[row]);

@@ -52,11 +52,12 @@ const std::vector<double>* slowestModeFor(const Study& study, std::size_t run);
 /// The update is x less that of frameBefore().
 /// Without Run::settled, the iterations at which the unknowns settled are judged from the stored frames.
 std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame& frame, Field field);
-/// The same with NodeMap::components values for each node of the problem's mesh, if it has one.
-std::vector<double> nodalField(const Study& study, std::size_t run, const Frame& frame, Field field);
+/// One DofField's part of them, with NodeMap::components values for each node of its mesh, if the problem has one.
+std::vector<double> nodalField(const Study& study, std::size_t run, const Frame& frame, Field field,
+                               std::size_t dofField = 0);
 
-/// The node at which the residual is largest. One that is not a number counts as larger than any.
-std::optional<Index> worstNode(const Problem& problem, const Frame& frame);
+/// The node at which a DofField's residual is largest. One that is not a number counts as larger than any.
+std::optional<Index> worstNode(const Problem& problem, const Frame& frame, std::size_t dofField = 0);
 
 /// An unknown has settled once it stays this near its last value, as a share of the solution's largest magnitude.
 constexpr double settledShare = 1e-3;

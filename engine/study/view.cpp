@@ -1,12 +1,12 @@
 #include "engine/study/view.hpp"
 
+#include "engine/model/nodes.hpp"
+
 namespace residua {
 
 void confine(Selection& selection, const Study& study) {
     const Problem& problem = *study.problem;
-    const Index nodes = problem.mesh     ? problem.mesh->nodes()
-                        : problem.system ? problem.system->matrix->rows
-                                         : problem.input->graph->adjacency.vertices();
+    const Index nodes = problem.system ? nodeCount(problem) : problem.input->graph->adjacency.vertices();
     if (selection.run >= study.runs.size())
         selection.run = 0;
     if (selection.node < 0 || selection.node >= nodes)

@@ -9,6 +9,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace residua {
@@ -123,6 +124,26 @@ void addEstimatedError(Plot& plot, const Run& run, int colour, const QString& ow
     plot.curves.push_back(std::move(curve));
 }
 
+/// Adds a thin curve for each field of a run. Of many fields, those that end highest are drawn.
+void addFieldResiduals(Plot& plot, const Run& run, int colour) {
+    constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine};
+    std::vector<Plot::Curve> curves;
+    for (const FieldResiduals& field : run.fields) {
+        Plot::Curve curve{.label = toQt(field.name), .colour = colour, .width = 1};
+        for (const TrueResidual& known : field.history)
+            if (known.residual > 0)
+                curve.points.emplace_back(known.iteration, known.residual);
+        if (!curve.points.empty())
+            curves.push_back(std::move(curve));
+    }
+    while (curves.size() > dashes.size())
+        curves.erase(std::ranges::min_element(curves, {}, [](const auto& curve) { return curve.points.back().y(); }));
+    for (std::size_t k = 0; k < curves.size(); ++k) {
+        curves[k].dash = dashes[k];
+        plot.curves.push_back(std::move(curves[k]));
+    }
+}
+
 /// Sets the range of the residuals. A curve that blows up, or drops to nothing, leaves the chart rather than flatten
 /// the others.
 void limitRange(Plot& plot, const Runs& runs, double tolerance) {
@@ -231,6 +252,8 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
                                Plot::Style::line, k == emphasised ? 2.6 : 1.8});
         if (traits.krylov || !run.request.settings.traceTrueResidual)
             addTrueResiduals(plot, run, styles[k].colour);
+        if (k == emphasised || runs.size() == 1)
+            addFieldResiduals(plot, run, styles[k].colour);
         if (!run.heldBackBy.empty())
             addEstimatedError(plot, run, styles[k].colour, runs.size() > 1 ? " of " + titleOf(run) : "");
         if (const auto prediction = spectra != nullptr ? predict(*spectra, run) : std::nullopt;

@@ -39,6 +39,7 @@ std::vector<RaceScale> raceScales(const Runs& runs, RaceMeasure measure);
 struct Spectra;
 
 /// Each run's residual against its iterations or another measure, under what the spectra predict if they are given.
+/// The emphasised run, or the only one, has a curve for each of its fields too.
 /// The automatic axis is logarithmic if one run dwarfs another.
 Plot convergencePlot(const Runs& runs, IterationAxis axis = IterationAxis::automatic,
                      std::optional<std::size_t> emphasised = {}, RaceMeasure measure = RaceMeasure::iterations,

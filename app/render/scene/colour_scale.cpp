@@ -13,16 +13,20 @@
 namespace residua {
 namespace {
 
-// Evenly spaced samples: viridis and inferno are van der Walt and Smith's, the third is after Moreland.
-constexpr std::array<std::array<QRgb, 11>, 3> samples{{
+// Evenly spaced samples: viridis and inferno are van der Walt and Smith's, the third is after Moreland, and the fourth
+// after Matplotlib's twilight.
+constexpr std::array<std::array<QRgb, 11>, 4> samples{{
     {0x440154, 0x482475, 0x414487, 0x355f8d, 0x2a788e, 0x21918c, 0x22a884, 0x44bf70, 0x7ad151, 0xbddf26, 0xfde725},
     {0x000004, 0x160b39, 0x420a68, 0x6a176e, 0x932667, 0xbc3754, 0xdd513a, 0xf37819, 0xfca50a, 0xf6d746, 0xfcffa4},
     {0x3b4cc0, 0x5977e3, 0x7b9ff9, 0x9ebeff, 0xc6d8f7, 0xeeedec, 0xf5cdb9, 0xf7ac8e, 0xee8468, 0xd65244, 0xb40426},
+    {0xe2d9e2, 0xa6bfca, 0x6d90c0, 0x5f58b0, 0x531e7c, 0x2f1436, 0x64194b, 0x9f3c50, 0xc0755e, 0xd0b39e, 0xe2d9e2},
 }};
 
 /// Four to six of them.
 std::vector<Tick> ticksOf(const ColourScale& scale) {
     const double span = scale.to - scale.from;
+    if (scale.map == ColourMap::twilight)
+        return {{scale.from, "−π"}, {scale.from / 2, "−π/2"}, {0, "0"}, {scale.to / 2, "π/2"}, {scale.to, "π"}};
     if (scale.logarithmic)
         return decadeTicks(scale.from, scale.to, decadeStep(span, 5));
     const double step = roundStep(span, 6);
@@ -97,7 +101,7 @@ QRectF paintColourBar(QPainter& painter, QSizeF size, const ColourScale& scale, 
         painter.drawText(QRectF(bar.right() + 8, y - 10, colourBarWidth, 20), Qt::AlignVCenter, tick.label);
     }
     painter.setFont(themeFont(12, QFont::Medium));
-    painter.drawText(QRectF(bar.left(), bar.top() - 62, colourBarWidth - 12, 48), Qt::AlignBottom | Qt::TextWordWrap,
+    painter.drawText(QRectF(bar.left(), bar.top() - 94, colourBarWidth - 12, 80), Qt::AlignBottom | Qt::TextWordWrap,
                      title);
     return bar;
 }

@@ -7,7 +7,8 @@ class QPainterPath;
 
 namespace residua {
 
-enum class ColourMap { viridis, inferno, blueWhiteRed };
+/// Twilight ends as it begins, and is for angles from -π to π.
+enum class ColourMap { viridis, inferno, blueWhiteRed, twilight };
 
 /// `shade` runs from 0 to 1.
 QColor colourAt(ColourMap map, double shade);

@@ -40,6 +40,8 @@ public:
 
     /// Called before drawing when the theme or the number of device pixels to a pixel has changed. Overrides call this.
     virtual void restyle(const Theme& theme, double pixelRatio);
+    /// Called before each drawing in a view of this size, for what is measured in pixels and follows the zoom.
+    virtual void followCamera(QSizeF /*size*/) {}
     /// Paints colour bars, legends and labels.
     virtual void paintOverlay(QPainter& /*painter*/, QSizeF /*size*/, const Theme& /*theme*/) const {}
     /// The room that the overlay needs.

@@ -66,6 +66,7 @@ void SceneView::restyle() {
 void SceneView::draw() {
     drawIsDue_ = false;
     restyle();
+    scene_->followCamera(size());
     scene_->renderer().ResetCameraClippingRange();
     if (isVisible())
         canvas_->draw();

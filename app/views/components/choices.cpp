@@ -1,5 +1,7 @@
 #include "app/views/components/choices.hpp"
 
+#include "engine/model/nodes.hpp"
+
 #include <QStringList>
 
 #include <algorithm>
@@ -92,11 +94,10 @@ std::vector<std::pair<std::string, std::string>> settingsOf(const ComponentChoic
 std::optional<Index> vertexAtNode(const Study& study, Index node, std::optional<Index> preferred) {
     if (!study.problem->mesh)
         return node < study.decomposition->graph->adjacency.vertices() ? std::optional(node) : std::nullopt;
-    const NodeMap& map = study.problem->dofs.fields[0].nodes;
     std::optional<Index> found;
-    for (const Index unknown : std::span(map.unknownOf).subspan(node * map.components, map.components))
-        if (unknown != NodeMap::noUnknown && (!found || unknown == preferred))
-            found = unknown;
+    for (const Index row : rowsAtNodes(*study.problem, {&node, 1}))
+        if (const Index vertex = row / rowsPerUnknown(*study.problem); !found || vertex == preferred)
+            found = vertex;
     return found;
 }
 

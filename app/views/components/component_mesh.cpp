@@ -11,7 +11,7 @@ namespace {
 /// The outlines of the stretches of one colour. Lines have none.
 Surface bordersOf(const Surface& skin, std::span<const QRgb> colours) {
     Surface borders;
-    if (skin.isLines())
+    if (skin.isLines() || skin.isDots())
         return borders;
     for (const QRgb colour : std::set(colours.begin(), colours.end())) {
         const Surface outline = creasesOf(partOf(skin, [&](Index piece) { return colours[piece] == colour; }));

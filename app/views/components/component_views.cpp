@@ -197,7 +197,7 @@ private:
             colours_.start([skin = mesh_.skin(), problem = viewModel_.workspace().study().problem,
                             split = viewModel_.decomposition(), selected = viewModel_.vertex(),
                             &colours = theme()](TaskControl&) {
-                return componentColours(*skin, {.problem = problem, .decomposition = split}, selected, colours,
+                return componentColours(*skin, {{.problem = problem, .decomposition = split}}, selected, colours,
                                         singletonColour);
             });
     }

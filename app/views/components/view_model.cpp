@@ -105,7 +105,7 @@ void ComponentViewModel::select(std::optional<Index> vertex) {
     Selection selection = workspace_.selection();
     selection.node = emphasis_.vertex = vertex;
     if (const Problem& problem = *workspace_.study().problem; vertex && problem.mesh)
-        selection.node = nodeOfRow(problem, *vertex);
+        selection.node = nodeOfRow(problem, *vertex * rowsPerUnknown(problem));
     forgetAnswer();
     record();
     if (selection == workspace_.selection())

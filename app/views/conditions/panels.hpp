@@ -9,7 +9,7 @@ class FieldView;
 /// Edits the problem on a mesh: its physics, its values by region, its conditions and its refinement.
 QWidget* makeConditionsPanel(Workspace& workspace, FieldView& field);
 
-/// Attaches a mesh to a matrix, and says how the rows lie on it.
+/// Attaches to a matrix what is known of its unknowns: their mesh, coordinates, fields, modes and block size.
 QWidget* makeAttachPanel(Workspace& workspace);
 
 } // namespace residua

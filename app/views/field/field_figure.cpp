@@ -42,7 +42,6 @@ struct FieldFigures::Kept {
         completed = study;
         replayer = std::make_unique<Replayer>();
         shape = {};
-        geometry = makeFieldGeometry(study.problem);
         conditions = nullptr;
         if (const Problem& problem = *study.problem; problem.input->mesh)
             conditions = std::make_shared<const std::vector<Mark>>(
@@ -52,7 +51,6 @@ struct FieldFigures::Kept {
     Runs givenRuns;
     Study completed;
     std::unique_ptr<Replayer> replayer;
-    std::shared_ptr<const FieldGeometry> geometry;
     CutGeometry shape;
     std::shared_ptr<const std::vector<Mark>> conditions;
 };
@@ -70,11 +68,11 @@ Figure FieldFigures::operator()(const Study& study, TaskControl& control) const 
     if (lacksFrames(shown, look.request))
         shown.replayed = kept.replayer->replay(shown, look.request, control);
 
-    const auto pictures =
-        std::make_shared<std::vector<FieldPicture>>(makeFieldPictures(kept.geometry, shown, kept.shape));
+    const auto geometry = geometryOfField(kept.shape.geometry, study.problem, look.part.field);
+    const auto pictures = std::make_shared<std::vector<FieldPicture>>(makeFieldPictures(geometry, shown, kept.shape));
     for (FieldPicture& picture : *pictures)
         if (picture.scale)
-            picture.scale->hatched = picture.scale->map == ColourMap::blueWhiteRed;
+            picture.scale->hatched = picture.scale->map == ColourMap::blueWhiteRed && !geometry->skin.isDots();
     kept.shape = pictures->front().shape;
     return {.panes = {{.content = stagingOf(pictures, look.conditions ? kept.conditions : nullptr),
                        .weight = pictures->size() > 1 ? 1.6 : 1,

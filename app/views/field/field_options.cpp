@@ -74,6 +74,22 @@ Field automaticField(const Study& study, const FrameRequest& request) {
     return std::ranges::all_of(request.runs, isSolved) ? Field::solution : Field::residual;
 }
 
+/// Unless a part is chosen it is the whole, but a complex solution shows its real part.
+FieldPart shownPart(const Study& study, Field field) {
+    if (!study.problem)
+        return {};
+    const std::vector<DofField>& fields = study.problem->dofs.fields;
+    const auto named = std::ranges::find(fields, viewSetting(study, field_setting::name), &DofField::name);
+    const std::size_t shown = named != fields.end() && study.problem->mesh ? named - fields.begin() : 0;
+    std::vector<FieldPart> parts = partsOf(*study.problem);
+    std::erase_if(parts, [&](const FieldPart& part) { return part.field != shown || !isPartOf(part, field); });
+    if (const auto chosen = std::ranges::find(parts, viewSetting(study, field_setting::part), &FieldPart::name);
+        chosen != parts.end())
+        return *chosen;
+    return field == Field::solution ? parts.front()
+                                    : *std::ranges::find(parts, FieldPart::Kind::whole, &FieldPart::kind);
+}
+
 } // namespace
 
 namespace field_setting {
@@ -90,13 +106,18 @@ FrameRequest frameRequestOf(const Study& study) {
     return request;
 }
 
+bool isPartOf(const FieldPart& part, Field field) {
+    return part.kind != FieldPart::Kind::phase || (field != Field::settled && field != Field::variance);
+}
+
 std::optional<Index> selectedNode(const Study& study) {
     const std::optional<Index> node = study.view.selection.node;
     return node && study.problem && *node >= 0 && *node < nodeCount(*study.problem) ? node : std::nullopt;
 }
 
 FieldOptions::FieldOptions(const Study& study)
-    : chosenField(viewSetting(study, field_setting::kind)), request(frameRequestOf(study)) {
+    : chosenField(viewSetting(study, field_setting::kind)), request(frameRequestOf(study)),
+      part(shownPart(study, request.field)) {
     fitsRange = viewSetting(study, field_setting::fit);
     edges = viewSetting(study, field_setting::edges);
     contours = viewSetting(study, field_setting::contours);

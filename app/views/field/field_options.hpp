@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session/view_settings.hpp"
+#include "app/views/field/field_part.hpp"
 #include "app/views/field/surface.hpp"
 #include "engine/study/replayer.hpp"
 
@@ -13,6 +14,8 @@ constexpr SwitchSetting fit{"field.fit"}, edges{"field.edges"}, contours{"field.
 constexpr SwitchSetting marks{"field.marks", true}, cut{"field.cut", true};
 constexpr TextSetting camera{"field.camera"};          ///< from Scene::viewpoint()
 constexpr TextSetting placeName{"field.place-name"};   ///< the code of the finding that `place` marks
+constexpr TextSetting name{"field.name"};              ///< of the DofField that is shown
+constexpr TextSetting part{"field.part"};              ///< a FieldPart::name
 extern const CustomSetting<std::optional<Field>> kind; ///< unset for automatic
 extern const CustomSetting<double> warp;               ///< a factor on the usual amount; 0 for none
 extern const CustomSetting<std::optional<Cut>> plane;
@@ -24,6 +27,8 @@ constexpr std::size_t mostPanes = 4;
 
 /// The field, the iteration, and the runs that are shown: none, the selected one, or two to four side by side.
 FrameRequest frameRequestOf(const Study& study);
+/// Whether the part has a meaning in that field. Iteration numbers have no phase.
+bool isPartOf(const FieldPart& part, Field field);
 /// The selected node; unset if there is none or the problem has no such node.
 std::optional<Index> selectedNode(const Study& study);
 
@@ -33,6 +38,7 @@ struct FieldOptions {
 
     std::optional<Field> chosenField; ///< unset: the residual, and the solution once it is found
     FrameRequest request;
+    FieldPart part;
     bool fitsRange; ///< to this iteration's values, not to the run's
     bool edges, contours, conditions;
     double warp;

@@ -32,10 +32,11 @@ void blendHeldPoints(const Surface& surface, const NodalValues& values, std::vec
 
 CutOptions cuttingFor(const FieldGeometry& geometry, const FieldOptions& look) {
     CutOptions cutting;
+    cutting.field = look.part.field;
     if (geometry.solid && look.cuts) {
         cutting.cut = look.plane.value_or(geometry.bestCut);
         // A solid has no room for a relief, but a slice of it has.
-        cutting.slices = look.slices || (look.warp > 0 && !isVectorField(*geometry.problem, look.request.field));
+        cutting.slices = look.slices || (look.warp > 0 && !isVectorField(*geometry.problem, look));
     }
     cutting.showsHeldValues = geometry.solid && !geometry.grid && look.request.field == Field::solution;
     cutting.simplifies = geometry.isTooFine() && (!look.edges || geometry.skin.isLines());
@@ -79,9 +80,9 @@ QString noteOn(const Study& study, const FrameRequest& request, std::size_t inde
     if (request.iteration && frame.iteration != std::min(*request.iteration, lastIteration(run)))
         return "The nearest frame at hand";
     const Problem& problem = *study.problem;
-    if (!problem.input->grid && !problem.input->mesh && problem.setup.mesh.empty())
-        return problem.mesh ? "On the graph of the matrix" : "The unknowns, row by row";
-    return {};
+    if (problem.dofs.places == DofMap::Places::layout)
+        return "On the graph of the matrix";
+    return problem.mesh || problem.input->grid ? "" : "The unknowns, row by row";
 }
 
 void addNote(FieldPicture& picture, const QString& note) {
@@ -132,12 +133,13 @@ void addWarp(FieldPicture& picture, const NodalValues& values, const Warp& warp,
         addNote(picture, "Warp × " + numberText(warp.exaggeration(), 2));
 }
 
-/// Of the vectors that are warped furthest. A solution keeps the run's, so that it is seen to grow.
-double largestOf(const ColourScale& scale, std::span<const NodalValues> shown) {
-    double largest = scale.logarithmic ? 0 : scale.to;
-    if (scale.logarithmic)
-        for (const NodalValues& values : shown)
-            largest = std::max(largest, values.range().second);
+/// Of the vectors that are warped furthest. A solution's magnitude keeps the run's, so that it is seen to grow.
+double largestOf(const ColourScale& scale, const FieldPart& part, std::span<const NodalValues> shown) {
+    if (!scale.logarithmic && part.kind == FieldPart::Kind::whole)
+        return scale.to;
+    double largest = 0;
+    for (const NodalValues& values : shown)
+        largest = std::max(largest, values.longestVector());
     return largest;
 }
 
@@ -145,14 +147,14 @@ void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalVal
                const FieldOptions& look) {
     const ColourScale scale = scaleFor(study, look, shown);
     const CutGeometry& shape = pictures.front()->shape;
-    const bool vectors = isVectorField(*study.problem, look.request.field);
+    const bool vectors = isVectorField(*study.problem, look);
     std::optional<Warp> warp;
     if (look.warp > 0 && (vectors || !shape.geometry->solid || shape.cutting.cut))
-        warp.emplace(shape, scale, vectors, vectors ? largestOf(scale, shown) : 1, look.warp);
+        warp.emplace(shape, scale, vectors, vectors ? largestOf(scale, look.part, shown) : 1, look.warp);
     for (std::size_t k = 0; k < pictures.size(); ++k) {
         FieldPicture& picture = *pictures[k];
         picture.scale = scale;
-        picture.title = legendTitle(*study.problem, look.request.field, scale.logarithmic);
+        picture.title = legendTitle(*study.problem, look, scale.logarithmic);
         addColours(picture, shown[k], look);
         if (warp) {
             picture.room = warp->box();
@@ -165,15 +167,16 @@ void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalVal
 
 } // namespace
 
-std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& geometry, const Study& study,
+std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& known, const Study& study,
                                             const CutGeometry& earlier) {
     const FieldOptions look(study);
     const FrameRequest& request = look.request;
+    const auto geometry = geometryOfField(known, study.problem, look.part.field, known->detail);
     const CutOptions cutting = cuttingFor(*geometry, look);
     FieldPicture bare;
     bare.shape = earlier.geometry == geometry && earlier.cutting == cutting ? earlier : cutGeometry(geometry, cutting);
     bare.room = geometry->box;
-    bare.hasRelief = look.warp > 0 && !isVectorField(*study.problem, request.field);
+    bare.hasRelief = look.warp > 0 && !isVectorField(*study.problem, look);
     bare.edges = look.edges;
     addMarks(bare, look, [&](Index node) { return geometry->positionOf(node); });
     std::vector<FieldPicture> pictures(std::max<std::size_t>(1, request.runs.size()), bare);
@@ -201,7 +204,7 @@ std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeo
         picture.note = noteOn(study, request, picture.run, source);
         if (cutting.simplifies)
             addNote(picture, "Simplified, for want of a graphics card");
-        shown.emplace_back(*study.problem, values[k], request.field);
+        shown.emplace_back(*study.problem, values[k], request.field, look.part);
         coloured.push_back(&picture);
     }
     if (!coloured.empty())
@@ -212,8 +215,24 @@ std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeo
 }
 
 QString nodeName(const Problem& problem, Index node) {
-    const bool isOnMesh = problem.input->mesh || !problem.setup.mesh.empty();
-    return isOnMesh ? "node " + QString::number(problem.mesh->nodeIds[node]) : "row " + QString::number(node + 1);
+    if (problem.dofs.places == DofMap::Places::mesh && node < problem.mesh->nodes())
+        return "node " + QString::number(problem.mesh->nodeIds[node]);
+    const QString rows = rowsText(problem, node);
+    return rows.isEmpty() ? "a held node" : rows;
+}
+
+QString rowsText(const Problem& problem, Index node) {
+    constexpr int mostStretches = 2;
+    const std::vector<std::int64_t> numbers = rowNumbers(problem, rowsAtNodes(problem, {&node, 1}));
+    QStringList stretches;
+    for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+        while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1)
+            ++last;
+        stretches << QString::number(numbers[first]) + (last > first ? "–" + QString::number(numbers[last]) : "");
+    }
+    if (stretches.size() > mostStretches)
+        stretches = stretches.first(mostStretches) << "…";
+    return (numbers.empty() ? "" : numbers.size() == 1 ? "row " : "rows ") + stretches.join(", ");
 }
 
 } // namespace residua

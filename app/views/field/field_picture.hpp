@@ -34,11 +34,13 @@ struct FieldPicture {
 };
 
 /// A picture for each run that the study's FieldOptions show, all on one colour scale; with no run, the uncoloured
-/// mesh. The cut in `earlier` is reused if it still fits.
-std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& geometry, const Study& study,
+/// mesh. The `known` geometry and the cut in `earlier` are reused if they still fit.
+std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& known, const Study& study,
                                             const CutGeometry& earlier = {});
 
-/// Such as "node 1,204" or "row 7", in the file's own numbering.
+/// Such as "node 1,204" or "row 7", in the file's own numbering. Only the corners of a mesh have numbers of their own.
 QString nodeName(const Problem& problem, Index node);
+/// Such as "row 7", "rows 4–6" or "rows 4–6, 901"; empty if the node has none.
+QString rowsText(const Problem& problem, Index node);
 
 } // namespace residua

@@ -5,6 +5,7 @@
 #include <QPainter>
 
 #include <vtkActor.h>
+#include <vtkActorCollection.h>
 #include <vtkCamera.h>
 #include <vtkMatrix4x4.h>
 #include <vtkProperty.h>
@@ -298,6 +299,20 @@ void FieldScene::restyle(const Theme& theme, double pixelRatio) {
         actor->setLineWidth(pixelRatio);
     paintBody();
     paintConditions();
+}
+
+/// Dots nearly touch their neighbours, so that they read as a surface.
+void FieldScene::followCamera(QSizeF size) {
+    constexpr double least = 2.5, most = 36;
+    const FieldGeometry* geometry = picture_->shape.geometry.get();
+    if (geometry == nullptr || !geometry->skin.isDots())
+        return;
+    const double apart = geometry->spacing * size.height() / (2 * renderer().GetActiveCamera()->GetParallelScale());
+    const double width = std::clamp((geometry->solid ? 0.9 : 1.05) * apart, least, most);
+    vtkActorCollection& actors = *renderer().GetActors(); // other views add their own
+    actors.InitTraversal();
+    while (vtkActor* actor = actors.GetNextActor())
+        actor->GetProperty()->SetPointSize(static_cast<float>(width * pixelRatio_));
 }
 
 void FieldScene::adaptToPaper(QSizeF size) {

@@ -33,6 +33,7 @@ public:
     std::optional<Index> pickNode(QPoint at) const;
 
     void restyle(const Theme& theme, double pixelRatio) override;
+    void followCamera(QSizeF size) override;
     void paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const override;
     void adaptToPaper(QSizeF size) override;
     QMarginsF margins() const override { return picture_->series ? QMarginsF(8, 30, 8, 8) : QMarginsF(20, 40, 8, 20); }

@@ -1,7 +1,11 @@
 #include "app/views/field/field_values.hpp"
 
+#include "app/ui/wording.hpp"
+#include "engine/problem/node_maps.hpp"
+
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace residua {
 namespace {
@@ -56,7 +60,8 @@ const std::vector<double>* finalSolution(const Study& study, std::span<const std
 }
 
 /// For the residual, the error and the update, which fall by powers of ten from where they began.
-ColourScale decayScale(const Study& study, const FrameRequest& request, Range shown) {
+ColourScale decayScale(const Study& study, const FieldOptions& look, Range shown) {
+    const FrameRequest& request = look.request;
     const Run& run = *study.runs[*std::ranges::find_if(
         request.runs, [&](std::size_t index) { return !study.runs[index]->frames.empty(); })];
     if (request.field == Field::residual && !request.iteration && run.frames.front()->iteration > 0)
@@ -67,34 +72,67 @@ ColourScale decayScale(const Study& study, const FrameRequest& request, Range sh
     const ColourScale present = decadesBelow(shown, decades);
     if (start == nullptr)
         return present;
-    const ColourScale fixed = decadesBelow(NodalValues(*study.problem, *start, request.field).range(), decades);
+    const ColourScale fixed =
+        decadesBelow(NodalValues(*study.problem, *start, request.field, look.part).range(), decades);
     // What has blown up takes the scale with it, to show where.
     return present.to > fixed.to + 2 ? present : fixed;
 }
 
+/// What a legend calls a field, and its formula.
+std::pair<QString, QString> wordsFor(Field field, bool isMagnitude) {
+    switch (field) {
+    case Field::residual:
+        return {"Residual", "|r| / |b|"};
+    case Field::solution:
+        return {"Solution", isMagnitude ? "|u|" : ""};
+    case Field::error:
+        return {"Error", isMagnitude ? "|x − x*|" : "x − x*"};
+    case Field::update:
+        return {"Update", isMagnitude ? "|Δx|" : "Δx"};
+    case Field::settled:
+        return {"Settled at\niteration", ""};
+    case Field::variance:
+        return {"Variance", ""};
+    case Field::mode:
+        return {"Slowest\nmode", ""};
+    }
+    return {};
+}
+
 } // namespace
 
-NodalValues::NodalValues(const Problem& problem, std::span<const double> values, Field field)
-    : map_(problem.mesh ? &problem.dofs.fields[0].nodes : nullptr), values_(values), field_(field) {}
+NodalValues::NodalValues(const Problem& problem, std::span<const double> values, Field field, FieldPart part)
+    : problem_(problem), map_(problem.mesh ? &problem.dofs.fields[part.field].nodes : nullptr), values_(values),
+      field_(field), part_(std::move(part)) {}
 
 double NodalValues::operator()(Index node) const {
     if (map_ == nullptr)
         return values_[std::min<std::size_t>(node, values_.size() - 1)];
     if (map_->components == 1)
-        return component(node);
-    double whole = 0;
-    for (int k = 0; k < map_->components; ++k) {
-        const double part = component(static_cast<std::size_t>(node) * map_->components + k);
-        whole = field_ == Field::settled ? std::max(whole, part) : std::hypot(whole, part);
-    }
-    return whole;
+        return component(node, 0);
+    std::array<double, std::size_t{2} * mostComponents> storage; // a complex one counts twice
+    const auto components = std::span(storage).first(std::min<std::size_t>(map_->components, storage.size()));
+    for (int k = 0; k < std::ssize(components); ++k)
+        components[k] = component(node, k);
+    return field_ == Field::settled && part_.kind == FieldPart::Kind::whole ? std::ranges::max(components)
+                                                                            : valueOf(part_, components);
 }
 
 Point NodalValues::vectorAt(Index node) const {
     Point vector{};
     for (int k = 0; k < std::min(map_->components, 3); ++k)
-        vector[k] = component(static_cast<std::size_t>(node) * map_->components + k);
+        vector[k] = component(node, k);
     return vector;
+}
+
+double NodalValues::longestVector() const {
+    double longest = 0;
+    for (Index node = 0; node < nodes(); ++node) {
+        const Point vector = vectorAt(node);
+        if (const double size = std::hypot(vector[0], vector[1], vector[2]); std::isfinite(size))
+            longest = std::max(longest, size);
+    }
+    return longest;
 }
 
 bool NodalValues::isHeld(Index node) const {
@@ -106,11 +144,11 @@ bool NodalValues::isHeld(Index node) const {
 }
 
 Range NodalValues::range() const {
-    const auto nodes = static_cast<Index>(map_ != nullptr ? map_->unknownOf.size() / map_->components : values_.size());
     double least = HUGE_VAL, most = -HUGE_VAL;
-    for (Index node = 0; node < nodes; ++node) {
+    for (Index node = 0, count = nodes(); node < count; ++node) {
         const double value = map_ != nullptr ? (*this)(node) : values_[node];
-        if (std::isfinite(value) && (map_ == nullptr || field_ == Field::solution || !isHeld(node))) {
+        if (std::isfinite(value) &&
+            (!isHeld(node) || (field_ == Field::solution && hasNode(problem_, part_.field, node)))) {
             least = std::min(least, value);
             most = std::max(most, value);
         }
@@ -118,49 +156,50 @@ Range NodalValues::range() const {
     return least <= most ? Range(least, most) : Range(0, 0);
 }
 
-double NodalValues::component(std::size_t k) const {
-    const Index unknown = map_->unknownOf[k];
-    return unknown != NodeMap::noUnknown ? values_[unknown] : field_ == Field::solution ? map_->fixedValues[k] : 0;
+double NodalValues::component(Index node, int k) const {
+    const std::size_t at = static_cast<std::size_t>(node) * map_->components + k;
+    if (at >= map_->unknownOf.size())
+        return 0;
+    const Index unknown = map_->unknownOf[at];
+    return unknown != NodeMap::noUnknown ? values_[unknown] : field_ == Field::solution ? map_->fixedValues[at] : 0;
 }
 
-bool isVectorField(const Problem& problem, Field field) {
-    return problem.mesh && problem.dofs.fields[0].nodes.components > 1 && field != Field::settled &&
+Index NodalValues::nodes() const {
+    return static_cast<Index>(map_ != nullptr ? map_->unknownOf.size() / map_->components : values_.size());
+}
+
+bool isVectorField(const Problem& problem, const FieldOptions& look) {
+    const Field field = look.request.field;
+    return problem.mesh && problem.dofs.places != DofMap::Places::layout && !problem.system->matrix->isComplex &&
+           problem.dofs.fields[look.part.field].nodes.components > 1 && field != Field::settled &&
            field != Field::variance;
 }
 
-QString legendTitle(const Problem& problem, Field field, bool logarithmic) {
-    const bool isMagnitude = logarithmic || isVectorField(problem, field);
-    switch (field) {
-    case Field::residual:
-        return "Residual\n|r| / |b|";
-    case Field::solution:
-        return isMagnitude ? "Solution\n|u|" : "Solution";
-    case Field::error:
-        return isMagnitude ? "Error\n|x − x*|" : "Error\nx − x*";
-    case Field::update:
-        return isMagnitude ? "Update\n|Δx|" : "Update\nΔx";
-    case Field::settled:
-        return "Settled at\niteration";
-    case Field::variance:
-        return "Variance";
-    case Field::mode:
-        return "Slowest\nmode";
-    }
-    return {};
+QString legendTitle(const Problem& problem, const FieldOptions& look, bool logarithmic) {
+    FieldPart part = look.part;
+    const bool isMagnitude = part.kind == FieldPart::Kind::whole && !part.name.empty();
+    const auto [name, formula] = wordsFor(look.request.field, logarithmic || isMagnitude);
+    if (isMagnitude && !problem.system->matrix->isComplex)
+        part.name.clear(); // the formula says it
+    QStringList lines{name, toQt(titleOf(problem, part)), part.kind == FieldPart::Kind::phase ? "" : formula};
+    lines.removeAll(QString(""));
+    return lines.join('\n');
 }
 
 ColourScale scaleFor(const Study& study, const FieldOptions& look, std::span<const NodalValues> shown) {
     const Field field = look.request.field;
+    if (look.part.kind == FieldPart::Kind::phase)
+        return {ColourMap::twilight, false, -std::numbers::pi, std::numbers::pi};
     if (field == Field::solution && !look.fitsRange)
         if (const std::vector<double>* last = finalSolution(study, look.request.runs))
-            return linearScale(NodalValues(*study.problem, *last, field).range());
+            return linearScale(NodalValues(*study.problem, *last, field, look.part).range());
     const Range range = rangeOf(shown);
     if (field == Field::settled)
         return {ColourMap::inferno, false, look.fitsRange ? std::max(0.0, std::min(range.first, range.second - 4)) : 0,
                 std::max(range.second, 4.0)};
     const bool decays = field == Field::residual || field == Field::error || field == Field::update;
     if (decays && !look.fitsRange)
-        return decayScale(study, look.request, range);
+        return decayScale(study, look, range);
     return field == Field::residual ? decadesBelow(range, fittedDecades) : linearScale(range);
 }
 

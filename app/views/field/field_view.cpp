@@ -119,18 +119,18 @@ private:
     /// The look outlasts a problem, but a finding's place does not, and the cut and the camera go with the shape.
     void takeProblem() {
         const Problem& problem = *workspace_.study().problem;
-        if (const auto& geometry = viewport_->scene().shown().shape.geometry;
-            geometry && geometry->problem->setup.mesh != problem.setup.mesh)
-            shapeIsNew_ = true;
+        if (const auto& geometry = viewport_->scene().shown().shape.geometry)
+            shapeIsNew_ = shapeIsNew_ || geometry->problem->setup.mesh != problem.setup.mesh ||
+                          geometry->problem->setup.coordinates != problem.setup.coordinates;
         using namespace field_setting;
         Settings carried = settings_;
         std::erase_if(carried, [](const auto& each) { return !each.first.starts_with(prefix); });
-        for (auto& [name, value] : carried) {
-            const bool isOfShape = name == cut.key || name == plane.key || name == camera.key || name == beside.key;
-            if (name == place.key || (isOfShape && shapeIsNew_) ||
-                (name == kind.key && (kind.parse(value) == Field::variance || kind.parse(value) == Field::mode)))
+        for (auto& [key, value] : carried) {
+            const bool isOfShape = key == cut.key || key == plane.key || key == camera.key || key == beside.key;
+            if (key == place.key || (isOfShape && shapeIsNew_) ||
+                (key == kind.key && (kind.parse(value) == Field::variance || kind.parse(value) == Field::mode)))
                 value.clear();
-            workspace_.setView(name, value);
+            workspace_.setView(key, value);
         }
         takeSettings();
         painter_.cancel();
@@ -166,7 +166,7 @@ private:
         if (!shown.empty() && std::ranges::count(shown, selection.run) == 0)
             selection.run = shown.front();
         const auto frame = frameAt(study, selection.run, selection.iteration);
-        selection.node = frame ? worstNode(*study.problem, *frame) : std::nullopt;
+        selection.node = frame ? worstNode(*study.problem, *frame, FieldOptions(study).part.field) : std::nullopt;
         if (!selection.node)
             return;
         workspace_.select(selection);
@@ -180,6 +180,8 @@ private:
         const std::vector<Index> nodes = problem.system ? someOf(nodesOf(problem, finding)) : std::vector<Index>();
         workspace_.setView(field_setting::place, nodes);
         workspace_.setView(field_setting::placeName, finding.code);
+        if (problem.system && problem.dofs.fields.size() > 1 && !finding.rows.empty())
+            workspace_.setView(field_setting::name, problem.dofs.fields[problem.system->fieldOf[finding.rows[0]]].name);
         if (finding.code == "bad-cells") // the colours alone show no cell
             workspace_.setView(field_setting::edges, true);
         aim_ = Aim::place;
@@ -231,9 +233,8 @@ private:
     void askForPictures() {
         painter_.start([study = workspace_.study(), earlier = viewport_->scene().shown().shape,
                         detail = SceneView::drawsInSoftware() ? fullDetail * 3 / 8 : fullDetail](TaskControl&) {
-            const bool isKnown = earlier.geometry && earlier.geometry->problem == study.problem;
-            return makeFieldPictures(isKnown ? earlier.geometry : makeFieldGeometry(study.problem, detail), study,
-                                     earlier);
+            const std::size_t field = FieldOptions(study).part.field;
+            return makeFieldPictures(geometryOfField(earlier.geometry, study.problem, field, detail), study, earlier);
         });
     }
 

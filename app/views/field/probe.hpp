@@ -16,7 +16,8 @@ struct NodeHistory {
     std::vector<double> errors; ///< the size of the node's error in each; empty unless that is the plotted field
 };
 
-/// The selected node's history in each shown run. With `again`, iterations that were not stored are recomputed where
+/// The history of the shown field at the selected node, or at its nearest if it has none there, in each shown run.
+/// With `again`, iterations that were not stored are recomputed where
 /// possible. Throws Cancelled.
 std::vector<NodeHistory> historiesOf(const Study& study, const FieldOptions& look, bool again, TaskControl& control);
 
@@ -25,7 +26,7 @@ Field plottedField(const Study& study, const FieldOptions& look);
 /// That field against the iterations.
 Plot probePlot(const Study& study, const FieldOptions& look, std::span<const NodeHistory> histories);
 
-/// A node's position and values, one to a line.
+/// A node's position and values, one to a line. Each of several fields has its solution there, or at its nearest node.
 QString nodeFacts(const Study& study, Index node);
 
 /// The panel that shows the selected node's position, value and history. It is hidden while none is selected.

@@ -17,7 +17,7 @@ class ProbePanel final : public QFrame {
 public:
     explicit ProbePanel(Workspace& workspace) : workspace_(workspace) {
         setProperty("role", "strip");
-        setFixedHeight(156);
+        setFixedHeight(usualHeight);
         QToolButton* close = makeIconButton("close", "Close the probe", "Select no node");
         describe(chart_, "Probe chart", "The node's own history. Click or drag to go to an iteration.");
         chart_->setMinimumSize(120, 100);
@@ -51,6 +51,9 @@ public:
 
 private:
     using Histories = std::vector<NodeHistory>;
+    /// The frame and the settling that the facts are of.
+    using Shown = std::pair<std::shared_ptr<const Frame>, std::shared_ptr<const std::vector<double>>>;
+    static constexpr int usualHeight = 156;
 
     /// What the histories are of.
     struct Subject {
@@ -58,6 +61,7 @@ private:
         std::vector<std::size_t> runs;
         std::vector<std::shared_ptr<const Frame>> newestFrames;
         bool withErrors = false;
+        FieldPart part = {};
 
         bool operator==(const Subject&) const = default;
     };
@@ -65,6 +69,7 @@ private:
     void forget() {
         tracer_.cancel();
         subject_ = {};
+        shown_.reset();
         histories_ = std::make_shared<const Histories>();
         found_ = std::make_shared<Latest<Histories>>();
     }
@@ -78,10 +83,10 @@ private:
             return;
         }
         const FieldOptions look(study);
-        Subject subject{look.node, look.request.runs, {}, plottedField(study, look) == Field::error};
+        Subject subject{look.node, look.request.runs, {}, plottedField(study, look) == Field::error, look.part};
         for (const std::size_t run : subject.runs)
             subject.newestFrames.push_back(study.runs[run]->frames.empty() ? nullptr : study.runs[run]->frames.back());
-        if (subject.node != subject_.node || subject.runs != subject_.runs)
+        if (subject.node != subject_.node || subject.runs != subject_.runs || subject.part != subject_.part)
             forget();
         const auto fresh = found_->take();
         if (std::exchange(subject_, subject) != subject)
@@ -94,7 +99,14 @@ private:
             chart_->setMarker(marked_);
         const QString name = nodeName(*study.problem, *look.node);
         title_->setText(name.front().toUpper() + name.sliced(1));
-        facts_->setText(nodeFacts(study, *look.node));
+        // Finding another field's nearest node takes a pass over all.
+        const std::size_t run = study.view.selection.run;
+        const Shown shown{shownFrame(study), run < study.runs.size() ? study.runs[run]->settled : nullptr};
+        if (std::exchange(shown_, shown) != shown) {
+            facts_->setText(nodeFacts(study, *look.node));
+            setFixedHeight(
+                std::max(usualHeight, title_->sizeHint().height() + facts_->heightForWidth(facts_->width()) + 14));
+        }
     }
 
     void trace(const FieldOptions& look) {
@@ -108,6 +120,7 @@ private:
     QLabel *title_ = makeLabel({}, "heading"), *facts_ = makeLabel({}, "muted");
     ChartView* chart_ = new ChartView;
     Subject subject_;
+    std::optional<Shown> shown_;
     Field plotted_ = Field::residual;
     std::optional<std::int64_t> marked_;
     std::shared_ptr<const Histories> histories_ = std::make_shared<const Histories>();

@@ -1,6 +1,7 @@
 #include "app/views/field/surface.hpp"
 
 #include "engine/mesh/geometry.hpp"
+#include "engine/mesh/point_cloud.hpp"
 #include "engine/mesh/topology.hpp"
 
 #include <algorithm>
@@ -200,6 +201,12 @@ Surface surfaceOf(const Mesh& mesh, const Cells& facets) {
 }
 
 Surface skinOf(const Mesh& mesh) {
+    if (fem::isPointCloud(mesh)) {
+        Builder builder(mesh);
+        for (Index cell = 0; cell < mesh.cells.size(); ++cell)
+            builder.addPiece(mesh.cells[cell].first(1), cell);
+        return builder.finish();
+    }
     if (mesh.dim < 3)
         return surfaceOf(mesh, mesh.cells);
     const Cells facets = fem::outerFacets(mesh);

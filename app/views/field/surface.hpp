@@ -10,7 +10,7 @@
 
 namespace residua {
 
-/// Polygons and lines whose corners lie on a mesh's nodes or between two of them.
+/// Polygons, lines or dots whose corners lie on a mesh's nodes or between two of them.
 struct Surface {
     struct Corner {
         Index from = 0, to = 0; ///< nodes
@@ -21,13 +21,14 @@ struct Surface {
     std::vector<Corner> corners; ///< one for each point
 
     std::vector<Index> start{0}; ///< size() + 1 positions in `members`
-    std::vector<Index> members;  ///< each piece's points; all pieces are lines, or all are polygons
+    std::vector<Index> members;  ///< each piece's points; all pieces are dots, all lines, or all polygons
     std::vector<Index> cells;    ///< the mesh's cell that each piece came from
 
     Index size() const { return static_cast<Index>(cells.size()); }
     std::span<const Index> operator[](Index piece) const {
         return {members.data() + start[piece], members.data() + start[piece + 1]};
     }
+    bool isDots() const { return size() > 0 && start[1] == 1; }
     bool isLines() const { return size() > 0 && start[1] == 2; }
 };
 
@@ -52,7 +53,7 @@ Bounds boxOf(std::span<const Point> points);
 /// A polygon's normal, as long as its area.
 Point areaOf(const Surface& surface, Index piece);
 
-/// The outer faces of a solid, or the cells of any other mesh.
+/// The outer faces of a solid, the dots of a point cloud, or the cells of any other mesh.
 Surface skinOf(const Mesh& mesh);
 /// Facets of a mesh, such as a boundary's. Surface::cells then counts the facets.
 Surface surfaceOf(const Mesh& mesh, const Cells& facets);

@@ -114,7 +114,10 @@ void SurfaceActor::setSurface(std::shared_ptr<const Surface> surface) {
     for (std::size_t k = 0; k < shown->points.size(); ++k)
         points->SetPoint(static_cast<vtkIdType>(k), shown->points[k].data());
     parts_->data->SetPoints(points);
-    if (shown->isLines())
+    parts_->actor->GetProperty()->SetRenderPointsAsSpheres(shown->isDots());
+    if (shown->isDots())
+        parts_->data->SetVerts(piecesOf(*shown));
+    else if (shown->isLines())
         parts_->data->SetLines(piecesOf(*shown));
     else
         parts_->data->SetPolys(piecesOf(*shown));
@@ -212,7 +215,7 @@ std::optional<SurfacePick> SurfaceActor::pick(QPoint at) const {
         return std::nullopt;
     const Surface& surface = *parts_->surface;
     vtkNew<vtkCellPicker> picker;
-    picker->SetTolerance(surface.isLines() ? 0.005 : 1e-6);
+    picker->SetTolerance(surface.isDots() ? 0.01 : surface.isLines() ? 0.005 : 1e-6);
     picker->PickFromListOn();
     picker->AddPickList(parts_->actor);
     if (picker->Pick(at.x(), at.y(), 0, parts_->renderer) == 0 || picker->GetCellId() < 0)

@@ -10,7 +10,8 @@ Warp::Warp(const CutGeometry& shape, const ColourScale& scale, bool alongVectors
     : geometry_(*shape.geometry), scale_(scale), alongVectors_(alongVectors), largest_(largest > 0 ? largest : 1),
       ground_(scale.logarithmic ? 0 : scale.shadeOf(0)) {
     const auto& cut = shape.cutting.cut;
-    const bool curved = !geometry_.solid && !geometry_.flatAcross && !geometry_.skin.isLines();
+    const bool curved =
+        !geometry_.solid && !geometry_.flatAcross && !geometry_.skin.isLines() && !geometry_.skin.isDots();
     reach_ = amount * geometry_.diameter() * (alongVectors || curved ? 0.08 : 0.25);
     up_[cut ? cut->axis : geometry_.flatAcross.value_or(2)] = cut && !cut->keepsLower ? -1 : 1;
     if (!curved || alongVectors)

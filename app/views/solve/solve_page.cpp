@@ -73,7 +73,10 @@ public:
         const auto isMesh = [](const Problem& problem) { return problem.input->kind() == InputKind::mesh; };
         const auto takesMesh = [](const Problem& problem) {
             const Input& input = *problem.input;
-            return input.matrix && input.matrix->isSquare() && (!input.grid || !problem.setup.mesh.empty());
+            const ProblemSetup& setup = problem.setup;
+            const bool isDescribed =
+                problem.mesh || !setup.fields.empty() || !setup.modes.empty() || setup.blockSize != 0;
+            return input.matrix && input.matrix->isSquare() && (!input.grid || isDescribed);
         };
         return {{"Methods", methods_},
                 {"Convergence", chart_, chart_->corner()},
@@ -81,7 +84,7 @@ public:
                 timeline_,
                 {field_->controls(), timeline_->paceChoice()},
                 {{"Physics", makeConditionsPanel(workspace_, *field_), isMesh, true},
-                 {"Mesh", makeAttachPanel(workspace_), takesMesh}}};
+                 {"Mesh and fields", makeAttachPanel(workspace_), takesMesh}}};
     }
 
     bool appliesTo(const Problem& problem) const override { return problem.system.has_value(); }

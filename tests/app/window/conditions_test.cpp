@@ -152,7 +152,7 @@ TEST_F(Conditions, AClickedFaceCarriesALoad) {
 
 TEST_F(Conditions, AMatrixTakesAMeshThatNeedsAnIndex) {
     open(folder.write("k.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 1\n2 2 1\n3 3 1\n"));
-    click("Mesh");
+    click("Mesh and fields");
     click("Attach a mesh");
     chooseFile(sourcePath("resources/samples/plate.msh"));
     ASSERT_TRUE(eventually([&] { return shows("the matrix has 3 rows, but the mesh has"); }));

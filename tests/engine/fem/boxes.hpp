@@ -5,6 +5,8 @@
 #include "engine/mesh/topology.hpp"
 #include "engine/problem/make_problem.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -89,6 +91,28 @@ inline std::string nameOf(const Filling& filling) {
     for (const CellType type : filling)
         name += std::string(shapeOf(type).name) + " ";
     return name;
+}
+
+/// The text of a Gmsh file, with each boundary's facets too.
+inline std::string gmshOf(const Mesh& mesh) {
+    std::string nodes, elements;
+    for (Index node = 0; node < mesh.nodes(); ++node)
+        nodes += fmt::format("{} {}\n", node + 1, fmt::join(mesh.points[node], " "));
+    int count = 0;
+    const auto list = [&](const Cells& cells, int group) {
+        constexpr std::array numbers{1, 2, 3, 4, 7, 6, 5};
+        for (Index cell = 0; cell < cells.size(); ++cell) {
+            elements += fmt::format("{} {} 1 {}", ++count, numbers[static_cast<int>(cells.types[cell])], group);
+            for (const Index node : cells[cell])
+                elements += fmt::format(" {}", node + 1);
+            elements += '\n';
+        }
+    };
+    list(mesh.cells, 0);
+    for (const Boundary& boundary : mesh.boundaries)
+        list(boundary.facets, boundary.number);
+    return fmt::format("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n{}\n{}$EndNodes\n$Elements\n{}\n{}$EndElements\n",
+                       mesh.nodes(), nodes, count, elements);
 }
 
 /// A set-up from its flags without their dashes, such as "fix left=0".

@@ -18,28 +18,6 @@ using namespace fem;
 using enum CellType;
 using testing::HasSubstr;
 
-/// With each boundary's facets too.
-std::string gmshOf(const Mesh& mesh) {
-    std::string nodes, elements;
-    for (Index node = 0; node < mesh.nodes(); ++node)
-        nodes += fmt::format("{} {}\n", node + 1, fmt::join(mesh.points[node], " "));
-    int count = 0;
-    const auto list = [&](const Cells& cells, int group) {
-        constexpr std::array numbers{1, 2, 3, 4, 7, 6, 5};
-        for (Index cell = 0; cell < cells.size(); ++cell) {
-            elements += fmt::format("{} {} 1 {}", ++count, numbers[static_cast<int>(cells.types[cell])], group);
-            for (const Index node : cells[cell])
-                elements += fmt::format(" {}", node + 1);
-            elements += '\n';
-        }
-    };
-    list(mesh.cells, 0);
-    for (const Boundary& boundary : mesh.boundaries)
-        list(boundary.facets, boundary.number);
-    return fmt::format("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n{}\n{}$EndNodes\n$Elements\n{}\n{}$EndElements\n",
-                       mesh.nodes(), nodes, count, elements);
-}
-
 /// Gives each cell and each facet copies of its points, which are off by up to `noise`.
 Mesh takenApart(Mesh mesh, double noise) {
     const std::vector<Point> shared = std::exchange(mesh.points, {});

@@ -267,7 +267,7 @@ TEST(MatrixOnMesh, PlacesItsRowsInEachOrder) {
     EXPECT_EQ(rowsOf(1), (Rows{-1, -1, -1, -1, 0}));
     EXPECT_EQ(rowsOf(10), (Rows{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}));
     EXPECT_EQ(modesOf(10), 3);
-    EXPECT_EQ(modesOf(15), 0);
+    EXPECT_EQ(modesOf(15), 3); // the translations
     expectRefusal([&] { rowsOf(7); }, "the matrix has 7 rows, but the mesh has 5 nodes");
     EXPECT_NEAR(summarise(*makeProblem(identity(5), setup), std::vector<double>(5, 3)).integral.value(), 3, 1e-14);
 
