@@ -82,7 +82,7 @@ public:
         return offset(place, node) > reach_[node];
     }
 
-    /// Whether a place is the centre of an edge, a face or a cell at the nearest node.
+    /// Whether a place is the centre of a cell at the nearest node, or of one of its edges or faces.
     bool isAtCentre(const Point& place) const {
         const Index node = finder_.nearest(place);
         const auto isCentreOf = [&](std::span<const Index> nodes) {
@@ -90,9 +90,12 @@ public:
         };
         for (const Index cell : cellsAt_[node]) {
             const auto corners = mesh_->cells[cell];
-            const auto endsEdge = [&](Index other) { return other != node && isCentreOf(std::array{node, other}); };
-            if (isCentreOf(corners) || std::ranges::any_of(corners, endsEdge))
+            if (isCentreOf(corners))
                 return true;
+            for (std::size_t k = 1; k < corners.size(); ++k)
+                for (const Index other : corners.first(k))
+                    if (isCentreOf(std::array{corners[k], other}))
+                        return true;
             const Cells& facets = facetsOf(mesh_->cells.types[cell]);
             for (Index facet = 0; facet < facets.size(); ++facet) {
                 FacetKey nodes{};

@@ -251,7 +251,8 @@ struct Chart::Parts {
             painter.drawLine(QPointF(across, area.top()), QPointF(across, area.bottom()));
         }
         for (const Plot::Curve& curve : plot.curves) {
-            painter.setFont(curve.faint ? rowFont(11) : rowFont(12, QFont::Medium));
+            const bool isMinor = curve.faint || (curve.style == Plot::Style::line && curve.width <= 1);
+            painter.setFont(isMinor ? rowFont(11) : rowFont(12, QFont::Medium));
             const auto points = curve.label.isEmpty() ? QList<QPointF>() : placed(curve);
             if (points.empty())
                 continue;

@@ -51,7 +51,6 @@ FieldControls::FieldControls(Workspace& workspace, const Commands& commands)
     : workspace_(workspace),
       field_(makeChoice("Field", "What the colours show. Automatic: the residual, and the solution once it is found.",
                         "flat")),
-      part_(makeChoice("Field and component", "Which of the unknowns are shown", "flat")),
       axis_(makeChoice("Cut axis", "The axis that the cut goes across", "flat")),
       compare_(makeMenuButton("Compare", "Two to four runs side by side, with one camera and one range of colours")),
       worst_(makeWord("Worst", "Go to the worst residual", "Go to the node with the largest residual (W)")),
@@ -66,7 +65,7 @@ FieldControls::FieldControls(Workspace& workspace, const Commands& commands)
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(8, 5, 10, 5);
     row->setSpacing(1);
-    for (QWidget* control : std::initializer_list<QWidget*>{field_, part_, display, compare_, worst_, cut_})
+    for (QWidget* control : std::initializer_list<QWidget*>{field_, display, compare_, worst_, cut_})
         row->addWidget(control);
     row->addWidget(cutControls_, 100);
     row->addStretch(1);
@@ -76,17 +75,11 @@ FieldControls::FieldControls(Workspace& workspace, const Commands& commands)
         workspace_.setView(field_setting::kind,
                            field_setting::kind.parse(field_->currentData().toString().toStdString()));
     });
-    connect(part_, &QComboBox::activated, this, [this](int item) {
-        const FieldPart part = parts_[item];
-        workspace_.setView(field_setting::name, workspace_.study().problem->dofs.fields[part.field].name);
-        workspace_.setView(field_setting::part, part.name);
-    });
     connect(cut_, &QToolButton::clicked, this, [this](bool on) { workspace_.setView(field_setting::cut, on); });
     connect(compare_->menu(), &QMenu::aboutToShow, this, [this] { fillCompareMenu(*compare_->menu()); });
     connect(worst_, &QToolButton::clicked, this, commands.goToWorst);
     connect(reset, &QToolButton::clicked, this, commands.resetView);
-    for (const auto signal : {&Workspace::problemChanged, &Workspace::resultsChanged, &Workspace::selectionChanged,
-                              &Workspace::studyRestored})
+    for (const auto signal : {&Workspace::resultsChanged, &Workspace::selectionChanged, &Workspace::studyRestored})
         connect(&workspace, signal, this, &FieldControls::showSettings);
     connect(&workspace, &Workspace::viewChanged, this, &FieldControls::showSettings);
     showSettings();
@@ -196,25 +189,6 @@ void FieldControls::setPlane(const std::function<void(Cut&)>& change) {
     workspace_.setView(field_setting::plane, cut);
 }
 
-void FieldControls::showParts(const FieldOptions& look) {
-    const Problem* problem = workspace_.study().problem.get();
-    parts_ = problem != nullptr ? partsOf(*problem) : std::vector<FieldPart>();
-    std::erase_if(parts_, [&](const FieldPart& part) { return !isPartOf(part, look.request.field); });
-    QStringList titles, listed;
-    for (const FieldPart& part : parts_) {
-        const QString title = toQt(titleOf(*problem, part));
-        titles << (title.size() > 1 ? title.front().toUpper() + title.sliced(1) : title);
-    }
-    for (int item = 0; item < part_->count(); ++item)
-        listed << part_->itemText(item);
-    if (titles != listed) {
-        part_->clear();
-        part_->addItems(titles);
-    }
-    part_->setCurrentIndex(static_cast<int>(std::ranges::find(parts_, look.part) - parts_.begin()));
-    part_->setVisible(parts_.size() > 1);
-}
-
 void FieldControls::showSettings() {
     const Study& study = workspace_.study();
     const FieldOptions look(study);
@@ -230,8 +204,6 @@ void FieldControls::showSettings() {
     }
     field_->setCurrentIndex(look.chosenField ? field_->findData(toQt(field_setting::kind.format(look.chosenField)))
                                              : 0);
-
-    showParts(look);
 
     const bool solid = geometry_ && geometry_->solid;
     const bool hasFaces = geometry_ && !geometry_->skin.isLines() && !geometry_->skin.isDots();

@@ -2,7 +2,6 @@
 
 #include "app/session/workspace.hpp"
 #include "app/views/field/field_geometry.hpp"
-#include "app/views/field/field_options.hpp"
 
 #include <QFrame>
 
@@ -29,13 +28,11 @@ private:
     void fillShowMenu(QMenu& menu);
     void fillCompareMenu(QMenu& menu);
     void setPlane(const std::function<void(Cut&)>& change);
-    void showParts(const FieldOptions& look);
     void showSettings();
 
     Workspace& workspace_;
     std::shared_ptr<const FieldGeometry> geometry_;
-    std::vector<FieldPart> parts_; ///< the items of `part_`
-    QComboBox *field_, *part_, *axis_;
+    QComboBox *field_, *axis_;
     QToolButton *compare_, *worst_, *cut_;
     QSlider *position_, *warpAmount_;
     QAction *fit_ = nullptr, *edges_ = nullptr, *contours_ = nullptr, *slice_ = nullptr, *flip_ = nullptr,

@@ -36,6 +36,8 @@ std::vector<FieldPart> partsOf(const Problem& problem) {
 
 std::string titleOf(const Problem& problem, const FieldPart& part) {
     const std::string field = problem.mesh ? problem.dofs.fields[part.field].name : "";
+    if (field.empty() && part.name.size() == 1)
+        return part.name + " component";
     return field + (field.empty() || part.name.empty() ? "" : ", ") + part.name;
 }
 

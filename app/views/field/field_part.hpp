@@ -22,7 +22,7 @@ struct FieldPart {
 /// All that can be shown, field by field. There is at least one.
 std::vector<FieldPart> partsOf(const Problem& problem);
 
-/// Such as "primal, x"; empty if the problem has no other part.
+/// Such as "primal, x" or "x component"; empty if the problem has no other part.
 std::string titleOf(const Problem& problem, const FieldPart& part);
 
 /// The part of a node's components.

@@ -14,7 +14,9 @@ namespace {
 /// A held node has no residual. Its points take the shade around them, in place of a ragged rim of zeros.
 void blendHeldPoints(const Surface& surface, const NodalValues& values, std::vector<float>& shades) {
     const auto isHeld = [&](Index point) {
-        return values.isHeld(surface.corners[point].from) && values.isHeld(surface.corners[point].to);
+        constexpr float atNode = 1e-3F; // where a cut goes through one
+        const auto& [from, to, share] = surface.corners[point];
+        return (share > 1 - atNode || values.isHeld(from)) && (share < atNode || values.isHeld(to));
     };
     std::vector<float> sums(shades.size()), counts(shades.size());
     for (Index piece = 0; piece < surface.size(); ++piece) {

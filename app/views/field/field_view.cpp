@@ -4,6 +4,7 @@
 #include "app/views/field/field_controls.hpp"
 #include "app/views/field/field_provider.hpp"
 #include "app/views/field/field_viewport.hpp"
+#include "app/views/field/part_choice.hpp"
 #include "app/views/field/probe.hpp"
 #include "engine/mesh/geometry.hpp"
 
@@ -69,6 +70,9 @@ public:
         column->addWidget(viewport_, 1);
         column->addWidget(makeProbePanel(workspace));
         column->addWidget(controls_);
+        auto* corner = new QVBoxLayout(viewport_); // above the colour bar, which it is the subject of
+        corner->setContentsMargins(0, 4, 8, 0);
+        corner->addWidget(makePartChoice(workspace, viewport_), 0, Qt::AlignTop | Qt::AlignRight);
 
         connect(viewport_, &FieldViewport::moved, &owner,
                 [this](const std::string& viewpoint) { setCamera(viewpoint); });

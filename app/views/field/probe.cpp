@@ -90,14 +90,13 @@ QString solutionLine(const Problem& problem, std::size_t field, Index node, cons
     const std::vector<double> values = valuesAt(problem, site, whole.solution, true);
     const std::string& name = problem.dofs.fields[field].name;
     const QString title = name.empty() || !problem.mesh ? "Solution" : capitalised(toQt(name));
-    const QString nearby = site.node != node ? " nearby" : "";
+    const QString relation = site.node != node ? " ≈ " : name.empty() ? " " : ": ";
     if (problem.system->matrix->isComplex && values.size() == 2)
-        return QString("%1 %2 %3 %4i")
-                   .arg(title, numberText(values[0]), values[1] < 0 ? "−" : "+", numberText(std::abs(values[1]))) +
-               nearby;
+        return title + relation + numberText(values[0]) + (values[1] < 0 ? " − " : " + ") +
+               numberText(std::abs(values[1])) + "i";
     const FieldPart part = shown.field == field && shown.kind != FieldPart::Kind::whole ? shown : FieldPart();
-    return title + (part.name.empty() ? "" : ", " + toQt(part.name)) + (name.empty() ? " " : ": ") +
-           numberText(valueOf(part, values), nearby.isEmpty() ? 5 : 3) + nearby;
+    return title + (part.name.empty() ? "" : ", " + toQt(part.name)) + relation +
+           numberText(valueOf(part, values), site.node == node ? 5 : 3);
 }
 
 } // namespace

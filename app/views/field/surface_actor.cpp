@@ -3,6 +3,7 @@
 #include "engine/mesh/geometry.hpp"
 
 #include <vtkActor.h>
+#include <vtkCamera.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkCellPicker.h>
@@ -21,6 +22,8 @@
 #include <vtkUnsignedCharArray.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 namespace residua {
 namespace {
@@ -57,6 +60,52 @@ vtkNew<vtkTexture> hatchedTexture(ColourMap map) {
     texture->SetInputData(image);
     texture->InterpolateOn();
     return texture;
+}
+
+/// The colours of a cyclic map by the angle about the middle.
+vtkNew<vtkTexture> wheelTexture(ColourMap map) {
+    constexpr int side = 192;
+    vtkNew<vtkImageData> image;
+    image->SetDimensions(side, side, 1);
+    image->AllocateScalars(VTK_UNSIGNED_CHAR, 3);
+    auto* texel = static_cast<unsigned char*>(image->GetScalarPointer());
+    for (int row = 0; row < side; ++row)
+        for (int column = 0; column < side; ++column) {
+            const double angle = std::atan2(2 * row + 1 - side, 2 * column + 1 - side);
+            const QColor colour = colourAt(map, 0.5 + angle / (2 * std::numbers::pi));
+            for (const int channel : {colour.red(), colour.green(), colour.blue()})
+                *texel++ = static_cast<unsigned char>(channel);
+        }
+    vtkNew<vtkTexture> texture;
+    texture->SetInputData(image);
+    texture->InterpolateOn();
+    return texture;
+}
+
+/// The dot that is seen at a place of the display, or nearly there. VTK's picker takes dots for points of no size.
+std::optional<Index> dotAt(const Surface& dots, vtkRenderer& renderer, QPoint at, double pointSize) {
+    using namespace fem; // for the arithmetic of points
+    renderer.SetDisplayPoint(at.x(), at.y(), 0);
+    renderer.DisplayToWorld();
+    const double* world = renderer.GetWorldPoint();
+    const Point origin = 1 / world[3] * Point{world[0], world[1], world[2]};
+    vtkCamera& camera = *renderer.GetActiveCamera();
+    Point ahead{};
+    camera.GetDirectionOfProjection(ahead.data());
+    const double radius = std::max(0.75 * pointSize, 6.0) * 2 * camera.GetParallelScale() / renderer.GetSize()[1];
+    std::optional<Index> nearest;
+    double least = HUGE_VAL;
+    for (Index piece = 0; piece < dots.size(); ++piece) {
+        const Point offset = dots.points[dots[piece][0]] - origin;
+        const double along = dot(offset, ahead), aside = length(offset - along * ahead);
+        if (aside > radius)
+            continue;
+        if (const double depth = along - std::sqrt(radius * radius - aside * aside); depth < least) {
+            least = depth;
+            nearest = piece;
+        }
+    }
+    return nearest;
 }
 
 /// VTK has one colour for all edges, which is lost on one end of any map. This hides its variable with one that turns
@@ -135,6 +184,20 @@ void SurfaceActor::paintPlain(const QColor& colour) {
 }
 
 void SurfaceActor::paintShades(std::span<const float> shades, ColourMap map) {
+    if (map == ColourMap::twilight && !shades.empty() && !parts_->surface->isDots()) {
+        // Points on a circle blend the short way round, where shades would leave a seam between -π and π.
+        vtkNew<vtkFloatArray> places;
+        places->SetNumberOfComponents(2);
+        places->SetNumberOfTuples(std::ssize(shades));
+        for (vtkIdType k = 0; k < std::ssize(shades); ++k) {
+            const double angle = 2 * std::numbers::pi * (shades[k] - 0.5);
+            places->SetTuple2(k, 0.5 + 0.48 * std::cos(angle), 0.5 + 0.48 * std::sin(angle));
+        }
+        paintPlain(Qt::white);
+        parts_->data->GetPointData()->SetTCoords(places);
+        parts_->actor->SetTexture(wheelTexture(map));
+        return;
+    }
     constexpr int colours = 256;
     if (std::exchange(parts_->tabled, map) != map) {
         parts_->table->SetNumberOfTableValues(colours);
@@ -214,8 +277,15 @@ std::optional<SurfacePick> SurfaceActor::pick(QPoint at) const {
     if (parts_->actor->GetVisibility() == 0)
         return std::nullopt;
     const Surface& surface = *parts_->surface;
+    if (surface.isDots()) {
+        const auto piece = dotAt(surface, *parts_->renderer, at, parts_->actor->GetProperty()->GetPointSize());
+        if (!piece)
+            return std::nullopt;
+        const Index point = surface[*piece][0], node = surface.corners[point].from;
+        return SurfacePick{surface.cells[*piece], {node}, node, surface.points[point]};
+    }
     vtkNew<vtkCellPicker> picker;
-    picker->SetTolerance(surface.isDots() ? 0.01 : surface.isLines() ? 0.005 : 1e-6);
+    picker->SetTolerance(surface.isLines() ? 0.005 : 1e-6);
     picker->PickFromListOn();
     picker->AddPickList(parts_->actor);
     if (picker->Pick(at.x(), at.y(), 0, parts_->renderer) == 0 || picker->GetCellId() < 0)
@@ -244,8 +314,13 @@ std::vector<float> shadesOf(const Surface& surface, const ColourScale& scale,
     shades.reserve(surface.corners.size());
     // On a logarithmic scale opposite signs must not cancel.
     const auto value = [&](Index node) { return scale.logarithmic ? std::abs(valueAt(node)) : valueAt(node); };
+    const auto between = [&](double from, double to, double share) {
+        constexpr double turn = 2 * std::numbers::pi;
+        return scale.map == ColourMap::twilight ? std::remainder(from + share * std::remainder(to - from, turn), turn)
+                                                : (1 - share) * from + share * to;
+    };
     for (const auto& [from, to, share] : surface.corners)
-        shades.push_back(scale.shadeOf(from == to ? value(from) : (1 - share) * value(from) + share * value(to)));
+        shades.push_back(scale.shadeOf(from == to ? value(from) : between(value(from), value(to), share)));
     return shades;
 }
 

@@ -69,7 +69,7 @@ TEST_F(Unknowns, AreAttachedPickedAndProbed) {
     EXPECT_EQ(FieldOptions(workspace().study()).part.field, 1);
     click("Go to the worst residual");
     EXPECT_TRUE(hasNode(problem(), 1, workspace().selection().node.value()));
-    EXPECT_TRUE(eventually([&] { return shows("Primal: ") && shows("Multiplier: "); }));
+    EXPECT_TRUE(eventually([&] { return shows("Primal") && shows("Multiplier: "); }));
 
     attach("a mesh", files.mesh);
     EXPECT_EQ(problem().dofs.places, DofMap::Places::mesh);
@@ -99,7 +99,7 @@ TEST_F(Unknowns, EachPartHasItsOwnCellsRangeAndLegend) {
         EXPECT_DOUBLE_EQ(picture.scale->to, 100);
         EXPECT_EQ(picture.shape.skin->size(), withMesh ? 32 : 25);
         EXPECT_NE(figureBytes(study, Subject::solve, FigureFormat::png, {.view = "field", .dpi = 50}), before);
-        EXPECT_TRUE(nodeFacts(study, *nodeOfRow(*study.problem, mixed.primal - 1)).contains("Multiplier: 100 nearby"));
+        EXPECT_TRUE(nodeFacts(study, *nodeOfRow(*study.problem, mixed.primal - 1)).contains("Multiplier ≈ 100"));
     }
 }
 

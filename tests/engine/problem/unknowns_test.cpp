@@ -6,6 +6,8 @@
 #include "engine/mesh/point_cloud.hpp"
 #include "engine/problem/solution_summary.hpp"
 #include "engine/report/command_text.hpp"
+#include "engine/report/field_files.hpp"
+#include "engine/run/race.hpp"
 #include "engine/study/fields.hpp"
 #include "tests/engine/problem/mixed_systems.hpp"
 
@@ -232,6 +234,35 @@ TEST(Coordinates, OfCellCentresAreDrawnAsPointsAndThoseOfAnotherMeshAreRefused) 
     EXPECT_THAT([&] { place(scaled, 6); }, isRefusedFor("row 2, at (200, 0, 0), lies outside it"));
     EXPECT_THAT([&] { place(boxMesh({quad}, 6, 0.1).points, 7); }, isRefusedFor("lies on no node"));
     EXPECT_THAT([&] { place(mixedUp, 6); }, isRefusedFor("in the order of the rows"));
+}
+
+TEST(Coordinates, OfEdgesAloneAreDrawnAsPoints) {
+    const ScratchFolder folder;
+    const auto mesh = std::make_shared<const Mesh>(boxMesh({tetra}, 3, 0.2));
+    const auto fine = refine(mesh, 1, 1);
+    const std::vector<Point> middles(fine->points.begin() + mesh->nodes(), fine->points.end());
+    std::vector<Matrix::Entry> entries(middles.size());
+    const auto rows = static_cast<Index>(middles.size());
+    for (Index row = 0; row < rows; ++row)
+        entries[row] = {row, row, 1};
+    const auto problem = problemOfMatrix(
+        Matrix::fromEntries(rows, rows, entries),
+        {.mesh = folder.write("a.msh", gmshOf(*mesh)), .coordinates = folder.write("x.txt", pointsText(middles, 3))});
+    EXPECT_TRUE(isPointCloud(*meshOfField(*problem, 0)));
+    expectPlaces(*problem, middles);
+}
+
+TEST(FieldFiles, HoldEachFieldUnderItsName) {
+    const ScratchFolder folder;
+    const MixedSystem mixed(boxMesh({triangle}, 3));
+    const auto problem = problemOfMatrix(mixed.matrix, mixed.setupIn(folder, true));
+    const RunRequest request{"sparse-lu", Device::cpu()};
+    const Study study{{problem, race(*problem, {&request, 1})}};
+    const std::string path = folder.path("x.vtu");
+    writeFields({study, Subject::solve, {}, path, path, TaskControl::none()});
+    EXPECT_THAT(readFile(path), testing::AllOf(HasSubstr(R"(NumberOfPoints="49" NumberOfCells="72")"),
+                                               HasSubstr(R"("solution_primal" type="Float64" NumberOfComponents="3")"),
+                                               HasSubstr(R"("residual_multiplier" type="Float64" format)")));
 }
 
 TEST(ComplexMatrix, HasARowOfEachFileForEachComplexUnknown) {
