@@ -133,7 +133,7 @@ void FieldControls::fillShowMenu(QMenu& menu) {
     for (QAction* action : {slice_, warp_})
         connect(action, &QAction::triggered, this, [this, action](bool checked) {
             if (checked && geometry_ &&
-                (action == slice_ || !isVectorField(*geometry_->problem, frameRequestOf(workspace_.study()).field)))
+                (action == slice_ || !isVectorField(*workspace_.study().problem, FieldOptions(workspace_.study()))))
                 workspace_.setView(field_setting::cut, true); // it would not show without
         });
 
@@ -205,7 +205,8 @@ void FieldControls::showSettings() {
     field_->setCurrentIndex(look.chosenField ? field_->findData(toQt(field_setting::kind.format(look.chosenField)))
                                              : 0);
 
-    const bool solid = geometry_ && geometry_->solid, hasFaces = geometry_ && !geometry_->skin.isLines();
+    const bool solid = geometry_ && geometry_->solid;
+    const bool hasFaces = geometry_ && !geometry_->skin.isLines() && !geometry_->skin.isDots();
     for (const auto& [action, checked, applies] :
          {std::tuple(fit_, look.fitsRange, true), std::tuple(edges_, look.edges, hasFaces),
           std::tuple(contours_, look.contours, hasFaces), std::tuple(slice_, look.slices, solid),
