@@ -114,18 +114,27 @@ std::optional<std::int64_t> toInteger(std::string_view text) {
     return std::nullopt;
 }
 
-bool looksComplex(std::string_view text) {
+std::optional<std::array<double, 2>> toComplex(std::string_view text) {
     if (text.starts_with('(') && text.ends_with(')'))
         text = text.substr(1, text.size() - 2);
-    return text.find_first_of("+-", 1) != std::string_view::npos && (text.ends_with('i') || text.ends_with('j')) &&
-           text.find_first_not_of("0123456789.eE+- ") == text.size() - 1;
+    if (!text.ends_with('i') && !text.ends_with('j'))
+        return std::nullopt;
+    const std::string_view parts = text.substr(0, text.size() - 1);
+    if (const auto alone = toReal(parts)) // MATLAB never leaves the real part out, so its 2i has been cut off from one
+        return text.ends_with('j') && !text.starts_with('+') ? std::optional(std::array{0.0, *alone}) : std::nullopt;
+    double real = 0;
+    const std::string_view rest = trim({parseReal(parts.begin(), parts.end(), real), parts.end()});
+    if (rest.size() == parts.size() || (!rest.starts_with('+') && !rest.starts_with('-')))
+        return std::nullopt;
+    const auto imaginary = toReal(trim(rest.substr(1)));
+    return imaginary ? std::optional(std::array{real, rest.starts_with('-') ? -*imaginary : *imaginary}) : std::nullopt;
 }
 
 std::string whyNotReal(std::string_view text, std::string_view what) {
     if (toReal(text))
         return fmt::format("expected {}, found {}, which is not a finite number", what, excerpt(text));
-    if (looksComplex(text))
-        return fmt::format("found {}: {}", excerpt(text), complexRefusal);
+    if (toComplex(text))
+        return fmt::format("expected {}, found {}, which is complex where a finite real number must be", what, excerpt(text));
     const bool hasComma = text.find(',') != std::string_view::npos;
     return fmt::format("expected {}, found {}{}", what, text.empty() ? "nothing" : excerpt(text),
                        hasComma ? "; write numbers with a decimal point and no commas" : "");

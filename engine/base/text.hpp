@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -48,11 +49,9 @@ std::optional<double> fortranToReal(std::string_view text);
 std::optional<std::int64_t> toInteger(std::string_view text);
 /// Reads the number that starts at `first` and returns its end, or `first` if there is none.
 const char* parseReal(const char* first, const char* last, double& value);
-/// Whether the text is a complex number as MATLAB or NumPy write it.
-bool looksComplex(std::string_view text);
+/// The two parts of a complex number as MATLAB or Python write it: 1+2i, (1+2j) or 2j. Nothing for a real number.
+std::optional<std::array<double, 2>> toComplex(std::string_view text);
 /// Why `text` will not do as `what`, which must be a finite real number.
 std::string whyNotReal(std::string_view text, std::string_view what);
-
-constexpr std::string_view complexRefusal = "the values are complex, and Residua solves real systems only";
 
 } // namespace residua

@@ -38,9 +38,8 @@ std::vector<Index> largeElements(const std::vector<double>& vector) {
 
 } // namespace
 
-std::vector<Index> findWrongCurvature(const Matrix& matrix, TaskControl& control) {
-    // Some hundredths of a second, and for a large matrix a small share of the time that it took to read.
-    const std::int64_t steps = std::clamp<std::int64_t>(30'000'000 / (matrix.storedEntries() + 1), 6, 1000);
+std::vector<Index> findWrongCurvature(const Matrix& matrix, std::int64_t entries, TaskControl& control) {
+    const std::int64_t steps = std::clamp<std::int64_t>(entries / (matrix.storedEntries() + 1), 3, 1000);
     // Entries that were saved with six digits may make a singular matrix this far indefinite.
     constexpr double rounding = 1e-6;
     const Index n = matrix.rows;

@@ -1,10 +1,16 @@
 #include "engine/diagnose/findings.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/diagnose/anisotropy.hpp"
+#include "engine/diagnose/constraints.hpp"
 #include "engine/diagnose/curvature.hpp"
 #include "engine/diagnose/matrix_facts.hpp"
+#include "engine/diagnose/null_vectors.hpp"
+#include "engine/diagnose/singularity.hpp"
 #include "engine/diagnose/solvability.hpp"
 #include "engine/model/nodes.hpp"
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/sparse/real_equivalent.hpp"
 
 #include <fmt/format.h>
 
@@ -18,42 +24,69 @@ bool isAssembled(const Problem& problem) {
     return problem.input->kind() == InputKind::mesh;
 }
 
-Finding atRows(std::vector<Index> rows, const char* code, Severity severity, std::string message, std::string remedy) {
-    return {code, severity, std::move(message), std::move(remedy), {}, std::move(rows)};
+bool hasFinding(const std::vector<Finding>& findings, std::string_view code) {
+    return std::ranges::count(findings, code, &Finding::code) > 0;
 }
+
+// What follows from a floating part. With a flow, the load must balance under weights that only a factorisation gives.
+constexpr std::string_view noBalance = "The load there does not balance, so there is no solution.",
+                           upToAConstant = "A solution is known only up to a constant there.",
+                           unknownBalance = "There is no solution unless the load there balances, and then it is known "
+                                            "only up to a constant.";
+
+/// What the searches that may come to nothing can spend.
+struct Effort {
+    double factorSeconds;
+    std::int64_t curvatureEntries;
+};
+constexpr Effort briefEffort{0.02, 4'000'000}, thoroughEffort{0.5, 30'000'000};
 
 /// Reads the facts of a square matrix. Each step adds one kind of finding, if the facts call for it.
 class MatrixReport {
 public:
-    explicit MatrixReport(const Problem& problem)
-        : problem_(problem), matrix_(*problem.system->matrix), facts_(problem.facts) {}
+    MatrixReport(const Subject& subject, Effort effort, TaskControl& control)
+        : subject_(subject), problem_(subject.problem), matrix_(subject.matrix()), facts_(subject.facts()),
+          effort_(effort), control_(control) {}
 
-    std::vector<Finding> findings(TaskControl& control) && {
+    std::vector<Finding> findings() && {
         addEmptyLines();
-        addWeakDiagonals();
+        std::optional<SaddlePoint> saddle = findSaddlePoint(subject_);
+        if (!saddle || !saddle->hasAllWeakDiagonals)
+            addWeakDiagonals();
+        if (saddle)
+            findings_.push_back(std::move(saddle->finding));
         addFloatingParts();
         // Assembly has seen the coefficients themselves, and its symmetric matrices are never indefinite.
-        if (!isAssembled(problem_)) {
-            addIndefinite(control);
+        if (!isAssembled(problem_) && !saddle)
+            addIndefinite();
+        if (!isAssembled(problem_) && !subject_.isComplex) {
             addContrast();
             addConvection();
         }
+        if (std::optional<Finding> anisotropy = findAnisotropy(subject_))
+            findings_.push_back(*std::move(anisotropy));
         addScaling();
         addAsymmetry();
         addWideBand();
         return std::move(findings_);
     }
 
+    /// Only that which more effort may find.
+    std::vector<Finding> furtherFindings() && {
+        if (!isAssembled(problem_) && !hasFinding(problem_.findings, "indefinite") &&
+            !hasFinding(problem_.findings, "saddle-point"))
+            addIndefinite();
+        return std::move(findings_);
+    }
+
 private:
     void add(const std::vector<Index>& rows, const char* code, Severity severity, std::string message,
              std::string remedy) {
-        findings_.push_back(atRows(rows, code, severity, std::move(message), std::move(remedy)));
+        findings_.push_back(subject_.at(rows, code, severity, std::move(message), std::move(remedy)));
     }
 
     std::string place(Index row) const { return placeOf(problem_, row); }
-    std::string first(const std::vector<Index>& rows) const {
-        return (rows.size() > 1 ? "first at " : "at ") + place(rows.front());
-    }
+    std::string first(const std::vector<Index>& rows) const { return subject_.first(rows); }
 
     void addEmptyLines() {
         if (const auto& rows = facts_.emptyRows; !rows.empty())
@@ -86,19 +119,22 @@ private:
 
     void addFloatingParts() {
         std::vector<Index> rows;
-        for (const auto& part : facts_.floatingParts)
+        for (const auto& part : problem_.facts.floatingParts)
             rows.insert(rows.end(), part.begin(), part.end());
         if (rows.empty())
             return;
         std::ranges::sort(rows);
-        const bool unsolvable = unbalancedPart(problem_, 1e-8) != nullptr;
-        // With a flow, the load must balance under weights that only a solve would give.
-        const char* consequence =
-            unsolvable ? "The load there does not balance, so there is no solution."
-            : facts_.symmetric
-                ? "A solution is known only up to a constant there."
-                : "There is no solution unless the load there balances, and then it is known only up to a constant.";
-        const std::size_t parts = facts_.floatingParts.size();
+        rows = subject_.ownRows(std::move(rows));
+        const bool unsolvable = unbalancedPart(problem_, defaultBalance) != nullptr;
+        const std::string_view consequence = unsolvable                 ? noBalance
+                                             : problem_.facts.symmetric ? upToAConstant
+                                                                        : unknownBalance;
+        // The real and the imaginary values of a part may float apart.
+        std::vector<Index> starts;
+        for (const auto& part : problem_.facts.floatingParts)
+            starts.push_back(part.front());
+        std::ranges::sort(starts);
+        const std::size_t parts = subject_.ownRows(std::move(starts)).size();
         add(rows, "floating-part", unsolvable ? Severity::error : Severity::warning,
             fmt::format("{}: no fixed value holds {} {}, starting at {}. {}",
                         counted(parts, "part floats", "parts float"), parts == 1 ? "its" : "their",
@@ -106,32 +142,37 @@ private:
             fmt::format("Fix a value on {}, or join it to the rest.", parts == 1 ? "that part" : "each"));
     }
 
-    void addIndefinite(TaskControl& control) {
-        if (!facts_.symmetric)
+    /// The real equivalent of a Hermitian matrix is symmetric, and has its eigenvalues.
+    void addIndefinite() {
+        const Matrix& matrix = *problem_.system->matrix;
+        const MatrixFacts& facts = problem_.facts;
+        if (!facts.symmetric)
             return;
-        const auto report = [&](const std::vector<Index>& rows, const std::string& evidence) {
-            add(rows, "indefinite", Severity::warning, "The matrix is symmetric but indefinite: " + evidence,
+        const auto report = [&](std::vector<Index> ofSystem, std::string_view evidence) {
+            const std::vector<Index> rows = subject_.ownRows(std::move(ofSystem));
+            add(rows, "indefinite", Severity::warning,
+                fmt::format("The matrix is {} but indefinite: {} in {}, {}.", symmetry(), evidence,
+                            counted(rows.size(), "row", "rows"), first(rows)),
                 "CG, multigrid and the stationary methods need a definite matrix. Use another Krylov method, and "
                 "check the signs if this is not a saddle-point or wave problem.");
         };
-        const std::size_t negative = facts_.negativeDiagonals.size();
-        const std::size_t positive = matrix_.rows - negative - facts_.zeroDiagonals.size();
+        const std::size_t negative = facts.negativeDiagonals.size();
+        const std::size_t positive = matrix.rows - negative - facts.zeroDiagonals.size();
         if (negative > 0 && positive > 0) {
             std::vector<Index> fewer;
-            for (Index row = 0; row < matrix_.rows; ++row)
-                if ((negative <= positive ? -1 : 1) * matrix_.at(row, row) > 0)
+            for (Index row = 0; row < matrix.rows; ++row)
+                if ((negative <= positive ? -1 : 1) * matrix.at(row, row) > 0)
                     fewer.push_back(row);
-            report(fewer, fmt::format("its diagonal has the other sign in {}, {}.",
-                                      counted(fewer.size(), "row", "rows"), first(fewer)));
-        } else if (const auto& weak = facts_.negativeMinors; !weak.empty()) {
-            report(weak, fmt::format("its diagonal is too weak in {}, {}.", counted(weak.size(), "row", "rows"),
-                                     first(weak)));
-        } else if (!facts_.weaklyDominant) {
-            if (const auto rows = findWrongCurvature(matrix_, control); !rows.empty())
-                report(rows, fmt::format("it has an eigenvalue of the wrong sign, seen most in {}, {}.",
-                                         counted(rows.size(), "row", "rows"), first(rows)));
+            report(fewer, "its diagonal has the other sign");
+        } else if (!facts.negativeMinors.empty()) {
+            report(facts.negativeMinors, "its diagonal is too weak");
+        } else if (!facts.weaklyDominant) {
+            if (auto rows = findWrongCurvature(matrix, effort_.curvatureEntries, control_); !rows.empty())
+                report(std::move(rows), "it has an eigenvalue of the wrong sign, seen most");
         }
     }
+
+    std::string_view symmetry() const { return subject_.isComplex ? "Hermitian" : "symmetric"; }
 
     void addContrast() {
         if (const Excess& jump = facts_.contrast; !jump.rows.empty())
@@ -161,6 +202,12 @@ private:
     void addScaling() {
         const bool byRows = facts_.outsizedRows.worst >= facts_.outsizedColumns.worst;
         const Excess& outsized = byRows ? facts_.outsizedRows : facts_.outsizedColumns;
+        if (std::optional<Penalties> penalties = isAssembled(problem_) ? std::nullopt : findPenalties(subject_)) {
+            findings_.push_back(std::move(penalties->finding));
+            // A penalty is as large in its column as in its row.
+            if (penalties->spreadOfRest < farApart && outsized.worst < 100 * facts_.outsizedRows.worst)
+                return;
+        }
         const auto inCells = [](const Finding& found) {
             return found.code == "high-contrast" || found.code == "bad-cells";
         };
@@ -183,12 +230,17 @@ private:
     }
 
     void addAsymmetry() {
-        if (const auto entry = facts_.symmetric ? std::nullopt : firstAsymmetry(matrix_))
-            add({std::min(entry->row, entry->column), std::max(entry->row, entry->column)}, "nonsymmetric",
-                Severity::note,
-                fmt::format("The matrix is not symmetric, first between {} and {}.", place(entry->row),
-                            place(entry->column)),
-                "Use qmrcgstab, bicgstab or gmres; cg does not apply.");
+        const auto entry = problem_.facts.symmetric ? std::nullopt : firstAsymmetry(*problem_.system->matrix);
+        if (!entry)
+            return;
+        const Index row = entry->row / partsOf(*problem_.system->matrix),
+                    column = entry->column / partsOf(*problem_.system->matrix);
+        add(subject_.ownRows({std::min(entry->row, entry->column), std::max(entry->row, entry->column)}), "nonsymmetric",
+            Severity::note,
+            row == column ? fmt::format("The matrix is not Hermitian: its diagonal is not real, first at {}.", place(row))
+                          : fmt::format("The matrix is not {}, first between {} and {}.", symmetry(), place(row),
+                                        place(column)),
+            "Use qmrcgstab, bicgstab or gmres; cg does not apply.");
     }
 
     /// From a sample of rows. It matters only where the vectors outgrow the caches.
@@ -211,23 +263,27 @@ private:
                 "Reordering usually narrows the band.");
     }
 
+    const Subject& subject_;
     const Problem& problem_;
     const Matrix& matrix_;
     const MatrixFacts& facts_;
+    Effort effort_;
+    TaskControl& control_;
     std::vector<Finding> findings_;
 };
 
 /// Its place is the rows or the columns that are too many.
 Finding notSquare(const Matrix& matrix) {
-    Finding finding =
-        atRows({}, "not-square", Severity::error,
-               fmt::format("The matrix has {} and {}.", counted(matrix.rows, "row"), counted(matrix.cols, "column")),
-               "These methods solve square systems; for least squares, form the normal equations first.");
-    for (Index extra = std::min(matrix.rows, matrix.cols); extra < std::max(matrix.rows, matrix.cols); ++extra) {
+    const Index parts = partsOf(matrix), rows = matrix.rows / parts, cols = matrix.cols / parts;
+    Finding finding{"not-square",
+                    Severity::error,
+                    fmt::format("The matrix has {} and {}.", counted(rows, "row"), counted(cols, "column")),
+                    "These methods solve square systems; for least squares, form the normal equations first.",
+                    {}};
+    for (Index extra = std::min(rows, cols); extra < std::max(rows, cols); ++extra)
         finding.where.push_back(extra + 1);
-        if (extra < matrix.rows)
-            finding.rows.push_back(extra);
-    }
+    for (Index extra = matrix.cols; extra < matrix.rows; ++extra)
+        finding.rows.push_back(extra);
     return finding;
 }
 
@@ -255,18 +311,20 @@ void completePlace(const Problem& problem, Finding& finding) {
 std::vector<RemedyRun> remedyRuns(const Problem& problem, std::string_view code) {
     const MatrixFacts& facts = problem.facts;
     const bool weakDiagonal = !facts.zeroDiagonals.empty() || !facts.tinyDiagonals.rows.empty();
-    const bool definite = facts.symmetric && std::ranges::count(problem.findings, "indefinite", &Finding::code) == 0;
+    const bool definite = facts.symmetric && !hasFinding(problem.findings, "indefinite");
     if (code == "zero-diagonal")
         return {{"Permute and solve", "auto", {.scale = true, .permute = true}}};
-    if (code == "badly-scaled")
+    if (code == "saddle-point")
+        return {{"Split the blocks", "fgmres+schur"}};
+    if (code == "badly-scaled" || code == "penalty-rows")
         return {{"Scale and solve", "auto", {.scale = true, .permute = weakDiagonal}}};
     if (code == "wide-band")
         return {{"Reorder and solve", "auto", {.reorder = true}}};
     if (code == "indefinite")
         return {{"Change method", "auto"}};
-    if (weakDiagonal)
+    if (weakDiagonal || hasFinding(problem.findings, "saddle-point"))
         return {};
-    if (code == "high-contrast")
+    if (code == "high-contrast" || code == "anisotropic")
         return {{"Use multigrid", definite ? "cg+amg" : "gmres+amg"}};
     if (code == "convection-dominated" && facts.weaklyDominant)
         return {{"Use GaBP", "gabp"}};
@@ -275,6 +333,37 @@ std::vector<RemedyRun> remedyRuns(const Problem& problem, std::string_view code)
     if (code == "nonsymmetric")
         return {{"Change method", "qmrcgstab+ilu"}};
     return {};
+}
+
+/// Adds what a search for null vectors shows to the `findings`. A floating part keeps its finding, which learns whether
+/// its load balances.
+void addSingularity(const Subject& subject, Effort effort, std::vector<Finding>& findings, TaskControl& control) {
+    const bool isTold = hasFinding(findings, "floating-part") || hasFinding(findings, "empty-row");
+    std::optional<Singularity> singular = findSingularity(subject, isTold, effort.factorSeconds, control);
+    if (!singular)
+        return;
+    // The load on an empty row tells nothing about a part.
+    if (const auto part = std::ranges::find(findings, "floating-part", &Finding::code);
+        part != findings.end() && !hasFinding(findings, "empty-row") && singular->load != Singularity::unknown) {
+        const bool isUnbalanced = singular->load == Singularity::unbalanced;
+        if (part->message.ends_with(unknownBalance) || (isUnbalanced && part->severity != Severity::error)) {
+            for (const std::string_view earlier : {unknownBalance, upToAConstant})
+                if (part->message.ends_with(earlier))
+                    part->message.resize(part->message.size() - earlier.size() - 1);
+            part->message += fmt::format(" {}", isUnbalanced ? noBalance : upToAConstant);
+            part->severity = isUnbalanced ? Severity::error : Severity::warning;
+        }
+    }
+    completePlace(subject.problem, singular->finding);
+    findings.push_back(std::move(singular->finding));
+}
+
+void offerRunsAndSort(Problem& problem) {
+    // No run mends a system that has no solution.
+    const bool hopeless = std::ranges::count(problem.findings, Severity::error, &Finding::severity) > 0;
+    for (Finding& finding : problem.findings)
+        finding.runs = hopeless ? std::vector<RemedyRun>() : remedyRuns(problem, finding.code);
+    std::ranges::stable_sort(problem.findings, std::greater{}, &Finding::severity);
 }
 
 } // namespace
@@ -292,17 +381,36 @@ std::string placeOf(const Problem& problem, Index unknown) {
 void completeFindings(Problem& problem, TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
     std::vector<Finding>& findings = problem.findings;
+    const std::optional<Subject> subject = matrix.isSquare() ? std::optional<Subject>(problem) : std::nullopt;
     std::vector<Finding> faults =
-        matrix.isSquare() ? MatrixReport(problem).findings(control) : std::vector{notSquare(matrix)};
+        subject ? MatrixReport(*subject, briefEffort, control).findings() : std::vector{notSquare(matrix)};
     findings.insert(findings.begin(), std::make_move_iterator(faults.begin()), std::make_move_iterator(faults.end()));
-    // No run mends a system that has no solution.
-    const bool hopeless = std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
-    for (Finding& finding : findings) {
+    for (Finding& finding : findings)
         completePlace(problem, finding);
-        if (!hopeless)
-            finding.runs = remedyRuns(problem, finding.code);
+    if (subject)
+        addSingularity(*subject, briefEffort, findings, control);
+    offerRunsAndSort(problem);
+}
+
+std::shared_ptr<const Problem> examinedThoroughly(std::shared_ptr<const Problem> problem, TaskControl& control) {
+    if (!problem->system || problem->lacksMatrix || !problem->system->matrix->isSquare())
+        return problem;
+    CancelScope scope(control, "Examining the matrix");
+    const Subject subject(*problem);
+    std::vector<Finding> findings = problem->findings;
+    for (Finding& further : MatrixReport(subject, thoroughEffort, scope).furtherFindings())
+        completePlace(*problem, findings.emplace_back(std::move(further)));
+    if (isQuickToFactorise(*problem, thoroughEffort.factorSeconds) &&
+        !isQuickToFactorise(*problem, briefEffort.factorSeconds)) {
+        std::erase_if(findings, [](const Finding& finding) { return finding.code == "singular"; });
+        addSingularity(subject, thoroughEffort, findings, scope);
     }
-    std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
+    if (std::ranges::is_permutation(findings, problem->findings, {}, &Finding::message, &Finding::message))
+        return problem;
+    auto examined = std::make_shared<Problem>(*problem);
+    examined->findings = std::move(findings);
+    offerRunsAndSort(*examined);
+    return examined;
 }
 
 } // namespace residua

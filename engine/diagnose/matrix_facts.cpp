@@ -24,21 +24,22 @@ struct RowFacts {
 };
 
 RowFacts examineRow(const Matrix& matrix, Index row) {
-    RowFacts facts;
-    double sum = 0, magnitude = 0;
+    double sum = 0, magnitude = 0, squares = 0, largest = 0, diagonal = 0;
+    Index entries = 0, reach = 0;
     matrix.forEachInRow(row, [&](Index column, double value) {
-        ++facts.entries;
-        facts.reach = std::max(facts.reach, std::abs(column - row));
+        ++entries;
+        reach = std::max(reach, std::abs(column - row));
         sum += value;
         magnitude += std::abs(value);
-        facts.largest = std::max(facts.largest, std::abs(value));
-        if (column == row)
-            facts.diagonal = value;
+        squares += value * value;
+        largest = std::max(largest, std::abs(value));
+        diagonal = column == row ? value : diagonal;
     });
-    matrix.forEachInRow(row, [&](Index, double value) {
-        const double scaled = value / facts.largest;
-        facts.scaledSquares += scaled * scaled;
-    });
+    RowFacts facts{diagonal, largest, 0, entries, reach};
+    if (largest > 1e-140 && largest < 1e140)
+        facts.scaledSquares = squares / (largest * largest);
+    else
+        matrix.forEachInRow(row, [&](Index, double value) { facts.scaledSquares += value / largest * (value / largest); });
     facts.dominant = 2 * std::abs(facts.diagonal) > magnitude * (1 + 1e-12);
     facts.weaklyDominant = 2 * std::abs(facts.diagonal) >= magnitude * (1 - 1e-12);
     facts.nearlySumsToZero = std::abs(sum) < 0.02 * magnitude;
@@ -50,16 +51,59 @@ bool differ(double value, double mirror, const RowFacts& row, const RowFacts& co
     return std::abs(value - mirror) > 1e-12 * std::min(row.largest, column.largest);
 }
 
+/// Finds the mirror images of the entries above the diagonal. Row by row, each is the next in its own row, so there is
+/// seldom a search. Threads may spoil each other's guesses, but not the result.
+class Mirrors {
+public:
+    explicit Mirrors(const Matrix& matrix) : matrix_(matrix), guess_(matrix.rowStart) {}
+
+    double of(Index row, Index column) {
+        if (matrix_.isDense())
+            return matrix_.at(column, row);
+        const std::atomic_ref guess(guess_[column]);
+        const Index* columns = matrix_.columns.data();
+        const Index end = matrix_.rowStart[column + 1];
+        Index k = guess.load(std::memory_order_relaxed);
+        if (k == end || columns[k] != row)
+            k = static_cast<Index>(std::lower_bound(columns + matrix_.rowStart[column], columns + end, row) - columns);
+        const bool isStored = k != end && columns[k] == row;
+        guess.store(isStored ? k + 1 : k, std::memory_order_relaxed);
+        return isStored ? matrix_.values[k] : 0;
+    }
+
+private:
+    const Matrix& matrix_;
+    std::vector<Index> guess_;
+};
+
+/// Compares the entries above the diagonal with their mirrors. Those below that matter must all be among these.
 bool isSymmetric(const Matrix& matrix, const std::vector<RowFacts>& rows) {
     std::atomic<bool> symmetric = true;
-    pairs::forEachRow(matrix, [&](Index row) {
-        if (symmetric.load(std::memory_order_relaxed))
+    std::atomic<std::int64_t> unpaired = 0;
+    Mirrors mirrors(matrix);
+    const auto compareRows = [&](std::int64_t first, std::int64_t end) {
+        std::int64_t below = 0;
+        bool differs = !symmetric;
+        for (auto row = static_cast<Index>(first); row < end && !differs; ++row)
             matrix.forEachInRow(row, [&](Index column, double value) {
-                if (differ(value, matrix.at(column, row), rows[row], rows[column]))
-                    symmetric.store(false, std::memory_order_relaxed);
+                // The row's own largest entry bounds the tolerance, so the other row is seldom needed.
+                const auto matters = [&](double entry) {
+                    return differ(entry, 0, rows[row], rows[row]) || differ(entry, 0, rows[row], rows[column]);
+                };
+                if (column < row) {
+                    below += matters(value) ? 1 : 0;
+                } else if (column > row) {
+                    const double mirror = mirrors.of(row, column);
+                    differs = differs || (value != mirror && differ(value, mirror, rows[row], rows[column]));
+                    below -= matters(mirror) ? 1 : 0;
+                }
             });
-    });
-    return symmetric;
+        unpaired += below;
+        if (differs)
+            symmetric = false;
+    };
+    host::inRuns(matrix.rows, matrix.isDense() ? 16 : 1024, matrix.storedEntries(), compareRows);
+    return symmetric && unpaired == 0;
 }
 
 /// From some thousand rows, which is enough to choose a method by.
@@ -90,7 +134,6 @@ Excess rowsPast(double limit, const Matrix& matrix, const Measure& measure) {
 
 /// `sizes` are of rows or of columns, and zero for an empty one. The ratio is given even if it is small.
 Excess findOutsized(const std::vector<double>& sizes) {
-    constexpr double farApart = 5e7;
     Index smallest = 0, largest = 0;
     for (Index k = 0; k < std::ssize(sizes); ++k) {
         largest = sizes[k] > sizes[largest] ? k : largest;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace residua {
 namespace {
@@ -18,37 +17,34 @@ bool columnsSumToZero(const Matrix& matrix, const std::vector<Index>& part, std:
     return std::ranges::all_of(part, [&](Index column) { return std::abs(sums[column]) <= 1e-13 * largest; });
 }
 
-using Vector = std::vector<double>;
-
-double dot(const Vector& a, const Vector& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-void subtract(Vector& from, double factor, const Vector& other) {
-    for (std::size_t i = 0; i < from.size(); ++i)
-        from[i] -= factor * other[i];
-}
-
-/// A motion, and the forces that it takes.
-struct Motion {
-    Vector shape, force;
-    double forceScale = 0; ///< the square of what the forces would be if nothing cancelled
-};
-
-Motion rigidMotion(const LinearSystem& system, int mode) {
-    const Index rows = system.matrix->rows;
-    Motion motion{Vector(rows), Vector(rows)};
-    for (Index row = 0; row < rows; ++row)
-        motion.shape[row] = system.nearNullSpace.values[std::int64_t{row} * system.nearNullSpace.modes + mode];
-    for (Index row = 0; row < rows; ++row)
-        system.matrix->forEachInRow(row, [&](Index column, double a) {
-            motion.force[row] += a * motion.shape[column];
-            motion.forceScale += a * motion.shape[column] * a * motion.shape[column];
-        });
-    return motion;
-}
-
 } // namespace
+
+bool isUnbalanced(std::span<const double> left, std::span<const double> load, double tolerance) {
+    long double work = 0, gross = 0, leftSquares = 0, loadSquares = 0;
+    for (std::size_t k = 0; k < left.size(); ++k) {
+        const long double weight = left[k], force = load[k];
+        work += weight * force;
+        gross += std::abs(weight * force);
+        leftSquares += weight * weight;
+        loadSquares += force * force;
+    }
+    constexpr double errorOfVector = 1e-7;
+    return std::abs(work) > errorOfVector * gross &&
+           std::abs(work) > std::max(tolerance, 1e-10) * std::sqrt(leftSquares * loadSquares);
+}
+
+const Finding* unbalancedNullVector(const Problem& problem, double tolerance) {
+    const auto singular = std::ranges::find(problem.findings, "singular", &Finding::code);
+    if (singular == problem.findings.end())
+        return nullptr;
+    // Only of a symmetric matrix is the left null vector kept. Otherwise the verdict is this finding's or the part's.
+    const auto isVerdict = [](const Finding& finding) {
+        return finding.severity == Severity::error && (finding.code == "singular" || finding.code == "floating-part");
+    };
+    const bool isSo = problem.facts.symmetric ? isUnbalanced(singular->nullVector, problem.system->rhs, tolerance)
+                                              : std::ranges::any_of(problem.findings, isVerdict);
+    return isSo ? &*singular : nullptr;
+}
 
 const std::vector<Index>* unbalancedPart(const Problem& problem, double tolerance) {
     if (problem.facts.floatingParts.empty())
@@ -70,27 +66,9 @@ const std::vector<Index>* unbalancedPart(const Problem& problem, double toleranc
 }
 
 bool loadDrivesRigidMotion(const Problem& problem, double tolerance) {
-    if (!problem.facts.symmetric || std::ranges::count(problem.findings, "floating-part", &Finding::code) == 0)
-        return false;
-    const LinearSystem& system = *problem.system;
-    std::vector<Motion> resisted;
-    for (int mode = 0; mode < system.nearNullSpace.modes; ++mode) {
-        // Mix in the earlier motions so as to need the least force.
-        Motion motion = rigidMotion(system, mode);
-        const double size = dot(motion.shape, motion.shape);
-        for (const Motion& earlier : resisted) {
-            const double share = dot(earlier.force, motion.force) / dot(earlier.force, earlier.force);
-            subtract(motion.force, share, earlier.force);
-            subtract(motion.shape, share, earlier.shape);
-        }
-        const double left = dot(motion.shape, motion.shape), work = dot(system.rhs, motion.shape);
-        if (dot(motion.force, motion.force) > 1e-24 * motion.forceScale)
-            resisted.push_back(std::move(motion));
-        else if (left > 1e-12 * size &&
-                 std::abs(work) > std::max(tolerance, 1e-10) * std::sqrt(left * dot(system.rhs, system.rhs)))
-            return true;
-    }
-    return false;
+    return problem.system->nearNullSpace.modes > 1 &&
+           std::ranges::count(problem.findings, "floating-part", &Finding::code) > 0 &&
+           unbalancedNullVector(problem, tolerance) != nullptr;
 }
 
 } // namespace residua

@@ -6,6 +6,15 @@
 
 namespace residua {
 
+/// The tolerance by which findings judge the load.
+constexpr double defaultBalance = 1e-8;
+
+/// Whether a left null vector, which may be empty, proves that no relative residual gets below the tolerance.
+bool isUnbalanced(std::span<const double> left, std::span<const double> load, double tolerance);
+
+/// The finding `singular`, if it shows that no solution exists; or null.
+const Finding* unbalancedNullVector(const Problem& problem, double tolerance);
+
 /// A floating part on which the right-hand side does not sum to zero, so that no solution exists; or null.
 const std::vector<Index>* unbalancedPart(const Problem& problem, double tolerance);
 

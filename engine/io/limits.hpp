@@ -11,6 +11,8 @@ namespace residua::limits {
 constexpr std::int64_t items = std::numeric_limits<Index>::max();
 /// Rows, columns or vertices that a file may declare beyond those that its entries or edges can touch.
 constexpr std::int64_t untouchedItems = 10'000'000;
+/// The columns of a file of right-hand sides.
+constexpr int vectors = 256;
 constexpr int polygonCorners = 1000;
 /// Subgraphs within subgraphs.
 constexpr int nesting = 100;

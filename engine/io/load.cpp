@@ -11,6 +11,7 @@
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/matrices/entries.hpp"
+#include "engine/io/matrices/petsc.hpp"
 #include "engine/io/outside_files.hpp"
 #include "engine/io/plain_text.hpp"
 #include "engine/io/readers.hpp"
@@ -19,6 +20,7 @@
 #include "engine/io/unicode.hpp"
 #include "kernels/base/did_you_mean.hpp"
 #include "kernels/base/stopwatch.hpp"
+#include "kernels/sparse/real_equivalent.hpp"
 
 #include <fmt/ranges.h>
 
@@ -31,11 +33,11 @@ struct Request {
     Reader forced = nullptr;
     Reader forTables = readAnyTable;
     std::string member = {};             ///< of an archive
-    std::vector<std::string> order = {}; ///< of a vector's labels
+    VectorUse use = {};
 };
 
-Request vectorRequest(const std::vector<std::string>& order) {
-    return {.wanted = InputKind::matrix, .forTables = readVectorText, .order = order};
+Request vectorRequest(const VectorUse& use) {
+    return {.wanted = InputKind::matrix, .forTables = readVectorText, .use = use};
 }
 
 std::optional<InputKind> kindNamed(std::string_view name) {
@@ -77,7 +79,7 @@ Input readContent(const Source& raw, const Request& request, int depth);
 Input readArchive(const Source& source, const Request& request, int depth) {
     if (depth == limits::fileNesting)
         source.fail(fmt::format("the limit is {} archives within one another", limits::fileNesting));
-    const std::vector<Member> members = unpack(source);
+    const std::vector<Member> members = unpackInPlace(source);
     if (isSparseNpz(members))
         return sparseMatrixOf(source, members);
     const auto read = [&](const Member& member, const Request& how) {
@@ -87,11 +89,12 @@ Input readArchive(const Source& source, const Request& request, int depth) {
     const Member& chosen = chooseMember(source, members, request.member);
     Input input = read(chosen, request);
     if (const Member* rhs = findRhs(members, chosen); rhs != nullptr && input.matrix && input.rhs.empty()) {
-        const Input columns = read(*rhs, vectorRequest(input.labels.rows));
-        if (!columns.matrix || columns.matrix->rows != input.matrix->rows)
-            source.fail(fmt::format("the right-hand side {} does not have the matrix's {} rows", excerpt(rhs->name),
-                                    input.matrix->rows));
-        attachRhs(input, firstColumn(*columns.matrix), columns.matrix->cols);
+        const Input columns = read(*rhs, vectorRequest({input.labels.rows, input.matrix->isComplex}));
+        const Index rows = input.matrix->rows / partsOf(*input.matrix);
+        if (!columns.matrix || columns.matrix->rows / partsOf(*columns.matrix) != rows)
+            source.fail(
+                fmt::format("the right-hand side {} does not have the matrix's {} rows", excerpt(rhs->name), rows));
+        attachRhs(input, *columns.matrix, columns.matrix->cols / partsOf(*columns.matrix), source.control);
         input.notes.push_back(fmt::format("The right-hand side is {}.", rhs->name));
         for (const std::string& note : columns.notes)
             input.notes.push_back(rhs->name + ": " + note);
@@ -111,6 +114,8 @@ Reader readerOf(const Source& source, const Request& request) {
     if (request.forced != nullptr)
         return request.forced;
     const FormatInfo* format = identifyFormat(source.name, source.bytes);
+    if (format != nullptr && format->read == readPetsc && request.use.isComplex)
+        return readPetscBesideComplex;
     return format != nullptr ? format->read : request.forTables;
 }
 
@@ -150,7 +155,7 @@ Input readContent(const Source& raw, const Request& request, int depth) {
         source.wanted = request.wanted;
         read = readerOf(source, request);
         if (read == readVectorText)
-            source.options.columns = request.order;
+            source.options.columns = request.use.labels;
         if (source.options.asksFirst)
             throw UnclearText(source.name, 0, {"", "say how it is to be read"});
         return readWith(read, source);
@@ -183,7 +188,7 @@ Input graphOfMatrix(const std::string& source, const Input& input) {
     const Matrix& matrix = *input.matrix;
     if (!matrix.isSquare())
         throw InputError(source,
-                         fmt::format("a {} × {} matrix is not square, so it is no graph", matrix.rows, matrix.cols));
+                         fmt::format("a {} × {} matrix is not square, so it is no graph", matrix.rows / partsOf(matrix), matrix.cols / partsOf(matrix)));
     requireRoom(static_cast<double>(matrix.storedEntries()), 8.0 * static_cast<double>(matrix.storedEntries()));
     Input converted;
     converted.graph = std::make_shared<const Graph>(graphOf(matrix));
@@ -220,28 +225,46 @@ Input loadArray(const std::string& path, TaskControl& control) {
     Input input = readFile(path, {.wanted = InputKind::matrix, .forTables = readDenseText}, {}, control);
     if (!input.matrix)
         throw InputError(path, fmt::format("this is a {}, not an array of numbers", kindName(input.kind())));
+    if (input.matrix->isComplex)
+        throw InputError(path, "the numbers are complex, and must be real here");
     return input;
 }
 
-std::vector<double> loadVector(const std::string& path, TaskControl& control, std::vector<std::string>* notes) {
-    return loadVectorInOrder(path, {}, control, notes);
+std::vector<double> loadVector(const std::string& path, TaskControl& control) {
+    Vectors vectors = loadVectors(path, {}, control);
+    if (vectors.isComplex)
+        throw InputError(path, "the numbers are complex, and must be real here");
+    if (vectors.columns.size() > 1)
+        throw InputError(path, fmt::format("a vector is one column or one row of numbers, but this file has {} and {}",
+                                           counted(std::ssize(vectors.columns.front()), "row"),
+                                           counted(std::ssize(vectors.columns), "column")));
+    return std::move(vectors.columns.front());
 }
 
-std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels,
-                                      TaskControl& control, std::vector<std::string>* notes) {
+Vectors loadVectors(const std::string& path, const VectorUse& use, TaskControl& control) {
     const FileSupply* supply = FileSupply::current();
-    Input input = readFile(path, vectorRequest(labels), supply ? supply->inputOptions() : LoadOptions(), control);
-    if (notes != nullptr)
-        *notes = std::move(input.notes);
-    if (!input.rhs.empty())
-        return std::move(input.rhs);
+    Input input = readFile(path, vectorRequest(use), supply ? supply->inputOptions() : LoadOptions(), control);
     if (!input.matrix)
         throw InputError(path, fmt::format("this is a {}, not a vector", kindName(input.kind())));
     const Matrix& matrix = *input.matrix;
-    if (matrix.rows != 1 && matrix.cols != 1)
-        throw InputError(path, fmt::format("a vector is one column or one row of numbers, but this file has {} and {}",
-                                           counted(matrix.rows, "row"), counted(matrix.cols, "column")));
-    return matrix.cols == 1 ? firstColumn(matrix) : firstRow(matrix);
+    const Index rows = matrix.rows / partsOf(matrix), cols = matrix.cols / partsOf(matrix);
+    Vectors vectors{{}, matrix.isComplex, std::move(input.notes)};
+    if (!input.rhs.empty() || rows == 1) {
+        vectors.columns.push_back(input.rhs.empty() ? firstRow(matrix) : std::move(input.rhs));
+        return vectors;
+    }
+    if (cols > limits::vectors)
+        throw InputError(path, fmt::format("each column is a vector, and this file has {} of {}; the limit is {}", cols,
+                                           counted(rows, "row"), limits::vectors));
+    if (cols == 2 && use.isComplex && !matrix.isComplex && identifyFormat(path, {}) == nullptr)
+        throw InputError(path, "two columns may be two vectors, or the parts of a complex one; write the values as "
+                               "1+2i, or save them as .npy or .mtx");
+    requireMemory(sizeof(double) * static_cast<double>(matrix.rows) * cols);
+    for (Index column = 0; column < cols; ++column) {
+        control.report("Reading", -1);
+        vectors.columns.push_back(columnOf(matrix, column));
+    }
+    return vectors;
 }
 
 } // namespace residua

@@ -36,11 +36,22 @@ std::shared_ptr<const Input> loadInput(const std::string& source, const LoadOpti
 /// Reads a file of rows of numbers, such as coordinates, as a matrix.
 Input loadArray(const std::string& path, TaskControl& control);
 
-/// Reads a file that holds one column or one row of numbers. What the reader left out is said in `notes`.
-std::vector<double> loadVector(const std::string& path, TaskControl& control = TaskControl::none(),
-                               std::vector<std::string>* notes = nullptr);
-/// The same, but values that have these labels come in their order.
-std::vector<double> loadVectorInOrder(const std::string& path, const std::vector<std::string>& labels,
-                                      TaskControl& control, std::vector<std::string>* notes);
+/// Reads a file that holds one column or one row of real numbers.
+std::vector<double> loadVector(const std::string& path, TaskControl& control = TaskControl::none());
+
+/// The columns of a file, or its only row.
+struct Vectors {
+    std::vector<std::vector<double>> columns; ///< at least one, and all of one length
+    bool isComplex = false;                   ///< each value is then its two parts in turn
+    std::vector<std::string> notes = {};      ///< what the reader assumed or left out
+};
+
+/// What is known of the matrix that vectors go with.
+struct VectorUse {
+    std::vector<std::string> labels = {}; ///< values that have these come in their order
+    bool isComplex = false;
+};
+
+Vectors loadVectors(const std::string& path, const VectorUse& use, TaskControl& control);
 
 } // namespace residua

@@ -1,6 +1,6 @@
 #include "engine/run/direct_solve.hpp"
 
-#include "engine/run/lu_factors.hpp"
+#include "engine/diagnose/lu_factors.hpp"
 #include "kernels/base/stopwatch.hpp"
 #include "kernels/solvers/device_matrix.hpp"
 #include "kernels/solvers/null_drift.hpp"

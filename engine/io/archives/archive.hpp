@@ -18,6 +18,8 @@ struct MemberLimit {
 };
 /// Unpacks one layer of archive or compression. Throws InputError if it is damaged or would not fit in memory.
 std::vector<Member> unpack(const Source& source, const MemberLimit& limit = {});
+/// The same, but a member that is not compressed may point into the source's bytes, which must outlive it.
+std::vector<Member> unpackInPlace(const Source& source);
 
 inline bool isOnlyCompressed(const std::vector<Member>& members) {
     return members.size() == 1 && members.front().name.empty();

@@ -1,6 +1,7 @@
 #include "engine/io/archives/archive.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/io/archives/zip_data.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/unicode.hpp"
 #include "kernels/exec/backend.hpp"
@@ -36,6 +37,9 @@ public:
 
     /// For a member whose size the archive states.
     void announce(std::int64_t size) const { requireWithinLimit(produced_ + static_cast<double>(size)); }
+
+    /// For a member that was announced, and is unpacked elsewhere.
+    void add(std::uint64_t size) { produced_ += static_cast<double>(size); }
 
     /// `consumed` counts the archive's bytes so far.
     void append(Spool& bytes, std::string_view block, std::size_t consumed) {
@@ -127,17 +131,8 @@ std::string memberName(std::string_view bytes) {
     return name;
 }
 
-} // namespace
-
-bool isArchive(std::string_view bytes) {
-    return isTarOrZip(bytes) || bytes.starts_with(gzipMagic) ||
-           bytes.starts_with("\xfd"
-                             "7zXZ\0"sv) ||
-           bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with(zstdSkippableMagic) ||
-           (bytes.starts_with("BZh") && bytes.size() > 10 && bytes.substr(4, 6) == "1AY&SY");
-}
-
-std::vector<Member> unpack(const Source& source, const MemberLimit& limit) {
+/// libarchive lists the members, and reads those whose data are not `known`.
+std::vector<Member> unpackMembers(const Source& source, const MemberLimit& limit, std::map<std::int64_t, ZipData> known) {
     std::vector<Member> members;
     if (source.bytes.starts_with(gzipMagic)) {
         members.push_back({{}, gunzip(source)});
@@ -182,6 +177,14 @@ std::vector<Member> unpack(const Source& source, const MemberLimit& limit) {
         };
         requireWithinLimit(archive_entry_size(entry));
         expansion.announce(std::max<std::int64_t>(archive_entry_size(entry), 0));
+        if (const auto data = known.extract(archive_filter_bytes(reader, -1));
+            data && std::cmp_equal(data.mapped().size, archive_entry_size(entry))) {
+            expansion.add(data.mapped().isDeflated ? data.mapped().size : 0);
+            member.content = unzip(source, data.mapped());
+            if (!member.content)
+                failDamaged(source, fmt::format("{} does not match its checksum", excerpt(member.name)).c_str());
+            continue;
+        }
         Spool bytes;
         for (la_ssize_t got = 0; (got = archive_read_data(reader, block.data(), block.size())) != 0;) {
             if (got < 0)
@@ -192,6 +195,24 @@ std::vector<Member> unpack(const Source& source, const MemberLimit& limit) {
         member.content = std::move(bytes).finish();
     }
     return members;
+}
+
+} // namespace
+
+bool isArchive(std::string_view bytes) {
+    return isTarOrZip(bytes) || bytes.starts_with(gzipMagic) ||
+           bytes.starts_with("\xfd"
+                             "7zXZ\0"sv) ||
+           bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with(zstdSkippableMagic) ||
+           (bytes.starts_with("BZh") && bytes.size() > 10 && bytes.substr(4, 6) == "1AY&SY");
+}
+
+std::vector<Member> unpack(const Source& source, const MemberLimit& limit) {
+    return unpackMembers(source, limit, {});
+}
+
+std::vector<Member> unpackInPlace(const Source& source) {
+    return unpackMembers(source, {}, findZipData(source));
 }
 
 } // namespace residua

@@ -103,7 +103,7 @@ ComplexSingles areComplexSingles(Scanner in, std::int64_t count) {
         evidence += witness.of(upper, lower);
     }
     using enum ComplexSingles;
-    return evidence >= certainBits ? certain : evidence >= likelyBits ? likely : unlikely;
+    return evidence >= certainBits ? certain : evidence >= likelyBits ? likely : evidence > 0 ? possible : unlikely;
 }
 
 } // namespace residua

@@ -4,7 +4,7 @@
 
 namespace residua {
 
-enum class ComplexSingles { unlikely, likely, certain };
+enum class ComplexSingles { unlikely, possible, likely, certain };
 
 /// Whether the next `count` binary values of eight bytes are complex numbers in single precision rather than real ones
 /// in double precision. Both take the same room and any bits are valid as either, so this weighs which reading gives

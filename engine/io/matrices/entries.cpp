@@ -1,8 +1,11 @@
 #include "engine/io/matrices/entries.hpp"
 
+#include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
+#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/loops_host.hpp"
+#include "kernels/sparse/real_equivalent.hpp"
 
 #include <fmt/format.h>
 
@@ -44,6 +47,56 @@ std::vector<double> transposed(const std::vector<double>& values, std::size_t ro
     return byRows;
 }
 
+/// Counts the columns that do not ascend within their row, and the values that are zero.
+struct Flaws {
+    std::int64_t descents = 0, zeros = 0;
+
+    Flaws& operator+=(const Flaws& other) {
+        descents += other.descents;
+        zeros += other.zeros;
+        return *this;
+    }
+};
+
+RESIDUA_SIMD Flaws flawsIn(const Matrix& matrix, Index firstRow, Index endRow) {
+    const Index begin = matrix.rowStart[firstRow], end = matrix.rowStart[endRow];
+    const Index* columns = matrix.columns.data();
+    const double* values = matrix.values.data();
+    Index descents = 0, zeros = begin < end && values[begin] == 0 ? 1 : 0;
+#pragma omp simd reduction(+ : descents, zeros)
+    for (std::int64_t k = std::int64_t{begin} + 1; k < end; ++k) {
+        descents += columns[k] <= columns[k - 1] ? 1 : 0;
+        zeros += values[k] == 0 ? 1 : 0;
+    }
+    // A row may start to the left of where the one before it ends.
+    for (Index row = firstRow; row < endRow; ++row)
+        if (const Index k = matrix.rowStart[row]; k > begin && k < matrix.rowStart[row + 1])
+            descents -= columns[k] <= columns[k - 1] ? 1 : 0;
+    return {descents, zeros};
+}
+
+void dropZeros(Matrix& matrix) {
+    Index kept = 0;
+    for (Index row = 0, k = 0; row < matrix.rows; ++row) {
+        checkCancelAt(row);
+        for (const Index end = matrix.rowStart[row + 1]; k < end; ++k) {
+            matrix.columns[kept] = matrix.columns[k];
+            matrix.values[kept] = matrix.values[k];
+            kept += matrix.values[k] != 0 ? 1 : 0;
+        }
+        matrix.rowStart[row + 1] = kept;
+    }
+    shrinkTo(matrix.columns, kept);
+    shrinkTo(matrix.values, kept);
+}
+
+Matrix joinParts(const Matrix& real, const Matrix& imaginary, TaskControl& control) {
+    const double entries = 2.0 * static_cast<double>(real.storedEntries() + imaginary.storedEntries());
+    requireRoom(std::max(entries, 2.0 * std::max(real.rows, real.cols)), (sizeof(Index) + sizeof(double)) * entries);
+    const CancelScope scope(control, "Sorting the entries");
+    return realEquivalent(real, imaginary);
+}
+
 } // namespace
 
 void checkMatrixSize(const Source& source, const char* where, std::int64_t rows, std::int64_t cols,
@@ -78,7 +131,9 @@ std::optional<std::size_t> findSymmetryClash(Index size, const Entries& entries,
     });
 }
 
-std::string describeSymmetryClash(const Matrix::Entry& entry) {
+std::string describeSymmetryClash(const Matrix::Entry& entry, bool isHermitian) {
+    if (entry.row == entry.column && isHermitian)
+        return fmt::format("the matrix is declared Hermitian, but entry ({0}, {0}) is not real", entry.row + 1);
     if (entry.row == entry.column)
         return fmt::format("the matrix is declared skew-symmetric, but entry ({0}, {0}) is not zero", entry.row + 1);
     return fmt::format("entries ({0}, {1}) and ({1}, {0}) are both listed, but the header says that one triangle "
@@ -105,6 +160,39 @@ Input sparseInput(const Source& source, Index rows, Index cols, const Entries& e
     return inputOf(std::move(matrix));
 }
 
+Entries entriesOf(const Matrix& compressed) {
+    requireMemory(sizeof(Matrix::Entry) * static_cast<double>(compressed.storedEntries()));
+    Entries entries;
+    growTo(entries, compressed.values.size());
+    host::inRuns(compressed.rows, 1024, compressed.storedEntries(), [&](std::int64_t first, std::int64_t end) {
+        for (auto row = static_cast<Index>(first); row < end; ++row)
+            for (Index k = compressed.rowStart[row]; k < compressed.rowStart[row + 1]; ++k)
+                entries[k] = {row, compressed.columns[k], compressed.values[k]};
+    });
+    return entries;
+}
+
+Input compressedInput(const Source& source, Matrix rows) {
+    const CancelScope scope(source.control, "Sorting the entries");
+    constexpr std::int64_t each = host::chunkItems;
+    const auto ofChunk = [&](std::int64_t chunk) {
+        return flawsIn(rows, static_cast<Index>(chunk * each),
+                       static_cast<Index>(std::min<std::int64_t>(rows.rows, (chunk + 1) * each)));
+    };
+    Flaws flaws;
+    host::reduceChunks(host::Chunks{divideUp(rows.rows, each), rows.storedEntries(), ofChunk},
+                       [&](const Flaws& all) { flaws = all; });
+    if (flaws.descents > 0) {
+        const Index height = rows.rows, width = rows.cols;
+        const Entries entries = entriesOf(rows);
+        rows = {};
+        return sparseInput(source, height, width, entries);
+    }
+    if (flaws.zeros > 0)
+        dropZeros(rows);
+    return inputOf(std::move(rows));
+}
+
 Input denseInput(const Source& source, Index rows, Index cols, std::vector<double> values, EntryLayout layout) {
     source.control.report("Sorting the entries", -1);
     requireMemory(1.5 * sizeof(double) * static_cast<double>(values.size()));
@@ -117,22 +205,45 @@ Input denseInput(const Source& source, Index rows, Index cols, std::vector<doubl
     return inputOf(compressDense(dense, static_cast<Index>(nonzeros)));
 }
 
-void attachRhs(Input& input, std::vector<double> first, std::int64_t count) {
-    input.rhs = std::move(first);
+Input complexInput(const Source& source, Input real, const Input& imaginary) {
+    if (imaginary.matrix->storedEntries() > 0)
+        real.matrix = std::make_shared<const Matrix>(joinParts(*real.matrix, *imaginary.matrix, source.control));
+    return real;
+}
+
+Input readParts(const Source& source, bool isComplex, const std::function<Input(bool)>& read) {
+    Input real = read(false);
+    if (!isComplex)
+        return real;
+    return complexInput(source, std::move(real), read(true));
+}
+
+Matrix asComplex(const Matrix& real, TaskControl& control) {
+    return joinParts(real, Matrix::fromEntries(real.rows, real.cols, {}), control);
+}
+
+void attachRhs(Input& input, const Matrix& columns, std::int64_t count, TaskControl& control) {
+    input.rhs = columnOf(columns, 0);
+    if (columns.isComplex && !input.matrix->isComplex)
+        input.matrix = std::make_shared<const Matrix>(asComplex(*input.matrix, control));
+    else if (input.matrix->isComplex && !columns.isComplex)
+        input.rhs = withImaginaryZeros(input.rhs);
     if (count > 1)
         input.notes.push_back(fmt::format("The first of {} right-hand sides is used.", count));
 }
 
-std::vector<double> firstColumn(const Matrix& matrix) {
+std::vector<double> columnOf(const Matrix& matrix, Index column) {
     std::vector<double> values(matrix.rows);
     for (Index row = 0; row < matrix.rows; ++row)
-        values[row] = matrix.at(row, 0);
+        values[row] = matrix.at(row, column * partsOf(matrix));
     return values;
 }
 
 std::vector<double> firstRow(const Matrix& matrix) {
     std::vector<double> values(matrix.cols);
-    matrix.forEachInRow(0, [&](Index column, double value) { values[column] = value; });
+    matrix.forEachInRow(0, [&](Index column, double value) {
+        values[column] = matrix.isComplex && column % 2 == 1 ? -value : value;
+    });
     return values;
 }
 

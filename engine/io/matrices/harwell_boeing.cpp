@@ -133,7 +133,8 @@ bool isTypeCode(std::string_view type) {
 
 struct Header {
     bool hasValues = false;
-    Symmetry symmetry = Symmetry::general;
+    bool isComplex = false, isHermitian = false;
+    Symmetry symmetry = Symmetry::general; ///< of the real part
     Index rows = 0, cols = 0, listed = 0;
     std::vector<FieldFormat> formats; ///< of pointers, indices, values and right-hand sides
     bool hasFullRhs = false;
@@ -153,11 +154,11 @@ Header readHeader(const Source& source, Scanner& in) {
     const std::string type = lowercase(in.word());
     if (!isTypeCode(type))
         in.failExpecting("a matrix type such as RUA", type);
-    if (type[0] == 'c')
-        in.fail(std::string(complexRefusal));
     if (type[2] == 'e')
         in.fail("the matrix is a list of element matrices; assemble it first");
-    header.hasValues = type[0] == 'r' || type[0] == 'i';
+    header.isComplex = type[0] == 'c';
+    header.isHermitian = type[1] == 'h';
+    header.hasValues = type[0] == 'r' || type[0] == 'i' || header.isComplex;
     if (type[1] != 'u' && type[1] != 'r')
         header.symmetry = type[1] == 'z' ? Symmetry::skew : Symmetry::symmetric;
     header.rows = static_cast<Index>(in.integer("the number of rows", 1, limits::items));
@@ -224,21 +225,35 @@ Input readHarwellBoeing(const Source& source) {
         lacksPoint = lacksPoint || (value != 0 && format.decimals > 0 && field.find('.') == none);
         return value;
     };
-    next = entries.begin();
+    // The two parts of a complex value are fields in turn.
+    const auto readValues = [&](const FieldFormat& format, std::size_t count, std::string_view what) {
+        std::vector<double> values;
+        readFields(source, in, format, header.isComplex ? 2 * count : count, what, Blanks::areZero,
+                   [&](std::string_view field) { values.push_back(realIn(field, format)); });
+        return values;
+    };
+    std::vector<double> values;
     if (header.hasValues)
-        readFields(source, in, header.formats[2], entries.size(), "a value", Blanks::areZero,
-                   [&](std::string_view field) { next++->value = realIn(field, header.formats[2]); });
-    if (const auto clash = findSymmetryClash(header.rows, entries, header.symmetry))
-        source.fail(describeSymmetryClash(entries[*clash]));
-    Input input = sparseInput(source, header.rows, header.cols, entries, header.symmetry);
+        values = readValues(header.formats[2], entries.size(), "a value");
+    Input input = readParts(source, header.isComplex, [&](bool imaginary) {
+        const std::vector<double> part = header.isComplex ? partOf(values, imaginary) : std::move(values);
+        for (std::size_t k = 0; k < part.size(); ++k)
+            entries[k].value = part[k];
+        const Symmetry symmetry = symmetryOfPart(header.symmetry, header.isHermitian, imaginary);
+        if (const auto clash = findSymmetryClash(header.rows, entries, symmetry))
+            source.fail(describeSymmetryClash(entries[*clash], header.isHermitian));
+        return sparseInput(source, header.rows, header.cols, entries, symmetry);
+    });
     if (!header.hasValues)
         input.notes.emplace_back(patternNote);
 
     if (header.rightHandSides > 0 && header.hasFullRhs) {
-        std::vector<double> rhs;
-        readFields(source, in, header.formats.back(), header.rows, "a value of the right-hand side", Blanks::areZero,
-                   [&](std::string_view field) { rhs.push_back(realIn(field, header.formats.back())); });
-        attachRhs(input, std::move(rhs), header.rightHandSides);
+        values = readValues(header.formats.back(), header.rows, "a value of the right-hand side");
+        const Input rhs = readParts(source, header.isComplex, [&](bool imaginary) {
+            return denseInput(source, header.rows, 1, header.isComplex ? partOf(values, imaginary) : values,
+                              EntryLayout::byRows);
+        });
+        attachRhs(input, *rhs.matrix, header.rightHandSides, source.control);
     } else if (header.rightHandSides > 0) {
         input.notes.emplace_back("The file's right-hand sides are in sparse form and are not used.");
     }

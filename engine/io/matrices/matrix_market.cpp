@@ -1,4 +1,4 @@
-// Matrix Market: coordinate and array forms; real, integer and pattern values; every symmetry.
+// Matrix Market: coordinate and array forms; real, complex, integer and pattern values; every symmetry.
 
 #include "engine/io/digits.hpp"
 #include "engine/io/limits.hpp"
@@ -20,7 +20,9 @@ struct Header {
     bool isVector = false;
     bool isArray = false;
     bool isPattern = false;
-    Symmetry symmetry = Symmetry::general;
+    bool isComplex = false;
+    bool isHermitian = false;
+    Symmetry symmetry = Symmetry::general; ///< of the real part
     Index rows = 0;
     Index cols = 1;
     std::int64_t listed = 0; ///< entries in the file
@@ -39,14 +41,14 @@ Header readBanner(Scanner& in) {
     header.isVector = choose("\"matrix\" or \"vector\"", "matrix vector") == "vector";
     header.isArray = choose("\"coordinate\" or \"array\"", "coordinate array") == "array";
     const std::string field =
-        choose("\"real\", \"integer\" or \"pattern\"", "real double integer unsigned-integer pattern complex");
-    if (field == "complex")
-        in.fail(std::string(complexRefusal));
+        choose("\"real\", \"complex\", \"integer\" or \"pattern\"", "real double integer unsigned-integer pattern complex");
+    header.isComplex = field == "complex";
     header.isPattern = field == "pattern";
     if (header.isPattern && header.isArray)
         in.fail("an array cannot be a pattern");
     const std::string symmetry =
-        choose("\"general\", \"symmetric\" or \"skew-symmetric\"", "general symmetric hermitian skew-symmetric");
+        choose("\"general\", \"symmetric\", \"hermitian\" or \"skew-symmetric\"", "general symmetric hermitian skew-symmetric");
+    header.isHermitian = symmetry == "hermitian";
     if (symmetry != "general")
         header.symmetry = symmetry == "skew-symmetric" ? Symmetry::skew : Symmetry::symmetric;
     in.line();
@@ -89,7 +91,7 @@ void checkListed(const Scanner& body, const Header& header, std::int64_t found) 
 
 /// Takes entries for as long as they are plainly spelt and valid. Returns the rest, for a Scanner to read or to blame.
 std::string_view takePlainEntries(std::string_view text, const Header header, Entries& found) {
-    if (header.isVector || std::ssize(text) <= wordBytes)
+    if (header.isVector || header.isComplex || std::ssize(text) <= wordBytes)
         return text;
     // Up to here each line has its end, and a word may be read anywhere.
     const char* end = text.data() + (text.rfind('\n', text.size() - wordBytes) + 1);
@@ -126,9 +128,11 @@ std::string_view takePlainEntries(std::string_view text, const Header header, En
     return text.substr(line - text.data());
 }
 
+/// The two parts of a complex value are entries in turn.
 Input readCoordinates(const Source& source, const Scanner& body, const Header& header) {
     Entries entries;
-    entries.reserve(header.listed);
+    const int parts = header.isComplex ? 2 : 1;
+    entries.reserve(parts * header.listed);
     parseInParallel(source, body.rest(), Quotes::plain, entries, [&](std::string_view piece, Entries& found) {
         for (Scanner in(source, takePlainEntries(piece, header, found)); in.nextRecord(comments); in.endLine()) {
             const std::int64_t row = in.integer("a row number");
@@ -138,39 +142,56 @@ Input readCoordinates(const Source& source, const Scanner& body, const Header& h
                                     header.cols, row == 0 || column == 0 ? "; Matrix Market indices start at 1" : ""));
             found.push_back({static_cast<Index>(row - 1), static_cast<Index>(column - 1),
                              header.isPattern ? 1.0 : in.real("a value")});
+            if (header.isComplex)
+                found.push_back({found.back().row, found.back().column, in.real("an imaginary part")});
         }
     });
-    checkListed(body, header, std::ssize(entries));
-    if (const auto clash = findSymmetryClash(header.rows, entries, header.symmetry))
-        failAtEntry(body, static_cast<std::int64_t>(*clash), describeSymmetryClash(entries[*clash]));
-    return sparseInput(source, header.rows, header.cols, entries, header.symmetry);
+    checkListed(body, header, std::ssize(entries) / parts);
+    return readParts(source, header.isComplex, [&](bool imaginary) {
+        const Entries part = header.isComplex ? partOf(entries, imaginary) : std::move(entries);
+        const Symmetry symmetry = symmetryOfPart(header.symmetry, header.isHermitian, imaginary);
+        if (const auto clash = findSymmetryClash(header.rows, part, symmetry))
+            failAtEntry(body, static_cast<std::int64_t>(*clash),
+                        describeSymmetryClash(part[*clash], header.isHermitian));
+        return sparseInput(source, header.rows, header.cols, part, symmetry);
+    });
 }
 
-/// The whole matrix from its lower triangle; both are listed column by column.
-std::vector<double> unfold(const std::vector<double>& triangle, std::size_t n, Symmetry symmetry) {
-    const bool isSkew = symmetry == Symmetry::skew;
-    std::vector<double> values(n * n);
+/// One part of the whole matrix from its lower triangle; both are listed column by column.
+std::vector<double> unfold(const Scanner& body, const Header& header, const std::vector<double>& triangle,
+                           Symmetry symmetry) {
+    const Index n = header.rows;
+    std::vector<double> values(std::int64_t{n} * n);
     auto next = triangle.begin();
-    for (std::size_t column = 0; column < n; ++column)
-        for (std::size_t row = isSkew ? column + 1 : column; row < n; ++row, ++next) {
-            values[column * n + row] = *next;
-            values[row * n + column] = isSkew ? -*next : *next;
+    for (Index column = 0; column < n; ++column)
+        for (Index row = header.symmetry == Symmetry::skew ? column + 1 : column; row < n; ++row, ++next) {
+            if (row == column && symmetry == Symmetry::skew && *next != 0)
+                failAtEntry(body, next - triangle.begin(), describeSymmetryClash({row, row, 0}, header.isHermitian));
+            values[std::int64_t{column} * n + row] = *next;
+            values[std::int64_t{row} * n + column] = symmetry == Symmetry::skew ? -*next : *next;
         }
     return values;
 }
 
 Input readArray(const Source& source, const Scanner& body, const Header& header) {
-    requireMemory(2.0 * sizeof(double) * header.rows * header.cols);
+    const int parts = header.isComplex ? 2 : 1;
+    requireMemory(2.0 * sizeof(double) * parts * header.rows * header.cols);
     std::vector<double> values;
-    values.reserve(header.listed);
+    values.reserve(parts * header.listed);
     parseInParallel(source, body.rest(), Quotes::plain, values, [&](std::string_view piece, auto& found) {
-        for (Scanner in(source, piece); in.nextRecord(comments); in.endLine())
+        for (Scanner in(source, piece); in.nextRecord(comments); in.endLine()) {
             found.push_back(in.real("a value"));
+            if (header.isComplex)
+                found.push_back(in.real("an imaginary part"));
+        }
     });
-    checkListed(body, header, std::ssize(values));
-    if (header.symmetry != Symmetry::general)
-        values = unfold(values, header.rows, header.symmetry);
-    return denseInput(source, header.rows, header.cols, std::move(values), EntryLayout::byColumns);
+    checkListed(body, header, std::ssize(values) / parts);
+    return readParts(source, header.isComplex, [&](bool imaginary) {
+        std::vector<double> part = header.isComplex ? partOf(values, imaginary) : std::move(values);
+        if (header.symmetry != Symmetry::general)
+            part = unfold(body, header, part, symmetryOfPart(header.symmetry, header.isHermitian, imaginary));
+        return denseInput(source, header.rows, header.cols, std::move(part), EntryLayout::byColumns);
+    });
 }
 
 } // namespace

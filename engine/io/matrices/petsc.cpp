@@ -4,14 +4,17 @@
 
 #include "engine/io/ambiguous_input.hpp"
 #include "engine/io/limits.hpp"
+#include "engine/io/matrices/binary_array.hpp"
 #include "engine/io/matrices/complex_singles.hpp"
 #include "engine/io/matrices/entries.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
+#include "kernels/sparse/real_equivalent.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 namespace residua {
 namespace {
@@ -37,23 +40,56 @@ std::string_view tagAt(std::string_view bytes, std::size_t indexBytes) {
 
 /// Whether a symmetric type could have written these entries, and would have meant more by them. It stores full square
 /// blocks, and none below the diagonal.
-bool isUpperTriangle(const Entries& entries, std::int64_t rows, std::int64_t cols) {
-    std::int64_t blockSize = 1;
-    for (const Matrix::Entry& entry : entries)
-        blockSize = std::max<std::int64_t>(blockSize, entry.row - entry.column + 1);
-    const auto isBelow = [&](const Matrix::Entry& entry) { return entry.column / blockSize < entry.row / blockSize; };
-    const auto isAbove = [&](const Matrix::Entry& entry) {
-        return entry.column / blockSize > entry.row / blockSize && entry.value != 0;
-    };
-    return rows == cols && rows % blockSize == 0 && std::ssize(entries) % (blockSize * blockSize) == 0 &&
-           std::ranges::none_of(entries, isBelow) && std::ranges::any_of(entries, isAbove);
+bool isUpperTriangle(const Matrix& listed) {
+    // A block of this size has at least so many entries in each row, so the shortest row bounds it.
+    Index blockSize = 1, shortest = listed.cols;
+    for (Index row = 0; row < listed.rows; ++row)
+        for (Index k = listed.rowStart[row]; k < listed.rowStart[row + 1]; ++k) {
+            blockSize = std::max(blockSize, row - listed.columns[k] + 1);
+            shortest = std::min(shortest, listed.rowStart[row + 1] - listed.rowStart[row]);
+            if (blockSize > shortest)
+                return false;
+        }
+    bool hasUpper = false;
+    for (Index row = 0; row < listed.rows; ++row)
+        for (Index k = listed.rowStart[row]; k < listed.rowStart[row + 1]; ++k) {
+            if (listed.columns[k] / blockSize < row / blockSize)
+                return false;
+            hasUpper = hasUpper || (listed.columns[k] / blockSize > row / blockSize && listed.values[k] != 0);
+        }
+    return listed.isSquare() && listed.rows % blockSize == 0 && hasUpper &&
+           listed.storedEntries() % (std::int64_t{blockSize} * blockSize) == 0;
+}
+
+/// What the user has said of all that the file leaves open.
+struct Answers {
+    std::optional<Symmetry> symmetry = {}; ///< what an upper triangle stands for
+    bool isHermitian = false;
+    /// From this verdict on, values of eight bytes are complex.
+    ComplexSingles complexFrom = ComplexSingles::certain;
+};
+
+using Choices = std::vector<AmbiguousInput::Choice>;
+
+Choices realChoices(bool isTriangle) {
+    if (!isTriangle)
+        return {{"petsc-general", "A real matrix", false}};
+    return {{"petsc-symmetric", "A symmetric matrix, saved as its upper triangle (SBAIJ)", false},
+            {"petsc-general", "A triangular matrix, with nothing below its diagonal", false}};
+}
+
+Choices complexChoices(bool isTriangle) {
+    if (!isTriangle)
+        return {{"petsc-complex", "A complex matrix", false}};
+    return {{"petsc-complex-symmetric", "A complex symmetric matrix, saved as its upper triangle (SBAIJ)", false},
+            {"petsc-hermitian", "A Hermitian matrix, saved as its upper triangle (SBAIJ)", false},
+            {"petsc-complex", "A complex triangular matrix, with nothing below its diagonal", false}};
 }
 
 class PetscReader {
 public:
-    /// `symmetry` settles what an upper triangle stands for.
-    PetscReader(const Source& source, std::optional<Symmetry> symmetry)
-        : source_(source), in_(source), symmetry_(symmetry), indexBytes_(indexBytesOf(source.bytes)) {
+    PetscReader(const Source& source, Answers answers)
+        : source_(source), in_(source), answers_(answers), indexBytes_(indexBytesOf(source.bytes)) {
         in_.startBinary(std::endian::big);
     }
 
@@ -64,35 +100,43 @@ public:
         Input input = isMatrix ? readMatrix() : readColumn();
         if (isMatrix && isAt(vectorTag)) {
             const Input rhs = readColumn();
-            if (rhs.matrix->rows != input.matrix->rows)
-                in_.fail(fmt::format("the matrix has {}, but the vector after it has {}",
-                                     counted(input.matrix->rows, "row"), rhs.matrix->rows));
-            input.rhs = firstColumn(*rhs.matrix);
+            const Index rows = input.matrix->rows / partsOf(*input.matrix),
+                        values = rhs.matrix->rows / partsOf(*rhs.matrix);
+            if (values != rows)
+                in_.fail(fmt::format("the matrix has {}, but the vector after it has {}", counted(rows, "row"), values));
+            attachRhs(input, *rhs.matrix, 1, source_.control);
         }
         if (!in_.rest().empty())
             input.notes.emplace_back("The file holds further objects, which are not used.");
-        if (valueBytes_ == sizeof(float))
-            input.notes.emplace_back("By the file's length, its values are in single precision.");
+        if (isSingle_)
+            input.notes.emplace_back(isComplex_ ? "The values are read as complex, in single precision."
+                                                : "By the file's length, its values are in single precision.");
         return input;
     }
 
 private:
     bool isAt(std::string_view tag) const { return tagAt(in_.rest(), indexBytes_) == tag; }
 
-    std::int64_t index(std::string_view what) {
-        return indexBytes_ == 8 ? in_.binary<std::int64_t>(what) : in_.binary<std::int32_t>(what);
+    std::int64_t indexFrom(Scanner& in, std::string_view what) const {
+        return indexBytes_ == 8 ? in.binary<std::int64_t>(what) : in.binary<std::int32_t>(what);
+    }
+    std::int64_t index(std::string_view what) { return indexFrom(in_, what); }
+
+    /// Blames the byte after a number.
+    [[noreturn]] void failBefore(const char* end, const std::string& cause) const {
+        Scanner there(source_, {end, 0});
+        there.startBinary(std::endian::big);
+        there.fail(cause);
     }
 
-    double value() {
-        const double number =
-            valueBytes_ == sizeof(float) ? in_.binary<float>("a value") : in_.binary<double>("a value");
-        if (!std::isfinite(number))
-            in_.fail(fmt::format("a value is {}, which is not a finite number", number));
-        return number;
+    std::vector<double> partOf(const BinaryArray& values, bool imaginary) const {
+        return values.reals(source_, imaginary, [&](std::int64_t, const char* end, double number) {
+            failBefore(end, fmt::format("a value is {}, which is not a finite number", number));
+        });
     }
 
-    /// The file does not state the type of its values; the place of the next object, or of its end, does.
-    void findValueSize(std::int64_t count) {
+    /// The file does not state the type of its values; the place of the next object, or of its end, gives their size.
+    std::int64_t findValueSize(std::int64_t count) const {
         const auto fits = [&](std::int64_t bytesEach) {
             if (count > std::ssize(in_.rest()) / bytesEach)
                 return false;
@@ -100,49 +144,85 @@ private:
             return after.empty() || !tagAt(after, indexBytes_).empty();
         };
         // The narrowest first, since a wider type may just reach a later object.
-        constexpr std::array<std::size_t, 4> widths{4, 8, 16, 32};
+        constexpr std::array<std::int64_t, 4> widths{4, 8, 16, 32};
         const auto* width =
             source_.isReadAsFirstRelease && fits(sizeof(double)) ? &widths[1] : std::ranges::find_if(widths, fits);
         if (width == widths.end())
             in_.fail(fmt::format("the header announces {}, but is followed by {}; the file may be cut short",
                                  counted(count, "value"), counted(std::ssize(in_.rest()), "byte")));
-        if (*width > sizeof(double))
-            source_.fail("by the file's length, the values are complex or of quadruple precision; Residua solves real "
-                         "systems in double precision");
-        if (*width == sizeof(double) && !source_.isReadAsFirstRelease)
-            checkForComplexSingles(count);
-        // Any width fits no values.
-        if (count > 0)
-            valueBytes_ = *width;
+        if (*width == 32 || (*width == 16 && areQuadruple(count)))
+            source_.fail("by the file's length, the values are of quadruple precision; save them in double precision");
+        return *width;
     }
 
-    /// A matrix in doubt is asked about. A vector has no --as to answer with, and comes from its matrix's build.
-    void checkForComplexSingles(std::int64_t count) const {
-        const ComplexSingles verdict = areComplexSingles(in_, count);
-        if (verdict == ComplexSingles::certain)
-            source_.fail(
-                "by their bits, the values are complex, in single precision; Residua solves real systems only");
-        if (verdict == ComplexSingles::likely && !symmetry_ && isInMatrix_)
-            throw AmbiguousInput(source_.name,
-                                 "looks as if its values were complex, in single precision, and Residua solves real "
-                                 "systems only. If they are real doubles, it can be read",
-                                 {{"petsc-general", "A real matrix, with the entries that are listed", false},
-                                  {"petsc-symmetric", "A real symmetric matrix, saved as its upper triangle", false}});
+    /// The lower halves of such values are noise, which as imaginary parts would be of any size.
+    bool areQuadruple(std::int64_t count) const {
+        constexpr std::int64_t sample = 1000;
+        Scanner ahead = in_;
+        for (std::int64_t k = 0; k < std::min(count, sample); ++k) {
+            const auto upper = ahead.binary<double>("a value"), lower = ahead.binary<double>("a value");
+            if (std::abs(upper) < 1e3 && std::abs(lower) > 1e100)
+                return true;
+        }
+        return false;
+    }
+
+    /// Of `count` values of eight bytes. All objects of a file come from one build, so a vector speaks for its matrix.
+    ComplexSingles weighValues(std::int64_t count) const {
+        if (source_.isReadAsFirstRelease)
+            return ComplexSingles::unlikely;
+        Scanner ahead(source_, in_.rest());
+        ahead.startBinary(std::endian::big);
+        const ComplexSingles own = areComplexSingles(ahead, count);
+        ahead.take(count * sizeof(double), "a value");
+        if (tagAt(ahead.rest(), indexBytes_) != vectorTag || std::ssize(ahead.rest()) < 2 * indexBytes_)
+            return own;
+        ahead.take(indexBytes_, "a tag");
+        const std::int64_t length = std::clamp<std::int64_t>(indexFrom(ahead, "a length"), 0, std::ssize(ahead.rest()) / 8);
+        return areComplexSingles(ahead, length) == ComplexSingles::certain ? ComplexSingles::certain : own;
+    }
+
+    BinaryArray takeValues(std::int64_t count) {
+        const std::int64_t width = findValueSize(count);
+        // Any width fits no values.
+        if (count > 0 && width != width_) {
+            const ComplexSingles verdict = width == 8 ? weighValues(count) : ComplexSingles::unlikely;
+            if (width == 4 && answers_.complexFrom == ComplexSingles::unlikely)
+                source_.fail("by the file's length, the values are real, in single precision; leave out --as");
+            isComplex_ = width == 16 || (width == 8 && verdict >= answers_.complexFrom);
+            isInDoubt_ = !isComplex_ && verdict == ComplexSingles::likely;
+            isSingle_ = width == (isComplex_ ? 8 : 4);
+            width_ = width;
+        }
+        return {in_.take(count * width, "a value"), {'f', isSingle_ ? 4 : 8}, std::endian::big, isComplex_};
+    }
+
+    /// Of a system's matrix. Right-hand sides have no --as to answer with.
+    void askIfInDoubt(bool isTriangle) const {
+        if (answers_.symmetry || (!isInDoubt_ && !isTriangle))
+            return;
+        Choices choices = isComplex_ || isInDoubt_ ? complexChoices(isTriangle) : Choices();
+        if (!isComplex_)
+            std::ranges::move(realChoices(isTriangle), std::back_inserter(choices));
+        throw AmbiguousInput(source_.name,
+                             isInDoubt_ ? "may hold complex values in single precision, or real ones in double precision"
+                                        : "holds only an upper triangle",
+                             std::move(choices));
     }
 
     Input readDense(std::int64_t rows, std::int64_t cols) {
         if (std::min(rows, cols) < 1 || std::max(rows, cols) > limits::items)
             in_.fail(fmt::format("a size of {} × {} is out of range", rows, cols));
-        findValueSize(rows * cols);
-        requireMemory(static_cast<double>(rows * cols) * sizeof(double));
-        std::vector<double> values(rows * cols);
-        std::ranges::generate(values, [&] { return value(); });
-        return denseInput(source_, static_cast<Index>(rows), static_cast<Index>(cols), std::move(values),
-                          EntryLayout::byRows);
+        const BinaryArray values = takeValues(rows * cols);
+        if (rows == cols && rows > 1)
+            askIfInDoubt(false);
+        return readParts(source_, isComplex_, [&](bool imaginary) {
+            return denseInput(source_, static_cast<Index>(rows), static_cast<Index>(cols), partOf(values, imaginary),
+                              EntryLayout::byRows);
+        });
     }
 
     Input readColumn() {
-        isInMatrix_ = false;
         index("a tag");
         return readDense(index("the length of a vector"), 1);
     }
@@ -158,45 +238,52 @@ private:
         in_.checkCount(listed, "entries", indexBytes_ + std::int64_t{sizeof(float)});
         checkMatrixSize(source_, nullptr, rows, cols, listed);
 
-        Entries entries;
-        entries.reserve(listed);
+        Matrix real{static_cast<Index>(rows), static_cast<Index>(cols), {0}, {}, {}};
+        real.rowStart.reserve(rows + 1);
         for (Index row = 0; row < rows; ++row) {
-            const std::int64_t length = index("the length of a row"), left = listed - std::ssize(entries);
+            const std::int64_t length = index("the length of a row"), left = listed - real.rowStart.back();
             if (length < 0 || length > left || (row + 1 == rows && length != left))
                 in_.fail(
                     fmt::format("the lengths of the rows do not add up to the {} announced", counted(listed, "entry")));
-            entries.resize(entries.size() + length, {row, 0, 0});
+            real.rowStart.push_back(real.rowStart.back() + static_cast<Index>(length));
         }
-        for (Matrix::Entry& entry : entries) {
-            const std::int64_t column = index("a column number");
-            if (column < 0 || column >= cols)
-                in_.fail(fmt::format("column {} lies outside the {} × {} matrix", column, rows, cols));
-            entry.column = static_cast<Index>(column);
-        }
-        findValueSize(listed);
-        for (Matrix::Entry& entry : entries)
-            entry.value = value();
-        return sparseMatrix(entries, static_cast<Index>(rows), static_cast<Index>(cols));
+        const BinaryArray columns{
+            in_.take(listed * indexBytes_, "a column number"), {'i', static_cast<int>(indexBytes_)}, std::endian::big};
+        real.columns = columns.indices(source_, cols, [&](std::int64_t, const char* end, double column) {
+            failBefore(end, fmt::format("column {} lies outside the {} × {} matrix", column, rows, cols));
+        });
+        const BinaryArray values = takeValues(listed);
+        Matrix imaginary = isComplex_ ? real : Matrix();
+        real.values = partOf(values, false);
+        if (isComplex_)
+            imaginary.values = partOf(values, true);
+
+        const bool isTriangle = answers_.symmetry != Symmetry::general &&
+                                (isUpperTriangle(real) || (isComplex_ && isUpperTriangle(imaginary)));
+        askIfInDoubt(isTriangle);
+        return readParts(source_, isComplex_, [&](bool isImaginary) {
+            Matrix& part = isImaginary ? imaginary : real;
+            return isTriangle ? mirrored(std::move(part), isImaginary) : compressedInput(source_, std::move(part));
+        });
     }
 
-    Input sparseMatrix(Entries& entries, Index rows, Index cols) const {
-        if (symmetry_ == Symmetry::general || !isUpperTriangle(entries, rows, cols))
-            return sparseInput(source_, rows, cols, entries);
-        if (!symmetry_)
-            throw AmbiguousInput(source_.name, "holds only an upper triangle",
-                                 {{"petsc-symmetric", "A symmetric matrix, saved as its upper triangle (SBAIJ)", false},
-                                  {"petsc-general", "A triangular matrix, with nothing below its diagonal", false}});
+    Input mirrored(Matrix upper, bool imaginary) const {
+        const Index size = upper.rows;
+        Entries entries = entriesOf(std::exchange(upper, {}));
         // The blocks on the diagonal are stored whole.
         std::erase_if(entries, [](const Matrix::Entry& entry) { return entry.row > entry.column; });
-        return sparseInput(source_, rows, cols, entries, Symmetry::symmetric);
+        const Symmetry symmetry = symmetryOfPart(Symmetry::symmetric, answers_.isHermitian, imaginary);
+        if (const auto clash = findSymmetryClash(size, entries, symmetry))
+            source_.fail(describeSymmetryClash(entries[*clash], answers_.isHermitian));
+        return sparseInput(source_, size, size, entries, symmetry);
     }
 
     const Source& source_;
     Scanner in_;
-    std::optional<Symmetry> symmetry_;
+    Answers answers_;
     std::int64_t indexBytes_;
-    std::size_t valueBytes_ = 0;
-    bool isInMatrix_ = true;
+    std::int64_t width_ = 0; ///< of a value
+    bool isComplex_ = false, isSingle_ = false, isInDoubt_ = false;
 };
 
 } // namespace
@@ -206,15 +293,31 @@ bool isPetsc(std::string_view bytes) {
 }
 
 Input readPetsc(const Source& source) {
-    return PetscReader(source, std::nullopt).read();
+    return PetscReader(source, {}).read();
 }
 
 Input readPetscSymmetric(const Source& source) {
-    return PetscReader(source, Symmetry::symmetric).read();
+    return PetscReader(source, {Symmetry::symmetric}).read();
 }
 
 Input readPetscGeneral(const Source& source) {
-    return PetscReader(source, Symmetry::general).read();
+    return PetscReader(source, {Symmetry::general}).read();
+}
+
+Input readPetscComplex(const Source& source) {
+    return PetscReader(source, {Symmetry::general, false, ComplexSingles::unlikely}).read();
+}
+
+Input readPetscComplexSymmetric(const Source& source) {
+    return PetscReader(source, {Symmetry::symmetric, false, ComplexSingles::unlikely}).read();
+}
+
+Input readPetscHermitian(const Source& source) {
+    return PetscReader(source, {Symmetry::symmetric, true, ComplexSingles::unlikely}).read();
+}
+
+Input readPetscBesideComplex(const Source& source) {
+    return PetscReader(source, {Symmetry::general, false, ComplexSingles::possible}).read();
 }
 
 } // namespace residua

@@ -60,7 +60,7 @@ bool hasMatrixValues(const Table& table, std::size_t first) {
     for (const Row& row : table.sample()) {
         if (row.size() != first + 3)
             continue;
-        if (row.back().starts_with('-'))
+        if (row.back().starts_with('-') || toComplex(row.back()))
             return true;
         values.insert(row.back());
         rows.insert(row[first]);
@@ -186,9 +186,10 @@ Reading labelledReading(const Table& table) {
 /// A matrix with faults goes to the reader that will name them.
 Reading wordsReading(const Table& table) {
     const Source& source = table.source();
-    if (table.mostRows([](const Row& row) { return std::ranges::any_of(row, looksComplex); }) &&
-        source.wanted != InputKind::graph)
-        return denseMatrixOf;
+    const auto isValue = [](std::string_view field) { return isNumber(field) || toComplex(field); };
+    const auto hasIndices = [](const Row& row) { return row.size() == 3 && isIndex(row[0]) && isIndex(row[1]); };
+    if (source.wanted != InputKind::graph && table.hasComplex(0, table.widest()) && allCells(table, 0, isValue))
+        return table.mostRows(hasIndices) ? tripletsOf : denseMatrixOf;
     const auto meansNumber = [](std::string_view field) { return isNumber(field) || isMisspeltNegative(field); };
     if (table.columns() > 2 &&
         table.mostRows([&](const Row& row) { return std::ranges::all_of(cellsOf(row, 1), meansNumber); }))

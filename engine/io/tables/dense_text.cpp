@@ -7,20 +7,23 @@
 #include "engine/io/tables/readings.hpp"
 #include "engine/io/tables/totals.hpp"
 #include "engine/io/unicode.hpp"
+#include "kernels/sparse/real_equivalent.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <map>
 #include <ranges>
+#include <set>
 
 namespace residua {
 namespace {
 
-/// Row by row, from column `first` on.
-std::vector<double> valuesOf(const Table& table, std::size_t first) {
+/// One part of the numbers, row by row, from column `first` on.
+std::vector<double> valuesOf(const Table& table, std::size_t first, bool imaginary) {
     const Source& source = table.source();
     const std::size_t width = table.sample().front().size();
+    const bool isComplex = table.hasComplex(first, width);
     if (width <= first)
         source.fail(table.body().begin(), "expected numbers, found only " + excerpt(table.sample().front().front()));
     std::vector<double> values;
@@ -28,7 +31,7 @@ std::vector<double> valuesOf(const Table& table, std::size_t first) {
         RowReader reader = table.rows(piece);
         for (Row row; reader.next(row);) {
             for (const std::string_view field : row | std::views::drop(first))
-                found.push_back(table.real(field));
+                found.push_back(isComplex ? table.part(field, imaginary) : table.real(field));
             if (row.size() != width)
                 source.fail(reader.rowStart(), fmt::format("this row has {}, but the first has {}",
                                                            counted(std::ssize(row), "field"), width));
@@ -48,19 +51,27 @@ Input matrixOf(const Table& table, std::vector<double> values, std::size_t width
     return input;
 }
 
+/// From column `first` on, as arrange(values) makes a matrix of each part.
+template <class Arrange>
+Input readNumbers(const Table& table, std::size_t first, const Arrange& arrange) {
+    return readParts(table.source(), table.hasComplex(first, table.widest()),
+                     [&](bool imaginary) { return arrange(valuesOf(table, first, imaginary)); });
+}
+
 /// The columns before `first` are labels.
 Input matrixFrom(const Table& table, std::size_t first, Totals totals = {}) {
-    std::vector<double> values = valuesOf(table, first);
-    std::size_t width = table.sample().front().size() - first;
-    if (totals.row)
-        values.resize(values.size() - width);
-    if (totals.column) {
-        const std::size_t height = values.size() / width--;
-        for (std::size_t k = 0; k < height * width; ++k)
-            values[k] = values[k + k / width];
-        values.resize(height * width);
-    }
-    Input input = matrixOf(table, std::move(values), width);
+    Input input = readNumbers(table, first, [&](std::vector<double> values) {
+        std::size_t width = table.sample().front().size() - first;
+        if (totals.row)
+            values.resize(values.size() - width);
+        if (totals.column) {
+            const std::size_t height = values.size() / width--;
+            for (std::size_t k = 0; k < height * width; ++k)
+                values[k] = values[k + k / width];
+            values.resize(height * width);
+        }
+        return matrixOf(table, std::move(values), width);
+    });
     totals.addNote(input.notes);
     if (first > 0)
         input.notes.push_back(
@@ -68,22 +79,62 @@ Input matrixFrom(const Table& table, std::size_t first, Totals totals = {}) {
     return input;
 }
 
-/// From numbers and values in turn, each value at the row of its number. Nothing unless the numbers are those of all
-/// the rows, from 0 or from 1.
-std::optional<std::vector<double>> placeByNumber(const std::vector<double>& pairs) {
-    const std::size_t rows = pairs.size() / 2;
-    double lowest = 1;
-    for (std::size_t k = 0; k < rows; ++k)
-        lowest = pairs[2 * k] == 0 ? 0 : lowest;
-    std::vector<double> values(rows, NAN);
+/// The columns from `first` on, with the rows in the order of `places`.
+Input rowsInOrder(const Table& table, std::size_t first, const std::vector<std::size_t>& places, std::size_t width) {
+    return readNumbers(table, first, [&](const std::vector<double>& values) {
+        std::vector<double> placed(places.size() * width);
+        for (std::size_t k = 0; k < placed.size(); ++k)
+            placed[k] = values[places[k / width] * width + k % width];
+        return matrixOf(table, std::move(placed), width);
+    });
+}
+
+/// For each row, the place of its number. Nothing unless the numbers are those of all the rows, from 0 or from 1.
+std::optional<std::vector<std::size_t>> findNumbers(const std::vector<double>& numbers) {
+    const std::size_t rows = numbers.size();
+    const double lowest = std::ranges::count(numbers, 0.0) > 0 ? 0 : 1;
+    std::vector<std::size_t> places(rows, rows);
     for (std::size_t k = 0; k < rows; ++k) {
-        const double row = pairs[2 * k] - lowest;
+        const double row = numbers[k] - lowest;
         if (row < 0 || row >= static_cast<double>(rows) || row != std::floor(row) ||
-            !std::isnan(values[static_cast<std::size_t>(row)]))
+            places[static_cast<std::size_t>(row)] != rows)
             return std::nullopt;
-        values[static_cast<std::size_t>(row)] = pairs[2 * k + 1];
+        places[static_cast<std::size_t>(row)] = k;
     }
-    return values;
+    return places;
+}
+
+/// Whether a column is likelier to number something, such as nodes, than to be a vector: whole numbers that are not
+/// negative, and take more than two values or never the same one.
+bool mayBeIds(const Table& table, std::size_t column) {
+    std::set<double> ids;
+    for (const Row& row : table.sample()) {
+        if (column >= row.size() || !isIndex(row[column]))
+            return false;
+        ids.insert(*numberIn(row[column]));
+    }
+    return ids.size() > 2 || ids.size() == table.sample().size();
+}
+
+/// Refuses columns from `first` on that are not plainly a vector each.
+void checkSeveralVectors(const Table& table, std::size_t first) {
+    const std::size_t width = table.sample().front().size();
+    const auto refuse = [&](std::size_t column, std::string_view what) {
+        table.source().fail(fmt::format("each column is a vector, but column {} may hold {}; delete it, or save the "
+                                        "vectors as .npy or .mtx",
+                                        table.describe(column), what));
+    };
+    if (width < first + 2)
+        return;
+    const auto isFirstIndex = [&](const Row& row) { return row.size() > first && isOneOf(row[first], "0 1"); };
+    if (mayBeIds(table, first) || (first > 0 && width == first + 2 && std::ranges::all_of(table.sample(), isFirstIndex)))
+        refuse(first, "the numbers of nodes, components or columns");
+    if (const auto column = columnHeaded(table.header(), "x y z t time"); column && *column >= first)
+        refuse(*column, "coordinates");
+    if (const auto column = columnHeaded(table.header(), "im imag imaginary"))
+        table.source().fail(fmt::format("column {} may hold imaginary parts; write each value as 1+2i, or save the "
+                                        "vector as .npy or .mtx",
+                                        table.describe(*column)));
 }
 
 std::string nameIn(std::string_view field) {
@@ -154,21 +205,24 @@ std::optional<std::vector<std::size_t>> findLabels(const Source& source, const R
                 "; give each of the matrix's labels one value, or delete the labels to take the values in their order");
 }
 
-/// A column beside its labels or a row below its headings, if those are the names in `order`.
+/// Columns beside their labels or a row below its headings, if those are the names in `order`.
 std::optional<Input> vectorByLabels(const Table& table, std::size_t labelColumns,
                                     const std::vector<std::string>& order) {
     const std::size_t width = table.sample().front().size();
     const bool isRow = table.sample().size() == 1;
-    if (order.empty() || (!isRow && (width < 2 || width > labelColumns + 2)))
+    if (order.empty() || (!isRow && width < 2))
         return std::nullopt;
+    // The names may follow a column that only numbers the rows.
+    const bool namesFollow = labelColumns == 1 && width > 2 && !isNumber(table.sample().front()[1]);
+    const std::size_t names = namesFollow || (width == labelColumns + 2 && mayBeIds(table, labelColumns)) ? labelColumns : 0;
     const auto places =
-        findLabels(table.source(), isRow ? headingsFrom(table, labelColumns) : table.fieldsIn(width - 2), order);
+        findLabels(table.source(), isRow ? headingsFrom(table, labelColumns) : table.fieldsIn(names), order);
     if (!places)
         return std::nullopt;
-    const std::vector<double> values = valuesOf(table, isRow ? labelColumns : width - 1);
-    std::vector<double> placed(places->size());
-    std::ranges::transform(*places, placed.begin(), [&](std::size_t place) { return values[place]; });
-    Input input = isRow ? matrixOf(table, std::move(placed), places->size()) : matrixOf(table, std::move(placed), 1);
+    if (!isRow)
+        checkSeveralVectors(table, names + 1);
+    Input input = isRow ? rowsInOrder(table, labelColumns, *places, 1)
+                        : rowsInOrder(table, names + 1, *places, width - names - 1);
     input.notes.emplace_back("The values are matched to the matrix by their labels.");
     return input;
 }
@@ -192,8 +246,8 @@ Input denseMatrixOf(const Table& table) {
     Input input = matrixFrom(table, first, first == 1 ? totalsOf(table, labels) : Totals());
     // In a square, either side's names serve for the other's if that has none.
     const Matrix& matrix = *input.matrix;
-    input.labels = {namesIn(labels.empty() && matrix.isSquare() ? headings : labels, matrix.rows),
-                    namesIn(headings.empty() && matrix.isSquare() ? labels : headings, matrix.cols)};
+    input.labels = {namesIn(labels.empty() && matrix.isSquare() ? headings : labels, matrix.rows / partsOf(matrix)),
+                    namesIn(headings.empty() && matrix.isSquare() ? labels : headings, matrix.cols / partsOf(matrix))};
     return input;
 }
 
@@ -202,26 +256,33 @@ Input vectorOf(const Table& table, const std::vector<std::string>& order) {
     if (std::optional<Input> matched = vectorByLabels(table, labels, order))
         return *std::move(matched);
     const bool hasNumberedLabels = labels == 1 && width == 2 && table.mostRows(startsWithNumbers);
-    if (table.sample().size() == 1 || (width != labels + 2 && !hasNumberedLabels))
+    if (table.sample().size() == 1 || (width < labels + 2 && !hasNumberedLabels))
         return matrixFrom(table, labels);
 
     const Source& source = table.source();
     const auto couldBeDecimals = [](const Row& row) { return std::ranges::all_of(row.back(), isDigit); };
     const auto hasNoBlank = [](const Row& row) { return row.back().begin() == row.front().end() + 1; };
-    if (table.separator() == ',' && table.header().size() < 2 && std::ranges::all_of(table.sample(), couldBeDecimals) &&
+    if (width <= labels + 2 && table.separator() == ',' && table.header().size() < 2 && std::ranges::all_of(table.sample(), couldBeDecimals) &&
         table.mostRows(hasNoBlank))
         source.fail(table.body().begin(), "the comma may follow a row's number, or be a decimal one; put a header such "
                                           "as \"row,value\" above, or write decimal points");
-    std::optional<std::vector<double>> values = placeByNumber(valuesOf(table, width - 2));
-    if (!values && hasNumberedLabels)
-        return matrixFrom(table, labels);
-    if (!values)
+    const std::size_t numbered = hasNumberedLabels ? 0 : labels;
+    std::vector<double> numbers;
+    for (const std::string_view field : table.fieldsIn(numbered))
+        numbers.push_back(numberIn(field).value_or(-1));
+    if (const auto places = findNumbers(numbers)) {
+        checkSeveralVectors(table, numbered + 1);
+        Input input = rowsInOrder(table, numbered + 1, *places, width - numbered - 1);
+        input.notes.push_back(fmt::format("Column {} is read as the numbers of the rows.", table.describe(numbered)));
+        return input;
+    }
+    if (!hasNumberedLabels && mayBeIds(table, numbered))
         source.fail(fmt::format("a vector has one column, or two if the first numbers the rows, but column {} does not "
-                                "have each number from 1 (or 0) once",
-                                table.describe(width - 2)));
-    Input input = matrixOf(table, std::move(*values), 1);
-    input.notes.push_back(fmt::format("Column {} is read as the numbers of the rows.", table.describe(width - 2)));
-    return input;
+                                "have each number from 1 (or 0) once; save several vectors of whole numbers as .npy "
+                                "or .mtx",
+                                table.describe(numbered)));
+    checkSeveralVectors(table, labels);
+    return matrixFrom(table, labels);
 }
 
 } // namespace residua

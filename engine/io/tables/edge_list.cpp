@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <ranges>
 
 namespace residua {
 namespace {
@@ -168,17 +169,31 @@ bool mayStartWithHeader(const Table& table) {
     return mayStartWithColumnNumbers(table) && table.separator() != ' ';
 }
 
-/// Many a graph starts with the edge 0,1, so that is asked about only if a 2 follows, or all other ids are far from it.
-void checkForColumnNumbers(const Table& table) {
-    if (!mayStartWithHeader(table))
-        return;
+/// A list that starts with the edge 0,1 is sorted, or follows its vertices, and so goes on near there.
+bool goesOnFromFirstEdge(const Table& table) {
+    constexpr std::size_t nextEdges = 3;
     const auto isNear = [](std::string_view field) { return toId(field).value_or(3) < 3; };
-    RowReader reader = table.rows(table.body());
-    Row row;
-    for (reader.next(row); table.columns() == 2 && reader.next(row); table.source().reportProgress(reader.position()))
-        if (std::ranges::any_of(row, isNear))
-            return;
-    askAboutColumnNumbers(table, "edges");
+    return std::ranges::any_of(table.sample() | std::views::drop(1) | std::views::take(nextEdges),
+                               [&](const Row& row) { return std::ranges::any_of(row, isNear); });
+}
+
+bool repeatsFirstEdge(const std::vector<std::uint64_t>& ids) {
+    for (std::size_t k = 2; k < ids.size(); k += 2)
+        if (ids[k] == ids[0] && ids[k + 1] == ids[1])
+            return true;
+    return false;
+}
+
+/// Whether vertex 0 hangs on a well-connected graph as hardly another does, which then is likely to count from 1.
+bool hasStrayFirstVertex(const Digraph& graph) {
+    constexpr Index leastEdges = 20;
+    std::vector<Index> degree(graph.vertices());
+    for (Index vertex = 0; vertex < graph.vertices(); ++vertex)
+        degree[vertex] = graph.start[vertex + 1] - graph.start[vertex];
+    for (const Index target : graph.targets)
+        ++degree[target];
+    return degree.front() == 1 && graph.edges() >= leastEdges && graph.edges() / 2 >= graph.vertices() &&
+           std::ranges::count(degree, 1) <= 1 + graph.vertices() / 20;
 }
 
 /// pandas' stack() and R's table() list each cell of an adjacency matrix, the zeros too.
@@ -217,15 +232,22 @@ Input graphOfNames(const Table& table, const EdgeColumns& columns) {
 } // namespace
 
 Input edgesOf(const Table& table) {
-    checkForColumnNumbers(table);
+    if (mayStartWithHeader(table) && table.columns() > 2)
+        askAboutColumnNumbers(table, "edges");
     const EdgeColumns columns(table);
     auto ids = readIds(table, columns);
     if (ids)
         checkFirstLine(table, *ids);
+    // If the edge comes again, both readings give one graph.
+    const bool isInDoubt = mayStartWithHeader(table) && !(ids && repeatsFirstEdge(*ids));
+    if (isInDoubt && !goesOnFromFirstEdge(table))
+        askAboutColumnNumbers(table, "edges");
     Input input = ids ? graphOfIds(table.source(), std::move(*ids)) : graphOfNames(table, columns);
+    if (isInDoubt && hasStrayFirstVertex(input.graph->adjacency))
+        askAboutColumnNumbers(table, "edges");
     checkForStackedMatrix(table, input.graph->adjacency, std::ranges::max(columns.ends()));
     std::vector<std::string> notes = columns.notes();
-    if (mayStartWithHeader(table))
+    if (isInDoubt)
         notes.emplace_back(
             "The first line is read as the edge from 0 to 1. If it numbers the columns, as pandas' header "
             "does, give --header yes.");

@@ -15,6 +15,10 @@ std::optional<double> numberIn(std::string_view field) {
     return toReal(text);
 }
 
+bool isNumber(std::string_view field) {
+    return numberIn(field) || (toComplex(field) && field.find_first_of("+-", 1) != std::string_view::npos);
+}
+
 bool isIndex(std::string_view field) {
     const double number = numberIn(field).value_or(-1);
     return number >= 0 && std::isfinite(number) && number == std::floor(number);

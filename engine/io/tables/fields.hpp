@@ -11,9 +11,8 @@ namespace residua {
 
 /// With a decimal point or a decimal comma.
 std::optional<double> numberIn(std::string_view field);
-inline bool isNumber(std::string_view field) {
-    return numberIn(field).has_value();
-}
+/// Real, or complex with both parts written. One such as 2j could as well be a name.
+bool isNumber(std::string_view field);
 /// A whole number that is not negative, however it is written.
 bool isIndex(std::string_view field);
 /// Whether they are 0, 1, 2, ... or 1, 2, 3, ....

@@ -192,6 +192,20 @@ double Table::real(std::string_view field) const {
     return *value;
 }
 
+bool Table::hasComplex(std::size_t first, std::size_t end) const {
+    for (const Row& row : sample_)
+        for (std::size_t column = first; column < std::min(end, row.size()); ++column)
+            if (toComplex(row[column]))
+                return true;
+    return false;
+}
+
+double Table::part(std::string_view field, bool imaginary) const {
+    if (const auto parts = toComplex(field); parts && std::isfinite((*parts)[0]) && std::isfinite((*parts)[1]))
+        return (*parts)[imaginary ? 1 : 0];
+    return imaginary ? 0 : real(field);
+}
+
 std::string Table::describe(std::size_t column) const {
     const bool hasHeading = column < header_.size() && !header_[column].empty();
     return fmt::format("{}{}", numberOf(column), hasHeading ? " (" + excerpt(header_[column]) + ")" : "");

@@ -59,6 +59,10 @@ public:
 
     /// A finite number, with the decimal mark that this table uses.
     double real(std::string_view field) const;
+    /// Whether the sample has a complex number in a column from `first` up to but not including `end`.
+    bool hasComplex(std::size_t first, std::size_t end) const;
+    /// One part of a finite number that may be complex.
+    double part(std::string_view field, bool imaginary) const;
 
     /// As --columns and a spreadsheet count: from 1, and with the empty columns on the left.
     std::size_t numberOf(std::size_t column) const { return margin_ + column + 1; }

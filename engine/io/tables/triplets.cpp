@@ -23,8 +23,9 @@ Index indexIn(const Table& table, std::string_view field) {
     return static_cast<Index>(index);
 }
 
-/// A row may have up to `most` fields.
-Entries readEntries(const Table& table, const std::array<std::size_t, 3>& columns, std::size_t most) {
+/// A row may have up to `most` fields. Of complex values it takes one part.
+Entries readEntries(const Table& table, const std::array<std::size_t, 3>& columns, std::size_t most, bool isComplex,
+                    bool imaginary) {
     const Source& source = table.source();
     const std::size_t fewest = std::ranges::max(columns) + 1;
     Entries entries;
@@ -35,7 +36,7 @@ Entries readEntries(const Table& table, const std::array<std::size_t, 3>& column
                 source.fail(reader.rowStart(), fmt::format("expected a row, a column and a value, found {}",
                                                            counted(std::ssize(row), "field")));
             found.push_back(
-                {indexIn(table, row[columns[0]]), indexIn(table, row[columns[1]]), table.real(row[columns[2]])});
+                {indexIn(table, row[columns[0]]), indexIn(table, row[columns[1]]), isComplex ? table.part(row[columns[2]], imaginary) : table.real(row[columns[2]])});
         }
     });
     return entries;
@@ -117,12 +118,17 @@ Input tripletsOf(const Table& table) {
     const bool areChosen = !table.source().options.columns.empty();
     const std::size_t width = std::max({std::ranges::max(columns) + 1, areChosen ? table.widest() : 0,
                                         areChosen || namesColumns(table.header()) ? table.header().size() : 0});
-    Entries entries = readEntries(table, columns, width);
+    const bool isComplex = table.hasComplex(columns[2], columns[2] + 1);
     const std::optional<Entry> sizes = sizesInHeader(table);
-    const bool hasSizes = sizes || startsWithSizes(table, entries);
-    if (sizes)
-        entries.insert(entries.begin(), *sizes);
-    Input input = matrixOfTriplets(table.source(), std::move(entries), hasSizes);
+    bool hasSizes = sizes.has_value();
+    Input input = readParts(table.source(), isComplex, [&](bool imaginary) {
+        Entries entries = readEntries(table, columns, width, isComplex, imaginary);
+        if (sizes)
+            entries.insert(entries.begin(), *sizes);
+        else if (!imaginary && !toComplex(table.sample().front().back()))
+            hasSizes = startsWithSizes(table, entries);
+        return matrixOfTriplets(table.source(), std::move(entries), hasSizes);
+    });
     std::ranges::move(table.notes(columns, width), std::back_inserter(input.notes));
     return input;
 }

@@ -1,4 +1,4 @@
-#include "engine/run/lu_factors.hpp"
+#include "engine/diagnose/lu_factors.hpp"
 
 #include "kernels/sparse/equilibration.hpp"
 
