@@ -6,8 +6,8 @@
 
 #include "engine/analysis/arnoldi.hpp"
 #include "engine/analysis/preconditioned_matrix.hpp"
-#include "engine/run/direct_solve.hpp"
 #include "engine/diagnose/lu_factors.hpp"
+#include "engine/run/direct_solve.hpp"
 #include "engine/run/outcome.hpp"
 #include "kernels/solvers/treated_system.hpp"
 

@@ -134,7 +134,8 @@ std::string whyNotReal(std::string_view text, std::string_view what) {
     if (toReal(text))
         return fmt::format("expected {}, found {}, which is not a finite number", what, excerpt(text));
     if (toComplex(text))
-        return fmt::format("expected {}, found {}, which is complex where a finite real number must be", what, excerpt(text));
+        return fmt::format("expected {}, found {}, which is complex where a finite real number must be", what,
+                           excerpt(text));
     const bool hasComma = text.find(',') != std::string_view::npos;
     return fmt::format("expected {}, found {}{}", what, text.empty() ? "nothing" : excerpt(text),
                        hasComma ? "; write numbers with a decimal point and no commas" : "");

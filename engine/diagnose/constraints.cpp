@@ -63,7 +63,8 @@ std::optional<SaddlePoint> findSaddlePoint(const Subject& subject) {
         --fields[fieldOf(row)].positive;
         ++fields[fieldOf(row)].negative;
     }
-    const auto* primal = std::ranges::find_if(fields, [](const auto& field) { return field.common().value_or(0) != 0; });
+    const auto* primal =
+        std::ranges::find_if(fields, [](const auto& field) { return field.common().value_or(0) != 0; });
     if (primal == fields.end())
         return std::nullopt;
     std::array<bool, 256> areMultipliers{};

@@ -36,10 +36,29 @@ std::vector<Index> largeElements(const std::vector<double>& vector) {
     return rows;
 }
 
+/// Whether a tenth of a sample of rows sum to the other sign than their diagonal's, as those of a wave do.
+bool hasGains(const Matrix& matrix) {
+    const Index samples = std::min(matrix.rows, 500);
+    Index gaining = 0;
+    for (Index k = 0; k < samples; ++k) {
+        const auto row = static_cast<Index>(hash64(k) % matrix.rows);
+        double sum = 0;
+        matrix.forEachInRow(row, [&](Index, double value) { sum += value; });
+        gaining += sum / matrix.at(row, row) < -1e-12 ? 1 : 0;
+    }
+    return 10 * gaining > samples;
+}
+
 } // namespace
 
-std::vector<Index> findWrongCurvature(const Matrix& matrix, std::int64_t entries, TaskControl& control) {
-    const std::int64_t steps = std::clamp<std::int64_t>(entries / (matrix.storedEntries() + 1), 3, 1000);
+std::vector<Index> findWrongCurvature(const Matrix& matrix, bool thorough, TaskControl& control) {
+    // Some hundredths of a second, or some thousandths.
+    constexpr std::int64_t fewestSteps = 6, mostSteps = 1000;
+    const bool isWorthIt = thorough || hasGains(matrix);
+    const std::int64_t affordable = (isWorthIt ? 30'000'000 : 3'000'000) / (matrix.storedEntries() + 1);
+    if (!isWorthIt && affordable < fewestSteps)
+        return {};
+    const std::int64_t steps = std::clamp(affordable, fewestSteps, mostSteps);
     // Entries that were saved with six digits may make a singular matrix this far indefinite.
     constexpr double rounding = 1e-6;
     const Index n = matrix.rows;

@@ -37,9 +37,9 @@ constexpr std::string_view noBalance = "The load there does not balance, so ther
 /// What the searches that may come to nothing can spend.
 struct Effort {
     double factorSeconds;
-    std::int64_t curvatureEntries;
+    bool isThorough;
 };
-constexpr Effort briefEffort{0.02, 4'000'000}, thoroughEffort{0.5, 30'000'000};
+constexpr Effort briefEffort{0.02, false}, thoroughEffort{0.5, true};
 
 /// Reads the facts of a square matrix. Each step adds one kind of finding, if the facts call for it.
 class MatrixReport {
@@ -167,7 +167,7 @@ private:
         } else if (!facts.negativeMinors.empty()) {
             report(facts.negativeMinors, "its diagonal is too weak");
         } else if (!facts.weaklyDominant) {
-            if (auto rows = findWrongCurvature(matrix, effort_.curvatureEntries, control_); !rows.empty())
+            if (auto rows = findWrongCurvature(matrix, effort_.isThorough, control_); !rows.empty())
                 report(std::move(rows), "it has an eigenvalue of the wrong sign, seen most");
         }
     }
@@ -235,11 +235,11 @@ private:
             return;
         const Index row = entry->row / partsOf(*problem_.system->matrix),
                     column = entry->column / partsOf(*problem_.system->matrix);
-        add(subject_.ownRows({std::min(entry->row, entry->column), std::max(entry->row, entry->column)}), "nonsymmetric",
-            Severity::note,
-            row == column ? fmt::format("The matrix is not Hermitian: its diagonal is not real, first at {}.", place(row))
-                          : fmt::format("The matrix is not {}, first between {} and {}.", symmetry(), place(row),
-                                        place(column)),
+        add(subject_.ownRows({std::min(entry->row, entry->column), std::max(entry->row, entry->column)}),
+            "nonsymmetric", Severity::note,
+            row == column
+                ? fmt::format("The matrix is not Hermitian: its diagonal is not real, first at {}.", place(row))
+                : fmt::format("The matrix is not {}, first between {} and {}.", symmetry(), place(row), place(column)),
             "Use qmrcgstab, bicgstab or gmres; cg does not apply.");
     }
 

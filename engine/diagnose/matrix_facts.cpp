@@ -39,27 +39,34 @@ RowFacts examineRow(const Matrix& matrix, Index row) {
     if (largest > 1e-140 && largest < 1e140)
         facts.scaledSquares = squares / (largest * largest);
     else
-        matrix.forEachInRow(row, [&](Index, double value) { facts.scaledSquares += value / largest * (value / largest); });
+        matrix.forEachInRow(row,
+                            [&](Index, double value) { facts.scaledSquares += value / largest * (value / largest); });
     facts.dominant = 2 * std::abs(facts.diagonal) > magnitude * (1 + 1e-12);
     facts.weaklyDominant = 2 * std::abs(facts.diagonal) >= magnitude * (1 - 1e-12);
     facts.nearlySumsToZero = std::abs(sum) < 0.02 * magnitude;
     return facts;
 }
 
+constexpr double asymmetry = 1e-12;
+
 /// Each pair is judged by its own rows: a penalty of 1e30 elsewhere must not hide a difference.
 bool differ(double value, double mirror, const RowFacts& row, const RowFacts& column) {
-    return std::abs(value - mirror) > 1e-12 * std::min(row.largest, column.largest);
+    return std::abs(value - mirror) > asymmetry * std::min(row.largest, column.largest);
 }
 
-/// Finds the mirror images of the entries above the diagonal. Row by row, each is the next in its own row, so there is
-/// seldom a search. Threads may spoil each other's guesses, but not the result.
+/// Finds the mirror images of a sparse matrix's entries above the diagonal. Row by row, each is the next in its own
+/// row, so there is seldom a search. Threads may spoil each other's guesses, but not the result.
 class Mirrors {
 public:
     explicit Mirrors(const Matrix& matrix) : matrix_(matrix), guess_(matrix.rowStart) {}
 
+    void prefetch(Index column) {
+        const Index k = std::atomic_ref(guess_[column]).load(std::memory_order_relaxed);
+        __builtin_prefetch(matrix_.columns.data() + k);
+        __builtin_prefetch(matrix_.values.data() + k);
+    }
+
     double of(Index row, Index column) {
-        if (matrix_.isDense())
-            return matrix_.at(column, row);
         const std::atomic_ref guess(guess_[column]);
         const Index* columns = matrix_.columns.data();
         const Index end = matrix_.rowStart[column + 1];
@@ -76,33 +83,54 @@ private:
     std::vector<Index> guess_;
 };
 
-/// Compares the entries above the diagonal with their mirrors. Those below that matter must all be among these.
+/// Compares the entries of some rows that lie above the diagonal with their mirrors. If none differs, returns how many
+/// entries that matter these rows have below it, less how many such mirrors they have found.
+__attribute__((flatten)) std::optional<std::int64_t> compareRows(const Matrix& matrix, const double* tolerances,
+                                                                 Mirrors& mirrors, Index first, Index end) {
+    constexpr Index ahead = 16;
+    const Index* columns = matrix.columns.data();
+    const double* values = matrix.values.data();
+    const Index last = matrix.rowStart.back() - 1;
+    std::int64_t unpaired = 0, differing = 0;
+    for (Index row = first; row < end && differing == 0; ++row) {
+        const double own = tolerances[row];
+        const Index rowEnd = matrix.rowStart[row + 1];
+        Index k = matrix.rowStart[row];
+        for (; k < rowEnd && columns[k] < row; ++k)
+            unpaired += static_cast<int>(std::abs(values[k]) > std::min(own, tolerances[columns[k]]));
+        for (k += k < rowEnd && columns[k] == row ? 1 : 0; k < rowEnd; ++k) {
+            mirrors.prefetch(columns[k + std::min(ahead, last - k)]);
+            const double mirror = mirrors.of(row, columns[k]), tolerance = std::min(own, tolerances[columns[k]]);
+            differing += static_cast<int>(std::abs(values[k] - mirror) > tolerance);
+            unpaired -= static_cast<int>(std::abs(mirror) > tolerance);
+        }
+    }
+    return differing == 0 ? std::optional(unpaired) : std::nullopt;
+}
+
 bool isSymmetric(const Matrix& matrix, const std::vector<RowFacts>& rows) {
     std::atomic<bool> symmetric = true;
+    if (matrix.isDense()) {
+        pairs::forEachRow(matrix, [&](Index row) {
+            for (Index column = 0; column < row && symmetric.load(std::memory_order_relaxed); ++column)
+                if (differ(matrix.at(row, column), matrix.at(column, row), rows[row], rows[column]))
+                    symmetric = false;
+        });
+        return symmetric;
+    }
+    UnsetVector<double> tolerances(rows.size());
+    std::ranges::transform(rows, tolerances.begin(), [](const RowFacts& row) { return asymmetry * row.largest; });
     std::atomic<std::int64_t> unpaired = 0;
     Mirrors mirrors(matrix);
-    const auto compareRows = [&](std::int64_t first, std::int64_t end) {
-        std::int64_t below = 0;
-        bool differs = !symmetric;
-        for (auto row = static_cast<Index>(first); row < end && !differs; ++row)
-            matrix.forEachInRow(row, [&](Index column, double value) {
-                // The row's own largest entry bounds the tolerance, so the other row is seldom needed.
-                const auto matters = [&](double entry) {
-                    return differ(entry, 0, rows[row], rows[row]) || differ(entry, 0, rows[row], rows[column]);
-                };
-                if (column < row) {
-                    below += matters(value) ? 1 : 0;
-                } else if (column > row) {
-                    const double mirror = mirrors.of(row, column);
-                    differs = differs || (value != mirror && differ(value, mirror, rows[row], rows[column]));
-                    below -= matters(mirror) ? 1 : 0;
-                }
-            });
-        unpaired += below;
-        if (differs)
+    host::inRuns(matrix.rows, 1024, matrix.storedEntries(), [&](std::int64_t first, std::int64_t end) {
+        if (!symmetric)
+            return;
+        if (const auto count =
+                compareRows(matrix, tolerances.data(), mirrors, static_cast<Index>(first), static_cast<Index>(end)))
+            unpaired += *count;
+        else
             symmetric = false;
-    };
-    host::inRuns(matrix.rows, matrix.isDense() ? 16 : 1024, matrix.storedEntries(), compareRows);
+    });
     return symmetric && unpaired == 0;
 }
 
@@ -135,11 +163,14 @@ Excess rowsPast(double limit, const Matrix& matrix, const Measure& measure) {
 /// `sizes` are of rows or of columns, and zero for an empty one. The ratio is given even if it is small.
 Excess findOutsized(const std::vector<double>& sizes) {
     Index smallest = 0, largest = 0;
+    double least = HUGE_VAL, greatest = 0;
     for (Index k = 0; k < std::ssize(sizes); ++k) {
-        largest = sizes[k] > sizes[largest] ? k : largest;
-        smallest = sizes[k] > 0 && (sizes[k] < sizes[smallest] || sizes[smallest] == 0) ? k : smallest;
+        if (sizes[k] > greatest)
+            std::tie(largest, greatest) = std::pair(k, sizes[k]);
+        if (sizes[k] < least && sizes[k] > 0)
+            std::tie(smallest, least) = std::pair(k, sizes[k]);
     }
-    if (sizes.empty() || sizes[largest] == 0)
+    if (greatest == 0)
         return {};
     const double ratio = std::min(sizes[largest] / sizes[smallest], std::numeric_limits<double>::max());
     if (ratio < farApart)

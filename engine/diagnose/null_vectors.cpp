@@ -186,9 +186,14 @@ bool isChainedDominant(const Matrix& matrix, const Matrix& turned) {
     return std::ssize(held) == matrix.rows;
 }
 
-/// The iteration runs on the equilibrated matrix plus this times the identity. It far exceeds rounding, so each step
+/// The iteration runs on the equilibrated matrix plus this times a diagonal D. It far exceeds rounding, so each step
 /// leaves all null vectors as they are, while any eigenvalue that is merely small keeps the iterate moving.
 constexpr double inverseIterationShift = 0x1p-33;
+
+/// An entry of D. They differ, which splits a Jordan block at zero.
+double shiftWeight(Index row) {
+    return 1 + hashToUnit(~std::uint64_t(row));
+}
 
 Matrix scaledAndShifted(const Matrix& matrix, const Equilibration& by, double shift) {
     std::vector<Matrix::Entry> entries;
@@ -198,18 +203,21 @@ Matrix scaledAndShifted(const Matrix& matrix, const Equilibration& by, double sh
         matrix.forEachInRow(row, [&](Index column, double value) {
             entries.push_back({row, column, std::ldexp(value, by.rows[row] + by.columns[column])});
         });
-        entries.push_back({row, row, shift});
+        entries.push_back({row, row, shift * shiftWeight(row)});
     }
     return Matrix::fromEntries(matrix.rows, matrix.cols, entries);
 }
 
-/// The vector, with a largest element of 1, at which inverse iteration comes to rest, if it grows as a null vector does.
+/// The vector, with a largest element of 1, at which inverse iteration comes to rest, if it grows as a null vector
+/// does.
 std::optional<Vector> restingPoint(const InverseProduct& inverse, Vector v, bool transposed) {
     constexpr int steps = 8;
-    Vector next(v.size());
+    Vector next(v.size()), weighted(v.size());
     for (int step = 0; step < steps; ++step) {
         checkCancel();
-        inverse(v.data(), next.data(), transposed);
+        for (Index row = 0; row < std::ssize(v); ++row)
+            weighted[row] = shiftWeight(row) * v[row];
+        inverse(weighted.data(), next.data(), transposed);
         const double growth = largestIn(next), sign = innerProduct(next, v) < 0 ? -1 : 1;
         if (!std::isfinite(growth) || growth == 0 || (step > 1 && growth * inverseIterationShift < 0.5))
             return std::nullopt;
@@ -269,7 +277,8 @@ bool isProvedRegular(const Problem& problem) {
     return isChainedDominant(matrix, turned) || isChainedDominant(turned, matrix);
 }
 
-std::optional<NullVectors> nullVectorsByFactorising(const Problem& problem, bool isKnownSingular, TaskControl& control) {
+std::optional<NullVectors> nullVectorsByFactorising(const Problem& problem, bool isKnownSingular,
+                                                    TaskControl& control) {
     const Matrix& matrix = *problem.system->matrix;
     const bool symmetric = problem.facts.symmetric;
     const Equilibration by = equilibrate(matrix, symmetric, control);

@@ -58,6 +58,14 @@ Index normalise(std::vector<double>& vector) {
     return static_cast<Index>(peak - vector.begin());
 }
 
+Singularity::Load judgeLoad(const Problem& problem, const std::vector<double>& left) {
+    if (isUnbalanced(left, problem.system->rhs, defaultBalance))
+        return Singularity::unbalanced;
+    // Among rows of unlike sizes, a load that is small beside the whole may still matter.
+    return problem.facts.rowSpread <= evenSpread || cancelsAlong(left, problem.system->rhs) ? Singularity::balances
+                                                                                            : Singularity::unknown;
+}
+
 std::string_view consequenceOf(Singularity::Load load, bool isGeneric) {
     if (load == Singularity::unbalanced)
         return "The load does not balance, so there is no solution.";
@@ -73,12 +81,13 @@ Finding atPattern(const Subject& subject, const DulmageMendelsohn& parts) {
     std::ranges::set_union(over.rows, under.columns, std::back_inserter(rows));
     return subject.at(
         rows, "singular", Severity::warning,
-        fmt::format("The matrix is singular whatever its values, with a rank of at most {}. Overdetermined: {} only {}, "
-                    "{}. Underdetermined: {} in only {}, first at column {}.",
-                    parts.structuralRank, counted(over.rows.size(), "equation has", "equations have"),
-                    counted(over.columns.size(), "unknown", "unknowns"), subject.first(over.rows),
-                    counted(under.columns.size(), "unknown is", "unknowns are"),
-                    counted(under.rows.size(), "equation", "equations"), under.columns.front() + 1),
+        fmt::format(
+            "The matrix is singular whatever its values, with a rank of at most {}. Overdetermined: {} only {}, "
+            "{}. Underdetermined: {} in only {}, first at column {}.",
+            parts.structuralRank, counted(over.rows.size(), "equation has", "equations have"),
+            counted(over.columns.size(), "unknown", "unknowns"), subject.first(over.rows),
+            counted(under.columns.size(), "unknown is", "unknowns are"),
+            counted(under.rows.size(), "equation", "equations"), under.columns.front() + 1),
         "Remove equations from the first part, such as a constraint that is given twice, and add some to the second.");
 }
 
@@ -115,8 +124,7 @@ std::optional<Singularity> findSingularity(const Subject& subject, bool isTold, 
     const Index peak = vectors ? normalise(vectors->right) : 0;
     Singularity found{pattern ? atPattern(subject, *pattern) : atNullVector(subject, vectors->right, peak)};
     if (vectors && !vectors->left.empty())
-        found.load = isUnbalanced(vectors->left, subject.problem.system->rhs, defaultBalance) ? Singularity::unbalanced
-                                                                                              : Singularity::balances;
+        found.load = judgeLoad(subject.problem, vectors->left);
     Finding& finding = found.finding;
     if (isTold && !pattern) {
         finding.severity = Severity::note;

@@ -17,20 +17,34 @@ bool columnsSumToZero(const Matrix& matrix, const std::vector<Index>& part, std:
     return std::ranges::all_of(part, [&](Index column) { return std::abs(sums[column]) <= 1e-13 * largest; });
 }
 
+/// The work of a load along a vector.
+struct Work {
+    Work(std::span<const double> along, std::span<const double> load) {
+        for (std::size_t k = 0; k < along.size(); ++k) {
+            const long double weight = along[k], force = load[k];
+            net += weight * force;
+            gross += std::abs(weight * force);
+            alongSquares += weight * weight;
+            loadSquares += force * force;
+        }
+    }
+
+    /// To within the error of a computed vector.
+    bool cancels() const { return std::abs(net) <= 1e-7 * gross; }
+
+    long double net = 0, gross = 0, alongSquares = 0, loadSquares = 0;
+};
+
 } // namespace
 
 bool isUnbalanced(std::span<const double> left, std::span<const double> load, double tolerance) {
-    long double work = 0, gross = 0, leftSquares = 0, loadSquares = 0;
-    for (std::size_t k = 0; k < left.size(); ++k) {
-        const long double weight = left[k], force = load[k];
-        work += weight * force;
-        gross += std::abs(weight * force);
-        leftSquares += weight * weight;
-        loadSquares += force * force;
-    }
-    constexpr double errorOfVector = 1e-7;
-    return std::abs(work) > errorOfVector * gross &&
-           std::abs(work) > std::max(tolerance, 1e-10) * std::sqrt(leftSquares * loadSquares);
+    const Work work(left, load);
+    return !work.cancels() &&
+           std::abs(work.net) > std::max(tolerance, 1e-10) * std::sqrt(work.alongSquares * work.loadSquares);
+}
+
+bool cancelsAlong(std::span<const double> left, std::span<const double> load) {
+    return Work(left, load).cancels();
 }
 
 const Finding* unbalancedNullVector(const Problem& problem, double tolerance) {

@@ -12,6 +12,9 @@ constexpr double defaultBalance = 1e-8;
 /// Whether a left null vector, which may be empty, proves that no relative residual gets below the tolerance.
 bool isUnbalanced(std::span<const double> left, std::span<const double> load, double tolerance);
 
+/// Whether the load's terms cancel along it, which holds or fails in any units.
+bool cancelsAlong(std::span<const double> left, std::span<const double> load);
+
 /// The finding `singular`, if it shows that no solution exists; or null.
 const Finding* unbalancedNullVector(const Problem& problem, double tolerance);
 

@@ -32,7 +32,7 @@ struct Request {
     std::optional<InputKind> wanted;
     Reader forced = nullptr;
     Reader forTables = readAnyTable;
-    std::string member = {};             ///< of an archive
+    std::string member = {}; ///< of an archive
     VectorUse use = {};
 };
 
@@ -187,8 +187,8 @@ Input readFile(const std::string& path, const Request& request, const LoadOption
 Input graphOfMatrix(const std::string& source, const Input& input) {
     const Matrix& matrix = *input.matrix;
     if (!matrix.isSquare())
-        throw InputError(source,
-                         fmt::format("a {} × {} matrix is not square, so it is no graph", matrix.rows / partsOf(matrix), matrix.cols / partsOf(matrix)));
+        throw InputError(source, fmt::format("a {} × {} matrix is not square, so it is no graph",
+                                             matrix.rows / partsOf(matrix), matrix.cols / partsOf(matrix)));
     requireRoom(static_cast<double>(matrix.storedEntries()), 8.0 * static_cast<double>(matrix.storedEntries()));
     Input converted;
     converted.graph = std::make_shared<const Graph>(graphOf(matrix));

@@ -73,8 +73,9 @@ void takeVectors(Problem& problem, TaskControl& control) {
         rhs.columns.push_back(std::move(system.rhs));
         rhs.isComplex = isComplex;
     } else {
-        throw InputError(input.source, fmt::format("its right-hand side holds {}, but the matrix has {}",
-                                                   counted(std::ssize(system.rhs) / parts, "value"), counted(rows, "row")));
+        throw InputError(input.source,
+                         fmt::format("its right-hand side holds {}, but the matrix has {}",
+                                     counted(std::ssize(system.rhs) / parts, "value"), counted(rows, "row")));
     }
     if (!setup.start.empty())
         start = loadUnknowns(problem, setup.start, cols, "column", input.labels.columns, control);

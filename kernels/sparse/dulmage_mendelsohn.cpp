@@ -16,8 +16,8 @@ constexpr Index unmatched = -1;
 class MaximumMatching {
 public:
     explicit MaximumMatching(const Matrix& matrix)
-        : columnOf(matrix.rows, unmatched), rowOf(matrix.cols, unmatched), matrix_(matrix),
-          lookAhead_(matrix.rowStart), visitedIn_(matrix.cols) {
+        : columnOf(matrix.rows, unmatched), rowOf(matrix.cols, unmatched), matrix_(matrix), lookAhead_(matrix.rowStart),
+          visitedIn_(matrix.cols) {
         std::vector<Index> free;
         for (Index row = 0; row < matrix.rows; ++row) {
             checkCancelAt(row);

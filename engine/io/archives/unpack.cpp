@@ -132,7 +132,8 @@ std::string memberName(std::string_view bytes) {
 }
 
 /// libarchive lists the members, and reads those whose data are not `known`.
-std::vector<Member> unpackMembers(const Source& source, const MemberLimit& limit, std::map<std::int64_t, ZipData> known) {
+std::vector<Member> unpackMembers(const Source& source, const MemberLimit& limit,
+                                  std::map<std::int64_t, ZipData> known) {
     std::vector<Member> members;
     if (source.bytes.starts_with(gzipMagic)) {
         members.push_back({{}, gunzip(source)});

@@ -73,7 +73,8 @@ std::map<std::int64_t, ZipData> findZipData(const Source& source) {
     constexpr unsigned encryptedOrUnsized = 0b1001, stored = 0, deflated = 8, zip64Field = 1;
     constexpr std::uint32_t seeZip64 = 0xffffffff;
     std::map<std::int64_t, ZipData> found;
-    for (std::string_view rest = source.bytes; rest.starts_with("PK\x03\x04") && found.size() < limits::archiveMembers;) {
+    for (std::string_view rest = source.bytes;
+         rest.starts_with("PK\x03\x04") && found.size() < limits::archiveMembers;) {
         const auto shortAt = [&](std::size_t at) -> unsigned { return littleEndianAt<std::uint16_t>(rest, at); };
         const auto longAt = [&](std::size_t at) { return littleEndianAt<std::uint32_t>(rest, at); };
         const std::size_t extra = headerBytes + shortAt(26), start = extra + shortAt(28);

@@ -241,9 +241,8 @@ std::vector<double> columnOf(const Matrix& matrix, Index column) {
 
 std::vector<double> firstRow(const Matrix& matrix) {
     std::vector<double> values(matrix.cols);
-    matrix.forEachInRow(0, [&](Index column, double value) {
-        values[column] = matrix.isComplex && column % 2 == 1 ? -value : value;
-    });
+    matrix.forEachInRow(
+        0, [&](Index column, double value) { values[column] = matrix.isComplex && column % 2 == 1 ? -value : value; });
     return values;
 }
 

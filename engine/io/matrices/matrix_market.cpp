@@ -40,14 +40,14 @@ Header readBanner(Scanner& in) {
     Header header;
     header.isVector = choose("\"matrix\" or \"vector\"", "matrix vector") == "vector";
     header.isArray = choose("\"coordinate\" or \"array\"", "coordinate array") == "array";
-    const std::string field =
-        choose("\"real\", \"complex\", \"integer\" or \"pattern\"", "real double integer unsigned-integer pattern complex");
+    const std::string field = choose("\"real\", \"complex\", \"integer\" or \"pattern\"",
+                                     "real double integer unsigned-integer pattern complex");
     header.isComplex = field == "complex";
     header.isPattern = field == "pattern";
     if (header.isPattern && header.isArray)
         in.fail("an array cannot be a pattern");
-    const std::string symmetry =
-        choose("\"general\", \"symmetric\", \"hermitian\" or \"skew-symmetric\"", "general symmetric hermitian skew-symmetric");
+    const std::string symmetry = choose("\"general\", \"symmetric\", \"hermitian\" or \"skew-symmetric\"",
+                                        "general symmetric hermitian skew-symmetric");
     header.isHermitian = symmetry == "hermitian";
     if (symmetry != "general")
         header.symmetry = symmetry == "skew-symmetric" ? Symmetry::skew : Symmetry::symmetric;

@@ -56,13 +56,15 @@ Array readArray(const Source& source) {
     const std::string_view descr = lookUp(source, dictionary, "descr", '\'', '\'');
     const char kind = descr.size() > 2 ? descr[1] : '?';
     const bool isComplex = kind == 'c';
-    const auto bytes = static_cast<int>(descr.size() > 2 && descr.size() < 5 ? toInteger(descr.substr(2)).value_or(0) : 0);
+    const auto bytes =
+        static_cast<int>(descr.size() > 2 && descr.size() < 5 ? toInteger(descr.substr(2)).value_or(0) : 0);
     const NumberType type = isComplex ? NumberType{'f', bytes == 8 || bytes == 16 ? bytes / 2 : 0}
                                       : NumberType{kind == 'b' ? 'u' : kind, bytes};
     if (std::string_view("fiu").find(type.kind) == std::string_view::npos || !type.isSupported())
-        source.fail(fmt::format("arrays of type {} are not supported; save float64 or complex128 values, and save a sparse matrix "
-                                "with scipy.sparse.save_npz",
-                                excerpt(descr)));
+        source.fail(fmt::format(
+            "arrays of type {} are not supported; save float64 or complex128 values, and save a sparse matrix "
+            "with scipy.sparse.save_npz",
+            excerpt(descr)));
 
     Array array{source};
     array.data = {in.rest(), type, descr[0] == '>' ? std::endian::big : std::endian::little, isComplex};
@@ -156,7 +158,8 @@ private:
         return static_cast<Index>(value);
     }
     std::vector<Index> indices(const Array& of, std::int64_t end, std::string_view what) const {
-        return of.data.indices(of.source, end, [&](std::int64_t, const char*, double number) { index(number, end, what); });
+        return of.data.indices(of.source, end,
+                               [&](std::int64_t, const char*, double number) { index(number, end, what); });
     }
     void requireConsistent(bool isSo) const {
         if (!isSo)
@@ -165,7 +168,7 @@ private:
     /// The value at (i, j, k) of `values_`, seen as having three dimensions.
     double datum(const std::array<std::int64_t, 3>& shape, std::int64_t i, std::int64_t j, std::int64_t k) const {
         return values_[data_.layout == EntryLayout::byRows ? (i * shape[1] + j) * shape[2] + k
-                                                                : (k * shape[1] + j) * shape[0] + i];
+                                                           : (k * shape[1] + j) * shape[0] + i];
     }
 
     /// The pointers and indices of CSR, CSC or BSR, with no values.

@@ -103,7 +103,8 @@ public:
             const Index rows = input.matrix->rows / partsOf(*input.matrix),
                         values = rhs.matrix->rows / partsOf(*rhs.matrix);
             if (values != rows)
-                in_.fail(fmt::format("the matrix has {}, but the vector after it has {}", counted(rows, "row"), values));
+                in_.fail(
+                    fmt::format("the matrix has {}, but the vector after it has {}", counted(rows, "row"), values));
             attachRhs(input, *rhs.matrix, 1, source_.control);
         }
         if (!in_.rest().empty())
@@ -178,7 +179,8 @@ private:
         if (tagAt(ahead.rest(), indexBytes_) != vectorTag || std::ssize(ahead.rest()) < 2 * indexBytes_)
             return own;
         ahead.take(indexBytes_, "a tag");
-        const std::int64_t length = std::clamp<std::int64_t>(indexFrom(ahead, "a length"), 0, std::ssize(ahead.rest()) / 8);
+        const std::int64_t length =
+            std::clamp<std::int64_t>(indexFrom(ahead, "a length"), 0, std::ssize(ahead.rest()) / 8);
         return areComplexSingles(ahead, length) == ComplexSingles::certain ? ComplexSingles::certain : own;
     }
 
@@ -205,8 +207,9 @@ private:
         if (!isComplex_)
             std::ranges::move(realChoices(isTriangle), std::back_inserter(choices));
         throw AmbiguousInput(source_.name,
-                             isInDoubt_ ? "may hold complex values in single precision, or real ones in double precision"
-                                        : "holds only an upper triangle",
+                             isInDoubt_
+                                 ? "may hold complex values in single precision, or real ones in double precision"
+                                 : "holds only an upper triangle",
                              std::move(choices));
     }
 

@@ -282,7 +282,8 @@ std::array<std::size_t, 3> tripletColumns(const Table& table) {
     const bool hasFourNumbers = table.columns() == first + 4;
     if (hasFourNumbers && (!named || columnHeaded(header, "im imag imaginary")))
         table.ask(table.body().begin(),
-                  {"if each line has a row, a column and two parts of a complex value, write that as 1+2i, or save the matrix in Matrix Market's format",
+                  {"if each line has a row, a column and two parts of a complex value, write that as 1+2i, or save the "
+                   "matrix in Matrix Market's format",
                    "otherwise name the row, the column and the value with --columns A,B,C, or give --as dense",
                    "triplets"});
     const auto headed = columnHeaded(header, valueHeadings);

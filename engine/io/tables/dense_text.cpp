@@ -127,7 +127,8 @@ void checkSeveralVectors(const Table& table, std::size_t first) {
     if (width < first + 2)
         return;
     const auto isFirstIndex = [&](const Row& row) { return row.size() > first && isOneOf(row[first], "0 1"); };
-    if (mayBeIds(table, first) || (first > 0 && width == first + 2 && std::ranges::all_of(table.sample(), isFirstIndex)))
+    if (mayBeIds(table, first) ||
+        (first > 0 && width == first + 2 && std::ranges::all_of(table.sample(), isFirstIndex)))
         refuse(first, "the numbers of nodes, components or columns");
     if (const auto column = columnHeaded(table.header(), "x y z t time"); column && *column >= first)
         refuse(*column, "coordinates");
@@ -214,7 +215,8 @@ std::optional<Input> vectorByLabels(const Table& table, std::size_t labelColumns
         return std::nullopt;
     // The names may follow a column that only numbers the rows.
     const bool namesFollow = labelColumns == 1 && width > 2 && !isNumber(table.sample().front()[1]);
-    const std::size_t names = namesFollow || (width == labelColumns + 2 && mayBeIds(table, labelColumns)) ? labelColumns : 0;
+    const std::size_t names =
+        namesFollow || (width == labelColumns + 2 && mayBeIds(table, labelColumns)) ? labelColumns : 0;
     const auto places =
         findLabels(table.source(), isRow ? headingsFrom(table, labelColumns) : table.fieldsIn(names), order);
     if (!places)
@@ -262,8 +264,8 @@ Input vectorOf(const Table& table, const std::vector<std::string>& order) {
     const Source& source = table.source();
     const auto couldBeDecimals = [](const Row& row) { return std::ranges::all_of(row.back(), isDigit); };
     const auto hasNoBlank = [](const Row& row) { return row.back().begin() == row.front().end() + 1; };
-    if (width <= labels + 2 && table.separator() == ',' && table.header().size() < 2 && std::ranges::all_of(table.sample(), couldBeDecimals) &&
-        table.mostRows(hasNoBlank))
+    if (width <= labels + 2 && table.separator() == ',' && table.header().size() < 2 &&
+        std::ranges::all_of(table.sample(), couldBeDecimals) && table.mostRows(hasNoBlank))
         source.fail(table.body().begin(), "the comma may follow a row's number, or be a decimal one; put a header such "
                                           "as \"row,value\" above, or write decimal points");
     const std::size_t numbered = hasNumberedLabels ? 0 : labels;

@@ -12,7 +12,8 @@ Input adjacencyListOf(const Table& table);
 Input adjacencyMatrixOf(const Table& table);
 Input tripletsOf(const Table& table);
 Input denseMatrixOf(const Table& table);
-/// A column for each vector, or one row. Values that have the labels in `order` come in that order. readVectorText takes it from LoadOptions::columns.
+/// A column for each vector, or one row. Values that have the labels in `order` come in that order. readVectorText
+/// takes it from LoadOptions::columns.
 Input vectorOf(const Table& table, const std::vector<std::string>& order);
 
 /// The name, for --as, of what the rules take the table for. Throws InputError.

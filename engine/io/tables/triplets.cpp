@@ -35,8 +35,8 @@ Entries readEntries(const Table& table, const std::array<std::size_t, 3>& column
             if (row.size() < fewest || row.size() > most)
                 source.fail(reader.rowStart(), fmt::format("expected a row, a column and a value, found {}",
                                                            counted(std::ssize(row), "field")));
-            found.push_back(
-                {indexIn(table, row[columns[0]]), indexIn(table, row[columns[1]]), isComplex ? table.part(row[columns[2]], imaginary) : table.real(row[columns[2]])});
+            found.push_back({indexIn(table, row[columns[0]]), indexIn(table, row[columns[1]]),
+                             isComplex ? table.part(row[columns[2]], imaginary) : table.real(row[columns[2]])});
         }
     });
     return entries;

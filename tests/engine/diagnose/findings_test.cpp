@@ -84,7 +84,7 @@ TEST(PlantedFaults, APartThatFloats) {
     expectSameWhenBare(*problem);
 }
 
-TEST(PlantedFaults, APartThatFloatsInAFlowIsNotPromisedASolution) {
+TEST(PlantedFaults, APartThatFloatsInAFlowIsJudgedByItsLeftNullVector) {
     Mesh mesh = boxMesh({triangle}, 8);
     for (const Point& corner : {Point{2, 0, 0}, Point{3, 0, 0}, Point{2, 1, 0}}) {
         mesh.points.push_back(corner);
@@ -93,7 +93,8 @@ TEST(PlantedFaults, APartThatFloatsInAFlowIsNotPromisedASolution) {
     mesh.cells.add(triangle, std::array{81, 82, 83});
     const Shared problem = problemOn(mesh, setupOf({"fix left=0", "velocity 1,0"}, Physics::convectionDiffusion));
     ASSERT_EQ(alarmsOf(*problem), "floating-part");
-    EXPECT_NE(problem->findings[0].message.find("no solution unless"), std::string::npos);
+    EXPECT_EQ(problem->findings[0].severity, Severity::error);
+    EXPECT_TRUE(problem->findings[0].message.ends_with(". The load there does not balance, so there is no solution."));
 }
 
 TEST(PlantedFaults, UpwindCouplingsDifferByOnePlusThePecletNumber) {
@@ -146,7 +147,8 @@ TEST(PlantedFaults, ASliverAndACellTurnedOver) {
     for (Point& point : layer.points)
         point[1] /= 2000;
     std::swap(layer.cells.nodes[0], layer.cells.nodes[1]);
-    EXPECT_EQ(alarmsOf(*problemOn(layer)), "") << "stretched cells, and one that is only listed the other way round";
+    EXPECT_EQ(alarmsOf(*problemOn(layer)), "anisotropic")
+        << "stretched cells, and one that is only listed the other way round";
 }
 
 TEST(PlantedFaults, ASliverAmongTheLastOfManyCells) {
@@ -298,8 +300,11 @@ TEST(Findings, AgreeWithTheCorpus) {
     REQUIRE_CORPUS();
     for (const TableRow& row : readTable(corpusPath("matrices.tsv")))
         if (row.at("symmetric") == "yes") {
-            EXPECT_EQ(alarmsOf(*makeProblem(loadInput(corpusPath(row.at("file"))))),
-                      row.at("spd") == "yes" ? "" : "indefinite")
+            const bool isAnisotropic = row.at("file") == "matrices/ani4.mtx";
+            EXPECT_EQ(alarmsOf(*makeProblem(loadInput(corpusPath(row.at("file"))))), isAnisotropic ? "anisotropic"
+                                                                                     : row.at("spd") == "yes"
+                                                                                         ? ""
+                                                                                         : "indefinite")
                 << row.at("file");
         }
     for (const char* file : {"matrices/west0479.mtx", "matrices/west0067.rua"})

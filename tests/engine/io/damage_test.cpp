@@ -13,7 +13,7 @@ namespace {
 
 std::vector<std::string> allSamples() {
     std::vector<std::string> paths;
-    for (const char* folder : {"formats/matrices", "formats/meshes", "formats/graphs"})
+    for (const char* folder : {"formats/matrices", "formats/complex", "formats/meshes", "formats/graphs"})
         std::ranges::copy_if(samplesIn(folder), std::back_inserter(paths), canRead);
     return paths;
 }

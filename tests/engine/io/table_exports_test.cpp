@@ -38,6 +38,23 @@ TEST(TableExports, ColumnNumbersAreAHeaderAboveRowsWrittenOtherwise) {
         EXPECT_EQ(read(text), "a>b b>a") << text;
 }
 
+TEST(TableExports, TheEdgeFromZeroToOneIsAskedAboutWhereItIsOutOfPlace) {
+    const auto ring = [](int first, int size) {
+        std::string text;
+        for (int k = 0; k < size; ++k)
+            for (const int step : {1, 2, 3})
+                text += std::to_string(first + k) + "," + std::to_string(first + (k + step) % size) + "\n";
+        return text;
+    };
+    for (const std::string& below : {ring(1, 9), "7,4\n5,9\n8,3\n" + ring(0, 12).substr(4)})
+        EXPECT_NE(refusalOf("a.csv", "0,1\n" + below).find("column numbers"), std::string::npos) << below;
+    // A graph of its own from 0 on, and one that has the edge anyway.
+    EXPECT_EQ(loadText("a.csv", ring(0, 9))->graph->adjacency.edges(), 27);
+    const auto twice = loadText("a.csv", "0,1\n7,4\n5,9\n8,3\n0,1\n");
+    EXPECT_EQ(edgesOf(*twice->graph), "0>1 5>9 7>4 8>3");
+    EXPECT_TRUE(twice->notes.empty());
+}
+
 TEST(TableExports, TheEdgeFromZeroToOneIsReadAndMentioned) {
     for (const char* text : {"0,1\n1,2\n2,1\n", "0,1\n2,3\n3,2\n", "0\t1\n2\t0\n"}) {
         const auto input = loadText("a.csv", text, forComponents);

@@ -2,6 +2,7 @@
 
 #include "engine/diagnose/matrix_facts.hpp"
 #include "engine/mesh/measure.hpp"
+#include "kernels/sparse/real_equivalent.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <fmt/ranges.h>
@@ -21,8 +22,10 @@ std::string listed(const Texts& texts) {
     return texts.empty() ? "-" : fmt::to_string(fmt::join(texts, ","));
 }
 
-TableRow describe(const Matrix& matrix) {
-    const MatrixFacts facts = examineMatrix(matrix);
+TableRow describe(const Matrix& read) {
+    const Matrix matrix = read.isComplex ? moduliOf(read) : read;
+    MatrixFacts facts = examineMatrix(matrix);
+    facts.symmetric = examineMatrix(read).symmetric;
     return {{"rows", fmt::to_string(matrix.rows)},
             {"cols", fmt::to_string(matrix.cols)},
             {"nnz", fmt::to_string(facts.nonZeros)},
@@ -121,10 +124,7 @@ TEST(Reading, CorpusGivesItsTablesValues) {
     for (const char* table : {"matrices.tsv", "meshes.tsv", "graphs.tsv"})
         for (const TableRow& row : readTable(corpusPath(table))) {
             const std::string path = corpusPath(row.at("file"));
-            if (path.ends_with("young1c.mtx"))
-                EXPECT_EQ(refusalOf("c.mtx", readFile(path)),
-                          "c.mtx:1: the values are complex, and Residua solves real systems only");
-            else if (canRead(path))
+            if (canRead(path))
                 expectValues(path, row);
         }
 }

@@ -227,7 +227,7 @@ TEST_P(Verdicts, APenaltyHidesNeitherAsymmetryNorItself) {
     matrix.values.front() = 1e30;
     const auto problem = problemOf(matrix);
     EXPECT_EQ(verdictOf(*problem, "cg+jacobi"), Verdict::unsuitable);
-    EXPECT_EQ(problem->findings.front().code, "badly-scaled");
+    EXPECT_EQ(problem->findings.front().code, "penalty-rows");
     EXPECT_EQ(problem->findings.front().where, std::vector<std::int64_t>{1});
 }
 

@@ -77,15 +77,41 @@ TEST(Petsc, SinglePrecisionIsReadWhateverFollows) {
     }
 }
 
-TEST(Petsc, ComplexValuesAreRefusedInEitherPrecision) {
+/// The two parts of each value in turn.
+template <class Real>
+std::vector<double> partsIn(const std::vector<std::complex<Real>>& values) {
+    std::vector<double> parts;
+    for (const std::complex<Real> value : values)
+        parts.insert(parts.end(), {value.real(), value.imag()});
+    return parts;
+}
+
+template <class Real>
+void expectComplex(const std::vector<std::complex<Real>>& values, const VectorUse& use = {}) {
+    const Vectors read = loadVectors(ScratchFolder().write("b.petsc", vectorOf(values)), use, TaskControl::none());
+    EXPECT_TRUE(read.isComplex);
+    EXPECT_EQ(read.columns.at(0), partsIn(values));
+}
+
+TEST(Petsc, ComplexValuesAreReadInEitherPrecision) {
     using Single = std::complex<float>;
-    std::vector<Single> waves(40);
-    for (int k = 0; k < 40; ++k)
+    std::vector<Single> waves(40), level(40);
+    for (int k = 0; k < 40; ++k) {
         waves[k] = std::polar(3.7F + static_cast<float>(k), 0.9F * static_cast<float>(k));
-    for (const std::string& bytes : {vectorOf(waves), vectorOf<Single>({{4, 1}, {-1, 0}}),
-                                     vectorOf<Single>({{4, 0}, {0, 0.3F}}), vectorOf<std::complex<double>>({{4, 1}}),
-                                     matrixOf<float>({{4}}) + bigEndian(0.0F) + vectorOf<Single>({{1, 1}})})
-        EXPECT_THAT(refusalOf("a.petsc", bytes), HasSubstr("complex"));
+        level[k] = {std::sin(static_cast<float>(k + 1)), std::sqrt(0.2F)};
+    }
+    for (const std::vector<Single>& values : {waves, level, {{4, 1}, {-1, 0}}, {{4, 0}, {0, 0.3F}}})
+        expectComplex(values);
+    expectComplex<double>({{4, 1}, {0, -2}});
+
+    // Alone, 4 + 0i would pass for the double 512.
+    const auto both = loadText("a.petsc", matrixOf<Single>({{4}}) + vectorOf<Single>({{1, 1}}));
+    EXPECT_EQ(rowsOf(*both->matrix), (Rows{{4, 0}, {0, 4}}));
+    EXPECT_EQ(both->rhs, (std::vector<double>{1, 1}));
+    const ScratchFolder folder;
+    for (const std::string& ones : {vectorOf<Single>({1, 1}), vectorOf<double>({1, 1})})
+        EXPECT_EQ(loadVectors(folder.write("b", ones), {.isComplex = true}, TaskControl::none()).columns.at(0),
+                  (std::vector<double>{1, 1}));
 }
 
 /// A tridiagonal matrix of five rows.
@@ -102,12 +128,14 @@ std::string stencilOf(Value diagonal, Value beside) {
 TEST(Petsc, ComplexSinglesWithOneImaginaryPartOrNoneAreNotReadAsDoubles) {
     using Single = std::complex<float>;
     for (const Single diagonal :
-         {Single(4, 0.3F), Single(4, std::sqrt(0.2F)), Single(3.7563639F, -0.024363614F), Single(4, 0)})
-        EXPECT_THAT(refusalOf("a.petsc", stencilOf<Single>(diagonal, -1)), HasSubstr("complex")) << diagonal;
-    std::vector<Single> values(40);
-    for (int k = 0; k < 40; ++k)
-        values[k] = {std::sin(static_cast<float>(k + 1)), std::sqrt(0.2F)};
-    EXPECT_THAT(refusalOf("a.petsc", vectorOf(values)), HasSubstr("complex"));
+         {Single(4, 0.3F), Single(4, std::sqrt(0.2F)), Single(3.7563639F, -0.024363614F), Single(4, 0)}) {
+        const std::string bytes = stencilOf<Single>(diagonal, -1), question = refusalOf("a.petsc", bytes);
+        const auto input = loadText("a.petsc", bytes, {.as = question.empty() ? "" : "petsc-complex"});
+        EXPECT_TRUE(question.empty() || question.find("--as petsc-complex") != std::string::npos) << question;
+        EXPECT_EQ(input->matrix->isComplex, diagonal.imag() != 0);
+        EXPECT_EQ(input->matrix->at(0, 0), diagonal.real());
+        EXPECT_EQ(input->matrix->at(1, 0), diagonal.imag() != 0 ? diagonal.imag() : -1);
+    }
     // These have the bits of 4 and -1 in single precision.
     const std::string twin = stencilOf(512.0, -0.0078125);
     EXPECT_THROW(loadText("a.petsc", twin), AmbiguousInput);
@@ -169,14 +197,26 @@ TEST(Petsc, AnUpperTriangleIsSymmetricOrTriangularAsTheUserSays) {
     }
 }
 
+TEST(Petsc, AComplexUpperTriangleHasThreeReadings) {
+    using Complex = std::complex<double>;
+    std::string bytes = matrixOf<Complex>({{4, 1}, {0, 5}});
+    bytes.replace(bytes.size() - 2 * sizeof(Complex), sizeof(Complex), bigEndian(Complex(1, 2)));
+    EXPECT_THAT(refusalOf("a.petsc", bytes), HasSubstr("--as petsc-hermitian"));
+    EXPECT_EQ(readWith(readPetscComplex, bytes).at(2), (std::vector<double>{0, 0, 5, 0}));
+    EXPECT_EQ(readWith(readPetscComplexSymmetric, bytes).at(2), (std::vector<double>{1, -2, 5, 0}));
+    EXPECT_EQ(readWith(readPetscHermitian, bytes).at(2), (std::vector<double>{1, 2, 5, 0}));
+}
+
 TEST(Petsc, ItsOwnSamplesAreToldApart) {
     REQUIRE_CORPUS();
     const auto single = loadInput(corpusPath("../cases/public/ns-real-int32-float32"));
     const auto& values = single->matrix->values;
     EXPECT_EQ(values.size(), 46U);
     EXPECT_NEAR(std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0)), 15.033296, 1e-6);
-    EXPECT_THAT(refusalOf("a.petsc", readFile(corpusPath("../cases/public/hpd-complex-int32-float32"))),
-                HasSubstr("complex"));
+    const auto complex = loadInput(corpusPath("../cases/public/hpd-complex-int32-float32"));
+    const auto& parts = complex->matrix->values;
+    EXPECT_EQ(complex->matrix->rows, 24);
+    EXPECT_NEAR(std::sqrt(std::inner_product(parts.begin(), parts.end(), parts.begin(), 0.0) / 2), 15.099669, 1e-6);
 }
 
 } // namespace
