@@ -46,8 +46,8 @@ Stencilled kindOfRow(const Matrix& matrix, Index row) {
     if (of.first + of.second > 0.97 * of.magnitude && of.first < 4 * of.second)
         return Stencilled::alongLines;
     // Bilinear cells tend to a quarter, and pass 0.23 at 6 to 1. Good triangles have next to none.
-    constexpr Index mostOnTriangles = 7;
-    return of.wrong > (of.count <= mostOnTriangles ? 0.12 : 0.23) ? Stencilled::withWrongSigns : Stencilled::even;
+    const bool isAmongTriangles = of.count == 6 || of.count == 7;
+    return of.wrong > (isAmongTriangles ? 0.12 : 0.23) ? Stencilled::withWrongSigns : Stencilled::even;
 }
 
 /// Whether a neighbour is coupled to little else than the row is, as are the unknowns of one node, and those within an

@@ -117,10 +117,19 @@ private:
                 remedy);
     }
 
+    /// In a complex matrix a constant floats only if the real and the imaginary values both do, which they may apart.
     void addFloatingParts() {
-        std::vector<Index> rows;
-        for (const auto& part : problem_.facts.floatingParts)
-            rows.insert(rows.end(), part.begin(), part.end());
+        const auto& floating = problem_.facts.floatingParts;
+        std::vector<bool> floats(floating.empty() ? 0 : problem_.system->matrix->rows);
+        for (const auto& part : floating)
+            for (const Index row : part)
+                floats[row] = true;
+        std::vector<Index> rows, starts;
+        for (const auto& part : floating)
+            if (!subject_.isComplex || std::ranges::all_of(part, [&](Index row) { return floats[row ^ 1]; })) {
+                rows.insert(rows.end(), part.begin(), part.end());
+                starts.push_back(part.front());
+            }
         if (rows.empty())
             return;
         std::ranges::sort(rows);
@@ -129,10 +138,6 @@ private:
         const std::string_view consequence = unsolvable                 ? noBalance
                                              : problem_.facts.symmetric ? upToAConstant
                                                                         : unknownBalance;
-        // The real and the imaginary values of a part may float apart.
-        std::vector<Index> starts;
-        for (const auto& part : problem_.facts.floatingParts)
-            starts.push_back(part.front());
         std::ranges::sort(starts);
         const std::size_t parts = subject_.ownRows(std::move(starts)).size();
         add(rows, "floating-part", unsolvable ? Severity::error : Severity::warning,

@@ -29,11 +29,10 @@ std::optional<DulmageMendelsohn> singularPattern(const Subject& subject) {
 std::optional<NullVectors> findNullVectors(const Subject& subject, bool isKnownSingular, double seconds,
                                            TaskControl& control) {
     const Problem& problem = subject.problem;
-    // Assembly has looked for all that floats. Only a body can be held, and still turn about a hinge.
-    const bool isAssembled = problem.input->kind() == InputKind::mesh;
-    const bool isScalarMesh = isAssembled && problem.setup.physics != Physics::elasticity;
+    // A diffusion's mesh is singular only where it floats. A body can be held, and still turn about a hinge.
+    const bool isScalarMesh = problem.input->kind() == InputKind::mesh && problem.setup.physics != Physics::elasticity;
     std::optional<NullVectors> found;
-    if (isKnownSingular || !isAssembled)
+    if (isKnownSingular || !isScalarMesh)
         found = nullVectorsAmongCandidates(problem);
     if (found && (found->isGeneric || isUnbalanced(found->left, problem.system->rhs, defaultBalance)))
         return found;
@@ -98,7 +97,8 @@ Finding atNullVector(const Subject& subject, const std::vector<double>& vector, 
             large.push_back(row);
     const std::vector<Index> rows = subject.ownRows(std::move(large));
     const std::string place = placeOf(subject.problem, peak / partsOf(*subject.problem.system->matrix));
-    const bool isConstant = std::ranges::all_of(vector, [](double value) { return value == 0 || value == 1; });
+    const bool isConstant =
+        !subject.isComplex && std::ranges::all_of(vector, [](double value) { return value == 0 || value == 1; });
     const std::string count = counted(rows.size(), "unknown", "unknowns");
     return subject.at(rows, "singular", Severity::warning,
                       isConstant ? fmt::format("The matrix is singular: a constant on {}, {}, is a null vector.", count,

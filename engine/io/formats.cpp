@@ -13,7 +13,8 @@ std::span<const FormatInfo> formats() {
     // clang-format off
     static const std::vector<FormatInfo> table = {
         {"mtx", "Matrix Market", {".mtx", ".mm"}, matrix, isMatrixMarket, readMatrixMarket},
-        {"hb", "Harwell-Boeing, Rutherford-Boeing", {".hb", ".rb", ".rua", ".rsa", ".rra", ".rza", ".pua", ".psa"},
+        {"hb", "Harwell-Boeing, Rutherford-Boeing",
+         {".hb", ".rb", ".rua", ".rsa", ".rra", ".rza", ".pua", ".psa", ".cua", ".csa", ".cha"},
          matrix, isHarwellBoeing, readHarwellBoeing},
         {"petsc", "PETSc binary", {".petsc"}, matrix, isPetsc, readPetsc},
         {"petsc-symmetric", "PETSc binary, symmetric", {}, matrix, nullptr, readPetscSymmetric},

@@ -311,9 +311,11 @@ TEST(Findings, AgreeWithTheCorpus) {
         remedied(*makeProblem(loadInput(corpusPath(file))));
     for (const TableRow& row : readTable(corpusPath("meshes.tsv")))
         if (canRead(row.at("file"))) {
-            // This one holds two bodies in contact.
+            // One holds two bodies in contact, and one the long triangles of a CAD program.
             EXPECT_EQ(alarmsOf(*makeProblem(loadInput(corpusPath(row.at("file"))))),
-                      row.at("file") == "meshes/tet4.inp" ? "unjoined-parts" : "")
+                      row.at("file") == "meshes/tet4.inp"          ? "unjoined-parts"
+                      : row.at("file") == "meshes/plate_holes.STL" ? "anisotropic"
+                                                                   : "")
                 << row.at("file");
         }
 }

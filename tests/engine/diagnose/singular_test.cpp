@@ -146,7 +146,7 @@ TEST(NullVectors, APinnedBodyTurnsAboutItsPin) {
             ASSERT_NEAR(turn[2 * node + 1], angle * mesh.points[node][0], 1e-6);
         }
         EXPECT_EQ(hinged->findings[0].severity, Severity::error) << "its weight turns it";
-        EXPECT_EQ(warningsOf(*hinged), side > 6 ? "floating-part" : "singular") << "it is said once";
+        EXPECT_EQ(warningsOf(*hinged), "singular");
 
         // The remedy: hold it where it moves most.
         Entries entries = listOf(*hinged->system->matrix);
@@ -283,7 +283,7 @@ TEST(ThoroughExamination, FindsWhatALargeMatrixWasSpared) {
     // Each row sums to zero or more, but one small patch has weights of the wrong sign.
     Entries entries = listOf(*gridSystem({400, 400, 1}).matrix);
     for (Index k = 80'100; k < 80'120; ++k)
-        entries.insert(entries.end(), {{k, k, -1.4}, {k + 1, k + 1, -1.4}, {k, k + 1, 1.4}, {k + 1, k, 1.4}});
+        entries.insert(entries.end(), {{k, k, -1.47}, {k + 1, k + 1, -1.47}, {k, k + 1, 1.47}, {k + 1, k, 1.47}});
     const Examined brief = examined(Matrix::fromEntries(160'000, 160'000, entries));
     EXPECT_EQ(warningsOf(*brief), "");
     const Examined thorough = examinedThoroughly(brief, TaskControl::none());

@@ -139,6 +139,9 @@ TEST(DamagedFiles, OneCutShortIsRefusedOrLosesNothingUnnoticed) {
             // Nor can anything tell that the very last number had more digits.
             if (bytes.find('\n', size) == bytes.size() - 1)
                 break;
+            // Nor that seven real doubles are the first half of seven complex ones.
+            if (name == "double.petsc" && size == bytes.size() - 7 * sizeof(double))
+                continue;
             const std::string path = folder.write(name, bytes.substr(0, size));
             try {
                 const auto input = loadInput(path);
