@@ -278,7 +278,11 @@ Input vectorOf(const Table& table, const std::vector<std::string>& order) {
         input.notes.push_back(fmt::format("Column {} is read as the numbers of the rows.", table.describe(numbered)));
         return input;
     }
-    if (!hasNumberedLabels && mayBeIds(table, numbered))
+    // One column of numbers such as -1,5e-3 or -1,234.5 falls apart at the comma.
+    const auto startsWhole = [&](const Row& row) { return row.size() > numbered && toInteger(row[numbered]); };
+    const bool mayBeOneColumn = width == labels + 2 && table.separator() == ',' && table.header().size() < width &&
+                                std::ranges::all_of(table.sample(), startsWhole);
+    if (!hasNumberedLabels && (mayBeOneColumn || mayBeIds(table, numbered)))
         source.fail(fmt::format("a vector has one column, or two if the first numbers the rows, but column {} does not "
                                 "have each number from 1 (or 0) once; save several vectors of whole numbers as .npy "
                                 "or .mtx",

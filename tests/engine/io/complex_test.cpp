@@ -118,6 +118,7 @@ TEST(RightHandSides, ColumnsThatMayBeSomethingElseAreRefused) {
     for (const auto& [rhs, cause] :
          {std::pair("10 0.5\n20 0\n30 -1\n", "each number from 1"),
           {"1 1 0.5\n2 1 0\n3 1 -1\n", "numbers of nodes, components or columns"},
+          {"-1,5e-3\n2,5e-3\n2,0e-3\n", "a vector has one column"},
           {"x,load\n0.1,4\n0.2,5\n0.3,6\n", "coordinates"},
           {"re,im\n0.1,4\n0.2,5\n0.3,6\n", "imaginary parts"},
           {"0.1 4\n0.2 5\n", "2 columns of 2 values"},
