@@ -13,11 +13,15 @@ std::span<const FormatInfo> formats() {
     // clang-format off
     static const std::vector<FormatInfo> table = {
         {"mtx", "Matrix Market", {".mtx", ".mm"}, matrix, isMatrixMarket, readMatrixMarket},
-        {"hb", "Harwell-Boeing, Rutherford-Boeing", {".hb", ".rb", ".rua", ".rsa", ".rra", ".rza", ".pua", ".psa"},
+        {"hb", "Harwell-Boeing, Rutherford-Boeing",
+         {".hb", ".rb", ".rua", ".rsa", ".rra", ".rza", ".pua", ".psa", ".cua", ".csa", ".cha"},
          matrix, isHarwellBoeing, readHarwellBoeing},
         {"petsc", "PETSc binary", {".petsc"}, matrix, isPetsc, readPetsc},
         {"petsc-symmetric", "PETSc binary, symmetric", {}, matrix, nullptr, readPetscSymmetric},
         {"petsc-general", "PETSc binary, as listed", {}, matrix, nullptr, readPetscGeneral},
+        {"petsc-complex", "PETSc binary, complex", {}, matrix, nullptr, readPetscComplex},
+        {"petsc-complex-symmetric", "PETSc binary, complex symmetric", {}, matrix, nullptr, readPetscComplexSymmetric},
+        {"petsc-hermitian", "PETSc binary, Hermitian", {}, matrix, nullptr, readPetscHermitian},
         {"npz", "SciPy sparse matrix", {".npz"}, matrix, nullptr, readNpz},
         {"npy", "NumPy array", {".npy"}, matrix, isNpy, readNpy},
         {"triplets", "Row, column, value", {".csv", ".tsv", ".txt", ".dat", ".coo"}, matrix, nullptr, readTriplets},

@@ -13,7 +13,7 @@ namespace {
 
 std::vector<std::string> allSamples() {
     std::vector<std::string> paths;
-    for (const char* folder : {"formats/matrices", "formats/meshes", "formats/graphs"})
+    for (const char* folder : {"formats/matrices", "formats/complex", "formats/meshes", "formats/graphs"})
         std::ranges::copy_if(samplesIn(folder), std::back_inserter(paths), canRead);
     return paths;
 }
@@ -139,6 +139,9 @@ TEST(DamagedFiles, OneCutShortIsRefusedOrLosesNothingUnnoticed) {
             // Nor can anything tell that the very last number had more digits.
             if (bytes.find('\n', size) == bytes.size() - 1)
                 break;
+            // Nor that seven real doubles are the first half of seven complex ones.
+            if (name == "double.petsc" && size == bytes.size() - 7 * sizeof(double))
+                continue;
             const std::string path = folder.write(name, bytes.substr(0, size));
             try {
                 const auto input = loadInput(path);
