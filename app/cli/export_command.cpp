@@ -3,21 +3,31 @@
 #include "app/cli/outputs.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
+#include "engine/report/solve_data.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/systems.hpp"
 
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <utility>
 
 namespace residua::cli {
 namespace {
 
 /// In place of the study's own selection.
 struct Choice {
-    std::optional<std::int64_t> run, iteration;
+    std::optional<std::int64_t> system, run, iteration;
 };
 
 void choose(Study& study, const Choice& choice) {
+    if (choice.system > static_cast<std::int64_t>(systemCount(study)))
+        throw InputError("--solve",
+                         fmt::format("the study has no system {}, only {}", *choice.system, systemCount(study)));
+    if (choice.system && std::cmp_not_equal(*choice.system - 1, selectedSystem(study))) {
+        selectSystem(study, *choice.system - 1);
+        study.view.selection.run = leadingRun(study.runs);
+    }
     if (choice.run > std::ssize(study.runs))
         throw InputError("--run", fmt::format("the study has no run {}, only {}", *choice.run, study.runs.size()));
     if (choice.run)
@@ -51,7 +61,9 @@ Command exportCommand(CommonOptions& options) {
     constexpr std::int64_t most = 1'000'000'000;
     const auto choice = std::make_shared<Choice>();
     std::vector<Flag> flags = outputFlags(options);
-    append(flags, {{"--run", "N", "The run whose fields or solution are written, from 1. Default: the study's choice",
+    append(flags, {{"--solve", "N", "The one system that is written, from 1. Default: all where a file can hold them",
+                    [choice](const std::string& text) { choice->system = readCount("--solve", text, 1, most); }},
+                   {"--run", "N", "The run whose fields or solution are written, from 1. Default: the study's choice",
                     [choice](const std::string& text) { choice->run = readCount("--run", text, 1, most); }},
                    {"--iteration", "N", "The iteration that is shown. Default: the study's choice, or the last",
                     [choice](const std::string& text) { choice->iteration = readCount("--iteration", text, 0, most); }},

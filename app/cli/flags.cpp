@@ -54,7 +54,7 @@ Flag jsonFlag(CommonOptions& options) {
 }
 
 Flag outsideFilesFlag(CommonOptions& options) {
-    return {"--allow-outside-files", "", "Lets the input include, and a study embed, files from outside its folder",
+    return {"--allow-outside-files", "", "Lets the input include files from outside its folder",
             [&options](const std::string&) { options.load.allowsOutsideFiles = true; }};
 }
 

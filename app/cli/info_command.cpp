@@ -1,10 +1,13 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/flags.hpp"
 #include "app/cli/json.hpp"
+#include "app/cli/solve_output.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
 #include "engine/mesh/measure.hpp"
+#include "engine/report/matrix_summary.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/systems.hpp"
 
 #include <fmt/ranges.h>
 
@@ -13,13 +16,20 @@
 namespace residua::cli {
 namespace {
 
-void describeMatrix(Json& info, const Matrix& matrix, const MatrixFacts& facts) {
+void describeMatrix(Json& info, const Problem& problem) {
+    const MatrixSummary matrix = matrixSummaryOf(problem);
     info["rows"] = matrix.rows;
     info["cols"] = matrix.cols;
-    info["nnz"] = facts.nonZeros;
-    info["symmetric"] = facts.symmetric;
-    info["zero_diagonals"] = facts.zeroDiagonals.size();
-    info["frobenius"] = facts.frobenius;
+    if (problem.system->matrix->isComplex)
+        info["complex"] = true;
+    if (problem.lacksMatrix)
+        return;
+    info["nnz"] = matrix.nonZeros;
+    info["symmetric"] = matrix.symmetric;
+    if (problem.system->matrix->isComplex)
+        info["hermitian"] = matrix.hermitian;
+    info["zero_diagonals"] = matrix.zeroDiagonals;
+    info["frobenius"] = matrix.frobenius;
 }
 
 void describeMesh(Json& info, const Mesh& mesh) {
@@ -42,10 +52,10 @@ Json describe(const Problem& problem) {
     const Input& input = *problem.input;
     Json info{{"kind", kindName(input.kind())}, {"load_seconds", input.loadSeconds}};
     if (input.matrix) {
-        describeMatrix(info, *problem.system->matrix, problem.facts);
+        describeMatrix(info, problem);
     } else if (input.mesh) {
         describeMesh(info, *problem.mesh);
-        info["unknowns"] = problem.system->matrix->rows;
+        info["unknowns"] = unknownCount(problem);
     } else {
         info["vertices"] = input.graph->adjacency.vertices();
         info["edges"] = input.graph->adjacency.edges();
@@ -63,18 +73,18 @@ std::string asText(const Json& value) {
 }
 
 ExitCode showInfo(const CommonOptions& options) {
-    std::shared_ptr<const Problem> problem;
+    const bool isSaved = isStudyFile(options.input);
+    Study study;
     runWithProgress([&](TaskControl& control) {
-        if (isStudyFile(options.input)) {
-            problem = openSource(options, InputKind::matrix, {}, control).study.problem;
-            return;
-        }
-        const Study input = studyOf(options.input, {.load = options.load, .mostEmbeddedBytes = 0}, control);
-        problem = withSetup(input, options.setup, control).problem;
+        study = isSaved ? openSource(options, InputKind::matrix, {}, control).study
+                        : withSetup(studyOf(options.input, {options.load}, control), options.setup, control);
     });
+    const auto& problem = study.problem;
     Json info = describe(*problem);
     if (options.json) {
         info["findings"] = toJson(problem->findings);
+        if (isSaved)
+            info["solves"] = solvesJson(study);
         printJson(info);
         return done;
     }
@@ -89,6 +99,10 @@ ExitCode showInfo(const CommonOptions& options) {
     }
     printTable(rows, "ll");
     printFindings(problem->findings);
+    if (isSaved && (systemCount(study) > 1 || !study.runs.empty())) {
+        fmt::print("\n");
+        printSolves(study);
+    }
     return done;
 }
 

@@ -76,6 +76,12 @@ std::vector<std::string> systemFilesOf(const CommonOptions& options) {
     return paths;
 }
 
+Study selectedAlone(Study study) {
+    study.earlier.clear();
+    study.later.clear();
+    return study;
+}
+
 void selectedSolution(const ExportJob& job) {
     writeStream(job.draft, [&](std::ostream& out) { writeSelectedSolution(job.study, out); });
 }
@@ -140,8 +146,7 @@ Outputs::Outputs(const CommonOptions& options, std::optional<Subject> subject) :
         if (subject && isDrawn(row) && !isStudyFile(options.input))
             refuseWindowsView(file.view, nullptr);
         std::ranges::copy(pathsOf(file), std::back_inserter(written));
-        needs_ = {needs_.places || row.needs.places, needs_.frames || row.needs.frames,
-                  needs_.files || row.needs.files};
+        needs_ = {needs_.places || row.needs.places, needs_.frames || row.needs.frames};
     }
     for (const std::string& path : written)
         checkWritable(path, filesRead(options.input, options.setup));
@@ -179,9 +184,8 @@ void Outputs::checkAgainst(const Study& study) const {
 
 ExitCode Outputs::write(const Study& study, const std::function<void()>& print) const {
     const std::string unprinted = failureToPrint(print);
-    const bool aRunFailed = subject_ == Subject::solve && std::ranges::any_of(study.runs, [](const auto& run) {
-                                return !isSuccess(run->outcome.verdict);
-                            });
+    const auto hasFailed = [](const auto& run) { return !isSuccess(run->outcome.verdict); };
+    const bool aRunFailed = subject_ == Subject::solve && std::ranges::any_of(study.runs, hasFailed);
     const bool split =
         study.decomposition && (study.runs.empty() || viewSetting(study, pageSetting) == page_key::components);
     Interruptible control;
@@ -198,8 +202,10 @@ ExitCode Outputs::write(const Study& study, const std::function<void()>& print) 
         // The solution is the best run's last, wherever the timeline was left, unless another is asked for.
         if (row.extension == ".mtx" && (wasGiven(options_, "--run") || wasGiven(options_, "--iteration")))
             row.write = selectedSolution;
+        const bool isOfOne = wasGiven(options_, "--solve") && row.kind != ExportKind::study;
         try {
-            exportStudy(study, row, subject, file.path, isDrawn(row) ? options_.figure : FigureOptions{}, control);
+            exportStudy(isOfOne ? selectedAlone(study) : study, row, subject, file.path,
+                        isDrawn(row) ? options_.figure : FigureOptions{}, control);
         } catch (const NothingToExport& lack) {
             fail(aRunFailed ? done : badInput, file.path + " was not written: " + lack.what());
         } catch (const DiskFull& error) {

@@ -68,6 +68,7 @@ ExitCode runSccCommand(const CommonOptions& options, const std::vector<std::stri
     const bool wasInterrupted = runWithProgress([&](TaskControl& control) {
         Source source = openSource(options, InputKind::graph, outputs.needs(), control);
         study = std::move(source.study);
+        requireMatrix(*study.problem);
         outputs.checkAgainst(study);
         if (algorithms.empty() && !source.algorithms.empty())
             wanted.algorithms = source.algorithms;

@@ -8,11 +8,13 @@
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/session/view_settings.hpp"
+#include "engine/base/text.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/systems.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 
@@ -80,7 +82,13 @@ std::vector<RunRequest> requestsOf(const CommonOptions& common, const SolveOptio
 }
 
 /// A study's own requests, changed by the flags that were written.
-std::vector<RunRequest> repeated(const CommonOptions& common, const std::vector<RunRequest>& saved) {
+std::vector<RunRequest> repeated(const CommonOptions& common, std::vector<RunRequest> saved) {
+    const auto isForeign = [](const RunRequest& request) { return request.solver.traits().foreign; };
+    for (const RunRequest& request : saved)
+        if (isForeign(request))
+            printMessage(
+                fmt::format("The run of {} is skipped: another program or version made it.", excerpt(request.name())));
+    std::erase_if(saved, isForeign);
     std::vector<RunRequest> requests;
     SolverSpec parameters;
     applyGiven(common, parameterFlags(parameters));
@@ -104,23 +112,60 @@ std::vector<RunRequest> repeated(const CommonOptions& common, const std::vector<
 }
 
 /// Enough for a timeline, and little enough to send: the window's budget would fill on the smallest problem.
-std::size_t frameBudget(const Problem& problem, std::span<const RunRequest> requests) {
+std::size_t frameBudget(const Problem& problem, std::span<const RunRequest> requests, std::size_t systems) {
     constexpr std::size_t framesEach = 200, curveBytes = sizeof(double) + sizeof(TrueResidual);
     const std::size_t frameBytes = problem.system ? 2 * sizeof(double) * problem.system->rhs.size() : 0;
     std::size_t bytes = 0;
     for (const RunRequest& request : requests)
         bytes += framesEach * frameBytes + curveBytes * (request.settings.maxIterations + 1);
-    return std::min(storedBudget, bytes);
+    return std::min(storedBudget / systems, bytes);
 }
 
-ExitCode exitCodeOf(const Runs& runs) {
+/// How solve goes through the systems of a study.
+struct SolvePlan {
+    std::vector<RunRequest> requests; ///< empty to repeat each system's own
+    std::vector<RunRequest> saved;    ///< for a system that has none
+    bool watched = false, spectrum = false;
+};
+
+void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, const SolvePlan& plan,
+               TaskControl& control) {
+    std::vector<RunRequest> requests = plan.requests, lastSaved;
+    const auto isAsBefore = [](const RunRequest& a, const RunRequest& b) {
+        return isSameRequest(a, b) && a.spelling == b.spelling;
+    };
+    const auto wasCancelled = [](const auto& run) { return run->outcome.verdict == Verdict::cancelled; };
+    const StudySystem* previous = nullptr;
+    for (StudySystem& system : systems) {
+        const Problem& problem = *system.problem;
+        std::vector<RunRequest> saved = system.runs.empty() ? plan.saved : savedRequests(system);
+        if (plan.requests.empty() && (requests.empty() || !std::ranges::equal(saved, lastSaved, isAsBefore)))
+            requests = repeated(options, lastSaved = std::move(saved));
+        system.runs.clear();
+        if (previous != nullptr && std::ranges::any_of(previous->runs, wasCancelled))
+            continue;
+        system.runs =
+            race(problem, requests,
+                 {.watched = plan.watched, .frameBudget = frameBudget(problem, requests, systems.size())}, control);
+        if (previous != nullptr && previous->problem->system->matrix == problem.system->matrix)
+            system.spectra = previous->spectra;
+        else
+            addSpectra(system, plan.spectrum, control);
+        previous = &system;
+    }
+}
+
+/// That of the worst run.
+ExitCode exitCodeOf(const Study& study) {
     ExitCode code = done;
-    for (const auto& run : runs) {
-        if (run->outcome.verdict == Verdict::failed) {
-            printMessage(run->method + ": " + run->outcome.reason + " " + run->outcome.remedy);
-            code = noResources;
-        } else if (!isSuccess(run->outcome.verdict) && code == done) {
-            code = notConverged;
+    for (const StudySystem* system : systemsOf(study)) {
+        for (const auto& run : system->runs) {
+            if (run->outcome.verdict == Verdict::failed) {
+                printMessage(run->method + ": " + run->outcome.reason + " " + run->outcome.remedy);
+                code = noResources;
+            } else if (!isSuccess(run->outcome.verdict) && code == done) {
+                code = notConverged;
+            }
         }
     }
     return code;
@@ -128,7 +173,7 @@ ExitCode exitCodeOf(const Runs& runs) {
 
 } // namespace
 
-ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, const std::string& systemPath,
+ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requests, const std::string& systemPath,
                bool spectrum) {
     validateRequests(requests);
     const Outputs outputs(options, Subject::solve);
@@ -140,31 +185,27 @@ ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, c
     const bool wasInterrupted = runWithProgress([&](TaskControl& control) {
         Source source = openSource(options, InputKind::matrix, outputs.needs(), control);
         study = std::move(source.study);
-        study.view.selection = {};
+        for (const StudySystem* system : systemsOf(study))
+            requireMatrix(*system->problem);
         outputs.checkAgainst(study);
         for (const std::string& path : systemPaths)
             checkWritableFrom(study, path);
         if (!systemPath.empty() && study.problem->system) {
             const CancelScope scope(control, "Writing the system");
-            exportSystem(*study.problem->system, systemPath);
+            exportSystem(study, systemPath);
         }
-        if (requests.empty())
-            requests = repeated(options, source.requests);
-        study.runs.clear();
-        study.runs =
-            race(*study.problem, requests,
-                 {.watched = outputs.needs().frames, .frameBudget = frameBudget(*study.problem, requests)}, control);
-        addSpectra(study, spectrum, control);
+        std::vector<StudySystem> systems = takeSystems(study);
+        solveEach(systems, options, {requests, source.requests, outputs.needs().frames, spectrum}, control);
+        setSystems(study, std::move(systems), 0);
     });
-    const auto best = std::ranges::find(study.runs, bestRun(study.runs), &Runs::value_type::get);
-    study.view.selection = {best != study.runs.end() ? static_cast<std::size_t>(best - study.runs.begin()) : 0};
+    study.view.selection = {leadingRun(study.runs)};
     study.view.settings.erase(pageSetting.key);
 
     if (const auto why = gpuLoss())
         printMessage(*why);
     const ExitCode written =
         outputs.write(study, [&] { options.json ? printSolveJson(study) : printSolveText(study); });
-    return wasInterrupted ? endInterrupted() : std::max(written, exitCodeOf(study.runs));
+    return wasInterrupted ? endInterrupted() : std::max(written, exitCodeOf(study));
 }
 
 Command solveCommand(CommonOptions& options) {

@@ -5,9 +5,9 @@
 
 namespace residua::cli {
 
-/// Loads the input, races the requests, prints the results and writes the outputs. With no requests it repeats
-/// those of a saved study.
-ExitCode solve(const CommonOptions& options, std::vector<RunRequest> requests, const std::string& systemPath = "",
-               bool spectrum = false);
+/// Loads the input, races the requests on each of its systems, prints the results and writes the outputs. With no
+/// requests it repeats those of a saved study.
+ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requests,
+               const std::string& systemPath = "", bool spectrum = false);
 
 } // namespace residua::cli

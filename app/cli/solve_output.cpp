@@ -1,24 +1,28 @@
 #include "app/cli/solve_output.hpp"
 
-#include "app/cli/json.hpp"
 #include "app/cli/terminal.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/base/text.hpp"
 #include "engine/problem/solution_summary.hpp"
+#include "engine/report/matrix_summary.hpp"
+#include "engine/report/solve_data.hpp"
 #include "engine/run/treatments.hpp"
 #include "engine/study/fields.hpp"
+#include "engine/study/systems.hpp"
 
 #include <fmt/format.h>
+
+#include <set>
 
 namespace residua::cli {
 namespace {
 
 constexpr double none = std::numeric_limits<double>::quiet_NaN();
 
-const Spectra& spectraOf(const Study& study) {
+const Spectra& spectraOf(const StudySystem& system) {
     static const Spectra empty;
-    return study.spectra ? *study.spectra : empty;
+    return system.spectra ? *system.spectra : empty;
 }
 
 std::string nameOf(const Run& run) {
@@ -165,41 +169,8 @@ void printSpectra(const Study& study) {
             fmt::print("{}: {}\n", nameOf(*run), theory);
 }
 
-} // namespace
-
-void addSpectra(Study& study, bool asked, TaskControl& control) {
+void printRace(const Study& study) {
     const Problem& problem = *study.problem;
-    if (!(asked ? hasSpectrum(problem) : hasQuickSpectrum(problem) && spectraOf(study).find() == nullptr))
-        return;
-    Spectra spectra = asked ? Spectra() : spectraOf(study);
-    try {
-        for (const Preconditioning& of : preconditioningsOf(asked ? study.runs : Runs()))
-            spectra.all.push_back(estimateSpectrum(problem, of, asked ? Effort::thorough : Effort::quick, control));
-    } catch (const Cancelled&) {
-        // The runs are still to be written, with the estimates so far.
-        if (spectra.all.empty())
-            return;
-    }
-    study.spectra = std::make_shared<const Spectra>(std::move(spectra));
-}
-
-void printSolveJson(const Study& study) {
-    Json runs = Json::array(), spectra = Json::array();
-    for (const auto& run : study.runs)
-        runs.push_back(jsonOf(*study.problem, spectraOf(study), *run));
-    for (const Spectrum& spectrum : spectraOf(study).all)
-        spectra.push_back(jsonOf(spectrum));
-    printJson({{"unknowns", study.problem->system->matrix->cols},
-               {"findings", toJson(study.problem->findings)},
-               {"runs", runs},
-               {"spectra", spectra}});
-}
-
-void printSolveText(const Study& study) {
-    const Problem& problem = *study.problem;
-    fmt::print("{}: {}\n", problem.input->name, counted(problem.system->matrix->cols, "unknown"));
-    printFindings(problem.findings);
-
     std::vector<std::vector<std::string>> rows{
         {"method", "device", "verdict", "iterations", "residual", "est. error", "largest |x|", "set-up", "solve"}};
     for (const auto& run : study.runs)
@@ -209,6 +180,95 @@ void printSolveText(const Study& study) {
                         numberOrDash("{:.6g}", summaryOf(problem, *run).absMax), formatSeconds(run->setupSeconds),
                         formatSeconds(run->solveSeconds)});
     printTable(rows, "lllrrrrrr");
+}
+
+/// What an earlier system's run has said already is not said again.
+void printRemarks(const Study& study) {
+    std::set<std::string> said;
+    for (std::size_t k = 0; const StudySystem* system : systemsOf(study)) {
+        const std::string title = systemCount(study) > 1 ? systemTitle(*system, k++) + ", " : "";
+        for (const auto& run : system->runs)
+            for (const std::string& remark : remarksOn(*run))
+                if (const std::string line = nameOf(*run) + ": " + remark; title.empty() || said.insert(line).second)
+                    fmt::print("{}{}\n", title, line);
+    }
+}
+
+} // namespace
+
+void addSpectra(StudySystem& system, bool asked, TaskControl& control) {
+    const Problem& problem = *system.problem;
+    if (!(asked ? hasSpectrum(problem) : hasQuickSpectrum(problem) && spectraOf(system).find() == nullptr))
+        return;
+    Spectra spectra = asked ? Spectra() : spectraOf(system);
+    try {
+        for (const Preconditioning& of : preconditioningsOf(asked ? system.runs : Runs()))
+            spectra.all.push_back(estimateSpectrum(problem, of, asked ? Effort::thorough : Effort::quick, control));
+    } catch (const Cancelled&) {
+        // The runs are still to be written, with the estimates so far.
+        if (spectra.all.empty())
+            return;
+    }
+    system.spectra = std::make_shared<const Spectra>(std::move(spectra));
+}
+
+Json solvesJson(const Study& study) {
+    Json solves = Json::array();
+    for (const StudySystem* system : systemsOf(study)) {
+        const Problem& problem = *system->problem;
+        Json solve{{"name", systemTitle(*system, solves.size())},
+                   {"unknowns", problem.system ? Json(unknownCount(problem)) : Json()}};
+        const Run* run = system->runs.empty() ? nullptr : system->runs[leadingRun(system->runs)].get();
+        const Run unsolved;
+        const Run& shown = run != nullptr ? *run : unsolved;
+        const auto add = [&](const char* key, const Json& value) { solve[key] = run != nullptr ? value : Json(); };
+        add("method", shown.method);
+        add("producer", shown.producer.name);
+        add("iterations", shown.iterations);
+        add("verdict", verdictName(shown.outcome.verdict));
+        add("reason", shown.producer.reason.empty() ? shown.outcome.reason : shown.producer.reason);
+        add("residual", shown.residual);
+        solves.push_back(std::move(solve));
+    }
+    return solves;
+}
+
+void printSolves(const Study& study) {
+    std::vector<std::vector<std::string>> rows{
+        {"system", "method", "verdict", "iterations", "residual", "est. error", "largest |x|", "time"}};
+    for (std::size_t k = 0; const StudySystem* system : systemsOf(study)) {
+        const std::string title = systemTitle(*system, k++);
+        if (system->runs.empty())
+            rows.push_back({title, "-", "not solved"});
+        for (const auto& run : system->runs)
+            rows.push_back({title, nameOf(*run), std::string(verdictName(run->outcome.verdict)),
+                            std::to_string(run->iterations), numberOrDash("{:.2e}", run->residual),
+                            numberOrDash("{:.0e}", run->errorEstimate),
+                            numberOrDash("{:.6g}", summaryOf(*system->problem, *run).absMax),
+                            formatSeconds(run->setupSeconds + run->solveSeconds)});
+    }
+    printTable(rows, "lllrrrrr");
+}
+
+void printSolveJson(const Study& study) {
+    Json runs = Json::array(), spectra = Json::array();
+    for (const auto& run : study.runs)
+        runs.push_back(jsonOf(*study.problem, spectraOf(study), *run));
+    for (const Spectrum& spectrum : spectraOf(study).all)
+        spectra.push_back(jsonOf(spectrum));
+    printJson({{"unknowns", unknownCount(*study.problem)},
+               {"findings", toJson(study.problem->findings)},
+               {"runs", runs},
+               {"spectra", spectra},
+               {"solves", solvesJson(study)}});
+}
+
+void printSolveText(const Study& study) {
+    const Problem& problem = *study.problem;
+    fmt::print("{}: {}\n", problem.input->name,
+               counted(unknownCount(problem), problem.system->matrix->isComplex ? "complex unknown" : "unknown"));
+    printFindings(problem.findings);
+    systemCount(study) > 1 ? printSolves(study) : printRace(study);
     const Spectrum* plain = spectraOf(study).find();
     if (plain != nullptr && std::isinf(plain->condition))
         fmt::print("{}\n", singularRemark);
@@ -217,9 +277,7 @@ void printSolveText(const Study& study) {
     else if (plain != nullptr && !std::isnan(plain->condition))
         fmt::print("Condition above {:.1e}; the estimate has not settled{}.\n", plain->condition,
                    plain->slowestMode ? "" : " (--spectrum tries harder)");
-    for (const auto& run : study.runs)
-        for (const std::string& remark : remarksOn(*run))
-            fmt::print("{}: {}\n", nameOf(*run), remark);
+    printRemarks(study);
     if (std::ranges::any_of(spectraOf(study).all, [](const Spectrum& each) { return each.slowestMode != nullptr; }))
         printSpectra(study);
 }

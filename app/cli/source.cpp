@@ -4,6 +4,7 @@
 #include "app/cli/terminal.hpp"
 #include "engine/study/portable_names.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/systems.hpp"
 
 #include <algorithm>
 
@@ -24,8 +25,9 @@ Source openSaved(const CommonOptions& options, bool layOutMatrix, TaskControl& c
         printMessage(opened.loss);
     Source source{std::move(opened.study)};
     Study& study = source.study;
-    for (const auto& run : study.runs)
-        source.requests.push_back(run->request);
+    for (const StudySystem* system : systemsOf(study))
+        if (source.requests.empty() || (system == &study && !study.runs.empty()))
+            source.requests = savedRequests(*system);
     if (study.decomposition)
         for (const ComponentRun& run : study.decomposition->runs)
             source.algorithms.push_back(run.algorithm);
@@ -43,8 +45,6 @@ Source openSaved(const CommonOptions& options, bool layOutMatrix, TaskControl& c
 Study openInput(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, TaskControl& control) {
     Origin origin{options.load};
     origin.load.preferred = preferred;
-    if (!needs.files)
-        origin.mostEmbeddedBytes = 0;
     Study study = studyOf(options.input, origin, control);
     if (preferred == InputKind::graph && !study.problem->input->mesh && options.setup == ProblemSetup{})
         return study;
@@ -70,11 +70,22 @@ bool wasGiven(const CommonOptions& options, std::string_view names) {
     return std::ranges::any_of(options.given, [&](const auto& flag) { return flag.first == names; });
 }
 
+std::vector<RunRequest> savedRequests(const StudySystem& system) {
+    std::vector<RunRequest> requests;
+    requests.reserve(system.runs.size());
+    for (const auto& run : system.runs)
+        requests.push_back(run->request);
+    return requests;
+}
+
+void requireMatrix(const Problem& problem) {
+    if (problem.lacksMatrix)
+        throw InputError(problem.input->source, "the study lacks this problem's matrix");
+}
+
 Source openSource(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, TaskControl& control) {
     Source source = isStudyFile(options.input) ? openSaved(options, needs.places, control)
                                                : Source{openInput(options, preferred, needs, control)};
-    if (needs.files) // before a run, whose results could not be saved
-        checkForOutsideFiles(source.study);
     source.study.notes = options.notes.value_or(source.study.notes);
     return source;
 }

@@ -14,9 +14,14 @@ void applyGiven(const CommonOptions& options, const std::vector<Flag>& flags);
 
 bool wasGiven(const CommonOptions& options, std::string_view names);
 
+std::vector<RunRequest> savedRequests(const StudySystem& system);
+
+/// Throws InputError for the problem of a study that could not make its matrix again.
+void requireMatrix(const Problem& problem);
+
 struct Source {
     Study study;
-    /// What a saved study ran, even if flags have changed its problem.
+    /// What a saved study ran, on its selected system or else on another, even if flags have changed its problem.
     std::vector<RunRequest> requests = {};
     std::vector<std::string> algorithms = {};
 };

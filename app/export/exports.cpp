@@ -97,7 +97,7 @@ constexpr ExportInfo table[] = {
     {both, ".report.pdf", "report", ExportKind::report, pdfReport, places},
 #endif
     {both, ".html", "report", ExportKind::report, htmlReport, places},
-    {both, studyExtension, "study", ExportKind::study, wholeStudy, {.frames = true, .files = true}},
+    {both, studyExtension, "study", ExportKind::study, wholeStudy, {.frames = true}},
     {solve, ".csv", "residual history", ExportKind::data, asText<writeHistory>},
     {solve, ".tex", "residual history for pgfplots", ExportKind::data, pgfplots},
     {solve, ".mtx", "solution", ExportKind::data, asText<writeSolution>},

@@ -21,7 +21,6 @@ struct ExportInfo {
     struct Needs {
         bool places = false; ///< a layout for a matrix that has no mesh
         bool frames = false;
-        bool files = false; ///< copies of the inputs
     } needs = {};
 
     bool serves(Subject wanted) const { return subject.value_or(wanted) == wanted; }

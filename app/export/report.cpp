@@ -8,9 +8,11 @@
 #include "engine/problem/solution_summary.hpp"
 #include "engine/report/citations.hpp"
 #include "engine/report/command_text.hpp"
+#include "engine/report/matrix_summary.hpp"
 #include "engine/report/run_style.hpp"
 #include "engine/report/run_text.hpp"
 #include "engine/study/portable_names.hpp"
+#include "engine/study/systems.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #if RESIDUA_GUI
@@ -43,6 +45,10 @@ bool hasComponents(const Study& study) {
     return study.decomposition && study.decomposition->components;
 }
 
+bool isForeign(const std::shared_ptr<const Run>& run) {
+    return run->solver.traits().foreign;
+}
+
 void addSetup(Report::Facts& facts, const Problem& problem, const ProblemSetup& setup) {
     const auto addEach = [&](const char* name, const std::vector<Assignment>& assignments) {
         std::vector<std::string> texts(assignments.size());
@@ -62,6 +68,9 @@ void addSetup(Report::Facts& facts, const Problem& problem, const ProblemSetup& 
     add(facts, "Fixed cells", joined(setup.fixedCells, ";  "));
     add(facts, "Right-hand side", setup.rhs);
     add(facts, "Starting guess", setup.start);
+    add(facts, "Fields", setup.fields);
+    add(facts, "Coordinates", setup.coordinates);
+    add(facts, "Modes", setup.modes);
 }
 
 Blocks problemBlocks(const Study& study) {
@@ -70,6 +79,10 @@ Blocks problemBlocks(const Study& study) {
     const ProblemSetup setup = PortableNames(study)(problem.setup);
     Report::Facts facts;
     add(facts, "Input", fmt::format("{}, a {}", input.name, kindName(input.kind())));
+    if (const std::size_t count = systemCount(study); count > 1)
+        add(facts, "System",
+            fmt::format("{}, one of {}. The table of methods has them all; the rest is of this one.",
+                        systemTitle(study, selectedSystem(study)), count));
     if (input.mesh || !setup.mesh.empty()) {
         const int refined = setup.refinements;
         add(facts, "Mesh",
@@ -84,12 +97,17 @@ Blocks problemBlocks(const Study& study) {
                         formatCount(input.graph->adjacency.edges(), "edge", "edges"),
                         input.graph->directed ? "directed" : "undirected"));
     addSetup(facts, problem, setup);
-    if (problem.system) {
-        const Matrix& matrix = *problem.system->matrix;
+    if (problem.lacksMatrix) {
+        add(facts, "Matrix", "The study lacks it.");
+    } else if (problem.system) {
+        const MatrixSummary matrix = matrixSummaryOf(problem);
         add(facts, "Matrix",
-            fmt::format("{} × {}, {}, {}", formatCount(matrix.rows), formatCount(matrix.cols),
-                        formatCount(problem.facts.nonZeros, "non-zero", "non-zeros"),
-                        problem.facts.symmetric ? "symmetric" : "not symmetric"));
+            fmt::format("{} × {}, {}{}, {}", formatCount(matrix.rows), formatCount(matrix.cols),
+                        problem.system->matrix->isComplex ? "complex, " : "",
+                        formatCount(matrix.nonZeros, "non-zero", "non-zeros"),
+                        matrix.symmetric   ? "symmetric"
+                        : matrix.hermitian ? "Hermitian"
+                                           : "not symmetric"));
     } else if (input.matrix) {
         add(facts, "Matrix", fmt::format("{} × {}", formatCount(input.matrix->rows), formatCount(input.matrix->cols)));
     }
@@ -107,11 +125,13 @@ Blocks problemBlocks(const Study& study) {
     return {facts};
 }
 
-Blocks findingBlocks(const Problem& problem) {
+Blocks findingBlocks(const Study& study) {
+    const Problem& problem = *study.problem;
+    const PortableNames portable(study);
     Blocks blocks;
     for (const Finding& finding : problem.findings) {
         const bool note = finding.severity == Severity::note, warning = finding.severity == Severity::warning;
-        blocks.emplace_back(Report::Paragraph{validUtf8(trim(finding.message + " " + finding.remedy)),
+        blocks.emplace_back(Report::Paragraph{validUtf8(trim(portable.within(finding.message + " " + finding.remedy))),
                                               note      ? "Note."
                                               : warning ? "Warning."
                                                         : "Error.",
@@ -127,6 +147,7 @@ Blocks findingBlocks(const Problem& problem) {
 Report::Facts factsOf(const Problem& problem, const Run& run) {
     Report::Facts facts;
     add(facts, "Settings", settingsOf(run));
+    add(facts, "Its own reason", run.producer.reason);
     add(facts, "Choice", run.choice);
     add(facts, "Remarks", joined(run.notes, " "));
     add(facts, "GPU memory", run.streaming ? streamingOf(*run.streaming) : "");
@@ -149,9 +170,12 @@ Report::Facts factsOf(const Problem& problem, const Run& run) {
 Blocks runBlocks(const Study& study) {
     if (study.runs.empty())
         return {};
-    Blocks blocks{
-        resultsTable(study, Subject::solve),
-        Report::Paragraph{"The residual is |b − Ax| / |b|, computed afresh in double precision.", "", Tone::muted}};
+    const bool areOurs = std::ranges::none_of(study.runs, isForeign);
+    Blocks blocks{resultsTable(study, Subject::solve),
+                  Report::Paragraph{areOurs
+                                        ? "The residual is |b − Ax| / |b|, computed afresh in double precision."
+                                        : "The residual of a run that another program made is the one that it gave.",
+                                    "", Tone::muted}};
     for (const auto& run : study.runs) {
         const Outcome& outcome = run->outcome;
         const bool stopped = outcome.verdict == Verdict::limit || outcome.verdict == Verdict::cancelled ||
@@ -251,7 +275,8 @@ Blocks hardwareBlocks(const Study& study) {
             .second.push_back(title);
     };
     for (const auto& run : study.runs)
-        note(machineOf(run->madeOn, run->device), runTitle(*run));
+        if (run->producer.name == Producer().name)
+            note(machineOf(run->madeOn, run->device), runTitle(*run));
     if (study.decomposition)
         for (const ComponentRun& run : study.decomposition->runs)
             note(machineOf(run.madeOn, run.device), std::string(scc::algorithmNamed(run.algorithm).title));
@@ -275,7 +300,9 @@ Blocks commandBlocks(const Study& study) {
     const std::string problem =
         problemArguments(portable(study.problem->input->source), study.origin ? study.origin->load : LoadOptions(),
                          portable(study.problem->setup));
-    std::vector<std::string> lines = residuaCommands(problem, study.runs);
+    Runs own = study.runs;
+    std::erase_if(own, isForeign);
+    std::vector<std::string> lines = residuaCommands(problem, own);
     if (study.spectra && study.spectra->all.size() > 1) // the matrix's own comes unasked
         for (std::string& line : lines)
             line += " --spectrum";
@@ -304,7 +331,7 @@ std::string summaryOf(const Study& study) {
     if (!study.runs.empty()) {
         const auto solved =
             std::ranges::count_if(study.runs, [](const auto& run) { return isSuccess(run->outcome.verdict); });
-        parts.push_back(formatCount(study.problem->system->matrix->cols, "unknown", "unknowns"));
+        parts.push_back(formatCount(unknownCount(*study.problem), "unknown", "unknowns"));
         parts.push_back(fmt::format("solved in {} of {}", solved, counted(std::ssize(study.runs), "run")));
     }
     if (hasComponents(study))
@@ -321,7 +348,7 @@ Report reportOf(const Study& study) {
                   summaryOf(study),
                   {{"Notes", notes.empty() ? Blocks{} : Blocks{Report::Paragraph{notes}}},
                    {"Problem", problemBlocks(study)},
-                   {"Findings", findingBlocks(*study.problem)},
+                   {"Findings", findingBlocks(study)},
                    {"Methods", runBlocks(study)},
                    {"Curves and fields", pictureBlocks(study, Subject::solve)},
                    {"Speed", speedBlocks(study)},

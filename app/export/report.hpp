@@ -52,7 +52,8 @@ struct Report {
 
 Report reportOf(const Study& study);
 
-// The table of results, with a row for each run, in four forms. All throw NothingToExport if the subject has no runs.
+// The table of results, with a row for each run of each system, in four forms.
+// All throw NothingToExport if the subject has no runs.
 
 Report::Table resultsTable(const Study& study, Subject subject);
 /// CSV in full precision. Each row repeats the problem's name and the settings, so that files can be concatenated.

@@ -1,10 +1,12 @@
 #include "app/export/report.hpp"
 
 #include "engine/base/escape.hpp"
+#include "engine/base/text.hpp"
 #include "engine/report/latex.hpp"
 #include "engine/report/run_style.hpp"
 #include "engine/report/run_text.hpp"
 #include "engine/report/solve_data.hpp"
+#include "engine/study/systems.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #include <fmt/ranges.h>
@@ -49,27 +51,35 @@ Cell device(Device where) {
                                 : "CPU");
 }
 
+/// Among several systems, its name follows the input's in CSV, so that the columns are always the same.
+void addRuns(std::vector<Row>& rows, const StudySystem& system, const std::string& title) {
+    const std::string& input = system.problem->input->name;
+    const Cell problem =
+        title.empty() ? text("problem", "", input, "") : text("problem", "System", input + ": " + title, title);
+    for (const auto& run : system.runs) {
+        const std::string verdict(verdictName(run->outcome.verdict));
+        rows.push_back(
+            {problem, text("method", "Method", run->method, runTitle(*run)), device(run->device),
+             text("verdict", "Verdict", verdict, verdict), count("iterations", "Iterations", run->iterations),
+             small("residual", "Residual", run->residual), small("backward_error", "", run->backwardError),
+             seconds("setup_seconds", "Set-up", run->setupSeconds),
+             seconds("solve_seconds", "Solve", run->solveSeconds), text("settings", "", settingsOf(*run), "")});
+    }
+}
+
 std::vector<Row> rowsOf(const Study& study, Subject subject) {
     std::vector<Row> rows;
-    const Cell problem = text("problem", "", study.problem->input->name, "");
     if (subject == Subject::components) {
         for (const ComponentRun& run : decompositionOf(study).runs)
             rows.push_back(
-                {problem,
+                {text("problem", "", study.problem->input->name, ""),
                  text("algorithm", "Algorithm", run.algorithm, std::string(scc::algorithmNamed(run.algorithm).title)),
                  device(run.device), count("scc_count", "Components", run.count),
                  count("largest", "Largest", run.largest), count("nontrivial", "Nontrivial", run.nontrivial),
                  seconds("seconds", "Time", run.seconds)});
     } else {
-        for (const auto& run : study.runs) {
-            const std::string verdict(verdictName(run->outcome.verdict));
-            rows.push_back(
-                {problem, text("method", "Method", run->method, runTitle(*run)), device(run->device),
-                 text("verdict", "Verdict", verdict, verdict), count("iterations", "Iterations", run->iterations),
-                 small("residual", "Residual", run->residual), small("backward_error", "", run->backwardError),
-                 seconds("setup_seconds", "Set-up", run->setupSeconds),
-                 seconds("solve_seconds", "Solve", run->solveSeconds), text("settings", "", settingsOf(*run), "")});
-        }
+        for (std::size_t k = 0; const StudySystem* system : systemsOf(study))
+            addRuns(rows, *system, systemCount(study) > 1 ? validUtf8(systemTitle(*system, k++)) : "");
     }
     if (rows.empty())
         throw NothingToExport("nothing has been run yet");

@@ -2,6 +2,7 @@
 
 #include "engine/study/portable_names.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/systems.hpp"
 
 #include <QTimer>
 #include <QUndoStack>
@@ -36,9 +37,11 @@ Study atRest(Study study) {
 
 /// Results that came out of a file, which this machine may not be able to make again.
 bool hasSavedResults(const Study& study) {
-    return std::ranges::any_of(study.runs, [](const auto& run) { return run->madeOn != nullptr; }) ||
-           (study.decomposition &&
-            std::ranges::any_of(study.decomposition->runs, [](const auto& run) { return run.madeOn != nullptr; }));
+    return std::ranges::any_of(systemsOf(study), [](const StudySystem* system) {
+        return std::ranges::any_of(system->runs, [](const auto& run) { return run->madeOn != nullptr; }) ||
+               (system->decomposition && std::ranges::any_of(system->decomposition->runs,
+                                                             [](const auto& run) { return run.madeOn != nullptr; }));
+    });
 }
 
 /// A change that is being made when it is pushed. The one that acted last holds the study that it replaced; to spare
@@ -81,7 +84,7 @@ private:
 /// The files that an edit names. One that changes nothing may have chosen a file again, which a dialog names in full.
 ProblemSetup filesNamed(const ProblemSetup& before, const ProblemSetup& after) {
     ProblemSetup named;
-    for (const auto file : {&ProblemSetup::rhs, &ProblemSetup::start, &ProblemSetup::mesh, &ProblemSetup::nodeIndex})
+    for (const auto file : setupFileMembers)
         if (before == after ? (after.*file).starts_with('/') : before.*file != after.*file)
             named.*file = after.*file;
     return named;
@@ -155,8 +158,7 @@ void Workspace::changeSetup(const ProblemSetup& changed, const QString& what) {
 void Workspace::remake(const LoadRequest& request) {
     showError({});
     load_ = std::make_shared<Load>(request);
-    loader_.start([load = load_,
-                   open = Study{{.problem = study_.problem, .origin = study_.origin}}](TaskControl& control) {
+    loader_.start([load = load_, open = atRest(study_)](TaskControl& control) {
         Study study = open;
         if (load->request.options.allowsOutsideFiles)
             allowOutsideFiles(study);
@@ -166,6 +168,17 @@ void Workspace::remake(const LoadRequest& request) {
         if ((isEdit && forgetChangedFiles(study, filesNamed(before, after), control)) || after != before || !isEdit)
             load->result.study = withSetup(study, after, control);
     });
+}
+
+void Workspace::showSystem(std::size_t index) {
+    if (load_ || index == selectedSystem(study_) || index >= systemCount(study_))
+        return;
+    Study next = atRest(study_);
+    selectSystem(next, index);
+    if (next.origin != study_.origin) // its steps would change the wrong problem
+        undoStack_->clear();
+    showError({});
+    present(next, next.problem->input != study_.problem->input, !next.runs.empty() || next.decomposition);
 }
 
 void Workspace::select(const Selection& selection) {
@@ -228,6 +241,7 @@ void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) 
     };
     if (request.source) {
         undoStack_->clear();
+        emit opened();
     } else {
         if (!request.undoText.isEmpty())
             undoStack_->push(new SetupChange(request.undoText, *this, loaded.problem->setup, goBack));
@@ -236,27 +250,35 @@ void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) 
         loaded.view.settings = study_.view.settings;
         carryBenchmark(study_, loaded);
     }
+    present(loaded, request.source.has_value(), load.wasSaved);
+    if (!load.result.loss.empty())
+        showError(QString::fromStdString(load.result.loss));
+}
+
+void Workspace::present(const Study& study, bool isNewInput, bool hasResults) {
     engine_.cancel();
-    study_ = {{.problem = loaded.problem, .origin = loaded.origin}};
-    study_.notes = loaded.notes;
-    study_.view.settings = loaded.view.settings;
-    study_.lesson = loaded.lesson;
-    carryBenchmark(loaded, study_);
-    if (request.source)
+    study_ = {{.problem = study.problem, .origin = study.origin, .name = study.name}, study.earlier, study.later};
+    study_.notes = study.notes;
+    study_.view.settings = study.view.settings;
+    study_.lesson = study.lesson;
+    carryBenchmark(study, study_);
+    if (isNewInput)
         emit inputChanged();
     emit problemChanged();
-    if (load.wasSaved)
-        study_ = loaded;
+    if (hasResults) {
+        study_ = study;
+    } else { // a system that was left before its runs had ended may have its analyses
+        static_cast<StudySystem&>(study_) = study;
+        study_.speed = study.speed;
+    }
     emit resultsChanged();
     emit notesChanged();
-    if (!load.wasSaved)
+    if (!hasResults)
         return;
-    study_.view = loaded.view; // the views have just recorded their defaults
+    study_.view = study.view; // the views have just recorded their defaults
     emit resultsRestored();
     emit studyRestored();
     emit selectionChanged();
-    if (!load.result.loss.empty())
-        showError(QString::fromStdString(load.result.loss));
 }
 
 } // namespace residua

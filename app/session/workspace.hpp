@@ -45,6 +45,8 @@ public:
     ProblemSetup setup() const;
     /// Makes the problem again, in the background. `what` completes "Undo ...", as in "Change the source".
     void changeSetup(const ProblemSetup& setup, const QString& what);
+    /// Turns to another of the study's systems, unless something is being loaded. Each keeps its results.
+    void showSystem(std::size_t index);
     QUndoStack& undoStack() { return *undoStack_; }
     Worker::Status loading() const { return loader_.status(); }
     void cancelLoading() { loader_.cancel(); }
@@ -75,7 +77,9 @@ public:
 signals:
     /// A timer, about 30 times a second, on which views poll the other threads for results.
     void ticked();
-    /// Another input was opened. problemChanged() follows.
+    /// Another input or study was opened. inputChanged() follows.
+    void opened();
+    /// That, or the study has turned to a system of another input. problemChanged() follows.
     void inputChanged();
     /// There is a new problem, with no results. Snapshots still to come from the old one must be dropped.
     void problemChanged();
@@ -86,7 +90,7 @@ signals:
     void selectionChanged();
     void viewChanged(const std::string& name);
     void notesChanged();
-    /// A saved study was opened, and the signals for its problem have gone out.
+    /// A saved study was opened, or a system that has results, and the signals for its problem have gone out.
     void resultsRestored();
     /// The view settings were replaced, so views should read them again: from a saved study, from a lesson's step, or
     /// after a presentation.
@@ -104,6 +108,8 @@ private:
     void remake(const LoadRequest& request);
     void poll();
     void finishLoad(const Load& load, const std::exception_ptr& failure);
+    /// Makes it the open study, and signals that.
+    void present(const Study& study, bool isNewInput, bool hasResults);
 
     Study study_;
     QString error_;

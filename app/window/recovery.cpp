@@ -131,7 +131,7 @@ Worker::Task Recovery::copying() const {
         names.sync();
         const std::string copy = studyIn(folder).toStdString();
         try {
-            replaceByStream(copy, [&](std::ostream& out) { writePrivateCopy(study, out, copy, control); });
+            replaceByStream(copy, [&](std::ostream& out) { writeStudy(study, out, copy, control); });
         } catch (const std::runtime_error& error) {
             throw std::runtime_error(std::string("No copy can be kept in case of a crash, so save your work. ") +
                                      error.what());

@@ -4,6 +4,7 @@
 #include "app/ui/dialogs.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/study/systems.hpp"
 
 #include <QDesktopServices>
 #include <QDir>
@@ -32,7 +33,10 @@ bool tookLong(const Study& study) {
 Document::Document(Workspace& workspace, QWidget* window) : workspace_(workspace), window_(window) {
     runContinuations(saver_, workspace, this);
     runContinuations(reporter_, workspace, this);
-    connect(&workspace, &Workspace::inputChanged, this, [this] { isNew_ = true; });
+    connect(&workspace, &Workspace::opened, this, [this] {
+        isNew_ = true;
+        ++openings_;
+    });
     connect(&workspace, &Workspace::runsRequested, this, &Document::noteWork);
     connect(&workspace, &Workspace::ticked, this, &Document::follow);
 }
@@ -62,6 +66,8 @@ void Document::follow() {
         emit replaced();
         emit used(toQt(path_.empty() ? study.problem->input->source : path_));
     }
+    if (systemCount(seen_) == systemCount(study)) // turning to another system changes none
+        selectSystem(seen_, selectedSystem(study));
     const bool edited = study.problem != seen_.problem || study.notes != seen_.notes || study.sweep != seen_.sweep ||
                         study.speed != seen_.speed || study.lesson != seen_.lesson;
     if (edited || study.runs != seen_.runs || study.decomposition != seen_.decomposition) {
@@ -98,25 +104,14 @@ void Document::write(const std::string& path, const std::function<void()>& then)
     follow();
     workspace_.showError({});
     const Study& study = workspace_.study();
-    if (const std::string outside = outsideFileIn(study); !outside.empty()) {
-        const auto allow = [=, this] {
-            workspace_.editResults(allowOutsideFiles);
-            write(path, then);
-        };
-        askQuestion(window_, name() + " holds a file from outside its deck's folder",
-                    toQt(outside) + "\n\nResidua 0.1.0 embedded it without asking. The study that you save will hold "
-                                    "that file, and any other that the deck includes.",
-                    {{"Allow outside files", allow}, {"Cancel"}}, false);
-        return;
-    }
     saver_.run(
         [study, path](TaskControl& control) {
             exportStudy(study, *findExport(Subject::solve, studyExtension), Subject::solve, path, {}, control);
         },
-        [this, path, then, written = revision_, input = study.problem->input] {
+        [this, path, then, written = revision_, opening = openings_] {
             announce("Saved " + QFileInfo(toQt(path)).fileName());
             emit used(toQt(path));
-            if (input == workspace_.study().problem->input) {
+            if (opening == openings_) {
                 path_ = path;
                 savedRevision_ = written;
                 isWork_ = true;

@@ -63,6 +63,7 @@ private:
     Study seen_;
     bool isNew_ = false, isWork_ = false;
     std::int64_t revision_ = 0, savedRevision_ = 0;
+    std::int64_t openings_ = 0; ///< tells whether a study that has been saved is still the open one
     QString news_;
     QDeadlineTimer newsEnd_;
     BackgroundTask<Continuation> saver_, reporter_;

@@ -3,6 +3,7 @@
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/spectrum_words.hpp"
+#include "engine/report/matrix_summary.hpp"
 #include "engine/run/treatments.hpp"
 #include "kernels/solvers/solver_spec.hpp"
 
@@ -38,12 +39,16 @@ QString summaryOf(const Problem& problem) {
     if (const auto& grid = input.grid)
         lines << QString("A grid of %1 × %2").arg(grid->nx).arg(grid->ny) +
                      (grid->nz > 1 ? QString(" × %1").arg(grid->nz) : "");
-    const Matrix& matrix = *problem.system->matrix;
-    lines << (matrix.isSquare() ? countText(matrix.rows, "unknown", "unknowns")
-                                : countText(matrix.rows) + " × " + countText(matrix.cols)) +
-                 " · " + countText(problem.facts.nonZeros, "entry", "entries");
-    lines << QString(problem.facts.symmetric ? "Symmetric" : "Nonsymmetric") +
-                 (problem.facts.diagonallyDominant ? ", diagonally dominant" : "");
+    const MatrixSummary matrix = matrixSummaryOf(problem);
+    const bool isComplex = problem.system->matrix->isComplex;
+    lines << (matrix.rows == matrix.cols ? countText(matrix.rows, "unknown", "unknowns")
+                                         : countText(matrix.rows) + " × " + countText(matrix.cols)) +
+                 " · " + (problem.lacksMatrix ? "no matrix" : countText(matrix.nonZeros, "entry", "entries"));
+    if (isComplex)
+        lines << (matrix.symmetric ? "Complex symmetric" : matrix.hermitian ? "Complex, Hermitian" : "Complex");
+    else if (!problem.lacksMatrix)
+        lines << QString(matrix.symmetric ? "Symmetric" : "Nonsymmetric") +
+                     (problem.facts.diagonallyDominant ? ", diagonally dominant" : "");
     return lines.join('\n');
 }
 
@@ -118,6 +123,7 @@ public:
         column->setSpacing(3);
         column->addWidget(name_);
         column->addWidget(summary_);
+        column->addWidget(makeSystemChooser(workspace));
         column->addLayout(findings_);
         column->addWidget(notesFold_);
         column->addWidget(data_);

@@ -1,6 +1,7 @@
 #include "engine/io/file_bytes.hpp"
 
 #include "engine/base/input_error.hpp"
+#include "engine/model/input.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -35,11 +36,19 @@ FileSupply* FileSupply::current() {
     return currentSupply;
 }
 
-FileBytes::FileBytes(const std::string& name, const std::string& path, TaskControl& control) {
+Input FileSupply::inputOf(const std::string& /*name*/, const std::function<Input()>& read) {
+    return read();
+}
+
+Input FileSupply::interpret(const Source& source, Input (*read)(const Source&)) {
+    return read(source);
+}
+
+FileBytes::FileBytes(const std::string& path, TaskControl& control) {
     if (FileSupply* supply = std::exchange(currentSupply, nullptr)) {
         const std::unique_ptr<FileSupply, void (*)(FileSupply*)> restore(supply,
                                                                          [](FileSupply* it) { currentSupply = it; });
-        content_ = supply->contentOf(name, path, control);
+        content_ = supply->contentOf(path, control);
         if (content_)
             return;
     }

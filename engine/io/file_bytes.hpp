@@ -21,28 +21,24 @@ public:
 
     /// Within this call a FileBytes reads the disk. Throws InputError.
     /// Null means that the file is to be read from the disk after all.
-    virtual SharedBytes contentOf(const std::string& name, const std::string& path, TaskControl& control) = 0;
-    /// Whether it has a file of its own under that name.
-    virtual bool holds(const std::string& name) const = 0;
-    /// Whether the user has let the files that come through it include others from outside their folders.
-    virtual bool allowsOutsideFiles() const = 0;
+    virtual SharedBytes contentOf(const std::string& path, TaskControl& control) = 0;
     /// How the input that its files belong to is read.
     virtual const LoadOptions& inputOptions() const = 0;
-    /// Takes the text that is to be passed on in place of one of its files.
-    virtual void passOnAs(const std::string& name, SharedBytes text) = 0;
+    /// Whether it has a file of its own in place of the disk's.
+    virtual bool holds(const std::string& /*path*/) const { return false; }
+    /// Whether the user has let the files that come through it include others from outside their folders.
+    virtual bool allowsOutsideFiles() const { return false; }
     /// What one of the files that the user named holds: the result of `read`, or a saved one in its place.
-    virtual Input inputOf(const std::string& name, const std::function<Input()>& read) = 0;
+    virtual Input inputOf(const std::string& name, const std::function<Input()>& read);
     /// Calls `read`, or a reader that stands in for it, on what has come of one of its files.
-    virtual Input interpret(const Source& source, Input (*read)(const Source&)) = 0;
+    virtual Input interpret(const Source& source, Input (*read)(const Source&));
 };
 
 /// The content of a file: mapped into memory, or read to its end if it is a pipe.
 class FileBytes {
 public:
     /// Throws InputError.
-    FileBytes(const std::string& path, TaskControl& control) : FileBytes(path, path, control) {}
-    /// A FileSupply knows it by `name`.
-    FileBytes(const std::string& name, const std::string& path, TaskControl& control);
+    FileBytes(const std::string& path, TaskControl& control);
 
     const SharedBytes& content() const { return content_; }
     std::string_view view() const { return content_->view(); }

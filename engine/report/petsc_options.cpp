@@ -90,6 +90,8 @@ private:
 } // namespace
 
 PetscOptions petscOptions(const Problem& problem, const Run& run) {
+    if (run.solver.traits().foreign)
+        return {"", "This version of Residua did not make the run, and does not know its options."};
     return Translation(problem, run).result();
 }
 

@@ -1,5 +1,6 @@
 #include "engine/report/run_style.hpp"
 
+#include "engine/base/text.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/run/treatments.hpp"
 
@@ -14,6 +15,8 @@ static_assert(RunStyle::ink == paperColours.size() - 1);
 
 /// `name` may also be one that only a lesson has.
 RunStyle ownStyle(std::string_view name) {
+    if (name == foreignSolver().name)
+        return *foreignSolver().style;
     const std::size_t plus = name.find('+');
     const SolverType* method = methods().find(name.substr(0, plus));
     const SolverType* preconditioner = plus < name.size() ? preconditioners().find(name.substr(plus + 1)) : nullptr;
@@ -58,7 +61,9 @@ std::vector<RunStyle> runStyles(std::span<const std::string> methods) {
 std::vector<RunStyle> runStyles(const Runs& runs) {
     std::vector<std::string> names;
     for (const auto& run : runs)
-        names.push_back(run->request.solver.traits().automatic ? run->request.solver.name() : run->method);
+        names.push_back(run->solver.traits().foreign             ? run->solver.name()
+                        : run->request.solver.traits().automatic ? run->request.solver.name()
+                                                                 : run->method);
     return runStyles(names);
 }
 
@@ -67,7 +72,11 @@ std::string solverTitle(const SolverSpec& solver) {
 }
 
 std::string runTitle(const Run& run) {
-    const SolverSpec solver = run.solver;
+    const SolverSpec& solver = run.solver;
+    if (solver.traits().foreign)
+        return validUtf8(!run.producer.title.empty() ? run.producer.title
+                         : !run.method.empty()       ? run.method
+                                                     : solver.title());
     const SolveSettings& settings = run.request.settings;
     std::string title = solverTitle(solver);
     if (settings.precision != SolveSettings().precision && !solver.traits().direct)

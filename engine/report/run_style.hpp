@@ -27,6 +27,7 @@ constexpr bool needsLogarithmicAxis(std::int64_t mostIterations, double shortest
 std::string solverTitle(const SolverSpec& solver);
 
 /// With the settings in which runs of one method can differ, such as "SOR ω 1.8", "CG single" or "Auto: CG+AMG".
+/// A foreign run has the title that its producer gave it, or else its method.
 std::string runTitle(const Run& run);
 
 } // namespace residua

@@ -53,6 +53,10 @@ std::string formatScientific(double value) {
 }
 
 std::string settingsOf(const Run& run) {
+    if (const Producer& producer = run.producer; run.solver.traits().foreign)
+        return fmt::format("run by {}{}{}", producer.name == Producer().name ? "another version" : producer.name,
+                           producer.ranks > 1 ? fmt::format(" on {} ranks", producer.ranks) : "",
+                           producer.norm.empty() ? "" : fmt::format("; {} norm", producer.norm));
     const SolveSettings& settings = run.request.settings;
     const SolverSpec solver = solverAsRun(run);
     std::vector<std::string> parts{

@@ -20,7 +20,8 @@ std::string formatPowerOfTen(int exponent);
 /// Three digits, such as 3.10·10⁻⁹; a dash for NaN.
 std::string formatScientific(double value);
 
-/// The settings that the run's method reads, such as "tolerance 1e-08; double precision; ω = 1.87".
+/// The settings that the run's method reads, such as "tolerance 1e-08; double precision; ω = 1.87". Of a foreign
+/// run, only who made it is known.
 std::string settingsOf(const Run& run);
 /// What stayed on the GPU and what crossed the bus, in sentences.
 std::string streamingOf(const StreamingReport& report);

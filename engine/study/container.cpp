@@ -13,19 +13,61 @@
 #include <bit>
 #include <cmath>
 #include <ctime>
+#include <map>
 #include <ostream>
+#include <unordered_map>
 
 namespace residua::saved {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "the arrays are little-endian");
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
-const std::string treeName = "study.json", numbersName = "numbers.bin";
+const std::string treeName = "study.json";
 
-/// Follows a text of JSON without keeping it, and stops at the first limit that it passes. A tree is copied by
-/// recursion, and a key is looked for among all of its object's.
+/// In the order of NumberType.
+constexpr struct NumberFormat {
+    std::string_view name, numpyName;
+    std::size_t width;
+} numberFormats[] = {{"float64", "<f8", 8}, {"int32", "<i4", 4}, {"int64", "<i8", 8}, {"uint8", "|u1", 1}};
+
+const NumberFormat& formatOf(NumberType type) {
+    return numberFormats[static_cast<std::size_t>(type)];
+}
+
+/// The start of a .npy file of version 1.0 with one dimension. Its two bytes of length, 118, are those of a "v".
+constexpr std::size_t npyHeaderBytes = 128;
+std::string npyHeader(const NumberFormat& format, std::size_t bytes) {
+    using namespace std::string_literals;
+    std::string header =
+        "\x93NUMPY\x01\0v\0"s + fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}",
+                                            format.numpyName, bytes / format.width);
+    header.resize(npyHeaderBytes - 1, ' ');
+    return header + '\n';
+}
+
+std::size_t valuesIn(const Json& json) {
+    std::size_t values = 1;
+    if (json.is_structured())
+        for (const Json& child : json)
+            values += valuesIn(child);
+    return values;
+}
+
+/// The way from `json` down to `wanted`, such as "/runs/0".
+std::optional<std::string> wayTo(const Json& json, const Json* wanted) {
+    if (&json == wanted)
+        return "";
+    if (json.is_structured())
+        for (const auto& [key, child] : json.items())
+            if (const auto way = wayTo(child, wanted))
+                return "/" + key + *way;
+    return std::nullopt;
+}
+
+/// Follows a text of JSON without keeping it, and stops at the first limit that it passes. A tree is walked by
+/// recursion, and takes many times the memory of its text.
 class TreeLimits final : public nlohmann::json_sax<Json> {
 public:
     static constexpr std::size_t mostBytes = 64 << 20, mostValues = 3'000'000, mostDepth = 32, mostKeys = 1000;
@@ -80,6 +122,20 @@ struct Entry {
     std::string name;
     std::vector<std::string_view> pieces;
     std::size_t size = 0;
+    bool isCompressed = true;
+
+    void add(std::string_view piece) {
+        pieces.push_back(piece);
+        size += piece.size();
+    }
+};
+
+/// All the arrays of one type, end to end.
+struct Pool {
+    Entry written;
+    std::unordered_map<std::string_view, std::size_t> starts; ///< of the written arrays, by their content
+    std::optional<std::string_view> read;
+    std::size_t offsetUnit = 0; ///< in bytes, when reading
 };
 
 class ZipWriter {
@@ -97,9 +153,9 @@ public:
         check(archive_write_open(zip_.get(), &out, nullptr, put, nullptr));
     }
 
-    void begin(const Entry& entry, bool compressed) {
-        check(compressed ? archive_write_zip_set_compression_deflate(zip_.get())
-                         : archive_write_zip_set_compression_store(zip_.get()));
+    void begin(const Entry& entry) {
+        check(entry.isCompressed ? archive_write_zip_set_compression_deflate(zip_.get())
+                                 : archive_write_zip_set_compression_store(zip_.get()));
         const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> header(archive_entry_new(),
                                                                                    archive_entry_free);
         archive_entry_set_pathname(header.get(), entry.name.c_str());
@@ -128,9 +184,10 @@ struct Container::Parts {
     std::string path; ///< empty when writing
     std::map<std::string, SharedBytes> members;
 
-    Entry numbers{numbersName, {}};
-    std::vector<Entry> files;
+    std::array<Pool, std::size(numberFormats)> pools;
     std::vector<std::shared_ptr<const void>> kept;
+
+    Pool& poolOf(NumberType type) { return pools[static_cast<std::size_t>(type)]; }
 };
 
 Container::Container() : parts_(std::make_unique<Parts>()) {}
@@ -152,12 +209,40 @@ Container::Container(const std::string& path, TaskControl& control) : Container(
     root().require(fault.empty(), fault);
     parts_->tree = Json::parse(text);
     root().require(parts_->tree.is_object(), "is not a JSON object");
+    for (std::size_t k = 0; const NumberFormat& format : numberFormats) {
+        Pool& pool = parts_->pools[k++];
+        const SharedBytes content = member(fmt::format("{}.npy", format.name));
+        if (!content)
+            continue;
+        pool.read = content->view().substr(std::min(npyHeaderBytes, content->view().size()));
+        pool.offsetUnit = format.width;
+        if (!content->view().starts_with(npyHeader(format, pool.read->size())))
+            throw InputError(path, fmt::format("the study is damaged: {0}.npy is not an array of {0}", format.name));
+    }
 }
 
 Container::~Container() = default;
 
 Node Container::root() {
-    return {*this, &parts_->tree, treeName};
+    return {*this, &parts_->tree};
+}
+
+SharedBytes Container::member(const std::string& name) const {
+    const auto found = parts_->members.find(name);
+    return found != parts_->members.end() ? found->second : nullptr;
+}
+
+void Container::readArraysFrom(const std::string& name) {
+    if (const SharedBytes content = member(name))
+        for (Pool& pool : parts_->pools)
+            pool = {.read = content->view(), .offsetUnit = 1};
+}
+
+void Container::checkSize() const {
+    if (valuesIn(parts_->tree) > TreeLimits::mostValues)
+        throw InputError(fmt::format("The study cannot be saved: its {} would have more than {} values, which is the "
+                                     "limit. Save fewer systems or runs.",
+                                     treeName, TreeLimits::mostValues));
 }
 
 bool Container::recognises(std::string_view start) {
@@ -166,9 +251,19 @@ bool Container::recognises(std::string_view start) {
 }
 
 void Container::write(std::ostream& out, TaskControl& control) const {
-    const std::string tree = parts_->tree.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
-    std::vector<Entry> entries{{treeName, {tree}, tree.size()}, parts_->numbers};
-    entries.insert(entries.end(), parts_->files.begin(), parts_->files.end());
+    constexpr std::size_t mostIndentedValues = 100'000;
+    const int indent = valuesIn(parts_->tree) <= mostIndentedValues ? 1 : -1;
+    const std::string tree = parts_->tree.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+    std::vector<Entry> entries{{treeName, {tree}, tree.size()}};
+    std::array<std::string, std::size(numberFormats)> headers;
+    for (std::size_t k = 0; k < headers.size(); ++k) {
+        Entry& entry = entries.emplace_back(parts_->pools[k].written);
+        headers[k] = npyHeader(numberFormats[k], entry.size);
+        entry.name = fmt::format("{}.npy", numberFormats[k].name);
+        entry.pieces.insert(entry.pieces.begin(), headers[k]);
+        entry.size += npyHeaderBytes;
+        entry.isCompressed = static_cast<NumberType>(k) != NumberType::float64; // computed numbers hardly shrink
+    }
     double total = 0, done = 0;
     for (const Entry& entry : entries)
         total += static_cast<double>(entry.size);
@@ -176,7 +271,7 @@ void Container::write(std::ostream& out, TaskControl& control) const {
     constexpr std::size_t blockBytes = 1 << 20;
     ZipWriter zip(out);
     for (const Entry& entry : entries) {
-        zip.begin(entry, entry.name != numbersName); // computed numbers hardly shrink
+        zip.begin(entry);
         for (const std::string_view piece : entry.pieces) {
             for (std::size_t at = 0; at < piece.size(); at += blockBytes) {
                 if (!out)
@@ -196,20 +291,26 @@ bool Node::reading() const {
 }
 
 bool Node::present() const {
-    return json_ != nullptr && !json_->is_null();
+    return lackedKeys_.empty() && !json_->is_null();
 }
 
 void Node::require(bool holds, std::string_view fault) const {
-    if (!holds && reading())
-        throw InputError(container_->parts_->path, fmt::format("the study is damaged: {} {}", place_, fault));
+    if (holds || !reading())
+        return;
+    const Container::Parts& parts = *container_->parts_;
+    throw InputError(parts.path, fmt::format("the study is damaged: {}{}{} {}", treeName,
+                                             wayTo(parts.tree, json_).value_or(""), lackedKeys_, fault));
 }
 
 Node Node::operator[](std::string_view key) const {
-    const std::string name(key);
     if (!reading())
-        return {*container_, &(*json_)[name], {}};
-    require(!present() || json_->is_object(), "is not an object");
-    return {*container_, present() && json_->contains(name) ? &(*json_)[name] : nullptr, place_ + "/" + name};
+        return {*container_, &(*json_)[key]};
+    if (present()) {
+        require(json_->is_object(), "is not an object");
+        if (const auto child = json_->find(key); child != json_->end())
+            return {*container_, &*child};
+    }
+    return {*container_, json_, (lackedKeys_ + '/').append(key)};
 }
 
 std::size_t Node::items(std::size_t count) const {
@@ -220,7 +321,11 @@ std::size_t Node::items(std::size_t count) const {
 }
 
 Node Node::item(std::size_t index) const {
-    return {*container_, &json_->at(index), fmt::format("{}/{}", place_, index)};
+    return {*container_, &json_->at(index)};
+}
+
+Node Node::append() const {
+    return {*container_, &json_->emplace_back()};
 }
 
 std::vector<std::string> Node::keys() const {
@@ -277,39 +382,53 @@ void Node::transfer(std::string& value) const {
     }
 }
 
-void Node::transfer(SharedBytes& content) const {
-    Container::Parts& parts = *container_->parts_;
-    std::string name = fmt::format("files/{}", parts.files.size() + 1);
-    transfer(name);
-    require(parts.members.contains(name), "names a file that the archive lacks");
-    if (reading()) {
-        content = parts.members[name];
-    } else {
-        parts.files.push_back({name, {content->view()}, content->view().size()});
-        keep(content);
-    }
-}
-
-void Node::transferArray(const char* type, std::size_t width, std::string_view& bytes) const {
-    Container::Parts& parts = *container_->parts_;
-    std::string savedType = type;
-    auto offset = static_cast<std::int64_t>(parts.numbers.size), count = std::ssize(bytes) / std::int64_t(width);
-    (*this)["type"].transfer(savedType);
+std::string_view Node::readArray(NumberType type) const {
+    const NumberFormat& format = formatOf(type);
+    const Pool& pool = container_->parts_->poolOf(type);
+    std::string name;
+    std::int64_t offset = 0, count = 0;
+    (*this)["type"].transfer(name);
     (*this)["offset"].transfer(offset);
     (*this)["count"].transfer(count);
+    require(name == format.name, "is an array of another type");
+    require(pool.read.has_value(), "needs numbers that the archive lacks");
+    const auto first = static_cast<std::size_t>(offset), length = static_cast<std::size_t>(count);
+    require(first <= pool.read->size() / pool.offsetUnit &&
+                length <= (pool.read->size() - first * pool.offsetUnit) / format.width,
+            "lies outside the archive's numbers");
+    requireMemory(static_cast<double>(length * format.width));
+    return pool.read->substr(first * pool.offsetUnit, length * format.width);
+}
+
+void Node::describeArray(NumberType type, std::size_t firstByte, std::size_t bytes) const {
+    const NumberFormat& format = formatOf(type);
+    *json_ = {{"type", format.name}, {"offset", firstByte / format.width}, {"count", bytes / format.width}};
+}
+
+void Node::writeArray(NumberType type, std::string_view bytes) const {
+    Pool& pool = container_->parts_->poolOf(type);
+    const auto [start, isNew] = pool.starts.try_emplace(bytes, pool.written.size);
+    if (isNew)
+        pool.written.add(bytes);
+    describeArray(type, start->second, bytes.size());
+}
+
+void Node::rows(std::span<std::vector<double>* const> vectors, std::size_t width) const {
     if (!reading()) {
-        parts.numbers.pieces.push_back(bytes);
-        parts.numbers.size += bytes.size();
+        Entry& written = container_->parts_->poolOf(NumberType::float64).written;
+        const std::size_t first = written.size;
+        for (const std::vector<double>* row : vectors)
+            written.add({reinterpret_cast<const char*>(row->data()), row->size() * sizeof(double)});
+        describeArray(NumberType::float64, first, written.size - first);
         return;
     }
-    require(savedType == type, fmt::format("is not an array of {}", type));
-    require(parts.members.contains(numbersName), "needs " + numbersName + ", which the archive lacks");
-    const Bytes& numbers = *parts.members[numbersName];
-    const std::string_view all = numbers.view();
-    const auto first = static_cast<std::size_t>(offset), length = static_cast<std::size_t>(count);
-    require(first <= all.size() && length <= (all.size() - first) / width, "lies outside " + numbersName);
-
-    bytes = all.substr(first, length * width);
+    const std::string_view bytes = readArray(NumberType::float64);
+    const std::size_t rowBytes = width * sizeof(double);
+    require(bytes.size() == vectors.size() * rowBytes, "does not hold a value for each unknown");
+    for (std::size_t k = 0; k < vectors.size() && width > 0; ++k) {
+        vectors[k]->resize(width);
+        std::memcpy(vectors[k]->data(), bytes.data() + k * rowBytes, rowBytes);
+    }
 }
 
 void Node::keep(std::shared_ptr<const void> owner) const {

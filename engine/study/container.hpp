@@ -1,16 +1,19 @@
 #pragma once
 
-// The layer of a study file that knows nothing of studies: a ZIP archive with a tree of JSON, whose long arrays and
-// embedded files lie beside it. A Node either reads or writes, so one function describes a struct for both.
+// The layer of a study file that knows nothing of studies: a ZIP archive with a tree of JSON, whose long arrays lie
+// beside it, in one .npy member for each type of number. A Node either reads or writes, so one function describes a
+// struct for both.
 
 #include "engine/io/bytes.hpp"
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <array>
 #include <cstring>
 #include <iosfwd>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,7 +21,31 @@ namespace residua::saved {
 
 class Container;
 
-/// A place in the tree. When writing, it lasts until its parent gets another child.
+enum class NumberType { float64, int32, int64, uint8 };
+
+constexpr NumberType typeOf(double /*number*/) {
+    return NumberType::float64;
+}
+constexpr NumberType typeOf(std::int32_t /*number*/) {
+    return NumberType::int32;
+}
+constexpr NumberType typeOf(std::int64_t /*number*/) {
+    return NumberType::int64;
+}
+constexpr NumberType typeOf(std::uint8_t /*number*/) {
+    return NumberType::uint8;
+}
+template <class Number, std::size_t Size>
+constexpr NumberType typeOf(const std::array<Number, Size>& /*numbers*/) {
+    return typeOf(Number());
+}
+template <class Choice>
+    requires std::is_enum_v<Choice>
+constexpr NumberType typeOf(Choice /*choice*/) {
+    return typeOf(std::underlying_type_t<Choice>());
+}
+
+/// A place in the tree. When writing, an item of a list lasts until the list grows.
 class Node {
 public:
     bool reading() const;
@@ -28,29 +55,31 @@ public:
     /// When writing, makes this a list of so many items. Returns their number.
     std::size_t items(std::size_t count) const;
     Node item(std::size_t index) const;
+    /// When writing, adds an item to this list.
+    Node append() const;
     std::vector<std::string> keys() const;
 
     void transfer(bool& value) const;
     void transfer(std::int64_t& value) const;
     void transfer(double& value) const;
     void transfer(std::string& value) const;
-    /// An embedded file.
-    void transfer(SharedBytes& content) const;
 
-    /// An array of numbers. When writing, it must last as long as the container, as scratch() does.
-    template <class Number>
-    void numbers(std::vector<Number>& values) const {
-        static_assert(std::is_same_v<Number, double> || std::is_same_v<Number, std::int32_t> ||
-                      std::is_same_v<Number, std::int64_t>);
-        const char* type = std::is_same_v<Number, double> ? "float64" : sizeof(Number) == 4 ? "int32" : "int64";
-        std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Number));
-        transferArray(type, sizeof(Number), bytes);
-        if (!reading())
+    /// An array of numbers, or of points. When writing, it must last as long as the container, as scratch() does, and
+    /// equal arrays share their place in the file.
+    template <class Item>
+    void numbers(std::vector<Item>& values) const {
+        if (!reading()) {
+            writeArray(typeOf(Item()), {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Item)});
             return;
-        values.resize(bytes.size() / sizeof(Number));
+        }
+        const std::string_view bytes = readArray(typeOf(Item()));
+        require(bytes.size() % sizeof(Item) == 0, "does not hold whole points");
+        values.resize(bytes.size() / sizeof(Item));
         if (!bytes.empty())
             std::memcpy(values.data(), bytes.data(), bytes.size());
     }
+    /// One array for several vectors, each of `width` numbers.
+    void rows(std::span<std::vector<double>* const> vectors, std::size_t width) const;
     template <class Number>
     std::vector<Number>& scratch() const {
         const auto values = std::make_shared<std::vector<Number>>();
@@ -63,14 +92,16 @@ public:
 
 private:
     friend Container;
-    Node(Container& container, nlohmann::ordered_json* json, std::string place)
-        : container_(&container), json_(json), place_(std::move(place)) {}
-    void transferArray(const char* type, std::size_t width, std::string_view& bytes) const;
+    Node(Container& container, nlohmann::json* json, std::string lackedKeys = {})
+        : container_(&container), json_(json), lackedKeys_(std::move(lackedKeys)) {}
+    std::string_view readArray(NumberType type) const;
+    void writeArray(NumberType type, std::string_view bytes) const;
+    void describeArray(NumberType type, std::size_t firstByte, std::size_t bytes) const;
     void keep(std::shared_ptr<const void> owner) const;
 
     Container* container_;
-    nlohmann::ordered_json* json_; ///< null for a key that the file lacks
-    std::string place_;
+    nlohmann::json* json_;   ///< for a key that the file lacks, the nearest value above it
+    std::string lackedKeys_; ///< the way from there, such as "/view/run"
 };
 
 class Container {
@@ -82,6 +113,13 @@ public:
     ~Container();
 
     Node root();
+    /// A file of the archive that was read, or null.
+    SharedBytes member(const std::string& name) const;
+    /// Finds the arrays in this one member, by offsets that count bytes, as they lay before there were .npy members.
+    void readArraysFrom(const std::string& name);
+
+    /// Throws InputError if the tree has more values than a reader takes.
+    void checkSize() const;
     /// Stops early if the stream fails. Throws Cancelled.
     void write(std::ostream& out, TaskControl& control) const;
 

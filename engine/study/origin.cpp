@@ -4,7 +4,8 @@
 #include "engine/base/input_error.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/problem/make_problem.hpp"
-#include "engine/study/migration/migration.hpp"
+#include "engine/study/recorder.hpp"
+#include "engine/study/systems.hpp"
 
 #include <zlib-ng.h>
 
@@ -16,79 +17,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-SharedBytes copyOf(const Bytes& bytes, TaskControl& control) {
-    Spool copy;
-    bytes.forEachBlock(control, [&](std::string_view block) { copy.append(block); });
-    return std::move(copy).finish();
+/// The first system of each stretch that shares an origin.
+std::vector<const StudySystem*> ofEachOrigin(const Study& study) {
+    std::vector<const StudySystem*> systems = systemsOf(study);
+    const auto repeats = std::ranges::unique(systems, {}, &StudySystem::origin);
+    systems.erase(repeats.begin(), repeats.end());
+    return systems;
 }
 
-/// Notes each file that the readers ask for, and gives them a saved one in place of the disk's.
-class Recorder final : public FileSupply {
-public:
-    Recorder(Origin& origin, std::vector<SourceFile>& read) : origin_(origin), read_(read) {}
-
-    SharedBytes contentOf(const std::string& name, const std::string& path, TaskControl& control) override {
-        auto file = std::ranges::find(read_, name, &SourceFile::name);
-        if (file == read_.end()) {
-            file = read_.insert(file, record(holds(name) ? name : path, control));
-            file->name = name;
-        }
-        if (file->content || file->location == fs::absolute(path))
-            return file->content;
-        return FileBytes(file->location, control).content();
-    }
-
-    bool holds(const std::string& name) const override {
-        return std::ranges::count(origin_.savedFiles, name, &SourceFile::name) > 0;
-    }
-
-    bool allowsOutsideFiles() const override { return origin_.readsOutsideFiles; }
-
-    const LoadOptions& inputOptions() const override { return origin_.load; }
-
-    void passOnAs(const std::string& name, SharedBytes text) override {
-        if (const auto file = std::ranges::find(read_, name, &SourceFile::name); file != read_.end() && file->content)
-            file->portableContent = std::move(text);
-    }
-
-    Input inputOf(const std::string& /*name*/, const std::function<Input()>& read) override { return read(); }
-
-    Input interpret(const Source& source, Reader read) override {
-        const auto file = [&] { return std::ranges::find(read_, source.file, &SourceFile::name); };
-        if (file()->revision >= currentRevision)
-            return read(source);
-        migration::Reading reading = migration::readAsSaved(file()->revision, source, read);
-        if (reading.options && *reading.options != source.options) // only an input has any
-            origin_.load = *reading.options;
-        // The other members of an archive may still need the earlier rules.
-        if (reading.options && source.name == source.file)
-            file()->revision = currentRevision;
-        return std::move(reading.input);
-    }
-
-private:
-    SourceFile record(const std::string& path, TaskControl& control) const {
-        const auto saved = std::ranges::find(origin_.savedFiles, path, &SourceFile::name);
-        const bool isSaved = saved != origin_.savedFiles.end();
-        if (isSaved && (saved->content || origin_.sealed))
-            return *saved;
-        if (origin_.sealed)
-            throw InputError(path, "the study does not hold this file");
-        const std::string location = isSaved ? saved->location : path;
-        const FileBytes bytes(location, control);
-        SourceFile file{path, fs::absolute(location), bytes.view().size(), checksumOf(bytes, control)};
-        file.revision = isSaved ? saved->revision : currentRevision;
-        file.isOutside = isSaved && saved->isOutside;
-        if (!bytes.isOnDisk())
-            file.content = bytes.content();
-        else if (file.size <= origin_.mostEmbeddedBytes)
-            file.content = copyOf(*bytes.content(), control);
-        return file;
-    }
-
-    Origin& origin_;
-    std::vector<SourceFile>& read_;
-};
+/// Whether the disk has another content than the listed one for a named file, or for one that it includes.
+bool hasChanged(const std::string& name, const std::vector<SourceFile>& files, TaskControl& control) {
+    return std::ranges::any_of(files, [&](const SourceFile& file) {
+        std::error_code absent;
+        return (file.name == name || file.includedBy == name) && fs::exists(file.name, absent) &&
+               (file.isReadByEarlierRules || !isCopyOf(file, file.name, control));
+    });
+}
 
 } // namespace
 
@@ -106,33 +50,77 @@ std::int64_t checksumOf(const FileBytes& file, TaskControl& control) {
     return checksum;
 }
 
+void markAsSaved(Origin& origin, const ProblemSetup& setup, const std::string& path) {
+    origin.savedFiles = origin.setupFiles;
+    origin.savedFiles.insert(origin.savedFiles.end(), origin.inputFiles.begin(), origin.inputFiles.end());
+    origin.savedSetup = setup;
+    origin.studyFile = fs::absolute(path);
+}
+
+void editOrigin(Study& study, const std::function<void(Origin&)>& edit) {
+    auto origin = std::make_shared<Origin>(study.origin ? *study.origin : Origin());
+    edit(*origin);
+    for (auto* others : {&study.earlier, &study.later})
+        for (StudySystem& other : *others)
+            if (study.origin && other.origin == study.origin)
+                other.origin = origin;
+    study.origin = origin;
+}
+
+std::shared_ptr<const Problem> problemOf(std::shared_ptr<const Input> input, const ProblemSetup& setup, Origin& origin,
+                                         TaskControl& control) {
+    origin.setupFiles.clear();
+    Recorder recorder(origin, &setup);
+    return makeProblem(std::move(input), setup, control);
+}
+
 Study studyOf(const std::string& source, Origin origin, TaskControl& control) {
     auto problem = std::make_shared<Problem>();
-    LoadOptions load = origin.load;
-    origin.readsOutsideFiles = load.allowsOutsideFiles = load.allowsOutsideFiles && !origin.sealed;
-    Recorder recorder(origin, origin.inputFiles);
-    problem->input = loadInput(source, load, control);
+    origin.readsOutsideFiles = origin.load.allowsOutsideFiles;
+    Recorder recorder(origin, nullptr);
+    problem->input = loadInput(source, origin.load, control);
+    origin.linksInput = !problem->input->mesh && !origin.inputFiles.empty() &&
+                        !origin.inputFiles.front().location.empty() &&
+                        origin.inputFiles.front().size > origin.mostEmbeddedBytes;
     return {{.problem = problem, .origin = std::make_shared<const Origin>(origin)}};
 }
 
 Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& control) {
-    auto origin = std::make_shared<Origin>(*study.origin);
-    origin->setupFiles.clear();
-    Recorder recorder(*origin, origin->setupFiles);
-    auto problem = makeProblem(study.problem->input, setup, control);
-    origin->sealed = false;
-    Study made{{.problem = std::move(problem), .origin = origin}};
-    made.notes = study.notes;
-    made.view.settings = study.view.settings;
-    made.lesson = study.lesson;
-    carryBenchmark(study, made);
-    return made;
+    const auto& input = study.problem->input;
+    if (study.problem->lacksMatrix && input->matrix)
+        throw InputError(input->source, "the study lacks this matrix, so its problem cannot be changed");
+    auto origin = std::make_shared<Origin>(study.origin ? *study.origin : Origin());
+    const std::vector<StudySystem> made = systemsFor(problemOf(input, setup, *origin, control), origin);
+
+    std::vector<StudySystem> systems;
+    std::size_t replaced = 0, first = 0, selected = 0;
+    for (const StudySystem* system : systemsOf(study)) {
+        if (system != &study && (!study.origin || system->origin != study.origin)) {
+            systems.push_back(*system);
+            continue;
+        }
+        if (replaced == 0) {
+            first = systems.size();
+            systems.insert(systems.end(), made.begin(), made.end());
+        }
+        if (system == &study)
+            selected = first + (replaced < made.size() ? replaced : 0);
+        ++replaced;
+    }
+    if (replaced == 1 && made.size() == 1)
+        systems[first].name = study.name;
+
+    Study changed;
+    setSystems(changed, std::move(systems), selected);
+    changed.notes = study.notes;
+    changed.view.settings = study.view.settings;
+    changed.lesson = study.lesson;
+    carryBenchmark(study, changed);
+    return changed;
 }
 
 void allowOutsideFiles(Study& study) {
-    auto origin = std::make_shared<Origin>(*study.origin);
-    origin->readsOutsideFiles = origin->load.allowsOutsideFiles = true;
-    study.origin = origin;
+    editOrigin(study, [](Origin& origin) { origin.readsOutsideFiles = origin.load.allowsOutsideFiles = true; });
 }
 
 void carryBenchmark(const Study& from, Study& to) {
@@ -142,50 +130,61 @@ void carryBenchmark(const Study& from, Study& to) {
 }
 
 bool forgetChangedFiles(Study& study, const ProblemSetup& named, TaskControl& control) {
-    const ProblemSetup& own = study.problem->setup;
-    const auto lists = [](std::initializer_list<std::string> names, const SourceFile& file) {
-        return std::ranges::count(names, file.name) > 0;
-    };
-    auto origin = std::make_shared<Origin>(*study.origin);
-    const auto hasChanged = [&](const SourceFile& file) {
-        std::error_code absent;
-        // Only a mesh includes other files.
-        const bool included = fs::exists(named.mesh, absent) && !lists({own.rhs, own.start, own.nodeIndex}, file);
-        return (included || lists({named.rhs, named.start, named.mesh, named.nodeIndex}, file)) &&
-               std::ranges::count(origin->inputFiles, file.name, &SourceFile::name) == 0 &&
-               fs::exists(file.name, absent) &&
-               (file.revision < currentRevision || !isCopyOf(file, file.name, control));
-    };
-    if (std::erase_if(origin->savedFiles, hasChanged) + std::erase_if(origin->setupFiles, hasChanged) == 0)
+    if (!study.origin)
         return false;
-    study.origin = origin;
+    const Origin& origin = *study.origin;
+    std::vector<std::string ProblemSetup::*> changed;
+    for (const auto member : setupFileMembers) {
+        const std::string& name = named.*member;
+        if (std::error_code absent; !fs::exists(name, absent))
+            continue;
+        const bool isSaved = origin.savedSetup.*member == name;
+        if (hasChanged(name, isSaved ? origin.savedFiles : origin.setupFiles, control) ||
+            (isSaved && std::ranges::count(origin.savedFiles, name, &SourceFile::name) == 0))
+            changed.push_back(member);
+    }
+    if (changed.empty())
+        return false;
+    editOrigin(study, [&](Origin& edited) {
+        for (const auto member : changed)
+            if (edited.savedSetup.*member == named.*member)
+                (edited.savedSetup.*member).clear();
+    });
     return true;
 }
 
 std::vector<std::string> filesRead(const std::string& source, const ProblemSetup& setup) {
-    return {source, setup.rhs, setup.start, setup.mesh, setup.nodeIndex};
+    std::vector<std::string> paths{source};
+    for (const auto member : setupFileMembers)
+        paths.push_back(setup.*member);
+    return paths;
 }
 
 std::vector<std::string> filesRead(const Study& study) {
-    std::vector<std::string> paths = filesRead(study.problem->input->source, study.problem->setup);
-    if (!study.origin)
-        return paths;
-    const fs::path folder = fs::path(study.origin->studyFile).parent_path();
-    for (const auto* files : {&study.origin->inputFiles, &study.origin->setupFiles}) {
-        for (const SourceFile& file : *files) {
-            if (file.location.empty())
-                paths.insert(paths.end(), {file.name, (folder / file.name).string(),
-                                           (folder / fs::path(file.name).filename()).string()});
-            else
-                paths.push_back(file.location);
+    std::vector<std::string> paths;
+    for (const StudySystem* system : ofEachOrigin(study)) {
+        std::ranges::copy(filesRead(system->problem->input->source, system->problem->setup), std::back_inserter(paths));
+        if (!system->origin)
+            continue;
+        const fs::path folder = fs::path(system->origin->studyFile).parent_path();
+        for (const auto* files : {&system->origin->inputFiles, &system->origin->setupFiles}) {
+            for (const SourceFile& file : *files) {
+                if (file.location.empty())
+                    paths.insert(paths.end(), {file.name, (folder / file.name).string(),
+                                               (folder / fs::path(file.name).filename()).string()});
+                else
+                    paths.push_back(file.location);
+            }
         }
     }
     return paths;
 }
 
 bool isSavedInput(const Study& study, const std::string& path) {
-    return study.origin &&
-           std::ranges::any_of(study.origin->savedFiles, [&](const SourceFile& file) { return isCopyOf(file, path); });
+    return std::ranges::any_of(ofEachOrigin(study), [&](const StudySystem* system) {
+        return system->origin && std::ranges::any_of(system->origin->savedFiles,
+                                                     [&](const SourceFile& file) { return isCopyOf(file, path); });
+    });
 }
 
 } // namespace residua

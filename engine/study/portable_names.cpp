@@ -5,13 +5,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace residua {
 
-PortableNames::PortableNames(const Study& study) {
-    const std::string& source = study.problem->input->source;
-    const ProblemSetup& setup = study.problem->setup;
+PortableNames::PortableNames(const StudySystem& system) {
+    const std::string& source = system.problem->input->source;
+    const ProblemSetup& setup = system.problem->setup;
     std::set<std::string> taken;
     // The folder that is taken off a name.
     const auto rootOf = [&](std::string_view name) {
@@ -35,12 +36,19 @@ PortableNames::PortableNames(const Study& study) {
 
     // A deck's includes are found from its folder, so they move with it, and have the first choice of names.
     const std::string& deck = setup.mesh.empty() ? source : setup.mesh;
-    const std::vector<std::string> named = filesRead(source, setup);
+    std::vector<std::string> named = filesRead(source, setup);
     add(deck, rootOf(deck), prefixOf(deck));
-    if (study.origin)
-        for (const SourceFile& file : setup.mesh.empty() ? study.origin->inputFiles : study.origin->setupFiles)
-            if (std::ranges::count(named, file.name) == 0 && file.name.starts_with(rootOf(deck)))
-                add(file.name, rootOf(deck), prefixOf(deck));
+    std::vector<std::string> included;
+    if (system.origin)
+        for (const auto* files : {&system.origin->inputFiles, &system.origin->setupFiles})
+            for (const SourceFile& file : *files)
+                if (!file.includedBy.empty())
+                    included.push_back(file.name);
+    for (const std::string& name : included)
+        if (std::ranges::count(named, name) == 0 && name.starts_with(rootOf(deck)) &&
+            name.starts_with('/') == deck.starts_with('/'))
+            add(name, rootOf(deck), prefixOf(deck));
+    named.insert(named.end(), included.begin(), included.end());
     for (const std::string& name : named)
         if (!name.empty())
             add(name, rootOf(name), prefixOf(name));
@@ -52,25 +60,35 @@ std::string PortableNames::operator()(const std::string& name) const {
 }
 
 ProblemSetup PortableNames::operator()(ProblemSetup setup) const {
-    for (std::string* name : {&setup.rhs, &setup.start, &setup.mesh, &setup.nodeIndex})
-        *name = (*this)(*name);
+    for (const auto member : setupFileMembers)
+        setup.*member = (*this)(setup.*member);
     return setup;
+}
+
+std::string PortableNames::within(std::string text) const {
+    // From the last, so that a name comes before those that it starts with.
+    for (const auto& [name, portable] : names_ | std::views::reverse) {
+        if (!name.starts_with('/'))
+            continue;
+        const std::string shown = validUtf8(name), replacement = validUtf8(portable);
+        for (std::size_t at = text.find(shown); at != std::string::npos; at = text.find(shown, at + replacement.size()))
+            text.replace(at, shown.size(), replacement);
+    }
+    return text;
 }
 
 ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, TaskControl& control) {
     const ProblemSetup& own = study.problem->setup;
+    if (!study.origin)
+        return setup;
     const std::vector<SourceFile>& files = study.origin->setupFiles;
-    const std::vector<std::string> named = filesRead({}, own);
-    // A deck that is as it was may include a file that is not.
-    const bool hasIncludes =
-        std::ranges::any_of(files, [&](const SourceFile& file) { return std::ranges::count(named, file.name) == 0; });
-    for (const auto member :
-         {&ProblemSetup::rhs, &ProblemSetup::start, &ProblemSetup::mesh, &ProblemSetup::nodeIndex}) {
+    for (const auto member : setupFileMembers) {
         std::string& name = setup.*member;
         const auto file = std::ranges::find(files, own.*member, &SourceFile::name);
+        // A deck that is as it was may include a file that is not.
         if (name.starts_with('/') && file != files.end() && !file->name.starts_with('/') &&
-            baseName(name) == baseName(file->name) && file->revision == currentRevision &&
-            (member != &ProblemSetup::mesh || !hasIncludes) && isCopyOf(*file, name, control))
+            baseName(name) == baseName(file->name) && !file->isReadByEarlierRules &&
+            std::ranges::count(files, file->name, &SourceFile::includedBy) == 0 && isCopyOf(*file, name, control))
             name = file->name;
     }
     return setup;

@@ -10,11 +10,15 @@ namespace residua {
 /// they work on, so it becomes a path from the input's folder, or else the file's own name.
 class PortableNames {
 public:
-    explicit PortableNames(const Study& study);
+    /// Changes no name.
+    PortableNames() = default;
+    explicit PortableNames(const StudySystem& system);
 
     /// Of one of the study's files. Any other name, such as a built-in problem's, stays.
     std::string operator()(const std::string& name) const;
     ProblemSetup operator()(ProblemSetup setup) const;
+    /// A sentence in which the files may be named.
+    std::string within(std::string text) const;
 
 private:
     std::map<std::string, std::string> names_;

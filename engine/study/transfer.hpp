@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <unordered_map>
 #include <utility>
 
 namespace residua::saved {
@@ -26,9 +27,13 @@ void transfer(const Node& node, Value& value) {
 
 /// Calls the transfer() that fits, also one that is declared later.
 inline constexpr auto byType = [](const Node& node, auto& value) { transfer(node, value); };
-inline constexpr auto asNumbers = [](const Node& node, auto& values) { node.numbers(values); };
 
-/// Transfers a member under its key. An optional or a pointer is null when it is empty, and `how` gets its content.
+/// When reading, whether the file has this key. When writing, whether there is something to write.
+inline bool isThere(const Node& parent, std::string_view key, bool hasContent) {
+    return parent.reading() ? parent[key].present() : hasContent;
+}
+
+/// Transfers a member under its key. An empty optional, pointer or list is left out, and `how` gets its content.
 template <class Value, class How = decltype(byType)>
 void field(const Node& parent, std::string_view key, Value& value, const How& how = byType) {
     if (const Node node = parent[key]; !node.reading() || node.present())
@@ -37,8 +42,21 @@ void field(const Node& parent, std::string_view key, Value& value, const How& ho
 
 template <class Value, class How = decltype(byType)>
 void field(const Node& parent, std::string_view key, std::optional<Value>& value, const How& how = byType) {
-    if (const Node node = parent[key]; node.reading() ? node.present() : value.has_value())
-        how(node, node.reading() ? value.emplace() : *value);
+    if (isThere(parent, key, value.has_value()))
+        how(parent[key], parent.reading() ? value.emplace() : *value);
+}
+
+/// Text whose default is empty.
+inline void field(const Node& parent, std::string_view key, std::string& text) {
+    if (isThere(parent, key, !text.empty()))
+        parent[key].transfer(text);
+}
+
+/// An array of numbers, which lies beside the tree.
+template <class Item>
+void numbers(const Node& parent, std::string_view key, std::vector<Item>& values) {
+    if (isThere(parent, key, !values.empty()))
+        parent[key].numbers(values);
 }
 
 template <class Value, class How>
@@ -50,12 +68,14 @@ void shared(const Node& node, std::shared_ptr<const Value>& value, const How& ho
 
 template <class Value, class How = decltype(byType)>
 void field(const Node& parent, std::string_view key, std::shared_ptr<const Value>& value, const How& how = byType) {
-    if (const Node node = parent[key]; node.reading() ? node.present() : value != nullptr)
-        shared(node, value, how);
+    if (isThere(parent, key, value != nullptr))
+        shared(parent[key], value, how);
 }
 
 template <class Item, class How = decltype(byType)>
 void list(const Node& parent, std::string_view key, std::vector<Item>& items, const How& how = byType) {
+    if (!parent.reading() && items.empty())
+        return;
     const Node node = parent[key];
     const std::size_t count = node.items(items.size());
     if (node.reading())
@@ -63,6 +83,43 @@ void list(const Node& parent, std::string_view key, std::vector<Item>& items, co
     for (std::size_t k = 0; k < count; ++k)
         how(node.item(k), items[k]);
 }
+
+/// A list of values that several places share. Each is written once, and its places hold its number.
+template <class Value>
+class SharedList {
+public:
+    using Pointer = std::shared_ptr<const Value>;
+
+    SharedList(Node root, std::string_view key) : root_(std::move(root)), key_(key) {}
+
+    /// Calls how(node, value) if this is the first place that has the value.
+    template <class How>
+    void refer(const Node& parent, std::string_view key, Pointer& value, const How& how) {
+        if (!isThere(parent, key, value != nullptr))
+            return;
+        const Node place = parent[key], all = root_[key_];
+        if (!parent.reading()) {
+            const auto [known, isNew] = numbers_.try_emplace(value, std::ssize(numbers_));
+            place.transfer(known->second);
+            if (isNew)
+                how(all.append(), value);
+            return;
+        }
+        std::size_t number = 0;
+        transfer(place, number);
+        values_.resize(all.items(0));
+        place.require(number < values_.size(), "is the number of something that the study lacks");
+        if (!values_[number])
+            how(all.item(number), values_[number]);
+        value = values_[number];
+    }
+
+private:
+    Node root_;
+    std::string_view key_;
+    std::unordered_map<Pointer, std::int64_t> numbers_; ///< of those that were written
+    std::vector<Pointer> values_;                       ///< those that were read
+};
 
 /// An enumerator by its name in the file, which owes nothing to its number.
 template <class Choice>

@@ -8,7 +8,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 namespace residua {
 namespace {
@@ -43,6 +45,28 @@ AbaqusCard readHeading(const Source& source, Scanner& in) {
         card.parameters[spelledOut(squeezed(sides.front()), parameters)] = unquote(sides.back());
     }
     return card;
+}
+
+bool isInStudy(const std::string& path) {
+    const FileSupply* supply = FileSupply::current();
+    return supply != nullptr && supply->holds(path);
+}
+
+/// The path of the file that `includer` names as `written`, whether or not it is there. Abaqus looks in the job's
+/// folder, however deep the include. Decks that were put together for other programs have the file beside the one that
+/// includes it, which is where release 0.1.0 looked.
+std::string findIncluded(const Source& job, const std::string& includer, std::string_view written) {
+    std::string path(written);
+    std::ranges::replace(path, '\\', '/');
+    if (path.starts_with('/'))
+        return path;
+    std::array places{std::string(folderOf(job.name)) + path, std::string(folderOf(includer)) + path};
+    if (job.isReadAsFirstRelease)
+        return places.back();
+    std::error_code absent;
+    return std::filesystem::exists(places.front(), absent) || !std::filesystem::exists(places.back(), absent)
+               ? places.front()
+               : places.back();
 }
 
 } // namespace
@@ -87,8 +111,7 @@ void AbaqusCard::forEachLine(const std::function<void(const AbaqusLine&)>& visit
         }
 }
 
-void AbaqusDeck::add(const Source& source, const DeckFile& file, int depth) {
-    std::vector<std::string_view> paths;
+void AbaqusDeck::add(const Source& source, const std::string& path, int depth) {
     bool isInData = false;
     for (Scanner in(source); in.nextRecord();) {
         if (in.rest().starts_with("**")) {
@@ -100,8 +123,7 @@ void AbaqusDeck::add(const Source& source, const DeckFile& file, int depth) {
                 cards_.push_back(card);
             if (card.keyword == "include" ||
                 (card.parameters.contains("input") && isOneOf(card.keyword, "node element")))
-                include(card, file, depth);
-            paths.push_back(card.parameter("input"));
+                include(card, path, depth);
             isInData = false;
         } else if (const std::string_view line = in.line(); !cards_.empty()) {
             std::vector<AbaqusCard::Text>& data = cards_.back().data;
@@ -111,26 +133,24 @@ void AbaqusDeck::add(const Source& source, const DeckFile& file, int depth) {
             isInData = true;
         }
     }
-    if (depth > 0 || !isInArchive())
-        hideAbsolutePaths(file, source, paths);
 }
 
-void AbaqusDeck::include(const AbaqusCard& card, const DeckFile& includer, int depth) {
+void AbaqusDeck::include(const AbaqusCard& card, const std::string& includer, int depth) {
     if (depth == limits::fileNesting || std::ssize(files_) == limits::archiveMembers)
         card.fail(fmt::format("the limit is {} included files, {} deep", limits::archiveMembers, limits::fileNesting));
-    const DeckFile file = findIncluded(job_, includer, card.requireParameter("input"));
-    if (!file.isInStudy()) {
+    const std::string path = findIncluded(job_, includer, card.requireParameter("input"));
+    if (!isInStudy(path)) {
         if (isInArchive())
             card.fail("a deck in an archive cannot include other files; unpack it first");
-        checkNamedFile(*card.heading.source, card.heading.lines.begin(), file.path);
+        checkNamedFile(*card.heading.source, card.heading.lines.begin(), path);
     }
     try {
-        files_.emplace_back(file.name, file.path, job_.control);
+        files_.emplace_back(path, job_.control);
     } catch (const InputError& error) {
         card.fail("cannot include " + validUtf8(error.what()));
     }
-    const Source raw = job_.derived(validUtf8(file.path), *files_.back().content());
-    add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), file, depth + 1);
+    const Source raw = job_.derived(validUtf8(path), *files_.back().content());
+    add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), path, depth + 1);
 }
 
 } // namespace residua

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/io/file_bytes.hpp"
-#include "engine/io/meshes/abaqus_includes.hpp"
+#include "engine/io/source.hpp"
 
 #include <deque>
 #include <map>
@@ -45,13 +45,13 @@ struct AbaqusCard {
 /// The cards of an Abaqus file and of the files that it includes, which it keeps open.
 class AbaqusDeck {
 public:
-    explicit AbaqusDeck(const Source& source) : job_(source) { add(source, {source.name, "", source.file}, 0); }
+    explicit AbaqusDeck(const Source& source) : job_(source) { add(source, source.name, 0); }
     const std::vector<AbaqusCard>& cards() const { return cards_; }
 
 private:
     bool isInArchive() const { return job_.name != job_.file; }
-    void add(const Source& source, const DeckFile& file, int depth);
-    void include(const AbaqusCard& card, const DeckFile& includer, int depth);
+    void add(const Source& source, const std::string& path, int depth);
+    void include(const AbaqusCard& card, const std::string& includer, int depth);
 
     const Source& job_;
     std::vector<AbaqusCard> cards_;

@@ -1,129 +1,113 @@
 #include "engine/study/migration/migration.hpp"
 
-#include "engine/base/input_error.hpp"
-#include "engine/base/text.hpp"
-#include "engine/io/archives/archive.hpp"
-#include "engine/io/file_bytes.hpp"
-#include "engine/io/matrices/petsc.hpp"
-#include "engine/io/outside_files.hpp"
-#include "engine/io/readers.hpp"
-#include "engine/study/migration/first_tables.hpp"
-#include "engine/study/numbering.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <filesystem>
+#include "engine/problem/make_problem.hpp"
+#include "engine/study/linked_files.hpp"
+#include "engine/study/migration/first_files.hpp"
+#include "engine/study/migration/first_results.hpp"
 
 namespace residua::migration {
 namespace {
 
-bool areSame(const Input& a, const Input& b) {
-    if (a.graph && b.graph)
-        return a.graph->adjacency.start == b.graph->adjacency.start &&
-               a.graph->adjacency.targets == b.graph->adjacency.targets && a.graph->names == b.graph->names &&
-               a.graph->firstNumber == b.graph->firstNumber && a.graph->directed == b.graph->directed;
-    return a.matrix && b.matrix && a.matrix->rows == b.matrix->rows && a.matrix->cols == b.matrix->cols &&
-           a.matrix->rowStart == b.matrix->rowStart && a.matrix->columns == b.matrix->columns &&
-           a.matrix->values == b.matrix->values;
+FirstFiles readFirstFiles(saved::Container& container, const std::string& path, const ReadOptions& options,
+                          TaskControl& control) {
+    FirstFiles files;
+    list(container.root(), "files", files, [&](const saved::Node& node, FirstFile& file) {
+        saved::transferListing(node, file.listing);
+        std::string name;
+        if (node["embedded"].present()) {
+            node["embedded"].transfer(name);
+            file.content = container.member(name);
+            node.require(file.content != nullptr, "names a file that the archive lacks");
+            return;
+        }
+        node["link"].transfer(name);
+        field(node, "last_seen", file.listing.location);
+        file.listing.location = findLinked(file.listing, name, path, options, control);
+        file.content = FileBytes(file.listing.location, control).content();
+    });
+    return files;
 }
 
-/// Today's reading of a table with these options, if it is the saved one.
-std::optional<Reading> sameReading(const Input& saved, Source source, Reader read, const LoadOptions& options) {
-    source.options = options;
-    try {
-        Input input = read(source);
-        return areSame(input, saved) ? std::optional(Reading{std::move(input), options}) : std::nullopt;
-    } catch (const InputError&) {
-        return std::nullopt;
+/// What a study of version 1 has in place of its problem.
+struct Recipe {
+    std::string source;
+    LoadOptions load;
+    ProblemSetup setup;
+    FirstFiles files;
+};
+
+std::shared_ptr<const Input> readFirstInput(const Recipe& recipe, Origin& origin, TaskControl& control) {
+    migrateMember(origin.load.as, recipe.source, recipe.files, control);
+    const LoadOptions load = origin.load; // the supply may change the origin's
+    FirstSupply supply(origin, nullptr, recipe.files);
+    auto input = loadInput(recipe.source, load, control);
+    origin.linksInput = !input->mesh && !origin.inputFiles.empty() && !origin.inputFiles.front().location.empty() &&
+                        !origin.inputFiles.front().isReadByEarlierRules;
+    return input;
+}
+
+/// That release solved for one right-hand side, however many there were.
+std::shared_ptr<const Problem> firstProblem(const std::shared_ptr<const Input>& input, const ProblemSetup& setup,
+                                            const FirstFiles& files, Origin& origin, TaskControl& control) {
+    origin.setupFiles.clear();
+    FirstSupply supply(origin, &setup, files);
+    auto problem = makeProblem(input, setup, control);
+    if (problem->furtherRhs.empty())
+        return problem;
+    auto first = std::make_shared<Problem>(*problem);
+    first->furtherRhs.clear();
+    return first;
+}
+
+Study makeFirstStudy(const Recipe& recipe, const saved::Node& identity, const std::string& path, TaskControl& control) {
+    Origin origin{recipe.load};
+    const auto input = readFirstInput(recipe, origin, control);
+    auto problem = firstProblem(input, recipe.setup, recipe.files, origin, control);
+    // With a member's accented name, 0.1.0 lost the right-hand side beside the matrix, and solved for one of ones.
+    if (!input->rhs.empty() && recipe.setup.rhs.empty() && !Numbering(identity, *problem).fits()) {
+        ProblemSetup withOnes = recipe.setup;
+        withOnes.rhs = "ones";
+        if (auto other = firstProblem(input, withOnes, recipe.files, origin, control);
+            Numbering(identity, *other).fits())
+            problem = std::move(other);
     }
-}
-
-/// Prefers the options that say what 0.1.0 guessed, the fewer the better, to its rules.
-Reading readTable(const Source& source, Reader read) {
-    FirstReading first = readByFirstRules(source, read);
-    LoadOptions options = source.options;
-    if (auto same = sameReading(first.input, source, read, options))
-        return *std::move(same);
-    if (read != readVectorText) { // which has no options
-        options.columns = first.columns;
-        if (auto same = options.columns.empty() ? std::nullopt : sameReading(first.input, source, read, options))
-            return *std::move(same);
-        options.header = first.hasHeader;
-        if (first.hasDoubtfulComments)
-            options.comments = true;
-        if (auto same = sameReading(first.input, source, read, options))
-            return *std::move(same);
-    }
-    first.input.notes = {"This study reads the table as Residua 0.1.0 did, so that its results stay those that were "
-                         "saved. The file itself is now read otherwise: open it to compare."};
-    return {std::move(first.input)};
-}
-
-std::string asciiOf(std::string text) {
-    std::erase_if(text, [](unsigned char c) { return c >= 0x80; });
-    return text;
+    markAsSaved(origin, problem->setup, path);
+    return {{.problem = problem, .origin = std::make_shared<const Origin>(std::move(origin))}};
 }
 
 } // namespace
 
-Reading readAsSaved(std::int64_t /*revision*/, const Source& source, Reader read) {
-    if (readsTables(read))
-        return readTable(source, read);
-    Source earlier = source;
-    earlier.isReadAsFirstRelease = true;
-    Input input = (read == readPetsc ? readPetscGeneral : read)(earlier);
-    input.mayMisfit = true;
-    return {std::move(input)};
-}
+OpenedStudy readFirstVersion(saved::Container& container, const std::string& path, const ReadOptions& options,
+                             TaskControl& control) {
+    container.readArraysFrom("numbers.bin");
+    const saved::Node root = container.root();
+    Recipe recipe;
+    root["input"].transfer(recipe.source);
+    saved::transfer(root["read"], recipe.load);
+    recipe.load.allowsOutsideFiles = false;
+    saved::transfer(root["problem"], recipe.setup);
+    recipe.setup.layOutMatrix = options.layOutMatrix;
+    recipe.files = readFirstFiles(container, path, options, control);
 
-/// 0.1.0 called the Nth member of a ZIP archive "file.N" if its name had an accent, or replaced the accent.
-void migrateOptions(std::int64_t revision, const std::string& source, Origin& origin, TaskControl& control) {
-    std::string& as = origin.load.as;
-    const auto file = std::ranges::find(origin.savedFiles, source, &SourceFile::name);
-    if (revision > firstRevision || !namesMember(as) || file == origin.savedFiles.end() ||
-        (!as.starts_with("file.") && asciiOf(as) == as))
-        return;
-    const SharedBytes content = file->content ? file->content : FileBytes(file->location, control).content();
-    if (!isArchive(content->view()))
-        return;
-    const std::vector<Member> members = unpack({source, content->view(), control});
-    for (std::size_t k = 0; k < members.size(); ++k) {
-        const std::string& name = members[k].name;
-        const bool isRespelled = as.find("\ufffd") != std::string::npos && asciiOf(name).ends_with(asciiOf(as));
-        if (name != asciiOf(name) && (isRespelled || as == fmt::format("file.{}", k + 1))) {
-            as = name;
-            return;
-        }
+    OpenedStudy opened;
+    Study& study = opened.study;
+    try {
+        study = makeFirstStudy(recipe, root["system"], path, control);
+    } catch (const InputError& error) {
+        throw InputError(path, std::string("its problem cannot be made again: ") + error.what());
     }
-}
-
-/// 0.1.0 embedded whatever a deck included. The names tell where that was; a symbolic link shows only on the disk.
-void markOutsideFiles(std::int64_t revision, const std::string& source, const ProblemSetup& setup, Origin& origin) {
-    namespace fs = std::filesystem;
-    if (revision > firstRevision)
-        return;
-    const std::string& deck = setup.mesh.empty() ? source : setup.mesh;
-    const fs::path folder = fs::path(deck).parent_path().lexically_normal();
-    const std::vector<std::string> named = filesRead(source, setup);
-    for (SourceFile& file : origin.savedFiles) {
-        const fs::path way = fs::path(file.name).lexically_normal().lexically_relative(folder);
-        std::error_code absent;
-        file.isOutside =
-            std::ranges::count(named, file.name) == 0 &&
-            (way.empty() || *way.begin() == ".." || (fs::exists(file.name, absent) && liesOutside(file.name, deck)));
-    }
-}
-
-/// With a member's accented name it lost the right-hand side beside the matrix, and solved for one of ones.
-void migrateSetup(std::int64_t revision, const saved::Node& root, Study& study, TaskControl& control) {
-    const auto fits = [&](const Study& made) { return saved::Numbering(root["system"], *made.problem).fits(); };
-    ProblemSetup setup = study.problem->setup;
-    if (revision > firstRevision || study.problem->input->rhs.empty() || !setup.rhs.empty() || fits(study))
-        return;
-    setup.rhs = "ones";
-    if (Study withOnes = withSetup(study, setup, control); fits(withOnes))
-        study = std::move(withOnes);
+    FirstResults form(root, *study.problem);
+    saved::transferRuns(root, study, form);
+    saved::transferAnalyses(root, study, form);
+    const bool sameGraph = saved::transferComponents(root, study, form, control);
+    saved::transferSpeed(root, study);
+    saved::transferPresentation(root, study);
+    if (!form.hasVectors() || !sameGraph)
+        opened.loss =
+            "This version makes another problem of the study's input than Residua 0.1.0 did. The curves and "
+            "verdicts are the saved ones; fields and components that no longer fit are left out. Run again to "
+            "get them.";
+    return opened;
 }
 
 } // namespace residua::migration

@@ -33,6 +33,14 @@ protected:
         const std::string bytes = file(study);
         return std::string(unpack({study, bytes, TaskControl::none()}).front().content->view());
     }
+    /// All its members, unpacked.
+    std::string contentsOf(const std::string& study) const {
+        const std::string bytes = file(study);
+        std::string contents;
+        for (const Member& member : unpack({study, bytes, TaskControl::none()}))
+            contents += member.content->view();
+        return contents;
+    }
 
     const std::string nodes = "1,0,0\n2,1,0\n3,2,0\n4,0,1\n5,1,1\n6,2,1\n7,0,2\n8,1,2\n9,2,2\n";
 };
@@ -63,38 +71,34 @@ TEST_F(Privacy, AFileFromOutsideTheFolderIsReadOnlyWhenAllowed) {
     expectRefusal("residua info job/whole.pvtu", 2, "whole.pvtu:3: \"" + scratch.path("private/piece.vtu"));
 }
 
-TEST_F(Privacy, AnOutsideFileInAnOldStudyIsPassedOnOnlyWhenAllowed) {
-    fs::copy_file(sourcePath("tests/data/studies/v1-readings/includes.residua"), scratch.path("old.residua"));
-    succeed("residua export old.residua -o a.html -o a.vtu");
-    for (const std::string command : {"export", "solve", "scc"})
-        expectRefusal("residua " + command + " old.residua -o a.residua", 2, "--allow-outside-files");
-    EXPECT_FALSE(fs::exists(scratch.path("a.residua")));
-    succeed("residua export old.residua --allow-outside-files -o b.residua");
-    succeed("residua solve old.residua --allow-outside-files -o a.residua && residua export a.residua -o b.residua");
-
-    // The copy that is kept in case of a crash gives no leave.
-    const Study old = readStudy(scratch.path("old.residua")).study;
-    std::ofstream out(scratch.path("copy.residua"), std::ios::binary);
-    EXPECT_THROW(writeStudy(old, out, scratch.path("copy.residua")), InputError);
-    writePrivateCopy(old, out, scratch.path("copy.residua"), TaskControl::none());
-    out.close();
-    expectRefusal("residua export copy.residua -o c.residua", 2, "private/top.inp");
+TEST_F(Privacy, AnOutsideFilesTextIsNotPassedOn) {
+    // Release 0.1.0 embedded these lines, which came by a symbolic link and by an absolute path.
+    fs::copy_file(sourcePath("tests/data/studies/v1-outside.residua"), scratch.path("old.residua"));
+    ASSERT_NE(contentsOf("old.residua").find("SECRET"), std::string::npos);
+    for (const std::string command : {"export", "solve", "scc"}) {
+        succeed("residua " + command + " old.residua -o a.residua -o a.html");
+        for (const char* words : {"SECRET", "/tmp"})
+            EXPECT_EQ((contentsOf("a.residua") + file("a.html")).find(words), std::string::npos) << command << words;
+    }
+    scratch.write("private/nodes.txt", nodes + "** SECRET\n*SURFACE, NAME=SECRET, TYPE=SEGMENTS\n");
+    writeDeck("../private/nodes.txt");
+    succeed("residua solve job/plate.inp --allow-outside-files -o a.residua");
+    EXPECT_EQ(contentsOf("a.residua").find("SECRET"), std::string::npos);
 }
 
-TEST_F(Privacy, AnEmbeddedDeckHoldsNoAbsolutePath) {
+TEST_F(Privacy, AStudyOfADeckHoldsNoAbsolutePath) {
     scratch.write("job/parts/all.inp", "*NODE, INPUT=more/nodes.txt\n*AMPLITUDE, INPUT=" + scratch.path("a.txt") +
                                            "\n*Include,input=\"" + scratch.path("job/cells.inp") + "\"\r\n");
     fs::create_directory(scratch.path("job/parts/more"));
     scratch.write("job/parts/more/nodes.txt", nodes);
     scratch.write("job/cells.inp", "*ELEMENT, TYPE=CPS4\n1,1,2,5,4\n2,2,3,6,5\n3,4,5,8,7\n4,5,6,9,8\n");
-    scratch.write("job/plate.inp", "** W\xe4rme\n*INCLUDE, INPUT=" + scratch.path("job/parts/all.inp") + "\n");
+    scratch.write("job/plate.inp",
+                  "** W\xe4rme " + scratch.path("") + "\n*INCLUDE, INPUT=" + scratch.path("job/parts/all.inp") + "\n");
     succeed("gzip -k job/plate.inp && iconv -f latin1 -t utf-16 job/plate.inp > job/wide.inp");
     for (const std::string input : {"job/plate.inp", "$PWD/job/plate.inp --encoding latin1", "job/plate.inp.gz",
                                     "job/wide.inp", "poisson2d:3 --mesh $PWD/job/plate.inp"}) {
         succeed("residua solve " + input + " -o a.residua");
-        const std::string bytes = file("a.residua");
-        for (const Member& member : unpack({"a.residua", bytes, TaskControl::none()}))
-            EXPECT_EQ(member.content->view().find(scratch.path("")), std::string::npos) << input << member.name;
+        EXPECT_EQ(contentsOf("a.residua").find(scratch.path("")), std::string::npos) << input;
         succeed("mv job hidden; residua solve a.residua -o b.residua && residua solve b.residua; e=$?; mv hidden job; "
                 "exit $e");
     }

@@ -73,17 +73,5 @@ TEST_F(Reading, AFileFromOutsideTheFolderNeedsLeave) {
     EXPECT_TRUE(study().origin->load.allowsOutsideFiles);
 }
 
-TEST_F(Reading, AnOutsideFileInAnOldStudyNeedsLeaveToBeSaved) {
-    const std::string path = folder.path("old.residua");
-    std::filesystem::copy_file(sourcePath("tests/data/studies/v1-readings/includes.residua"), path);
-    const auto size = std::filesystem::file_size(path);
-    open(path);
-    press("Ctrl+S");
-    awaitQuestion("old.residua holds a file from outside its deck's folder");
-    EXPECT_EQ(std::filesystem::file_size(path), size);
-    click("Allow outside files");
-    EXPECT_TRUE(eventually([&] { return std::filesystem::file_size(path) != size; }));
-}
-
 } // namespace
 } // namespace residua::test

@@ -36,9 +36,11 @@ TEST_F(Hdf5Links, AnotherFileIsReadOnlyIfAllowed) {
     }
 }
 
-TEST_F(Hdf5Links, NoStudyIsMadeThatWouldLackTheOtherFile) {
-    for (const std::string& mesh : meshes)
-        EXPECT_THAT([&] { studyOf(mesh, {allowed}); }, isRefused()) << mesh;
+TEST_F(Hdf5Links, AStudyTakesTheOtherFilesDataOnlyIfAllowed) {
+    for (const std::string& mesh : meshes) {
+        EXPECT_THAT([&] { studyOf(mesh, {}); }, isRefused()) << mesh;
+        EXPECT_DOUBLE_EQ(measureOf(*studyOf(mesh, {allowed}).problem->input->mesh), 777) << mesh;
+    }
 }
 
 TEST_F(Hdf5Links, AStudyOfTheFirstReleaseDoesNotReachTheFilesOfWhoeverOpensIt) {

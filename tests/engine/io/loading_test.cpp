@@ -48,7 +48,7 @@ TEST(Loading, WrittenMatricesReadBackBitForBit) {
         EXPECT_EQ(rowsOf(*loadText("a.mtx", out.str())->matrix), rowsOf(matrix));
     }
     std::ostringstream out;
-    writeMatrixMarket(out, values);
+    writeMatrixMarket(out, {&values, 1}, false);
     EXPECT_EQ(loadVector(ScratchFolder().write("b.mtx", out.str())), values);
 }
 

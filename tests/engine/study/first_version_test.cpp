@@ -76,5 +76,19 @@ TEST(FirstVersion, AStudyFromTheWindowOpensWhole) {
     EXPECT_GT(study.speed->race.at(0).timings.at(0).iterations, 0);
 }
 
+TEST(FirstVersion, FollowsAnotherNumberingOfTheUnknowns) {
+    // v1-server with its unknowns numbered backwards, which openWhole() would see in the residuals.
+    EXPECT_EQ(openWhole("v1-renumbered.residua").runs.at(0)->frames.back()->solution,
+              openWhole("v1-server.residua").runs.at(0)->frames.back()->solution);
+}
+
+TEST(FirstVersion, AutoHasTheSolverThatItChose) {
+    const Study study = readStudy(sourcePath("tests/data/studies/v1-auto.residua")).study;
+    const auto& run = *study.runs.at(0);
+    EXPECT_TRUE(run.request.solver.traits().automatic);
+    EXPECT_EQ(run.solver.name(), run.method);
+    EXPECT_EQ(run.solver.number("restart"), 100);
+}
+
 } // namespace
 } // namespace residua::test

@@ -15,9 +15,7 @@ class Migration : public testing::Test {
 protected:
     /// Opens it, saves it and opens that, each time whole.
     Study open(const std::string& name) const {
-        OpenedStudy first = readStudy(sourcePath("tests/data/studies/v1-readings/" + name + ".residua"));
-        if (name == "includes")
-            allowOutsideFiles(first.study);
+        const OpenedStudy first = readStudy(sourcePath("tests/data/studies/v1-readings/" + name + ".residua"));
         const std::string path = folder.path("again.residua");
         {
             std::ofstream file(path, std::ios::binary);
@@ -60,7 +58,7 @@ TEST_F(Migration, GuessesBecomeOptionsWhereTheyCan) {
         EXPECT_EQ(study.origin->load, options) << name;
         EXPECT_FALSE(hasNote(*study.problem->input, "0.1.0")) << name;
     }
-    EXPECT_EQ(open("first-two-columns").origin->inputFiles.at(0).revision, currentRevision);
+    EXPECT_FALSE(open("first-two-columns").origin->inputFiles.at(0).isReadByEarlierRules);
     EXPECT_EQ(open("accented_folder").problem->setup.rhs, "ones");
 }
 

@@ -118,8 +118,9 @@ TEST_F(Saved, KeepsSettingsOddNumbersAndTheMachine) {
     run.backwardError = -infinity;
     run.streaming = {0.25, std::size_t{1} << 40, 3, 4, 0.5, 8};
     run.settled = run.variance = study.reference = values;
-    study.runs = {std::make_shared<const residua::Run>(run),
-                  std::make_shared<const residua::Run>(residua::Run{{}, {}, {}, {}, "cg"})};
+    residua::Run unfinished;
+    unfinished.method = "cg";
+    study.runs = {std::make_shared<const residua::Run>(run), std::make_shared<const residua::Run>(unfinished)};
     study.spectra = std::make_shared<const Spectra>(
         Spectra{{{.of = {"ssor(omega=1.5)"}, .eigenvalues = {{1, -2}}, .condition = infinity, .slowestMode = values}}});
     study.sweep =
@@ -225,7 +226,7 @@ TEST_F(Saved, NeverOpensDamagedOrNewerFilesAsSomethingElse) {
         std::ofstream file(path, std::ios::binary);
         container.write(file, TaskControl::none());
     };
-    saveHeading(2, "poisson2d:2");
+    saveHeading(3, "poisson2d:2");
     expectRefusal("newer Residua (7.1.0)");
     saveHeading(1, "poisson2d:2");
     EXPECT_EQ(refusal(), "") << "unknown keys are passed over, and missing ones have defaults";
@@ -233,31 +234,29 @@ TEST_F(Saved, NeverOpensDamagedOrNewerFilesAsSomethingElse) {
     expectRefusal("does not hold this file");
 }
 
-TEST_F(Saved, FollowsAnotherNumberingOfTheUnknowns) {
-    // As if an earlier version had numbered them backwards.
-    const Study present = solved(writeDeck(), {.refinements = 1, .sources = {{"", Assignment::all, "1+x+7*y"}}});
-    Problem problem = *present.problem;
-    const Matrix& matrix = *present.problem->system->matrix;
-    const Index last = matrix.rows - 1;
-    std::vector<Matrix::Entry> entries;
-    for (Index row = 0; row <= last; ++row)
-        matrix.forEachInRow(row,
-                            [&](Index column, double value) { entries.push_back({last - row, last - column, value}); });
-    problem.system->matrix = std::make_shared<const Matrix>(Matrix::fromEntries(matrix.rows, matrix.cols, entries));
-    std::ranges::reverse(problem.system->rhs);
-    for (Index& unknown : problem.dofs.fields[0].nodes.unknownOf)
-        unknown = unknown == NodeMap::noUnknown ? unknown : last - unknown;
-    Study earlier = present;
-    earlier.problem = std::make_shared<const Problem>(problem);
-    const RunRequest request{.solver = "gmres"};
-    earlier.runs = race(problem, {&request, 1});
-
-    const std::vector<double> x = reopened(earlier).runs.at(0)->frames.at(0)->solution;
-    for (Index k = 0; k <= last; ++k)
-        EXPECT_NEAR(x.at(k), present.runs[0]->frames.back()->solution[k], 1e-7);
+TEST_F(Saved, AStudyOfVersionOneKeepsItsCurvesIfItsProblemIsAnother) {
+    saved::Container container;
+    const saved::Node root = container.root();
+    const auto put = [](const saved::Node& node, auto value) { node.transfer(value); };
+    put(root["format"], std::string("residua-study"));
+    put(root["version"], std::int64_t{1});
+    put(root["input"], std::string("poisson2d:2"));
+    put(root["system"]["rows"], std::int64_t{5});
+    const saved::Node run = root["runs"].append();
+    put(run["method"], std::string("cg"));
+    put(run["iterations"], std::int64_t{3});
+    put(run["frames"].append()["iteration"], std::int64_t{3});
+    {
+        std::ofstream file(path, std::ios::binary);
+        container.write(file, TaskControl::none());
+    }
+    const OpenedStudy opened = readStudy(path);
+    EXPECT_NE(opened.loss, "");
+    EXPECT_EQ(opened.study.runs.at(0)->iterations, 3);
+    EXPECT_TRUE(opened.study.runs[0]->frames.empty());
 }
 
-TEST_F(Saved, LeavesOutWhatBelongsToAnotherProblem) {
+TEST_F(Saved, KeepsTheFieldsOfALargeMatrixThatIsMadeOtherwise) {
     // As if an earlier version had made something else of the same name.
     const auto underName = [](Study study, const char* source) {
         Problem problem = *study.problem;
@@ -268,14 +267,35 @@ TEST_F(Saved, LeavesOutWhatBelongsToAnotherProblem) {
         return study;
     };
     for (const char* source : {"convdiff2d:4:1.001", "poisson2d:5"}) {
-        const Study study = solved("convdiff2d:4:1");
+        const Study study = solved("convdiff2d:4:1", {}, {.mostEmbeddedBytes = 1});
+        EXPECT_EQ(reopened(study).problem->system->matrix->values, study.problem->system->matrix->values);
         save(underName(study, source));
         const OpenedStudy opened = readStudy(path);
         EXPECT_NE(opened.loss, "");
         EXPECT_EQ(opened.study.runs.at(0)->history, study.runs[0]->history);
-        EXPECT_TRUE(opened.study.runs[0]->frames.empty());
+        expectSameFrames(*opened.study.runs[0], *study.runs[0]);
+        EXPECT_TRUE(opened.study.problem->lacksMatrix);
+        EXPECT_TRUE(opened.study.problem->system->matrix->values.empty());
+        EXPECT_THROW(withSetup(opened.study, {}), InputError);
+        save(opened.study);
+        EXPECT_TRUE(readStudy(path).study.problem->lacksMatrix);
+        // A small one is in the file, whatever its name now makes.
+        EXPECT_EQ(reopened(underName(solved("convdiff2d:4:1"), source)).problem->system->matrix->values,
+                  study.problem->system->matrix->values);
     }
-    Study graph = studyOf("cycle:6", {});
+
+    Study assembled = solved(writeDeck(), {.refinements = 1}, {.mostEmbeddedBytes = 1});
+    EXPECT_EQ(reopened(assembled).problem->system->matrix->values, assembled.problem->system->matrix->values);
+    Problem other = *assembled.problem;
+    other.setup.refinements = 2;
+    assembled.problem = std::make_shared<const Problem>(other);
+    save(assembled);
+    const Study opened = readStudy(path).study;
+    EXPECT_TRUE(opened.problem->lacksMatrix);
+    EXPECT_EQ(opened.problem->mesh->points, other.mesh->points);
+    expectSameFrames(*opened.runs.at(0), *assembled.runs[0]);
+
+    Study graph = studyOf("cycle:6", {.mostEmbeddedBytes = 1});
     graph.decomposition = std::make_shared<const Decomposition>(decompose(graphOf(*graph.problem)));
     save(underName(graph, "path:6"));
     EXPECT_EQ(readStudy(path).study.decomposition, nullptr);
