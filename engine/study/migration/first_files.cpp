@@ -13,12 +13,6 @@
 namespace residua::migration {
 namespace {
 
-struct Reading {
-    Input input;
-    /// With which today's reader makes the same of the file, if any are known to.
-    std::optional<LoadOptions> options = {};
-};
-
 bool areSame(const Input& a, const Input& b) {
     if (a.graph && b.graph)
         return a.graph->adjacency.start == b.graph->adjacency.start &&
@@ -66,8 +60,16 @@ std::string asciiOf(std::string text) {
     return text;
 }
 
-/// Only a linked file is worth a second reading, to learn whether the link can stay.
-Reading readOther(const Source& source, Reader read, bool isLinked) {
+const FirstFile* fileNamed(const FirstFiles& files, const std::string& name) {
+    const auto found = std::ranges::find(files, name, [](const FirstFile& file) { return file.listing.name; });
+    return found != files.end() ? &*found : nullptr;
+}
+
+} // namespace
+
+Reading readAsSaved(const Source& source, Reader read, bool isLinked) {
+    if (readsTables(read))
+        return readTable(source, read);
     Source earlier = source;
     earlier.isReadAsFirstRelease = true;
     Input input = (read == readPetsc ? readPetscGeneral : read)(earlier);
@@ -76,13 +78,6 @@ Reading readOther(const Source& source, Reader read, bool isLinked) {
         return *std::move(same);
     return {std::move(input)};
 }
-
-const FirstFile* fileNamed(const FirstFiles& files, const std::string& name) {
-    const auto found = std::ranges::find(files, name, [](const FirstFile& file) { return file.listing.name; });
-    return found != files.end() ? &*found : nullptr;
-}
-
-} // namespace
 
 bool FirstSupply::holds(const std::string& path) const {
     return fileNamed(files_, path) != nullptr;
@@ -97,8 +92,7 @@ Recorder::Opened FirstSupply::open(const std::string& path, const std::string& n
 }
 
 Input FirstSupply::interpret(const Source& source, Reader read) {
-    Reading reading =
-        readsTables(read) ? readTable(source, read) : readOther(source, read, !listed(source.file).location.empty());
+    Reading reading = readAsSaved(source, read, !listed(source.file).location.empty());
     if (!reading.options)
         listed(source.file).isReadByEarlierRules = true;
     else if (*reading.options != source.options) // only an input has any

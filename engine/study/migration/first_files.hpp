@@ -1,8 +1,19 @@
 #pragma once
 
+#include "engine/io/source.hpp"
 #include "engine/study/recorder.hpp"
 
 namespace residua::migration {
+
+struct Reading {
+    Input input;
+    /// With which today's reader makes the same of the file, if any are known to.
+    std::optional<LoadOptions> options = {};
+};
+
+/// What 0.1.0 made of a file that `read` reads today. One that is no table is read a second time, by today's rules,
+/// only if it is linked, to learn whether the link can stay.
+Reading readAsSaved(const Source& source, Reader read, bool isLinked = false);
 
 /// A file of a study of version 1.
 struct FirstFile {

@@ -39,7 +39,7 @@ TEST_F(Systems, EachIsSolvedListedAndExported) {
     EXPECT_THAT(table.out, testing::ContainsRegex("Right side 3 +jacobi +converged"));
     EXPECT_THAT(file("x.mtx"), testing::EndsWith("\n2 3\n1\n0\n1\n2\n0\n3\n"));
     EXPECT_THAT(file("A_b.mtx"), testing::EndsWith("\n2 3\n2\n0\n2\n8\n0\n12\n"));
-    EXPECT_THAT(file("t.table.csv"), testing::HasSubstr("\na.txt: Right side 2,jacobi,"));
+    EXPECT_THAT(file("t.table.csv"), testing::HasSubstr("\n\"a.txt: Right side 2\",jacobi,"));
 
     const auto solve = jsonOf("residua info t.residua")["solves"].at(1);
     EXPECT_EQ(solve["unknowns"], 2);

@@ -2,7 +2,7 @@
 
 #include "engine/io/readers.hpp"
 #include "engine/problem/make_problem.hpp"
-#include "engine/study/migration/migration.hpp"
+#include "engine/study/migration/first_files.hpp"
 #include "tests/engine/io/loading.hpp"
 
 namespace residua::test {
@@ -133,11 +133,11 @@ TEST(TableExports, AnOldStudyKeepsItsVectorsOrderAndItsRuleLines) {
     const Source vector{
         .name = "b.csv", .bytes = ",0\nb,2\na,1\n", .control = TaskControl::none(), .options = {.columns = {"a", "b"}}};
     EXPECT_EQ(contentOf(readVectorText(vector)), "[[1], [2]]");
-    const migration::Reading saved = migration::readAsSaved(1, vector, readVectorText);
+    const migration::Reading saved = migration::readAsSaved(vector, readVectorText);
     EXPECT_EQ(contentOf(saved.input), "[[2], [1]]");
     EXPECT_FALSE(saved.options);
     const Source ruled{.name = "a.txt", .bytes = "src dst\n--- ---\na b\n", .control = TaskControl::none()};
-    EXPECT_EQ(contentOf(migration::readAsSaved(1, ruled, readAnyTable).input), "--->--- a>b");
+    EXPECT_EQ(contentOf(migration::readAsSaved(ruled, readAnyTable).input), "--->--- a>b");
 }
 
 TEST(TableExports, RuleLinesAreNoRows) {
