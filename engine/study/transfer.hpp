@@ -52,6 +52,12 @@ inline void field(const Node& parent, std::string_view key, std::string& text) {
         parent[key].transfer(text);
 }
 
+/// A switch whose default is off.
+inline void flag(const Node& parent, std::string_view key, bool& isOn) {
+    if (isThere(parent, key, isOn))
+        parent[key].transfer(isOn);
+}
+
 /// An array of numbers, which lies beside the tree.
 template <class Item>
 void numbers(const Node& parent, std::string_view key, std::vector<Item>& values) {

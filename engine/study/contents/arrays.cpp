@@ -47,7 +47,7 @@ void transferNames(const Node& parent, std::string_view key, std::vector<std::st
 void transferShape(const Node& node, Matrix& matrix) {
     transfer(node["rows"], matrix.rows);
     transfer(node["columns"], matrix.cols);
-    field(node, "complex", matrix.isComplex);
+    flag(node, "complex", matrix.isComplex);
     node.require(matrix.rows >= 0 && matrix.cols >= 0, "has a negative size");
     node.require(!matrix.isComplex || (matrix.rows % 2 == 0 && matrix.cols % 2 == 0), "is complex and of an odd size");
 }

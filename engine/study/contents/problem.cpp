@@ -62,8 +62,9 @@ void transferPlaces(const Node& node, Problem& problem, SharedList<Mesh>& meshes
     node.require(!dofs.fields.empty() &&
                      (system.fieldOf.empty() || std::ranges::max(system.fieldOf) < dofs.fields.size()),
                  "lacks a field");
-    if (node.reading() && (problem.input->mesh || !problem.setup.mesh.empty()))
-        node.require(problem.mesh && (dofs.fields.size() > 1 || !dofs.fields[0].nodes.weights.empty()),
+    node.require(!problem.mesh || system.matrix->isSquare(), "has a mesh, and a matrix that is not square");
+    if (node.reading() && (dofs.places == mesh || problem.input->mesh || !problem.setup.mesh.empty()))
+        node.require(problem.mesh && !dofs.fields[0].nodes.weights.empty(),
                      "lacks its mesh or the weights of its nodes");
 }
 

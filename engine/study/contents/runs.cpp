@@ -35,9 +35,9 @@ void transfer(const Node& node, Machine& machine) {
 }
 
 void transfer(const Node& node, Treatments& treatments) {
-    field(node, "scale", treatments.scale);
-    field(node, "reorder", treatments.reorder);
-    field(node, "permute", treatments.permute);
+    flag(node, "scale", treatments.scale);
+    flag(node, "reorder", treatments.reorder);
+    flag(node, "permute", treatments.permute);
 }
 
 static void transfer(const Node& node, Precision& precision) {
@@ -66,8 +66,8 @@ void transferRequest(const Node& node, RunRequest& request, const ResultForm& fo
     field(node, "max_iterations", settings.maxIterations);
     field(node, "precision", settings.precision);
     field(node, "gpu_memory", settings.gpuMemory);
-    field(node, "true_residual", settings.traceTrueResidual);
-    field(node, "force", settings.force);
+    flag(node, "true_residual", settings.traceTrueResidual);
+    flag(node, "force", settings.force);
     field(node, "treatments", settings.treatments);
 }
 
@@ -124,7 +124,7 @@ static void transferResult(const Node& node, Run& record) {
     field(node, "verdict", record.outcome.verdict);
     field(node, "reason", record.outcome.reason);
     field(node, "remedy", record.outcome.remedy);
-    field(node, "blames_method", record.outcome.blamesMethod);
+    flag(node, "blames_method", record.outcome.blamesMethod);
     if (node.reading() && record.outcome.verdict == Verdict::running)
         record.outcome = {Verdict::cancelled, "The study was saved before this run had ended.", "Run it again."};
     field(node, "iterations", record.iterations);
@@ -181,8 +181,8 @@ static void transferRun(const Node& node, Run& run, const Problem& problem, Resu
         field(node, "solver", text);
     field(node, "device", run.device);
     field(node, "choice", run.choice);
-    field(node, "scaled_unasked", run.scaledUnasked);
-    field(node, "returns_start", run.returnsStart);
+    flag(node, "scaled_unasked", run.scaledUnasked);
+    flag(node, "returns_start", run.returnsStart);
     form.transferMachine(node, run.madeOn, run.device);
     transferResult(node, run);
     form.transferShared(node, "settled", run.settled, problem);

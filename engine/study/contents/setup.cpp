@@ -41,7 +41,7 @@ void transfer(const Node& node, ProblemSetup& setup) {
     field(node, "x0", setup.start);
     list(node, "fixed_cells", setup.fixedCells);
     field(node, "physics", setup.physics);
-    field(node, "plane_stress", setup.planeStress);
+    flag(node, "plane_stress", setup.planeStress);
     field(node, "refinements", setup.refinements);
     list(node, "sources", setup.sources);
     list(node, "coefficients", setup.coefficients);

@@ -115,7 +115,7 @@ void SystemTransfer::transferInput(const Node& node, Input& input, bool isLeftOu
     field(node, "name", input.name);
     list(node, "notes", node.reading() ? input.notes : notes);
     field(node, "load_seconds", input.loadSeconds);
-    field(node, "may_misfit", input.mayMisfit);
+    flag(node, "may_misfit", input.mayMisfit);
     numbers(node, "rhs", input.rhs);
     field(node, "stencil", input.stencil);
     field(node, "grid", input.grid);
@@ -129,7 +129,7 @@ void SystemTransfer::transferInput(const Node& node, Input& input, bool isLeftOu
     transferMatrix(node, input.matrix, isLeftOut, [&] { return again()->matrix; });
     meshes_.refer(node, "mesh", input.mesh, [](const Node& item, auto& mesh) { shared(item, mesh, byType); });
     bool lacksGraph = isLeftOut && input.graph;
-    field(node, "graph_left_out", lacksGraph);
+    flag(node, "graph_left_out", lacksGraph);
     if (!lacksGraph)
         field(node, "graph", input.graph);
     else if (node.reading())
@@ -145,7 +145,7 @@ void SystemTransfer::transferFile(const Node& node, SourceFile& file) {
     }
     transferListing(node, file);
     field(node, "included_by", file.includedBy);
-    field(node, "read_by_earlier_rules", file.isReadByEarlierRules);
+    flag(node, "read_by_earlier_rules", file.isReadByEarlierRules);
     list(node, "readings", file.readings, [&](const Node& item, std::shared_ptr<const Input>& reading) {
         inputs_.refer(item, "input", reading, [&](const Node& place, auto& value) {
             shared(place, value, [&](const Node& /*same*/, Input& input) { transferInput(place, input, false, {}); });
@@ -189,7 +189,7 @@ void SystemTransfer::transferMade(const Node& node, Problem& problem, const Orig
         node.require(parts * read->rows == system.matrix->rows && parts * read->cols == system.matrix->cols,
                      "has a matrix of another size than its input");
     }
-    field(node, "lacks_matrix", problem.lacksMatrix);
+    flag(node, "lacks_matrix", problem.lacksMatrix);
     transferVectors(node, system);
     transferPlaces(node, problem, meshes_);
     transferFindings(node, problem, [&](std::string text) { return portable_.within(std::move(text)); });
@@ -223,7 +223,9 @@ void SystemTransfer::complete(Problem& problem) {
 
 void SystemTransfer::transferProblem(const Node& node, Problem& problem, std::shared_ptr<const Origin>& origin) {
     ProblemSetup setup = portable_(problem.setup);
-    transfer(node["setup"], node.reading() ? problem.setup : setup);
+    setup.layOutMatrix = false;
+    if (isThere(node, "setup", setup != ProblemSetup()))
+        transfer(node["setup"], node.reading() ? problem.setup : setup);
     origins_.refer(node, "origin", origin, [&](const Node& item, auto& value) {
         shared(item, value, [&](const Node& place, Origin& each) { transferOrigin(place, each, problem); });
     });

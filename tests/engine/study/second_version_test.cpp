@@ -59,7 +59,8 @@ TEST_F(SecondVersion, EveryInputComesBackAsItWasRead) {
         for (const std::string& sample : samplesIn(kind)) {
             if (!canRead(sample))
                 continue;
-            const Study before = withSetup(studyOf(sample, {{.preferred = InputKind::matrix}}), {}), after = reopened(before);
+            const Study before = withSetup(studyOf(sample, {{.preferred = InputKind::matrix}}), {}),
+                        after = reopened(before);
             EXPECT_EQ(contentOf(*after.problem->input), contentOf(*before.problem->input)) << sample;
             EXPECT_EQ(after.problem->input->notes, before.problem->input->notes) << sample;
             EXPECT_EQ(after.problem->findings.size(), before.problem->findings.size()) << sample;
