@@ -297,9 +297,9 @@ Blocks hardwareBlocks(const Study& study) {
 
 Blocks commandBlocks(const Study& study) {
     const PortableNames portable(study);
-    const std::string problem =
-        problemArguments(portable(study.problem->input->source), study.origin ? study.origin->load : LoadOptions(),
-                         portable(study.problem->setup));
+    const std::string problem = problemArguments(portable(study.problem->input->source),
+                                                 study.origin ? withPortableMember(study.origin->load) : LoadOptions(),
+                                                 portable(study.problem->setup));
     Runs own = study.runs;
     std::erase_if(own, isForeign);
     std::vector<std::string> lines = residuaCommands(problem, own);

@@ -74,7 +74,20 @@ std::string PortableNames::within(std::string text) const {
         for (std::size_t at = text.find(shown); at != std::string::npos; at = text.find(shown, at + replacement.size()))
             text.replace(at, shown.size(), replacement);
     }
+    // What is left of such paths names the members of an archive that was packed with them.
+    for (std::size_t at = text.find('/'); at != std::string::npos; at = text.find('/', at + 1)) {
+        const std::size_t last = text.rfind('/', text.find(' ', at));
+        if ((at == 0 || text[at - 1] == ' ') && last > at)
+            text.erase(at, last + 1 - at);
+    }
     return text;
+}
+
+LoadOptions withPortableMember(LoadOptions options) {
+    for (std::string* name : {&options.as, &options.member})
+        if (name->starts_with('/'))
+            *name = std::string(baseName(*name));
+    return options;
 }
 
 ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, TaskControl& control) {

@@ -24,6 +24,9 @@ private:
     std::map<std::string, std::string> names_;
 };
 
+/// With an archive's member chosen by its own name, if it was by an absolute path.
+LoadOptions withPortableMember(LoadOptions options);
+
 /// The way back: a file that the user names by its absolute path, and that a saved study has under its portable name,
 /// gets that name, so that choosing it again changes nothing. Throws Cancelled.
 ProblemSetup withSavedNames(const Study& study, ProblemSetup setup, TaskControl& control);

@@ -156,6 +156,7 @@ void SystemTransfer::transferFile(const Node& node, SourceFile& file) {
 
 void SystemTransfer::transferOrigin(const Node& node, Origin& origin, const Problem& problem) {
     Origin copy = origin; // for the names to be changed in
+    copy.load = withPortableMember(copy.load);
     Origin& listed = node.reading() ? origin : copy;
     field(node, "read", listed.load);
     list(node, "input_files", listed.inputFiles, [&](const Node& item, SourceFile& file) { transferFile(item, file); });

@@ -132,6 +132,13 @@ TEST_F(Privacy, NoOutputHoldsAnAbsolutePath) {
     EXPECT_EQ(after["runs"][0]["solution_norm"], before["runs"][0]["solution_norm"]);
 }
 
+TEST_F(Privacy, AnArchivesAbsolutePathsAreNotPassedOn) {
+    succeed("residua solve poisson2d:3 --system away/A.mtx && tar cPf a.tar $PWD/away/A.mtx $PWD/away/A_b.mtx");
+    succeed("residua solve a.tar --as $PWD/away/A.mtx -o a.residua -o a.html");
+    EXPECT_EQ((contentsOf("a.residua") + file("a.html")).find(scratch.path("")), std::string::npos);
+    EXPECT_NE(file("a.html").find("The right-hand side is A_b.mtx."), std::string::npos);
+}
+
 TEST_F(Privacy, WhereALinkedFileWasSeenIsKeptByTheUser) {
     setenv("XDG_STATE_HOME", scratch.path("state").c_str(), 1);
     const std::string path = scratch.path("job/a.residua");
