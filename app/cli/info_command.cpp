@@ -4,6 +4,7 @@
 #include "app/cli/solve_output.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
+#include "engine/diagnose/findings.hpp"
 #include "engine/mesh/measure.hpp"
 #include "engine/report/matrix_summary.hpp"
 #include "engine/study/study_file.hpp"
@@ -78,6 +79,7 @@ ExitCode showInfo(const CommonOptions& options) {
     runWithProgress([&](TaskControl& control) {
         study = isSaved ? openSource(options, InputKind::matrix, {}, control).study
                         : withSetup(studyOf(options.input, {options.load}, control), options.setup, control);
+        study.problem = isSaved ? study.problem : examinedThoroughly(study.problem, control);
     });
     const auto& problem = study.problem;
     Json info = describe(*problem);

@@ -9,6 +9,7 @@
 #include "app/cli/terminal.hpp"
 #include "app/session/view_settings.hpp"
 #include "engine/base/text.hpp"
+#include "engine/diagnose/findings.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
@@ -136,23 +137,36 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
     };
     const auto wasCancelled = [](const auto& run) { return run->outcome.verdict == Verdict::cancelled; };
     const StudySystem* previous = nullptr;
+    KeptSetups kept;
     for (StudySystem& system : systems) {
         const Problem& problem = *system.problem;
         std::vector<RunRequest> saved = system.runs.empty() ? plan.saved : savedRequests(system);
-        if (plan.requests.empty() && (requests.empty() || !std::ranges::equal(saved, lastSaved, isAsBefore)))
+        if (plan.requests.empty() && (requests.empty() || !std::ranges::equal(saved, lastSaved, isAsBefore))) {
             requests = repeated(options, lastSaved = std::move(saved));
+            kept.clear();
+        }
+        const bool sharesMatrix = previous != nullptr && previous->problem->system->matrix == problem.system->matrix;
+        if (!sharesMatrix)
+            kept.clear();
         system.runs.clear();
         if (previous != nullptr && std::ranges::any_of(previous->runs, wasCancelled))
             continue;
-        system.runs =
-            race(problem, requests,
-                 {.watched = plan.watched, .frameBudget = frameBudget(problem, requests, systems.size())}, control);
-        if (previous != nullptr && previous->problem->system->matrix == problem.system->matrix)
+        system.runs = race(problem, requests,
+                           {.watched = plan.watched,
+                            .frameBudget = frameBudget(problem, requests, systems.size()),
+                            .kept = systems.size() > 1 ? &kept : nullptr},
+                           control);
+        if (sharesMatrix)
             system.spectra = previous->spectra;
         else
             addSpectra(system, plan.spectrum, control);
         previous = &system;
     }
+    kept.clear();
+    // A failure is worth a longer search for its cause.
+    if (const Runs& runs = systems.front().runs; std::ranges::none_of(
+            runs, [&](const auto& run) { return isSuccess(run->outcome.verdict) || wasCancelled(run); }))
+        systems.front().problem = examinedThoroughly(systems.front().problem, control);
 }
 
 /// That of the worst run.

@@ -8,6 +8,7 @@
 #include "engine/analysis/preconditioned_matrix.hpp"
 
 #include "engine/run/outcome.hpp"
+#include "kernels/solvers/direct/factors.hpp"
 #include "kernels/solvers/treated_system.hpp"
 
 #include <fmt/format.h>
@@ -122,14 +123,14 @@ private:
     /// Null if A is too large to factorise, or singular.
     LinearMap inverseA(bool transposed = false) {
         if (std::exchange(mayFactorise_, false)) {
-            factors_ = factoriseMatrix(b_.matrix(), treated_.symmetric(), control_);
+            factors_ = factorise(b_.matrix(), {.mayBeDefinite = treated_.symmetric()}, control_);
             metZeroPivot_ = !factors_;
         }
         if (!factors_)
             return nullptr;
         return [this, transposed](const double* x, double* y) {
             control_.awaitTurn(1);
-            factors_(x, y, transposed);
+            factors_->solve(x, y, transposed);
         };
     }
 
@@ -263,7 +264,7 @@ private:
     Spectrum result_;
     int mostSteps_;
     bool mayFactorise_, metZeroPivot_ = false;
-    InverseProduct factors_;
+    std::unique_ptr<Factors> factors_;
 };
 
 Spectrum estimateOnce(const Problem& problem, const Preconditioning& of, Effort effort, TaskControl& control) {
@@ -295,7 +296,8 @@ void explainHugeCondition(Spectrum& spectrum, const Problem& problem, Effort eff
 } // namespace
 
 bool hasSpectrum(const Problem& problem) {
-    return problem.system && problem.system->matrix->isSquare() && problem.system->matrix->rows > 0;
+    return problem.system && !problem.lacksMatrix && problem.system->matrix->isSquare() &&
+           problem.system->matrix->rows > 0;
 }
 
 bool hasQuickSpectrum(const Problem& problem) {

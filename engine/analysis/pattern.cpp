@@ -25,7 +25,9 @@ void putInOrder(Arrangement& arranged, const Matrix& sparse, bool symmetric, Tas
             arranged.blockStart.push_back(colour.first);
         arranged.blockStart.push_back(sparse.rows);
     } else {
-        const Digraph graph = graphOf(sparse).adjacency;
+        Digraph graph; // of the rows as they are stored, also if they stand for complex ones
+        graph.start = sparse.rowStart;
+        graph.targets = sparse.columns;
         Components components = numberComponents(graph, scc::tarjan(graph, control), control);
         arranged.rows = std::move(components.order);
         arranged.blockStart = std::move(components.start);

@@ -74,7 +74,8 @@ std::string whyNotResizable(const Problem& problem) {
     if (!problem.input->mesh && !sizedNameOf(*problem.input))
         return "A matrix from a file has only one size. Open a mesh or a built-in problem to sweep over sizes.";
     if ((!setup.rhs.empty() && setup.rhs != "ones") || !setup.start.empty() || !setup.fixedCells.empty() ||
-        !setup.mesh.empty())
+        !setup.mesh.empty() || !setup.fields.empty() || !setup.coordinates.empty() || !setup.modes.empty() ||
+        setup.blockSize != 0)
         return "Held cells, and vectors or a mesh from other files, fit only one size. Remove them to sweep over "
                "sizes.";
     return {};

@@ -133,6 +133,8 @@ std::shared_ptr<const Graph> graphOf(const Problem& problem) {
     const Input& input = *problem.input;
     if (input.graph)
         return input.graph;
+    if (problem.lacksMatrix)
+        throw InputError("The study's matrix could not be made again. Open the input itself to split it.");
     Graph graph = graphOf(problem.system ? *problem.system->matrix : *input.matrix);
     if (input.mesh) {
         const NodeMap& map = problem.dofs.fields[0].nodes;

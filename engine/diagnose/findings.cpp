@@ -4,6 +4,7 @@
 #include "engine/diagnose/anisotropy.hpp"
 #include "engine/diagnose/constraints.hpp"
 #include "engine/diagnose/curvature.hpp"
+#include "engine/diagnose/forecast.hpp"
 #include "engine/diagnose/matrix_facts.hpp"
 #include "engine/diagnose/null_vectors.hpp"
 #include "engine/diagnose/singularity.hpp"
@@ -294,21 +295,19 @@ Finding notSquare(const Matrix& matrix) {
 
 /// A finding starts with its rows or with its nodes.
 void completePlace(const Problem& problem, Finding& finding) {
-    const NodeMap& map = problem.dofs.fields[0].nodes;
     const bool byNodes = isAssembled(problem) || !finding.nodes.empty();
-    if (!finding.nodes.empty()) {
-        for (const Index node : finding.nodes)
-            for (std::size_t k = 0; k < static_cast<std::size_t>(map.components); ++k)
-                if (const Index row = map.unknownOf[k + std::int64_t{node} * map.components]; row != NodeMap::noUnknown)
-                    finding.rows.push_back(row);
-        std::ranges::sort(finding.rows);
-    } else if (!finding.rows.empty() && problem.mesh) {
+    if (!finding.nodes.empty())
+        finding.rows = rowsAtNodes(problem, finding.nodes);
+    else if (!finding.rows.empty() && problem.mesh)
         finding.nodes = nodesOf(problem, finding);
-    }
     if (!finding.where.empty())
         return;
-    for (const Index place : byNodes ? finding.nodes : finding.rows)
-        finding.where.push_back(byNodes ? problem.mesh->nodeIds[place] : place + 1);
+    if (!byNodes) {
+        finding.where = rowNumbers(problem, finding.rows);
+        return;
+    }
+    for (const Index node : finding.nodes)
+        finding.where.push_back(meshOfNodes(problem).nodeIds[node]);
     if (!std::ranges::is_sorted(finding.where))
         std::ranges::sort(finding.where);
 }
@@ -320,7 +319,7 @@ std::vector<RemedyRun> remedyRuns(const Problem& problem, std::string_view code)
     if (code == "zero-diagonal")
         return {{"Permute and solve", "auto", {.scale = true, .permute = true}}};
     if (code == "saddle-point")
-        return {{"Split the blocks", "fgmres+schur"}};
+        return {{"Split the blocks", "fgmres(restart=200)+schur"}};
     if (code == "badly-scaled" || code == "penalty-rows")
         return {{"Scale and solve", "auto", {.scale = true, .permute = weakDiagonal}}};
     if (code == "wide-band")
@@ -394,6 +393,19 @@ void completeFindings(Problem& problem, TaskControl& control) {
         completePlace(problem, finding);
     if (subject)
         addSingularity(*subject, briefEffort, findings, control);
+    offerRunsAndSort(problem);
+}
+
+void judgeLoadAgain(Problem& problem) {
+    if (!hasFinding(problem.findings, "singular"))
+        return;
+    const std::vector<Finding> before = std::exchange(problem.findings, {});
+    completeFindings(problem, TaskControl::none());
+    const std::vector<Finding> now = std::exchange(problem.findings, before);
+    for (Finding& finding : problem.findings)
+        if (const auto own = std::ranges::find(now, finding.code, &Finding::code);
+            own != now.end() && (finding.code == "singular" || finding.code == "floating-part"))
+            finding = *own;
     offerRunsAndSort(problem);
 }
 

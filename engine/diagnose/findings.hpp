@@ -9,6 +9,9 @@ namespace residua {
 /// the file's numbering) and the runs that may remedy it, and sorts them by severity. Needs the problem's facts.
 void completeFindings(Problem& problem, TaskControl& control);
 
+/// Mends the findings that depend on the right-hand side, after a change of that alone.
+void judgeLoadAgain(Problem& problem);
+
 /// The problem after a longer search for a null vector and for an eigenvalue of the wrong sign, of up to half a second.
 /// It is the same object unless that has found something.
 std::shared_ptr<const Problem> examinedThoroughly(std::shared_ptr<const Problem> problem, TaskControl& control);

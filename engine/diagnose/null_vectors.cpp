@@ -1,8 +1,8 @@
 #include "engine/diagnose/null_vectors.hpp"
 
-#include "engine/diagnose/lu_factors.hpp"
 #include "engine/diagnose/solvability.hpp"
 #include "kernels/exec/cancel_scope.hpp"
+#include "kernels/solvers/direct/factors.hpp"
 #include "kernels/sparse/equilibration.hpp"
 #include "kernels/sparse/pairs.hpp"
 #include "kernels/sparse/transposed.hpp"
@@ -210,14 +210,14 @@ Matrix scaledAndShifted(const Matrix& matrix, const Equilibration& by, double sh
 
 /// The vector, with a largest element of 1, at which inverse iteration comes to rest, if it grows as a null vector
 /// does.
-std::optional<Vector> restingPoint(const InverseProduct& inverse, Vector v, bool transposed) {
+std::optional<Vector> restingPoint(Factors& factors, Vector v, bool transposed) {
     constexpr int steps = 8;
     Vector next(v.size()), weighted(v.size());
     for (int step = 0; step < steps; ++step) {
         checkCancel();
         for (Index row = 0; row < std::ssize(v); ++row)
             weighted[row] = shiftWeight(row) * v[row];
-        inverse(weighted.data(), next.data(), transposed);
+        factors.solve(weighted.data(), next.data(), transposed);
         const double growth = largestIn(next), sign = innerProduct(next, v) < 0 ? -1 : 1;
         if (!std::isfinite(growth) || growth == 0 || (step > 1 && growth * inverseIterationShift < 0.5))
             return std::nullopt;
@@ -263,10 +263,6 @@ std::optional<NullVectors> nullVectorsAmongCandidates(const Problem& problem) {
     return std::nullopt;
 }
 
-bool isQuickToFactorise(const Problem& problem, double /*seconds*/) {
-    return problem.system->matrix->rows <= 5000;
-}
-
 bool isProvedRegular(const Problem& problem) {
     const Matrix& matrix = *problem.system->matrix;
     if (problem.facts.diagonallyDominant || problem.system->stencil)
@@ -282,15 +278,15 @@ std::optional<NullVectors> nullVectorsByFactorising(const Problem& problem, bool
     const Matrix& matrix = *problem.system->matrix;
     const bool symmetric = problem.facts.symmetric;
     const Equilibration by = equilibrate(matrix, symmetric, control);
-    const InverseProduct inverse =
-        factoriseMatrix(scaledAndShifted(matrix, by, inverseIterationShift), symmetric, control);
-    if (!inverse)
+    const auto factors =
+        factorise(scaledAndShifted(matrix, by, inverseIterationShift), {.mayBeDefinite = symmetric}, control);
+    if (!factors)
         return std::nullopt;
     Vector start(matrix.rows);
     for (Index row = 0; row < matrix.rows; ++row)
         start[row] = hashToUnit(row) - 0.5;
-    const std::optional<Vector> right = restingPoint(inverse, start, false);
-    const std::optional<Vector> left = !right || symmetric ? right : restingPoint(inverse, start, true);
+    const std::optional<Vector> right = restingPoint(*factors, start, false);
+    const std::optional<Vector> left = !right || symmetric ? right : restingPoint(*factors, start, true);
     if (!left)
         return std::nullopt;
 

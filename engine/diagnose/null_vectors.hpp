@@ -19,9 +19,6 @@ struct NullVectors {
 /// or on the rows with a zero diagonal. Prefers one that the load drives. It costs a few products.
 std::optional<NullVectors> nullVectorsAmongCandidates(const Problem& problem);
 
-/// Whether a factorisation is likely to take no longer than this.
-bool isQuickToFactorise(const Problem& problem, double seconds);
-
 /// Whether the diagonal dominates all rows, or all columns, and each leans on one in which it does so strictly.
 bool isProvedRegular(const Problem& problem);
 

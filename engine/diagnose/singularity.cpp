@@ -1,6 +1,7 @@
 #include "engine/diagnose/singularity.hpp"
 
 #include "engine/diagnose/findings.hpp"
+#include "engine/diagnose/forecast.hpp"
 #include "engine/diagnose/null_vectors.hpp"
 #include "engine/diagnose/solvability.hpp"
 #include "kernels/sparse/dulmage_mendelsohn.hpp"

@@ -57,7 +57,7 @@ void checkVtkPieces(const Source& source) {
             text.data() + std::clamp<std::ptrdiff_t>(piece.parent().offset_debug(), 0, std::ssize(text));
         checkNamedFile(source, where, fs::path(source.file).parent_path() / piece.attribute().value());
         if (!source.isOnDisk)
-            source.fail(where, "the mesh's pieces are files of their own, which neither a study nor an archive can "
+            source.fail(where, "the mesh's pieces are files of their own, which an archive cannot "
                                "hold; save it as one .vtu file");
     }
 }

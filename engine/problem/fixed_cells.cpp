@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <locale>
@@ -45,7 +46,8 @@ CellBox parseBox(const std::string& text, GridShape shape) {
 
 } // namespace
 
-void fixCells(LinearSystem& system, std::span<const std::string> boxes) {
+void fixCells(Problem& problem, std::span<const std::string> boxes) {
+    LinearSystem& system = *problem.system;
     if (boxes.empty())
         return;
     if (!system.stencil)
@@ -66,14 +68,18 @@ void fixCells(LinearSystem& system, std::span<const std::string> boxes) {
     }
 
     system.start.resize(shape.cells());
-    for (Index cell = 0; cell < shape.cells(); ++cell) {
-        if (stencil.fixed[cell] != 0) {
-            system.rhs[cell] = stencil.diagonal * held[cell];
-            system.start[cell] = held[cell];
-        } else {
-            system.matrix->forEachInRow(cell, [&](Index other, double a) { system.rhs[cell] -= a * held[other]; });
+    for (Index cell = 0; cell < shape.cells(); ++cell)
+        system.start[cell] = stencil.fixed[cell] != 0 ? held[cell] : system.start[cell];
+    const auto lift = [&](std::vector<double>& rhs) {
+        for (Index cell = 0; cell < shape.cells(); ++cell) {
+            if (stencil.fixed[cell] != 0)
+                rhs[cell] = stencil.diagonal * held[cell];
+            else
+                system.matrix->forEachInRow(cell, [&](Index other, double a) { rhs[cell] -= a * held[other]; });
         }
-    }
+    };
+    lift(system.rhs);
+    std::ranges::for_each(problem.furtherRhs, lift);
     system.matrix = std::make_shared<const Matrix>(gridMatrix(stencil));
 }
 

@@ -76,14 +76,15 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
     else
         takeMatrix(*problem);
     takeVectors(*problem, control);
-    fixCells(*problem->system, setup.fixedCells);
+    fixCells(*problem, setup.fixedCells);
 
     const CancelScope scope(control, "Examining the matrix");
     problem->facts = examineMatrix(*problem->system->matrix);
     if (problem->input->kind() == InputKind::matrix)
         describeUnknowns(*problem, control);
     completeFindings(*problem, control);
-    return problem;
+    // Someone who is going to look at it will wait a little longer.
+    return setup.layOutMatrix ? examinedThoroughly(problem, control) : problem;
 }
 
 } // namespace residua

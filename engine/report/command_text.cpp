@@ -89,7 +89,7 @@ SolverSpec::Values valueTexts(const SolverSpec& node, const SolverParameter& par
     return node.values(parameter.name);
 }
 
-RunRequest choiceOf(const Problem& /*problem*/, const Run& run) {
+RunRequest choiceOf(const Run& run) {
     RunRequest request = run.request;
     if (!request.solver.traits().automatic || run.history.empty())
         return request;

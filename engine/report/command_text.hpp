@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 3> precisionNames{"double", "single", "mi
 SolverSpec::Values valueTexts(const SolverSpec& node, const SolverParameter& parameter, int digits);
 
 /// The request for what a run really did: `auto`'s choice in place of `auto`.
-RunRequest choiceOf(const Problem& problem, const Run& run);
+RunRequest choiceOf(const Run& run);
 
 /// The run that met its tolerance in the least time, or null.
 const Run* winnerOf(const Runs& runs);

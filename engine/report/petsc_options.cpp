@@ -10,7 +10,7 @@ namespace {
 
 class Translation {
 public:
-    Translation(const Problem& problem, const Run& run) : problem_(problem), request_(choiceOf(problem, run)) {
+    Translation(const Problem& problem, const Run& run) : problem_(problem), request_(choiceOf(run)) {
         // The request knows the cycle length that `auto` took, and the run the ω that set-up found.
         solver_ = solverAsRun(run).inheriting(request_.solver, SolverSpec::Keep::theirs);
         addNode(solver_, "");

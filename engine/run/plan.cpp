@@ -1,6 +1,6 @@
 #include "engine/run/plan.hpp"
 
-#include "engine/run/forecast.hpp"
+#include "engine/diagnose/forecast.hpp"
 #include "engine/run/suitability.hpp"
 #include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
@@ -27,8 +27,9 @@ bool isPlainGrid(const Problem& problem) {
 }
 
 bool mayBeDefinite(const Problem& problem) {
-    return problem.facts.zeroDiagonals.empty() &&
-           std::ranges::count(problem.findings, "indefinite", &Finding::code) == 0;
+    return problem.facts.zeroDiagonals.empty() && std::ranges::none_of(problem.findings, [](const Finding& finding) {
+               return finding.code == "indefinite" || finding.code == "saddle-point";
+           });
 }
 
 bool isNotForCg(const Problem& problem) {

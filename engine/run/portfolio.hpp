@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/forecast.hpp"
+#include "engine/diagnose/forecast.hpp"
 #include "engine/run/plan.hpp"
 
 #include <optional>

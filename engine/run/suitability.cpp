@@ -3,6 +3,7 @@
 #include "engine/base/text.hpp"
 #include "engine/diagnose/findings.hpp"
 #include "engine/diagnose/solvability.hpp"
+#include "engine/model/nodes.hpp"
 
 #include <fmt/format.h>
 
@@ -19,6 +20,10 @@ Outcome wrongMethod(std::string reason, std::string remedy) {
     return {Verdict::unsuitable, std::move(reason), std::move(remedy), true};
 }
 
+std::string placeOfRow(const Problem& problem, Index row) {
+    return placeOf(problem, row / rowsPerUnknown(problem));
+}
+
 } // namespace
 
 std::optional<Outcome> whyUnsolvable(const Problem& problem, double tolerance) {
@@ -32,16 +37,19 @@ std::optional<Outcome> whyUnsolvable(const Problem& problem, double tolerance) {
     for (const Index row : problem.facts.emptyRows)
         if (system.rhs[row] != 0)
             return refusal(fmt::format("There is no solution: the equation of {} reads 0 = {:g}.",
-                                       placeOf(problem, row), system.rhs[row]),
+                                       placeOfRow(problem, row), system.rhs[row]),
                            "Remove that unknown, or give it an equation.");
     if (const auto* part = unbalancedPart(problem, tolerance))
         return refusal(fmt::format("There is no solution: no fixed value holds the {} unknowns joined to {}, and "
                                    "their right-hand side does not sum to zero.",
-                                   part->size(), placeOf(problem, part->front())),
+                                   part->size(), placeOfRow(problem, part->front())),
                        "Fix a value on that part, or balance its load.");
     if (loadDrivesRigidMotion(problem, tolerance))
         return refusal("There is no solution: the body is free to slide or turn, and its load pushes it that way.",
                        "Fix it in more directions, or balance its load.");
+    if (const Finding* singular = unbalancedNullVector(problem, tolerance))
+        return refusal("There is no solution: the matrix is singular, and the load does not balance.",
+                       singular->remedy);
     return std::nullopt;
 }
 
@@ -58,7 +66,7 @@ std::optional<Outcome> whyUnsuitable(const Problem& problem, const SolverSpec& s
     const bool splits = solver.has(&SolverTraits::splits); // then the blocks have diagonals of their own
     if (!splits && solver.has(&SolverTraits::needsDiagonal) && !facts.zeroDiagonals.empty() && !treatments.permute)
         return wrongMethod(fmt::format("{} divides by the diagonal, which is zero at {}{}.", solver.title(),
-                                       placeOf(problem, facts.zeroDiagonals.front()),
+                                       placeOfRow(problem, facts.zeroDiagonals.front()),
                                        facts.zeroDiagonals.size() > 1
                                            ? fmt::format(" and {} more", facts.zeroDiagonals.size() - 1)
                                            : ""),
@@ -71,13 +79,13 @@ std::optional<Outcome> whyUnsuitable(const Problem& problem, const SolverSpec& s
     if (!traits.allowsIndefinite)
         return wrongMethod(fmt::format("{} needs a definite matrix, and this one's diagonal has both signs: it is "
                                        "negative at {}.",
-                                       solver.type().title, placeOf(problem, facts.negativeDiagonals.front())),
+                                       solver.type().title, placeOfRow(problem, facts.negativeDiagonals.front())),
                            "Use minres, gmres or qmrcgstab, or auto.");
     if (const SolverSpec* m = solver.preconditioner(); m != nullptr && !m->traits().isDiagonal && !splits)
         return wrongMethod(
             fmt::format("{} needs a definite preconditioner, and {} is none where the diagonal has both "
                         "signs: it is negative at {}.",
-                        solver.type().title, m->title(), placeOf(problem, facts.negativeDiagonals.front())),
+                        solver.type().title, m->title(), placeOfRow(problem, facts.negativeDiagonals.front())),
             fmt::format("Use {}+jacobi, which takes the diagonal's magnitudes, or gmres.", solver.type().name));
     return std::nullopt;
 }

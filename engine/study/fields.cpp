@@ -1,9 +1,12 @@
 #include "engine/study/fields.hpp"
 
+#include "engine/analysis/multigrid_levels.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/rerun.hpp"
+#include "engine/study/view.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -11,13 +14,16 @@
 namespace residua {
 namespace {
 
-constexpr std::array<FieldInfo, 7> fieldTable{{{Field::residual, "residual", "Residual"},
-                                               {Field::solution, "solution", "Solution"},
-                                               {Field::error, "error", "Error"},
-                                               {Field::update, "update", "Last update"},
-                                               {Field::settled, "settled", "Settled at"},
-                                               {Field::variance, "variance", "Variance"},
-                                               {Field::mode, "mode", "Slowest mode"}}};
+constexpr std::array<FieldInfo, 10> fieldTable{{{Field::residual, "residual", "Residual"},
+                                                {Field::solution, "solution", "Solution"},
+                                                {Field::error, "error", "Error"},
+                                                {Field::update, "update", "Last update"},
+                                                {Field::settled, "settled", "Settled at"},
+                                                {Field::variance, "variance", "Variance"},
+                                                {Field::mode, "mode", "Slowest mode"},
+                                                {Field::nullVector, "null", "Null vector"},
+                                                {Field::level, "level", "Multigrid level"},
+                                                {Field::cycleError, "cycle", "Error after a cycle"}}};
 
 std::vector<double> difference(const std::vector<double>& from, const std::vector<double>& less) {
     std::vector<double> values(from.size());
@@ -137,6 +143,22 @@ const std::vector<double>* slowestModeFor(const Study& study, std::size_t run) {
     return spectrum != nullptr ? spectrum->slowestMode.get() : nullptr;
 }
 
+const std::vector<double>* nullVectorOf(const Problem& problem) {
+    const auto found =
+        std::ranges::find_if(problem.findings, [](const Finding& finding) { return !finding.nullVector.empty(); });
+    return found != problem.findings.end() ? &found->nullVector : nullptr;
+}
+
+const Hierarchy* hierarchyOf(const Study& study, std::size_t run) {
+    const Hierarchy* hierarchy = study.multigrid ? study.multigrid->find(*study.runs[run]) : nullptr;
+    return hierarchy != nullptr && !hierarchy->levels.empty() ? hierarchy : nullptr;
+}
+
+std::size_t shownLevel(const Study& study, const Hierarchy& hierarchy) {
+    const std::int64_t asked = toInteger(viewSetting(study, levelSettingName)).value_or(1);
+    return std::min<std::size_t>(std::max<std::int64_t>(asked, 1), hierarchy.levels.size() - 1);
+}
+
 std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame& frame, Field field) {
     const Run& of = *study.runs.at(run);
     switch (field) {
@@ -160,6 +182,15 @@ std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame
     case Field::mode:
         if (const std::vector<double>* mode = slowestModeFor(study, run))
             return *mode;
+        break;
+    case Field::nullVector:
+        if (const std::vector<double>* vector = nullVectorOf(*study.problem))
+            return *vector;
+        break;
+    case Field::level:
+    case Field::cycleError:
+        if (const Hierarchy* hierarchy = hierarchyOf(study, run))
+            return field == Field::level ? hierarchy->marksOf(shownLevel(study, *hierarchy)) : hierarchy->cycleError;
         break;
     }
     return {};

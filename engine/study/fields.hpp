@@ -7,7 +7,7 @@
 
 namespace residua {
 
-enum class Field { residual, solution, error, update, settled, variance, mode };
+enum class Field { residual, solution, error, update, settled, variance, mode, nullVector, level, cycleError };
 
 struct FieldInfo {
     Field field;
@@ -47,6 +47,17 @@ std::vector<double> errorOf(const Study& study, const std::vector<double>& x);
 /// The error that is slowest to fade under a run's preconditioner, one value for each unknown. Without such a run,
 /// the matrix's own lowest mode. Null until it has been estimated.
 const std::vector<double>* slowestModeFor(const Study& study, std::size_t run);
+
+/// Null unless a finding has one.
+const std::vector<double>* nullVectorOf(const Problem& problem);
+
+struct Hierarchy;
+/// Of a run's multigrid; null until it has been built.
+const Hierarchy* hierarchyOf(const Study& study, std::size_t run);
+/// The setting that picks a level for Field::level, where 0 is the problem's own.
+constexpr std::string_view levelSettingName = "field.level";
+/// That level, or the nearest coarse one that there is.
+std::size_t shownLevel(const Study& study, const Hierarchy& hierarchy);
 
 /// One value for each unknown; none if the study lacks what the field needs.
 /// The update is x less that of frameBefore().

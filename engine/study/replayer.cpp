@@ -1,5 +1,6 @@
 #include "engine/study/replayer.hpp"
 
+#include "engine/analysis/multigrid_levels.hpp"
 #include "engine/run/rerun.hpp"
 
 namespace residua {
@@ -26,6 +27,10 @@ bool lacksSettling(const Study& study, std::size_t index) {
     const Run& run = *study.runs[index];
     return !run.settled && !run.frames.empty() && run.outcome.verdict != Verdict::running &&
            whyNotReplayed(study, index).empty();
+}
+
+bool lacksHierarchy(const Study& study, const Run& run) {
+    return hasHierarchy(run) && (!study.multigrid || study.multigrid->find(run) == nullptr);
 }
 
 } // namespace
@@ -126,6 +131,9 @@ bool lacksFrames(const Study& study, const FrameRequest& request) {
 }
 
 bool lacksField(const Study& study, const FrameRequest& request) {
+    if (request.field >= Field::level)
+        return std::ranges::any_of(request.runs,
+                                   [&](std::size_t run) { return lacksHierarchy(study, *study.runs[run]); });
     if (request.field == Field::error)
         return !study.reference &&
                std::ranges::any_of(request.runs, [&](std::size_t run) { return !study.runs[run]->frames.empty(); });
@@ -138,6 +146,14 @@ void completeField(Study& study, const FrameRequest& request, TaskControl& contr
         return;
     if (request.field == Field::error) {
         study.reference = std::make_shared<const std::vector<double>>(solveForReference(*study.problem, control));
+        return;
+    }
+    if (request.field >= Field::level) {
+        auto levels = std::make_shared<MultigridLevels>(study.multigrid ? *study.multigrid : MultigridLevels());
+        for (const std::size_t index : request.runs)
+            if (lacksHierarchy(study, *study.runs[index]))
+                levels->build(*study.problem, *study.runs[index], control);
+        study.multigrid = levels;
         return;
     }
     for (const std::size_t index : request.runs) {

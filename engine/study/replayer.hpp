@@ -40,8 +40,8 @@ private:
 bool lacksFrames(const Study& study, const FrameRequest& request);
 /// Whether completeField() has anything to do.
 bool lacksField(const Study& study, const FrameRequest& request);
-/// Adds what the field needs beside frames: Study::reference, or Run::settled for the runs that have ended and repeat
-/// here. Throws Cancelled, or InputError if there is no reference solution.
+/// Adds what the field needs beside frames: Study::reference, Study::multigrid, or Run::settled for the runs that have
+/// ended and repeat here. Throws Cancelled, or InputError if there is no reference solution.
 void completeField(Study& study, const FrameRequest& request, TaskControl& control);
 
 } // namespace residua

@@ -1,5 +1,6 @@
 #include "engine/study/systems.hpp"
 
+#include "engine/diagnose/findings.hpp"
 #include "engine/io/source.hpp"
 #include "engine/study/view.hpp"
 
@@ -70,6 +71,8 @@ std::vector<StudySystem> systemsFor(const std::shared_ptr<const Problem>& proble
     for (std::vector<double>& column : columns) {
         auto own = std::make_shared<Problem>(each);
         own->system->rhs = std::move(column);
+        if (!systems.empty())
+            judgeLoadAgain(*own);
         systems.push_back(
             {.problem = std::move(own), .origin = origin, .name = fmt::format("Right side {}", systems.size() + 1)});
     }

@@ -295,7 +295,7 @@ static std::vector<SolverType> krylovMethods() {
          .papers = {{"FGMRES", "Y. Saad. A flexible inner-outer preconditioned GMRES algorithm. SIAM Journal on "
                                "Scientific Computing 14(2), 461–469, 1993."}},
          .petsc = {"-ksp_type fgmres -ksp_gmres_restart 100"},
-         .style = RunStyle{4}},
+         .style = RunStyle{1, Dash::dashed}},
     };
 }
 
@@ -470,7 +470,7 @@ static std::vector<SolverType> composedPreconditioners() {
                    "-fieldsplit_0_ksp_type preonly -fieldsplit_1_ksp_type preonly",
                    "These options suit Stokes flow. For Darcy flow give the second block multigrid, and for the "
                    "commutator take -fieldsplit_1_pc_type lsc."},
-         .style = RunStyle{.dash = Dash::dashDotDot}},
+         .style = RunStyle{1, Dash::dashDotDot}},
         {.name = "inner",
          .title = "Inner",
          .help = "a few iterations of another method; it needs fgmres",
@@ -501,7 +501,7 @@ static std::vector<SolverType> composedPreconditioners() {
          .make = RESIDUA_FACTORY(innerSolveFactory),
          .papers = {saadsBook},
          .petsc = {"-pc_type ksp -ksp_ksp_max_it 5 -ksp_ksp_rtol 0.01"},
-         .style = RunStyle{.dash = Dash::dotted}},
+         .style = RunStyle{1, Dash::dotted}},
         {.name = "direct",
          .title = "Direct",
          .help = "the exact inverse, from factors on the CPU",
@@ -509,7 +509,7 @@ static std::vector<SolverType> composedPreconditioners() {
          .make = RESIDUA_FACTORY(directFactory),
          .papers = {cholmodPaper, umfpackPaper},
          .petsc = {"-pc_type lu"},
-         .style = RunStyle{.dash = Dash::dashDot}},
+         .style = RunStyle{1, Dash::dashDot}},
     };
 }
 

@@ -4,6 +4,7 @@
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/field/field_values.hpp"
+#include "app/views/field/level_text.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -42,7 +43,11 @@ QToolButton* makeMenuButton(const QString& word, const QString& tip) {
 bool isOffered(const Study& study, const FieldOptions& look, Field field) {
     if (field == Field::variance)
         return std::ranges::any_of(look.request.runs, [&](std::size_t run) { return !!study.runs[run]->variance; });
-    return field != Field::mode || study.spectra;
+    if (field >= Field::level)
+        return std::ranges::any_of(look.request.runs, [&](std::size_t run) { return hasHierarchy(*study.runs[run]); });
+    return field == Field::mode
+               ? study.spectra != nullptr
+               : field != Field::nullVector || (study.problem && nullVectorOf(*study.problem) != nullptr);
 }
 
 } // namespace
@@ -51,6 +56,7 @@ FieldControls::FieldControls(Workspace& workspace, const Commands& commands)
     : workspace_(workspace),
       field_(makeChoice("Field", "What the colours show. Automatic: the residual, and the solution once it is found.",
                         "flat")),
+      level_(makeChoice("Level", "The multigrid level whose aggregates or coarse points are shown", "flat")),
       axis_(makeChoice("Cut axis", "The axis that the cut goes across", "flat")),
       compare_(makeMenuButton("Compare", "Two to four runs side by side, with one camera and one range of colours")),
       worst_(makeWord("Worst", "Go to the worst residual", "Go to the node with the largest residual (W)")),
@@ -65,7 +71,7 @@ FieldControls::FieldControls(Workspace& workspace, const Commands& commands)
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(8, 5, 10, 5);
     row->setSpacing(1);
-    for (QWidget* control : std::initializer_list<QWidget*>{field_, display, compare_, worst_, cut_})
+    for (QWidget* control : std::initializer_list<QWidget*>{field_, level_, display, compare_, worst_, cut_})
         row->addWidget(control);
     row->addWidget(cutControls_, 100);
     row->addStretch(1);
@@ -75,6 +81,8 @@ FieldControls::FieldControls(Workspace& workspace, const Commands& commands)
         workspace_.setView(field_setting::kind,
                            field_setting::kind.parse(field_->currentData().toString().toStdString()));
     });
+    connect(level_, &QComboBox::activated, this,
+            [this](int item) { workspace_.setView(std::string(levelSettingName), std::to_string(item + 1)); });
     connect(cut_, &QToolButton::clicked, this, [this](bool on) { workspace_.setView(field_setting::cut, on); });
     connect(compare_->menu(), &QMenu::aboutToShow, this, [this] { fillCompareMenu(*compare_->menu()); });
     connect(worst_, &QToolButton::clicked, this, commands.goToWorst);
@@ -189,6 +197,20 @@ void FieldControls::setPlane(const std::function<void(Cut&)>& change) {
     workspace_.setView(field_setting::plane, cut);
 }
 
+void FieldControls::showLevels(const Hierarchy* hierarchy) {
+    const int coarse = hierarchy != nullptr ? static_cast<int>(hierarchy->levels.size()) - 1 : 0;
+    level_->setVisible(coarse > 0);
+    while (level_->count() > coarse)
+        level_->removeItem(coarse);
+    for (int level = 1; level <= coarse; ++level) {
+        if (level > level_->count())
+            level_->addItem(QString::number(level));
+        level_->setItemData(level - 1, levelText(*hierarchy, level), Qt::ToolTipRole);
+    }
+    if (coarse > 0)
+        level_->setCurrentIndex(static_cast<int>(shownLevel(workspace_.study(), *hierarchy)) - 1);
+}
+
 void FieldControls::showSettings() {
     const Study& study = workspace_.study();
     const FieldOptions look(study);
@@ -196,7 +218,8 @@ void FieldControls::showSettings() {
     std::ranges::copy_if(allFields(), std::back_inserter(offered), [&](const FieldInfo& info) {
         return info.field == look.chosenField || isOffered(study, look, info.field);
     });
-    if (field_->count() != std::ssize(offered) + 1 || field_->findData(toQt(offered.back().name)) < 0) {
+    const auto isListed = [&](const FieldInfo& info) { return field_->findData(toQt(info.name)) >= 0; };
+    if (field_->count() != std::ssize(offered) + 1 || !std::ranges::all_of(offered, isListed)) {
         field_->clear();
         field_->addItem("Automatic", "");
         for (const FieldInfo& info : offered)
@@ -205,6 +228,9 @@ void FieldControls::showSettings() {
     field_->setCurrentIndex(look.chosenField ? field_->findData(toQt(field_setting::kind.format(look.chosenField)))
                                              : 0);
 
+    showLevels(look.request.field == Field::level && !look.request.runs.empty()
+                   ? hierarchyOf(study, look.request.runs.front())
+                   : nullptr);
     const bool solid = geometry_ && geometry_->solid;
     const bool hasFaces = geometry_ && !geometry_->skin.isLines() && !geometry_->skin.isDots();
     for (const auto& [action, checked, applies] :
@@ -216,6 +242,7 @@ void FieldControls::showSettings() {
     }
     flip_->setVisible(solid && look.cuts);
     compare_->setVisible(study.runs.size() > 1);
+    worst_->setVisible(look.request.field != Field::level); // which leaves room for the level
     worst_->setEnabled(shownFrame(study) != nullptr);
     cut_->setVisible(solid);
     cut_->setChecked(look.cuts);

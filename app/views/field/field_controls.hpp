@@ -12,6 +12,8 @@ class QToolButton;
 
 namespace residua {
 
+struct Hierarchy;
+
 /// The strip below the field. It holds no state: it writes the study's view settings, and shows them.
 class FieldControls : public QFrame {
 public:
@@ -29,10 +31,12 @@ private:
     void fillCompareMenu(QMenu& menu);
     void setPlane(const std::function<void(Cut&)>& change);
     void showSettings();
+    /// Null hides the choice.
+    void showLevels(const Hierarchy* hierarchy);
 
     Workspace& workspace_;
     std::shared_ptr<const FieldGeometry> geometry_;
-    QComboBox *field_, *axis_;
+    QComboBox *field_, *level_, *axis_;
     QToolButton *compare_, *worst_, *cut_;
     QSlider *position_, *warpAmount_;
     QAction *fit_ = nullptr, *edges_ = nullptr, *contours_ = nullptr, *slice_ = nullptr, *flip_ = nullptr,

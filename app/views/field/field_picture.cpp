@@ -2,6 +2,7 @@
 
 #include "app/render/charts/convergence.hpp"
 #include "app/ui/wording.hpp"
+#include "app/views/field/level_text.hpp"
 #include "app/views/field/surface_actor.hpp"
 #include "app/views/field/warp.hpp"
 
@@ -49,7 +50,7 @@ CutOptions cuttingFor(const FieldGeometry& geometry, const FieldOptions& look) {
 
 QString whyNoValues(const Run& run, const Frame* frame, Field field) {
     const bool running = run.outcome.verdict == Verdict::running;
-    if (frame == nullptr && field != Field::mode)
+    if (frame == nullptr && field < Field::mode)
         return running ? "Starting" : "It has no field to show";
     switch (field) {
     case Field::error:
@@ -62,6 +63,11 @@ QString whyNoValues(const Run& run, const Frame* frame, Field field) {
         return "Only GaBP estimates the variance";
     case Field::mode:
         return "The Spectrum tab estimates the slowest mode";
+    case Field::nullVector:
+        return "None has been found";
+    case Field::level:
+    case Field::cycleError:
+        return hasHierarchy(run) ? "Building the levels" : "This run has no multigrid";
     default:
         return {};
     }
@@ -70,6 +76,16 @@ QString whyNoValues(const Run& run, const Frame* frame, Field field) {
 /// What the caption leaves unsaid about where the values come from.
 QString noteOn(const Study& study, const FrameRequest& request, std::size_t index, const Frame& frame) {
     const Run& run = *study.runs[index];
+    if (request.field == Field::nullVector)
+        return "Any multiple of it can be added to a solution";
+    if (request.field >= Field::level) {
+        const Hierarchy& hierarchy = *hierarchyOf(study, index);
+        const std::size_t level = shownLevel(study, hierarchy);
+        return request.field == Field::cycleError
+                   ? "Of a random error · later cycles multiply it by " + numberText(hierarchy.rate, 2)
+                   : (hierarchy.levels.front().isAggregated ? "Aggregates · " : "Coarse points · ") +
+                         levelText(hierarchy, level);
+    }
     if (request.field == Field::variance)
         return "Its estimate of the diagonal of A⁻¹";
     if (request.field == Field::mode)
@@ -93,7 +109,8 @@ void addNote(FieldPicture& picture, const QString& note) {
 
 void addColours(FieldPicture& picture, const NodalValues& values, const FieldOptions& look) {
     const Field field = look.request.field;
-    const bool zeroIsAValue = !picture.scale->logarithmic && field != Field::settled && field != Field::variance;
+    const bool zeroIsAValue =
+        !picture.scale->logarithmic && field != Field::settled && field != Field::variance && field != Field::level;
     const auto shade = [&](const std::shared_ptr<const Surface>& surface) {
         if (!surface)
             return std::vector<float>();
@@ -191,13 +208,13 @@ std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeo
         FieldPicture& picture = pictures[k];
         const Run& run = *study.runs[picture.run = request.runs[k]];
         const auto frame = frameAt(study, picture.run, request.iteration);
-        picture.caption = titleOf(run);
+        picture.caption = request.field == Field::nullVector ? "The matrix is singular" : titleOf(run);
         if (pictures.size() > 1)
             picture.series = styles[picture.run].colour;
         if (frame && request.field <= Field::update)
             picture.caption += " · iteration " + countText(frame->iteration);
         const Frame blank, &source = frame ? *frame : blank;
-        if (frame || request.field == Field::mode) // which a refused run has too
+        if (frame || request.field >= Field::mode) // which a refused run has too
             values[k] = fieldValues(study, picture.run, source, request.field);
         if (values[k].empty()) {
             picture.note = whyNoValues(run, frame.get(), request.field);

@@ -118,6 +118,8 @@ void FieldProvider::takeField(const Study& completed) {
     workspace_.editResults([&](Study& study) {
         if (completed.reference)
             study.reference = completed.reference;
+        if (completed.multigrid)
+            study.multigrid = completed.multigrid;
         for (std::size_t k = 0; k < std::min(study.runs.size(), completed.runs.size()); ++k) {
             if (study.runs[k]->settled || !completed.runs[k]->settled)
                 continue;

@@ -95,6 +95,12 @@ std::pair<QString, QString> wordsFor(Field field, bool isMagnitude) {
         return {"Variance", ""};
     case Field::mode:
         return {"Slowest\nmode", ""};
+    case Field::nullVector:
+        return {"Null\nvector", ""};
+    case Field::level:
+        return {"Multigrid\nlevel", ""};
+    case Field::cycleError:
+        return {"Error after\na cycle", ""};
     }
     return {};
 }
@@ -114,8 +120,9 @@ double NodalValues::operator()(Index node) const {
     const auto components = std::span(storage).first(std::min<std::size_t>(map_->components, storage.size()));
     for (int k = 0; k < std::ssize(components); ++k)
         components[k] = component(node, k);
-    return field_ == Field::settled && part_.kind == FieldPart::Kind::whole ? std::ranges::max(components)
-                                                                            : valueOf(part_, components);
+    return (field_ == Field::settled || field_ == Field::level) && part_.kind == FieldPart::Kind::whole
+               ? std::ranges::max(components)
+               : valueOf(part_, components);
 }
 
 Point NodalValues::vectorAt(Index node) const {
@@ -172,7 +179,7 @@ bool isVectorField(const Problem& problem, const FieldOptions& look) {
     const Field field = look.request.field;
     return problem.mesh && problem.dofs.places != DofMap::Places::layout && !problem.system->matrix->isComplex &&
            problem.dofs.fields[look.part.field].nodes.components > 1 && field != Field::settled &&
-           field != Field::variance;
+           field != Field::variance && field != Field::level;
 }
 
 QString legendTitle(const Problem& problem, const FieldOptions& look, bool logarithmic) {
@@ -190,6 +197,8 @@ ColourScale scaleFor(const Study& study, const FieldOptions& look, std::span<con
     const Field field = look.request.field;
     if (look.part.kind == FieldPart::Kind::phase)
         return {ColourMap::twilight, false, -std::numbers::pi, std::numbers::pi};
+    if (field == Field::level)
+        return {ColourMap::inferno, false, 0, 1};
     if (field == Field::solution && !look.fitsRange)
         if (const std::vector<double>* last = finalSolution(study, look.request.runs))
             return linearScale(NodalValues(*study.problem, *last, field, look.part).range());

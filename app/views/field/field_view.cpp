@@ -22,7 +22,7 @@ using Settings = decltype(ViewState::settings);
 struct Source {
     Source() = default;
     Source(const Study& study, const FrameRequest& wanted)
-        : request(wanted), node(study.view.selection.node), data{study.reference, study.spectra} {
+        : request(wanted), node(study.view.selection.node), data{study.reference, study.spectra, study.multigrid} {
         for (const std::size_t run : request.runs) {
             const auto frame = frameAt(study, run, request.iteration);
             data.insert(data.end(), {frame, study.runs[run]->settled});
@@ -132,7 +132,7 @@ private:
         for (auto& [key, value] : carried) {
             const bool isOfShape = key == cut.key || key == plane.key || key == camera.key || key == beside.key;
             if (key == place.key || (isOfShape && shapeIsNew_) ||
-                (key == kind.key && (kind.parse(value) == Field::variance || kind.parse(value) == Field::mode)))
+                (key == kind.key && kind.parse(value) >= Field::variance))
                 value.clear();
             workspace_.setView(key, value);
         }
@@ -186,6 +186,10 @@ private:
         workspace_.setView(field_setting::placeName, finding.code);
         if (problem.system && problem.dofs.fields.size() > 1 && !finding.rows.empty())
             workspace_.setView(field_setting::name, problem.dofs.fields[problem.system->fieldOf[finding.rows[0]]].name);
+        if (!finding.nullVector.empty()) { // the vector itself shows the place
+            workspace_.setView(field_setting::kind, Field::nullVector);
+            workspace_.setView(field_setting::place, {});
+        }
         if (finding.code == "bad-cells") // the colours alone show no cell
             workspace_.setView(field_setting::edges, true);
         aim_ = Aim::place;

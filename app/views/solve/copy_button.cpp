@@ -32,9 +32,11 @@ void fill(QMenu& menu, const Study& study) {
     const std::string arguments =
         problemArguments(problem.input->source, study.origin ? study.origin->load : LoadOptions(), problem.setup);
     const auto addRun = [&](const QString& role, const Run& run) {
+        if (run.solver.traits().foreign)
+            return;
         const QString name = role + ", " + titleOf(run) + ", ";
         const PetscOptions petsc = petscOptions(problem, run);
-        addCopy(menu, name + "as a command", residuaCommand(arguments, choiceOf(problem, run)));
+        addCopy(menu, name + "as a command", residuaCommand(arguments, choiceOf(run)));
         if (!run.history.empty())
             addCopy(menu, name + "as PETSc options", petsc.options, petsc.differences);
         menu.addSeparator();
@@ -44,8 +46,10 @@ void fill(QMenu& menu, const Study& study) {
         addRun("The fastest", *winner);
     if (const std::size_t run = study.view.selection.run; run < study.runs.size() && study.runs[run].get() != winner)
         addRun("The selected run", *study.runs[run]);
+    Runs own = study.runs;
+    std::erase_if(own, [](const auto& run) { return run->solver.traits().foreign; });
     std::string lines;
-    for (const std::string& line : residuaCommands(arguments, study.runs))
+    for (const std::string& line : residuaCommands(arguments, own))
         lines += (lines.empty() ? "" : "\n") + line;
     addCopy(menu, "The whole race as commands", lines);
 }

@@ -55,7 +55,8 @@ public:
         connect(&workspace, &Workspace::resultsRestored, this, [this] {
             std::vector<RunRequest> requests;
             for (const auto& run : workspace_.study().runs)
-                requests.push_back(run->request);
+                if (!run->solver.traits().foreign)
+                    requests.push_back(run->request);
             methods_->listRequests(requests);
         });
         connect(&workspace, &Workspace::selectionChanged, this, &SolvePage::bringSelectedRunIn);

@@ -163,8 +163,8 @@ Input meshOfRecords(const Source& source, std::string_view title, const Bytes& r
         case vtk::Record::failure:
             source.failQuoting(text());
         case vtk::Record::otherFile:
-            source.fail(fmt::format("it takes data from the file {:?}, which neither a study nor an archive can hold; "
-                                    "save the mesh as one file, or give --allow-outside-files and save no study",
+            source.fail(fmt::format("it takes data from the file {:?}, which a study would pass on; "
+                                    "save the mesh as one file, or give --allow-outside-files",
                                     text()));
         case vtk::Record::done: {
             Input input = mesh.finish(source);

@@ -17,8 +17,7 @@ protected:
                            const std::vector<RunRequest>& requests, const std::string& as = "") {
         const auto problem = makeProblem(loadInput(source, {InputKind::matrix, as}), setup);
         for (const auto& run : race(*problem, requests)) {
-            const std::string line =
-                residuaCommand(problemArguments(source, {{}, as}, setup), choiceOf(*problem, *run));
+            const std::string line = residuaCommand(problemArguments(source, {{}, as}, setup), choiceOf(*run));
             const nlohmann::json again = jsonOf(line, isSuccess(run->outcome.verdict) ? 0 : 1)["runs"].at(0);
             const std::vector<double>& x = run->frames.at(run->frames.size() - 1)->solution;
             EXPECT_EQ(again["requested"], run->method) << line;

@@ -29,8 +29,8 @@ protected:
 
     /// Whether the method succeeds. If it does its answer must be right, and if not no worse than its start.
     static bool solves(const HardSystem& system, const Problem& problem, const std::string& method,
-                       const SolveSettings& settings = {}) {
-        const residua::Run ended = run(problem, method, settings);
+                       const SolveSettings& settings = {}, bool allowDirect = true) {
+        const residua::Run ended = run(problem, method, settings, allowDirect);
         SCOPED_TRACE(system.name + ": " + method + ": " + ended.outcome.reason);
         EXPECT_NE(ended.outcome.verdict, Verdict::failed);
         if (isSuccess(ended.outcome.verdict)) {
@@ -48,9 +48,12 @@ protected:
         int successes = 0;
         for (const std::string& method : everyMethod())
             successes += solves(system, *problem, method, {.maxIterations = 1500, .precision = precision}) ? 1 : 0;
-        for (const char* method : {"auto", "sparse-lu"})
-            if (!solves(system, *problem, method) && system.name.find("inclusion 1e+13") == std::string::npos &&
-                !(system.floats && std::string_view(method) == "sparse-lu"))
+        for (const char* method : {"fgmres+schur", "minres+schur", "fgmres+schur(approximation=commutator)",
+                                   "cg+amg(coarsening=aggregation)", "qmrcgstab+ilu(fill=1,ordering=natural)"})
+            solves(system, *problem, method, {.maxIterations = 1500, .precision = precision});
+        solves(system, *problem, "auto", {.maxIterations = 3000, .precision = precision}, false);
+        for (const char* method : {"auto", "direct", "sparse-lu"})
+            if (!solves(system, *problem, method) && system.name.find("inclusion 1e+13") == std::string::npos)
                 ADD_FAILURE() << method << " does not solve " << system.name;
         return successes;
     }

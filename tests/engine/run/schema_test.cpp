@@ -26,9 +26,9 @@ void forEachType(const std::function<void(const SolverType&, bool isMethod)>& vi
         }
 }
 
-/// A method as it is, and a preconditioner under GMRES.
+/// A method as it is, and a preconditioner under FGMRES, which takes them all.
 SolverSpec asMethod(const SolverSpec& node, bool isMethod) {
-    SolverSpec gmres = "gmres";
+    SolverSpec gmres = "fgmres";
     if (!isMethod)
         gmres.setChild(preconditionerSlot, node);
     return isMethod ? node : gmres;
@@ -48,14 +48,19 @@ std::vector<SolverSpec> variantsOf(const SolverType& type, bool isMethod) {
     }
     for (const SolverSlot& slot : type.childSlots)
         for (const SolverType& child : slot.family().types)
-            all.emplace_back(type).setChild(slot.name, SolverSpec(child));
+            if (!child.traits.splits && (child.make.method || child.make.linearOperator)) // a child has no fields
+                all.emplace_back(type).setChild(slot.name, SolverSpec(child));
     for (SolverSpec& variant : all)
         variant = asMethod(variant, isMethod);
     return all;
 }
 
 Study studyWith(const std::vector<SolverSpec>& solvers) {
-    Study study = withSetup(studyOf("poisson2d:12", {}), {});
+    const ScratchFolder folder;
+    std::string fields;
+    for (int row = 0; row < 144; ++row)
+        fields += row < 120 ? "0\n" : "1\n";
+    Study study = withSetup(studyOf("poisson2d:12", {}), {.fields = folder.write("fields.txt", fields)});
     std::vector<RunRequest> requests(solvers.size(), {.device = Device::cpu(), .settings = {.maxIterations = 2}});
     for (std::size_t k = 0; k < solvers.size(); ++k)
         requests[k].solver = solvers[k];

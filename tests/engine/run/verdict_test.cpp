@@ -202,9 +202,9 @@ TEST_P(Verdicts, EachFailureHasItsNameAndComesPromptly) {
         EXPECT_EQ(verdictOf(*cyclic, method), Verdict::unsuitable) << method;
 
     const auto direct = run(*cyclic, "auto");
-    EXPECT_EQ(direct.method, "sparse-lu");
-    EXPECT_NE(direct.choice.find("gmres ended as stagnated"), std::string::npos) << direct.choice;
-    EXPECT_NE(run(*cyclic, "auto", {}, false).method, "sparse-lu");
+    EXPECT_EQ(direct.method, "direct");
+    EXPECT_NE(direct.choice.find("so direct took over"), std::string::npos) << direct.choice;
+    EXPECT_NE(run(*cyclic, "auto", {}, false).method, "direct");
 
     const auto limited = run(*makeProblem(loadInput("poisson2d:32")), "auto", {.maxIterations = 5});
     EXPECT_EQ(limited.outcome.verdict, Verdict::limit);

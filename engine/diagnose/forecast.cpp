@@ -1,4 +1,4 @@
-#include "engine/run/forecast.hpp"
+#include "engine/diagnose/forecast.hpp"
 #include "kernels/solvers/preconditioners/blocks.hpp"
 
 #include <algorithm>
