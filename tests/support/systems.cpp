@@ -50,7 +50,8 @@ std::vector<std::string> everyMethod() {
             names.emplace_back(method.name);
         if (method.traits.krylov)
             for (const SolverType& preconditioner : preconditioners().types)
-                names.push_back(std::string(method.name).append("+").append(preconditioner.name));
+                if (!preconditioner.traits.splits && (!preconditioner.traits.varies || method.traits.flexible))
+                    names.push_back(std::string(method.name).append("+").append(preconditioner.name));
     }
     return names;
 }

@@ -13,7 +13,7 @@ Matrix randomMatrix(Index rows, int entriesEach, bool symmetric, double dominanc
 /// With a right-hand side of ones.
 LinearSystem systemOf(Matrix matrix);
 
-/// Every iteration with every preconditioner that it takes.
+/// Every iteration with every preconditioner that it takes, but for those that need two blocks.
 std::vector<std::string> everyMethod();
 
 std::vector<double> product(const Matrix& matrix, std::span<const double> x);
