@@ -23,7 +23,13 @@ std::span<const FormatInfo> formats();
 /// tables of text.
 const FormatInfo* identifyFormat(std::string_view name, std::string_view bytes);
 
-/// False in a build without the window, which refuses VTK and Exodus files.
+/// For a file that identifyFormat() does not know. Throws InputError, with a way out, if it is of a format such as MED.
+void refuseUnreadFormat(const Source& source);
+
+/// In lower case, and without an ending such as ".gz".
+std::string withoutArchiveEnding(std::string_view name);
+
+/// False in a build without the window, which refuses VTK, Exodus and HDF5 files.
 bool hasVtkReaders();
 
 /// The endings of the archives in which a file of any format may come, such as ".gz".

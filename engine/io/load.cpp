@@ -79,7 +79,9 @@ Input readContent(const Source& raw, const Request& request, int depth);
 Input readArchive(const Source& source, const Request& request, int depth) {
     if (depth == limits::fileNesting)
         source.fail(fmt::format("the limit is {} archives within one another", limits::fileNesting));
-    const std::vector<Member> members = unpackInPlace(source);
+    std::vector<Member> members = unpackInPlace(source);
+    if (isWorkbook(members))
+        members = sheetsOf(source, members);
     if (isSparseNpz(members))
         return sparseMatrixOf(source, members);
     const auto read = [&](const Member& member, const Request& how) {
@@ -116,6 +118,8 @@ Reader readerOf(const Source& source, const Request& request) {
     const FormatInfo* format = identifyFormat(source.name, source.bytes);
     if (format != nullptr && format->read == readPetsc && request.use.isComplex)
         return readPetscBesideComplex;
+    if (format == nullptr)
+        refuseUnreadFormat(source);
     return format != nullptr ? format->read : request.forTables;
 }
 
@@ -142,7 +146,7 @@ Input readContent(const Source& raw, const Request& request, int depth) {
     raw.control.report("Reading", 0);
     if (isArchive(raw.bytes))
         return readArchive(raw, request, depth);
-    if (depth == 0 && !request.member.empty())
+    if (depth == 0 && !request.member.empty() && !isMatlab(raw.bytes))
         raw.fail(fmt::format("--as {} is neither a kind nor a format, and this file is no archive",
                              excerpt(request.member)));
     Reader read = nullptr;

@@ -12,6 +12,14 @@
 namespace residua {
 
 namespace fs = std::filesystem;
+namespace {
+
+bool isInStudy(const std::string& path) {
+    const FileSupply* supply = FileSupply::current();
+    return supply != nullptr && supply->holds(path);
+}
+
+} // namespace
 
 OutsideFile::OutsideFile(const std::string& file, std::int64_t line, std::string path)
     : InputError(file, line,
@@ -42,6 +50,44 @@ void checkNamedFile(const Source& source, const char* where, const std::string& 
     throw OutsideFile(source.name, source.lineOf(where), unresolved ? path : target.string());
 }
 
+bool isInArchive(const Source& source) {
+    return source.name.starts_with(source.file + "/");
+}
+
+bool isThere(const std::string& path) {
+    std::error_code absent;
+    return isInStudy(path) || fs::exists(path, absent);
+}
+
+Source openNamedFile(const Source& source, const char* where, const std::string& path, SharedBytes& content) {
+    if (!isInStudy(path)) {
+        if (isInArchive(source))
+            source.fail(where, "a file in an archive cannot include other files; unpack it first");
+        checkNamedFile(source, where, path);
+    }
+    try {
+        const FileBytes file(path, source.control);
+        content = file.content();
+        Source named = source.derived(validUtf8(path), *content);
+        named.isOnDisk = file.isOnDisk() && named.name == path;
+        return named;
+    } catch (const InputError& error) {
+        source.fail(where, "cannot include " + validUtf8(error.what()));
+    }
+}
+
+std::string pathBeside(const std::string& namer, std::string_view written) {
+    std::string path(written);
+    std::ranges::replace(path, '\\', '/');
+    return path.starts_with('/') ? path : std::string(folderOf(namer)) + path;
+}
+
+std::string findIncluded(const std::string& job, const std::string& includer, std::string_view written) {
+    const std::string first = pathBeside(job, written), second = pathBeside(includer, written);
+    std::error_code absent;
+    return fs::exists(first, absent) || !fs::exists(second, absent) ? first : second;
+}
+
 void checkVtkPieces(const Source& source) {
     constexpr auto none = std::string_view::npos;
     const std::string_view text = source.bytes;
@@ -55,10 +101,15 @@ void checkVtkPieces(const Source& source) {
     for (const pugi::xpath_node& piece : document.select_nodes("//Piece/@Source | //DataSet/@file")) {
         const char* where =
             text.data() + std::clamp<std::ptrdiff_t>(piece.parent().offset_debug(), 0, std::ssize(text));
-        checkNamedFile(source, where, fs::path(source.file).parent_path() / piece.attribute().value());
+        const std::string path =
+            fs::path(source.isOnDisk ? source.name : source.file).parent_path() / piece.attribute().value();
+        checkNamedFile(source, where, path);
         if (!source.isOnDisk)
             source.fail(where, "the mesh's pieces are files of their own, which an archive cannot "
                                "hold; save it as one .vtu file");
+        // So that a study lists it.
+        if (SharedBytes content; !source.isReadAsFirstRelease)
+            openNamedFile(source, where, path, content);
     }
 }
 

@@ -25,6 +25,19 @@ bool liesOutside(const std::string& path, const std::string& input);
 /// that the user gave, or the user allows it.
 void checkNamedFile(const Source& source, const char* where, const std::string& path);
 
+/// Checks such a file, and reads it so that a study lists it. The result points into `content`.
+Source openNamedFile(const Source& source, const char* where, const std::string& path, SharedBytes& content);
+
+bool isInArchive(const Source& source);
+/// Whether the file is on the disk, or in the study that is being read.
+bool isThere(const std::string& path);
+
+/// The path of what the file at `namer` calls `written`, with slashes of either kind.
+std::string pathBeside(const std::string& namer, std::string_view written);
+/// The same for an include, whether or not it is there. Solvers look in the job's folder, however deep the include.
+/// Decks that were put together for other programs have the file beside the one that includes it.
+std::string findIncluded(const std::string& job, const std::string& includer, std::string_view written);
+
 /// Checks the files that hold the pieces of a parallel or composite VTK XML file, which VTK opens by itself.
 void checkVtkPieces(const Source& source);
 

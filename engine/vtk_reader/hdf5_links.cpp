@@ -2,7 +2,6 @@
 
 #include "engine/vtk_reader/records.hpp"
 
-#include <hdf5.h>
 #include <hdf5_hl.h>
 
 #include <array>
@@ -16,7 +15,7 @@ namespace {
 template <class Result>
 Result checked(Result result) {
     if (result < 0)
-        fail("this is not an Exodus file, or it is cut short");
+        fail("the HDF5 file is damaged or cut short");
     return result;
 }
 
@@ -53,10 +52,16 @@ herr_t checkLink(hid_t root, const char* path, const H5L_info2_t* link, void* /*
 
 } // namespace
 
-void requireSelfContained(std::span<char> image) {
-    const hid_t file = checked(
-        H5LTopen_file_image(image.data(), image.size(), H5LT_FILE_IMAGE_DONT_COPY | H5LT_FILE_IMAGE_DONT_RELEASE));
+void requireSelfContained(hid_t file) {
     checked(H5Lvisit2(file, H5_INDEX_NAME, H5_ITER_NATIVE, checkLink, nullptr));
+}
+
+void requireSelfContained(std::span<char> image) {
+    const hid_t file =
+        H5LTopen_file_image(image.data(), image.size(), H5LT_FILE_IMAGE_DONT_COPY | H5LT_FILE_IMAGE_DONT_RELEASE);
+    if (file < 0)
+        fail("this is not an Exodus file, or it is cut short");
+    requireSelfContained(file);
     H5Fclose(file);
 }
 

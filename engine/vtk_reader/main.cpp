@@ -1,6 +1,8 @@
 // residua-vtk-reader vtk|vtu|exodus|exodus-linked|exodus-by-vtk FILE MEMORY: reads a mesh with VTK or netCDF on the
 // engine's behalf. Only in the mode exodus-linked may an Exodus file keep data in other files.
+// residua-vtk-reader hdf5-list|hdf5 FILE MEMORY [DATASET...]: lists what an HDF5 file holds, or reads those datasets.
 
+#include "engine/vtk_reader/hdf5_arrays.hpp"
 #include "engine/vtk_reader/netcdf_file.hpp"
 #include "engine/vtk_reader/records.hpp"
 
@@ -31,10 +33,9 @@ void failOnError(void* /*unused*/, const vtkLogger::Message& message) {
     fail("VTK cannot read the file: " + text.substr(0, std::min(text.find('\n'), text.find(" for file: "))));
 }
 
-/// The cell array with which meshio, Gmsh, SfePy, MFEM and others number regions and boundaries; or null.
+/// The cell array that numbers regions and boundaries, or null.
 vtkDataArray* groupNumbers(vtkDataSet& data) {
-    for (const char* name : {"gmsh:physical", "CellEntityIds", "medit:ref", "mat_id", "MaterialIDs", "MaterialID",
-                             "material", "attribute", "region", "RegionId", "ObjectId", "BlockId"})
+    for (const char* name : groupArrays)
         if (vtkDataArray* array = data.GetCellData()->GetArray(name))
             if (array->GetNumberOfTuples() == data.GetNumberOfCells())
                 return array;
@@ -82,8 +83,8 @@ void convertLinkedExodus(const std::filesystem::path& path) {
 
 int main(int argc, char** argv) {
     using namespace residua::vtk;
-    if (argc != 4) {
-        std::fputs("Residua runs this program to read VTK and Exodus files; it is of no use alone.\n", stderr);
+    if (argc < 4) {
+        std::fputs("Residua runs this program to read VTK, Exodus and HDF5 files; it is of no use alone.\n", stderr);
         return 2;
     }
     const rlim_t memory = std::strtoull(argv[3], nullptr, 10);
@@ -100,6 +101,10 @@ int main(int argc, char** argv) {
         convertLinkedExodus(argv[2]);
     else if (format == "exodus-by-vtk")
         convertExodusByVtk(NetcdfFile(argv[2], false), argv[2]);
+    else if (format == "hdf5-list")
+        listObjects(argv[2]);
+    else if (format == "hdf5")
+        writeDatasets(argv[2], {argv + 4, argv + argc}, memory);
     else if (format == "vtu")
         convertDataSet<vtkXMLGenericDataObjectReader>(argv[2], memory);
     else

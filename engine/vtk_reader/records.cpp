@@ -27,7 +27,7 @@ void put(Value value) {
     std::fwrite(&value, sizeof value, 1, output());
 }
 
-void putText(const std::string& text) {
+void putText(std::string_view text) {
     put(text.size());
     std::fwrite(text.data(), 1, text.size(), output());
 }
@@ -149,6 +149,23 @@ void writeMembers(std::span<const long long> nodes) {
         put(Record::member);
         put(node);
     }
+}
+
+void writeObject(const std::string& path, const std::string& matlabClass, std::int64_t sparseRows,
+                 std::span<const long long> extents) {
+    put(Record::object);
+    putText(path);
+    putText(matlabClass);
+    put(sparseRows);
+    putNodes(extents);
+}
+
+void writeArray(char kind, bool isComplex, std::string_view bytes) {
+    put(Record::array);
+    put(std::int64_t{kind});
+    put(sizeof(double));
+    put(std::int64_t{isComplex});
+    putText(bytes);
 }
 
 void writeCell(vtkDataSet& data, std::int64_t cell) {

@@ -27,6 +27,10 @@ void writeNode(std::int64_t id, std::span<const double, 3> point);
 void writeCell(CellType type, std::span<const long long> nodes);
 void writePolygon(std::span<const long long> corners);
 void writeMembers(std::span<const long long> nodes);
+void writeObject(const std::string& path, const std::string& matlabClass, std::int64_t sparseRows,
+                 std::span<const long long> extents);
+/// Of numbers with 64 bits.
+void writeArray(char kind, bool isComplex, std::string_view bytes);
 /// One of VTK's cells, as whichever of these it is.
 void writeCell(vtkDataSet& data, std::int64_t cell);
 

@@ -30,6 +30,10 @@ const Member& chooseMember(const Source& source, const std::vector<Member>& memb
 /// The right-hand side that goes with a matrix, such as "NAME_b.mtx" beside "NAME.mtx"; or null.
 const Member* findRhs(const std::vector<Member>& members, const Member& matrix);
 
+/// Whether these are the parts of an Excel workbook; and its visible sheets that are not empty, each as NAME.csv.
+bool isWorkbook(const std::vector<Member>& members);
+std::vector<Member> sheetsOf(const Source& source, const std::vector<Member>& members);
+
 /// Whether these are the arrays of scipy.sparse.save_npz, and the matrix that they make.
 bool isSparseNpz(const std::vector<Member>& members);
 Input sparseMatrixOf(const Source& source, const std::vector<Member>& members);

@@ -37,8 +37,8 @@ SharedBytes checkedInPlace(const Source& source, const ZipData& data) {
 
 SharedBytes inflated(const Source& source, const ZipData& data) {
     zng_stream stream{};
-    constexpr int largestWindowWithNoHeader = -15;
-    if (zng_inflateInit2(&stream, largestWindowWithNoHeader) != Z_OK)
+    constexpr int largestWindow = 15;
+    if (zng_inflateInit2(&stream, data.hasZlibFrame ? largestWindow : -largestWindow) != Z_OK)
         throw std::bad_alloc();
     const std::unique_ptr<zng_stream, decltype(&zng_inflateEnd)> owner(&stream, zng_inflateEnd);
     // The spare byte shows a member that is longer than it says.
@@ -57,7 +57,8 @@ SharedBytes inflated(const Source& source, const ZipData& data) {
         if (status != Z_OK && status != Z_STREAM_END)
             return nullptr;
         rest.remove_prefix(offered - stream.avail_in);
-        checksum = checksumWith(checksum, {bytes->data() + size, room - stream.avail_out});
+        if (!data.hasZlibFrame)
+            checksum = checksumWith(checksum, {bytes->data() + size, room - stream.avail_out});
         size += room - stream.avail_out;
         source.reportProgress(rest.data(), "Unpacking");
     }

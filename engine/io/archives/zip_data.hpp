@@ -15,6 +15,7 @@ struct ZipData {
     std::uint64_t size = 0;
     std::uint32_t checksum = 0;
     bool isDeflated = false;
+    bool hasZlibFrame = false; ///< with a checksum of its own, as outside zip archives
 };
 
 /// By where they start: the members at the front of a zip archive that are stored or deflated, with their sizes stated.

@@ -3,20 +3,14 @@
 #include "engine/base/text.hpp"
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/readers.hpp"
+#include "engine/io/xml_file.hpp"
 
 #include <fmt/format.h>
-#include <pugixml.hpp>
 
-#include <algorithm>
 #include <map>
 
 namespace residua {
 namespace {
-
-bool isElement(const pugi::xml_node& element, std::string_view name) {
-    const std::string_view full = element.name();
-    return full.substr(full.find(':') + 1) == name;
-}
 
 /// Calls visit(element) for the children of a graph and of the graphs within it, in the file's order.
 template <class Visit>
@@ -35,24 +29,17 @@ void forEachChild(const pugi::xml_node& graph, const Visit& visit) {
 
 class GraphMlReader {
 public:
-    explicit GraphMlReader(const Source& source) : source_(source), graph_(source) {}
+    explicit GraphMlReader(const Source& source) : source_(source), xml_(source), graph_(source) {}
 
     Input read() {
-        constexpr double documentPerByte = 4;
-        requireMemory(documentPerByte * static_cast<double>(source_.bytes.size()));
-        pugi::xml_document document;
-        const auto parsed = document.load_buffer(source_.bytes.data(), source_.bytes.size());
-        if (!parsed)
-            source_.fail(at(parsed.offset),
-                         fmt::format("the XML is broken or cut short: {}", lowercase(parsed.description())));
         std::vector<pugi::xml_node> graphs;
-        for (const pugi::xml_node& child : document.document_element())
+        for (const pugi::xml_node& child : xml_.root())
             if (isElement(child, "graph"))
                 graphs.push_back(child);
             else if (isElement(child, "key"))
                 readKey(child);
         if (graphs.empty())
-            fail(document.document_element(), "the document holds no <graph>");
+            xml_.fail(xml_.root(), "the document holds no <graph>");
 
         // An edge may come before its nodes.
         forEachChild(graphs.front(), [&](const pugi::xml_node& element) { readNode(element); });
@@ -64,12 +51,6 @@ public:
     }
 
 private:
-    const char* at(std::ptrdiff_t offset) const {
-        return source_.bytes.data() + std::clamp<std::ptrdiff_t>(offset, 0, std::ssize(source_.bytes));
-    }
-    [[noreturn]] void fail(const pugi::xml_node& element, const std::string& cause) const {
-        source_.fail(at(element.offset_debug()), cause);
-    }
     static bool isDirectedByDefault(const pugi::xml_node& graph) {
         return lowercase(graph.attribute("edgedefault").value()) != "undirected";
     }
@@ -85,12 +66,12 @@ private:
 
     void readNode(const pugi::xml_node& element) {
         if (++visited_ % (1 << 14) == 0)
-            source_.reportProgress(at(element.offset_debug()));
+            source_.reportProgress(xml_.placeOf(element));
         if (!isElement(element, "node"))
             return;
         const std::string_view id = element.attribute("id").value();
         if (id.empty() || graph_.find(id))
-            fail(element, id.empty() ? "this node has no id" : fmt::format("node {} is defined twice", excerpt(id)));
+            xml_.fail(element, id.empty() ? "this node has no id" : fmt::format("node {} is defined twice", excerpt(id)));
         const Index vertex = graph_.vertex(id);
         std::optional<double> x = defaultX_, y = defaultY_;
         for (const pugi::xml_node& data : element) {
@@ -109,16 +90,16 @@ private:
         if (++visited_ % (1 << 14) == 0)
             source_.control.report("Reading the edges", -1);
         if (isElement(element, "hyperedge"))
-            fail(element, "hyperedges are not supported");
+            xml_.fail(element, "hyperedges are not supported");
         if (isElement(element, "locator"))
-            fail(element, "a part of the graph lies in another document, which is not supported");
+            xml_.fail(element, "a part of the graph lies in another document, which is not supported");
         if (!isElement(element, "edge"))
             return;
         const auto end = [&](const char* attribute) {
             const std::string_view id = element.attribute(attribute).value();
             const auto vertex = graph_.find(id);
             if (!vertex)
-                fail(element, fmt::format("the edge's {}, {}, is not a node of the graph", attribute, excerpt(id)));
+                xml_.fail(element, fmt::format("the edge's {}, {}, is not a node of the graph", attribute, excerpt(id)));
             return *vertex;
         };
         const Index from = end("source"), to = end("target");
@@ -126,6 +107,7 @@ private:
     }
 
     const Source& source_;
+    XmlFile xml_;
     GraphBuilder graph_;
     std::map<std::string, std::string> meaningOfKey_;
     std::optional<double> defaultX_, defaultY_;

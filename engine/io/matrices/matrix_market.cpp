@@ -2,6 +2,7 @@
 
 #include "engine/io/digits.hpp"
 #include "engine/io/limits.hpp"
+#include "engine/io/matrices/amgx.hpp"
 #include "engine/io/matrices/entries.hpp"
 #include "engine/io/parallel_lines.hpp"
 #include "engine/io/readers.hpp"
@@ -26,6 +27,7 @@ struct Header {
     Index rows = 0;
     Index cols = 1;
     std::int64_t listed = 0; ///< entries in the file
+    AmgxExtras amgx;
 };
 
 Header readBanner(Scanner& in) {
@@ -56,7 +58,9 @@ Header readBanner(Scanner& in) {
 }
 
 void readSize(const Source& source, Scanner& in, Header& header) {
+    const char* top = in.position();
     in.requireRecord("the size of the matrix", comments);
+    header.amgx = AmgxExtras::in(source, {top, in.position()});
     header.rows = static_cast<Index>(in.integer("the number of rows", 1, limits::items));
     if (!header.isVector)
         header.cols = static_cast<Index>(in.integer("the number of columns", 1, limits::items));
@@ -91,7 +95,7 @@ void checkListed(const Scanner& body, const Header& header, std::int64_t found) 
 
 /// Takes entries for as long as they are plainly spelt and valid. Returns the rest, for a Scanner to read or to blame.
 std::string_view takePlainEntries(std::string_view text, const Header header, Entries& found) {
-    if (header.isVector || header.isComplex || std::ssize(text) <= wordBytes)
+    if (header.isVector || header.isComplex || header.amgx.firstIndex != 1 || std::ssize(text) <= wordBytes)
         return text;
     // Up to here each line has its end, and a word may be read anywhere.
     const char* end = text.data() + (text.rfind('\n', text.size() - wordBytes) + 1);
@@ -133,21 +137,34 @@ Input readCoordinates(const Source& source, const Scanner& body, const Header& h
     Entries entries;
     const int parts = header.isComplex ? 2 : 1;
     entries.reserve(parts * header.listed);
-    parseInParallel(source, body.rest(), Quotes::plain, entries, [&](std::string_view piece, Entries& found) {
+    std::string_view lines = body.rest(), after;
+    if (header.amgx.followEntries()) {
+        Scanner end = body;
+        for (std::int64_t left = header.listed; left > 0 && end.nextRecord(comments); --left)
+            end.line();
+        after = end.rest();
+        lines.remove_suffix(after.size());
+    }
+    const std::int64_t first = header.amgx.firstIndex;
+    parseInParallel(source, lines, Quotes::plain, entries, [&](std::string_view piece, Entries& found) {
         for (Scanner in(source, takePlainEntries(piece, header, found)); in.nextRecord(comments); in.endLine()) {
             const std::int64_t row = in.integer("a row number");
-            const std::int64_t column = header.isVector ? 1 : in.integer("a column number");
-            if (row < 1 || row > header.rows || column < 1 || column > header.cols)
+            const std::int64_t column = header.isVector ? first : in.integer("a column number");
+            if (row < first || row - first >= header.rows || column < first || column - first >= header.cols)
                 in.fail(fmt::format("entry ({}, {}) lies outside the {} × {} matrix{}", row, column, header.rows,
-                                    header.cols, row == 0 || column == 0 ? "; Matrix Market indices start at 1" : ""));
-            found.push_back({static_cast<Index>(row - 1), static_cast<Index>(column - 1),
+                                    header.cols, first == 1 && (row == 0 || column == 0) ? "; Matrix Market indices start at 1" : ""));
+            found.push_back({static_cast<Index>(row - first), static_cast<Index>(column - first),
                              header.isPattern ? 1.0 : in.real("a value")});
             if (header.isComplex)
                 found.push_back({found.back().row, found.back().column, in.real("an imaginary part")});
         }
     });
     checkListed(body, header, std::ssize(entries) / parts);
-    return readParts(source, header.isComplex, [&](bool imaginary) {
+    AmgxTail tail;
+    if (header.amgx.followEntries())
+        tail = readAmgxTail(source, after, header.amgx, header.rows, header.cols, parts);
+    entries.insert(entries.end(), tail.diagonal.begin(), tail.diagonal.end());
+    Input input = readParts(source, header.isComplex, [&](bool imaginary) {
         const Entries part = header.isComplex ? partOf(entries, imaginary) : std::move(entries);
         const Symmetry symmetry = symmetryOfPart(header.symmetry, header.isHermitian, imaginary);
         if (const auto clash = findSymmetryClash(header.rows, part, symmetry))
@@ -155,6 +172,15 @@ Input readCoordinates(const Source& source, const Scanner& body, const Header& h
                         describeSymmetryClash(part[*clash], header.isHermitian));
         return sparseInput(source, header.rows, header.cols, part, symmetry);
     });
+    if (!tail.rhs.empty()) {
+        const Input rhs = readParts(source, header.isComplex, [&](bool imaginary) {
+            return denseInput(source, header.rows, 1, header.isComplex ? partOf(tail.rhs, imaginary) : tail.rhs,
+                              EntryLayout::byRows);
+        });
+        attachRhs(input, *rhs.matrix, 1, source.control);
+    }
+    input.notes = std::move(tail.notes);
+    return input;
 }
 
 /// One part of the whole matrix from its lower triangle; both are listed column by column.

@@ -1,6 +1,5 @@
 #include "engine/io/meshes/abaqus_deck.hpp"
 
-#include "engine/base/input_error.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/outside_files.hpp"
 #include "engine/io/plain_text.hpp"
@@ -10,7 +9,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 namespace residua {
 namespace {
@@ -45,28 +43,6 @@ AbaqusCard readHeading(const Source& source, Scanner& in) {
         card.parameters[spelledOut(squeezed(sides.front()), parameters)] = unquote(sides.back());
     }
     return card;
-}
-
-bool isInStudy(const std::string& path) {
-    const FileSupply* supply = FileSupply::current();
-    return supply != nullptr && supply->holds(path);
-}
-
-/// The path of the file that `includer` names as `written`, whether or not it is there. Abaqus looks in the job's
-/// folder, however deep the include. Decks that were put together for other programs have the file beside the one that
-/// includes it, which is where release 0.1.0 looked.
-std::string findIncluded(const Source& job, const std::string& includer, std::string_view written) {
-    std::string path(written);
-    std::ranges::replace(path, '\\', '/');
-    if (path.starts_with('/'))
-        return path;
-    std::array places{std::string(folderOf(job.name)) + path, std::string(folderOf(includer)) + path};
-    if (job.isReadAsFirstRelease)
-        return places.back();
-    std::error_code absent;
-    return std::filesystem::exists(places.front(), absent) || !std::filesystem::exists(places.back(), absent)
-               ? places.front()
-               : places.back();
 }
 
 } // namespace
@@ -138,18 +114,11 @@ void AbaqusDeck::add(const Source& source, const std::string& path, int depth) {
 void AbaqusDeck::include(const AbaqusCard& card, const std::string& includer, int depth) {
     if (depth == limits::fileNesting || std::ssize(files_) == limits::archiveMembers)
         card.fail(fmt::format("the limit is {} included files, {} deep", limits::archiveMembers, limits::fileNesting));
-    const std::string path = findIncluded(job_, includer, card.requireParameter("input"));
-    if (!isInStudy(path)) {
-        if (isInArchive())
-            card.fail("a deck in an archive cannot include other files; unpack it first");
-        checkNamedFile(*card.heading.source, card.heading.lines.begin(), path);
-    }
-    try {
-        files_.emplace_back(path, job_.control);
-    } catch (const InputError& error) {
-        card.fail("cannot include " + validUtf8(error.what()));
-    }
-    const Source raw = job_.derived(validUtf8(path), *files_.back().content());
+    const std::string_view written = card.requireParameter("input");
+    // Release 0.1.0 looked only beside the file that includes it.
+    const std::string path =
+        job_.isReadAsFirstRelease ? pathBeside(includer, written) : findIncluded(job_.name, includer, written);
+    const Source raw = openNamedFile(*card.heading.source, card.heading.lines.begin(), path, files_.emplace_back());
     add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), path, depth + 1);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/io/file_bytes.hpp"
 #include "engine/io/source.hpp"
 
 #include <deque>
@@ -49,14 +48,12 @@ public:
     const std::vector<AbaqusCard>& cards() const { return cards_; }
 
 private:
-    bool isInArchive() const { return job_.name != job_.file; }
     void add(const Source& source, const std::string& path, int depth);
     void include(const AbaqusCard& card, const std::string& includer, int depth);
 
     const Source& job_;
     std::vector<AbaqusCard> cards_;
-    std::deque<FileBytes> files_;
-    std::deque<SharedBytes> converted_;
+    std::deque<SharedBytes> files_, converted_;
     std::deque<Source> sources_;
 };
 

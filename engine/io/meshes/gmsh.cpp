@@ -1,4 +1,4 @@
-// Gmsh's MSH formats 2.2 and 4.1, as text and in binary.
+// Gmsh's MSH formats 2.2, 4.0 and 4.1, as text and in binary.
 
 #include "engine/io/limits.hpp"
 #include "engine/io/meshes/mesh_builder.hpp"
@@ -72,7 +72,8 @@ private:
         in_.requireRecord("the version");
         const double version = in_.real("the version");
         isVersion2_ = version >= 2 && version < 3;
-        if (!isVersion2_ && version != 4.1)
+        isVersion40_ = version == 4;
+        if (!isVersion2_ && !isVersion40_ && version != 4.1)
             in_.fail(fmt::format("this is version {} of Gmsh's format; save the mesh as version 4.1 or 2.2", version));
         isBinary_ = in_.integer("the file type", 0, 1) == 1;
         sizeBytes_ = in_.integer("the size of a number");
@@ -128,6 +129,8 @@ private:
             return in_.integer(what);
         return isVersion2_ || sizeBytes_ == 4 ? in_.binary<std::int32_t>(what) : in_.binary<std::int64_t>(what);
     }
+    /// Of a node or an element. In version 4.0 it is narrower than a count.
+    std::int64_t itemNumber(std::string_view what) { return isVersion40_ ? tag(what) : id(what); }
     Index count(std::string_view items, std::int64_t bytesEach = 2) {
         return in_.checkCount(id("a count"), items, bytesEach);
     }
@@ -185,7 +188,7 @@ private:
             tagList("partitions");
         }
         // The bounding box is not used, and that of an empty entity is not finite.
-        for (int k = 0; k < (dim == 0 ? 3 : 6); ++k)
+        for (int k = 0; k < (dim == 0 && !isVersion40_ ? 3 : 6); ++k)
             isBinary_ ? in_.take(sizeof(double), "a bounding box") : in_.word();
         std::vector<int> groups = tagList("physical groups");
         // An interface between partitions repeats the groups of the volume that it cuts.
@@ -197,7 +200,7 @@ private:
 
     std::int64_t newNodeId() {
         startRecord();
-        const std::int64_t node = id("a node's number");
+        const std::int64_t node = itemNumber("a node's number");
         if (!nodeNumbers_.add(node))
             in_.fail(fmt::format("node {} is defined twice", node));
         return node;
@@ -223,15 +226,19 @@ private:
         startRecord();
         const Index blocks = count("blocks");
         const Index announced = count(items, 4);
-        id("the lowest tag");
-        id("the highest tag");
+        if (!isVersion40_) {
+            id("the lowest tag");
+            id("the highest tag");
+        }
         std::int64_t found = 0;
         for (Index block = 0; block < blocks; ++block) {
             startRecord();
-            const int dim = tag("a dimension");
+            int dim = tag("an entity's dimension or tag"), entity = tag("an entity's dimension or tag");
+            if (isVersion40_)
+                std::swap(dim, entity);
             if (dim < 0 || dim > 3)
                 in_.fail(fmt::format("an entity cannot have dimension {}", dim));
-            found += readBlock(dim, tag("an entity's tag"));
+            found += readBlock(dim, entity);
         }
         if (found != announced)
             in_.fail(fmt::format("the section announces {} {}, but its blocks hold {}", announced, items, found));
@@ -239,12 +246,15 @@ private:
 
     void readNodes4() {
         readBlocks("nodes", [&](int dim, int /*entity*/) {
-            const int parameters = tag("0 or 1") != 0 ? dim : 0;
+            const int parameters = tag("0 or 1") != 0 && !(isVersion40_ && dim == 3) ? dim : 0;
             const Index listed = count("nodes", 8);
-            for (Index k = 0; k < listed; ++k)
+            for (Index k = 0; k < listed && !isVersion40_; ++k)
                 newNodeId();
             for (Index k = 0; k < listed; ++k) {
-                startRecord();
+                if (isVersion40_)
+                    newNodeId();
+                else
+                    startRecord();
                 mesh_.addNode(nodeNumbers_.ids()[mesh_.nodes()], {coordinate(), coordinate(), coordinate()});
                 for (int parameter = 0; parameter < parameters; ++parameter)
                     coordinate();
@@ -265,7 +275,7 @@ private:
     void readElementNodes(const ElementType& type, std::int64_t element, std::span<const int> groups) {
         nodes_.clear();
         for (int k = 0; k < type.nodes; ++k) {
-            const std::int64_t node = id("a node's number");
+            const std::int64_t node = itemNumber("a node's number");
             const auto position = nodeNumbers_.find(node);
             if (!position)
                 in_.fail(fmt::format("element {} uses node {}, which is not defined", element, node));
@@ -313,7 +323,7 @@ private:
             const std::vector<int>& groups = groupsOfEntity_[{dim, entity}];
             for (Index k = 0; k < listed; ++k) {
                 startRecord();
-                readElementNodes(type, id("an element's number"), groups);
+                readElementNodes(type, itemNumber("an element's number"), groups);
             }
             return listed;
         });
@@ -322,6 +332,7 @@ private:
     const Source& source_;
     Scanner in_;
     bool isVersion2_ = false;
+    bool isVersion40_ = false;
     bool isBinary_ = false;
     bool hasElements_ = false;
     std::int64_t sizeBytes_ = 0;

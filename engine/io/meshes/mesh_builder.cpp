@@ -278,6 +278,7 @@ Input MeshBuilder::finish(const Source& source) {
 
     if (const Index unused = nodes() - copies - mesh.nodes() - mesh.higherOrderNodes; unused > 0)
         input.notes.push_back(fmt::format("Left out: {} in no cell of the mesh.", counted(unused, "node")));
+    mesh.higherOrderNodes += unlistedNodes_;
     input.mesh = std::make_shared<const Mesh>(std::move(mesh));
     return input;
 }

@@ -36,6 +36,8 @@ public:
     /// Returns the node's position, by which cells refer to it.
     Index addNode(std::int64_t id, const Point& point);
     void moveNode(Index node, const Point& point) { points_[node] = point; }
+    /// For a file that lists them apart from its cells.
+    void countHigherOrderNodes(Index count) { unlistedNodes_ = count; }
     /// The corners come first, in VTK's order; further nodes are only counted. Returns the cell's position.
     Index addCell(CellType type, std::span<const Index> nodes);
     /// Adds a triangle, a quadrilateral or the triangles of a larger polygon, and puts them in `group` if there is one.
@@ -65,6 +67,7 @@ private:
     std::vector<std::int64_t> ids_;
     /// For each node, the highest dimension of a cell that has it other than as a corner.
     std::vector<std::uint8_t> higherOrderIn_;
+    Index unlistedNodes_ = 0;
     Cells cells_;
     /// For each cell, whether it is a further triangle of the polygon or the strip that the cell before it came from.
     std::vector<bool> continues_;

@@ -1,97 +1,21 @@
-// Legacy VTK, VTK XML and Exodus II, by VTK and netCDF. They run in a program of their own, so that a file that crashes
-// them loses nothing, a cancel takes effect at once, and the engine links no VTK.
+// Legacy VTK, VTK XML and Exodus II, by VTK and netCDF; and ParaView's collections of VTK XML files.
 
-#include "engine/io/file_bytes.hpp"
 #include "engine/io/formats.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/meshes/mesh_builder.hpp"
-#include "engine/io/meshes/vtk_records.hpp"
+#include "engine/io/outside_files.hpp"
+#include "engine/io/reader_program.hpp"
 #include "engine/io/readers.hpp"
-#include "engine/io/scanner.hpp"
-#include "kernels/exec/backend.hpp"
+#include "engine/io/xml_file.hpp"
 
 #include <fmt/format.h>
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <climits>
 #include <cmath>
-#include <csignal>
-#include <fstream>
-#include <system_error>
 
 namespace residua {
 namespace {
 
 constexpr auto none = std::string_view::npos;
-
-/// A named copy of content that has no file of its own.
-class TemporaryFile {
-public:
-    explicit TemporaryFile(const Source& source) {
-        // /tmp comes last, since many systems keep it in memory.
-        for (const char* folder : std::initializer_list<const char*>{std::getenv("TMPDIR"), "/var/tmp", "/tmp"}) {
-            if (folder == nullptr || *folder == '\0')
-                continue;
-            path_ = std::string(folder) + "/residua-XXXXXX";
-            const Descriptor file(mkostemp(path_.data(), O_CLOEXEC));
-            if (file.number() < 0)
-                continue;
-            if ((std::ofstream(path_, std::ios::binary) << source.bytes).flush())
-                return;
-            unlink(path_.c_str());
-        }
-        source.fail(fmt::format("cannot be unpacked to {}", path_));
-    }
-    ~TemporaryFile() { unlink(path_.c_str()); }
-    TemporaryFile(const TemporaryFile&) = delete;
-    TemporaryFile& operator=(const TemporaryFile&) = delete;
-
-    const std::string& path() const { return path_; }
-
-private:
-    std::string path_;
-};
-
-/// The reader lies beside the running program.
-std::string readerPath() {
-    std::string own(PATH_MAX, '\0');
-    own.resize(std::max<ssize_t>(readlink("/proc/self/exe", own.data(), own.size()), 0));
-    return own.substr(0, own.size() - baseName(own).size()) + "residua-vtk-reader";
-}
-
-/// Runs the reader and returns its records.
-SharedBytes runReader(const Source& source, std::string format, std::string path) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-    const Descriptor output(ends[0]);
-    pid_t child = 0;
-    {
-        const Descriptor writingEnd(ends[1]);
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, writingEnd.number(), vtk::recordDescriptor);
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-        std::string program = readerPath(), memory = std::to_string(freeHostBytes());
-        const std::array<char*, 5> arguments{program.data(), format.data(), path.data(), memory.data(), nullptr};
-        const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
-        posix_spawn_file_actions_destroy(&actions);
-        if (error != 0)
-            source.fail(fmt::format("cannot run {}: {}", program, std::generic_category().message(error)));
-    }
-    const auto reap = [](const pid_t* process) {
-        kill(*process, SIGKILL);
-        while (waitpid(*process, nullptr, 0) < 0 && errno == EINTR) {
-        }
-    };
-    const std::unique_ptr<const pid_t, decltype(reap)> owner(&child, reap);
-    return readToEnd(output, source.control);
-}
 
 /// Each piece of an unstructured XML file has its own copy of the points that it shares with others.
 bool hasSeams(std::string_view bytes) {
@@ -101,23 +25,31 @@ bool hasSeams(std::string_view bytes) {
     return markup.find("<Piece") != markup.rfind("<Piece") && markup.find("WholeExtent") == none;
 }
 
-Input meshOfRecords(const Source& source, std::string_view title, const Bytes& records) {
-    const bool joinsPieces = hasSeams(source.bytes);
-    std::map<Point, Index> nodeAt;
+/// One mesh from the records of one or more files.
+struct PiecedMesh {
+    bool joinsPieces = false;
+    MeshBuilder mesh = {};
+    std::map<Point, Index> nodeAt = {};
+    std::int64_t earlierPoints = 0;
+
+    void add(const Source& source, const std::string& mode, std::string_view title);
+    Input finish(const Source& source) {
+        Input input = mesh.finish(source);
+        if (joinsPieces)
+            input.notes.emplace_back("The file has several pieces; exactly equal points are merged to join them.");
+        return input;
+    }
+};
+
+void PiecedMesh::add(const Source& source, const std::string& mode, std::string_view title) {
+    ReaderRecords in(source, mode, title);
     std::vector<Index> nodeOfPoint;
-    const Source stream = source.derived(source.name, records);
-    Scanner in(stream);
-    in.startBinary(std::endian::native);
-    const auto integer = [&] { return in.binary<std::int64_t>("the reader's output"); };
-    const auto real = [&] { return in.binary<double>("the reader's output"); };
-    const auto text = [&] { return in.take(integer(), "the reader's output"); };
-    MeshBuilder mesh;
     MeshBuilder::Group* group = nullptr;
     std::vector<Index> nodes;
     const auto readNodes = [&](std::int64_t count) -> const std::vector<Index>& {
         nodes.resize(count);
         for (Index& node : nodes) {
-            const std::int64_t position = integer();
+            const std::int64_t position = in.integer();
             if (position < 0 || position >= std::ssize(nodeOfPoint))
                 source.fail(fmt::format("a cell uses point {}, counted from 0, but the file has {}", position,
                                         counted(std::ssize(nodeOfPoint), "point")));
@@ -126,65 +58,54 @@ Input meshOfRecords(const Source& source, std::string_view title, const Bytes& r
         return nodes;
     };
 
-    while (!in.rest().empty())
-        switch (in.binary<vtk::Record>("a record")) {
+    while (true)
+        switch (in.next()) {
         case vtk::Record::node: {
-            const std::int64_t id = integer();
-            const Point point{real(), real(), real()};
+            const std::int64_t id = in.integer();
+            const Point point{in.real(), in.real(), in.real()};
             const bool mayRepeat = joinsPieces && std::isfinite(point[0] + point[1] + point[2]);
             nodeOfPoint.push_back(mayRepeat ? nodeAt.try_emplace(point, mesh.nodes()).first->second : mesh.nodes());
             if (nodeOfPoint.back() == mesh.nodes())
-                mesh.addNode(id, point);
+                mesh.addNode(earlierPoints + id, point);
             break;
         }
         case vtk::Record::group: {
-            const auto scope = static_cast<int>(integer()), number = static_cast<int>(integer());
-            const std::string_view name = text();
+            const auto scope = static_cast<int>(in.integer()), number = static_cast<int>(in.integer());
+            const std::string_view name = in.text();
             if (group = scope == 0 ? nullptr : &mesh.group(number, scope); group != nullptr)
                 group->name = name;
             break;
         }
         case vtk::Record::cell: {
-            const auto type = static_cast<CellType>(integer());
-            if (const Index cell = mesh.addCell(type, readNodes(integer())); group != nullptr)
+            const auto type = static_cast<CellType>(in.integer());
+            if (const Index cell = mesh.addCell(type, readNodes(in.integer())); group != nullptr)
                 group->cells.push_back(cell);
             break;
         }
         case vtk::Record::polygon:
-            mesh.addPolygon(readNodes(integer()), group);
+            mesh.addPolygon(readNodes(in.integer()), group);
             break;
         case vtk::Record::strip:
-            mesh.addStrip(readNodes(integer()), group);
+            mesh.addStrip(readNodes(in.integer()), group);
             break;
         case vtk::Record::member:
             if (const Index node = readNodes(1).front(); group != nullptr)
                 group->nodes.push_back(node);
             break;
-        case vtk::Record::failure:
-            source.failQuoting(text());
         case vtk::Record::otherFile:
             source.fail(fmt::format("it takes data from the file {:?}, which a study would pass on; "
                                     "save the mesh as one file, or give --allow-outside-files",
-                                    text()));
-        case vtk::Record::done: {
-            Input input = mesh.finish(source);
-            if (joinsPieces)
-                input.notes.emplace_back("The file has several pieces; exactly equal points are merged to join them.");
-            return input;
+                                    in.text()));
+        default:
+            earlierPoints += std::ssize(nodeOfPoint);
+            return;
         }
-        }
-    source.fail(
-        fmt::format("the {} reader could not finish: the file is damaged, or too large for the free memory", title));
 }
 
-Input readThroughVtk(const Source& source, const std::string& format, std::string_view title) {
-    if (!hasVtkReaders())
-        source.fail(fmt::format(
-            "{} files need VTK, which this build of Residua is without; convert the mesh to Gmsh's format", title));
-    std::optional<TemporaryFile> copy;
-    if (!source.isOnDisk)
-        copy.emplace(source);
-    return meshOfRecords(source, title, *runReader(source, format, copy ? copy->path() : source.name));
+Input readThroughVtk(const Source& source, const std::string& mode, std::string_view title) {
+    PiecedMesh whole{hasSeams(source.bytes)};
+    whole.add(source, mode, title);
+    return whole.finish(source);
 }
 
 /// VTK names no line and trusts every count, so the counts, and the numbers of a text file's geometry, are checked
@@ -239,6 +160,15 @@ void checkXmlCounts(const Source& source) {
         }
 }
 
+void checkXml(const Source& source) {
+    if (!isXmlVtk(source.bytes))
+        source.fail(source.bytes.begin(), "a VTK XML file starts with <VTKFile>");
+    checkXmlCounts(source);
+    if (source.bytes.substr(source.bytes.size() - std::min<std::size_t>(source.bytes.size(), 4096))
+            .find("</VTKFile>") == none)
+        source.fail(source.bytes.end(), "the file ends before </VTKFile>; it may be cut short");
+}
+
 } // namespace
 
 bool hasVtkReaders() {
@@ -268,13 +198,41 @@ bool isXmlVtk(std::string_view bytes) {
 }
 
 Input readXmlVtk(const Source& source) {
-    if (!isXmlVtk(source.bytes))
-        source.fail(source.bytes.begin(), "a VTK XML file starts with <VTKFile>");
-    checkXmlCounts(source);
-    if (source.bytes.substr(source.bytes.size() - std::min<std::size_t>(source.bytes.size(), 4096))
-            .find("</VTKFile>") == none)
-        source.fail(source.bytes.end(), "the file ends before </VTKFile>; it may be cut short");
+    checkXml(source);
     return readThroughVtk(source, "vtu", "VTK XML");
+}
+
+bool isVtkCollection(std::string_view bytes) {
+    return isXmlVtk(bytes) && bytes.substr(0, 4096).find("<Collection") != none;
+}
+
+Input readVtkCollection(const Source& source) {
+    const XmlFile xml(source);
+    const auto listed = xml.root().child("Collection").children("DataSet");
+    if (listed.empty())
+        xml.fail(xml.root(), "the file lists no <DataSet> in a <Collection>");
+    const auto timeOf = [](const pugi::xml_node& dataSet) { return dataSet.attribute("timestep").as_double(); };
+    std::vector<pugi::xml_node> parts(listed.begin(), listed.end());
+    const double first = timeOf(parts.front());
+    const bool isSeries = std::erase_if(parts, [&](const pugi::xml_node& part) {
+                              return part != *listed.begin() && timeOf(part) != first;
+                          }) > 0;
+    if (std::ssize(parts) > limits::archiveMembers)
+        xml.fail(xml.root(), fmt::format("the limit is {} pieces", limits::archiveMembers));
+    PiecedMesh whole{parts.size() > 1};
+    for (const pugi::xml_node& part : parts) {
+        SharedBytes content;
+        const Source file =
+            openNamedFile(source, xml.placeOf(part), pathBeside(source.name, part.attribute("file").value()), content);
+        checkXml(file);
+        checkVtkPieces(file);
+        whole.joinsPieces = whole.joinsPieces || hasSeams(file.bytes);
+        whole.add(file, "vtu", "VTK XML");
+    }
+    Input input = whole.finish(source);
+    if (isSeries)
+        input.notes.emplace_back("The file lists several time steps; the mesh is that of the first.");
+    return input;
 }
 
 bool isExodus(std::string_view bytes) {

@@ -17,10 +17,16 @@ enum class Record : std::uint8_t {
     polygon,   ///< count, nodes
     strip,     ///< count, nodes
     member,    ///< a node of a set
+    object,    ///< of an HDF5 file: path, MATLAB's class, rows if it is sparse or else -1, count, extents
+    array,     ///< a NumberType's kind and bytes, whether it is complex, and the numbers as a text
     failure,   ///< text
     otherFile, ///< text: the name of a file in which the mesh keeps data, and which has not been read
     done,
 };
+
+/// The cell arrays with which meshio, Gmsh, SfePy, MFEM and others number regions and boundaries.
+constexpr const char* groupArrays[] = {"gmsh:physical", "CellEntityIds", "medit:ref", "mat_id", "MaterialIDs", "MaterialID",
+    "material", "attribute", "region", "RegionId", "ObjectId", "BlockId"};
 
 /// The formats of netCDF that are not HDF5.
 inline bool isClassicNetcdf(std::string_view bytes) {

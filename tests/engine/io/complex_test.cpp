@@ -52,7 +52,7 @@ std::string whyNoVectors(const std::string& matrix, const std::string& rhs, cons
 
 TEST(ComplexFiles, EveryFormatGivesTheRealEquivalent) {
     const std::vector<std::string> paths = samplesIn("formats/complex");
-    EXPECT_EQ(paths.size(), 16U);
+    EXPECT_EQ(paths.size(), 18U);
     for (const std::string& path : paths) {
         SCOPED_TRACE(path);
         expectComplexMatrix(*loadInput(path, {InputKind::matrix, ""})->matrix,

@@ -2,6 +2,7 @@
 // is meant for a build with sanitizers.
 
 #include "engine/base/text.hpp"
+#include "engine/io/formats.hpp"
 #include "kernels/exec/device.hpp"
 #include "tests/engine/io/loading.hpp"
 
@@ -131,7 +132,7 @@ TEST(DamagedFiles, OneCutShortIsRefusedOrLosesNothingUnnoticed) {
     for (const std::string& sample : allSamples()) {
         const std::string bytes = readFile(sample), name(baseName(sample));
         // These formats have neither counts nor a closing mark, so every first part of a file is a file.
-        if (isOneOf(name.substr(name.rfind('.')), ".csv .txt .edgelist .obj .inp .net"))
+        if (isOneOf(name.substr(name.rfind('.')), ".csv .txt .edgelist .obj .inp .net .00000") || name == "abaqus_STIF1.mtx")
             continue;
         const std::string whole = contentOf(*loadInput(sample));
         const std::size_t step = 1 + bytes.size() / (isReadByVtk(sample) ? 7 : 300);
@@ -151,6 +152,32 @@ TEST(DamagedFiles, OneCutShortIsRefusedOrLosesNothingUnnoticed) {
                 EXPECT_TRUE(std::string(error.what()).starts_with(path)) << error.what();
             }
             std::remove(path.c_str());
+        }
+    }
+}
+
+TEST(DamagedFiles, OneOfSeveralThatBelongTogetherIsRefusedOrReadSoundly) {
+    if (!hasVtkReaders())
+        GTEST_SKIP() << "This build has no VTK.";
+    const std::uint64_t rounds = setting("RESIDUA_FUZZ_ROUNDS", 200) / 50;
+    Mutator mutator(setting("RESIDUA_FUZZ_SEED", 1));
+    const std::pair<const char*, const char*> openedAndDamaged[] = {
+        {"tagged.xdmf", "tagged.xdmf"}, {"tagged.xdmf", "tagged.h5"}, {"parts.pvd", "parts.pvd"},
+        {"series.pvd", "pieces.pvtu"},  {"pieces.pvtu", "piece_1.vtu"}, {"version_7_3.mat", "version_7_3.mat"}};
+    for (const auto& [opened, damaged] : openedAndDamaged) {
+        const ScratchFolder folder;
+        for (const std::string& sample : samplesIn("formats/linked"))
+            folder.write(std::string(baseName(sample)), readFile(sample));
+        const std::string bytes = readFile(folder.path(damaged));
+        for (std::uint64_t round = 0; round < rounds; ++round) {
+            folder.write(damaged, bytes.substr(0, (bytes.size() - 2) * (round + 1) / (rounds + 1)));
+            EXPECT_THROW(loadInput(folder.path(opened)), InputError) << damaged << ", round " << round;
+            folder.write(damaged, mutator.mutate(bytes));
+            try {
+                EXPECT_TRUE(isSound(*loadInput(folder.path(opened)))) << damaged << ", round " << round;
+            } catch (const InputError& error) {
+                EXPECT_TRUE(std::string(error.what()).starts_with(folder.path(""))) << error.what();
+            }
         }
     }
 }

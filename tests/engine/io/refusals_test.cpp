@@ -70,7 +70,7 @@ TEST(Refusals, MatricesGetFileLineAndCause) {
 
 TEST(Refusals, MeshesGetFileLineAndCause) {
     expectRefusals({
-        {"a.msh:2", "$MeshFormat\n4 0 8\n$EndMeshFormat\n", "version 4.1 or 2.2"},
+        {"a.msh:2", "$MeshFormat\n3 0 8\n$EndMeshFormat\n", "version 4.1 or 2.2"},
         {"a.msh:7", gmsh + "2\n1 0 0 0\n1 1 0 0\n$EndNodes\n", "defined twice"},
         {"a.msh:6", gmsh + "1\n1 0 inf 0\n$EndNodes\n", "not a finite number"},
         {"a.msh:12", gmshNodes + "1 2 0 1 2 4\n$EndElements\n", "node 4, which is not defined"},
