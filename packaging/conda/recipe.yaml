@@ -22,11 +22,14 @@ requirements:
     - fmt
     - icu
     - libarchive
+    - libcholmod
     - libgcc
     - libgomp
     - libnetcdf
     - hdf5
     - libstdcxx
+    - libsuitesparseconfig
+    - libumfpack
     - muparser
     - pugixml
     - qt6-charts
@@ -37,6 +40,7 @@ requirements:
     - __glibc >=2.34
     - ffmpeg * gpl*
     - fonts-conda-forge
+    - libblas * *openblas
     - libgcc >=14
     - libgomp >=14
     - libstdcxx >=14
