@@ -42,7 +42,7 @@ Rows licences(const Machine& machine) {
     Rows rows{{"GPL 3.0", "Qt Charts"},
               {"GPL 2.0 or later", "FFmpeg, which runs as a program of its own"},
               {"GPL 2.0 or later", "CHOLMOD and UMFPACK of SuiteSparse"},
- {"LGPL 3.0", QString("Qt ") + qVersion()},
+              {"LGPL 3.0", QString("Qt ") + qVersion()},
               {"MPL 2.0", "Eigen"},
               {"BSD 3-clause", "VTK " VTK_VERSION ", netCDF, HDF5, CLI11, OpenBLAS, AMD"},
               {"BSD 2-clause", "libarchive, muparser"},

@@ -4,6 +4,7 @@
 #include "engine/run/field_residuals.hpp"
 #include "engine/run/rerun.hpp"
 #include "engine/run/suitability.hpp"
+#include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 
 #include <fmt/format.h>
@@ -112,10 +113,16 @@ std::int64_t Runner::advance(std::int64_t iterations, TaskControl& control) {
             choppedSeconds_ += seconds;
         adopt(solver_->record());
     });
-    if (ended())
+    if (ended()) {
         conclude();
-    else if (run_.iterations >= portfolio_->nextReview() && portfolio_->review(run_, control))
-        changeAttempt("was slow");
+    } else if (run_.iterations >= portfolio_->nextReview()) {
+        const Stopwatch watch;
+        const bool givesWay = portfolio_->review(run_, control);
+        earlierSeconds_ += watch.seconds();
+        run_.setupSeconds += watch.seconds();
+        if (givesWay)
+            changeAttempt("was slow");
+    }
     return iterations;
 }
 

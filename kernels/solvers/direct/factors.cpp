@@ -17,6 +17,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <future>
 #include <mutex>
 #include <thread>
@@ -40,14 +42,27 @@ struct Job {
     std::atomic<double> operations = 0; ///< as foreseen; zero until then
 };
 
+std::once_flag librariesPrepared;
+std::atomic<int> jobsUnderWay = 0;
+
+void prepareLibraries() {
+    SuiteSparse_config_malloc_func_set([](std::size_t bytes) { return growIfItFits(nullptr, bytes); });
+    SuiteSparse_config_realloc_func_set(growIfItFits);
+    // At exit OpenBLAS frees its buffers, which a job that is winding up may still use.
+    on_exit(
+        [](int status, void*) {
+            if (jobsUnderWay > 0) {
+                std::fflush(nullptr);
+                std::_Exit(status);
+            }
+        },
+        nullptr);
+}
+
 /// SuiteSparse cannot be interrupted, so it works on a thread of its own, which a cancelled caller leaves to wind up.
 template <class Work>
 auto runWatched(Rows rows, TaskControl& control, Work work) {
-    static std::once_flag hooked;
-    std::call_once(hooked, [] {
-        SuiteSparse_config_malloc_func_set([](std::size_t bytes) { return growIfItFits(nullptr, bytes); });
-        SuiteSparse_config_realloc_func_set(growIfItFits);
-    });
+    std::call_once(librariesPrepared, prepareLibraries);
     const auto job = std::make_shared<Job>();
     job->rows = std::move(rows);
     const suitesparse::Forecast forecast = [job, threads = hostThreads()](double operations, double bytes) {
@@ -62,6 +77,9 @@ auto runWatched(Rows rows, TaskControl& control, Work work) {
     std::packaged_task task([job, forecast, work] {
         job->blas.attach();
         omp_set_max_active_levels(0); // CHOLMOD's own loops lose by threads
+        ++jobsUnderWay;
+        const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(
+            &jobsUnderWay, [](std::atomic<int>* count) { --*count; });
         return work(job->rows, forecast);
     });
     auto result = task.get_future();
