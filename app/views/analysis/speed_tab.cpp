@@ -63,7 +63,7 @@ private:
         for (const auto& run : study().runs) {
             if (run->history.empty() || !run->solver.type().make.method)
                 continue;
-            const RunRequest choice = choiceOf(*study().problem, *run);
+            const RunRequest choice = choiceOf(*run);
             for (const RunRequest& request : every_->isChecked() ? withEachKernel(choice) : std::vector{choice})
                 if (std::ranges::none_of(all, [&](const RunRequest& other) { return other.solver == request.solver; }))
                     all.push_back(request);

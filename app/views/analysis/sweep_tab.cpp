@@ -95,7 +95,7 @@ private:
             }
         } else {
             for (const auto& run : study().runs)
-                all.push_back(choiceOf(*study().problem, *run));
+                all.push_back(choiceOf(*run));
         }
         std::vector<RunRequest> chosen;
         for (RunRequest& request : all) {
