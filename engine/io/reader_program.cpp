@@ -58,9 +58,9 @@ std::string readerPath() {
 SharedBytes runReader(const Source& source, const std::string& mode, std::string_view title,
                       std::vector<std::string> words) {
     if (!hasVtkReaders())
-        source.fail(fmt::format("{} files need VTK, which this build of Residua is without; {}", title,
-                                title.starts_with("MATLAB") ? "save the file with -v7"
-                                                            : "convert the mesh to Gmsh's format"));
+        source.fail(
+            fmt::format("{} files need VTK, which this build of Residua is without; {}", title,
+                        title.starts_with("MATLAB") ? "save the file with -v7" : "convert the mesh to Gmsh's format"));
     std::optional<TemporaryFile> copy;
     if (!source.isOnDisk)
         copy.emplace(source);
@@ -106,8 +106,8 @@ ReaderRecords::ReaderRecords(const Source& source, const std::string& mode, std:
 
 vtk::Record ReaderRecords::next() {
     if (in_.rest().empty())
-        stream_.fail(fmt::format("the {} reader could not finish: the file is damaged, or too large for the free memory",
-                                 title_));
+        stream_.fail(fmt::format(
+            "the {} reader could not finish: the file is damaged, or too large for the free memory", title_));
     const auto record = in_.binary<vtk::Record>("a record");
     if (record == vtk::Record::failure)
         stream_.failQuoting(text());

@@ -46,7 +46,9 @@ std::string fieldOf(std::string_view text) {
 std::string fieldOfRuns(const pugi::xml_node& string) {
     std::string text;
     for (const pugi::xml_node& child : string)
-        text += (isElement(child, "r") ? childNamed(child, "t") : isElement(child, "t") ? child : pugi::xml_node())
+        text += (isElement(child, "r")   ? childNamed(child, "t")
+                 : isElement(child, "t") ? child
+                                         : pugi::xml_node())
                     .child_value();
     return fieldOf(text);
 }
@@ -84,7 +86,8 @@ private:
             if (!isElement(cell, "c"))
                 continue;
             std::int64_t column = 0;
-            for (const char* next = cell.attribute("r").value(); *next >= 'A' && *next <= 'Z' && column <= sheetColumns;)
+            for (const char* next = cell.attribute("r").value();
+                 *next >= 'A' && *next <= 'Z' && column <= sheetColumns;)
                 column = 26 * column + (*next++ - 'A' + 1);
             column = column == 0 ? previous + 1 : column;
             if (column <= previous || column > sheetColumns)
@@ -128,9 +131,7 @@ private:
 };
 
 std::string targetOf(const pugi::xml_node& relationship) {
-    return (std::filesystem::path("/xl") / relationship.attribute("Target").value())
-        .lexically_normal()
-        .relative_path();
+    return (std::filesystem::path("/xl") / relationship.attribute("Target").value()).lexically_normal().relative_path();
 }
 
 bool isOfType(const pugi::xml_node& relationship, std::string_view type) {
@@ -156,7 +157,8 @@ std::vector<Member> sheetsOf(const Source& source, const std::vector<Member>& me
     for (const pugi::xml_node& listed : childNamed(book.xml.root(), "sheets")) {
         const auto id = listed.find_attribute([](const auto& it) { return localName(it.name()) == "id"; });
         const pugi::xml_node link = links.xml.root().find_child_by_attribute("Id", id.value());
-        if (!isOfType(link, "worksheet") || std::string_view(listed.attribute("state").as_string("visible")) != "visible")
+        if (!isOfType(link, "worksheet") ||
+            std::string_view(listed.attribute("state").as_string("visible")) != "visible")
             continue;
         const std::string name = composed(validUtf8(listed.attribute("name").value())) + ".csv";
         const Part part(source, members, targetOf(link));

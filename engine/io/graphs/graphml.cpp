@@ -71,7 +71,8 @@ private:
             return;
         const std::string_view id = element.attribute("id").value();
         if (id.empty() || graph_.find(id))
-            xml_.fail(element, id.empty() ? "this node has no id" : fmt::format("node {} is defined twice", excerpt(id)));
+            xml_.fail(element,
+                      id.empty() ? "this node has no id" : fmt::format("node {} is defined twice", excerpt(id)));
         const Index vertex = graph_.vertex(id);
         std::optional<double> x = defaultX_, y = defaultY_;
         for (const pugi::xml_node& data : element) {
@@ -99,7 +100,8 @@ private:
             const std::string_view id = element.attribute(attribute).value();
             const auto vertex = graph_.find(id);
             if (!vertex)
-                xml_.fail(element, fmt::format("the edge's {}, {}, is not a node of the graph", attribute, excerpt(id)));
+                xml_.fail(element,
+                          fmt::format("the edge's {}, {}, is not a node of the graph", attribute, excerpt(id)));
             return *vertex;
         };
         const Index from = end("source"), to = end("target");

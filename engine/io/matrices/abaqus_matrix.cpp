@@ -1,5 +1,5 @@
-// What Abaqus's *MATRIX OUTPUT writes in the format MATRIX INPUT: a node and its degree of freedom for the row, the same
-// for the column, and the value.
+// What Abaqus's *MATRIX OUTPUT writes in the format MATRIX INPUT: a node and its degree of freedom for the row, the
+// same for the column, and the value.
 
 #include "engine/io/limits.hpp"
 #include "engine/io/matrices/entries.hpp"

@@ -28,7 +28,8 @@ AmgxExtras AmgxExtras::in(const Source& source, std::string_view comments) {
     return extras;
 }
 
-AmgxTail readAmgxTail(const Source& source, std::string_view text, const AmgxExtras& extras, Index rows, Index cols, int parts) {
+AmgxTail readAmgxTail(const Source& source, std::string_view text, const AmgxExtras& extras, Index rows, Index cols,
+                      int parts) {
     Scanner in(source, text);
     AmgxTail tail;
     if (!extras.hasDiagonal && !in.nextRecord("%")) {
@@ -41,7 +42,8 @@ AmgxTail readAmgxTail(const Source& source, std::string_view text, const AmgxExt
     };
     if (const std::int64_t block = extras.blockRows; extras.hasDiagonal) {
         if (block != extras.blockColumns || rows % block != 0 || rows != cols)
-            in.fail(fmt::format("blocks of {} × {} make no diagonal of a {} × {} matrix", block, extras.blockColumns, rows, cols));
+            in.fail(fmt::format("blocks of {} × {} make no diagonal of a {} × {} matrix", block, extras.blockColumns,
+                                rows, cols));
         for (Index row = 0; row < rows; ++row)
             for (std::int64_t k = 0; k < block * parts; ++k)
                 tail.diagonal.push_back(

@@ -22,6 +22,7 @@ struct AmgxTail {
     std::vector<std::string> notes;
 };
 
-AmgxTail readAmgxTail(const Source& source, std::string_view text, const AmgxExtras& extras, Index rows, Index cols, int parts);
+AmgxTail readAmgxTail(const Source& source, std::string_view text, const AmgxExtras& extras, Index rows, Index cols,
+                      int parts);
 
 } // namespace residua

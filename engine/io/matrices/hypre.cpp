@@ -109,15 +109,16 @@ private:
                 found.push_back({static_cast<Index>(row), static_cast<Index>(column), line.real("a value")});
             }
         });
-        if (const auto listed = static_cast<std::int64_t>(entries_.size() - before); isVector_ && listed != owned.size())
+        if (const auto listed = static_cast<std::int64_t>(entries_.size() - before);
+            isVector_ && listed != owned.size())
             part.fail(part.bytes.end(), fmt::format("the first line announces {}, but the file holds {}",
                                                     counted(owned.size(), "value"), listed));
     }
 
     /// Makes the indices count from 0.
     void checkWhole() {
-        const std::string missing = isInArchive(source_) ? "an archive cannot hold it in parts, so unpack it first"
-                                                         : "a part may be missing";
+        const std::string missing =
+            isInArchive(source_) ? "an archive cannot hold it in parts, so unpack it first" : "a part may be missing";
         if (rows_.first > 1)
             source_.fail(source_.bytes.data(), fmt::format("the rows start at {}; {}", rows_.first, missing));
         checkMatrixSize(source_, source_.bytes.data(), rows_.size(), columns_.size(), std::ssize(entries_));

@@ -44,8 +44,20 @@ struct ArrayFinder {
     }
 
     HeldArray takeNumbers(Scanner& in, const std::string& name) const {
-        constexpr std::array<NumberType, 14> types{{{'?'}, {'i', 1}, {'u', 1}, {'i', 2}, {'u', 2}, {'i', 4}, {'u', 4},
-                                                    {'f', 4}, {'?'}, {'f', 8}, {'?'}, {'?'}, {'i', 8}, {'u', 8}}};
+        constexpr std::array<NumberType, 14> types{{{'?'},
+                                                    {'i', 1},
+                                                    {'u', 1},
+                                                    {'i', 2},
+                                                    {'u', 2},
+                                                    {'i', 4},
+                                                    {'u', 4},
+                                                    {'f', 4},
+                                                    {'?'},
+                                                    {'f', 8},
+                                                    {'?'},
+                                                    {'?'},
+                                                    {'i', 8},
+                                                    {'u', 8}}};
         const Element element = takeElement(in);
         if (element.type >= types.size() || types[element.type].kind == '?')
             in.fail(fmt::format("{} has data of type {}, which are no numbers", excerpt(name), element.type));

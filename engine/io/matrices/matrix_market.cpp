@@ -151,8 +151,9 @@ Input readCoordinates(const Source& source, const Scanner& body, const Header& h
             const std::int64_t row = in.integer("a row number");
             const std::int64_t column = header.isVector ? first : in.integer("a column number");
             if (row < first || row - first >= header.rows || column < first || column - first >= header.cols)
-                in.fail(fmt::format("entry ({}, {}) lies outside the {} × {} matrix{}", row, column, header.rows,
-                                    header.cols, first == 1 && (row == 0 || column == 0) ? "; Matrix Market indices start at 1" : ""));
+                in.fail(fmt::format(
+                    "entry ({}, {}) lies outside the {} × {} matrix{}", row, column, header.rows, header.cols,
+                    first == 1 && (row == 0 || column == 0) ? "; Matrix Market indices start at 1" : ""));
             found.push_back({static_cast<Index>(row - first), static_cast<Index>(column - first),
                              header.isPattern ? 1.0 : in.real("a value")});
             if (header.isComplex)

@@ -44,9 +44,10 @@ std::optional<PrintedObject> takeObject(const Source& source, Scanner& in) {
             in.line();
             return object;
         } else if (!line.starts_with('%') && line.find("= zeros(") == std::string_view::npos) {
-            source.fail(line.data(), fmt::format("expected a matrix or a vector as PETSc prints it for MATLAB, found {}; "
-                                                 "Residua runs no scripts, so save the matrix in a .mat file",
-                                                 excerpt(line)));
+            source.fail(line.data(),
+                        fmt::format("expected a matrix or a vector as PETSc prints it for MATLAB, found {}; "
+                                    "Residua runs no scripts, so save the matrix in a .mat file",
+                                    excerpt(line)));
         }
     }
     if (hasBegun)
@@ -70,7 +71,8 @@ Input sparseMatrixIn(const Source& source, const PrintedObject& object) {
         }
     });
     // A last line with a zero gives the matrix its size, and is not always counted.
-    if (const std::int64_t found = std::ssize(entries) / parts; std::abs(found - object.listed) > 1 ||
+    if (const std::int64_t found = std::ssize(entries) / parts;
+        std::abs(found - object.listed) > 1 ||
         (found != object.listed && (entries.empty() || entries.back().value != 0)))
         source.fail(object.body.end(),
                     fmt::format("the matrix announces {}, but has {}", counted(object.listed, "entry"), found));
@@ -112,7 +114,8 @@ Input denseMatrixIn(const Source& source, const PrintedObject& object) {
 bool isPetscMatlab(std::string_view bytes) {
     const std::string start = firstLine(bytes), code = firstLine(bytes, "%");
     return code.starts_with("zzz = zeros(") ||
-           ((start.starts_with("%mat object") || start.starts_with("%vec object")) && code.find_first_of("0123456789-") != 0);
+           ((start.starts_with("%mat object") || start.starts_with("%vec object")) &&
+            code.find_first_of("0123456789-") != 0);
 }
 
 Input readPetscMatlab(const Source& source) {

@@ -35,11 +35,14 @@ std::int64_t higherOrderNodesOf(const Cells& cells, int dim, std::int64_t order)
     }
     if (sides.size() == 0)
         return count;
-    std::map<fem::FacetKey, Index> firsts;
-    Cells distinct;
+    std::vector<std::pair<fem::FacetKey, Index>> keyed(sides.size());
     for (Index side = 0; side < sides.size(); ++side)
-        if (firsts.emplace(fem::keyOf(sides[side]), side).second)
-            distinct.add(sides.types[side], sides[side]);
+        keyed[side] = {fem::keyOf(sides[side]), side};
+    std::ranges::sort(keyed);
+    Cells distinct;
+    for (std::size_t k = 0; k < keyed.size(); ++k)
+        if (k == 0 || keyed[k].first != keyed[k - 1].first)
+            distinct.add(sides.types[keyed[k].second], sides[keyed[k].second]);
     return count + higherOrderNodesOf(distinct, dim - 1, order);
 }
 

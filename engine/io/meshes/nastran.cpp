@@ -29,11 +29,11 @@ const std::map<std::string_view, ElementKind>& elementKinds() {
                 table[name] = {type, nodes};
         };
         add(CellType::line, 2, "crod cbar cbeam ctube");
-        add(CellType::triangle, 3, "ctria3 ctriar ctrax3 cplstn3 cplsts3");
-        add(CellType::triangle, 6, "ctria6 ctriax ctrax6 cplstn6 cplsts6");
-        add(CellType::quad, 4, "cquad4 cquadr cshear cquadx4 cplstn4 cplsts4");
-        add(CellType::quad, 8, "cquad8 cquadx8 cplstn8 cplsts8");
-        add(CellType::quad, 9, "cquad cquad9 cquadx");
+        add(CellType::triangle, 3, "ctria3 ctriar cplstn3 cplsts3");
+        add(CellType::triangle, 6, "ctria6 cplstn6 cplsts6");
+        add(CellType::quad, 4, "cquad4 cquadr cshear cplstn4 cplsts4");
+        add(CellType::quad, 8, "cquad8 cplstn8 cplsts8");
+        add(CellType::quad, 9, "cquad cquad9");
         add(CellType::tetra, 10, "ctetra");
         add(CellType::pyramid, 13, "cpyram cpyra");
         add(CellType::prism, 15, "cpenta");
@@ -98,7 +98,8 @@ public:
         }
         Input input = mesh.finish(source_);
         if (!leftOut_.empty())
-            input.notes.push_back(fmt::format("Left out: the elements {}, which are no cells.", fmt::join(leftOut_, ", ")));
+            input.notes.push_back(
+                fmt::format("Left out: the elements {}, which are no cells.", fmt::join(leftOut_, ", ")));
         if (!hasEnd)
             input.notes.emplace_back("The file lacks the closing ENDDATA; check that no part of it is missing.");
         return input;
@@ -114,16 +115,18 @@ private:
         } else if (name == "grdset") {
             defaultSystem_ = card.integer(1, "a coordinate system", 0);
         } else if (isOneOf(name, "cord2r cord2c cord2s")) {
-            systems_[card.integer(0, "a system's number")] = {card.place, name.back(), {},
+            systems_[card.integer(0, "a system's number")] = {card.place,
+                                                              name.back(),
+                                                              {},
                                                               card.integer(1, "a coordinate system", 0),
                                                               {card.point(2), card.point(5), card.point(8)}};
         } else if (isOneOf(name, "cord1r cord1c cord1s")) {
             for (std::size_t k = 0; k <= 4 && !card.field(k).empty(); k += 4)
-                systems_[card.integer(k, "a system's number")] = {
-                    card.place, name.back(),
-                    std::array{card.integer(k + 1, "a grid point"), card.integer(k + 2, "a grid point"),
-                               card.integer(k + 3, "a grid point")}};
-        } else if (startsWithAny(name, {"ctri", "cqua", "ctet", "cpyr", "cpen", "chex", "cihex", "cwedge", "ctrap"})) {
+                systems_[card.integer(k, "a system's number")] = {card.place, name.back(),
+                                                                  std::array{card.integer(k + 1, "a grid point"),
+                                                                             card.integer(k + 2, "a grid point"),
+                                                                             card.integer(k + 3, "a grid point")}};
+        } else if (startsWithAny(name, {"ctri", "cqua", "ctet", "cpyr", "cpen", "chex", "cihex", "cwedge", "ctra"})) {
             card.place.fail(fmt::format("elements of the kind {} are not supported", excerpt(name)));
         } else if (startsWithAny(name, {"celas", "cdamp", "cmass", "conm", "conrod", "cbush", "cgap", "cvisc", "cweld",
                                         "cfast", "cbend", "rbe", "rbar", "rrod"})) {
@@ -209,8 +212,11 @@ private:
 } // namespace
 
 bool isNastran(std::string_view bytes) {
-    const std::string start = "\n" + lowercase(bytes.substr(0, 1 << 16));
-    return start.find("\nbegin bulk") != std::string::npos;
+    const std::string_view start = bytes.substr(0, 1 << 16);
+    const auto has = [](std::string_view text, std::string_view words) { return text.find(words) != text.npos; };
+    // A file that is meant to be included has only comments above its cards.
+    return has("\n" + lowercase(start), "\nbegin bulk") ||
+           (start.starts_with('$') && (has(start, "\nGRID    ") || has(start, "\nGRID*   ")));
 }
 
 Input readNastran(const Source& source) {

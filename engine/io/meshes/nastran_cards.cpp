@@ -115,8 +115,8 @@ void NastranDeck::addLine(std::string_view line, const NastranPlace& place, cons
         finishCard(visit);
         card_.place = place;
         card_.name = lowercase(trim(first.substr(0, first.find_first_of("*_"))));
-    } else if (first.size() > 1 && marker_.size() > 1 && trim(first.substr(1)) != trim(marker_.substr(1)) &&
-               first.substr(1) != marker_) {
+    } else if (first.size() > 1 && marker_.size() > 1 && !isDigit(marker_.front()) &&
+               lowercase(trim(first.substr(1))) != lowercase(trim(marker_.substr(1))) && first.substr(1) != marker_) {
         place.fail(fmt::format("the continuation {} follows a line that asks for {}; put each one below its card",
                                excerpt(first), excerpt(marker_)));
     }
@@ -134,6 +134,8 @@ void NastranDeck::addLine(std::string_view line, const NastranPlace& place, cons
 /// A line may have more than `count` fields, and so do without continuations.
 void NastranDeck::addFreeFields(std::string_view line, std::size_t count) {
     std::vector<std::string_view> fields = split(line, ',');
+    while (fields.size() > count + 1 && fields.back().empty())
+        fields.pop_back();
     const std::string_view last = fields.back();
     marker_ = {};
     if (last == "+" || last == "*" || (fields.size() == count + 1 && (last.empty() || !isDigit(last.front())))) {

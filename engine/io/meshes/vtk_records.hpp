@@ -25,8 +25,9 @@ enum class Record : std::uint8_t {
 };
 
 /// The cell arrays with which meshio, Gmsh, SfePy, MFEM and others number regions and boundaries.
-constexpr const char* groupArrays[] = {"gmsh:physical", "CellEntityIds", "medit:ref", "mat_id", "MaterialIDs", "MaterialID",
-    "material", "attribute", "region", "RegionId", "ObjectId", "BlockId"};
+constexpr const char* groupArrays[] = {"gmsh:physical", "CellEntityIds", "medit:ref", "mat_id",
+                                       "MaterialIDs",   "MaterialID",    "material",  "attribute",
+                                       "region",        "RegionId",      "ObjectId",  "BlockId"};
 
 /// The formats of netCDF that are not HDF5.
 inline bool isClassicNetcdf(std::string_view bytes) {

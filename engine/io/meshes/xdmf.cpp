@@ -26,12 +26,12 @@ struct Shape {
 const std::map<Index, Shape>& shapes() {
     using enum CellType;
     static const std::map<Index, Shape> table{
-        {1, {"polyvertex", {}, 0}},  {2, {"polyline", line, 0}},      {3, {"polygon", {}, 0}},
-        {4, {"tri", triangle, 3}},   {5, {"quad", quad, 4}},          {6, {"tet", tetra, 4}},
-        {7, {"pyramid", pyramid, 5}}, {8, {"wedge", prism, 6}},       {9, {"hex", hexahedron, 8}},
-        {34, {"edge", line, 3}},     {35, {"quad", quad, 9}},         {36, {"tri", triangle, 6}},
-        {37, {"quad", quad, 8}},     {38, {"tet", tetra, 10}},        {39, {"pyramid", pyramid, 13}},
-        {40, {"wedge", prism, 15}},  {41, {"wedge", prism, 18}},      {48, {"hex", hexahedron, 20}},
+        {1, {"polyvertex", {}, 0}},    {2, {"polyline", line, 0}},   {3, {"polygon", {}, 0}},
+        {4, {"tri", triangle, 3}},     {5, {"quad", quad, 4}},       {6, {"tet", tetra, 4}},
+        {7, {"pyramid", pyramid, 5}},  {8, {"wedge", prism, 6}},     {9, {"hex", hexahedron, 8}},
+        {34, {"edge", line, 3}},       {35, {"quad", quad, 9}},      {36, {"tri", triangle, 6}},
+        {37, {"quad", quad, 8}},       {38, {"tet", tetra, 10}},     {39, {"pyramid", pyramid, 13}},
+        {40, {"wedge", prism, 15}},    {41, {"wedge", prism, 18}},   {48, {"hex", hexahedron, 20}},
         {49, {"hex", hexahedron, 24}}, {50, {"hex", hexahedron, 27}}};
     return table;
 }
@@ -140,7 +140,8 @@ private:
             const std::string format = setting(item, "Format", "xml");
             if (!item || !item.attribute("Reference").empty() || !isOneOf(format, "xml hdf") ||
                 setting(item, "ItemType", "uniform") != "uniform")
-                xml_.fail(holder, "expected a plain <DataItem> in the format XML or HDF; save the mesh with one of these");
+                xml_.fail(holder,
+                          "expected a plain <DataItem> in the format XML or HDF; save the mesh with one of these");
             if (format != "hdf") {
                 arrays_.emplace(holder, inlineArray(item));
                 continue;
@@ -233,7 +234,9 @@ private:
             const Shape shape = common ? *common : shapes().at(take(1).front());
             const std::int64_t count = common || shape.nodes > 0 ? shape.nodes : take(1).front();
             const bool isPolygon = shape.name == "polygon";
-            if (count < (shape.type ? shapeOf(*shape.type).corners : isPolygon ? 3 : 1) ||
+            if (count < (shape.type  ? shapeOf(*shape.type).corners
+                         : isPolygon ? 3
+                                     : 1) ||
                 (isPolygon && count > limits::polygonCorners))
                 fail(fmt::format("a cell has a number of points, {}, that does not suit its type", count));
             const std::span nodes = take(count);

@@ -132,7 +132,8 @@ TEST(DamagedFiles, OneCutShortIsRefusedOrLosesNothingUnnoticed) {
     for (const std::string& sample : allSamples()) {
         const std::string bytes = readFile(sample), name(baseName(sample));
         // These formats have neither counts nor a closing mark, so every first part of a file is a file.
-        if (isOneOf(name.substr(name.rfind('.')), ".csv .txt .edgelist .obj .inp .net .00000") || name == "abaqus_STIF1.mtx")
+        if (isOneOf(name.substr(name.rfind('.')), ".csv .txt .edgelist .obj .inp .net .00000") ||
+            name == "abaqus_STIF1.mtx")
             continue;
         const std::string whole = contentOf(*loadInput(sample));
         const std::size_t step = 1 + bytes.size() / (isReadByVtk(sample) ? 7 : 300);
@@ -162,7 +163,7 @@ TEST(DamagedFiles, OneOfSeveralThatBelongTogetherIsRefusedOrReadSoundly) {
     const std::uint64_t rounds = setting("RESIDUA_FUZZ_ROUNDS", 200) / 50;
     Mutator mutator(setting("RESIDUA_FUZZ_SEED", 1));
     const std::pair<const char*, const char*> openedAndDamaged[] = {
-        {"tagged.xdmf", "tagged.xdmf"}, {"tagged.xdmf", "tagged.h5"}, {"parts.pvd", "parts.pvd"},
+        {"tagged.xdmf", "tagged.xdmf"}, {"tagged.xdmf", "tagged.h5"},   {"parts.pvd", "parts.pvd"},
         {"series.pvd", "pieces.pvtu"},  {"pieces.pvtu", "piece_1.vtu"}, {"version_7_3.mat", "version_7_3.mat"}};
     for (const auto& [opened, damaged] : openedAndDamaged) {
         const ScratchFolder folder;

@@ -86,10 +86,11 @@ TEST(FieldFormats, AWorkbooksSheetsAreTables) {
 }
 
 TEST(FieldFormats, GexfEdgesHaveTheirOwnDirections) {
-    EXPECT_EQ(contentOf(*loadText("a.gexf", "<gexf><graph><edges><edge source='a' target='b'/>"
-                                            "<edge source='b' target='c' type='directed'/></edges><nodes><node id='a'>"
-                                            "<nodes><node id='b'/></nodes></node><node id='c'/></nodes></graph></gexf>")),
-              "a>b b>a b>c");
+    EXPECT_EQ(
+        contentOf(*loadText("a.gexf", "<gexf><graph><edges><edge source='a' target='b'/>"
+                                      "<edge source='b' target='c' type='directed'/></edges><nodes><node id='a'>"
+                                      "<nodes><node id='b'/></nodes></node><node id='c'/></nodes></graph></gexf>")),
+        "a>b b>a b>c");
 }
 
 TEST(FieldFormats, NastranIncludesStayInTheFolder) {
