@@ -80,7 +80,10 @@ Input readArchive(const Source& source, const Request& request, int depth) {
     if (depth == limits::fileNesting)
         source.fail(fmt::format("the limit is {} archives within one another", limits::fileNesting));
     std::vector<Member> members = unpackInPlace(source);
-    if (isWorkbook(members))
+    const bool hasSheets = isWorkbook(members);
+    if (hasSheets && !source.options.encoding.empty() && request.forTables != readVectorText)
+        source.fail("--encoding applies to text, and this file is a workbook");
+    if (hasSheets)
         members = sheetsOf(source, members);
     if (isSparseNpz(members))
         return sparseMatrixOf(source, members);
@@ -90,6 +93,8 @@ Input readArchive(const Source& source, const Request& request, int depth) {
     };
     const Member& chosen = chooseMember(source, members, request.member);
     Input input = read(chosen, request);
+    if (hasSheets && members.size() > 1)
+        input.notes.push_back(fmt::format("Of the workbook's {} sheets, {} is read.", members.size(), chosen.name));
     if (const Member* rhs = findRhs(members, chosen); rhs != nullptr && input.matrix && input.rhs.empty()) {
         const Input columns = read(*rhs, vectorRequest({input.labels.rows, input.matrix->isComplex}));
         const Index rows = input.matrix->rows / partsOf(*input.matrix);

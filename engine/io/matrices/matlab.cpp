@@ -6,6 +6,8 @@
 #include "engine/io/limits.hpp"
 #include "engine/io/matrices/entries.hpp"
 #include "engine/io/readers.hpp"
+#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/sparse/transposed.hpp"
 
 #include <fmt/format.h>
 
@@ -81,10 +83,8 @@ Input matrixOf(const Source& source, const MatlabArray& array) {
     return readParts(source, isComplex, [&](bool imaginary) {
         byColumns.values = values(imaginary);
         byColumns.values.resize(count);
-        Entries entries = entriesOf(byColumns);
-        for (Matrix::Entry& entry : entries)
-            std::swap(entry.row, entry.column);
-        return sparseInput(source, rows, cols, entries);
+        const CancelScope scope(source.control, "Sorting the entries");
+        return compressedInput(source, transposeOf(byColumns));
     });
 }
 

@@ -24,17 +24,20 @@ constexpr Index dropped = -1;
 std::vector<Index> firstListings(const Cells& cells, TaskControl& control) {
     std::vector<Index> first(cells.size());
     std::vector<Index> slots(std::bit_ceil(2 * first.size()), dropped);
+    std::vector<std::uint32_t> hashes(first.size());
+    for (Index cell = 0; cell < cells.size(); ++cell)
+        for (const Index node : cells[cell])
+            hashes[cell] += static_cast<std::uint32_t>(hash64(node));
     for (Index cell = 0; cell < cells.size(); ++cell) {
         if (cell % (1 << 18) == 0)
             control.report("Numbering the cells", static_cast<double>(cell) / cells.size());
-        std::uint64_t slot = 0;
-        for (const Index node : cells[cell])
-            slot += hash64(node);
-        for (;; ++slot) {
+        if (constexpr Index ahead = 16; cell < cells.size() - ahead)
+            __builtin_prefetch(&slots[hashes[cell + ahead] & (slots.size() - 1)]);
+        for (std::uint64_t slot = hashes[cell];; ++slot) {
             Index& occupant = slots[slot & (slots.size() - 1)];
             if (occupant == dropped)
                 occupant = cell;
-            if (cells.types[occupant] == cells.types[cell] &&
+            if (hashes[occupant] == hashes[cell] && cells.types[occupant] == cells.types[cell] &&
                 std::ranges::is_permutation(cells[occupant], cells[cell])) {
                 first[cell] = occupant;
                 break;

@@ -82,6 +82,7 @@ TEST(FieldFormats, AWorkbooksSheetsAreTables) {
     const std::string path = formatSample("others/two_sheets.xlsx");
     EXPECT_THROW(loadInput(path), AmbiguousInput);
     EXPECT_EQ(contentOf(*loadInput(path, {{}, "Pipes.csv"})), "#7>a, b 5\" pipe>a, b");
+    EXPECT_TRUE(hasNote(*loadInput(path, {{}, "Pipes.csv"}), "2 sheets, Pipes.csv is read"));
     EXPECT_THAT([&] { loadInput(path, {{}, "Torn.csv"}); }, failsSaying("two_sheets.xlsx/Torn.csv:5:"));
 }
 
