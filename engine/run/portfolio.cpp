@@ -14,7 +14,10 @@ namespace {
 double iterationsLeft(const SolveFigures& run, double tolerance) {
     const std::span history(run.history.begin() + 1, run.history.end());
     const std::size_t half = history.size() / 2;
-    const double now = std::ranges::min(history), fall = std::log(std::ranges::min(history.first(half)) / now);
+    // CG's residual may rise at first while its error falls, so what came before the peak does not count.
+    const auto middle = history.begin() + static_cast<std::ptrdiff_t>(half);
+    const auto peak = std::max_element(history.begin(), middle);
+    const double now = *std::min_element(peak, history.end()), fall = std::log(*std::min_element(peak, middle) / now);
     const double left = now <= tolerance ? 0
                         : fall > 0       ? static_cast<double>(history.size() - half) * std::log(now / tolerance) / fall
                                          : HUGE_VAL;
@@ -72,8 +75,11 @@ bool Portfolio::review(const SolveFigures& run, TaskControl& control) {
 }
 
 void Portfolio::learn(double seconds) {
+    // What slows multigrid where it fits, as a solid that hardly compresses does, slows the simpler methods too.
+    const bool tellsOfAll = current().kind == Attempt::Kind::multilevel && forecast_->suitsMultigrid();
     for (std::size_t k = 0; k < outlooks_.size(); ++k)
-        if (outlooks_[k].starts == 0 && plan_.attempts[k].kind == current().kind)
+        if (const Attempt::Kind kind = plan_.attempts[k].kind;
+            outlooks_[k].starts == 0 && (kind == current().kind || (tellsOfAll && kind == Attempt::Kind::oneLevel)))
             outlooks_[k].seconds =
                 std::max(outlooks_[k].seconds, plan_.attempts[k].seconds * std::pow(seconds / current().seconds, 0.8));
     outlooks_[current_].seconds = seconds;

@@ -79,7 +79,7 @@ Study studyOf(const std::string& source, Origin origin, TaskControl& control) {
     origin.readsOutsideFiles = origin.load.allowsOutsideFiles;
     Recorder recorder(origin, nullptr);
     problem->input = loadInput(source, origin.load, control);
-    origin.linksInput = !problem->input->mesh && !origin.inputFiles.empty() &&
+    origin.linksInput = !problem->input->mesh && origin.inputFiles.size() == 1 &&
                         !origin.inputFiles.front().location.empty() &&
                         origin.inputFiles.front().size > origin.mostEmbeddedBytes;
     return {{.problem = problem, .origin = std::make_shared<const Origin>(origin)}};

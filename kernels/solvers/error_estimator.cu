@@ -1,11 +1,14 @@
 #include "kernels/solvers/error_estimator.hpp"
 
-#include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/atomics.cuh"
+#include "kernels/sparse/pairs.hpp"
 #include "kernels/sparse/product.cuh"
 
+#include <bit>
 #include <cfloat>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace residua {
 namespace {
@@ -16,6 +19,7 @@ using Counts = decltype(Sketch::small);
 using Member = ErrorEstimator::Member;
 using RowShares = ErrorEstimator::RowShares;
 using Shares = ErrorEstimator::Shares;
+using ClusterTotals = ErrorEstimator::ClusterTotals;
 constexpr int projections = ErrorEstimator::projections, squares = projections, logReaches = projections + 1;
 constexpr double unitRoundoff = 0x1p-53;
 
@@ -109,28 +113,64 @@ struct SharesOfRow {
     }
 };
 
-/// For each unknown, the row in which its entry is largest beside that row's others.
-std::vector<Member> membersOf(const Units& units) {
-    const Matrix& matrix = *units.matrix;
-    std::vector<Member> members;
-    members.reserve(matrix.rows);
-    for (Index unknown = 0; unknown < matrix.rows; ++unknown)
-        members.push_back({unknown, unknown, units.factors.empty() ? 1 : units.factors[unknown], DBL_MAX,
-                           std::abs(matrix.at(unknown, unknown))});
-    std::vector<double> weight(matrix.rows);
-    for (Index row = 0; row < matrix.rows; ++row) {
-        checkCancelAt(row);
+struct SumClusterPiece {
+    const Index *start, *positions;
+    const std::uint8_t* isNegative;
+    const RowShares* rows;
+    ClusterTotals* totals;
+
+    RESIDUA_HD void operator()(Index piece) const {
+        ClusterTotals sum;
+        for (Index k = start[piece]; k < start[piece + 1]; ++k) {
+            const RowShares& row = rows[positions[k]];
+            sum += {fabs(row.residual) + row.rounding, row.drive, isNegative[k] != 0 ? -row.residual : row.residual,
+                    row.rounding * row.rounding};
+        }
+        totals[piece] = sum;
+    }
+};
+
+/// Unknowns laid out set by set, in pieces that one thread sums.
+struct Pieces {
+    std::vector<Index> start, setOf; ///< of each piece
+    std::vector<Index> placeOf;      ///< for each unknown that is in a set
+
+    /// An unknown whose set is negative is in none.
+    explicit Pieces(const std::vector<Index>& setOfUnknown) : placeOf(setOfUnknown.size()) {
+        constexpr Index longest = 64;
+        std::vector<Index> next(std::ranges::max(setOfUnknown) + 1);
+        for (const Index set : setOfUnknown)
+            if (set >= 0)
+                ++next[set];
+        Index placed = 0;
+        for (Index set = 0; set < std::ssize(next); ++set) {
+            for (Index offset = 0; offset < next[set]; offset += longest) {
+                start.push_back(placed + offset);
+                setOf.push_back(set);
+            }
+            placed += std::exchange(next[set], placed);
+        }
+        start.push_back(placed);
+        for (std::size_t unknown = 0; unknown < placeOf.size(); ++unknown)
+            if (setOfUnknown[unknown] >= 0)
+                placeOf[unknown] = next[setOfUnknown[unknown]]++;
+    }
+};
+
+/// For each unknown, the first row in which its entry is largest beside that row's others: that share in the upper
+/// half, and the row's complement in the lower. Zero for an empty column.
+std::vector<unsigned long long> weightiestRows(const Matrix& matrix) {
+    std::vector<unsigned long long> best(matrix.rows);
+    pairs::forEachRow(matrix, [&](Index row) {
         double largest = 0;
         matrix.forEachInRow(row, [&](Index, double value) { largest = std::max(largest, std::abs(value)); });
         matrix.forEachInRow(row, [&](Index column, double value) {
-            if (std::abs(value) > weight[column] * largest) {
-                weight[column] = std::abs(value) / largest;
-                members[column].row = row;
-                members[column].entry = std::abs(value);
-            }
+            if (value != 0)
+                raiseTo(&best[column], (std::bit_cast<std::uint64_t>(std::abs(value) / largest) >> 30 << 32) |
+                                           ~static_cast<std::uint32_t>(row));
         });
-    }
-    return members;
+    });
+    return best;
 }
 
 } // namespace
@@ -150,29 +190,25 @@ ErrorEstimator::ErrorEstimator(const Operator<double>& a, const Units* units, co
 }
 
 void ErrorEstimator::placeBlocks(const Units& units, const std::vector<Index>& positionOf) {
-    constexpr Index longestPiece = 64;
     blocks_ = units.blocks.blocks;
     driven_ = units.blocks.driven;
-    std::vector<Index> next, pieceStart;
-    Index placed = 0;
-    for (const UnitBlocks::Block& block : blocks_) {
-        for (Index offset = 0; offset < block.size; offset += longestPiece) {
-            pieceStart.push_back(placed + offset);
-            blockOfPiece_.push_back(static_cast<Index>(next.size()));
-        }
-        next.push_back(placed);
-        placed += block.size;
-    }
-    pieceStart.push_back(placed);
-
+    const Matrix& matrix = *units.matrix;
+    const Index placed = matrix.rows;
+    const Pieces pieces(units.blocks.blockOf);
+    blockOfPiece_ = pieces.setOf;
+    const std::vector<unsigned long long> weightiest = weightiestRows(matrix);
     std::vector<Member> members(placed);
-    for (const Member& member : membersOf(units))
-        members[next[units.blocks.blockOf[member.position]]++] = {positionOf[member.position], positionOf[member.row],
-                                                                  member.factor, member.entry, member.diagonal};
+    pairs::forEachRow(matrix, [&](Index unknown) {
+        const bool isEmpty = weightiest[unknown] == 0;
+        const Index row = isEmpty ? unknown : static_cast<Index>(~static_cast<std::uint32_t>(weightiest[unknown]));
+        members[pieces.placeOf[unknown]] = {
+            positionOf[unknown], positionOf[row], units.factors.empty() ? 1 : units.factors[unknown],
+            isEmpty ? DBL_MAX : std::abs(matrix.at(row, unknown)), std::abs(matrix.at(unknown, unknown))};
+    });
 
     Executor& exec = a_.executor();
     members_ = Buffer<Member>(exec, members);
-    pieceStart_ = Buffer<Index>(exec, pieceStart);
+    pieceStart_ = Buffer<Index>(exec, pieces.start);
     pieceSums_ = Buffer<Sketch>(exec, blockOfPiece_.size());
     pieceFloors_ = Buffer<double>::zeros(exec, blockOfPiece_.size());
     floors_ = Buffer<double>(exec, placed);
@@ -182,22 +218,42 @@ void ErrorEstimator::placeBlocks(const Units& units, const std::vector<Index>& p
 }
 
 void ErrorEstimator::placeClusters(const Units& units, const std::vector<Index>& positionOf) {
-    const Index n = a_.rows();
-    std::vector<Matrix::Entry> entries;
-    clusterAt_.resize(n);
-    negativeAt_.resize(n);
-    for (Index row = 0; row < n; ++row)
-        if (const Index cluster = clusterAt_[positionOf[row]] = units.clusterOf[row]; cluster != noCluster)
-            units.matrix->forEachInRow(row, [&](Index column, double value) {
-                if (column == row)
-                    negativeAt_[positionOf[row]] = value < 0;
-                else if (units.clusterOf[column] != cluster)
-                    entries.push_back({positionOf[row], positionOf[column], std::abs(value)});
+    const Matrix& matrix = *units.matrix;
+    const Index n = matrix.rows;
+    const std::vector<Index>& clusterOf = units.clusterOf;
+    const auto forEachOutwards = [&](Index row, const auto& use) {
+        if (clusterOf[row] != noCluster)
+            matrix.forEachInRow(row, [&](Index column, double value) {
+                if (clusterOf[column] != clusterOf[row])
+                    use(column, value);
             });
-    const Matrix outwards = Matrix::fromEntries(n, n, entries);
+    };
+    std::vector<Index> start(n + 1);
+    pairs::forEachRow(matrix,
+                      [&](Index row) { forEachOutwards(row, [&](Index, double) { ++start[positionOf[row] + 1]; }); });
+    std::partial_sum(start.begin(), start.end(), start.begin());
+
+    const Pieces pieces(clusterOf);
+    std::vector<Index> columns(start.back()), positions(pieces.start.back());
+    std::vector<double> values(columns.size());
+    std::vector<std::uint8_t> isNegative(positions.size());
+    pairs::forEachRow(matrix, [&](Index row) {
+        Index next = start[positionOf[row]];
+        forEachOutwards(row, [&](Index column, double value) {
+            columns[next] = positionOf[column];
+            values[next++] = std::abs(value);
+        });
+        if (clusterOf[row] != noCluster) {
+            positions[pieces.placeOf[row]] = positionOf[row];
+            isNegative[pieces.placeOf[row]] = matrix.at(row, row) < 0 ? 1 : 0;
+        }
+    });
+
     Executor& exec = a_.executor();
-    outwards_ = {n, n, {exec, outwards.rowStart}, {exec, outwards.columns}, {exec, outwards.values}};
+    outwards_ = {n, n, {exec, start}, {exec, columns}, {exec, values}};
     rowShares_ = Buffer<RowShares>(exec, n);
+    clusters_ = {
+        pieces.setOf, {exec, pieces.start}, {exec, positions}, {exec, isNegative}, {exec, pieces.setOf.size()}};
 }
 
 Shares ErrorEstimator::largestShares(const double* x, const double* b, const double* r, const Scales& scales) {
@@ -216,25 +272,19 @@ Shares ErrorEstimator::largestShares(const double* x, const double* b, const dou
 }
 
 double ErrorEstimator::largestClusterResidual() const {
-    if (clusterAt_.empty())
+    if (clusters_.ofPiece.empty())
         return 0;
     // A wrong level leaves a residual of one sign, which may lie below each row's rounding and still show in the sum.
     // All of the surroundings in series hold the level about as firmly as they do a single row.
-    struct Totals {
-        double largestResidual = 0, largestDrive = 0, residual = 0, roundingSquares = 0;
-    };
-    std::vector<Totals> clusters(std::ranges::max(clusterAt_) + 1);
-    const std::vector<RowShares> rows = rowShares_.download();
-    for (std::size_t k = 0; k < rows.size(); ++k)
-        if (clusterAt_[k] != noCluster) {
-            Totals& totals = clusters[clusterAt_[k]];
-            totals.largestResidual = std::max(totals.largestResidual, std::abs(rows[k].residual) + rows[k].rounding);
-            totals.largestDrive = std::max(totals.largestDrive, rows[k].drive);
-            totals.roundingSquares += rows[k].rounding * rows[k].rounding;
-            totals.residual += negativeAt_[k] ? -rows[k].residual : rows[k].residual;
-        }
+    forEach(a_.executor(), static_cast<Index>(clusters_.ofPiece.size()),
+            SumClusterPiece{clusters_.pieceStart.data(), clusters_.positions.data(), clusters_.isNegative.data(),
+                            rowShares_.data(), clusters_.pieceTotals.data()},
+            std::int64_t{a_.rows()} / std::ssize(clusters_.ofPiece));
+    std::vector<ClusterTotals> clusters(clusters_.ofPiece.back() + 1);
+    for (std::size_t piece = 0; const ClusterTotals& totals : clusters_.pieceTotals.download())
+        clusters[clusters_.ofPiece[piece++]] += totals;
     double largest = 0;
-    for (const Totals& of : clusters)
+    for (const ClusterTotals& of : clusters)
         if (const double net = std::max(std::abs(of.residual), std::sqrt(of.roundingSquares)); of.largestDrive > 0)
             largest = std::max(largest, std::max(of.largestResidual, net / 2) / of.largestDrive);
     return largest;

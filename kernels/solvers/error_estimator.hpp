@@ -69,6 +69,16 @@ public:
     struct RowShares {
         double residual, rounding, drive;
     };
+    struct ClusterTotals {
+        double largestResidual = 0, largestDrive = 0, residual = 0, roundingSquares = 0;
+        RESIDUA_HD ClusterTotals& operator+=(const ClusterTotals& other) {
+            largestResidual = largestResidual < other.largestResidual ? other.largestResidual : largestResidual;
+            largestDrive = largestDrive < other.largestDrive ? other.largestDrive : largestDrive;
+            residual += other.residual;
+            roundingSquares += other.roundingSquares;
+            return *this;
+        }
+    };
     /// The largest shares that the residual and the load have of a row's magnitude.
     struct Shares {
         Largest<double> residual, load;
@@ -116,9 +126,13 @@ private:
     Buffer<Sketch> total_;
     Buffer<Shares> totalShares_;
 
-    std::vector<Index> clusterAt_; ///< for each position
-    std::vector<bool> negativeAt_; ///< whether the diagonal is
-    DeviceCsr outwards_;           ///< the magnitudes of the entries that lead out of a cluster
+    struct Clusters {
+        std::vector<Index> ofPiece;
+        Buffer<Index> pieceStart, positions;
+        Buffer<std::uint8_t> isNegative; ///< whether the diagonal is, at each of the positions
+        Buffer<ClusterTotals> pieceTotals;
+    } clusters_;
+    DeviceCsr outwards_; ///< the magnitudes of the entries that lead out of a cluster
     Buffer<RowShares> rowShares_;
 
     double evenFloor_ = 0; ///< floors_ for a well-scaled system

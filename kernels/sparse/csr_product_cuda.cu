@@ -5,23 +5,31 @@
 
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/launch.cuh"
+#include "kernels/exec/loops.cuh"
 
 #include <bit>
 
 namespace residua::cuda {
 namespace {
 
-constexpr Index noColumn = -1;
+constexpr Index noColumn = -1, unknown = -1;
 /// A sum and a column for each slot, and for every second one a place in the list of those in use.
 constexpr std::size_t slotBytes = sizeof(double) + sizeof(Index) + sizeof(Index) / 2;
 
 struct Job {
     CsrView left, right, result;
-    Index* lengths; ///< set in the pass that counts; null in the pass that fills
-    Index* longest; ///< of the rows so far; past half the slots, the pass has failed
+    Index* lengths; ///< `unknown` until a pass that counts has had room for the row; null in the passes that fill
+    Index* misfits; ///< the rows that this pass had no room for; past `mostMisfits` it is given up
+    Index mostMisfits;
+    Index shortest; ///< of the rows to fill; the longest take half the slots
     char* tables;   ///< null if they are in shared memory
     Index slots;    ///< a power of two
     int lanes;
+
+    __device__ bool takes(Index row) const {
+        return lengths != nullptr ? lengths[row] == unknown
+                                  : result.length(row) >= shortest && result.length(row) <= slots / 2;
+    }
 };
 
 class Team {
@@ -31,17 +39,27 @@ public:
           members_(wholeWarp >> (warpLanes - job.lanes) << (threadIdx.x % warpLanes - lane_)),
           sums_(reinterpret_cast<double*>(table)), columns_(reinterpret_cast<Index*>(sums_ + job.slots)),
           used_(columns_ + job.slots) {
-        for (Index slot = lane_; slot < job.slots; slot += job.lanes)
+        clear();
+    }
+
+    __device__ void clear() {
+        __syncwarp(members_);
+        for (Index slot = lane_; slot < job_.slots; slot += job_.lanes)
             columns_[slot] = noColumn;
     }
 
-    /// False if the table is too small, here or in another team.
+    __device__ bool isGivenUp() const {
+        return __any_sync(members_, *static_cast<volatile Index*>(job_.misfits) > job_.mostMisfits) != 0;
+    }
+
+    /// False if the table is too small, or the pass is given up.
     __device__ bool multiplyRow(Index row) {
         __syncwarp(members_);
         length_ = 0;
         const Index end = job_.left.start[row + 1];
         for (Index first = job_.left.start[row]; first < end; first += job_.lanes)
-            if (passHasFailed() || !addEntries(first, end - first < job_.lanes ? end - first : job_.lanes))
+            if ((++turns_ % 16 == 0 && isGivenUp()) ||
+                !addEntries(first, end - first < job_.lanes ? end - first : job_.lanes))
                 return false;
         for (Index k = lane_; k < length_; k += job_.lanes) {
             if (job_.lengths == nullptr) {
@@ -55,15 +73,7 @@ public:
         return true;
     }
 
-    __device__ Index length() const { return length_; }
-
 private:
-    /// Looks only now and then, as all teams read the same word.
-    __device__ bool passHasFailed() {
-        return ++turns_ % 16 == 0 &&
-               __any_sync(members_, *static_cast<volatile Index*>(job_.longest) > job_.slots / 2) != 0;
-    }
-
     /// Each lane looks up one entry, so that those loads overlap.
     __device__ bool addEntries(Index first, int count) {
         const Index mine = first + (lane_ < count ? lane_ : 0), middle = job_.left.columns[mine];
@@ -125,18 +135,17 @@ __global__ void multiplyRows(Job job) {
     const std::size_t bytes = job.slots * slotBytes;
     Team team(job,
               Shared ? reinterpret_cast<char*>(shared) + threadIdx.x / job.lanes * bytes : job.tables + own * bytes);
-    Index longest = 0;
-    for (unsigned row = own; row < static_cast<unsigned>(job.left.rows); row += teams) {
-        const bool fits = team.multiplyRow(static_cast<Index>(row));
-        longest = max(longest, team.length());
-        if (!fits)
-            break;
-    }
-    if (threadIdx.x % job.lanes == 0)
-        atomicMax(job.longest, longest);
+    for (unsigned row = own; row < static_cast<unsigned>(job.left.rows); row += teams)
+        if (job.takes(static_cast<Index>(row)) && !team.multiplyRow(static_cast<Index>(row))) {
+            if (threadIdx.x % job.lanes == 0)
+                atomicAdd(job.misfits, 1);
+            team.clear();
+            if (team.isGivenUp())
+                return;
+        }
 }
 
-/// Long rows can make a pass last many seconds. To cancel it, a copy beside its queue marks it as failed.
+/// Long rows can make a pass last many seconds. To cancel it, a copy beside its queue gives it up.
 void awaitPass(Executor& exec, const Job& job) {
     try {
         while (cudaStreamQuery(streamOf(exec)) == cudaErrorNotReady) {
@@ -145,7 +154,8 @@ void awaitPass(Executor& exec, const Job& job) {
         }
     } catch (const Cancelled&) {
         const Executor beside(exec.device(), 0);
-        beside.backend().copy(job.longest, &job.slots, sizeof job.slots);
+        const Index tooMany = job.mostMisfits + 1;
+        beside.backend().copy(job.misfits, &tooMany, sizeof tooMany);
         beside.synchronise();
         throw;
     }
@@ -170,17 +180,34 @@ void runPass(Executor& exec, Job job) {
 } // namespace
 
 DeviceCsr multiply(Executor& exec, const DeviceCsr& left, const DeviceCsr& right) {
-    Buffer<Index> lengths(exec, left.rows + 1), longest = Buffer<Index>::zeros(exec, 1);
+    Buffer<Index> lengths(exec, left.rows + 1), misfits(exec, 1);
+    Index* length = lengths.data();
+    forEach(exec, left.rows, [=] RESIDUA_HD(Index row) { length[row] = unknown; });
     const auto lanes = static_cast<int>(std::bit_ceil(std::clamp<std::uint64_t>(right.rowCost(), 2, warpLanes)));
-    Job job{left.view(), right.view(), {}, lengths.data(), longest.data(), nullptr, 16 * lanes, lanes};
-    // Small tables are faster, but only while they fit in shared memory is it worth another pass to keep them so.
-    for (runPass(exec, job); longest.read() > job.slots / 2; runPass(exec, job))
-        job.slots *= job.slots < 2048 ? 2 : 8;
+    // Small tables are faster, and few large ones fit, so each pass takes the rows that were too long for the last.
+    std::vector<Job> passes;
+    const Index none = 0;
+    for (Job job{left.view(), right.view(), {}, length, misfits.data(), left.rows / 16, 0, nullptr, 16 * lanes, lanes};
+         ;) {
+        misfits.copyFrom(&none);
+        runPass(exec, job);
+        const Index found = misfits.read();
+        if (found <= job.mostMisfits) {
+            passes.push_back(job);
+            job.shortest = job.slots / 2 + 1;
+        }
+        if (found == 0)
+            break;
+        job.slots *= job.slots < 2048 ? 2 : 4;
+        job.lanes = job.slots > 256 ? warpLanes : lanes;
+    }
 
     DeviceCsr result = DeviceCsr::withLengths(exec, right.cols, std::move(lengths));
-    job.result = result.view();
-    job.lengths = nullptr;
-    runPass(exec, job);
+    for (Job& job : passes) {
+        job.result = result.view();
+        job.lengths = nullptr;
+        runPass(exec, job);
+    }
     return result;
 }
 

@@ -29,6 +29,11 @@ const To* keep(Executor& exec, const From* items, Index count, bool copies, Buff
     return storage.data();
 }
 
+struct RowLength {
+    CsrView rows;
+    RESIDUA_HD Largest<Index> operator()(Index row) const { return {rows.length(row)}; }
+};
+
 int lanesForRowsOf(std::int64_t length) {
     return static_cast<int>(std::bit_floor(static_cast<std::uint64_t>(std::clamp<std::int64_t>(length / 2, 1, 32))));
 }
@@ -87,7 +92,11 @@ template <class Real>
 void Operator<Real>::readRows(const CsrView& rows, Index firstEntry, Index entries, bool copies) {
     bytes_ =
         static_cast<double>(entries) * (sizeof(Real) + sizeof(Index)) + static_cast<double>(rows.rows) * sizeof(Index);
-    view_.lanes = lanesForRowsOf(view_.rowCost);
+    // A product waits for its longest row, so a hub gets more lanes than the others need.
+    constexpr Index rowsInFlight = 16384;
+    const Index longest = exec_->onGpu() ? sumOf(*exec_, rows.rows, RowLength{rows}).value : 0;
+    view_.lanes =
+        lanesForRowsOf(std::max<std::int64_t>(view_.rowCost, std::int64_t{longest} * rowsInFlight / (entries + 1)));
     view_.firstEntry = firstEntry;
     view_.start = keep(*exec_, rows.start, rows.rows + 1, copies, start_);
     view_.columns = keep(*exec_, rows.columns + firstEntry, entries, copies, columns_);

@@ -125,7 +125,8 @@ struct BlockGraph {
         std::tie(blockOf, blocks) = joinPairs(matrix, rows, symmetric, areAlike);
         const std::vector<std::uint8_t> fieldOfBlock = splitByField(blockOf, blocks, fieldOf);
         blocks = static_cast<Index>(fieldOfBlock.size());
-        couplings = findCouplings(matrix, rows, blockOf);
+        if (blocks > 1)
+            couplings = findCouplings(matrix, rows, blockOf);
         for (Coupling& coupling : couplings)
             coupling.sameUnit = coupling.sameUnit && fieldOfBlock[coupling.into] == fieldOfBlock[coupling.from];
         std::vector<bool> isDoubted(blocks);

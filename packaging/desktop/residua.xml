@@ -54,6 +54,24 @@
     <glob pattern="*.vts"/>
     <glob pattern="*.vtr"/>
     <glob pattern="*.vti"/>
+    <glob pattern="*.pvtu"/>
+    <glob pattern="*.pvd"/>
+  </mime-type>
+  <mime-type type="model/x-xdmf">
+    <comment>XDMF mesh</comment>
+    <sub-class-of type="application/xml"/>
+    <glob pattern="*.xdmf"/>
+    <glob pattern="*.xmf"/>
+  </mime-type>
+  <mime-type type="model/x-nastran">
+    <comment>Nastran bulk data</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.nas"/>
+  </mime-type>
+  <mime-type type="application/gexf+xml">
+    <comment>GEXF graph</comment>
+    <sub-class-of type="application/xml"/>
+    <glob pattern="*.gexf"/>
   </mime-type>
   <mime-type type="model/x-exodus">
     <comment>Exodus II mesh</comment>

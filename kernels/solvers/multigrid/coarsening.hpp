@@ -30,7 +30,8 @@ struct Prolongation {
 /// The diagonal and the strong entries of a scalar equation's matrix: those whose sign is not the diagonal's, from
 /// `threshold` times the row's largest such entry on. Positive couplings are never strong, since the error is not
 /// smooth along them. With `mutual` an entry must be so for its column too, unless it is its row's largest. A row that
-/// its diagonal all but solves, such as a penalty's, is left out, as a row and as a column.
+/// its diagonal all but solves, such as a penalty's, is left out, as a row and as a column, and so is a constraint's,
+/// which dwarfs its diagonal.
 struct Strength {
     DeviceCsr strong;
     Buffer<double> lumped; ///< each row's diagonal entry plus its weak entries, but for those in such columns

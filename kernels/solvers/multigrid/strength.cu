@@ -11,7 +11,7 @@ RESIDUA_HD double pullOf(double value, double diagonal) {
     return diagonal < 0 ? value : -value;
 }
 
-/// Finds each row's largest pull, or zero if its diagonal all but solves it.
+/// Finds each row's largest pull, or zero if its diagonal all but solves it or is next to nothing in it.
 struct FindLargestPull {
     CsrView a;
     const double* diagonal;
@@ -24,7 +24,7 @@ struct FindLargestPull {
             pull = each > pull ? each : pull;
             magnitude += fabs(each);
         }
-        largest[row] = own == 0 || magnitude < 1.1 * fabs(own) ? 0 : pull;
+        largest[row] = magnitude < 1.1 * fabs(own) || magnitude >= 30 * fabs(own) ? 0 : pull;
     }
 };
 

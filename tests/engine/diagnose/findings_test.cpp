@@ -311,11 +311,12 @@ TEST(Findings, AgreeWithTheCorpus) {
         remedied(*makeProblem(loadInput(corpusPath(file))));
     for (const TableRow& row : readTable(corpusPath("meshes.tsv")))
         if (canRead(row.at("file"))) {
-            // One holds two bodies in contact, and one the long triangles of a CAD program.
+            // One holds two bodies in contact, one the long triangles of a CAD program, and one flat bricks.
             EXPECT_EQ(alarmsOf(*makeProblem(loadInput(corpusPath(row.at("file"))))),
-                      row.at("file") == "meshes/tet4.inp"          ? "unjoined-parts"
-                      : row.at("file") == "meshes/plate_holes.STL" ? "anisotropic"
-                                                                   : "")
+                      row.at("file") == "meshes/tet4.inp" ? "unjoined-parts"
+                      : row.at("file") == "meshes/plate_holes.STL" || row.at("file") == "meshes/bridge3d.vtk"
+                          ? "anisotropic"
+                          : "")
                 << row.at("file");
         }
 }

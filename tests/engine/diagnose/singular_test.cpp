@@ -92,7 +92,7 @@ TEST(SaddlePoints, ReplaceTheFindingsAboutTheDiagonal) {
     const Examined stabilised = examined(enclosedFlow(10, 0, 0.01));
     ASSERT_EQ(warningsOf(*stabilised), "saddle-point");
     EXPECT_THAT(stabilised->findings[0].where, testing::ElementsAre(11, 12, 13, 14, 15, 16, 17, 18, 19, 20));
-    EXPECT_EQ(stabilised->findings[0].runs.at(0).method, "fgmres+schur");
+    EXPECT_EQ(stabilised->findings[0].runs.at(0).method, "fgmres(restart=200)+schur");
 
     LinearSystem twoDiffusions = gridSystem({4, 4, 1});
     twoDiffusions.stencil.reset();

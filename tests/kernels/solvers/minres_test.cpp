@@ -77,6 +77,9 @@ TEST_P(Minres, ItsCurveIsTheEuclideanResidualUnderEveryPreconditioner) {
     for (const LinearSystem& system : {definite, systemOf(negated)})
         for (const SolverType& preconditioner : preconditioners().types) {
             SCOPED_TRACE(preconditioner.name);
+            // These need fields, or leave no curve.
+            if (preconditioner.traits.splits || preconditioner.traits.direct || preconditioner.traits.varies)
+                continue;
             const Solved solved =
                 solve(system, "minres+" + std::string(preconditioner.name), GetParam(), {.traceTrueResidual = true});
             EXPECT_EQ(solved.outcome.verdict, Verdict::converged);

@@ -41,7 +41,7 @@ TEST(SolverText, AWrongOneSaysWhatIsWrong) {
                                                          {"jacobi(omega=nan)", "between 0 and 2"},
                                                          {"gabp(damping=1)", "at least 0 and below 1"},
                                                          {"rb-sor(kernel=by-color)", "Did you mean 'by-colour'?"},
-                                                         {"cg+ilu(omega=1)", "It takes none."},
+                                                         {"cg+jacobi(omega=1)", "It takes none."},
                                                          {"cg+amg(smoother=cg)", "no preconditioner 'cg'"},
                                                          {"cg(preconditioner=ilu)+amg", "one preconditioner at a time"},
                                                          {"jacobi+ilu", "takes no preconditioner"},

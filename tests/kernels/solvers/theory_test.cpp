@@ -255,12 +255,15 @@ Matrix withLongRows(Index count, Index stride, bool mirrored) {
 }
 
 TEST_P(Theory, LongRowsNeitherFillNorStallMultigrid) {
-    for (const Matrix& matrix : {withLongRows(1, 1, false), withLongRows(3, 13, false), withLongRows(1, 1, true)}) {
-        const Solved solved = solve(systemOf(matrix), "qmrcgstab+amg", GetParam(), {.maxIterations = 60});
-        EXPECT_EQ(solved.outcome.verdict, Verdict::converged) << matrix.storedEntries();
-        // Twice four sweeps on levels that shrink sixfold, and the transfers. A full second level would take hundreds.
-        EXPECT_LT(solved.cost.products, 24) << matrix.storedEntries();
-    }
+    for (const Matrix& matrix : {withLongRows(1, 1, false), withLongRows(3, 13, false), withLongRows(1, 1, true)})
+        // Twice four sweeps on levels that shrink sixfold or threefold, and the transfers. A full second level would
+        // take hundreds.
+        for (const auto& [method, most] :
+             {std::pair("qmrcgstab+amg(coarsening=aggregation)", 24), {"qmrcgstab+amg", 36}}) {
+            const Solved solved = solve(systemOf(matrix), method, GetParam(), {.maxIterations = 60});
+            EXPECT_EQ(solved.outcome.verdict, Verdict::converged) << method << matrix.storedEntries();
+            EXPECT_LT(solved.cost.products, most) << method << matrix.storedEntries();
+        }
 }
 
 } // namespace
