@@ -10,6 +10,7 @@
 #include "engine/problem/unknowns.hpp"
 #include "engine/problem/vectors.hpp"
 #include "kernels/exec/cancel_scope.hpp"
+#include "kernels/solvers/loose_modes.hpp"
 
 #include <fmt/format.h>
 
@@ -82,6 +83,7 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
     problem->facts = examineMatrix(*problem->system->matrix);
     if (problem->input->kind() == InputKind::matrix)
         describeUnknowns(*problem, control);
+    problem->facts.looseModes = findLooseModes(*problem->system, problem->facts);
     completeFindings(*problem, control);
     // Someone who is going to look at it will wait a little longer.
     return setup.layOutMatrix ? examinedThoroughly(problem, control) : problem;

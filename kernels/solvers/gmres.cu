@@ -59,17 +59,22 @@ struct AddProjections {
     }
 };
 
-/// to = from + a few basis vectors by their weights.
+/// to = from + a few basis vectors by their weights: a fixed number, which the CPU can vectorise, or on a GPU all.
 template <class Real>
 struct Combine {
     const Real* v[dotsAtOnce];
     const double* weights; ///< zero past the last vector
     const Real* from;
     Real* to;
+    Basis<Real> further = {};
+    int count = 0; ///< with those, of which only a GPU takes any
     RESIDUA_HD Sums<1> operator()(Index i) const {
         double sum = from[i];
-
         sum += weights[0] * v[0][i] + weights[1] * v[1][i] + (weights[2] * v[2][i] + weights[3] * v[3][i]);
+#ifdef __CUDA_ARCH__
+        for (int k = dotsAtOnce; k < count; ++k)
+            sum += weights[k] * further[k][i];
+#endif
         to[i] = static_cast<Real>(sum);
         return {{sum * sum}};
     }
@@ -144,8 +149,8 @@ public:
           x_(setup.vector()), h_{length_, small_.data()}, basis_{vectors_.data(), n_} {
         // On average a step meets half of the basis four times, and w once for each few dot products.
         const double held = (length_ + 1) / 2.0;
-        setup.record.cost =
-            krylovCost(*a_, m_.get(), 1, (isFlexible() ? 1 : 2) * (2 * held + 3 * held / dotsAtOnce) + 7);
+        const double aPass = 2 * held + held / dotsAtOnce + (exec_.onGpu() ? 1 : 2 * held / dotsAtOnce);
+        setup.record.cost = krylovCost(*a_, m_.get(), 1, (isFlexible() ? 1 : 2) * aPass + 7);
     }
 
     void start(const Real* b) override {
@@ -193,11 +198,12 @@ private:
 
     /// Adds the first `count` vectors, by their weights, to `sum`. `column` is for EndColumn.
     void combine(const Basis<Real>& vectors, int count, Real* sum, int column) {
-        for (int first = 0; first < count; first += dotsAtOnce) {
-            Combine<Real> some{{}, h_.weights() + first, sum, sum};
+        const int step = exec_.onGpu() ? count : dotsAtOnce;
+        for (int first = 0; first < count; first += step) {
+            Combine<Real> some{{}, h_.weights() + first, sum, sum, vectors, count};
             for (int k = 0; k < dotsAtOnce; ++k)
                 some.v[k] = vectors[std::min(first + k, count - 1)];
-            reduce(exec_, n_, some, EndColumn{h_, first + dotsAtOnce < count ? EndColumn::noNorm : column, progress_});
+            reduce(exec_, n_, some, EndColumn{h_, first + step < count ? EndColumn::noNorm : column, progress_});
         }
     }
 

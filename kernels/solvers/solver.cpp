@@ -3,6 +3,7 @@
 #include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/iterative_refinement.hpp"
+#include "kernels/solvers/loose_modes.hpp"
 #include "kernels/solvers/null_drift.hpp"
 #include "kernels/solvers/stopping_criterion.hpp"
 #include "kernels/solvers/streaming/plans.hpp"
@@ -50,6 +51,9 @@ public:
         assumedCondition_ = structure.mayTrap ? mostAssumed
                             : units_          ? std::min(units_->blocks.contrast, mostAssumed)
                                               : 1;
+        // Beside a loose mode there may be others that nobody knows, such as a bare matrix's rotations.
+        for (const LooseMode& mode : structure.looseModes)
+            assumedCondition_ = std::max(assumedCondition_, std::min(conditionFrom(mode), mostAssumed));
         if (builder_) {
             placement_ = builder_->placement_;
             record.notes = builder_->record.notes;
@@ -99,13 +103,9 @@ public:
     Iterate iterate() {
         if (!placement_)
             return {std::vector<double>(system_.rhs.size()), std::vector<double>(system_.rhs.size())};
-        IterativeRefinement& refinement = *placement_->refinement;
         if (record.outcome.verdict == Verdict::running)
-            refinement.measure(false);
-        Iterate iterate{refinement.solution(), refinement.residual()};
-        treated_.restoreSolution(iterate.solution);
-        treated_.restoreResidual(iterate.residual);
-        return iterate;
+            placement_->refinement->measure(false);
+        return restored();
     }
 
     std::vector<double> variance() const {
@@ -156,6 +156,14 @@ private:
     void load() {
         placement_->refinement->load(system_.rhs, system_.start, treated_.residualWeights(),
                                      units_ ? &*units_ : nullptr);
+    }
+
+    /// As last measured, in the user's units and order.
+    Iterate restored() const {
+        Iterate iterate{placement_->refinement->solution(), placement_->refinement->residual()};
+        treated_.restoreSolution(iterate.solution);
+        treated_.restoreResidual(iterate.residual);
+        return iterate;
     }
 
     /// Whether the rows are scaled, so that the method's norm of a residual is not the user's.
@@ -267,6 +275,13 @@ private:
     ErrorEstimate estimateError(const Accuracy& norms) {
         ErrorEstimate estimate = placement_->refinement->estimateError(norms);
         estimate.ofClusters = std::max(estimate.ofClusters, assumedCondition_ * estimate.backwardError);
+        // It needs the vectors on the host, so it waits until the run might otherwise end.
+        if (!structure_.looseModes.empty() && std::isfinite(norms.magnitude) &&
+            (norms.residual <= settings_.tolerance || norms.backwardError() < 1e-11)) {
+            const Iterate now = restored();
+            estimate.ofClusters =
+                std::max(estimate.ofClusters, errorAlong(structure_.looseModes, now.solution, now.residual));
+        }
         estimate.error = std::max(estimate.error, estimate.ofClusters);
         return estimate;
     }

@@ -53,17 +53,22 @@ Operator<Real>::Operator(Executor& exec, std::shared_ptr<const DeviceCsr> matrix
     view_.rows = count;
     view_.cols = matrix->cols;
     view_.rowCost = 1 + entries / (count + 1);
-    // A thread a row cannot fill a GPU when the rows are few and long.
+    // A thread a row cannot fill a GPU when the rows are few and long. And a product waits for its longest row, so a
+    // hub needs more lanes than the others.
+    constexpr Index rowsInFlight = 16384, shortestHub = 1024;
     const bool fewAndLong = exec.onGpu() && view_.rowCost > 16 && count < 512 * exec.multiprocessors();
-    if (packing == Packing::best && !fewAndLong && (tryDiagonals(rows, entries) || trySlicing(rows, entries)) &&
-        view_.layout != Layout::slicedInPlace)
+    const auto hubCost = [&]() -> std::int64_t {
+        const Index longest = exec.onGpu() ? sumOf(exec, count, RowLength{rows}).value : 0;
+        return longest < shortestHub ? 0 : std::int64_t{longest} * rowsInFlight / (entries + 1);
+    }();
+    if (packing == Packing::best && !fewAndLong && hubCost < 4 &&
+        (tryDiagonals(rows, entries) || trySlicing(rows, entries)) && view_.layout != Layout::slicedInPlace)
         return;
 
     // A few rows must not keep a matrix alive whose other rows have been packed.
     const bool copies = packing == Packing::best && count < matrix->rows;
     readRows(rows, begin, entries, copies);
-    if (packing == Packing::plain)
-        view_.lanes = 1;
+    view_.lanes = packing == Packing::plain ? 1 : lanesForRowsOf(std::max(view_.rowCost, hubCost));
     if (!copies)
         source_ = std::move(matrix);
 }
@@ -92,11 +97,7 @@ template <class Real>
 void Operator<Real>::readRows(const CsrView& rows, Index firstEntry, Index entries, bool copies) {
     bytes_ =
         static_cast<double>(entries) * (sizeof(Real) + sizeof(Index)) + static_cast<double>(rows.rows) * sizeof(Index);
-    // A product waits for its longest row, so a hub gets more lanes than the others need.
-    constexpr Index rowsInFlight = 16384;
-    const Index longest = exec_->onGpu() ? sumOf(*exec_, rows.rows, RowLength{rows}).value : 0;
-    view_.lanes =
-        lanesForRowsOf(std::max<std::int64_t>(view_.rowCost, std::int64_t{longest} * rowsInFlight / (entries + 1)));
+
     view_.firstEntry = firstEntry;
     view_.start = keep(*exec_, rows.start, rows.rows + 1, copies, start_);
     view_.columns = keep(*exec_, rows.columns + firstEntry, entries, copies, columns_);

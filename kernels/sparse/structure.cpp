@@ -36,11 +36,9 @@ std::vector<Index> clustersAmong(const Sets& tight, const RowSums& rows) {
     return clusterOf;
 }
 
-/// The connected parts of the matrix's graph whose rows all sum to zero. Each is a union of the `tight` sets.
-std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const RowSums& rows, const Sets& tight) {
+/// The connected parts of the matrix's graph. Each is a union of the `tight` sets.
+Sets findParts(const Matrix& matrix, const Sets& tight) {
     const auto& [setOf, sets] = tight;
-    if (std::ranges::none_of(std::views::iota(0, matrix.rows), [&](Index row) { return rows.sumsToZero(row); }))
-        return {};
     DisjointSets coupled(sets);
     if (sets > 1)
         forEachRow(matrix, [&](Index row) {
@@ -49,18 +47,28 @@ std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const Ro
                     coupled.join(setOf[row], setOf[column]);
             });
         });
-    const auto [partOf, count] = std::move(coupled).numbered();
+    const auto [partOfSet, count] = std::move(coupled).numbered();
+    std::vector<Index> partOf(count > 1 ? matrix.rows : 0);
+    for (Index row = 0; row < std::ssize(partOf); ++row)
+        partOf[row] = partOfSet[setOf[row]];
+    return {std::move(partOf), count};
+}
+
+/// Those whose rows all sum to zero.
+std::vector<std::vector<Index>> findFloatingParts(const Matrix& matrix, const RowSums& rows, const Sets& connected) {
+    const Index count = connected.second;
+    const auto partOf = [&](Index row) { return count > 1 ? connected.first[row] : 0; };
     std::vector<bool> held(count);
     for (Index row = 0; row < matrix.rows; ++row)
         if (!rows.sumsToZero(row))
-            held[partOf[setOf[row]]] = true;
+            held[partOf(row)] = true;
     std::vector<Index> placeOf(count);
     Index floating = 0;
     for (Index part = 0; part < count; ++part)
         placeOf[part] = held[part] ? floating : floating++;
     std::vector<std::vector<Index>> parts(floating);
     for (Index row = 0; row < matrix.rows && floating > 0; ++row)
-        if (const Index part = partOf[setOf[row]]; !held[part])
+        if (const Index part = partOf(row); !held[part])
             parts[placeOf[part]].push_back(row);
     return parts;
 }
@@ -139,8 +147,13 @@ Structure findStructure(const Matrix& matrix, bool symmetric) {
     const Sets tight =
         searched ? joinPairs(matrix, rows, symmetric, [](Pair pair) { return std::abs(pair.product()) > weak; })
                  : DisjointSets(matrix.rows).numbered();
-    return {symmetric, rows.spread, clustersAmong(tight, rows), findFloatingParts(matrix, rows, tight),
-            mayTrap(matrix, rows, symmetric)};
+    Sets parts = findParts(matrix, tight);
+    return {symmetric,
+            rows.spread,
+            clustersAmong(tight, rows),
+            findFloatingParts(matrix, rows, parts),
+            mayTrap(matrix, rows, symmetric),
+            std::move(parts.first)};
 }
 
 } // namespace residua

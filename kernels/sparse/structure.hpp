@@ -11,6 +11,14 @@ namespace residua {
 constexpr double evenSpread = 1e3;
 constexpr Index noCluster = -1;
 
+/// A vector w that the matrix nearly annihilates, but not quite.
+struct LooseMode {
+    std::vector<Index> unknowns = {};
+    std::vector<double> values = {};
+    double hold = 0;  ///< |w| · |A w|
+    double gross = 0; ///< the sum of |A| |w|
+};
+
 /// The properties of a square matrix that the error estimate needs, whatever the right-hand side. They are found once
 /// for a problem.
 struct Structure {
@@ -25,6 +33,8 @@ struct Structure {
     /// It is a diffusion with a gain somewhere, such as a wave's, or a drift's that piles up in a well. Nothing in its
     /// entries then bounds its condition.
     bool mayTrap = false;
+    std::vector<Index> partOf = {};         ///< numbers the connected parts; empty if there is one
+    std::vector<LooseMode> looseModes = {}; ///< from findLooseModes(), once the fields and modes are known
 
     /// Whether all the unknowns can be judged as one block.
     bool isEven() const { return spread <= evenSpread && clusterOf.empty(); }

@@ -7,6 +7,7 @@
 #include "engine/study/fingerprint.hpp"
 #include "engine/study/linked_files.hpp"
 #include "kernels/exec/cancel_scope.hpp"
+#include "kernels/solvers/loose_modes.hpp"
 
 namespace residua::saved {
 namespace {
@@ -209,6 +210,7 @@ void SystemTransfer::complete(Problem& problem) {
     } else {
         const CancelScope scope(control_, "Examining the matrix");
         problem.facts = examineMatrix(*system.matrix);
+        problem.facts.looseModes = findLooseModes(system, problem.facts);
     }
     if (!options_.layOutMatrix || problem.mesh || problem.input->grid || !system.matrix->isSquare() ||
         system.matrix->rows == 0)

@@ -155,7 +155,7 @@ Prolongation smoothedAggregation(Executor& exec, const DeviceCsr& a, const Buffe
                                  const Modes& modes, double threshold) {
     // Dropping single entries would spoil every mode but the constant.
     const bool scalar = modes.nodeOf.empty();
-    DeviceCsr smoother = scalar ? findStrength(exec, a, diagonal, threshold, true).strong
+    DeviceCsr smoother = scalar ? findStrength(exec, a, diagonalOf(exec, a), threshold, true).strong
                                 : DeviceCsr{a.rows, a.cols, a.start.borrow(), a.columns.borrow(), a.values.clone()};
     const Aggregates aggregates = scalar ? aggregate(exec, smoother) : aggregateNodes(exec, a, modes, threshold);
     if (const FillOfLongRow fill{smoother.view(), 8 * a.rowCost()}; sumOf(exec, a.rows, fill)[0] > 4.0 * a.entries())

@@ -59,7 +59,8 @@ Strength findStrength(Executor& exec, const DeviceCsr& a, const Buffer<double>& 
                       bool mutual) {
     const Buffer<double> largest(exec, a.rows);
     forEach(exec, a.rows, FindLargestPull{a.view(), diagonal.data(), largest.data()}, a.rowCost());
-    const IsStrongPull isStrong{diagonal.data(), largest.data(), threshold, mutual};
+    // Round coefficients meet a round threshold exactly, and rounding must not decide such a tie.
+    const IsStrongPull isStrong{diagonal.data(), largest.data(), 1.000001 * threshold, mutual};
     Strength strength{filterEntries(exec, a, isStrong), Buffer<double>(exec, a.rows)};
     forEach(exec, a.rows, LumpWeakEntries{a.view(), isStrong, strength.lumped.data()}, a.rowCost());
     return strength;

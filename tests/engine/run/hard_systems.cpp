@@ -335,7 +335,16 @@ std::vector<HardSystem> hiddenErrorSystems() {
         for (Index k = unit.rowStart[row]; k < unit.rowStart[row + 1]; ++k)
             unit.values[k] *= factors[row] * factors[unit.columns[k]];
     }
-    return {twoWells(200, 18), track(300), solved("barrier with a unit diagonal", unit, unitRhs),
+    // The load's sum sets the level, and is far below the tolerance.
+    Entries reacting = diffusion(side, [](double, double, int) { return 1.0; });
+    std::vector<double> dipole(rhs.size());
+    for (Index cell = 0; cell < side * side; ++cell)
+        reacting.push_back({cell, cell, 0x1p-36});
+    dipole[side + 3] = 1 + 0x1p-30;
+    dipole[20 * side + 11] = -1;
+    return {twoWells(200, 18), track(300),
+            solved("faint reaction", Matrix::fromEntries(side * side, side * side, reacting), dipole),
+            solved("barrier with a unit diagonal", unit, unitRhs),
             solved("graded barrier", Matrix::fromEntries(side * side, side * side, graded), rhs)};
 }
 

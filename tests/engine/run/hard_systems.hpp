@@ -28,8 +28,8 @@ HardSystem stokesSystem(Index side, double viscosity, double width);
 /// Those, and flat cells, layered rock, an insulated plate, a beam, a thin plate, a vortex, a wave, a network,
 /// two fields of unlike sizes and a circuit.
 std::vector<HardSystem> hardSystems();
-/// Systems in which a wrong answer leaves almost no residual: a level behind a barrier that rises by degrees, and a
-/// small field whose entries look like a large one's.
+/// Systems in which a wrong answer leaves almost no residual: a level behind a barrier that rises by degrees or under a
+/// faint reaction, and a small field whose entries look like a large one's.
 std::vector<HardSystem> hiddenErrorSystems();
 
 /// With three blocks of rows, of columns or of both in other units, up to 10¹⁵ times larger or smaller.
