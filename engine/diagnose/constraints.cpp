@@ -76,11 +76,7 @@ std::optional<SaddlePoint> findSaddlePoint(const Subject& subject) {
     for (Index row = 0; row < matrix.rows; ++row)
         if (isMultiplier(row))
             rows.push_back(row);
-    // A lone multiplier, as for a mean value, has a long row. One like any other row is more likely a slip.
-    const auto isOrdinary = [&](Index row) {
-        return (matrix.rowBegin(row + 1) - matrix.rowBegin(row)) * std::int64_t{matrix.rows} < 2 * facts.nonZeros;
-    };
-    if (rows.empty() || (rows.size() == 1 && isOrdinary(rows[0])))
+    if (rows.empty())
         return std::nullopt;
     const bool isStabilised = 2 * facts.zeroDiagonals.size() < rows.size();
     return SaddlePoint{

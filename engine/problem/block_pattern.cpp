@@ -44,7 +44,12 @@ std::vector<std::uint8_t> findMultipliers(const Matrix& matrix, const MatrixFact
             return {};
         constraining += int{reaches[primal]};
     }
-    if (2 * constraining <= count)
+    // A lone multiplier, as for a mean value, has a long row. One like any other row is more likely a slip.
+    const auto isOrdinary = [&](Index row) {
+        return (matrix.rowBegin(row + 1) - matrix.rowBegin(row)) * std::int64_t{matrix.rows} < 2 * facts.nonZeros;
+    };
+    const auto first = std::ranges::find_if(kinds, [](std::uint8_t kind) { return kind != primal; });
+    if (2 * constraining <= count || (count == 1 && isOrdinary(static_cast<Index>(first - kinds.begin()))))
         return {};
     std::ranges::replace(kinds, ofZeroDiagonal, ofOtherSign);
     return kinds;

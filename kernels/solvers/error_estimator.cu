@@ -349,10 +349,13 @@ ErrorEstimator::Scales ErrorEstimator::ofSmallFields(Scales scales, const std::v
     for (std::size_t k = 0; k < blocks_.size(); ++k) {
         const Counts& below = sketches[k].small;
         const double size = blocks_[k].size;
-        if (below[0] > mostOfBlock * size && below[0] < size)
+        // A block that hardly counts in its rows may be zero, or a field that shows only near the rounding.
+        const double own = std::sqrt(sketches[k].all[squares] / size);
+        const bool isLost = !isEven() && own > 0 && scales.floor[k] < scales.size[k] / 2 && own < 1e-5 * scales.size[k];
+        if (!isLost && below[0] > mostOfBlock * size && below[0] < size)
             continue;
-        double apart = 1;
-        for (int decade = 0; decade + 2 < decades; ++decade)
+        double apart = isLost ? scales.size[k] / own : 1;
+        for (int decade = 0; decade + 2 < decades && !isLost; ++decade)
             if (below[decade] - below[decade + 2] >= std::max(ofBlock * size, ofAll * a_.rows()))
                 apart = std::max(1.0, scales.size[k] / scales.floor[k] * std::pow(10, decade));
         scales.size[k] /= apart;

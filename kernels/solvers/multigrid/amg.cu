@@ -141,8 +141,10 @@ public:
             Buffer<Index> coarseOf;
             csr = addLevel(setup, csr, modes, coarseOf);
             described.back().bytes = costOf(levels_.back()).bytes;
-            if (setup.record.levels != nullptr && csr)
+            if (setup.record.levels != nullptr && csr) {
                 described.back().coarseOf = coarseOf.download();
+                described.back().coarseOf.resize(described.back().unknowns);
+            }
         }
         if (csr && coarseChild != nullptr) {
             coarseChild_.emplace(setup, *coarseChild, levels_.empty() ? nullptr : csr.get());

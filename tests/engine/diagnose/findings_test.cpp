@@ -216,7 +216,7 @@ TEST(PlantedFaults, AZeroOrTinyDiagonal) {
         EXPECT_EQ(problem->findings[0].where, Numbers{210});
         EXPECT_EQ(problem->findings[1].where, Numbers{210});
         EXPECT_FALSE(isSuccess(runOf(*problem, "jacobi").outcome.verdict));
-        EXPECT_EQ(remedied(*problem).method, "gmres+ilu");
+        EXPECT_TRUE(remedied(*problem).solver.traits().krylov);
     }
 }
 

@@ -48,7 +48,8 @@ std::vector<SolverSpec> variantsOf(const SolverType& type, bool isMethod) {
     }
     for (const SolverSlot& slot : type.childSlots)
         for (const SolverType& child : slot.family().types)
-            if (!child.traits.splits && (child.make.method || child.make.linearOperator)) // a child has no fields
+            if (!child.traits.splits && (child.make.method || child.make.linearOperator) && // a child has no fields
+                (!child.traits.varies || !isMethod || type.traits.flexible))
                 all.emplace_back(type).setChild(slot.name, SolverSpec(child));
     for (SolverSpec& variant : all)
         variant = asMethod(variant, isMethod);
