@@ -88,8 +88,8 @@ bool annihilatesConstant(const Matrix& matrix, const Vector& field) {
     const double strongestTie = field[strongest] == 0 ? tieOf(matrix, strongest, field) : 0;
     for (Index row = 0; row < matrix.rows; ++row)
         if (!image.cancelsIn(row, 1e-12) &&
-            !(field[row] == 0 && std::abs(image.sum[row]) <= 1e-12 * image.magnitude[strongest] &&
-              tieOf(matrix, row, field) < 1e-24 * strongestTie))
+            (field[row] != 0 || std::abs(image.sum[row]) > 1e-12 * image.magnitude[strongest] ||
+             tieOf(matrix, row, field) >= 1e-24 * strongestTie))
             return false;
     return image.magnitude[strongest] > 0 && isLostInRounding(matrix, field, field);
 }
@@ -246,7 +246,7 @@ std::optional<NullVectors> nullVectorsAmongCandidates(const Problem& problem) {
     const LinearSystem& system = *problem.system;
     const Matrix& matrix = *system.matrix;
     const MatrixFacts& facts = problem.facts;
-    const auto withLeft = [&](Vector v, bool isLeftToo) { return NullVectors{v, isLeftToo ? v : Vector()}; };
+    const auto withLeft = [&](const Vector& v, bool isLeftToo) { return NullVectors{v, isLeftToo ? v : Vector()}; };
     if (const std::vector<Index>* part = unbalancedPart(problem, defaultBalance))
         return withLeft(indicatorOf(*part, matrix.rows), true);
     if (system.nearNullSpace.modes > 0)

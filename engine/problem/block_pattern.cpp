@@ -46,7 +46,8 @@ std::vector<std::uint8_t> findMultipliers(const Matrix& matrix, const MatrixFact
     }
     // A lone multiplier, as for a mean value, has a long row. One like any other row is more likely a slip.
     const auto isOrdinary = [&](Index row) {
-        return (matrix.rowBegin(row + 1) - matrix.rowBegin(row)) * std::int64_t{matrix.rows} < 2 * facts.nonZeros;
+        const std::int64_t length = matrix.rowBegin(row + 1) - matrix.rowBegin(row);
+        return 2 * length < matrix.rows && length * matrix.rows < 2 * facts.nonZeros;
     };
     const auto first = std::ranges::find_if(kinds, [](std::uint8_t kind) { return kind != primal; });
     if (2 * constraining <= count || (count == 1 && isOrdinary(static_cast<Index>(first - kinds.begin()))))

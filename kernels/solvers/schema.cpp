@@ -384,8 +384,7 @@ static std::vector<SolverType> preconditionerTypes() {
     };
 }
 
-/// Those that have children, and the exact one.
-static std::vector<SolverType> composedPreconditioners() {
+static std::vector<SolverType> multilevelPreconditioners() {
     return {
         {.name = "amg",
          .title = "AMG",
@@ -436,6 +435,12 @@ static std::vector<SolverType> composedPreconditioners() {
              {"-pc_type gamg -pc_gamg_type agg",
               "GAMG forms other aggregates and smooths in another way. For classical coarsening, take -pc_type hypre."},
          .style = RunStyle{.dash = Dash::dashed}},
+    };
+}
+
+/// The others that have children, and the exact one.
+static std::vector<SolverType> composedPreconditioners() {
+    return {
         {.name = "schur",
          .title = "Schur",
          .help = "for saddle points: block triangular, or block diagonal under MINRES",
@@ -526,7 +531,8 @@ const SolverFamily& methods() {
 const SolverFamily& preconditioners() {
     static const SolverFamily family = [] {
         std::vector<SolverType> types = preconditionerTypes();
-        std::ranges::move(composedPreconditioners(), std::back_inserter(types));
+        for (const auto table : {multilevelPreconditioners, composedPreconditioners})
+            std::ranges::move(table(), std::back_inserter(types));
         return SolverFamily{"preconditioner", std::move(types)};
     }();
     return family;

@@ -60,7 +60,7 @@ SharedBytes inflated(const Source& source, const ZipData& data) {
         if (!data.hasZlibFrame)
             checksum = checksumWith(checksum, {bytes->data() + size, room - stream.avail_out});
         size += room - stream.avail_out;
-        source.reportProgress(rest.data(), "Unpacking");
+        source.reportProgress(std::to_address(rest.begin()), "Unpacking");
     }
     const bool isWhole = checksum == data.checksum && size == data.size;
     return isWhole ? std::make_shared<const Bytes>(bytes, std::string_view(bytes->data(), size)) : nullptr;

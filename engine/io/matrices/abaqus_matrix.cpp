@@ -26,11 +26,12 @@ KeyedEntry entryOn(const Source& source, std::string_view line) {
     const auto take = [&](std::string_view what, std::int64_t lowest) {
         const std::size_t comma = rest.find(',');
         if (comma == std::string_view::npos)
-            source.fail(line.data(), "expected five fields: node, degree of freedom, node, degree of freedom, value");
+            source.fail(std::to_address(line.begin()),
+                        "expected five fields: node, degree of freedom, node, degree of freedom, value");
         const std::string_view field = trim(rest.substr(0, comma));
         const auto number = toInteger(field);
         if (!number || *number < lowest || *number > limits::items)
-            source.fail(line.data(), fmt::format("expected {}, found {}", what, excerpt(field)));
+            source.fail(std::to_address(line.begin()), fmt::format("expected {}, found {}", what, excerpt(field)));
         rest.remove_prefix(comma + 1);
         return *number;
     };
@@ -42,7 +43,7 @@ KeyedEntry entryOn(const Source& source, std::string_view line) {
     const std::uint64_t row = takeKey(), column = takeKey();
     const auto value = toReal(trim(rest));
     if (!value || !std::isfinite(*value))
-        source.fail(line.data(), whyNotReal(trim(rest), "a value"));
+        source.fail(std::to_address(line.begin()), whyNotReal(trim(rest), "a value"));
     return {row, column, *value};
 }
 

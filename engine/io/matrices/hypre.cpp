@@ -57,7 +57,8 @@ public:
                 const std::string path = pathOf(parts_);
                 readPart(path == source_.name
                              ? source_
-                             : plainText(openNamedFile(source_, source_.bytes.data(), path, content), converted));
+                             : plainText(openNamedFile(source_, std::to_address(source_.bytes.begin()), path, content),
+                                         converted));
             } while (isThere(pathOf(parts_)) || pathOf(parts_) <= source_.name);
         }
         checkWhole();
@@ -120,8 +121,10 @@ private:
         const std::string missing =
             isInArchive(source_) ? "an archive cannot hold it in parts, so unpack it first" : "a part may be missing";
         if (rows_.first > 1)
-            source_.fail(source_.bytes.data(), fmt::format("the rows start at {}; {}", rows_.first, missing));
-        checkMatrixSize(source_, source_.bytes.data(), rows_.size(), columns_.size(), std::ssize(entries_));
+            source_.fail(std::to_address(source_.bytes.begin()),
+                         fmt::format("the rows start at {}; {}", rows_.first, missing));
+        checkMatrixSize(source_, std::to_address(source_.bytes.begin()), rows_.size(), columns_.size(),
+                        std::ssize(entries_));
         for (Matrix::Entry& entry : entries_) {
             if (entry.column < columns_.first || entry.column >= columns_.end)
                 source_.fail(fmt::format("entry ({}, {}) lies outside the columns {} to {} of the {} found; {}",

@@ -125,7 +125,7 @@ private:
 
     /// Blames the byte after a number.
     [[noreturn]] void failBefore(const char* end, const std::string& cause) const {
-        Scanner there(source_, {end, 0});
+        Scanner there(source_, std::string_view(end, end));
         there.startBinary(std::endian::big);
         there.fail(cause);
     }

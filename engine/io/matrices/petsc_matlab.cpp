@@ -44,7 +44,7 @@ std::optional<PrintedObject> takeObject(const Source& source, Scanner& in) {
             in.line();
             return object;
         } else if (!line.starts_with('%') && line.find("= zeros(") == std::string_view::npos) {
-            source.fail(line.data(),
+            source.fail(std::to_address(line.begin()),
                         fmt::format("expected a matrix or a vector as PETSc prints it for MATLAB, found {}; "
                                     "Residua runs no scripts, so save the matrix in a .mat file",
                                     excerpt(line)));
@@ -57,8 +57,9 @@ std::optional<PrintedObject> takeObject(const Source& source, Scanner& in) {
 
 Input sparseMatrixIn(const Source& source, const PrintedObject& object) {
     if (object.rows == 0)
-        source.fail(object.body.data(), "the line \"% Size = ROWS COLUMNS\" is missing above the entries");
-    checkMatrixSize(source, object.body.data(), object.rows, object.cols, object.listed);
+        source.fail(std::to_address(object.body.begin()),
+                    "the line \"% Size = ROWS COLUMNS\" is missing above the entries");
+    checkMatrixSize(source, std::to_address(object.body.begin()), object.rows, object.cols, object.listed);
     const int parts = object.hasTwoParts ? 2 : 1;
     Entries entries;
     entries.reserve(parts * object.listed);
@@ -78,7 +79,7 @@ Input sparseMatrixIn(const Source& source, const PrintedObject& object) {
                     fmt::format("the matrix announces {}, but has {}", counted(object.listed, "entry"), found));
     return readParts(source, object.hasTwoParts, [&](bool imaginary) {
         return sparseInput(source, static_cast<Index>(object.rows), static_cast<Index>(object.cols),
-                           object.hasTwoParts ? partOf(entries, imaginary) : std::move(entries));
+                           object.hasTwoParts ? partOf(entries, imaginary) : entries);
     });
 }
 
@@ -102,7 +103,7 @@ Input denseMatrixIn(const Source& source, const PrintedObject& object) {
     if (count != rows * object.cols)
         source.fail(object.body.end(),
                     fmt::format("the matrix is {} × {}, but has {}", rows, object.cols, counted(count, "value")));
-    checkMatrixSize(source, object.body.data(), rows, object.cols, count);
+    checkMatrixSize(source, std::to_address(object.body.begin()), rows, object.cols, count);
     return readParts(source, object.body.find('i') != std::string_view::npos, [&](bool imaginary) {
         return denseInput(source, static_cast<Index>(rows), static_cast<Index>(object.cols), partOf(both, imaginary),
                           EntryLayout::byRows);

@@ -246,7 +246,7 @@ private:
 
     void readNodes4() {
         readBlocks("nodes", [&](int dim, int /*entity*/) {
-            const int parameters = tag("0 or 1") != 0 && !(isVersion40_ && dim == 3) ? dim : 0;
+            const int parameters = tag("0 or 1") != 0 && (!isVersion40_ || dim != 3) ? dim : 0;
             const Index listed = count("nodes", 8);
             for (Index k = 0; k < listed && !isVersion40_; ++k)
                 newNodeId();

@@ -72,7 +72,7 @@ struct ListedElement {
     std::size_t end; ///< of its nodes
 };
 
-using fem::operator+, fem::operator-, fem::operator*;
+using namespace fem;
 
 class NastranReader {
 public:

@@ -56,7 +56,7 @@ bool NastranDeck::read(const Source& source, const Visit& visit, int depth) {
         const std::string_view whole = in.line(), line = whole.substr(0, whole.find('$')), text = trim(line);
         if (text.empty())
             continue;
-        const NastranPlace place{&source, line.data()};
+        const NastranPlace place{&source, std::to_address(line.begin())};
         const std::string start = lowercase(text.substr(0, 7));
         if (start == "enddata") {
             finishCard(visit);

@@ -61,7 +61,7 @@ void prepareLibraries() {
 
 /// SuiteSparse cannot be interrupted, so it works on a thread of its own, which a cancelled caller leaves to wind up.
 template <class Work>
-auto runWatched(Rows rows, TaskControl& control, Work work) {
+auto runWatched(Rows rows, TaskControl& control, const Work& work) {
     std::call_once(librariesPrepared, prepareLibraries);
     const auto job = std::make_shared<Job>();
     job->rows = std::move(rows);

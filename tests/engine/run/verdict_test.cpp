@@ -203,7 +203,9 @@ TEST_P(Verdicts, EachFailureHasItsNameAndComesPromptly) {
 
     const auto direct = run(*cyclic, "auto");
     EXPECT_EQ(direct.method, "direct");
-    EXPECT_NE(direct.choice.find("so direct took over"), std::string::npos) << direct.choice;
+    // On a GPU the launches alone would take longer.
+    EXPECT_NE(direct.choice.find(GetParam().isGpu() ? "Chose direct" : "so direct took over"), std::string::npos)
+        << direct.choice;
     EXPECT_NE(run(*cyclic, "auto", {}, false).method, "direct");
 
     const auto limited = run(*makeProblem(loadInput("poisson2d:32")), "auto", {.maxIterations = 5});
