@@ -355,7 +355,7 @@ void FieldScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme
 
 void paintLegend(QPainter& painter, double height, std::span<const FieldPicture> pictures, const Theme& theme) {
     const auto picture = std::ranges::find_if(pictures, [](const auto& each) { return each.scale.has_value(); });
-    if (picture == pictures.end())
+    if (picture == pictures.end() || picture->title.isEmpty())
         return;
     const QRectF bar = paintColourBar(painter, {colourBarWidth, height}, *picture->scale, picture->title, theme);
     if (const auto& held = picture->shape.held; held && held->size() > 0) {

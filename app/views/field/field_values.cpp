@@ -98,7 +98,7 @@ std::pair<QString, QString> wordsFor(Field field, bool isMagnitude) {
     case Field::nullVector:
         return {"Null\nvector", ""};
     case Field::level:
-        return {"Multigrid\nlevel", ""};
+        return {"", ""}; // its colours only tell aggregates apart, so it has no legend
     case Field::cycleError:
         return {"Error after\na cycle", ""};
     }
