@@ -335,8 +335,8 @@ std::vector<RemedyRun> remedyRuns(const Problem& problem, std::string_view code)
         return {{"Use GaBP", "gabp"}};
     if (code == "convection-dominated")
         return {{"Use ILU", "qmrcgstab+ilu"}};
-    if (code == "nonsymmetric")
-        return {{"Change method", "qmrcgstab+ilu"}};
+    if (code == "nonsymmetric") // a complex matrix is often a wave's, on which ILU stalls
+        return {{"Change method", problem.system->matrix->isComplex ? "auto" : "qmrcgstab+ilu"}};
     return {};
 }
 
