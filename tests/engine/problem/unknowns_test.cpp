@@ -26,6 +26,7 @@ auto isRefusedFor(const std::string& words) {
 
 std::vector<int> componentCounts(const Problem& problem) {
     std::vector<int> counts;
+    counts.reserve(problem.dofs.fields.size());
     for (const DofField& field : problem.dofs.fields)
         counts.push_back(field.nodes.components);
     return counts;
