@@ -48,7 +48,8 @@ Decision ErrorCriterion::review(std::int64_t iteration, Halt halt, const Accurac
     constexpr int mostFruitless = 3;
     const std::int64_t wait = std::max(nearFloor ? 32 : patience_, iteration / (nearFloor ? 4 : 2));
     if (fruitlessRestarts_ > mostFruitless || iteration - bestAt_ > wait) {
-        if (!accuracy.atPrecision() && estimate.ofSmallField > errorLimit(settings_.tolerance)) {
+        const bool isRounding = accuracy.atPrecision() && backward < 100 * roundingLevel;
+        if (!isRounding && estimate.ofSmallField > errorLimit(settings_.tolerance)) {
             error_ = std::max(error_, estimate.ofSmallField);
             return {stall(accuracy)};
         }

@@ -14,14 +14,23 @@ struct Force {
     double net, gross;
 };
 
-UnsetVector<Force> forcesOf(const Matrix& matrix, std::span<const double> mode, bool byColumns) {
+/// Sets of unknowns, numbered from 1; an unknown in none has 0.
+struct Partition {
+    std::span<const Index> setOf; ///< from 0, or noCluster; empty if all are one set
+    Index operator()(Index unknown) const { return setOf.empty() ? 1 : setOf[unknown] + 1; }
+    Index last() const { return setOf.empty() ? 1 : std::ranges::max(setOf) + 1; }
+};
+
+/// Of the mode's share on each one's own set.
+UnsetVector<Force> forcesOf(const Matrix& matrix, Partition partOf, std::span<const double> mode, bool byColumns) {
     UnsetVector<Force> forces(matrix.rows);
     if (!byColumns) {
         pairs::forEachRow(matrix, [&](Index row) {
             Force force{};
             matrix.forEachInRow(row, [&](Index column, double value) {
-                force.net += value * mode[column];
-                force.gross += std::abs(value * mode[column]);
+                const double term = partOf(column) == partOf(row) ? value * mode[column] : 0;
+                force.net += term;
+                force.gross += std::abs(term);
             });
             forces[row] = force;
         });
@@ -31,31 +40,31 @@ UnsetVector<Force> forcesOf(const Matrix& matrix, std::span<const double> mode, 
     for (Index row = 0; row < matrix.rows; ++row) {
         checkCancelAt(row);
         matrix.forEachInRow(row, [&](Index column, double value) {
-            forces[column].net += value * mode[row];
-            forces[column].gross += std::abs(value * mode[row]);
+            const double term = partOf(column) == partOf(row) ? value * mode[row] : 0;
+            forces[column].net += term;
+            forces[column].gross += std::abs(term);
         });
     }
     return forces;
 }
 
 /// Adds the mode once for each part on which it is loose, but not free.
-void addWhereLoose(const Matrix& matrix, const Structure& structure, std::span<const double> mode, bool byColumns,
+void addWhereLoose(const Matrix& matrix, Partition partOf, std::span<const double> mode, bool byColumns,
                    std::vector<LooseMode>& found) {
     constexpr double looseBelow = 1e-6, freeBelow = 1e-14;
     struct Part {
         double net = 0, gross = 0, hold = 0;
         std::size_t place = 0; ///< in `found`, from 1
     };
-    const auto partOf = [&](Index row) { return structure.partOf.empty() ? 0 : structure.partOf[row]; };
-    std::vector<Part> parts(structure.partOf.empty() ? 1 : std::ranges::max(structure.partOf) + 1);
-    const UnsetVector<Force> forces = forcesOf(matrix, mode, byColumns);
+    std::vector<Part> parts(partOf.last() + 1);
+    const UnsetVector<Force> forces = forcesOf(matrix, partOf, mode, byColumns);
     for (Index row = 0; row < matrix.rows; ++row) {
         Part& part = parts[partOf(row)];
         part.net += std::abs(forces[row].net);
         part.gross += forces[row].gross;
         part.hold += std::abs(forces[row].net * mode[row]);
     }
-    for (Part& part : parts)
+    for (Part& part : std::span(parts).subspan(1))
         if (part.net < looseBelow * part.gross && part.net > freeBelow * part.gross && part.hold > 0) {
             found.push_back({.hold = part.hold, .gross = part.gross});
             part.place = found.size();
@@ -77,6 +86,9 @@ std::vector<LooseMode> findLooseModes(const LinearSystem& system, const Structur
     const NearNullSpace& space = system.nearNullSpace;
     const int fields = system.fieldOf.empty() ? 1 : std::ranges::max(system.fieldOf) + 1;
     std::vector<double> mode(matrix.rows);
+    std::vector<Partition> partitions{{structure.partOf}};
+    if (!structure.clusterOf.empty())
+        partitions.push_back({structure.clusterOf});
     constexpr int constant = -1;
     for (int field = 0; field < fields; ++field)
         for (int k = space.modes > 1 && fields == 1 ? 0 : constant; k < space.modes; ++k) {
@@ -84,10 +96,12 @@ std::vector<LooseMode> findLooseModes(const LinearSystem& system, const Structur
                 mode[row] = fields > 1 && system.fieldOf[row] != field ? 0
                             : k == constant ? 1
                                             : space.values[std::int64_t{row} * space.modes + k];
-            addWhereLoose(matrix, structure, mode, false, found);
-            // A conservation law's columns sum to zero.
-            if (!structure.symmetric && k == constant)
-                addWhereLoose(matrix, structure, mode, true, found);
+            for (const Partition partition : partitions) {
+                addWhereLoose(matrix, partition, mode, false, found);
+                // A conservation law's columns sum to zero.
+                if (!structure.symmetric && k == constant)
+                    addWhereLoose(matrix, partition, mode, true, found);
+            }
         }
     return found;
 }

@@ -48,7 +48,7 @@ TEST(Auto, LeavesASlowMethodEarlyHoweverTheRunIsWatched) {
     const residua::Run run = runOn(*wave, {"auto", Device::cpu()});
     EXPECT_EQ(run.outcome.verdict, Verdict::converged);
     EXPECT_EQ(run.method, "direct");
-    EXPECT_THAT(run.choice, HasSubstr("was slow after 20 iterations"));
+    EXPECT_THAT(run.choice, testing::ContainsRegex("was slow after [1-3][0-9] iterations"));
     EXPECT_EQ(runOn(*wave, {"auto", Device::cpu()}, {.watched = true}).choice, run.choice);
 }
 

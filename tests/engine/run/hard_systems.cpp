@@ -342,7 +342,25 @@ std::vector<HardSystem> hiddenErrorSystems() {
         reacting.push_back({cell, cell, 0x1p-36});
     dipole[side + 3] = 1 + 0x1p-30;
     dipole[20 * side + 11] = -1;
-    return {twoWells(200, 18), track(300),
+    // The same level, held by one weak link to a body that is fixed.
+    Entries tied = diffusion(side, [](double, double, int) { return 1.0; });
+    constexpr Index body = side * side;
+    connect(tied, 7, body, 0x1p-24);
+    connect(tied, body, body + 1, 1);
+    tied.push_back({body + 1, body + 1, 1});
+    std::vector<double> tiedLoad = dipole;
+    tiedLoad.resize(body + 2, 0.1);
+    // The pressure hardly counts in its equations.
+    HardSystem viscous = stokesSystem(10, 1e9, 1);
+    for (Index row = 0; row < viscous.matrix.rows; ++row) {
+        viscous.rhs[row] = 0;
+        viscous.matrix.forEachInRow(row, [&](Index, double value) { viscous.rhs[row] += value; });
+    }
+    viscous.solution = solveByEigen(viscous.matrix, viscous.rhs, viscous.floats);
+    return {viscous,
+            solved("weak link", Matrix::fromEntries(body + 2, body + 2, tied), tiedLoad),
+            twoWells(200, 18),
+            track(300),
             solved("faint reaction", Matrix::fromEntries(side * side, side * side, reacting), dipole),
             solved("barrier with a unit diagonal", unit, unitRhs),
             solved("graded barrier", Matrix::fromEntries(side * side, side * side, graded), rhs)};
