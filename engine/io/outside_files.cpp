@@ -107,8 +107,7 @@ void checkVtkPieces(const Source& source) {
         if (!source.isOnDisk)
             source.fail(where, "the mesh's pieces are files of their own, which an archive cannot "
                                "hold; save it as one .vtu file");
-        // So that a study lists it.
-        if (SharedBytes content; !source.isReadAsFirstRelease)
+        if (SharedBytes content; source.rules.listsPieces)
             openNamedFile(source, where, path, content);
     }
 }

@@ -5,6 +5,17 @@
 
 namespace residua {
 
+/// The rules of the formats that a study's migration may relax, to get the reading on which its results rest.
+struct ReadingRules {
+    bool normalisesNames = true;        ///< a vertex's name must be UTF-8, and is composed
+    bool scopesSubgraphs = true;        ///< DOT: a subgraph's name holds within its parent alone
+    bool tellsScalarTypes = true;       ///< PETSc: values that fit doubles may yet be something else
+    bool includesFromJob = true;        ///< Abaqus: a nested include is looked for in the job's folder too
+    bool listsPieces = true;            ///< VTK: a study lists the files of a mesh's pieces
+    std::string_view exodusReader = {}; ///< replaces the reader program's format "exodus"
+    bool (*skipsElement)(std::string_view type) = nullptr; ///< Abaqus: further types to pass over
+};
+
 /// What a reader is given: the content of one file, and the means to blame a place in it.
 struct Source {
     std::string name; ///< the path, followed by the member's name if the file came out of an archive
@@ -16,8 +27,7 @@ struct Source {
     mutable std::size_t shedUpTo = 0;
     std::string file = {}; ///< the path that the user gave, whatever has been unpacked from it since
     LoadOptions options = {};
-    /// Whether it is read as release 0.1.0 read it, mistakes and all, because a study has results of that reading.
-    bool isReadAsFirstRelease = false;
+    ReadingRules rules = {};
 
     /// A file that was unpacked or converted from this one.
     Source derived(std::string itsName, const Bytes& content) const;

@@ -211,7 +211,7 @@ private:
                 readBlock(anonymous, depth + 1);
                 return {{begin, mentioned_.size()}};
             }
-            std::unique_ptr<Subgraph>& named = (source_.isReadAsFirstRelease ? root_ : scope).children[name()];
+            std::unique_ptr<Subgraph>& named = (source_.rules.scopesSubgraphs ? scope : root_).children[name()];
             if (!named)
                 named = std::make_unique<Subgraph>();
             readBlock(*named, depth + 1);

@@ -26,11 +26,11 @@ bool isAscii(std::string_view text) {
 } // namespace
 
 std::string GraphBuilder::spelled(std::string_view name) const {
-    return source_.isReadAsFirstRelease || isAscii(name) ? std::string(name) : composed(name);
+    return !source_.rules.normalisesNames || isAscii(name) ? std::string(name) : composed(name);
 }
 
 void GraphBuilder::requireUtf8(std::string_view name) const {
-    if (source_.isReadAsFirstRelease || isUtf8(name))
+    if (!source_.rules.normalisesNames || isUtf8(name))
         return;
     const std::size_t at = source_.bytes.find(name);
     throw UnclearText(source_.name, at == std::string_view::npos ? 0 : source_.lineOf(source_.bytes.data() + at),
@@ -108,7 +108,7 @@ Input GraphBuilder::finish(bool isDirectedIfEmpty) {
         if (areDistinct(labelled))
             graph.names = std::move(labelled);
     }
-    if (source_.isReadAsFirstRelease)
+    if (!source_.rules.normalisesNames)
         std::ranges::transform(graph.names, graph.names.begin(), validUtf8);
 
     if (std::ssize(places_) >= vertices_) {

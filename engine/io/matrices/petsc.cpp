@@ -147,7 +147,7 @@ private:
         // The narrowest first, since a wider type may just reach a later object.
         constexpr std::array<std::int64_t, 4> widths{4, 8, 16, 32};
         const auto* width =
-            source_.isReadAsFirstRelease && fits(sizeof(double)) ? &widths[1] : std::ranges::find_if(widths, fits);
+            !source_.rules.tellsScalarTypes && fits(sizeof(double)) ? &widths[1] : std::ranges::find_if(widths, fits);
         if (width == widths.end())
             in_.fail(fmt::format("the header announces {}, but is followed by {}; the file may be cut short",
                                  counted(count, "value"), counted(std::ssize(in_.rest()), "byte")));
@@ -170,7 +170,7 @@ private:
 
     /// Of `count` values of eight bytes. All objects of a file come from one build, so a vector speaks for its matrix.
     ComplexSingles weighValues(std::int64_t count) const {
-        if (source_.isReadAsFirstRelease)
+        if (!source_.rules.tellsScalarTypes)
             return ComplexSingles::unlikely;
         Scanner ahead(source_, in_.rest());
         ahead.startBinary(std::endian::big);

@@ -174,9 +174,9 @@ private:
     /// Nothing for a type that is left out.
     std::optional<AbaqusElement> elementOf(const AbaqusCard& card) {
         const std::string type = lowercase(card.requireParameter("type"));
+        const auto skips = card.heading.source->rules.skipsElement;
         // This is a tetrahedron of fluid in CalculiX, and a wall of a cavity in Abaqus.
-        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_) ||
-            (card.heading.source->isReadAsFirstRelease && wasUnknownToFirstRelease(type))) {
+        if (isAbaqusFitting(type) || (type == "f3d4" && hasFluidCavity_) || (skips != nullptr && skips(type))) {
             skippedTypes_.insert(validUtf8(card.parameter("type")));
             return std::nullopt;
         }

@@ -115,9 +115,8 @@ void AbaqusDeck::include(const AbaqusCard& card, const std::string& includer, in
     if (depth == limits::fileNesting || std::ssize(files_) == limits::archiveMembers)
         card.fail(fmt::format("the limit is {} included files, {} deep", limits::archiveMembers, limits::fileNesting));
     const std::string_view written = card.requireParameter("input");
-    // Release 0.1.0 looked only beside the file that includes it.
     const std::string path =
-        job_.isReadAsFirstRelease ? pathBeside(includer, written) : findIncluded(job_.name, includer, written);
+        job_.rules.includesFromJob ? findIncluded(job_.name, includer, written) : pathBeside(includer, written);
     const Source raw = openNamedFile(*card.heading.source, card.heading.lines.begin(), path, files_.emplace_back());
     add(sources_.emplace_back(plainText(raw, converted_.emplace_back())), path, depth + 1);
 }

@@ -96,12 +96,6 @@ bool isAbaqusFitting(std::string_view name) {
     return name == "d" || std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
 }
 
-bool wasUnknownToFirstRelease(std::string_view name) {
-    constexpr std::string_view newerFamilies[] = {"f3d", "fc3d", "qec3d", "dccax", "emc2d", "cohax", "warp2d"};
-    return !abaqusElement(name) ||
-           std::ranges::any_of(newerFamilies, [&](std::string_view family) { return name.starts_with(family); });
-}
-
 const Cells& abaqusSides(CellType type) {
     static const std::map<CellType, Cells> table{
         {line, {}},

@@ -21,9 +21,6 @@ std::optional<AbaqusElement> abaqusElement(std::string_view name);
 /// Whether the type is known to fill no part of a body, as springs, masses, connectors and infinite elements do not.
 bool isAbaqusFitting(std::string_view name);
 
-/// Whether release 0.1.0 passed over the type, as it did all that it did not know.
-bool wasUnknownToFirstRelease(std::string_view name);
-
 /// The faces S1, S2, ... of a solid element, or the edges of a flat one, as lists of its corners.
 const Cells& abaqusSides(CellType type);
 

@@ -253,8 +253,7 @@ Input MeshBuilder::finish(const Source& source) {
         source.fail(fmt::format("the file holds {} and {}, but no surface or volume cells", counted(nodes(), "node"),
                                 counted(cells_.size(), "line")));
 
-    const Index copies =
-        source.options.keepsCellsApart || source.isReadAsFirstRelease ? 0 : joinCells(mesh.dim, source.control);
+    const Index copies = source.options.keepsCellsApart ? 0 : joinCells(mesh.dim, source.control);
     if (copies > 0)
         input.notes.push_back(fmt::format("Each cell has its own points; {} merged into others to join the cells.",
                                           copies == 1 ? "1 is" : fmt::format("{} are", copies)));

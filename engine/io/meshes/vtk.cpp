@@ -240,8 +240,8 @@ bool isExodus(std::string_view bytes) {
 }
 
 Input readExodus(const Source& source) {
-    if (source.isReadAsFirstRelease)
-        return readThroughVtk(source, "exodus-by-vtk", "Exodus");
+    if (!source.rules.exodusReader.empty())
+        return readThroughVtk(source, std::string(source.rules.exodusReader), "Exodus");
     return readThroughVtk(source, source.isOnDisk && source.allowsOutsideFiles() ? "exodus-linked" : "exodus",
                           "Exodus");
 }

@@ -4,6 +4,7 @@
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/matrices/petsc.hpp"
 #include "engine/io/readers.hpp"
+#include "engine/study/migration/first_rules.hpp"
 #include "engine/study/migration/first_tables.hpp"
 
 #include <fmt/format.h>
@@ -70,9 +71,7 @@ const FirstFile* fileNamed(const FirstFiles& files, const std::string& name) {
 Reading readAsSaved(const Source& source, Reader read, bool isLinked) {
     if (readsTables(read))
         return readTable(source, read);
-    Source earlier = source;
-    earlier.isReadAsFirstRelease = true;
-    Input input = (read == readPetsc ? readPetscGeneral : read)(earlier);
+    Input input = (read == readPetsc ? readPetscGeneral : read)(underFirstRules(source));
     input.mayMisfit = true;
     if (auto same = isLinked && !input.mesh ? sameReading(input, source, read, source.options) : std::nullopt)
         return *std::move(same);

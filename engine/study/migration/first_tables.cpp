@@ -9,6 +9,7 @@
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"
+#include "engine/study/migration/first_rules.hpp"
 
 #include <cmath>
 
@@ -239,8 +240,7 @@ private:
 } // namespace
 
 FirstReading readByFirstRules(const Source& source, Reader read) {
-    Source asThen = source;
-    asThen.isReadAsFirstRelease = true;
+    Source asThen = underFirstRules(source);
     asThen.options = {};
     const FirstTable table(asThen);
     if (read == readAnyTable || read == readAdjacencyList)

@@ -1,8 +1,7 @@
 #pragma once
 
 // Opens the studies of release 0.1.0, which are those of format version 1. They hold their files and not their problem,
-// so that is made again by the rules of that release. Its rules for tables are in this folder; the other readers heed
-// Source::isReadAsFirstRelease.
+// so that is made again by the rules of that release. Those are all in this folder.
 
 #include "engine/study/container.hpp"
 #include "engine/study/study_file.hpp"
