@@ -17,11 +17,15 @@
 #include "engine/study/study_file.hpp"
 #include "engine/study/systems.hpp"
 #include "kernels/exec/cancel_scope.hpp"
+#include "kernels/exec/executor.hpp"
+#include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <future>
 
 namespace residua::cli {
 namespace {
@@ -169,6 +173,21 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
         systems.front().problem = examinedThoroughly(systems.front().problem, control);
 }
 
+/// Waking a GPU takes about as long as reading a large file does, so it is done meanwhile. Its faults are left for the
+/// runs to meet.
+std::future<void> wakeLikelyGpu(const CommonOptions& options, const std::vector<RunRequest>& requests) {
+    constexpr std::uintmax_t largeFile = 64 << 20;
+    std::error_code unknown;
+    const bool isLarge = std::filesystem::file_size(options.input, unknown) > largeFile && !unknown;
+    const auto mayTakeGpu = [](const RunRequest& request) { return !request.solver.isSerial(); };
+    if (!(options.device ? options.device->isGpu() : isLarge) || std::ranges::none_of(requests, mayTakeGpu))
+        return {};
+    return std::async(std::launch::async, [asked = options.device] {
+        if (const std::optional<Device> device = asked ? asked : bestGpu())
+            Executor(*device).synchronise();
+    });
+}
+
 /// That of the worst run.
 ExitCode exitCodeOf(const Study& study) {
     ExitCode code = done;
@@ -189,6 +208,7 @@ ExitCode exitCodeOf(const Study& study) {
 
 ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requests, const std::string& systemPath,
                bool spectrum) {
+    const std::future<void> waking = wakeLikelyGpu(options, requests);
     validateRequests(requests);
     const Outputs outputs(options, Subject::solve);
     const auto systemPaths = systemPath.empty() ? std::vector<std::string>() : systemFiles(systemPath);

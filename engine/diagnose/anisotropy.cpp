@@ -4,6 +4,7 @@
 #include "engine/diagnose/anisotropy.hpp"
 
 #include "engine/diagnose/findings.hpp"
+#include "kernels/sparse/couplings.hpp"
 #include "kernels/sparse/pairs.hpp"
 
 #include <fmt/format.h>
@@ -16,28 +17,28 @@ namespace {
 
 enum class Stencilled : std::uint8_t { even, alongLines, withWrongSigns };
 
-/// The couplings of a row, as shares of its diagonal entry.
-struct Couplings {
-    Couplings(const Matrix& matrix, Index row) {
-        const double scale = -1 / matrix.at(row, row);
-        matrix.forEachInRow(row, [&](Index column, double value) {
-            const double share = scale * value;
-            if (column == row || std::abs(share) < 1e-13)
-                return;
-            ++count;
-            sum += share;
-            magnitude += std::abs(share);
-            wrong = std::max(wrong, -share);
-            second = std::max(second, std::min(share, first));
-            first = std::max(first, share);
-        });
-    }
+Index sharedColumns(const Matrix& matrix, Index row, Index other) {
+    Index shared = 0;
+    matrix.forEachInRow(other, [&](Index column, double) { shared += matrix.at(row, column) != 0 ? 1 : 0; });
+    return shared;
+}
 
-    Index count = 0;
-    double sum = 0, magnitude = 0;
-    double first = 0, second = 0; ///< the two largest
-    double wrong = 0;             ///< the largest of the diagonal's own sign
-};
+/// For a row among bilinear cells: the difference of the conductivities along the two principal axes, over their sum.
+/// The couplings along the cells' edges give the tensor's diagonal, and those across the cells the rest.
+double bilinearAnisotropy(const Matrix& matrix, Index row) {
+    struct Range {
+        double least = HUGE_VAL, most = -HUGE_VAL;
+        int count = 0;
+    } edges, corners;
+    matrix.forEachInRow(row, [&](Index neighbour, double value) {
+        if (neighbour == row)
+            return;
+        Range& of = sharedColumns(matrix, row, neighbour) > 4 ? edges : corners;
+        const double share = value / matrix.at(row, row);
+        of = {std::min(of.least, share), std::max(of.most, share), of.count + 1};
+    });
+    return edges.count == 4 ? std::hypot(edges.most - edges.least, 2 * (corners.most - corners.least)) * 4 / 3 : 0;
+}
 
 Stencilled kindOfRow(const Matrix& matrix, Index row) {
     const Couplings of(matrix, row);
@@ -45,6 +46,8 @@ Stencilled kindOfRow(const Matrix& matrix, Index row) {
         return Stencilled::even;
     if (of.first + of.second > 0.97 * of.magnitude && of.first < 4 * of.second)
         return Stencilled::alongLines;
+    if (of.count == 8 && of.wrong > 0.02 && bilinearAnisotropy(matrix, row) > 0.95)
+        return Stencilled::withWrongSigns;
     // Bilinear cells tend to a quarter, and pass 0.23 at 6 to 1. Good triangles have next to none.
     const bool isAmongTriangles = of.count == 6 || of.count == 7;
     return of.wrong > (isAmongTriangles ? 0.12 : 0.23) ? Stencilled::withWrongSigns : Stencilled::even;
@@ -58,21 +61,9 @@ bool hasTwin(const Matrix& matrix, Index row) {
         const std::int64_t length = matrix.rowBegin(neighbour + 1) - matrix.rowBegin(neighbour);
         if (neighbour == row || found || std::abs(Couplings(matrix, neighbour).sum - 1) > 1e-4)
             return;
-        std::int64_t shared = 0;
-        matrix.forEachInRow(neighbour, [&](Index column, double) { shared += matrix.at(row, column) != 0 ? 1 : 0; });
-        found = 4 * shared >= 3 * length;
+        found = 4 * std::int64_t{sharedColumns(matrix, row, neighbour)} >= 3 * length;
     });
     return found;
-}
-
-/// Whether the weak neighbours are as stiff as the row, and so are weak by their direction and not by their material.
-bool hasEqualNeighbours(const Matrix& matrix, Index row) {
-    bool areEqual = true;
-    matrix.forEachInRow(row, [&](Index neighbour, double) {
-        const double ratio = matrix.at(neighbour, neighbour) / matrix.at(row, row);
-        areEqual = areEqual && ratio > 0.1 && ratio < 10;
-    });
-    return areEqual;
 }
 
 bool isAnisotropicInSample(const Matrix& matrix) {

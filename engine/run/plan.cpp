@@ -4,6 +4,7 @@
 #include "engine/run/suitability.hpp"
 #include "kernels/exec/gpu_choice.hpp"
 #include "kernels/exec/gpu_faults.hpp"
+#include "kernels/solvers/preconditioners/blocks.hpp"
 
 #include <fmt/format.h>
 
@@ -46,17 +47,23 @@ bool isSaddlePoint(const Problem& problem) {
            (!problem.facts.zeroDiagonals.empty() || !problem.facts.negativeDiagonals.empty());
 }
 
-/// Aggregation coarsens a wide stencil far faster than the classical way does.
-bool isWide(const Problem& problem) {
-    return problem.facts.nonZeros > 12 * std::int64_t{problem.system->matrix->rows} && problem.facts.clusterOf.empty();
+/// Multigrid then aggregates by itself, with one mode.
+bool isEvenScalar(const Problem& problem) {
+    return mayBeDefinite(problem) && problem.system->nearNullSpace.modes <= 1 &&
+           hasEvenCouplings(*problem.system->matrix);
 }
 
-bool isWideScalar(const Problem& problem) {
-    return mayBeDefinite(problem) && isWide(problem) && problem.system->nearNullSpace.modes <= 1;
+bool isOtherDefinite(const Problem& problem) {
+    return mayBeDefinite(problem) && !isEvenScalar(problem);
 }
 
-bool isSaddlePointInSolid(const Problem& problem) {
-    return isSaddlePoint(problem) && problem.facts.nonZeros > 24 * std::int64_t{problem.system->matrix->rows};
+/// Its real equivalent may have eigenvalues along the imaginary axis, on which BiCGSTAB and its kin crawl.
+bool isOtherComplex(const Problem& problem) {
+    return problem.system->matrix->isComplex && !problem.facts.symmetric;
+}
+
+bool isRealOrHermitian(const Problem& problem) {
+    return !isOtherComplex(problem);
 }
 
 bool hasZeroOnDiagonal(const Problem& problem) {
@@ -70,13 +77,14 @@ const Candidate candidates[] = {
     {"rb-sor",                                                  oneLevel,     1,  0.6,  1,    isPlainGrid},
     {"cg+jacobi",                                               oneLevel,     8,  1.5,  1,    mayBeDefinite},
     {"cg+ilu(ordering=natural)",                                oneLevel,   150,  3.5,  0.33, mayBeDefinite},
-    {"cg+amg",                                                  multilevel, 400, 18,   16,    mayBeDefinite},
-    {"cg+amg(coarsening=aggregation)",                          multilevel, 260, 11,   15,    isWideScalar},
+    {"cg+amg",                                                  multilevel, 260, 11,   15,    isEvenScalar},
+    {"cg+amg(coarsening=classical)",                            multilevel, 400, 18,   16,    isEvenScalar},
+    {"cg+amg",                                                  multilevel, 400, 18,   16,    isOtherDefinite},
     {"fgmres+schur",                                            multilevel, 400, 25,   60,    isSaddlePoint},
-    {"fgmres+schur(primal=amg(coarsening=aggregation))",        multilevel, 260, 15,   60,    isSaddlePointInSolid},
     {"fgmres+schur(approximation=commutator)",                  multilevel, 500, 35,   80,    isSaddlePoint},
     {"gabp",                                                    oneLevel,    30,  3,    0.3,  isUpwind},
-    {"qmrcgstab+jacobi",                                        oneLevel,     8,  3.5,  0.8},
+    {"gmres(restart=100)+ilu",                                  oneLevel,    60,  9,    0.25, isOtherComplex},
+    {"qmrcgstab+jacobi",                                        oneLevel,     8,  3.5,  0.8,  isRealOrHermitian},
     {"minres+jacobi",                                           oneLevel,     8,  2,    2,    isNotForCg},
     {"qmrcgstab+ilu",                                           oneLevel,    60,  7,    0.45},
     {"qmrcgstab+amg",                                           multilevel, 400, 36,   16},

@@ -111,21 +111,26 @@ double conditionFrom(const LooseMode& mode) {
     return mode.gross / mode.hold * std::max(-least, greatest);
 }
 
-double errorAlong(std::span<const LooseMode> modes, std::span<const double> x, std::span<const double> residual) {
-    double largest = 0;
+double errorAlong(std::span<const LooseMode> modes, std::span<const double> x, std::span<const double> residual,
+                  std::span<const double> b) {
+    // In the user's units the squares may lie beyond a double's range.
+    long double loadSquares = 0, largest = 0;
+    for (const long double value : b)
+        loadSquares += value * value;
     for (const LooseMode& mode : modes) {
-        double net = 0, modeSquares = 0, squares = 0;
+        long double net = 0, modeSquares = 0, squares = 0;
         for (std::size_t k = 0; k < mode.unknowns.size(); ++k) {
-            net += mode.values[k] * residual[mode.unknowns[k]];
-            modeSquares += mode.values[k] * mode.values[k];
-            squares += x[mode.unknowns[k]] * x[mode.unknowns[k]];
+            const long double weight = mode.values[k], value = x[mode.unknowns[k]];
+            net += weight * residual[mode.unknowns[k]];
+            modeSquares += weight * weight;
+            squares += value * value;
         }
-        const double norm = std::sqrt(squares);
-        const double rounding = 2 * DBL_EPSILON * mode.gross / static_cast<double>(mode.unknowns.size()) * norm;
-        if (const double unbalanced = std::abs(net) - rounding; unbalanced > 0)
-            largest = std::max(largest, std::min(1.0, unbalanced / mode.hold * std::sqrt(modeSquares) / norm));
+        const long double norm = std::sqrt(squares);
+        const long double rounding = 2 * DBL_EPSILON * mode.gross / static_cast<double>(mode.unknowns.size()) * norm;
+        if (const long double unbalanced = std::abs(net) * std::sqrt(loadSquares) - rounding; unbalanced > 0)
+            largest = std::max(largest, std::min(1.0L, unbalanced / mode.hold * std::sqrt(modeSquares) / norm));
     }
-    return largest;
+    return static_cast<double>(largest);
 }
 
 } // namespace residua

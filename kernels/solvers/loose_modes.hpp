@@ -16,7 +16,8 @@ std::vector<LooseMode> findLooseModes(const LinearSystem& system, const Structur
 /// About the least that the condition can be.
 double conditionFrom(const LooseMode& mode);
 
-/// The largest relative error along one of the modes that the residual shows, beyond its rounding.
-double errorAlong(std::span<const LooseMode> modes, std::span<const double> x, std::span<const double> residual);
+/// The largest relative error along one of the modes that the residual (b - Ax) / |b| shows, beyond its rounding.
+double errorAlong(std::span<const LooseMode> modes, std::span<const double> x, std::span<const double> residual,
+                  std::span<const double> b);
 
 } // namespace residua

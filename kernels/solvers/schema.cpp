@@ -1,9 +1,6 @@
 #include "kernels/solvers/schema.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <utility>
 
@@ -146,12 +143,6 @@ SolverFamily withAuto(std::vector<SolverType> types) {
                     gather(automatic.parameters, parameter);
     types.insert(types.begin(), std::move(automatic));
     return {"method", std::move(types)};
-}
-
-template <class Row>
-const Row* rowNamed(const std::vector<Row>& rows, std::string_view name) {
-    const auto row = std::ranges::find(rows, name, &Row::name);
-    return row != rows.end() ? &*row : nullptr;
 }
 
 } // namespace
@@ -392,7 +383,7 @@ static std::vector<SolverType> multilevelPreconditioners() {
          .traits = {.needsDiagonal = true, .readsModes = true},
          .parameters = {{.name = "coarsening",
                          .title = "Coarsening",
-                         .help = "How the next level is found (classical for a scalar equation)",
+                         .help = "How the next level is found (chosen by the couplings and the modes)",
                          .kind = oneOf,
                          .choices = {{"classical", "some points stay, and the others are interpolated", "Classical"},
                                      {"aggregation", "smoothed aggregation, which keeps every mode", "Aggregation"}}},
@@ -544,31 +535,6 @@ const SolverType& foreignSolver() {
                                  .traits = {.foreign = true},
                                  .style = RunStyle{RunStyle::ink, Dash::dashed}};
     return type;
-}
-
-bool SolverParameter::allows(double number) const {
-    if (kind == count)
-        return number >= least && number <= most && number == std::floor(number);
-    return (includesLeast ? number >= least : number > least) && number < most;
-}
-
-std::string SolverParameter::range() const {
-    return fmt::format(fmt::runtime(kind == count   ? "a whole number from {} to {}"
-                                    : includesLeast ? "at least {} and below {}"
-                                                    : "between {} and {}"),
-                       least, most);
-}
-
-const ParameterChoice* SolverParameter::choice(std::string_view named) const {
-    return rowNamed(choices, named);
-}
-
-const SolverParameter* SolverType::parameter(std::string_view named) const {
-    return rowNamed(parameters, named);
-}
-
-const SolverType* SolverFamily::find(std::string_view name) const {
-    return rowNamed(types, name);
 }
 
 } // namespace residua

@@ -34,8 +34,9 @@ public:
     State(const LinearSystem& system, const Structure& structure, const SolverSpec& spec, const SolveSettings& settings,
           Device device, TaskControl& control, std::shared_ptr<State> earlier = {})
         : builder_(std::move(earlier)), structure_(structure), device_(device),
-          treated_(system, structure.symmetric, settings.treatments, control), system_(treated_.system()), spec_(spec),
-          settings_(settings), criterion_(spec, settings, system.matrix->rows, structure.spread),
+          treated_(system, structure.symmetric, settings.treatments, control), system_(treated_.system()),
+          givenRhs_(system.rhs), spec_(spec), settings_(settings),
+          criterion_(spec, settings, system.matrix->rows, structure.spread),
           floatingParts_(treated_.carrySets(structure.floatingParts)),
           waypoint_(spec.traits().krylov ? 100 * settings.tolerance : 0) {
         if (spec.traits().needsSymmetry && structure.symmetric && !treated_.symmetric())
@@ -280,7 +281,7 @@ private:
             (norms.residual <= settings_.tolerance || norms.backwardError() < 1e-11)) {
             const Iterate now = restored();
             estimate.ofClusters =
-                std::max(estimate.ofClusters, errorAlong(structure_.looseModes, now.solution, now.residual));
+                std::max(estimate.ofClusters, errorAlong(structure_.looseModes, now.solution, now.residual, givenRhs_));
         }
         estimate.error = std::max(estimate.error, estimate.ofClusters);
         return estimate;
@@ -330,6 +331,7 @@ private:
     Device device_;
     TreatedSystem treated_;
     const LinearSystem& system_; ///< as treated
+    std::span<const double> givenRhs_;
     SolverSpec spec_;
     SolveSettings settings_;
     StoppingCriterion criterion_;

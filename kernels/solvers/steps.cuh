@@ -27,6 +27,13 @@ struct ResidualSquare {
     RESIDUA_HD Sums<1> operator()(Index i, Real product) const { return {{times(b[i] - product, b[i] - product)}}; }
 };
 
+/// One row of y += A x.
+template <class Real>
+struct AddProduct {
+    Real* y;
+    RESIDUA_HD void operator()(Index i, Real product) const { y[i] += product; }
+};
+
 /// to = weight D⁻¹ from.
 template <class Real>
 struct ScaleByDiagonal {

@@ -246,6 +246,8 @@ std::optional<Units> TreatedSystem::units(const Structure& given) const {
     Units units{findUnitBlocks(*original_.matrix, original_.rhs, original_.fieldOf, given.symmetric),
                 system().matrix.get(), unknownFactors(),
                 isOriginal() ? given.clusterOf : findStructure(*system().matrix, symmetric_).clusterOf};
+    if (isOriginal())
+        return units;
     const std::vector<Index> blockOf = units.blocks.blockOf;
     std::ranges::transform(columnAt_, units.blocks.blockOf.begin(), [&](Index column) { return blockOf[column]; });
     return units;

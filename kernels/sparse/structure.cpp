@@ -114,7 +114,9 @@ struct Extremes {
 
 } // namespace
 
-RowSums::RowSums(const Matrix& matrix) : diagonal(matrix.rows), sum(matrix.rows), magnitude(matrix.rows) {
+RowSums::RowSums(const Matrix& matrix) {
+    for (UnsetVector<double>* each : {&diagonal, &sum, &magnitude})
+        growTo(*each, matrix.rows);
     const auto sumRow = [&](Index row) {
         double total = 0, size = 0, largest = 0, own = 0;
         matrix.forEachInRow(row, [&](Index column, double value) {

@@ -1,6 +1,5 @@
 #include "kernels/sparse/unit_blocks.hpp"
 
-#include "kernels/exec/cancel_scope.hpp"
 #include "kernels/sparse/pairs.hpp"
 
 #include <cmath>
@@ -66,14 +65,24 @@ bool looksLikeSameUnit(Pair pair, Surroundings around) {
     return !jumps || (pair.isLikeMirror() && around.ofOwnBlock != pair.own);
 }
 
-/// The strongest for each pair of blocks.
-std::vector<Coupling> findCouplings(const Matrix& matrix, const RowSums& rows, const std::vector<Index>& blockOf) {
+bool samePair(const Coupling& a, const Coupling& b) {
+    return a.into == b.into && a.from == b.from;
+}
+
+/// Keeps the strongest for each pair of blocks.
+void keepStrongest(std::vector<Coupling>& couplings) {
+    std::ranges::sort(couplings, {},
+                      [](const Coupling& c) { return std::tuple(c.into, c.from, -c.strength, c.sameUnit); });
+    couplings.erase(std::ranges::unique(couplings, samePair).begin(), couplings.end());
+}
+
+std::vector<Coupling> couplingsInRows(const Matrix& matrix, const RowSums& rows, const std::vector<Index>& blockOf,
+                                      Index first, Index end) {
     const auto& diagonal = rows.diagonal;
     const bool isEven = rows.spread <= evenSpread;
     std::vector<Coupling> couplings;
-    const auto samePair = [](const Coupling& a, const Coupling& b) { return a.into == b.into && a.from == b.from; };
-    for (Index row = 0; row < matrix.rows; ++row) {
-        checkCancelAt(row);
+
+    for (Index row = first; row < end; ++row) {
         const Matrix::Entry lead = leadOf(matrix, row, diagonal[row]);
         double own = 0;
         matrix.forEachInRow(row,
@@ -94,8 +103,20 @@ std::vector<Coupling> findCouplings(const Matrix& matrix, const RowSums& rows, c
                 couplings.back() = found;
         });
     }
-    std::ranges::sort(couplings, {}, [](const Coupling& c) { return std::tuple(c.into, c.from, -c.strength); });
-    couplings.erase(std::ranges::unique(couplings, samePair).begin(), couplings.end());
+    keepStrongest(couplings);
+    return couplings;
+}
+
+std::vector<Coupling> findCouplings(const Matrix& matrix, const RowSums& rows, const std::vector<Index>& blockOf) {
+    const std::int64_t each = matrix.isDense() ? 16 : 4096;
+    std::vector<std::vector<Coupling>> runs(divideUp(matrix.rows, each));
+    host::inRuns(matrix.rows, each, matrix.storedEntries(), [&](std::int64_t first, std::int64_t end) {
+        runs[first / each] = couplingsInRows(matrix, rows, blockOf, static_cast<Index>(first), static_cast<Index>(end));
+    });
+    std::vector<Coupling> couplings;
+    for (const std::vector<Coupling>& run : runs)
+        couplings.insert(couplings.end(), run.begin(), run.end());
+    keepStrongest(couplings);
     return couplings;
 }
 
@@ -122,7 +143,7 @@ std::vector<std::uint8_t> splitByField(std::vector<Index>& blockOf, Index blocks
 struct BlockGraph {
     BlockGraph(const Matrix& matrix, std::span<const std::uint8_t> fieldOf, bool symmetric) : rows(matrix) {
         Index blocks = 0;
-        std::tie(blockOf, blocks) = joinPairs(matrix, rows, symmetric, areAlike);
+        std::tie(blockOf, blocks) = joinPairs(matrix, rows, symmetric, [](Pair pair) { return areAlike(pair); });
         const std::vector<std::uint8_t> fieldOfBlock = splitByField(blockOf, blocks, fieldOf);
         blocks = static_cast<Index>(fieldOfBlock.size());
         if (blocks > 1)

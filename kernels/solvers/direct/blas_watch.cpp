@@ -36,7 +36,7 @@ void setBlasThreads(int threads) {
 using Size = const int*;
 using Data = const void*;
 
-// NOLINTBEGIN(readability-identifier-naming): Fortran's names
+// NOLINTBEGIN(readability-identifier-naming): the libraries' names
 extern "C" void dgemm_(Data ta, Data tb, Size m, Size n, Size k, Data alpha, Data a, Size lda, Data b, Size ldb,
                        Data beta, Data c, Size ldc) {
     static const auto next = reinterpret_cast<decltype(&dgemm_)>(routineNamed("dgemm_"));
@@ -63,6 +63,13 @@ extern "C" void dpotrf_(Data side, Size n, Data a, Size lda, int* failedAt) {
     *failedAt = 1;
     if (goesAhead(1.0 * *n * *n * *n / 3))
         next(side, n, a, lda, failedAt);
+}
+
+/// CHOLMOD opens an OpenMP region for every small supernode. Threads lose by them, and even a team of one makes a
+/// system call at each.
+extern "C" void GOMP_parallel(void (*body)(void*), void* data, unsigned threads, unsigned flags) {
+    static const auto next = reinterpret_cast<decltype(&GOMP_parallel)>(routineNamed("GOMP_parallel"));
+    watch != nullptr ? body(data) : next(body, data, threads, flags);
 }
 // NOLINTEND(readability-identifier-naming)
 

@@ -3,6 +3,7 @@
 #include "kernels/exec/backend.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/device.hpp"
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/solvers/direct/blas_watch.hpp"
 #include "kernels/solvers/direct/delayed_zeros.hpp"
 #include "kernels/solvers/direct/suitesparse.hpp"
@@ -13,7 +14,6 @@
 
 #include <SuiteSparse_config.h>
 #include <malloc.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <cmath>
@@ -46,7 +46,11 @@ std::once_flag librariesPrepared;
 std::atomic<int> jobsUnderWay = 0;
 
 void prepareLibraries() {
-    SuiteSparse_config_malloc_func_set([](std::size_t bytes) { return growIfItFits(nullptr, bytes); });
+    SuiteSparse_config_malloc_func_set([](std::size_t bytes) {
+        void* memory = growIfItFits(nullptr, bytes);
+        preferHugePages(memory, memory != nullptr ? bytes : 0);
+        return memory;
+    });
     SuiteSparse_config_realloc_func_set(growIfItFits);
     // At exit OpenBLAS frees its buffers, which a job that is winding up may still use.
     on_exit(
@@ -76,7 +80,7 @@ auto runWatched(Rows rows, TaskControl& control, const Work& work) {
     };
     std::packaged_task task([job, forecast, work] {
         job->blas.attach();
-        omp_set_max_active_levels(0); // CHOLMOD's own loops lose by threads
+
         ++jobsUnderWay;
         const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(
             &jobsUnderWay, [](std::atomic<int>* count) { --*count; });
@@ -106,7 +110,9 @@ Rows rowsOf(const Matrix& matrix, const FactorOptions& options, const Adjustment
     const Index step = rows.isComplex ? 2 : 1;
     const std::size_t expected = triangle ? matrix.storedEntries() / 2 + matrix.rows : matrix.storedEntries() / step;
     rows.columns.reserve(expected);
-    rows.values.reserve(expected);
+    rows.values.reserve(expected * step);
+    preferHugePages(rows.columns.data(), expected * sizeof(std::int64_t));
+    preferHugePages(rows.values.data(), expected * step * sizeof(double));
     std::vector<bool> isPinned(matrix.rows);
     for (const Index row : options.pinned)
         isPinned[row] = true;

@@ -5,6 +5,7 @@
 #include "kernels/solvers/lanczos.hpp"
 #include "kernels/solvers/multigrid/coarsening.hpp"
 #include "kernels/solvers/multigrid/modes.hpp"
+#include "kernels/solvers/preconditioners/blocks.hpp"
 #include "kernels/solvers/preconditioners/child_matrix.hpp"
 #include "kernels/solvers/steps.cuh"
 
@@ -72,12 +73,6 @@ struct StoreResidual {
 };
 
 template <class Real>
-struct AddTo {
-    Real* x;
-    RESIDUA_HD void operator()(Index i, Real product) const { x[i] += product; }
-};
-
-template <class Real>
 struct Correct {
     const Real* correction;
     Real* x;
@@ -127,7 +122,8 @@ public:
         auto csr = setup.matrix.csr();
         const SolverSpec& spec = setup.spec;
         const NearNullSpace space = modesForMultigrid(setup, spec.chooses("coarsening", "classical"));
-        aggregates_ = space.modes > 1 || spec.chooses("coarsening", "aggregation");
+        aggregates_ = space.modes > 1 || spec.chooses("coarsening", "aggregation") ||
+                      (spec.isUsual("coarsening") && symmetric_ && hasEvenCouplings(setup.matrix.host()));
         sweeps_ = static_cast<int>(spec.number("sweeps").value_or(space.modes > 1 ? 3 : 2));
         strength_ = spec.number("strength").value_or(space.modes > 1 ? 0.02 : aggregates_ ? 0.3 : 0.6);
         Modes modes = Modes::from(exec_, space, csr->rows);
@@ -252,7 +248,6 @@ private:
 
     /// Jacobi sweeps with these weights make Chebyshev's polynomial of the fourth kind (Lottes, 2023).
     Real weightOf(const Level& level, int sweep) const {
-
         const double angle = 2 * std::numbers::pi * (sweeps_ - sweep) / (2 * sweeps_ + 1);
         return static_cast<Real>(2 / (level.radius * (1 - std::cos(angle))));
     }
@@ -294,7 +289,7 @@ private:
         multiply(*level.a, x, StoreResidual<Real>{b, spare});
         multiply(*level.toCoarse, spare, StoreIn<Real>{level.coarseB.data()});
         cycle(depth + 1, level.coarseB.data(), level.coarseX.data());
-        multiply(*level.fromCoarse, level.coarseX.data(), AddTo<Real>{x});
+        multiply(*level.fromCoarse, level.coarseX.data(), AddProduct<Real>{x});
     }
 
     Executor& exec_;

@@ -1,6 +1,7 @@
 #include "kernels/solvers/preconditioners/blocks.hpp"
 
 #include "kernels/exec/cancel_scope.hpp"
+#include "kernels/sparse/couplings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -111,6 +112,26 @@ bool looksLikeDiffusion(const Matrix& matrix, const NearNullSpace& space, double
                });
                return std::abs(sum) < share * magnitude;
            }) > 0.25;
+}
+
+bool hasEvenCouplings(const Matrix& matrix) {
+    double softest = HUGE_VAL, stiffest = 0; // but for rows that fix a value
+    const auto isUneven = [&](Index row) {
+        const Couplings of(matrix, row);
+        if (of.magnitude > 0.5) {
+            softest = std::min(softest, std::abs(matrix.at(row, row)));
+            stiffest = std::max(stiffest, std::abs(matrix.at(row, row)));
+        }
+        return (of.count > 2 && of.first + of.second > 0.85 * of.magnitude) || of.wrong > 0.2 ||
+               !hasEqualNeighbours(matrix, row);
+    };
+    // In the plane, anisotropy across the grid shows only so. Here and there an obtuse triangle does too.
+    const auto isSkewed = [&](Index row) {
+        const Couplings of(matrix, row);
+        return of.count <= 8 && of.wrong > 0.04;
+    };
+    return !matrix.isDense() && shareOfRows(matrix, isUneven) < 0.05 && stiffest < 300 * softest &&
+           shareOfRows(matrix, isSkewed) < 0.3;
 }
 
 } // namespace residua

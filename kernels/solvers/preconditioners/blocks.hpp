@@ -20,10 +20,12 @@ std::array<std::array<Matrix, 2>, 2> takeBlocks(const Matrix& matrix, const Bloc
 /// The modes on some of the unknowns, less those that vanish there.
 NearNullSpace restrictModes(const NearNullSpace& space, const std::vector<Index>& unknowns);
 
-/// These two judge by a sample of the rows.
+/// These judge by a sample of the rows.
 bool looksSymmetric(const Matrix& matrix);
 /// Whether many rows sum to less than `share` of their magnitudes, as those of a second derivative do and those of a
 /// mass matrix do not.
 bool looksLikeDiffusion(const Matrix& matrix, const NearNullSpace& space, double share = 0.02);
+/// Whether no direction dominates and no coefficient jumps. Aggregation is then the cheaper way to coarsen.
+bool hasEvenCouplings(const Matrix& matrix);
 
 } // namespace residua

@@ -26,12 +26,6 @@ struct PlaceBlock {
 };
 
 template <class Real>
-struct AddProduct {
-    Real* y;
-    RESIDUA_HD void operator()(Index i, Real product) const { y[i] += product; }
-};
-
-template <class Real>
 struct StoreScaled {
     const Real* factors;
     Real* y;

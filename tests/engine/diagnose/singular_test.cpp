@@ -8,6 +8,7 @@
 #include "kernels/sparse/real_equivalent.hpp"
 #include "tests/engine/fem/boxes.hpp"
 #include "tests/engine/run/hard_systems.hpp"
+#include "tests/support/grids.hpp"
 #include "tests/support/systems.hpp"
 
 #include <Eigen/LU>
@@ -258,6 +259,14 @@ TEST(Anisotropy, ShowsInFlatCellsAtAnyAngle) {
         EXPECT_EQ(warningsOf(*bare(type, 3, 0)), "");
     }
     EXPECT_EQ(warningsOf(*bare(CellType::triangle, 30, 0.6)), "anisotropic");
+    for (const double angle : {0.3, 0.5, 0.7})
+        for (const double ratio : {1000.0, 10.0}) {
+            const double c = std::cos(angle), s = std::sin(angle), more = ratio - 1;
+            const Matrix layered = bilinearMatrix(evenPoints(24), evenPoints(24), [&](int, int) {
+                return std::array{1 + more * c * c, more * c * s, 1 + more * s * s};
+            });
+            EXPECT_EQ(warningsOf(*examined(layered, {})), ratio > 100 ? "anisotropic" : "") << angle;
+        }
 }
 
 TEST(ComplexFindings, SpeakOfTheComplexMatrix) {

@@ -4,6 +4,7 @@
 #include "engine/io/load.hpp"
 #include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
+#include "kernels/sparse/real_equivalent.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/grids.hpp"
@@ -50,6 +51,17 @@ TEST(Auto, LeavesASlowMethodEarlyHoweverTheRunIsWatched) {
     EXPECT_EQ(run.method, "direct");
     EXPECT_THAT(run.choice, testing::ContainsRegex("was slow after [1-3][0-9] iterations"));
     EXPECT_EQ(runOn(*wave, {"auto", Device::cpu()}, {.watched = true}).choice, run.choice);
+}
+
+TEST(Auto, IteratesBrieflyWhereTheDiagonalIsNearlyImaginary) {
+    // Eddy currents in a good conductor: a well-conditioned mass term dominates.
+    Matrix mass = planeDiffusion(50);
+    for (double& value : mass.values)
+        value = value > 0 ? 16 : 2;
+    const residua::Run run =
+        runOn(*bareProblem(realEquivalent(planeDiffusion(50), mass)), {"auto", Device::cpu(), {}, false});
+    EXPECT_EQ(run.outcome.verdict, Verdict::converged);
+    EXPECT_LT(run.iterations, 100) << run.choice;
 }
 
 class AutoOnEachDevice : public OnEachDevice {};
@@ -103,7 +115,7 @@ TEST_P(AutoOnEachDevice, AKeptSetUpGivesWhatAFreshOneDoes) {
 
 TEST(Hierarchy, HasTheRunsLevelsAndItsRate) {
     const auto problem = bareProblem(planeDiffusion(60));
-    for (const char* method : {"cg+amg", "cg+amg(coarsening=aggregation)"}) {
+    for (const char* method : {"cg+amg(coarsening=classical)", "cg+amg(coarsening=aggregation)"}) {
         const residua::Run run = runOn(*problem, {method, Device::cpu(), {.treatments = {.reorder = true}}});
         MultigridLevels all;
         all.build(*problem, run, TaskControl::none());

@@ -47,6 +47,15 @@ TEST_P(Multigrid, TakesHardlyMoreIterationsOnNineTimesTheUnknowns) {
     }
 }
 
+TEST_P(Multigrid, AggregatesOnlyAnEvenMedium) {
+    const auto levelsOf = [](const Matrix& matrix) {
+        return solve(systemOf(matrix), "cg+amg", GetParam(), {.maxIterations = 1}).notes.back().reason;
+    };
+    EXPECT_EQ(levelsOf(*gridSystem({20, 20, 20}).matrix), Reason::aggregationLevels);
+    for (const auto make : {flatCells, rotated, chequered})
+        EXPECT_EQ(levelsOf(make(180)), Reason::classicalLevels);
+}
+
 TEST_P(Multigrid, CoarseningSmootherAndCoarseSolverCombineFreely) {
     const Matrix matrix = chequered(100);
     for (const std::string coarsening : {"classical", "aggregation"})
