@@ -15,18 +15,13 @@ std::size_t pageBytes() {
     return bytes;
 }
 
-void adviseWholePages(const void* memory, std::size_t bytes, int advice) {
-    const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % pageBytes();
-    if (bytes >= skipped + pageBytes())
-        madvise(static_cast<char*>(const_cast<void*>(memory)) + skipped, (bytes - skipped) / pageBytes() * pageBytes(),
-                advice);
-}
-
 } // namespace
 
 void preferHugePages(const void* memory, std::size_t bytes) {
+    // From the start of its first page. Advice on a part of a mapping splits it, and realloc() must then copy.
+    const std::size_t lead = reinterpret_cast<std::uintptr_t>(memory) % pageBytes();
     if (bytes >= 2 * hugePage)
-        adviseWholePages(memory, bytes, MADV_HUGEPAGE);
+        madvise(static_cast<char*>(const_cast<void*>(memory)) - lead, lead + bytes, MADV_HUGEPAGE);
 }
 
 void touchPages(void* memory, std::size_t bytes) {
@@ -43,7 +38,10 @@ void touchPages(void* memory, std::size_t bytes) {
 }
 
 void releasePages(const void* memory, std::size_t bytes) {
-    adviseWholePages(memory, bytes, MADV_DONTNEED);
+    const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % pageBytes();
+    if (bytes >= skipped + pageBytes())
+        madvise(static_cast<char*>(const_cast<void*>(memory)) + skipped, (bytes - skipped) / pageBytes() * pageBytes(),
+                MADV_DONTNEED);
 }
 
 } // namespace residua
