@@ -11,12 +11,15 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD, CACHE = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
 TOOLCHAIN, CHECKS, PASSED = CACHE / "toolchain", CACHE / "checks", CACHE / "tidy-passed"
+SCRATCH, PRECOMPILING = tempfile.TemporaryDirectory(), threading.Lock()
 
 
 @functools.cache
@@ -44,10 +47,7 @@ def sources_of(entry: dict[str, str]) -> list[Path]:
 
 
 def clang_flags(command: str) -> list[str]:
-    """The include paths and definitions of a GCC or nvcc command, with what clang needs to read the same code.
-
-    The precompiled header is left out, so a file that relies on it for an include fails here.
-    """
+    """The include paths and definitions of a GCC or nvcc command, with what clang needs to read the same code."""
     words = shlex.split(re.sub(r"-isystem[ =]", "-isystem", command))
     flags = [word for word in words if word.startswith(("-I", "-isystem", "-D"))]
     flags += ["-std=c++20", "-fopenmp", "-fPIC", "-Wno-everything", "-Wshadow", "--target=x86_64-conda-linux-gnu"]
@@ -60,13 +60,26 @@ def clang_flags(command: str) -> list[str]:
     return [*flags, f"-idirafter{CACHE}/peers/targets/x86_64-linux/include"]
 
 
-def check(source: Path, flags: list[str]) -> bool:
+@functools.cache
+def precompile(header: str, flags: tuple[str, ...]) -> str:
+    """Clang's form of one of the build's precompiled headers. Parsing the libraries is most of a check's time."""
+    output = f"{SCRATCH.name}/{hash((header, flags))}.pch"
+    options = [*flags, "-xc++-header", "-fpch-instantiate-templates"]
+    subprocess.run([CHECKS / "bin/clang-22", "--driver-mode=g++", *options, header, "-o", output], check=True)
+    return output
+
+
+def check(source: Path, compilation: str) -> bool:
+    flags = clang_flags(compilation)
     digest = hashlib.sha256(" ".join([str(source), *flags]).replace(str(ROOT), "").encode())
     for path in [ROOT / ".clang-tidy", *CHECKS.glob("conda-meta/clang-tools-*"), *inputs_of(source)]:
         digest.update(path.read_bytes())
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return True
+    if header := re.search(r"-include (\S+cmake_pch\.hxx)", compilation):
+        with PRECOMPILING:
+            flags += ["-include-pch", precompile(header[1], tuple(flags))]
     command = [str(CHECKS / "bin/clang-tidy"), "--quiet", str(source), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
@@ -79,14 +92,14 @@ def check(source: Path, flags: list[str]) -> bool:
 def main() -> int:
     PASSED.mkdir(exist_ok=True)
     wanted = sys.argv[3:] or [""]
-    flags = {
-        source: clang_flags(entry["command"])
+    commands = {
+        source: entry["command"]
         for entry in json.loads((BUILD / "compile_commands.json").read_text())
         for source in sources_of(entry)
         if any(part in str(source) for part in wanted)
     }
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(check, flags.keys(), flags.values()))
+        results = list(pool.map(check, commands.keys(), commands.values()))
     print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")
     return 0 if results and all(results) else 1
 

@@ -208,7 +208,7 @@ ExitCode exitCodeOf(const Study& study) {
 
 ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requests, const std::string& systemPath,
                bool spectrum) {
-    const std::future<void> waking = wakeLikelyGpu(options, requests);
+    [[maybe_unused]] const std::future<void> waking = wakeLikelyGpu(options, requests);
     validateRequests(requests);
     const Outputs outputs(options, Subject::solve);
     const auto systemPaths = systemPath.empty() ? std::vector<std::string>() : systemFiles(systemPath);
