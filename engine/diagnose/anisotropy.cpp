@@ -4,6 +4,7 @@
 #include "engine/diagnose/anisotropy.hpp"
 
 #include "engine/diagnose/findings.hpp"
+#include "kernels/solvers/preconditioners/blocks.hpp"
 #include "kernels/sparse/couplings.hpp"
 #include "kernels/sparse/pairs.hpp"
 
@@ -89,7 +90,8 @@ std::optional<Finding> findAnisotropy(const Subject& subject) {
     const LinearSystem& system = *subject.problem.system;
     // Rows that fix a value leave a diffusion slightly unsymmetric.
     if (subject.isComplex || matrix.isDense() || system.stencil || system.nearNullSpace.modes > 1 ||
-        !subject.facts().zeroDiagonals.empty() || subject.facts().skew > 0.05 || !isAnisotropicInSample(matrix))
+        !subject.facts().zeroDiagonals.empty() || subject.facts().skew > 0.05 || !looksLikeDiffusion(matrix, {}) ||
+        !isAnisotropicInSample(matrix))
         return std::nullopt;
     std::vector<Stencilled> kinds(matrix.rows);
     pairs::forEachRow(matrix, [&](Index row) { kinds[row] = kindOfRow(matrix, row); });

@@ -87,8 +87,8 @@ std::optional<SaddlePoint> findSaddlePoint(const Subject& subject) {
                                subject.first(rows), isStabilised ? "has the other sign" : "is zero"),
                    "CG, multigrid and the stationary methods do not apply to the whole. Precondition the two blocks "
                    "apart, with a Schur complement."),
-        std::ranges::all_of(facts.zeroDiagonals, isMultiplier) &&
-            std::ranges::all_of(facts.tinyDiagonals.rows, isMultiplier)};
+        std::ranges::all_of(facts.zeroDiagonals, isMultiplier),
+        std::ranges::all_of(facts.tinyDiagonals.rows, isMultiplier)};
 }
 
 std::optional<Penalties> findPenalties(const Subject& subject) {

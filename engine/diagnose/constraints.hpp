@@ -8,7 +8,7 @@ namespace residua {
 
 struct SaddlePoint {
     Finding finding;
-    bool hasAllWeakDiagonals; ///< no zero or tiny diagonal entry lies outside the multipliers' rows
+    bool hasAllZeroDiagonals, hasAllTinyDiagonals; ///< all such entries are the multipliers'
 };
 /// If the diagonal of a field is zero, or has the other sign than the first field that has one.
 std::optional<SaddlePoint> findSaddlePoint(const Subject& subject);

@@ -53,8 +53,7 @@ public:
     std::vector<Finding> findings() && {
         addEmptyLines();
         std::optional<SaddlePoint> saddle = findSaddlePoint(subject_);
-        if (!saddle || !saddle->hasAllWeakDiagonals)
-            addWeakDiagonals();
+        addWeakDiagonals(saddle);
         if (saddle)
             findings_.push_back(std::move(saddle->finding));
         addFloatingParts();
@@ -103,15 +102,15 @@ private:
                 "The matrix is singular: no equation involves these unknowns. Remove them, or fix their values.");
     }
 
-    void addWeakDiagonals() {
+    void addWeakDiagonals(const std::optional<SaddlePoint>& saddle) {
         constexpr const char* remedy = "Stationary methods and preconditioners divide by the diagonal. Permute large "
                                        "entries onto it, or use a Krylov method with no preconditioner.";
-        if (const auto& rows = facts_.zeroDiagonals; !rows.empty())
+        if (const auto& rows = facts_.zeroDiagonals; !rows.empty() && !(saddle && saddle->hasAllZeroDiagonals))
             add(rows, "zero-diagonal", Severity::warning,
                 fmt::format("{} zero, {}.", counted(rows.size(), "diagonal entry is", "diagonal entries are"),
                             first(rows)),
                 remedy);
-        if (const Excess& tiny = facts_.tinyDiagonals; !tiny.rows.empty())
+        if (const Excess& tiny = facts_.tinyDiagonals; !tiny.rows.empty() && !(saddle && saddle->hasAllTinyDiagonals))
             add(tiny.rows, "zero-diagonal", Severity::warning,
                 fmt::format("{} nearly zero: at {} it is {:.1e} times the entries beside it.",
                             counted(tiny.rows.size(), "diagonal entry is", "diagonal entries are"),

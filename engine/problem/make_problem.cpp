@@ -11,6 +11,7 @@
 #include "engine/problem/vectors.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/loose_modes.hpp"
+#include "kernels/solvers/presumed_condition.hpp"
 
 #include <fmt/format.h>
 
@@ -84,6 +85,7 @@ std::shared_ptr<const Problem> makeProblem(std::shared_ptr<const Input> input, c
     if (problem->input->kind() == InputKind::matrix)
         describeUnknowns(*problem, control);
     problem->facts.looseModes = findLooseModes(*problem->system, problem->facts);
+    problem->facts.condition = presumedCondition(*problem->system, problem->facts.symmetric);
     completeFindings(*problem, control);
     // Someone who is going to look at it will wait a little longer.
     return setup.layOutMatrix ? examinedThoroughly(problem, control) : problem;

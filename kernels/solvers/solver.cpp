@@ -5,6 +5,7 @@
 #include "kernels/solvers/iterative_refinement.hpp"
 #include "kernels/solvers/loose_modes.hpp"
 #include "kernels/solvers/null_drift.hpp"
+#include "kernels/solvers/presumed_condition.hpp"
 #include "kernels/solvers/stopping_criterion.hpp"
 #include "kernels/solvers/streaming/plans.hpp"
 #include "kernels/solvers/treated_system.hpp"
@@ -48,13 +49,11 @@ public:
         record.notes = treated_.notes();
         control.report("Setting up", -1);
         units_ = treated_.units(structure);
-        constexpr double mostAssumed = 1e8;
-        assumedCondition_ = structure.mayTrap ? mostAssumed
-                            : units_          ? std::min(units_->blocks.contrast, mostAssumed)
-                                              : 1;
+        assumedCondition_ = structure.mayTrap ? HUGE_VAL : units_ ? units_->blocks.contrast : 1;
         // Beside a loose mode there may be others that nobody knows, such as a bare matrix's rotations.
         for (const LooseMode& mode : structure.looseModes)
-            assumedCondition_ = std::max(assumedCondition_, std::min(conditionFrom(mode), mostAssumed));
+            assumedCondition_ = std::max(assumedCondition_, conditionFrom(mode));
+        assumedCondition_ = std::max(structure.condition, std::min(assumedCondition_, mostPresumedCondition));
         if (builder_) {
             placement_ = builder_->placement_;
             record.notes = builder_->record.notes;

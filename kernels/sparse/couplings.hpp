@@ -1,6 +1,6 @@
 #pragma once
 
-// What one row of a diffusion shows of its medium and its cells.
+// What single rows of a diffusion show of its medium and its cells.
 
 #include "kernels/sparse/matrix.hpp"
 
@@ -40,6 +40,16 @@ inline bool hasEqualNeighbours(const Matrix& matrix, Index row) {
         areEqual = areEqual && ratio > 0.1 && ratio < 10;
     });
     return areEqual;
+}
+
+/// The share of some evenly spread rows for which the test holds.
+template <class Test>
+double shareOfRows(const Matrix& matrix, const Test& test) {
+    const Index samples = std::min(matrix.rows, matrix.isDense() ? 31 : 509);
+    Index passed = 0;
+    for (Index k = 0; k < samples; ++k)
+        passed += test(static_cast<Index>(std::int64_t{k} * matrix.rows / samples)) ? 1 : 0;
+    return static_cast<double>(passed) / samples;
 }
 
 } // namespace residua

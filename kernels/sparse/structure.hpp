@@ -35,6 +35,7 @@ struct Structure {
     bool mayTrap = false;
     std::vector<Index> partOf = {};         ///< numbers the connected parts; empty if there is one
     std::vector<LooseMode> looseModes = {}; ///< from findLooseModes(), once the fields and modes are known
+    double condition = 1;                   ///< from presumedCondition(), likewise
 
     /// Whether all the unknowns can be judged as one block.
     bool isEven() const { return spread <= evenSpread && clusterOf.empty(); }

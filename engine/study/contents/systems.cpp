@@ -8,6 +8,7 @@
 #include "engine/study/linked_files.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/loose_modes.hpp"
+#include "kernels/solvers/presumed_condition.hpp"
 
 namespace residua::saved {
 namespace {
@@ -211,6 +212,7 @@ void SystemTransfer::complete(Problem& problem) {
         const CancelScope scope(control_, "Examining the matrix");
         problem.facts = examineMatrix(*system.matrix);
         problem.facts.looseModes = findLooseModes(system, problem.facts);
+        problem.facts.condition = presumedCondition(system, problem.facts.symmetric);
     }
     if (!options_.layOutMatrix || problem.mesh || problem.input->grid || !system.matrix->isSquare() ||
         system.matrix->rows == 0)

@@ -7,19 +7,6 @@
 #include <cmath>
 
 namespace residua {
-namespace {
-
-/// The share of some evenly spread rows for which the test holds.
-template <class Test>
-double shareOfRows(const Matrix& matrix, const Test& test) {
-    const Index samples = std::min(matrix.rows, matrix.isDense() ? 31 : 509);
-    Index passed = 0;
-    for (Index k = 0; k < samples; ++k)
-        passed += test(static_cast<Index>(std::int64_t{k} * matrix.rows / samples)) ? 1 : 0;
-    return static_cast<double>(passed) / samples;
-}
-
-} // namespace
 
 BlockSplit splitInTwo(const LinearSystem& system) {
     const Matrix& matrix = *system.matrix;

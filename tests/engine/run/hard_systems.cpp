@@ -357,7 +357,27 @@ std::vector<HardSystem> hiddenErrorSystems() {
         viscous.matrix.forEachInRow(row, [&](Index, double value) { viscous.rhs[row] += value; });
     }
     viscous.solution = solveByEigen(viscous.matrix, viscous.rhs, viscous.floats);
+    // The bidomain equations, field by field: the second potential's level is held only faintly.
+    Entries bidomain;
+    for (const auto& [row, column, value] : diffusion(side, [](double, double, int) { return 1.0; }))
+        bidomain.insert(bidomain.end(), {{row, column, value},
+                                         {row, body + column, value},
+                                         {body + row, column, value},
+                                         {body + row, body + column, 3 * value}});
+    for (Index cell = 0; cell < body; ++cell)
+        bidomain.insert(bidomain.end(), {{cell, cell, 1}, {body + cell, body + cell, 0x1p-26}});
+    std::vector<double> stimulus(2 * std::size_t{body});
+    stimulus[side + 3] = 1;
+    stimulus[body] = 0x1p-28;
+    // A faint reaction with every second unknown's sign changed, so that its slow mode is no constant.
+    Entries turned = reacting;
+    for (Index cell = 0; cell < body; ++cell)
+        turned.push_back({cell, cell, 0x1p-30});
+    for (auto& [row, column, value] : turned)
+        value *= (row + column) % 2 == 0 ? 1 : -1;
     return {viscous,
+            solved("bidomain", Matrix::fromEntries(2 * body, 2 * body, bidomain), stimulus),
+            solved("alternating mode", Matrix::fromEntries(body, body, turned), dipole),
             solved("weak link", Matrix::fromEntries(body + 2, body + 2, tied), tiedLoad),
             twoWells(200, 18),
             track(300),
