@@ -1,39 +1,85 @@
-// `auto`: draw the giant component of a dense graph into one vertex, eliminate vertices while that pays, and leave
-// the remainder to Tarjan. Every stage ends when it stops making geometric progress, so none is quadratic.
+// `auto`: stages that shrink the graph, each chosen for the progress that it makes and dropped when that ends, so that
+// none is quadratic. A GPU sweeps over the edges, and cores search depth first. Tarjan finishes what is left.
 
-#include "kernels/scc/elimination.cuh"
+#include "kernels/scc/heights.cuh"
+#include "kernels/scc/signatures.cuh"
 #include "kernels/scc/tarjan.hpp"
+#include "kernels/scc/team_search.hpp"
 
 namespace residua::scc {
 namespace {
 
-/// A remainder with fewer edges goes to the serial search at once.
-constexpr Index fewEdges = 100'000;
+/// The giant component of a dense graph, if that is shallow.
+Giant giantOf(const Task& task, const DeviceGraph& graph) {
+    if (graph.edges() / 3 < graph.vertices())
+        return {};
+    Giant giant = findGiant(task, graph);
+    return giant.size > graph.vertices() / 16 ? std::move(giant) : Giant{};
+}
+
+Buffer<Index> searchSerially(const Task& task, const DeviceGraph& graph) {
+    task.result.leftToTarjan = graph.vertices();
+    const std::vector<Index> labels = tarjan({graph.start.download(), graph.targets.download()}, task.control);
+    return {task.exec, std::span(labels)};
+}
+
+/// A GPU's stages. Elimination is tried before each round of signatures, since those leave fewer edges.
+Buffer<Index> sweepEdges(const Task& task, const DeviceGraph& graph) {
+    // In sweeps. A GPU does several thousand in the time of one serial search.
+    constexpr std::int64_t quickRound = 32, longRound = 256, allRounds = 2048;
+    // Up to this size, a deep graph's many sweeps cost more in launches than the serial search does.
+    constexpr std::int64_t boundByLaunches = 1 << 18;
+    Giant giant = giantOf(task, graph);
+    const Slope slope = giant.size == 0 ? slopeOf(task.graph) : Slope::none;
+    Remainder rest(task, graph, {.giant = std::move(giant)});
+    if (slope != Slope::none)
+        splitByHeight(task, rest, heightsByNumber(task.exec, graph.vertices(), slope), quickRound);
+
+    std::int64_t budget = allRounds * rest.size();
+    bool isDeep = false;
+    for (rest.eliminate(); !rest.isSmall(); rest.eliminate()) {
+        const std::int64_t size = rest.size(), sweeps = splitAtRandom(task, rest, isDeep ? budget / size : quickRound);
+        budget -= sweeps * size;
+        if (sweeps > 0)
+            continue;
+        if (isDeep || rest.isSmall(boundByLaunches))
+            break;
+        // Random ranks need a sweep for every few levels, whereas a search pays for each edge once.
+        isDeep = true;
+        splitByHeight(task, rest, heightsByDistance(task, rest), longRound);
+    }
+    return rest.undo(searchSerially(task, rest.renumbered()));
+}
+
 /// The serial search is hard to beat while a graph fits the cache: up to about so many vertices and edges.
 constexpr std::int64_t cachedGraph = 1'500'000;
-/// On a sparse graph the parallel stages do several times the serial search's work.
-constexpr int threadsIfSparse = 8;
+/// These stages do about twice, and several times, the serial search's work.
+constexpr int threadsForTeam = 4, threadsForChains = 8;
 
-/// Lists the giant's successors outside it, each once.
-struct ListExits {
-    Bitmap members, listed;
-    RESIDUA_HD void operator()(Edge edge, Appender<Index>& exits) const {
-        if (!members.has(edge.target) && members.has(edge.source) && listed.claim(edge.target))
-            exits.push(edge.target);
-    }
-};
+Buffer<Index> finishOnCores(const Task& task, Remainder& rest);
 
-struct JoinGiant {
-    Contraction contract;
-    Index* representatives;
-    RESIDUA_HD void operator()(Index v) const {
-        if (contract(v) != v)
-            representatives[v] = representatives[contract.pivot];
-    }
-};
+/// Searches on all cores. If large components hold that up, it draws their pieces together and goes on with the rest,
+/// provided that one vertex in `share` goes. Otherwise it returns nothing.
+Buffer<Index> searchAsTeam(const Task& task, const DeviceGraph& graph, Slope slope, Index share) {
+    if (hostThreads() < threadsForTeam || std::int64_t{graph.vertices()} + graph.edges() < cachedGraph)
+        return {};
+    task.report("Searching depth first");
+    task.control.awaitTurn(1);
+    const GraphView view{{graph.start.data(), graph.start.size()}, {graph.targets.data(), graph.targets.size()}};
+    Buffer<Index> labels(task.exec, graph.vertices());
+    if (searchTogether(view, slope, {labels.data(), labels.size()}))
+        return labels;
+    if (searchApart(view, {labels.data(), labels.size()}) <= graph.vertices() / share)
+        return {};
+    Remainder rest(task, graph, {.leaders = std::move(labels)});
+    return finishOnCores(task, rest);
+}
 
-bool isDense(const DeviceGraph& graph) {
-    return graph.edges() > 0 && graph.edges() / 3 >= graph.vertices();
+Buffer<Index> finishOnCores(const Task& task, Remainder& rest) {
+    task.result.recording.left.push_back(rest.vertices());
+    const DeviceGraph graph = rest.renumbered();
+    const Buffer<Index> found = searchAsTeam(task, graph, Slope::none, 4);
+    return found.empty() ? rest.undo(searchSerially(task, graph)) : rest.undo(found);
 }
 
 /// Whether the successors of nearly all vertices pass test(vertex, successors), by a sample.
@@ -58,75 +104,31 @@ bool isOne(Index /*v*/, std::span<const Index> successors) {
     return successors.size() == 1;
 }
 
-Giant giantOf(const Task& task, const DeviceGraph& graph) {
-    return isDense(graph) ? findGiant(task, graph) : Giant{};
-}
-
-Buffer<Index> finishOnHost(const Task& task, const DeviceGraph& graph) {
-    task.result.leftToTarjan = graph.vertices();
-    const std::vector<Index> labels = tarjan({graph.start.download(), graph.targets.download()}, task.control);
-    return {task.exec, std::span(labels)};
-}
-
-/// Elimination makes a graph denser, so a large remainder is worth one more try from the start.
-Buffer<Index> representativesOf(const Task& task, const DeviceGraph& graph, const Giant& giant, bool mayRepeat) {
-    const Index fewVertices = std::min(4096, graph.vertices() / 16), leastShare = task.exec.onGpu() ? 32 : 8;
-    Elimination elimination(task, graph, giant);
-    for (bool pays = true; pays && elimination.vertices() > fewVertices;)
-        pays = elimination.shortenChains();
-    for (bool pays = true; pays && elimination.vertices() > fewVertices;) {
-        const Index before = elimination.vertices();
-        elimination.round();
-        pays = before - elimination.vertices() > before / leastShare;
-    }
-    const DeviceGraph rest = elimination.remainder();
-    const Giant next = mayRepeat && rest.edges() > fewEdges ? giantOf(task, rest) : Giant{};
-    Buffer<Index> representatives = elimination.undo(
-        next.size > rest.vertices() / 8 ? representativesOf(task, rest, next, false) : finishOnHost(task, rest));
-    if (giant.size > 1)
-        forEach(task.exec, graph.vertices(), JoinGiant{Contraction(giant), representatives.data()});
-    return representatives;
-}
-
-/// Whatever the giant's size, the serial search around it has less to do than it would alone.
-void searchAround(const Task& task, const DeviceGraph& graph, const Giant& giant) {
-    const auto listed = Bitmap::storage(task.exec, graph.vertices());
-    const Buffer<Index> exits(task.exec, graph.vertices() - giant.size);
-    Index count = 0;
-    inEdgeRuns(task, "Listing edges", graph, ListExits{{giant.members.data()}, {listed.data()}},
-               [&](Index runs, const auto& body, Index cost) {
-                   collectOnHost(runs, List<Index>{exits.data(), &count}, body, cost);
-               });
-    task.result.leftToTarjan = graph.vertices() - giant.size;
-    task.result.recording.left.push_back(task.result.leftToTarjan);
-    task.result.labels = tarjanAround(task.graph, {giant.members.data(), giant.members.size()},
-                                      {exits.data(), static_cast<std::size_t>(count)}, task.control);
-}
-
-/// False if the serial search would be faster.
-bool runOnCores(const Task& task) {
-    if (hostThreads() == 1 || std::int64_t{task.graph.vertices()} + task.graph.edges() < cachedGraph ||
-        mostly(task.graph, areNear))
-        return false;
+/// The cores' stages. Returns nothing if the serial search would be faster.
+Buffer<Index> searchOnCores(const Task& task) {
+    if (hostThreads() == 1 || std::int64_t{task.graph.vertices()} + task.graph.edges() < cachedGraph)
+        return {};
+    const bool hasChains = mostly(task.graph, isOne);
+    if ((hasChains || hostThreads() < threadsForTeam) && mostly(task.graph, areNear))
+        return {};
     const DeviceGraph graph = upload(task);
-    if (!isDense(graph) && hostThreads() < threadsIfSparse)
-        return false;
-    if (!isDense(graph) && mostly(task.graph, isOne)) {
-        deliver(task, representativesOf(task, graph, {}, true));
-        return true;
+    if (Giant giant = giantOf(task, graph); giant.size > 0) {
+        Remainder rest(task, graph, {.giant = std::move(giant)});
+        return finishOnCores(task, rest);
     }
-    const Giant giant = findGiant(task, graph);
-    if (giant.size <= graph.vertices() / 16)
-        return false;
-    searchAround(task, graph, giant);
-    return true;
+    if (hasChains && hostThreads() >= threadsForChains) {
+        Remainder rest(task, graph, {});
+        rest.eliminate();
+        return finishOnCores(task, rest);
+    }
+    return searchAsTeam(task, graph, slopeOf(task.graph), largeComponentShare);
 }
 
 } // namespace
 
 void runAllStages(const Task& task) {
     const DeviceGraph graph = upload(task);
-    deliver(task, representativesOf(task, graph, giantOf(task, graph), true));
+    deliver(task, sweepEdges(task, graph));
 }
 
 void runAuto(const Task& task) {
@@ -135,8 +137,10 @@ void runAuto(const Task& task) {
         return;
     }
     try {
-        if (runOnCores(task))
+        if (const Buffer<Index> representatives = searchOnCores(task); !representatives.empty()) {
+            deliver(task, representatives);
             return;
+        }
     } catch (const OutOfMemory&) {
         // The serial search needs far less.
         task.result.recording.left.resize(1);

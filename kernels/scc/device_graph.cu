@@ -1,6 +1,7 @@
 #include "kernels/scc/device_graph.cuh"
 
 #include "kernels/base/stopwatch.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 namespace residua::scc {
 namespace {
@@ -46,11 +47,19 @@ DeviceGraph sortEdges(Executor& exec, Index vertices, Index edges, const FileAll
     return graph;
 }
 
-/// The smallest vertex has the largest complement, and zeros start a maximum.
+/// The smallest vertex has the largest complement.
+struct OfferOwn {
+    unsigned* complements;
+    RESIDUA_HD void operator()(Index v) const { complements[v] = ~static_cast<unsigned>(v); }
+};
+
 struct OfferVertex {
     const Index* representatives;
     unsigned* complements;
-    RESIDUA_HD void operator()(Index v) const { raiseTo(&complements[representatives[v]], ~static_cast<unsigned>(v)); }
+    RESIDUA_HD void operator()(Index v) const {
+        if (v < representatives[v])
+            raiseTo(&complements[representatives[v]], ~static_cast<unsigned>(v));
+    }
 };
 
 struct TakeSmallest {
@@ -73,10 +82,16 @@ DeviceGraph upload(const Task& task) {
 
 void deliver(const Task& task, const Buffer<Index>& representatives) {
     const Index vertices = task.graph.vertices();
-    const auto complements = Buffer<unsigned>::zeros(task.exec, vertices);
+    const Buffer<unsigned> complements(task.exec, vertices);
+    forEach(task.exec, vertices, OfferOwn{complements.data()});
     forEach(task.exec, vertices, OfferVertex{representatives.data(), complements.data()});
     forEach(task.exec, vertices, TakeSmallest{representatives.data(), complements.data()});
-    task.result.labels = timeTransfer(task, [&] { return representatives.download(); });
+    task.result.labels = timeTransfer(task, [&] {
+        std::vector<Index> labels;
+        growTo(labels, vertices);
+        representatives.downloadTo(labels);
+        return labels;
+    });
 }
 
 DeviceGraph transpose(const Task& task, const DeviceGraph& graph) {

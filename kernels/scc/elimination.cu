@@ -1,12 +1,12 @@
-#include "kernels/scc/elimination.cuh"
+// Vertex elimination, which shrinks a graph without changing what reaches what.
 
-#include <ranges>
+#include "kernels/scc/remainder.cuh"
 
 namespace residua::scc {
 namespace {
 
-using Node = Elimination::Node;
-using Bypass = Elimination::Bypass;
+using Node = Remainder::Node;
+using Bypass = Remainder::Bypass;
 
 /// A vertex is bypassed only if that adds at most `slack` edges, which at most doubles the edges in a round.
 constexpr Index slack = 8;
@@ -26,15 +26,36 @@ RESIDUA_HD void countEdge(Node* nodes, Edge edge) {
         fetchAdd(&nodes[edge.target].in, 1);
 }
 
-struct ContractEdge {
-    Contraction contract;
+struct ClearDegrees {
     Node* nodes;
-    RESIDUA_HD void operator()(Edge edge, Appender<Edge>& kept) const {
-        edge = {contract(edge.source), contract(edge.target)};
-        if (edge.source != edge.target) {
-            countEdge(nodes, edge);
-            kept.push(edge);
-        }
+    const Index* live;
+    RESIDUA_HD void operator()(Index i) const { nodes[live[i]] = {}; }
+};
+
+struct CountListedEdge {
+    Node* nodes;
+    const Edge* edges;
+    RESIDUA_HD void operator()(Index i) const { countEdge(nodes, edges[i]); }
+};
+
+struct Census {
+    Index links = 0; ///< vertices with one way in and one way out
+    Index free = 0;  ///< those that can go without adding edges, links included
+
+    RESIDUA_HD Census& operator+=(const Census& other) {
+        links += other.links;
+        free += other.free;
+        return *this;
+    }
+};
+
+struct TakeCensus {
+    const Node* nodes;
+    const Index* live;
+    RESIDUA_HD Census operator()(Index i) const {
+        const Index in = nodes[live[i]].in, out = nodes[live[i]].out;
+        const bool free = in == 0 || out == 0 || (in < manyEdges && out < manyEdges && in * out <= in + out);
+        return {in == 1 && out == 1 ? 1 : 0, free ? 1 : 0};
     }
 };
 
@@ -151,11 +172,10 @@ struct PickLinks {
     Link* links;
     std::uint64_t round;
 
-    RESIDUA_HD Index operator()(Index i) const {
+    RESIDUA_HD void operator()(Index i) const {
         const Index v = live[i];
         const bool goes = nodes[v].in == 1 && nodes[v].out == 1 && hash64(round << 32 | v) % linksInRun != 0;
         links[v] = {goes ? v : Link::none, Link::none};
-        return goes ? 1 : 0;
     }
 };
 
@@ -211,60 +231,35 @@ struct KeepUnpassed {
     }
 };
 
-struct NumberLive {
-    Node* nodes;
-    const Index* live;
-    RESIDUA_HD void operator()(Index i) const { nodes[live[i]].in = i; }
-};
-
-struct RenumberEdge {
-    const Node* nodes;
-    Edge* edges;
-    RESIDUA_HD void operator()(Index i) const { edges[i] = {nodes[edges[i].source].in, nodes[edges[i].target].in}; }
-};
-
-struct RestoreLive {
-    const Index* live;
-    const Index* ofRemainder;
-    Index* representatives;
-    RESIDUA_HD void operator()(Index i) const { representatives[live[i]] = live[ofRemainder[i]]; }
-};
-
-/// A removed vertex lies in a component if one of its predecessors and one of its successors do.
-struct RestoreBypassed {
-    const Bypass* bypasses;
-    Index* representatives;
-    RESIDUA_HD void operator()(Index i) const {
-        const Bypass bypass = bypasses[i];
-        if (representatives[bypass.source] == representatives[bypass.target])
-            post(&representatives[bypass.via], representatives[bypass.source]);
-    }
-};
-
-enum Counter { keptEdges, listedBypasses, survivingVertices, counterCount };
-constexpr Index randomAccessCost = 8;
-
 } // namespace
 
-Elimination::Elimination(const Task& task, const DeviceGraph& graph, const Giant& giant)
-    : task_(task), nodes_(Buffer<Node>::zeros(task.exec, graph.vertices())), live_(task.exec, graph.vertices()),
-      counters_(Buffer<Index>::zeros(task.exec, counterCount)), edges_(task.exec, graph.edges()),
-      liveCount_(graph.vertices()) {
-    forEach(task.exec, liveCount_, Enumerate{live_.data()});
-    const List<Edge> kept{edges_.data(), counters_.data() + keptEdges};
-    inEdgeRuns(task, "Listing edges", graph, ContractEdge{Contraction(giant), nodes_.data()},
-               [&](Index runs, const auto& body, Index cost) { collect(task.exec, runs, kept, body, cost); });
-    edgeCount_ = counters_.read(keptEdges);
+void Remainder::eliminate() {
+    Executor& exec = task_.exec;
+    // Counting the degrees costs several sweeps, and seldom finds enough where vertices have many edges.
+    if (isSmall() || edgeCount_ / 2 > liveCount_)
+        return;
+    task_.report("Counting edges");
+    forEach(exec, liveCount_, ClearDegrees{nodes_.data(), live_.data()}, 2);
+    forEach(exec, edgeCount_, CountListedEdge{nodes_.data(), edges_.data()}, randomAccessCost);
+    const auto takeCensus = [&] { return sumOf(exec, liveCount_, TakeCensus{nodes_.data(), live_.data()}, 2); };
+    const Census census = takeCensus();
+    if (census.free <= liveCount_ / 2)
+        return;
+    for (bool pays = census.links > liveCount_ / 3; pays;)
+        pays = shortenChains() && !isSmall() && takeCensus().links > liveCount_ / 3;
+    for (bool pays = true; pays && !isSmall();) {
+        const std::int64_t before = size();
+        bypassVertices();
+        pays = before - size() > before / 8;
+    }
 }
 
-bool Elimination::shortenChains() {
+bool Remainder::shortenChains() {
     Executor& exec = task_.exec;
     task_.report("Shortening chains");
-    const Buffer<Link> links(exec, nodes_.size());
-    if (sumOf(exec, liveCount_, PickLinks{nodes_.data(), live_.data(), links.data(), rounds_.size()}, 2) <=
-        liveCount_ / 3)
-        return false;
     task_.control.awaitTurn(1);
+    const Buffer<Link> links(exec, nodes_.size());
+    forEach(exec, liveCount_, PickLinks{nodes_.data(), live_.data(), links.data(), steps_.size()}, 2);
     forEach(exec, edgeCount_, ConnectLinks{edges_.data(), links.data()});
     const Index passed = sumOf(exec, edgeCount_, WalkChain{edges_.data(), links.data()}, randomAccessCost);
 
@@ -273,13 +268,10 @@ bool Elimination::shortenChains() {
     Buffer<Edge> nextEdges(exec, edgeCount_ - passed);
     Buffer<Index> nextLive(exec, liveCount_ - passed);
     counters_.clear();
-    collect(exec, liveCount_,
-            List<Bypass>{rounds_.emplace_back(exec, passed).data(), counters_.data() + listedBypasses},
+    collect(exec, liveCount_, listIn(steps_.emplace_back(exec, passed), listedBypasses),
             ListPassed{live_.data(), links.data(), edges_.data()}, 2);
-    collect(exec, edgeCount_, List<Edge>{nextEdges.data(), counters_.data() + keptEdges},
-            KeepUnpassed<Edge>{edges_.data(), links.data()});
-    collect(exec, liveCount_, List<Index>{nextLive.data(), counters_.data() + survivingVertices},
-            KeepUnpassed<Index>{live_.data(), links.data()});
+    collect(exec, edgeCount_, listIn(nextEdges, keptEdges), KeepUnpassed<Edge>{edges_.data(), links.data()});
+    collect(exec, liveCount_, listIn(nextLive, survivingVertices), KeepUnpassed<Index>{live_.data(), links.data()});
     edges_ = std::move(nextEdges);
     live_ = std::move(nextLive);
     edgeCount_ -= passed;
@@ -288,7 +280,7 @@ bool Elimination::shortenChains() {
     return passed > liveCount_ / 2;
 }
 
-void Elimination::round() {
+void Remainder::bypassVertices() {
     Executor& exec = task_.exec;
     task_.report("Eliminating vertices");
     task_.control.awaitTurn(1);
@@ -301,11 +293,11 @@ void Elimination::round() {
     const Buffer<Bypass> listed(exec, mostBypasses);
     const auto recent = Buffer<unsigned long long>::zeros(exec, edgeCount_);
     counters_.clear();
-    const List<Edge> kept{nextEdges.data(), counters_.data() + keptEdges};
-    const List<Bypass> bypasses{listed.data(), counters_.data() + listedBypasses};
+    const List<Edge> kept = listIn(nextEdges, keptEdges);
+    const List<Bypass> bypasses = listIn(listed, listedBypasses);
     const KeepEdge keep{nodes_.data(), recent.data(), recent.size()};
 
-    forEach(exec, liveCount_, Rank{nodes_.data(), live_.data(), bypass, rounds_.size()}, randomAccessCost);
+    forEach(exec, liveCount_, Rank{nodes_.data(), live_.data(), bypass, steps_.size()}, randomAccessCost);
     if (bypass)
         forEach(exec, edgeCount_, Contest{nodes_.data(), edges_.data()}, randomAccessCost);
     task_.report("Eliminating vertices");
@@ -316,33 +308,9 @@ void Elimination::round() {
         // The host knows the count already, and its threads get fixed shares of the range.
         collect(exec, exec.onGpu() ? mostBypasses : *bypasses.size, kept, KeepBypass{bypasses, keep}, randomAccessCost);
     }
-    collect(exec, liveCount_, List<Index>{nextLive.data(), counters_.data() + survivingVertices},
-            ListSurvivors{nodes_.data(), live_.data()}, randomAccessCost);
-
-    const std::vector<Index> counts = counters_.download();
-    rounds_.emplace_back(exec, counts[listedBypasses]).copyFrom(listed.data());
-    edges_ = std::move(nextEdges);
-    live_ = std::move(nextLive);
-    edgeCount_ = counts[keptEdges];
-    liveCount_ = counts[survivingVertices];
-    task_.result.recording.left.push_back(liveCount_);
-}
-
-DeviceGraph Elimination::remainder() {
-    forEach(task_.exec, liveCount_, NumberLive{nodes_.data(), live_.data()});
-    forEach(task_.exec, edgeCount_, RenumberEdge{nodes_.data(), edges_.data()});
-    return fromEdges(task_.exec, liveCount_, edges_.data(), edgeCount_);
-}
-
-Buffer<Index> Elimination::undo(const Buffer<Index>& ofRemainder) const {
-    Executor& exec = task_.exec;
-    Buffer<Index> representatives(exec, nodes_.size());
-    forEach(exec, static_cast<Index>(nodes_.size()), Enumerate{representatives.data()});
-    forEach(exec, liveCount_, RestoreLive{live_.data(), ofRemainder.data(), representatives.data()});
-    for (const Buffer<Bypass>& bypasses : std::views::reverse(rounds_))
-        forEach(exec, static_cast<Index>(bypasses.size()), RestoreBypassed{bypasses.data(), representatives.data()},
-                randomAccessCost);
-    return representatives;
+    collect(exec, liveCount_, listIn(nextLive, survivingVertices), ListSurvivors{nodes_.data(), live_.data()},
+            randomAccessCost);
+    endStep(std::move(nextEdges), std::move(nextLive), listed);
 }
 
 } // namespace residua::scc

@@ -22,15 +22,6 @@ struct Giant {
     Index size = 0;
 };
 
-/// Maps a giant's members to its pivot, and other vertices to themselves.
-struct Contraction {
-    Bitmap members;
-    Index pivot;
-
-    explicit Contraction(const Giant& giant) : members{giant.members.data()}, pivot(giant.pivot) {}
-    RESIDUA_HD Index operator()(Index v) const { return members.words != nullptr && members.has(v) ? pivot : v; }
-};
-
 /// One Forward-Backward pass that needs no reversed graph, and gives up where the graph is deep.
 Giant findGiant(const Task& task, const DeviceGraph& graph);
 

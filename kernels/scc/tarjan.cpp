@@ -4,7 +4,6 @@
 
 #include "kernels/scc/algorithms.hpp"
 
-#include <bit>
 #include <memory>
 
 namespace residua::scc {
@@ -21,21 +20,6 @@ public:
         : start_(graph.start.data()), targets_(graph.targets.data()), control_(control), recording_(recording),
           words_(graph.vertices()), calls_(std::make_unique_for_overwrite<Call[]>(words_.size())),
           open_(std::make_unique_for_overwrite<Index[]>(words_.size())) {}
-
-    /// Takes the members for one vertex, the first that the search enters, and the exits for its successors.
-    void startFrom(std::span<const unsigned> members, std::span<const Index> exits) {
-        visits_ = 1;
-        for (std::size_t word = 0; word < members.size(); ++word)
-            for (unsigned bits = members[word]; bits != 0; bits &= bits - 1) {
-                const auto member = static_cast<Index>(32 * word + std::countr_zero(bits));
-                words_[member] = visits_;
-                open_[openCount_++] = member;
-            }
-        for (const Index exit : exits)
-            if (words_[exit] == 0)
-                searchFrom(exit);
-        closeComponent(open_[0]);
-    }
 
     std::vector<Index> labels() && {
         for (Index root = 0; root < std::ssize(words_); ++root)
@@ -128,13 +112,6 @@ private:
 
 std::vector<Index> tarjan(const Digraph& graph, TaskControl& control) {
     return Search(graph, control, nullptr).labels();
-}
-
-std::vector<Index> tarjanAround(const Digraph& graph, std::span<const unsigned> members, std::span<const Index> exits,
-                                TaskControl& control) {
-    Search search(graph, control, nullptr);
-    search.startFrom(members, exits);
-    return std::move(search).labels();
 }
 
 void runTarjan(const Task& task) {

@@ -9,9 +9,4 @@ namespace residua::scc {
 /// repeated.
 std::vector<Index> tarjan(const Digraph& graph, TaskControl& control = TaskControl::none());
 
-/// The same, given some vertices that share a component, as a bitmap, and all their successors outside it. It does
-/// not look at their edges.
-std::vector<Index> tarjanAround(const Digraph& graph, std::span<const unsigned> members, std::span<const Index> exits,
-                                TaskControl& control);
-
 } // namespace residua::scc

@@ -155,7 +155,7 @@ TEST_P(Scc, ClosesARingThatAvoidsTheLinksThatStay) {
     EXPECT_TRUE(label(everyAlgorithm().back(), exec, Digraph::fromEdges(n, ring)).labels == std::vector<Index>(n));
 }
 
-TEST(AutoOnCores, EqualsTarjanAroundAGiantThatItFindsOnlyInPart) {
+TEST(AutoOnCores, EqualsTarjanWithAGiantThatItFindsOnlyInPart) {
     // A dense core, a long way out of it and back, and sparse vertices before and behind it.
     constexpr Index core = 100'000, detour = 500, n = 400'000;
     std::mt19937 random(1);
@@ -176,7 +176,7 @@ TEST(AutoOnCores, EqualsTarjanAroundAGiantThatItFindsOnlyInPart) {
     const Labelling result = label(algorithmNamed("auto"), exec, graph);
     setHostThreads(0);
     EXPECT_TRUE(result.labels == tarjan(graph));
-    EXPECT_GT(result.leftToTarjan, n - std::ranges::count(result.labels, 0));
+    EXPECT_GT(result.leftToTarjan, detour);
     EXPECT_LT(result.leftToTarjan, n - core / 2);
 }
 
@@ -228,7 +228,7 @@ TEST_P(Scc, AutoTakesFewRoundsOnTheOthersWorstCases) {
         const Labelling result = label(everyAlgorithm().back(), exec, graph, control);
         EXPECT_TRUE(result.labels == tarjan(graph));
         EXPECT_LT(control.turns, 20);
-        EXPECT_LE(result.leftToTarjan, 4096);
+        EXPECT_LE(result.leftToTarjan, n / 16);
     }
 }
 
