@@ -1,11 +1,14 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/flags.hpp"
-#include "app/cli/json.hpp"
 #include "app/cli/outputs.hpp"
+#include "app/cli/scc_flags.hpp"
+#include "app/cli/scc_output.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
-#include "app/session/view_settings.hpp"
+#include "app/views/components/settings.hpp"
 #include "engine/components/drawing.hpp"
+#include "engine/components/queries.hpp"
+#include "engine/report/component_text.hpp"
 #include "kernels/exec/gpu_faults.hpp"
 #include "kernels/scc/algorithms.hpp"
 
@@ -14,50 +17,29 @@
 namespace residua::cli {
 namespace {
 
-void printAsJson(const Decomposition& split) {
-    Json runs = Json::array();
-    for (const ComponentRun& run : split.runs)
-        runs.push_back({{"algorithm", run.algorithm},
-                        {"device", run.device.name()},
-                        {"scc_count", run.count},
-                        {"largest", run.largest},
-                        {"nontrivial", run.nontrivial},
-                        {"seconds", run.seconds},
-                        {"transfer_seconds", run.transferSeconds},
-                        {"hybrid", run.leftToTarjan > 0},
-                        {"notes", run.note.empty() ? Json::array() : Json::array({run.note})}});
-    printJson({{"vertices", split.graph->adjacency.vertices()},
-               {"edges", split.graph->adjacency.edges()},
-               {"runs", runs},
-               {"numbering_seconds", split.components ? Json(split.numberingSeconds) : Json()}});
+constexpr ExitCode cycleFound = notConverged;
+
+bool wantsCut(const SccOptions& own, const CommonOptions& options) {
+    const auto isCutFile = [&](const std::string& path) {
+        const ExportInfo* row = findExport(Subject::components, path, options.figure.view);
+        return row != nullptr && row->extension == ".cut.csv";
+    };
+    return own.cuts || own.weight || !own.kept.empty() || std::ranges::any_of(options.outputs, isCutFile);
 }
 
-void printAsText(const Input& input, const Decomposition& split) {
-    const Digraph& graph = split.graph->adjacency;
-    fmt::print("{}: {}, {}\n\n", input.name, formatCount(graph.vertices(), "vertex", "vertices"),
-               formatCount(graph.edges(), "edge", "edges"));
-    std::vector<std::vector<std::string>> rows{{"algorithm", "device", "components", "largest", "nontrivial", "time"}};
-    for (const ComponentRun& run : split.runs)
-        rows.push_back({run.algorithm, run.device.name(), std::to_string(run.count), std::to_string(run.largest),
-                        std::to_string(run.nontrivial), formatSeconds(run.seconds)});
-    printTable(rows, "llrrrr");
-    fmt::print("\nA single vertex counts as a component; a nontrivial one has at least two.\n");
-    for (const ComponentRun& run : split.runs) {
-        if (run.device.isGpu())
-            fmt::print("{}: copying to and from the GPU took {} of that time.\n", run.algorithm,
-                       formatSeconds(run.transferSeconds));
-        if (run.leftToTarjan > 0)
-            fmt::print("{}: hybrid; Tarjan finished the last {} on the CPU.\n", run.algorithm,
-                       formatCount(run.leftToTarjan, "vertex", "vertices"));
-    }
-    if (split.components)
-        fmt::print("Numbering the components in topological order took {}.\n", formatSeconds(split.numberingSeconds));
+/// Returns whether there is one.
+bool reportCycle(const Decomposition& split) {
+    const std::vector<Index> cycle = someCycle(split.graph->adjacency, *split.components);
+    if (!cycle.empty())
+        printMessage("The graph has a cycle: " +
+                     pathText(*split.graph, ShortNames(*split.graph, std::string()), cycle));
+    return !cycle.empty();
 }
 
-ExitCode runSccCommand(const CommonOptions& options, const std::vector<std::string>& algorithms) {
+ExitCode runSccCommand(const CommonOptions& options, const SccOptions& own) {
     DecomposeOptions wanted;
-    if (!algorithms.empty())
-        wanted.algorithms = algorithms;
+    if (!own.algorithms.empty())
+        wanted.algorithms = own.algorithms;
     wanted.device = options.device;
     wanted.gpuMemory = options.gpuMemory;
     validate(wanted);
@@ -70,9 +52,16 @@ ExitCode runSccCommand(const CommonOptions& options, const std::vector<std::stri
         study = std::move(source.study);
         requireMatrix(*study.problem);
         outputs.checkAgainst(study);
-        if (algorithms.empty() && !source.algorithms.empty())
+        if (own.algorithms.empty() && !source.algorithms.empty())
             wanted.algorithms = source.algorithms;
-        const auto graph = graphOf(*study.problem);
+        const Decomposition saved = study.decomposition ? *study.decomposition : Decomposition();
+        const auto given = graphOf(*study.problem);
+        wanted.edits = editsFor(own, given, saved.edits);
+        const auto graph = editedGraph(given, wanted.edits);
+        if (wanted.edits != saved.edits)
+            forgetLayout(study.view, wanted.edits.groupDepth != saved.edits.groupDepth);
+        if (own.colour)
+            setViewSetting(study.view, component_setting::colour, colourSettingFor(*graph, *own.colour));
         wanted.recordSteps = outputs.needs().frames && isDrawable(graph->adjacency);
         const auto keep = [&](Decomposition soFar) {
             study.decomposition = std::make_shared<const Decomposition>(std::move(soFar));
@@ -80,7 +69,15 @@ ExitCode runSccCommand(const CommonOptions& options, const std::vector<std::stri
         study.decomposition = nullptr;
         wanted.publish = keep;
         try {
-            keep(decompose(graph, wanted, control));
+            Decomposition split = decompose(graph, wanted, control);
+            keep(split);
+            if (!split.cancelled && (saved.cut || wantsCut(own, options))) {
+                split.cut = std::make_shared<const Cut>(findCut(split, own.cutSeconds, saved.cut.get(), control));
+                if (!saved.cut)
+                    forgetLayout(study.view, false);
+                keep(split);
+            }
+        } catch (const Cancelled&) { // the components stand without their cut
         } catch (const OutOfMemory& lack) {
             if (!study.decomposition)
                 throw;
@@ -95,12 +92,16 @@ ExitCode runSccCommand(const CommonOptions& options, const std::vector<std::stri
         if (!run.note.empty())
             printMessage(run.note);
     const ExitCode written = outputs.write(study, [&] {
-        options.json ? printAsJson(*study.decomposition) : printAsText(*study.problem->input, *study.decomposition);
+        options.json ? printComponentsAsJson(*study.decomposition)
+                     : printComponentsAsText(*study.problem->input, *study.decomposition);
     });
     if (!shortage.empty())
         printMessage(shortage + " These are the results so far.");
     const bool lostChosenGpu = options.device && gpuLoss();
-    return wasInterrupted ? endInterrupted() : !shortage.empty() || lostChosenGpu ? noResources : written;
+    if (wasInterrupted)
+        return endInterrupted();
+    const bool fails = own.failsOnCycle && study.decomposition->components && reportCycle(*study.decomposition);
+    return !shortage.empty() || lostChosenGpu ? noResources : std::max(written, fails ? cycleFound : done);
 }
 
 std::string describeAlgorithms() {
@@ -108,17 +109,16 @@ std::string describeAlgorithms() {
     for (const scc::Algorithm& algorithm : scc::algorithms())
         text += fmt::format("  {:<10}{}\n", algorithm.name, algorithm.summary);
     return text + "\nExamples:\n  residua scc imports.txt -o components.csv -o cycles.png -o layers.condensation.dot\n"
+                  "  residua scc imports.txt --cut --fail-on-cycle -o imports.cut.csv\n"
                   "  residua scc rmat:20 -a auto -a tarjan -a fb";
 }
 
 } // namespace
 
 Command sccCommand(CommonOptions& options) {
-    const auto algorithms = std::make_shared<std::vector<std::string>>();
-    std::vector<Flag> flags{{"-a,--algorithm", "ALGORITHM", "Repeat it for a race. Default: auto",
-                             [algorithms](const std::string& name) { algorithms->push_back(name); }},
-                            jsonFlag(options),
-                            locateFlag(options)};
+    const auto own = std::make_shared<SccOptions>();
+    std::vector<Flag> flags = sccFlags(*own);
+    append(flags, {jsonFlag(options), locateFlag(options)});
     append(flags, readingFlags(options));
     append(flags, outputFlags(options));
     append(flags, deviceFlags(options));
@@ -128,7 +128,7 @@ Command sccCommand(CommonOptions& options) {
             true,
             flags,
             describeOutputs(Subject::components) + describeAlgorithms(),
-            [&options, algorithms] { return runSccCommand(options, *algorithms); }};
+            [&options, own] { return runSccCommand(options, *own); }};
 }
 
 } // namespace residua::cli

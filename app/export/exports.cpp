@@ -3,6 +3,7 @@
 #include "app/export/report.hpp"
 #include "engine/base/text.hpp"
 #include "engine/components/exports.hpp"
+#include "engine/components/tables.hpp"
 #include "engine/report/field_files.hpp"
 #include "engine/report/latex.hpp"
 #include "engine/report/output_file.hpp"
@@ -37,10 +38,33 @@ void componentList(const Study& study, std::ostream& out) {
     writeComponentsCsv(out, *split.graph, *split.components);
 }
 
-template <auto Write, GraphFormat Format>
-void componentGraph(const Study& study, std::ostream& out) {
+template <void (*Write)(std::ostream&, const Decomposition&)>
+void componentTable(const Study& study, std::ostream& out) {
+    Write(out, decompositionOf(study));
+}
+
+void cutList(const Study& study, std::ostream& out) {
+    if (!decompositionOf(study).cut)
+        throw NothingToExport("there is no cut yet; press Untangle, or give scc --cut");
+    writeCutCsv(out, *study.decomposition);
+}
+
+void trapList(const Study& study, std::ostream& out) {
+    if (!decompositionOf(study).traps)
+        throw NothingToExport("the graph has no initial state; choose one in the window, or give scc --initial");
+    writeTrapsCsv(out, *study.decomposition);
+}
+
+template <GraphFormat Format>
+void colouredGraph(const Study& study, std::ostream& out) {
     const Decomposition& split = decompositionOf(study);
-    Write(out, Format, *split.graph, *split.components);
+    writeColouredGraph(out, Format, *split.graph, *split.components, split.cut.get());
+}
+
+template <GraphFormat Format>
+void condensedGraph(const Study& study, std::ostream& out) {
+    const Decomposition& split = decompositionOf(study);
+    writeCondensation(out, Format, *split.graph, *split.components);
 }
 
 template <auto TextOf>
@@ -104,17 +128,19 @@ constexpr ExportInfo table[] = {
     {solve, ".vtu", "fields", ExportKind::data, writeFields, places},
     {solve, ".pvd", "time series of the fields", ExportKind::data, writeFieldSeries, film},
     {components, ".csv", "vertex,component", ExportKind::data, asText<componentList>},
+    {components, ".cut.csv", "the cut", ExportKind::data, asText<cutList>},
+    {components, ".traps.csv", "runs into deadlocks and traps", ExportKind::data, asText<trapList>},
+    {components, ".vertices.csv", "vertices with their attributes", ExportKind::data,
+     asText<componentTable<writeVerticesCsv>>},
+    {components, ".edges.csv", "edges with their attributes", ExportKind::data, asText<componentTable<writeEdgesCsv>>},
     {both, ".table.csv", "results table", ExportKind::data, results<resultsCsv>},
     {both, ".table.tex", "results table in LaTeX", ExportKind::data, results<resultsLatex>},
     {both, ".md", "results table in Markdown", ExportKind::data, results<resultsMarkdown>},
-    {components, ".graphml", "coloured graph", ExportKind::data,
-     asText<componentGraph<writeColouredGraph, GraphFormat::graphml>>},
-    {components, ".dot", "coloured graph", ExportKind::data,
-     asText<componentGraph<writeColouredGraph, GraphFormat::dot>>},
+    {components, ".graphml", "coloured graph", ExportKind::data, asText<colouredGraph<GraphFormat::graphml>>},
+    {components, ".dot", "coloured graph", ExportKind::data, asText<colouredGraph<GraphFormat::dot>>},
     {components, ".condensation.graphml", "condensation", ExportKind::data,
-     asText<componentGraph<writeCondensation, GraphFormat::graphml>>},
-    {components, ".condensation.dot", "condensation", ExportKind::data,
-     asText<componentGraph<writeCondensation, GraphFormat::dot>>},
+     asText<condensedGraph<GraphFormat::graphml>>},
+    {components, ".condensation.dot", "condensation", ExportKind::data, asText<condensedGraph<GraphFormat::dot>>},
 };
 
 } // namespace

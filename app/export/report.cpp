@@ -1,5 +1,6 @@
 #include "app/export/report.hpp"
 
+#include "app/export/component_report.hpp"
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
 #include "engine/base/text.hpp"
@@ -237,32 +238,8 @@ Blocks speedBlocks(const Study& study) {
 Blocks componentBlocks(const Study& study) {
     if (!hasComponents(study))
         return {};
-    const Components& components = *study.decomposition->components;
-    Blocks blocks{resultsTable(study, Subject::components),
-                  Report::Paragraph{"A single vertex counts as a component; a nontrivial one has at least two.", "",
-                                    Tone::muted}};
-    for (const ComponentRun& run : study.decomposition->runs)
-        if (!run.note.empty())
-            blocks.emplace_back(Report::Paragraph{run.note});
-
-    constexpr Index mostListed = 10, mostNamed = 8;
-    std::vector<Index> largest(components.count());
-    std::iota(largest.begin(), largest.end(), 0);
-    std::erase_if(largest, [&](Index c) { return components.sizeOf(c) == 1; });
-    std::ranges::stable_sort(largest, std::greater{}, [&](Index c) { return components.sizeOf(c); });
-    Report::Facts facts;
-    for (const Index component : largest | std::views::take(mostListed)) {
-        std::vector<std::string> names;
-        for (const Index vertex : components.members(component) | std::views::take(mostNamed))
-            names.push_back(study.decomposition->graph->nameOf(vertex));
-        add(facts, formatCount(components.sizeOf(component)) + " vertices",
-            joined(names, ", ") + (components.sizeOf(component) > mostNamed ? ", …" : ""));
-    }
-    if (!largest.empty() && components.count() > 1) {
-        blocks.emplace_back(Report::Paragraph{"", "The largest components"});
-        blocks.emplace_back(facts);
-    }
-    if (components.count() > 1) // or the table has said it all
+    Blocks blocks = componentReport(study);
+    if (study.decomposition->components->count() > 1 || study.decomposition->cut) // or the table has said it all
         std::ranges::move(pictureBlocks(study, Subject::components), std::back_inserter(blocks));
     return blocks;
 }
@@ -307,7 +284,7 @@ Blocks commandBlocks(const Study& study) {
         for (std::string& line : lines)
             line += " --spectrum";
     if (hasComponents(study)) {
-        std::string& line = lines.emplace_back("residua scc " + problem);
+        std::string& line = lines.emplace_back("residua scc " + problem + editArguments(*study.decomposition));
         const auto& runs = study.decomposition->runs;
         for (const ComponentRun& run : runs)
             line += " -a " + run.algorithm;

@@ -3,6 +3,7 @@
 #include "engine/base/input_error.hpp"
 #include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
+#include "engine/components/traps.hpp"
 #include "kernels/base/stopwatch.hpp"
 #include "kernels/exec/gpu_choice.hpp"
 #include "kernels/scc/algorithms.hpp"
@@ -85,6 +86,7 @@ Decomposition decompose(std::shared_ptr<const Graph> graph, const DecomposeOptio
     validate(options);
     Decomposition result;
     result.graph = std::move(graph);
+    result.edits = options.edits;
     const Digraph& adjacency = result.graph->adjacency;
     try {
         for (const std::string& name : options.algorithms) {
@@ -96,6 +98,8 @@ Decomposition decompose(std::shared_ptr<const Graph> graph, const DecomposeOptio
                 const Stopwatch watch;
                 result.components = std::make_shared<const Components>(numberComponents(adjacency, labels, control));
                 result.numberingSeconds = watch.seconds();
+                if (result.graph->initial)
+                    result.traps = std::make_shared<const Traps>(findTraps(*result.graph, *result.components, control));
             }
             if (options.publish)
                 options.publish(result);

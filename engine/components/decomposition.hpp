@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/components/components.hpp"
+#include "engine/components/edits.hpp"
 #include "engine/model/machine.hpp"
 #include "engine/model/problem.hpp"
 #include "kernels/exec/device.hpp"
@@ -9,6 +10,9 @@
 #include <functional>
 
 namespace residua {
+
+struct Cut;
+struct Traps;
 
 /// One algorithm's run. All algorithms find the same components.
 struct ComponentRun {
@@ -24,11 +28,14 @@ struct ComponentRun {
 };
 
 struct Decomposition {
-    std::shared_ptr<const Graph> graph;
+    std::shared_ptr<const Graph> graph;           ///< as edited
     std::vector<ComponentRun> runs;               ///< those that have ended
     std::shared_ptr<const Components> components; ///< null if it was cancelled before they were numbered
     double numberingSeconds = 0;
     bool cancelled = false;
+    GraphEdits edits = {};
+    std::shared_ptr<const Traps> traps = {}; ///< null without an initial state
+    std::shared_ptr<const Cut> cut = {};     ///< null unless it has been asked for
 };
 
 struct DecomposeOptions {
@@ -37,6 +44,8 @@ struct DecomposeOptions {
     std::optional<std::size_t> gpuMemory;
     /// Runs each algorithm a second time, untimed, to keep its steps.
     bool recordSteps = false;
+    /// Those that the graph has been through, for the result.
+    GraphEdits edits = {};
     /// Gets the results so far after each run, on the caller's thread.
     std::function<void(const Decomposition&)> publish;
 };

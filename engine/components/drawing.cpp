@@ -1,5 +1,8 @@
 #include "engine/components/drawing.hpp"
 
+#include "engine/components/names.hpp"
+#include "kernels/scc/tarjan.hpp"
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -44,6 +47,16 @@ Digraph linksOf(const Drawing& drawing, const Digraph& graph, TaskControl& contr
     return Digraph::fromEdges(static_cast<Index>(drawing.nodes.size()), edges);
 }
 
+Digraph linksOf(const Drawing& drawing, Edges edges) {
+    for (Digraph::Edge& edge : edges)
+        edge = {drawing.nodeOf[edge.source], drawing.nodeOf[edge.target]};
+    return Digraph::fromEdges(static_cast<Index>(drawing.nodes.size()), edges);
+}
+
+Index firstVertexOf(const Drawing& drawing, const Components& components, const Drawing::Node& node) {
+    return node.vertex != Drawing::none ? node.vertex : components.members(drawing.groups[node.group].component)[0];
+}
+
 /// Folded discs grow slowly with their size, so that a giant leaves room for the rest.
 double foldedRadius(Index size) {
     return 0.35 + 0.17 * std::log2(size);
@@ -81,6 +94,47 @@ void placeInLayers(Drawing& drawing, const Components& components, const Digraph
         else
             placeGroup(drawing, group, links, outflow, control);
     arrangeInLayers(drawing, aspect);
+}
+
+/// To the right in one row, and back in the next, with room for a label on each link.
+void placeWinding(Drawing& drawing, const std::vector<Index>& order, double aspect) {
+    constexpr double across = 4.6, down = 2.6;
+    const int width =
+        std::max(2, static_cast<int>(std::sqrt(static_cast<double>(order.size()) * aspect * down / across) + 0.7));
+    for (int k = 0; k < std::ssize(order); ++k) {
+        const auto [row, place] = std::div(k, width);
+        drawing.nodes[order[k]].at = {across * (row % 2 == 0 ? place : width - 1 - place), -down * row};
+    }
+}
+
+void placeInRows(Drawing& drawing, const Components& components, const DrawingRequest& request,
+                 const ShortNames& names) {
+    constexpr double letterWidth = 0.32; // of a row's height, in the labels' font
+    constexpr std::size_t mostNamed = 150, mostLetters = 40;
+    std::vector<Index> order;
+    order.reserve(drawing.nodes.size());
+    for (const Index v : request.vertices)
+        order.push_back(drawing.nodeOf[v]);
+    for (const Index c : request.folded)
+        order.push_back(drawing.nodeOf[components.members(c)[0]]);
+    if (request.edges.empty()) {
+        std::vector<double> widths(order.size(), 1.3);
+        for (std::size_t k = 0; k < order.size() && order.size() <= mostNamed; ++k)
+            widths[k] += letterWidth *
+                         static_cast<double>(
+                             std::min(names(firstVertexOf(drawing, components, drawing.nodes[k])).size(), mostLetters));
+        arrangeInRows(drawing, order, widths, request.aspect);
+    } else {
+        placeWinding(drawing, order, request.aspect);
+    }
+    for (const Drawing::Node& node : drawing.nodes) {
+        Drawing::Group& group = drawing.groups[node.group];
+        group.centre += node.at / static_cast<double>(group.nodes);
+        group.radius = node.vertex == Drawing::none ? 0.8 : 0;
+    }
+    for (Drawing::Link& link : drawing.links)
+        if (drawing.nodes[link.to].at.imag() > drawing.nodes[link.from].at.imag())
+            link.bend = 0.12; // to the left, clear of the names
 }
 
 /// False if the coordinates place everything at one point, or somewhere infinite.
@@ -175,6 +229,11 @@ Spot Drawing::pointOn(const Link& link, double along) const {
            (nodes[link.to].at - nodes[link.from].at) * Spot(along, 4 * link.bend * along * (1 - along));
 }
 
+std::optional<Digraph::Edge> edgeOf(const Drawing& drawing, const Drawing::Link& link) {
+    const Digraph::Edge edge{drawing.nodes[link.from].vertex, drawing.nodes[link.to].vertex};
+    return edge.source != Drawing::none && edge.target != Drawing::none ? std::optional(edge) : std::nullopt;
+}
+
 bool isDrawable(const Digraph& graph) {
     return graph.vertices() <= Drawing::mostNodes && graph.edges() <= Drawing::mostLinks;
 }
@@ -210,6 +269,18 @@ DrawingRequest oneComponent(const Digraph& graph, const Components& components, 
     return request;
 }
 
+DrawingRequest oneTangle(const Digraph& graph, std::span<const Digraph::Edge> removed, std::span<const Index> position,
+                         Index vertex) {
+    Edges edges = allEdges(graph);
+    edges.insert(edges.end(), removed.begin(), removed.end());
+    const Digraph before = Digraph::fromEdges(graph.vertices(), edges);
+    DrawingRequest request = oneComponent(before, numberComponents(before, scc::tarjan(before)), vertex);
+    request.folded.clear();
+    request.inRows = true;
+    std::ranges::sort(request.vertices, {}, [&](Index v) { return position[v]; });
+    return request;
+}
+
 DrawingRequest wholeGraph(const Components& components, const std::vector<bool>& folded) {
     DrawingRequest request;
     for (Index c = 0; c < components.count(); ++c)
@@ -223,10 +294,23 @@ DrawingRequest wholeGraph(const Components& components, const std::vector<bool>&
 Drawing layOut(const Graph& graph, const Components& components, const DrawingRequest& request, TaskControl& control) {
     Drawing drawing;
     listNodes(drawing, components, request);
-    const Digraph links = linksOf(drawing, graph.adjacency, control);
+    const Digraph links =
+        request.edges.empty() ? linksOf(drawing, graph.adjacency, control) : linksOf(drawing, request.edges);
     for (Index node = 0; node < links.vertices(); ++node)
         for (const Index to : links.successors(node))
             drawing.links.push_back({node, to});
+    std::vector<Index> named;
+    named.reserve(drawing.nodes.size());
+    for (const Drawing::Node& node : drawing.nodes)
+        named.push_back(firstVertexOf(drawing, components, node));
+    const ShortNames names(graph, named);
+    drawing.prefix = names.prefix();
+    if (request.inRows) {
+        drawing.inRows = true;
+        drawing.layered = false;
+        placeInRows(drawing, components, request, names);
+        return drawing;
+    }
     drawing.layered =
         !request.useCoordinates || graph.coordinates.empty() || !placeAtCoordinates(drawing, graph, components);
     if (drawing.layered) {

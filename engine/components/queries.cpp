@@ -67,14 +67,49 @@ RoundTrip shortestRoundTrip(const Digraph& graph, const Components& components, 
             a == b ? std::vector<Index>{} : shortestPath(graph, components, b, a, control)};
 }
 
-DensityImage densityImage(const Digraph& graph, const Components& components, MatrixWindow window, int mostCells,
+std::vector<Index> someCycle(const Digraph& graph, const Components& components) {
+    if (components.count() < graph.vertices()) {
+        const Index v = components.members(components.partStart[static_cast<int>(BowTiePart::core)])[0];
+        return shortestPath(graph, components, v, v, TaskControl::none());
+    }
+    for (Index v = 0; v < graph.vertices(); ++v)
+        if (findEdge(graph, {v, v}))
+            return {v, v};
+    return {};
+}
+
+bool hasCycle(const Digraph& graph, const Components& components) {
+    return components.count() < graph.vertices() || !someCycle(graph, components).empty();
+}
+
+std::vector<Digraph::Edge> edgesAt(const Digraph& graph, Index vertex) {
+    std::vector<Digraph::Edge> edges;
+    for (const Index next : graph.successors(vertex))
+        edges.push_back({vertex, next});
+    const auto& targets = graph.targets;
+    for (auto at = targets.begin(); (at = std::find(at, targets.end(), vertex)) != targets.end(); ++at) {
+        const auto source = std::ranges::upper_bound(graph.start, at - targets.begin()) - graph.start.begin() - 1;
+        if (source != vertex)
+            edges.push_back({static_cast<Index>(source), vertex});
+    }
+    return edges;
+}
+
+std::vector<Digraph::Edge> edgesAlong(std::span<const Index> path) {
+    std::vector<Digraph::Edge> edges;
+    for (std::size_t k = 1; k < path.size(); ++k)
+        edges.push_back({path[k - 1], path[k]});
+    return edges;
+}
+
+DensityImage densityImage(const Digraph& graph, BlockOrder blocks, MatrixWindow window, int mostCells,
                           TaskControl& control) {
     const std::int64_t side = std::min(mostCells, window.span), span = window.span;
     DensityImage image{window, static_cast<int>(side), std::vector<Index>(side * side)};
     const RasterAxis down{window.firstRow, span, side}, across{window.firstColumn, span, side};
     rasteriseRows(down, graph.vertices(), graph.edges(), control, [&](Index position, std::int64_t line) {
-        for (const Index next : graph.successors(components.order[position]))
-            if (const std::int64_t cell = across.cellOf(components.position[next]); cell >= 0)
+        for (const Index next : graph.successors(blocks.order[position]))
+            if (const std::int64_t cell = across.cellOf(blocks.position[next]); cell >= 0)
                 ++image.counts[line * side + cell];
     });
     return image;

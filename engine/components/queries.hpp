@@ -18,6 +18,7 @@ std::optional<Index> findVertex(const Graph& graph, std::string_view text);
 /// vertices, both ends included; it is empty if there is none.
 struct RoundTrip {
     std::vector<Index> there, back;
+    bool operator==(const RoundTrip&) const = default;
 };
 
 /// Shortest paths from `a` to `b` and back, which together are a shortest closed walk through both. If they are one
@@ -25,7 +26,21 @@ struct RoundTrip {
 RoundTrip shortestRoundTrip(const Digraph& graph, const Components& components, Index a, Index b,
                             TaskControl& control = TaskControl::none());
 
-/// A square of the adjacency matrix in block-triangular order, in places of Components::order.
+/// A shortest cycle through a vertex of the largest component, or else a self-loop; empty if the graph has no cycle.
+std::vector<Index> someCycle(const Digraph& graph, const Components& components);
+bool hasCycle(const Digraph& graph, const Components& components);
+
+/// The edges that leave a vertex, and then those that enter it.
+std::vector<Digraph::Edge> edgesAt(const Digraph& graph, Index vertex);
+/// The edges between a path's vertices.
+std::vector<Digraph::Edge> edgesAlong(std::span<const Index> path);
+
+/// An order of the vertices that keeps each component in its place.
+struct BlockOrder {
+    std::span<const Index> order, position;
+};
+
+/// A square of the adjacency matrix in block-triangular order, in places of that order.
 struct MatrixWindow {
     Index firstRow = 0, firstColumn = 0, span = 0;
     bool operator==(const MatrixWindow&) const = default;
@@ -38,7 +53,7 @@ struct DensityImage {
 };
 
 /// The image has `mostCells` cells a side, or one for each vertex if those are fewer.
-DensityImage densityImage(const Digraph& graph, const Components& components, MatrixWindow window, int mostCells,
+DensityImage densityImage(const Digraph& graph, BlockOrder blocks, MatrixWindow window, int mostCells,
                           TaskControl& control = TaskControl::none());
 
 } // namespace residua

@@ -1,5 +1,6 @@
 #include "engine/report/command_text.hpp"
 
+#include "engine/components/decomposition.hpp"
 #include "engine/fem/setup_text.hpp"
 #include "engine/run/plan.hpp"
 #include "engine/run/treatments.hpp"
@@ -106,6 +107,23 @@ const Run* winnerOf(const Runs& runs) {
         if (isSuccess(run->outcome.verdict) && (winner == nullptr || secondsOf(*run) < secondsOf(*winner)))
             winner = run.get();
     return winner;
+}
+
+std::string editArguments(const Decomposition& split) {
+    const GraphEdits& edits = split.edits;
+    const Graph& graph = *split.graph;
+    Flags flags;
+    flags.add(edits.groupDepth > 0, "--group", edits.groupDepth);
+    flags.add(edits.initial.has_value(), "--initial", edits.initial ? graph.nameOf(*edits.initial) : "");
+    for (const auto [source, target] : edits.removed)
+        flags.add(true, "--remove", graph.nameOf(source) + "," + graph.nameOf(target));
+    if (!split.cut)
+        return flags.text;
+    flags.add(true, "--cut");
+    flags.add(!edits.weight.empty(), "--weight", edits.weight);
+    for (const auto [source, target] : edits.kept)
+        flags.add(true, "--protect", graph.nameOf(source) + "," + graph.nameOf(target));
+    return flags.text;
 }
 
 std::string problemArguments(const std::string& source, const LoadOptions& load, const ProblemSetup& setup) {

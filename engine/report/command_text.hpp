@@ -10,6 +10,8 @@
 
 namespace residua {
 
+struct Decomposition;
+
 /// In the order of Precision.
 constexpr std::array<std::string_view, 3> precisionNames{"double", "single", "mixed"};
 
@@ -26,6 +28,8 @@ const Run* winnerOf(const Runs& runs);
 
 /// The input with all the flags of its reading and its set-up.
 std::string problemArguments(const std::string& source, const LoadOptions& load, const ProblemSetup& setup);
+/// The flags of `residua scc` that edit a graph so, and ask for its cut if it has one.
+std::string editArguments(const Decomposition& split);
 /// A `residua solve` line that sets the problem up, by its problemArguments(), and makes the request again.
 std::string residuaCommand(const std::string& problem, const RunRequest& request);
 /// The lines that repeat all the runs: one for each group of them that shares the settings of the run.

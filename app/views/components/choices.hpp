@@ -1,24 +1,10 @@
 #pragma once
 
-#include "app/session/view_settings.hpp"
+#include "app/views/components/settings.hpp"
 #include "engine/components/drawing.hpp"
 #include "engine/components/queries.hpp"
 
 namespace residua {
-
-enum class ComponentView { drawing, matrix, mesh };
-
-/// The components page's settings that ComponentChoices does not hold.
-namespace component_setting {
-constexpr TextSetting algorithms{"components.algorithms"}; ///< the names of those that are ticked
-constexpr TextSetting order{"components.order"};           ///< the table's sorting, such as "1 down"
-
-/// From Scene::viewpoint().
-constexpr TextSetting camera(ComponentView view) {
-    constexpr std::array keys{"components.camera.drawing", "components.camera.matrix", "components.camera.mesh"};
-    return {keys[static_cast<std::size_t>(view)]};
-}
-} // namespace component_setting
 
 /// The display options of the components page. They are kept in the study's view settings, so the page and its figures
 /// agree.
@@ -29,7 +15,10 @@ struct ComponentChoices {
     ComponentView view = ComponentView::drawing;
     bool chartsRounds = false;
     std::vector<bool> folded;    ///< empty if not even the condensation can be drawn
-    std::optional<Index> opened; ///< a vertex of the component that is drawn on its own
+    std::optional<Index> opened; ///< a vertex of the component that is drawn on its own: in layers, if there is a cut
+    std::size_t trap = 0;        ///< into which the run is shown
+    bool drawsRun = false;       ///< alone, in place of the graph
+    std::string colour;          ///< as component_setting::colour
     bool usesCoordinates = true;
     double aspect = usualAspect;                  ///< that the drawing is laid out for
     std::optional<std::pair<Index, Index>> asked; ///< the vertices between which the paths are shown
@@ -48,6 +37,11 @@ std::optional<Index> vertexAtNode(const Study& study, Index node, std::optional<
 /// The vertex whose component is drawn when the whole graph is too large: the selected one, or one of the largest
 /// component.
 Index vertexToOpen(const Components& components, std::optional<Index> selected);
+
+/// The run into the chosen trap, unless something else is being shown; else empty.
+std::vector<Index> shownRun(const Decomposition& split, const ComponentChoices& choices, std::optional<Index> selected);
+/// That of the cut, if there is one.
+BlockOrder blockOrderOf(const Decomposition& split);
 
 DrawingRequest drawingRequestFor(const Decomposition& split, const ComponentChoices& choices);
 /// A request to draw just the two paths, if the drawing (which may be null) lacks some of their vertices and they are

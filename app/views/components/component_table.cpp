@@ -2,6 +2,7 @@
 
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
+#include "app/views/components/text_table.hpp"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -93,7 +94,7 @@ public:
         const Index key = keyOf(components(), c, index.column());
         if (index.column() == endColumn)
             return std::array{"", "source", "sink", components().count() > 1 ? "isolated" : ""}.at(key);
-        return index.column() == memberColumn ? toQt(shown_->graph->nameOf(key)) : countText(key);
+        return index.column() == memberColumn ? toQt(viewModel_.names()(key)) : countText(key);
     }
 
     /// Also takes up the view model's present components. Many are sorted in the background.
@@ -153,17 +154,8 @@ public:
         describe(this, "Component table",
                  "Click a row to select a component; double-click or press Enter to draw it on its own");
         setModel(model_);
-        setShowGrid(false);
-        setWordWrap(false);
-        setTabKeyNavigation(false);
-        setSelectionBehavior(SelectRows);
-        setSelectionMode(SingleSelection);
-        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        verticalHeader()->hide();
-        verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-        verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+        styleAsList(*this);
         horizontalHeader()->setStretchLastSection(true);
-        horizontalHeader()->setHighlightSections(false);
         horizontalHeader()->setSortIndicator(sizeColumn, Qt::DescendingOrder);
         setSortingEnabled(true);
         horizontalHeader()->setSortIndicatorShown(false); // it would cover a title that is set to the right
@@ -177,10 +169,21 @@ public:
         });
         connect(this, &QTableView::activated, this, [this](const QModelIndex& index) {
             viewModel_.openComponentOf(isSelected(index) ? *viewModel_.vertex() : firstVertexAt(index));
+            untangleIfQuick();
         });
     }
 
 private:
+    /// The layers of an opened component need the cut.
+    void untangleIfQuick() {
+        const Graph& graph = viewModel_.graph();
+        const bool isTangled =
+            viewModel_.components().sizeOf(viewModel_.components().of[*viewModel_.choices().opened]) > 1;
+        if (isTangled && viewModel_.workspace().study().problem->input->graph && graph.directed &&
+            graph.adjacency.edges() <= Drawing::mostLinks && !viewModel_.editor().request().cuts)
+            viewModel_.editor().untangle(true);
+    }
+
     Index firstVertexAt(const QModelIndex& index) const {
         return viewModel_.components().members(model_->componentAt(index))[0];
     }

@@ -52,6 +52,7 @@ public:
         connect(&viewModel, &ComponentViewModel::viewChanged, this, &ComponentViews::showView);
         connect(&viewModel, &ComponentViewModel::drawingChanged, this, &ComponentViews::takeDrawing);
         connect(&viewModel, &ComponentViewModel::emphasisChanged, this, &ComponentViews::takeEmphasis);
+        connect(&viewModel.editor(), &GraphEditor::editingChanged, this, &ComponentViews::showControls);
         connect(&viewModel.workspace(), &Workspace::ticked, this, &ComponentViews::poll);
         connectPointer();
         takeComponents();
@@ -64,8 +65,10 @@ private:
         viewModel_.record(component_setting::camera(static_cast<ComponentView>(view)), views_[view]->viewpoint());
     }
     void takeCamera(View view) {
+        const std::string kept =
+            viewSetting(viewModel_.workspace().study(), component_setting::camera(static_cast<ComponentView>(view)));
         views_[view]->setViewpoint(
-            viewSetting(viewModel_.workspace().study(), component_setting::camera(static_cast<ComponentView>(view))));
+            kept.empty() && view == matrixView ? matrix_->viewpointOn(viewModel_.choices().opened) : kept);
     }
 
     QWidget* fillStrip(QWidget* strip) {
@@ -79,9 +82,11 @@ private:
         }
         row->addStretch();
         QToolButton* fit = makeIconButton("fit", "Fit the view", "See all of it again");
-        for (QToolButton* button : {whole_, fold_, foldAll_, coordinates_, fit})
+        for (QToolButton* button : {whole_, fold_, foldAll_, coordinates_, untangle_, fit})
             row->addWidget(button);
         whole_->setCheckable(false);
+        untangle_->setProperty("role", "option");
+        connect(untangle_, &QToolButton::clicked, this, [this](bool on) { viewModel_.editor().untangle(on); });
         connect(whole_, &QToolButton::clicked, this, [this] { viewModel_.draw(); });
         connect(fold_, &QToolButton::clicked, this, [this] { toggleFold(*viewModel_.vertex()); });
         connect(foldAll_, &QToolButton::clicked, this, [this](bool on) { viewModel_.foldAll(on); });
@@ -133,6 +138,7 @@ private:
         geometry_.cancel();
         colours_.cancel();
         requested_ = {};
+        hasCycle_ = viewModel_.decomposition() && hasCycle(viewModel_.graph().adjacency, viewModel_.components());
         matrix_->setDecomposition(viewModel_.decomposition());
         takeCamera(matrixView);
         mesh_.setFieldGeometry(nullptr);
@@ -172,14 +178,19 @@ private:
         fold_->setChecked(vertex && fold_->isEnabled() && viewModel_.isFolded(viewModel_.components().of[*vertex]));
         foldAll_->setVisible(whole);
         foldAll_->setChecked(whole && viewModel_.allAreFolded());
-        coordinates_->setVisible(drawn && !viewModel_.graph().coordinates.empty());
+        coordinates_->setVisible(drawn && !viewModel_.graph().coordinates.empty() && !viewModel_.choices().drawsRun &&
+                                 !(viewModel_.choices().opened && viewModel_.decomposition()->cut));
         coordinates_->setChecked(viewModel_.choices().usesCoordinates);
+        untangle_->setChecked(ready && viewModel_.editor().request().cuts);
+        untangle_->setVisible(untangle_->isChecked() || (ready && hasCycle_ && viewModel_.graph().directed));
         caption_->setText(viewModel_.caption(drawn));
     }
 
     void takeDrawing() {
-        drawing_->setDrawing(viewModel_.decomposition(), viewModel_.drawing());
+        drawing_->setDrawing(viewModel_.decomposition(), viewModel_.drawing(), viewModel_.choices().colour);
         takeCamera(drawingView);
+        if (viewModel_.drawing() && viewModel_.drawing()->inRows)
+            takeCamera(matrixView);
         showControls();
     }
 
@@ -236,7 +247,7 @@ private:
             requested_.span == 0 ? MatrixWindow{0, 0, vertices} : matrix_->visibleWindow(views_[matrixView]->size());
         if (std::exchange(requested_, window) != window)
             density_.start([window, split = viewModel_.decomposition()](TaskControl& control) {
-                return densityImage(split->graph->adjacency, *split->components, window, MatrixScene::cells, control);
+                return densityImage(split->graph->adjacency, blockOrderOf(*split), window, MatrixScene::cells, control);
             });
     }
 
@@ -250,10 +261,12 @@ private:
     std::array<QToolButton*, 3> tabs_{makeToggle("Drawing", "Vertices and arrows, each component a coloured group"),
                                       makeToggle("Matrix", "The adjacency matrix in block-triangular order"),
                                       makeToggle("Mesh", "The components' colours on the mesh")};
-    QToolButton* whole_ = makeToggle("Whole graph", "Go back from this component to the whole graph");
+    QToolButton* whole_ = makeToggle("Whole graph", "Go back to the whole graph");
     QToolButton* fold_ = makeToggle("Fold", "Draw the selected component as one disc (Ctrl-click)");
     QToolButton* foldAll_ = makeToggle("Condensation", "Fold every component");
     QToolButton* coordinates_ = makeToggle("Coordinates", "Place the vertices where the file says");
+    QToolButton* untangle_ = makeToggle("Untangle", "Find the fewest edges whose removal leaves no cycle");
+    bool hasCycle_ = false;
     MatrixWindow requested_;
     BackgroundTask<DensityImage> density_;
     BackgroundTask<FieldGeometry> geometry_;

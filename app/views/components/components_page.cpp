@@ -10,6 +10,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QPainter>
+#include <QStackedWidget>
 
 #include <numeric>
 
@@ -51,7 +52,8 @@ public:
         chartKind_->addItems({"Sizes", "Vertices left"});
 
         connect(chartKind_, &QComboBox::currentIndexChanged, this, [this](int kind) {
-            if (viewModel_.choices().chartsRounds != (kind == 1))
+            structure_->setCurrentIndex(kind == edgesItem ? 1 : 0);
+            if (kind != edgesItem && viewModel_.choices().chartsRounds != (kind == 1))
                 viewModel_.chartRounds(kind == 1);
             showChart();
         });
@@ -64,14 +66,8 @@ public:
         });
         connect(&viewModel_, &ComponentViewModel::runsChanged, this, &ComponentsPage::showRuns);
         connect(&viewModel_, &ComponentViewModel::emphasisChanged, this, &ComponentsPage::showStep);
-        connect(&workspace, &Workspace::problemChanged, this, [this] {
-            task_.cancel();
-            viewModel_.splitStarted = false;
-        });
-        connect(&workspace, &Workspace::ticked, this, [this] {
-            if (const auto results = task_.take(workspace_))
-                workspace_.editResults([&](Study& study) { study.decomposition = results; });
-        });
+        connect(&viewModel_, &ComponentViewModel::emphasisChanged, this, &ComponentsPage::offerEdges);
+        connect(&workspace, &Workspace::problemChanged, this, [this] { viewModel_.splitStarted = false; });
         showRuns();
     }
 
@@ -90,9 +86,11 @@ public:
         };
         QWidget* playback = stacked(QBoxLayout::LeftToRight, played_, timeline_, 0);
         playback->layout()->setContentsMargins(10, 0, 0, 0);
+        structure_->addWidget(stacked(QBoxLayout::TopToBottom, new BowTieView(viewModel_), chart_, 0));
+        structure_->addWidget(makeEdgeList(viewModel_));
         return {{"Algorithms", stacked(QBoxLayout::TopToBottom, algorithms_, makeVertexSearch(viewModel_), 16)},
-                {"Structure", stacked(QBoxLayout::TopToBottom, new BowTieView(viewModel_), chart_, 0), chartKind_},
-                {"Components", makeComponentTable(viewModel_)},
+                {"Structure", structure_, chartKind_},
+                makeResultLists(viewModel_),
                 playback,
                 {viewControls_, played_, timeline_->paceChoice()}};
     }
@@ -111,20 +109,35 @@ public:
         options.device = workspace_.device;
         options.recordSteps = small;
         viewModel_.splitStarted = true;
-        task_.stream(
-            [options, problem = study.problem, earlier = study.decomposition](const auto& publish,
-                                                                              TaskControl& control) mutable {
-                options.publish = publish;
-                const Decomposition result = decompose(earlier ? earlier->graph : graphOf(*problem), options, control);
-                if (result.cancelled && result.components)
-                    publish(result);
-            },
-            paused);
+        viewModel_.editor().split(options, paused);
     }
 
 private:
+    static constexpr int edgesItem = 2;
+
+    /// A new selection or path brings its edges to the front, but a run that the drawing spells out does not.
+    void offerEdges() {
+        const Emphasis& now = viewModel_.emphasis();
+        const bool hasPath = now.trip.there.size() + now.trip.back.size() > 1,
+                   isNew = now.vertex != listed_.vertex || now.trip != listed_.trip;
+        listed_ = {now.vertex, now.trip, {}};
+        const bool isOffered = hasPath || now.vertex, comes = isOffered && !now.moment && !now.isRun;
+        if (!isOffered || (isNew && !comes))
+            chartKind_->setCurrentIndex(viewModel_.choices().chartsRounds ? 1 : 0);
+        if (!isOffered) {
+            chartKind_->removeItem(edgesItem);
+            return;
+        }
+        if (chartKind_->count() == edgesItem)
+            chartKind_->addItem({});
+        chartKind_->setItemText(edgesItem, hasPath ? "Path" : "Edges");
+        if (isNew && comes)
+            chartKind_->setCurrentIndex(edgesItem);
+    }
+
     void showRuns() {
-        chartKind_->setCurrentIndex(viewModel_.choices().chartsRounds ? 1 : 0);
+        if (chartKind_->currentIndex() != edgesItem)
+            chartKind_->setCurrentIndex(viewModel_.choices().chartsRounds ? 1 : 0);
         played_->clear();
         if (const auto& decomposition = viewModel_.decomposition())
             for (const ComponentRun& run : decomposition->runs)
@@ -172,7 +185,8 @@ private:
     QComboBox* chartKind_ = makeChoice("Chart", "What the chart shows", "flat");
     QComboBox* played_ = makeChoice("Playback", "The algorithm whose steps are played back", "flat");
     const ComponentRun* charted_ = nullptr;
-    BackgroundTask<Decomposition> task_{workspace_};
+    QStackedWidget* structure_ = new QStackedWidget; ///< the charts, or the list of edges
+    Emphasis listed_;
 };
 
 } // namespace

@@ -1,78 +1,25 @@
-// The text over a drawing: as many names as there is room for, and the legend.
+// The text over a drawing: as many names as there is room for, and the labels along a path.
 
 #include "app/views/components/drawing_scene.hpp"
 
-#include "app/render/scene/tokens.hpp"
 #include "app/ui/wording.hpp"
-#include "engine/components/exports.hpp"
+#include "app/views/components/label_placer.hpp"
+#include "engine/report/component_text.hpp"
 
 #include <QPainter>
 
-#include <numbers>
-
 namespace residua {
-namespace {
-
-/// Writes labels beside their nodes where they cover nothing else.
-class LabelPlacer {
-public:
-    LabelPlacer(QPainter& painter, QRectF room, const Theme& theme) : painter_(painter), room_(room), theme_(theme) {}
-
-    void keepClear(QPointF centre, double radius) {
-        taken_.emplace_back(centre - QPointF(radius, radius), 2 * QSizeF(radius, radius));
-    }
-
-    /// `outward` is the direction to try first. A label that `must` show takes the first place if none is free.
-    void place(const QString& text, const QFont& font, QPointF at, double radius, QPointF outward, bool must) {
-        const QFontMetricsF metrics(font);
-        const QString shown = metrics.elidedText(text.simplified(), Qt::ElideMiddle, must ? 320 : 130);
-        const QSizeF size(metrics.horizontalAdvance(shown) + 2, metrics.capHeight() + 5);
-        std::array<QPointF, 8> ways{
-            {{0, 1}, {0, -1}, {1, 0}, {-1, 0}, {0.8, 0.8}, {-0.8, 0.8}, {0.8, -0.8}, {-0.8, -0.8}}};
-        std::ranges::stable_sort(ways, std::greater{}, [&](QPointF way) { return QPointF::dotProduct(way, outward); });
-        const auto boxFor = [&](QPointF way) {
-            QRectF box({}, size);
-            box.moveCenter(at + QPointF(way.x() * (radius + 3 + size.width() / 2),
-                                        way.y() * (radius + 3 + size.height() / 2) * (way.x() == 0 ? 1 : 1.25)));
-            return box;
-        };
-        const auto* way = std::ranges::find_if(ways, [&](QPointF tried) { return isFree(boxFor(tried)); });
-        if (way == ways.end() && !must)
-            return;
-        const QRectF box = boxFor(way == ways.end() ? ways[0] : *way);
-        taken_.push_back(box.adjusted(-2, 0, 2, 0));
-        const QPointF baseline(box.left() + 1, box.bottom() - 3);
-        QColor wash = theme_.canvas;
-        wash.setAlpha(190);
-        painter_.setPen(Qt::NoPen);
-        painter_.setBrush(wash);
-        painter_.drawRoundedRect(box, 4, 4);
-        painter_.setFont(font);
-        painter_.setPen(theme_.text);
-        painter_.drawText(baseline, shown);
-    }
-
-private:
-    bool isFree(const QRectF& box) const {
-        return room_.contains(box) &&
-               std::ranges::none_of(taken_, [&](const QRectF& other) { return other.intersects(box); });
-    }
-
-    QPainter& painter_;
-    QRectF room_;
-    const Theme& theme_;
-    std::vector<QRectF> taken_;
-};
-
-constexpr double legendHeight = 26;
-
-} // namespace
 
 void DrawingScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const {
     if (!drawing_)
         return;
     paintNames(painter, size, theme);
     paintLegend(painter, size, theme);
+    if (colouring_.scale) {
+        painter.fillRect(QRectF(size.width() - colourBarWidth, 0, colourBarWidth, size.height() - legendHeight),
+                         theme.canvas);
+        paintColourBar(painter, size, *colouring_.scale, colouring_.title, theme);
+    }
     if (caption_.isEmpty())
         return;
     painter.fillRect(QRectF(0, 0, size.width(), captionHeight), theme.canvas);
@@ -81,104 +28,126 @@ void DrawingScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& the
     painter.drawText(QRectF(8, 4, size.width() - 16, captionHeight), Qt::TextWordWrap | Qt::TextDontClip, caption_);
 }
 
-/// All that are in view, components first; none while they are too many to read.
-std::vector<Index> DrawingScene::nodesToName(const ViewTransform& transform, QSizeF size) const {
-    constexpr std::size_t mostNames = 260;
-    std::vector<Index> visible;
-    for (Index node = 0; node < std::ssize(drawing_->nodes) && visible.size() <= mostNames; ++node)
+std::string DrawingScene::nameOf(Index node) const {
+    const Graph& graph = *decomposition_->graph;
+    const ShortNames names(graph, drawing_->prefix);
+    const Index vertex = drawing_->nodes[node].vertex, component = componentOf(drawing_->nodes[node]);
+    if (emphasis_.isRun && node == drawing_->nodeOf[emphasis_.trip.there.back()]) {
+        const Index entry = emphasis_.trip.there.back();
+        return names(entry) + ": " + trapTitle(components(), {entry, 0, graph.adjacency.successors(entry).empty()});
+    }
+    if (vertex == Drawing::none)
+        return names(components().members(component)[0]) + " +" + std::to_string(components().sizeOf(component) - 1);
+    return names(vertex) + (emphasis_.isRun && vertex == graph.initial ? ": initial state" : "");
+}
+
+/// Folded components first, and then by their number of links.
+std::vector<Index> DrawingScene::nodesInView(const ViewTransform& transform, QSizeF size) const {
+    std::vector<Index> visible, degree(drawing_->nodes.size());
+    for (Index node = 0; node < std::ssize(drawing_->nodes); ++node)
         if (QRectF({}, size).contains(transform.pixelOf(drawing_->nodes[node].at)))
             visible.push_back(node);
-    if (visible.size() > mostNames || (visible.size() > mostNames / 3 && transform.scale < 16))
-        return {};
+    for (const Drawing::Link& link : drawing_->links) {
+        ++degree[link.from];
+        ++degree[link.to];
+    }
     std::ranges::stable_sort(visible, std::greater{},
-                             [&](Index node) { return components().sizeOf(componentOf(drawing_->nodes[node])); });
+                             [&](Index node) { return std::pair(radiusOf(drawing_->nodes[node]), degree[node]); });
     return visible;
 }
 
+/// Those that are named first, and even over other marks: the ends of the cut, the selection's neighbours, sources and
+/// sinks, and in a crowd the hubs. Only a few of each kind are.
+std::vector<Index> DrawingScene::nodesOfInterest(const std::vector<Index>& visible) const {
+    constexpr std::size_t mostOfAKind = 40, hubs = 16;
+    std::vector<Index> cut, neighbours, ends, all;
+    const Index selected = emphasis_.vertex ? drawing_->nodeOf[*emphasis_.vertex] : Drawing::none;
+    for (const Drawing::Link& link : drawing_->links) {
+        if (isCut(link))
+            cut.insert(cut.end(), {link.from, link.to});
+        if (link.from == selected || link.to == selected)
+            neighbours.push_back(link.from == selected ? link.to : link.from);
+    }
+    for (const Index node : visible)
+        if (const Index c = componentOf(drawing_->nodes[node]);
+            drawing_->groups[drawing_->nodes[node].group].nodes == 1 &&
+            components().isSource(c) != components().isSink(c))
+            ends.push_back(node);
+    for (const std::vector<Index>* kind : {&cut, &neighbours, &ends})
+        if (kind->size() <= (kind == &ends ? hubs : mostOfAKind))
+            all.insert(all.end(), kind->begin(), kind->end());
+    if (!decomposition_->graph->names.empty() && visible.size() > 2 * mostOfAKind && all.size() < hubs)
+        all.insert(all.end(), visible.begin(), visible.begin() + hubs);
+    return all;
+}
+
+void DrawingScene::paintPathLabels(LabelPlacer& placer, const ViewTransform& transform, const Theme& theme) const {
+    for (const std::vector<Index>* path : {&emphasis_.trip.there, &emphasis_.trip.back})
+        for (const auto& [link, edge] : linksAlong(*path)) {
+            const QPointF at = transform.pixelOf(drawing_->pointOn(link, 0.5));
+            const Spot way = drawing_->nodes[link.to].at - drawing_->nodes[link.from].at;
+            if (std::abs(way) * transform.scale > 24)
+                placer.place({toQt(pathValues_->label(edge)), themeFont(12, QFont::Medium),
+                              theme.dark ? theme.series(5) : theme.accent, at, 1,
+                              std::abs(way.real()) > std::abs(way.imag()) ? QPointF(0, -1) : QPointF(1, 0), true});
+        }
+}
+
 void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme) const {
+    // Past these the search for room is slow, and mere numbers are noise.
+    constexpr std::size_t mostTried = 1200, mostNumbers = 260, mostOfAPath = 60;
     const ViewTransform transform(*this, size);
-    const Graph& graph = *decomposition_->graph;
-    const QRectF room = QRectF({}, size).adjusted(2, caption_.isEmpty() ? 2 : captionHeight, -2, 2 - legendHeight);
-    LabelPlacer placer(painter, room, theme);
-    const std::vector<Index> visible = nodesToName(transform, size);
+    LabelPlacer placer(painter,
+                       QRectF({}, size).adjusted(2, caption_.isEmpty() ? 2 : captionHeight,
+                                                 colouring_.scale ? -colourBarWidth : -2, 2 - legendHeight),
+                       theme);
+    const std::vector<Index> visible = nodesInView(transform, size);
     for (const Index node : visible)
         placer.keepClear(transform.pixelOf(drawing_->nodes[node].at),
                          radiusOf(drawing_->nodes[node]) * transform.scale);
+    for (const Badge& badge : badges())
+        placer.keepClear(transform.pixelOf(badge.at), nodeRadius_ * transform.scale);
 
-    if (!visible.empty())
-        for (const Badge& badge : badges())
-            placer.keepClear(transform.pixelOf(badge.at), nodeRadius_ * transform.scale);
-
-    const int pixels = transform.scale > 45 ? 13 : transform.scale > 24 ? 12 : 11;
+    const int pixels = transform.scale > 45                       ? 13
+                       : transform.scale > 24                     ? 12
+                       : drawing_->inRows && transform.scale < 17 ? 10
+                                                                  : 11;
+    const QFont plain = themeFont(pixels), bold = themeFont(pixels, QFont::DemiBold);
     std::vector<bool> named(drawing_->nodes.size());
-    const auto name = [&](Index index, bool must) {
+    const auto name = [&](Index index, const QFont& font, bool coversMarks) {
         if (index == Drawing::none || named[index])
             return;
-        named[index] = true;
         const Drawing::Node& node = drawing_->nodes[index];
         const Spot outward = node.at - drawing_->groups[node.group].centre;
-        const std::string text = node.vertex == Drawing::none ? componentLabel(graph, components(), componentOf(node))
-                                                              : graph.nameOf(node.vertex);
-        placer.place(toQt(text), themeFont(pixels, must ? QFont::DemiBold : QFont::Normal), transform.pixelOf(node.at),
-                     radiusOf(node) * transform.scale,
-                     drawing_->layered ? QPointF(outward.real() / 3, -outward.imag()) : QPointF(), must);
+        const QPointF way = node.room > 0       ? QPointF(1, 0)
+                            : drawing_->layered ? QPointF(outward.real() / 3, -outward.imag())
+                                                : QPointF();
+        named[index] = placer.place({toQt(nameOf(index)), font, theme.text, transform.pixelOf(node.at),
+                                     radiusOf(node) * transform.scale, way, coversMarks});
     };
-    for (const std::optional<Index>& vertex : {hovered_, emphasis_.vertex})
+    for (const std::optional<Index>& vertex : {emphasis_.vertex, hovered_})
         if (vertex)
-            name(drawing_->nodeOf[*vertex], true);
+            name(drawing_->nodeOf[*vertex], bold, true);
+    if (emphasis_.isRun)
+        for (const Index end : {emphasis_.trip.there.front(), emphasis_.trip.there.back()})
+            name(drawing_->nodeOf[end], bold, true);
+    paintPathLabels(placer, transform, theme);
     for (const std::vector<Index>* path : {&emphasis_.trip.there, &emphasis_.trip.back})
-        for (std::size_t k = 0; k < path->size() && path->size() <= 20; ++k)
-            name(drawing_->nodeOf[(*path)[k]], true);
-    for (const Index node : visible)
-        name(node, false);
+        for (std::size_t k = 0; k < path->size() && path->size() <= mostOfAPath; ++k)
+            name(drawing_->nodeOf[(*path)[k]], emphasis_.isRun ? plain : bold, true);
+    for (const Index node : nodesOfInterest(visible))
+        name(node, plain, true);
     for (const Drawing::Group& group : drawing_->groups)
-        if (visible.empty() && drawing_->layered && group.nodes > 1 && group.radius * transform.scale > 30)
-            placer.place(countText(group.nodes) + " vertices", themeFont(12, QFont::Medium),
-                         transform.pixelOf(group.centre), group.radius * transform.scale + 2, {0, -1}, false);
-}
-
-void DrawingScene::paintLegend(QPainter& painter, QSizeF size, const Theme& theme) const {
-    const QRectF strip(0, size.height() - legendHeight, size.width(), legendHeight);
-    painter.fillRect(strip, theme.canvas);
-    const bool narrow = size.width() < 480;
-    painter.setFont(themeFont(narrow ? 11 : 12));
-    QPointF at(narrow ? 13 : 18, strip.center().y() - 1);
-    const auto entry = [&](const Token& token, const QString& text, bool hollow = false) {
-        const double width = painter.fontMetrics().horizontalAdvance(text);
-        if (at.x() + 7 + width > size.width())
-            return;
-        QPolygonF outline;
-        for (int k = 0; k < token.corners; ++k) {
-            const Spot corner = std::polar(3.8 * token.size, token.angle + 2 * std::numbers::pi * k / token.corners);
-            outline << at + QPointF(corner.real(), -corner.imag());
-        }
-        painter.setPen(hollow ? QPen(token.colour, 1.6) : Qt::NoPen);
-        painter.setBrush(hollow ? Qt::NoBrush : QBrush(token.colour));
-        painter.drawPolygon(outline);
-        painter.setPen(theme.muted);
-        painter.drawText(at + QPointF(narrow ? 7 : 10, 4), text);
-        at.rx() += width + (narrow ? 18 : 27);
-    };
-    const auto dot = [](const QColor& colour) { return Token{24, 0, 1.1, colour}; };
-    if (emphasis_.moment) {
-        entry(tokenOf({.pivot = true}, theme), "pivot");
-        entry(tokenOf({.forward = true}, theme), "forward");
-        entry(tokenOf({.backward = true}, theme), "backward");
-        entry(tokenOf({.forward = true, .backward = true}, theme), "both");
-        entry(dot(blend(theme.canvas, QColor(singletonColour), 0.4)), "done");
-        entry(dot(theme.text), narrow ? "now" : "this step", true);
-        entry(patchOf(3, 1, theme), "part");
-        return;
-    }
-    entry({3, 0, 1.5, theme.muted}, narrow ? "source" : "source: nothing leads in");
-    entry({4, std::numbers::pi / 4, 1.45, theme.muted}, narrow ? "sink" : "sink: nothing leads out");
-    entry(dot(QColor(singletonColour)), "single vertex");
-    const auto isolated = [&](const Drawing::Group& group) {
-        const Index c = group.component;
-        return components().sizeOf(c) == 1 && components().isSource(c) && components().isSink(c);
-    };
-    if (std::ranges::any_of(drawing_->groups, isolated))
-        entry(dot(QColor(singletonColour)), "isolated", true);
+        if (visible.size() > mostNumbers && drawing_->layered && group.nodes > 1 && group.radius * transform.scale > 30)
+            placer.place({countText(group.nodes) + " vertices",
+                          themeFont(12, QFont::Medium),
+                          theme.muted,
+                          transform.pixelOf(group.centre),
+                          group.radius * transform.scale + 2,
+                          {0, -1}});
+    if (!decomposition_->graph->names.empty() || visible.size() <= mostNumbers)
+        for (std::size_t k = 0; k < std::min(visible.size(), mostTried); ++k)
+            name(visible[k], plain, false);
 }
 
 } // namespace residua

@@ -1,6 +1,7 @@
 #include "app/views/components/drawing_scene.hpp"
 
 #include "app/render/scene/tokens.hpp"
+#include "engine/components/cuts/cut.hpp"
 
 #include <numbers>
 
@@ -19,10 +20,11 @@ QColor rimOf(const QColor& colour, const Theme& theme) {
 } // namespace
 
 void DrawingScene::setDrawing(std::shared_ptr<const Decomposition> decomposition,
-                              std::shared_ptr<const Drawing> drawing) {
+                              std::shared_ptr<const Drawing> drawing, std::string_view colour) {
     decomposition_ = std::move(decomposition);
     drawing_ = std::move(drawing);
     hovered_.reset();
+    colouring_ = drawing_ ? colouringOf(*decomposition_->graph, *drawing_, colour) : Colouring();
     if (!drawing_)
         emphasis_ = {};
     nodeRadius_ = drawing_ && drawing_->nodes.size() > fewNodes ? 0.33 : 0.26;
@@ -42,18 +44,29 @@ void DrawingScene::restyle(const Theme& theme, double pixelRatio) {
     Scene::restyle(theme, pixelRatio);
     theme_ = theme;
     pixelRatio_ = pixelRatio;
-    for (Shapes* shapes : {&discs_, &links_, &nodes_})
+    for (Shapes* shapes : {&discs_, &links_, &cut_, &nodes_})
         shapes->clear();
     if (drawing_) {
         drawGroups();
         drawPatches();
         drawLinks();
+        drawCut();
         emphasis_.moment ? drawMoment() : drawNodes();
     }
     discs_.show();
-    links_.show(pixelRatio * (drawing_ && drawing_->nodes.size() <= fewNodes ? 1.3 : 1));
+    links_.show(pixelRatio * (drawing_ && drawing_->nodes.size() <= fewNodes && !drawing_->inRows ? 1.3 : 1));
+    cut_.show(pixelRatio * (drawing_ && drawing_->nodes.size() <= fewNodes ? 2 : 1));
     nodes_.show();
     drawEmphasis();
+}
+
+QMarginsF DrawingScene::margins() const {
+    const bool inRows = drawing_ && drawing_->inRows;
+    return {inRows ? 8.0 : 30, caption_.isEmpty() ? (inRows ? 4 : 22) : captionHeight + 12,
+            colouring_.scale ? colourBarWidth
+            : inRows         ? 8
+                             : 30,
+            inRows ? legendHeight + 2 : 46};
 }
 
 bool DrawingScene::paintsFlat() const {
@@ -62,7 +75,7 @@ bool DrawingScene::paintsFlat() const {
 }
 
 void DrawingScene::paintFlat(QPainter& painter, QSizeF size) const {
-    for (const Shapes* shapes : {&discs_, &links_, &path_, &rings_, &nodes_})
+    for (const Shapes* shapes : {&discs_, &links_, &lit_, &cut_, &path_, &rings_, &nodes_})
         shapes->paint(painter, ViewTransform(*this, size), size);
 }
 
@@ -72,6 +85,21 @@ double DrawingScene::radiusOf(const Drawing::Node& node) const {
 
 bool DrawingScene::isKnown(const Drawing::Node& node) const {
     return !emphasis_.moment || emphasis_.moment->vertices[components().members(componentOf(node))[0]].done;
+}
+
+bool DrawingScene::isCut(const Drawing::Link& link) const {
+    const auto edge = edgeOf(*drawing_, link);
+    return decomposition_->cut && !emphasis_.moment && edge && decomposition_->cut->has(*edge);
+}
+
+std::vector<std::pair<Drawing::Link, Digraph::Edge>> DrawingScene::linksAlong(const std::vector<Index>& path) const {
+    const auto endsOf = [](const Drawing::Link& link) { return std::pair{link.from, link.to}; };
+    std::vector<std::pair<Drawing::Link, Digraph::Edge>> links;
+    for (const Digraph::Edge edge : edgesAlong(path))
+        for (const Drawing::Link& link : std::ranges::equal_range(
+                 drawing_->links, std::pair{drawing_->nodeOf[edge.source], drawing_->nodeOf[edge.target]}, {}, endsOf))
+            links.emplace_back(link, edge);
+    return links;
 }
 
 void DrawingScene::drawGroups() {
@@ -87,12 +115,17 @@ void DrawingScene::drawGroups() {
         discs_.addRegular(group.centre, group.radius, corners, blend(theme_.canvas, colour, known ? 0.13 : 0));
     }
     // Room for the patches and rings that come and go, so that the framing is the same at every step.
-    const Spot reach = Spot(1, 1) * (drawing_->layered ? 0.8 : 1.26);
+    const Spot reach = Spot(1, 1) * (drawing_->layered || drawing_->inRows ? 0.8 : 1.26);
     for (const auto part : {+[](const Drawing::Node& node) { return node.at.real(); },
                             +[](const Drawing::Node& node) { return node.at.imag(); }})
         if (!drawing_->nodes.empty()) {
             discs_.include(std::ranges::min(drawing_->nodes, {}, part).at - reach);
             discs_.include(std::ranges::max(drawing_->nodes, {}, part).at + reach);
+        }
+    for (const Drawing::Node& node : drawing_->nodes)
+        if (drawing_->inRows) { // a winding path has its labels on either side
+            discs_.include(node.at + (node.room > 0 ? node.room - 0.5 : 2.4));
+            discs_.include(node.at - (node.room > 0 ? 0 : Spot(2.4, 1.6)));
         }
     // A handful of vertices would otherwise be blown up to fill the view.
     discs_.include(middle - Spot(4.5, 3));
@@ -103,7 +136,7 @@ void DrawingScene::drawPatches() {
     // At the file's own coordinates a component has no disc, but a patch behind each of its vertices.
     for (const Drawing::Group& group : drawing_->groups) {
         const auto nodes = std::span(drawing_->nodes).subspan(group.firstNode, group.nodes);
-        if (drawing_->layered || group.nodes == 1 || !isKnown(nodes.front()))
+        if (drawing_->layered || drawing_->inRows || group.nodes == 1 || !isKnown(nodes.front()))
             continue;
         const QColor colour(components().colours[group.component]);
         for (const auto& [radius, fill] :
@@ -135,7 +168,7 @@ void DrawingScene::addArrow(const Drawing::Link& link, const QColor& colour, Sha
     if (!(tip > 0))
         return;
     const double neck = std::max(0.0, tip - headLength / length);
-    const int pieces = link.bend == 0 ? 1 : drawing_->nodes.size() > fewNodes ? 4 : 16;
+    const int pieces = link.bend == 0 ? 1 : drawing_->nodes.size() > fewNodes && !drawing_->inRows ? 4 : 16;
     for (int k = 0; k <= pieces; ++k)
         points.push_back(drawing_->pointOn(link, neck * k / pieces));
     lines.addLine(points, colour);
@@ -154,19 +187,40 @@ void DrawingScene::drawLinks() {
         return drawing_->nodes[link.from].group != drawing_->nodes[link.to].group;
     }));
     const double opacityBetween = std::clamp(220 / std::max(between, 1.0), 0.025, 0.55);
+    // Where many overlap they add up to this, which must stay behind the vertices. Light on dark stands out more.
+    const QColor grey = blend(theme_.canvas, theme_.muted, drawing_->links.size() < 150 ? 1 : theme_.dark ? 0.42 : 0.7);
     for (const bool inside : {false, true})
         for (const Drawing::Link& link : drawing_->links) {
             const Drawing::Node &from = drawing_->nodes[link.from], &to = drawing_->nodes[link.to];
-            if ((from.group == to.group) != inside)
+            if ((from.group == to.group) != inside || isCut(link))
                 continue;
+            if (const std::size_t k = &link - drawing_->links.data();
+                k < colouring_.ofLinks.size() && colouring_.ofLinks[k].isValid()) {
+                QColor own = colouring_.ofLinks[k];
+                own.setAlphaF(static_cast<float>(std::max(opacity, 0.3)));
+                addArrow(link, own, links_, 0.32);
+                continue;
+            }
+            const bool isColoured = inside && isKnown(from) && !drawing_->inRows && colouring_.title.isEmpty();
             QColor colour =
-                inside && isKnown(from)
-                    ? blend(theme_.canvas, QColor(components().colours[componentOf(from)]), 0.5 + opacity / 2)
-                    : theme_.muted;
+                isColoured ? blend(theme_.canvas, QColor(components().colours[componentOf(from)]), 0.5 + opacity / 2)
+                           : grey;
             const double faded = emphasis_.moment && (isKnown(from) || isKnown(to)) ? 0.35 : 1;
-            colour.setAlphaF(static_cast<float>(faded * (inside ? opacity : opacityBetween)));
+            colour.setAlphaF(static_cast<float>(faded * (drawing_->inRows ? 0.5 * opacity
+                                                         : inside         ? opacity
+                                                                          : opacityBetween)));
             addArrow(link, colour, links_, few && !inside ? 0.46 : 0.32);
         }
+}
+
+void DrawingScene::drawCut() {
+    const auto count = static_cast<double>(
+        std::ranges::count_if(drawing_->links, [&](const Drawing::Link& link) { return isCut(link); }));
+    QColor red = theme_.bad;
+    red.setAlphaF(static_cast<float>(std::clamp(60 / std::max(count, 1.0), 0.06, 1.0)));
+    for (const Drawing::Link& link : drawing_->links)
+        if (isCut(link))
+            addArrow(link, red, cut_, 0.55);
 }
 
 /// A source is a triangle and a sink a square: the vertex itself if it is alone, else a badge on its component.
@@ -179,12 +233,16 @@ void DrawingScene::drawNodes() {
         const Index c = componentOf(node);
         const bool source = components().isSource(c), sink = components().isSink(c),
                    alone = components().sizeOf(c) == 1;
+        QColor colour(alone && source != sink ? theme_.muted : QColor(components().colours[c]));
+        if (!colouring_.ofNodes.empty())
+            colour = colouring_.ofNodes[&node - drawing_->nodes.data()];
+        if (!colour.isValid())
+            colour = theme_.faint;
         if (alone && source != sink) {
-            addMark(node.at, source, theme_.muted);
+            addMark(node.at, source, colour);
             continue;
         }
-        nodes_.addRegular(node.at, radiusOf(node), node.vertex == Drawing::none ? 48 : corners,
-                          QColor(components().colours[c]));
+        nodes_.addRegular(node.at, radiusOf(node), node.vertex == Drawing::none ? 48 : corners, colour);
         if (alone && source)
             nodes_.addRegular(node.at, 0.6 * nodeRadius_, corners, theme_.canvas);
     }
@@ -206,7 +264,8 @@ void DrawingScene::drawMoment() {
 std::vector<DrawingScene::Badge> DrawingScene::badges() const {
     std::vector<Badge> found;
     for (const Drawing::Group& group : drawing_->groups)
-        if (components().sizeOf(group.component) > 1 && components().count() > 1 && !emphasis_.moment) {
+        if (components().sizeOf(group.component) > 1 && components().count() > 1 && !emphasis_.moment &&
+            !drawing_->inRows) {
             const double reach = group.radius + nodeRadius_ * (group.nodes == 1 ? 1.2 : 0.6);
             if (components().isSource(group.component))
                 found.push_back({group.centre - reach, true});
@@ -216,7 +275,23 @@ std::vector<DrawingScene::Badge> DrawingScene::badges() const {
     return found;
 }
 
+/// Those of the cut stay red.
+void DrawingScene::drawEdgesOf(Index node) {
+    const auto isLit = [&](const Drawing::Link& link) {
+        return (link.from == node || link.to == node) && !isCut(link);
+    };
+    const auto count = static_cast<double>(std::ranges::count_if(drawing_->links, isLit));
+    for (const Drawing::Link& link : drawing_->links)
+        if (isLit(link)) {
+            QColor colour = link.from == node ? theme_.text : theme_.warning;
+            colour.setAlphaF(static_cast<float>(std::clamp(60 / count, 0.35, 1.0)));
+            addArrow(link, colour, lit_, 0.46);
+        }
+}
+
 void DrawingScene::drawEmphasis() {
+    lit_.clear();
+    pathValues_.reset();
     path_.clear();
     rings_.clear();
     const double gap = emphasis_.moment ? 0.6 * nodeRadius_ : 0.1; // clear of a triangle's corners
@@ -227,24 +302,27 @@ void DrawingScene::drawEmphasis() {
             rings_.addRegular(ringed.at, radiusOf(ringed) + gap, 28, theme_.canvas);
         }
     };
+    std::vector<Digraph::Edge> traced;
     const auto trace = [&](const std::vector<Index>& path, const QColor& colour) {
-        for (std::size_t k = 0; k + 1 < path.size(); ++k) {
-            const std::pair ends{drawing_->nodeOf[path[k]], drawing_->nodeOf[path[k + 1]]};
-            const auto endsOf = [](const Drawing::Link& link) { return std::pair{link.from, link.to}; };
-            for (const Drawing::Link& link : std::ranges::equal_range(drawing_->links, ends, {}, endsOf))
-                addArrow(link, colour, path_, 2 * nodeRadius_);
+        for (const auto& [link, edge] : linksAlong(path)) {
+            addArrow(link, isCut(link) ? theme_.bad : colour, path_, 2 * nodeRadius_);
+            traced.push_back(edge);
         }
     };
     if (drawing_) {
         trace(emphasis_.trip.there, theme_.text);
-        trace(emphasis_.trip.back, theme_.bad);
+        trace(emphasis_.trip.back, decomposition_->cut ? theme_.text : theme_.bad);
+        pathValues_.emplace(*decomposition_->graph, traced);
+        if (emphasis_.vertex && traced.empty() && !emphasis_.moment)
+            drawEdgesOf(drawing_->nodeOf[*emphasis_.vertex]);
         if (emphasis_.moment)
             for (const Index vertex : emphasis_.moment->active)
                 ring(vertex, theme_.text, 0.06);
         if (emphasis_.vertex)
             ring(*emphasis_.vertex, theme_.accent, 0.12);
     }
-    path_.show(3 * pixelRatio_);
+    lit_.show(1.6 * pixelRatio_);
+    path_.show((emphasis_.isRun ? 2 : 3) * pixelRatio_);
     rings_.show();
 }
 

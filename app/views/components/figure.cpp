@@ -39,6 +39,10 @@ Figure pictured(const Study& study, std::shared_ptr<Scene> scene, ComponentView 
     return summed(study, {std::move(scene), {}, pictureWeight, viewSetting(study, component_setting::camera(view))});
 }
 
+bool isInRows(const Study& study, const ComponentChoices& choices) {
+    return choices.drawsRun || (choices.opened && study.decomposition->cut);
+}
+
 /// With steps to play back, if the runs kept none.
 Study withSteps(Study study, TaskControl& control) {
     const Decomposition& split = *study.decomposition;
@@ -62,8 +66,9 @@ Animation playback(const Study& given, bool charted, TaskControl& control) {
     const Study study = withSteps(given, control);
     const Decomposition& split = *study.decomposition;
     ComponentChoices choices = componentChoicesOf(study);
-    const bool wasWhole = !choices.opened && std::ranges::count(choices.folded, true) == 0;
+    const bool wasWhole = !choices.opened && !choices.drawsRun && std::ranges::count(choices.folded, true) == 0;
     choices.opened.reset();
+    choices.drawsRun = false;
     choices.folded.clear();
     const ComponentRun* run = playedRunOf(split, choices);
     auto scene = std::make_shared<DrawingScene>();
@@ -124,6 +129,8 @@ Figure componentsFigure(const Study& study, TaskControl& control) {
                          : choices.view == ComponentView::matrix ? blocksFigure
                                                                  : componentMeshFigure;
     Figure figure = picture(study, control);
+    if (choices.view == ComponentView::drawing && isInRows(study, choices))
+        return figure; // which needs the width for its names
     figure.panes.push_back((choices.chartsRounds ? roundsFigure : sizesFigure)(study, control).panes.front());
     return figure;
 }
@@ -134,7 +141,10 @@ Figure drawingFigure(const Study& study, TaskControl& control) {
     const Components& components = *split.components;
     ComponentChoices choices = componentChoicesOf(study);
     Emphasis emphasis{selectedVertex(study), {}, {}};
-    if (!choices.opened && choices.folded.empty() && components.count() > 0)
+    constexpr double paperAspect = 2.4;
+    if (isInRows(study, choices) && viewSetting(study, component_setting::camera(ComponentView::drawing)).empty())
+        choices.aspect = paperAspect;
+    if (!choices.opened && !choices.drawsRun && choices.folded.empty() && components.count() > 0)
         choices.opened = vertexToOpen(components, emphasis.vertex);
     auto drawing = std::make_shared<Drawing>(layOut(graph, components, drawingRequestFor(split, choices), control));
 
@@ -146,15 +156,19 @@ Figure drawingFigure(const Study& study, TaskControl& control) {
     } else if (choices.asked) {
         const auto [from, to] = *choices.asked;
         emphasis.trip = shortestRoundTrip(graph.adjacency, components, from, to, control);
-        scene->setCaption(answerText(graph, from, to, emphasis.trip));
+        scene->setCaption(answerText(graph, ShortNames(graph), from, to, emphasis.trip));
         if (const auto paths = requestForPaths(emphasis.trip, drawing.get(), choices))
             *drawing = layOut(graph, components, *paths, control);
-    } else if (choices.opened) {
-        scene->setCaption(openedText(split, *drawing, *choices.opened));
+    } else if (auto run = shownRun(split, choices, emphasis.vertex); !run.empty()) {
+        emphasis = {.trip = {std::move(run), {}}, .isRun = true};
+    } else if (choices.opened && !drawing->inRows) {
+        scene->setCaption(captionOf(split, choices, drawing.get(), false));
     }
-    scene->setDrawing(study.decomposition, drawing);
+    Figure figure = pictured(study, scene, ComponentView::drawing);
+    figure.subtitle = captionOf(split, choices, drawing->inRows ? drawing.get() : nullptr, emphasis.isRun);
+    scene->setDrawing(study.decomposition, drawing, choices.colour);
     scene->setEmphasis(std::move(emphasis));
-    return pictured(study, scene, ComponentView::drawing);
+    return figure;
 }
 
 Figure blocksFigure(const Study& study, TaskControl& control) {
@@ -164,15 +178,21 @@ Figure blocksFigure(const Study& study, TaskControl& control) {
     scene->setSelected(selectedVertex(study));
     const auto count = [&](MatrixWindow window) {
         scene->setImage(std::make_shared<DensityImage>(
-            densityImage(graph, componentsOf(study), window, MatrixScene::cells, control)));
+            densityImage(graph, blockOrderOf(*study.decomposition), window, MatrixScene::cells, control)));
     };
+    Figure figure = pictured(study, scene, ComponentView::matrix);
+    const ComponentChoices choices = componentChoicesOf(study);
+    figure.subtitle = captionOf(*study.decomposition, choices, nullptr, false);
+    std::string& viewpoint = figure.panes.front().viewpoint;
+    if (viewpoint.empty())
+        viewpoint = scene->viewpointOn(choices.opened);
     if (graph.vertices() > 0) {
         count({0, 0, graph.vertices()});
         constexpr QSizeF wide(750, 400); // no paper shows much more than this does
-        if (scene->lookAs(viewSetting(study, component_setting::camera(ComponentView::matrix)), wide))
+        if (scene->lookAs(viewpoint, wide))
             count(scene->visibleWindow(wide));
     }
-    return pictured(study, scene, ComponentView::matrix);
+    return figure;
 }
 
 Figure componentMeshFigure(const Study& study, TaskControl& /*control*/) {

@@ -2,10 +2,14 @@
 
 #include "app/ui/wording.hpp"
 #include "app/views/components/bow_tie.hpp"
+#include "engine/components/cuts/cut.hpp"
 
 #include <QPainter>
 #include <QPainterPath>
 
+#include <fmt/format.h>
+
+#include <set>
 #include <utility>
 
 namespace residua {
@@ -26,6 +30,7 @@ void MatrixScene::setDecomposition(std::shared_ptr<const Decomposition> decompos
     decomposition_ = empty ? nullptr : std::move(decomposition);
     whole_ = detail_ = nullptr;
     selected_.reset();
+    names_ = decomposition_ ? std::optional<ShortNames>(*decomposition_->graph) : std::nullopt;
     blocks_.clear();
     if (decomposition_)
         drawBlocks();
@@ -76,8 +81,13 @@ void MatrixScene::drawImage(const DensityImage* image, Shapes& shapes) const {
             for (int column = 0; column < image->side; ++column) {
                 const Index count = image->counts[row * image->side + column];
                 const bool inBlock = c == ofColumns[column] && components().sizeOf(c) > 1;
+                // A coarse cell on the diagonal has edges of both kinds.
+                const std::int64_t below = std::int64_t{window.firstRow - window.firstColumn} * image->side +
+                                           std::int64_t{row - column} * window.span;
+                const bool isCut = decomposition_->cut && below >= (showsEntries(*image) ? 0 : window.span);
                 picture.setPixel(column, row,
                                  count == 0             ? (inBlock ? wash : ground)
+                                 : isCut                ? theme_.bad.rgb()
                                  : showsEntries(*image) ? (inBlock ? own : theme_.muted).rgb()
                                                         : shades[qRound(255 * scale.shadeOf(count))]);
             }
@@ -110,6 +120,23 @@ MatrixTransform MatrixScene::transformFor(QSizeF size) const {
             QRectF({}, size).marginsRemoved(margins())};
 }
 
+QMarginsF MatrixScene::margins() const {
+    constexpr double roomForNames = 118;
+    return hasNames() ? QMarginsF(roomForNames, 36, roomForNames, 34) : QMarginsF(44, 40, colourBarWidth + 4, 34);
+}
+
+std::string MatrixScene::viewpointOn(std::optional<Index> vertex) const {
+    if (!decomposition_ || !decomposition_->cut || !vertex)
+        return {};
+    const Index c = components().of[*vertex];
+    const double span = std::max(components().sizeOf(c), 8);
+    const double middle =
+        std::clamp(components().start[c] + components().sizeOf(c) / 2.0, std::min(span, 1.0 * vertices()) / 2,
+                   std::max(vertices() - span / 2, vertices() / 2.0));
+    const Spot focus = spotOf(middle, middle);
+    return fmt::format("0 0 1 0 1 0 {} {} 0 {}", focus.real(), focus.imag(), std::max(1.0, vertices() / span));
+}
+
 MatrixWindow MatrixScene::visibleWindow(QSizeF size) const {
     const MatrixTransform transform = transformFor(size);
     const QRectF room = QRectF({}, size).marginsRemoved(margins());
@@ -126,7 +153,7 @@ std::optional<Index> MatrixScene::vertexAt(QPointF pixel, QSizeF size) const {
     const QPointF at = transformFor(size).positionAt(pixel);
     if (at.x() < 0 || at.x() > vertices() || at.y() < 0 || at.y() >= vertices())
         return std::nullopt;
-    return components().order[static_cast<Index>(at.y())];
+    return blockOrderOf(*decomposition_).order[static_cast<Index>(at.y())];
 }
 
 void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const {
@@ -139,7 +166,8 @@ void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& them
     outside.addRect(frame.adjusted(-1, -1, 1, 1));
     painter.fillPath(outside, theme.canvas);
     transform.paintDiagonal(painter, theme);
-    transform.paintGuides(painter, selected_ ? std::optional(components().position[*selected_]) : std::nullopt, theme);
+    transform.paintGuides(
+        painter, selected_ ? std::optional(blockOrderOf(*decomposition_).position[*selected_]) : std::nullopt, theme);
     paintParts(painter, transform, theme);
 
     const DensityImage* image = detail_ ? detail_.get() : whole_.get();
@@ -150,12 +178,14 @@ void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& them
     }
     if (!showsEntries(*image))
         paintColourBar(painter, size, scaleOf(*image), "edges", theme);
+    paintNames(painter, transform, size, showsEntries(*image), theme);
     const QString side = countText(divideUp(image->window.span, image->side));
     painter.setFont(themeFont(12));
     painter.setPen(theme.muted);
     const QString first = "An edge leads from its row to its column.";
-    const QString second =
-        showsEntries(*image) ? "Frames are components." : "A cell is " + side + " × " + side + " vertices.";
+    const QString second = !showsEntries(*image) ? "A cell is " + side + " × " + side + " vertices."
+                           : decomposition_->cut ? "The red ones are the cut."
+                                                 : "Frames are components.";
     const auto widthOf = [&](const QString& text) { return painter.fontMetrics().horizontalAdvance(text) + 4; };
     const bool fits = widthOf(first + " " + second) < size.width() - frame.left();
     const double left = std::max(2.0, std::min(frame.left(), size.width() - widthOf(first)));
@@ -163,7 +193,57 @@ void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& them
                      first + (fits ? " " : "\n") + second);
 }
 
-/// Along the top, and mirrored down the left side.
+/// Beside their rows, on either side, as many as fit: first the selected one, and those that the cut leaves from.
+void MatrixScene::paintNames(QPainter& painter, const MatrixTransform& transform, QSizeF size, bool onRight,
+                             const Theme& theme) const {
+    constexpr double leastScale = 1.2;
+    const QRectF& frame = transform.frame();
+    const BlockOrder blocks = blockOrderOf(*decomposition_);
+    const double scale = transform.scale();
+    const auto rowAt = [&](double y) {
+        return static_cast<Index>(std::clamp(std::round(transform.positionAt({0, y}).y()), 0.0, 1.0 * vertices()));
+    };
+    const Index first = rowAt(frame.top()), end = rowAt(frame.bottom());
+    const auto isCutFrom = [&](Index v) {
+        return decomposition_->cut &&
+               std::ranges::any_of(decomposition_->graph->adjacency.successors(v),
+                                   [&](Index next) { return decomposition_->cut->has({v, next}); });
+    };
+    std::vector<Index> named;
+    if (scale >= (hasNames() ? leastScale : 5 * leastScale))
+        named.assign(blocks.order.begin() + first, blocks.order.begin() + end);
+    // In two rows' turns on the two sides all fit; otherwise the order decides who is left out.
+    const int pixels = scale >= 14 ? 12 : scale >= 6.5 ? 11 : 10;
+    const double pitch = pixels - 0.5;
+    if (scale * (onRight && hasNames() ? 2 : 1) < pitch)
+        std::ranges::stable_partition(named, isCutFrom);
+    if (selected_ && blocks.position[*selected_] >= first && blocks.position[*selected_] < end)
+        named.insert(named.begin(), *selected_);
+    std::array<std::set<double>, 2> taken;
+    for (std::set<Index> done; const Index v : named) {
+        const double y = transform.pixelOf(blocks.position[v] + 0.5, 0).y();
+        const auto isFree = [&](int side) {
+            const auto next = taken[side].upper_bound(y - pitch);
+            return (side == 0 ? hasNames() : onRight) && (next == taken[side].end() || *next >= y + pitch);
+        };
+        const int side = isFree(0) ? 0 : 1;
+        if (!isFree(side) || !done.insert(v).second)
+            continue;
+        taken[side].insert(y);
+        const double edge = side == 0 ? frame.left() - 1 : frame.right() + 1, tick = side == 0 ? -4 : 4;
+        const QRectF room =
+            side == 0 ? QRectF(2, y - 10, edge - 8, 20) : QRectF(edge + 6, y - 10, size.width() - edge - 8, 20);
+        painter.setPen(theme.faint);
+        painter.drawLine(QPointF(edge, y), QPointF(edge + tick, y));
+        painter.setFont(themeFont(pixels, v == selected_ ? QFont::DemiBold : QFont::Normal));
+        painter.setPen(isCutFrom(v) ? theme.bad : theme.text);
+        painter.drawText(
+            room, Qt::AlignVCenter | (side == 0 ? Qt::AlignRight : Qt::AlignLeft),
+            QFontMetricsF(painter.font()).elidedText(toQt((*names_)(v)).simplified(), Qt::ElideLeft, room.width()));
+    }
+}
+
+/// Along the top, and mirrored down the left side if that has no names.
 void MatrixScene::paintParts(QPainter& painter, const MatrixTransform& transform, const Theme& theme) const {
     const QRectF& frame = transform.frame();
     painter.setFont(themeFont(12));
@@ -175,7 +255,7 @@ void MatrixScene::paintParts(QPainter& painter, const MatrixTransform& transform
         for (const bool top : {true, false}) {
             const double from = top ? std::max(block.left(), frame.left()) : -std::min(block.bottom(), frame.bottom());
             const double to = top ? std::min(block.right(), frame.right()) : -std::max(block.top(), frame.top());
-            if (to - from < 2)
+            if (to - from < 2 || (!top && hasNames()))
                 continue;
             painter.save();
             painter.rotate(top ? 0 : -90);

@@ -15,6 +15,15 @@ namespace residua {
 QWidget* makeComponentViews(ComponentViewModel& viewModel, QWidget* strip);
 /// A sortable table with a row for each component; activating a row opens it as a drawing.
 QWidget* makeComponentTable(ComponentViewModel& viewModel);
+/// The cut's edges with what each frees, and the edges that the user has cut or protected.
+QWidget* makeCutList(ComponentViewModel& viewModel);
+struct Panel;
+/// The table, the cut and the traps, with the buttons that turn from one to another.
+Panel makeResultLists(ComponentViewModel& viewModel);
+/// The edges of the path that is shown, or else of the selected vertex, with their attributes.
+QWidget* makeEdgeList(ComponentViewModel& viewModel);
+/// Groups the vertices by their names, and colours by an attribute. Each shows only for a graph that allows it.
+QWidget* makeGraphOptions(ComponentViewModel& viewModel);
 /// Finds a vertex by name, describes the selected one, and asks why two are together.
 QWidget* makeVertexSearch(ComponentViewModel& viewModel);
 

@@ -1,20 +1,64 @@
 #include "app/views/components/summary.hpp"
 
 #include "app/ui/wording.hpp"
+#include "engine/components/cuts/cut.hpp"
+#include "engine/report/component_text.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 namespace residua {
 namespace {
 
-QString pathText(const Graph& graph, const std::vector<Index>& path) {
+/// A caption has room only for the ends of a long path. The list of edges has all of it.
+QString briefPath(const Graph& graph, const ShortNames& names, std::span<const Index> path) {
     constexpr std::size_t eachEnd = 4;
-    QStringList names;
-    for (std::size_t k = 0; k < path.size(); ++k)
-        if (k < eachEnd || k + eachEnd >= path.size() || path.size() == 2 * eachEnd + 1)
-            names << toQt(graph.nameOf(path[k]));
-        else if (k == eachEnd)
-            names << "…";
-    return names.join(" → ") + " (" + countText(std::ssize(path) - 1, "edge", "edges") + ")";
+    const std::string text = path.size() <= 2 * eachEnd + 1 ? pathText(graph, names, path)
+                                                            : pathText(graph, names, path.first(eachEnd)) + " → … → " +
+                                                                  pathText(graph, names, path.last(eachEnd));
+    return toQt(text) + " (" + countText(std::ssize(path) - 1, "edge", "edges") + ")";
+}
+
+/// Names the single vertices that nothing leads to, or that lead nowhere, if they are few.
+QString endsText(const Graph& graph, const Components& components) {
+    constexpr qsizetype mostNamed = 6;
+    if (graph.names.empty() || components.count() == graph.adjacency.vertices())
+        return {};
+    const ShortNames names(graph);
+    QStringList sources, sinks;
+    for (Index c = 0; c < components.count(); ++c) {
+        const bool isSource = components.isSource(c), isSink = components.isSink(c);
+        if ((isSource || isSink) && (components.sizeOf(c) > 1 || sources.size() + sinks.size() == mostNamed))
+            return {};
+        if (isSource)
+            sources << toQt(names(components.members(c)[0]));
+        if (isSink)
+            sinks << toQt(names(components.members(c)[0]));
+    }
+    return " Nothing leads to " + sources.join(", ") + "; nothing leads out of " + sinks.join(", ") + ".";
+}
+
+QString openedText(const Decomposition& split, const Drawing& drawing, Index opened) {
+    const Index component = split.components->of[opened], size = split.components->sizeOf(component);
+    const Index drawn = drawing.groups[drawing.nodes[drawing.nodeOf[opened]].group].nodes;
+    const QString subject = "Component " + countText(component) + " has " + countText(size, "vertex", "vertices") + ".";
+    if (drawn < size)
+        return subject + " These are the " + countText(drawn) + " nearest ahead of " +
+               toQt(split.graph->nameOf(opened)) + ".";
+    return subject +
+           (drawing.groups.size() > 1 && !drawing.inRows ? " Beside it are its first neighbours, folded." : "");
+}
+
+QString layersText(const Decomposition& split, const Drawing& drawing, Index opened) {
+    const auto red = std::ranges::count_if(
+        drawing.links, [&](const Drawing::Link& link) { return split.cut->has(*edgeOf(drawing, link)); });
+    if (drawing.groups.size() == 1)
+        return openedText(split, drawing, opened) + (red == 1  ? " Only the red edge points up."
+                                                     : red > 0 ? " Only the " + countText(red) + " red edges point up."
+                                                               : "");
+    Index tangled = 0;
+    for (const Drawing::Group& group : drawing.groups)
+        tangled += split.components->sizeOf(group.component) > 1 ? group.nodes : 0;
+    return "Of these " + countText(std::ssize(drawing.nodes)) + " vertices, " +
+           (tangled > 0 ? countText(tangled) : "none") + " are still tangled.";
 }
 
 } // namespace
@@ -40,15 +84,17 @@ QString titleOf(const ComponentRun& run) {
     return toQt(scc::algorithmNamed(run.algorithm).title);
 }
 
-QString answerText(const Graph& graph, Index from, Index to, const RoundTrip& trip) {
-    const QString a = toQt(graph.nameOf(from)), b = toQt(graph.nameOf(to));
+QString answerText(const Graph& graph, const ShortNames& names, Index from, Index to, const RoundTrip& trip) {
+    const QString a = toQt(names(from)), b = toQt(names(to));
     if (from == to)
-        return trip.there.empty() ? a + " lies on no cycle." : "A shortest cycle: " + pathText(graph, trip.there) + ".";
+        return trip.there.empty() ? a + " lies on no cycle."
+                                  : "A shortest cycle: " + briefPath(graph, names, trip.there) + ".";
     if (!trip.there.empty() && !trip.back.empty())
-        return "Together, because " + pathText(graph, trip.there) + " and back " + pathText(graph, trip.back) + ".";
+        return "Together, because " + briefPath(graph, names, trip.there) + " and back " +
+               briefPath(graph, names, trip.back) + ".";
     if (trip.there.empty() && trip.back.empty())
         return "Not together: no path leads from " + a + " to " + b + ", nor back.";
-    return "Not together: " + pathText(graph, trip.there.empty() ? trip.back : trip.there) +
+    return "Not together: " + briefPath(graph, names, trip.there.empty() ? trip.back : trip.there) +
            ", but no path leads back.";
 }
 
@@ -57,14 +103,22 @@ QString sentenceOf(const Moment& moment, const ComponentRun& run, std::int64_t s
     return toQt(moment.sentence) + (lastKept ? " The steps after this were too many to keep." : "");
 }
 
-QString openedText(const Decomposition& split, const Drawing& drawing, Index opened) {
-    const Index component = split.components->of[opened], size = split.components->sizeOf(component);
-    const Index drawn = drawing.groups[drawing.nodes[drawing.nodeOf[opened]].group].nodes;
-    const QString subject = "Component " + countText(component) + " has " + countText(size, "vertex", "vertices") + ".";
-    if (drawn < size)
-        return subject + " These are the " + countText(drawn) + " nearest ahead of " +
-               toQt(split.graph->nameOf(opened)) + ".";
-    return subject + (drawing.groups.size() > 1 ? " Beside it are its first neighbours, folded." : "");
+QString captionOf(const Decomposition& split, const ComponentChoices& choices, const Drawing* drawing, bool showsRun) {
+    const Components& components = *split.components;
+    if (showsRun || (choices.drawsRun && drawing != nullptr)) {
+        const Trap& trap = split.traps->all[choices.trap];
+        return toQt(trapsSentence(split)) + " A shortest run into " + (split.traps->all.size() > 1 ? "this " : "the ") +
+               toQt(trapTitle(components, trap)) + " takes " + countText(trap.steps, "step", "steps") + ".";
+    }
+    const bool isOpen = drawing != nullptr && choices.opened && drawing->nodeOf[*choices.opened] != Drawing::none;
+    if (split.cut)
+        return toQt(cutSentence(split)) + (isOpen && drawing->inRows && drawing->nodes.back().vertex != Drawing::none
+                                               ? " " + layersText(split, *drawing, *choices.opened)
+                                               : "");
+    if (isOpen)
+        return openedText(split, *drawing, *choices.opened);
+    return summaryOf(components) +
+           (split.traps ? " " + toQt(trapsSentence(split)) : endsText(*split.graph, components));
 }
 
 Plot sizesPlot(const Components& components) {

@@ -3,10 +3,9 @@
 // A decomposition in words and charts.
 
 #include "app/render/charts/chart.hpp"
-#include "engine/components/decomposition.hpp"
-#include "engine/components/drawing.hpp"
+#include "app/views/components/choices.hpp"
+#include "engine/components/names.hpp"
 #include "engine/components/playback.hpp"
-#include "engine/components/queries.hpp"
 
 namespace residua {
 
@@ -14,11 +13,11 @@ namespace residua {
 QString summaryOf(const Components& components);
 QString titleOf(const ComponentRun& run);
 /// Why two vertices are, or are not, together.
-QString answerText(const Graph& graph, Index from, Index to, const RoundTrip& trip);
+QString answerText(const Graph& graph, const ShortNames& names, Index from, Index to, const RoundTrip& trip);
 /// What happened at a step of playback.
 QString sentenceOf(const Moment& moment, const ComponentRun& run, std::int64_t step);
-/// The caption for the drawing of one vertex's component.
-QString openedText(const Decomposition& split, const Drawing& drawing, Index opened);
+/// What a view shows: a run, a cut, an opened component, or else the summary. The drawing may be null.
+QString captionOf(const Decomposition& split, const ComponentChoices& choices, const Drawing* drawing, bool showsRun);
 
 /// How many components there are of each size.
 Plot sizesPlot(const Components& components);

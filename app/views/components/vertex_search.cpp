@@ -2,10 +2,12 @@
 
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
+#include "engine/components/attributes.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QToolButton>
 
 namespace residua {
 namespace {
@@ -20,7 +22,10 @@ QString describeVertex(const Graph& graph, const Components& components, Index v
         text += " Nothing leads into it.";
     if (components.isSink(c) && components.count() > 1)
         text += " Nothing leads out of it.";
-    return text;
+    constexpr int mostLetters = 400;
+    const QString attributes = toQt(describeVertexAttributes(graph, vertex));
+    return text + (attributes.isEmpty() ? "" : "\n") +
+           (attributes.size() > mostLetters ? attributes.left(mostLetters) + "…" : attributes);
 }
 
 class VertexSearch final : public QWidget {
@@ -30,8 +35,9 @@ public:
         column->setContentsMargins(0, 0, 0, 0);
         column->setSpacing(6);
         column->addWidget(makeLabel("Vertices", "heading"));
+        column->addWidget(makeGraphOptions(viewModel));
         QLineEdit* find = addField("Find a vertex", "Type a name, or a part of one, and press Enter",
-                                   [this](Index vertex) { show(vertex); });
+                                   [this](Index vertex) { viewModel_.reveal(vertex); });
         column->addWidget(status_);
         QLineEdit* other = addField("Why is it together with…",
                                     "Name a second vertex, or Shift-click it, to see a shortest cycle through both",
@@ -46,6 +52,7 @@ public:
             say(vertex ? describeVertex(viewModel_.graph(), viewModel_.components(), *vertex) : "");
             other->setEnabled(vertex.has_value());
         });
+        column->addWidget(makeInitialButton(), 0, Qt::AlignLeft);
         column->addStretch();
         setEnabled(false);
         say({});
@@ -66,12 +73,23 @@ private:
         return field;
     }
 
-    void show(Index vertex) {
-        const auto& drawing = viewModel_.drawing();
-        if (drawing && drawing->nodeOf[vertex] == Drawing::none)
-            viewModel_.openComponentOf(vertex);
-        else
-            viewModel_.select(vertex);
+    QToolButton* makeInitialButton() {
+        QToolButton* button =
+            makeToggle("Initial state", "Find the runs from the selected vertex into deadlocks and traps");
+        button->setProperty("role", "option");
+        button->hide();
+        connect(button, &QToolButton::clicked, this, [this](bool on) {
+            viewModel_.editor().setInitial(on ? viewModel_.vertex() : std::nullopt);
+            viewModel_.select(std::nullopt);
+        });
+        connect(&viewModel_, &ComponentViewModel::emphasisChanged, this, [=, this] {
+            const std::optional<Index> vertex = viewModel_.vertex();
+            button->setVisible(vertex && viewModel_.workspace().study().problem->input->graph &&
+                               viewModel_.graph().directed);
+            button->setChecked(vertex && vertex == viewModel_.graph().initial);
+            button->setEnabled(!button->isChecked() || viewModel_.decomposition()->edits.initial);
+        });
+        return button;
     }
 
     void say(const QString& text) {

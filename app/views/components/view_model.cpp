@@ -29,8 +29,10 @@ void ComponentViewModel::takeResults() {
         fresh = nullptr;
     if (fresh == decomposition_)
         return;
-    // Every run finds the same components, so the same graph keeps its drawing.
-    const bool sameGraph = fresh && decomposition_ && fresh->graph == decomposition_->graph;
+    // Every run finds the same components, so the same graph with the same cut keeps its drawing.
+    const bool sameGraph = fresh && decomposition_ && fresh->graph == decomposition_->graph &&
+                           fresh->cut == decomposition_->cut && fresh->edits == decomposition_->edits &&
+                           !fresh->traps == !decomposition_->traps;
     decomposition_ = std::move(fresh);
     if (!sameGraph) {
         startAfresh();
@@ -47,6 +49,7 @@ void ComponentViewModel::startAfresh() {
     forgetAnswer();
     drawing_ = nullptr;
     emphasis_ = {};
+    names_ = decomposition_ ? std::optional<ShortNames>(graph()) : std::nullopt;
     choices_ = decomposition_ ? componentChoicesOf(workspace_.study()) : ComponentChoices();
     emit drawingChanged();
     emit componentsChanged();
@@ -114,6 +117,13 @@ void ComponentViewModel::select(std::optional<Index> vertex) {
         workspace_.select(selection); // which signals updateEmphasis()
 }
 
+void ComponentViewModel::reveal(Index vertex) {
+    if (drawing_ && drawing_->nodeOf[vertex] == Drawing::none)
+        openComponentOf(vertex);
+    else
+        select(vertex);
+}
+
 void ComponentViewModel::startLayout(const std::function<DrawingRequest(const Decomposition&)>& request) {
     layout_.start([=, split = decomposition_](TaskControl& control) {
         return layOut(*split->graph, *split->components, request(*split), control);
@@ -122,7 +132,7 @@ void ComponentViewModel::startLayout(const std::function<DrawingRequest(const De
 
 void ComponentViewModel::layOutAsChosen() {
     drawsAnswer_ = false;
-    if (!choices_.opened && !hasWhole() && components().count() > 0)
+    if (drawsWhole() && !hasWhole() && components().count() > 0)
         choices_.opened = vertexToOpen(components(), vertex());
     // A camera that was kept belongs to the layout that was kept.
     if (viewSetting(workspace_.study(), component_setting::camera(ComponentView::drawing)).empty())
@@ -138,11 +148,14 @@ void ComponentViewModel::redraw() {
 
 void ComponentViewModel::draw() {
     choices_.opened.reset();
+    choices_.drawsRun = false;
     redraw();
+    updateEmphasis();
 }
 
 void ComponentViewModel::openComponentOf(Index vertex) {
     choices_.opened = vertex;
+    choices_.drawsRun = false;
     choices_.step.reset();
     select(vertex);
     redraw();
@@ -164,6 +177,7 @@ void ComponentViewModel::fold(Index component, bool folded) {
         return;
     choices_.folded[component] = folded;
     choices_.opened.reset();
+    choices_.drawsRun = false;
     if (!folded && !isDrawable(graph().adjacency, components(), choices_.folded)) {
         choices_.folded[component] = true;
         choices_.opened = components().members(component)[0];
@@ -179,6 +193,31 @@ void ComponentViewModel::foldAll(bool folded) {
 void ComponentViewModel::useCoordinates(bool used) {
     choices_.usesCoordinates = used;
     redraw();
+}
+
+void ComponentViewModel::colourBy(const std::string& setting) {
+    choices_.colour = setting;
+    show(ComponentView::drawing);
+    emit drawingChanged();
+}
+
+void ComponentViewModel::explain(Digraph::Edge edge) {
+    if (!findEdge(graph().adjacency, edge))
+        return select(std::nullopt);
+    if (!drawing_ || drawing_->nodeOf[edge.source] == Drawing::none || choices_.drawsRun)
+        openComponentOf(edge.source);
+    select(std::nullopt);
+    choices_.asked = {edge.source, edge.target};
+    startQuestion();
+}
+
+void ComponentViewModel::showRunInto(std::size_t trap) {
+    choices_.trap = trap;
+    choices_.step.reset();
+    choices_.drawsRun =
+        !drawsWhole() || !drawing_ || decomposition_->cut || std::ssize(drawing_->nodes) < graph().adjacency.vertices();
+    select(std::nullopt);
+    choices_.drawsRun ? redraw() : show(ComponentView::drawing);
 }
 
 void ComponentViewModel::askWhy(Index other) {
@@ -199,6 +238,7 @@ void ComponentViewModel::showAnswer(const RoundTrip& answer) {
     choices_.step.reset();
     if (const auto paths = requestForPaths(answer, drawing_.get(), choices_)) {
         choices_.opened = choices_.asked->first;
+        choices_.drawsRun = false;
         drawsAnswer_ = true;
         record(component_setting::camera(ComponentView::drawing), "");
         startLayout([paths](const Decomposition&) { return *paths; });
@@ -223,7 +263,7 @@ void ComponentViewModel::play(const std::string& algorithm) {
 void ComponentViewModel::goToStep(std::optional<std::int64_t> step) {
     choices_.step = step;
     forgetAnswer();
-    if (step && (choices_.opened || std::ranges::count(choices_.folded, true) > 0 || (!drawing_ && !isLayingOut())))
+    if (step && (!drawsWhole() || std::ranges::count(choices_.folded, true) > 0 || (!drawing_ && !isLayingOut())))
         foldAll(false);
     else
         show(step ? ComponentView::drawing : choices_.view);
@@ -238,6 +278,9 @@ void ComponentViewModel::forgetAnswer() {
 
 void ComponentViewModel::updateEmphasis() {
     emphasis_ = {vertex(), answer_.value_or(RoundTrip{}), {}};
+    if (auto run = decomposition_ ? shownRun(*decomposition_, choices_, emphasis_.vertex) : std::vector<Index>();
+        !run.empty())
+        emphasis_ = {.trip = {std::move(run), {}}, .isRun = true};
     if (choices_.step && playedRun() != nullptr)
         emphasis_.moment =
             momentAfter(*playedRun()->recording, std::min<std::size_t>(*choices_.step, steps()), graph());
@@ -249,14 +292,14 @@ QString ComponentViewModel::caption(bool besideDrawing) const {
         return workspace_.engine().status().state == Worker::State::idle ? "Press Run to find the components."
                : splitStarted ? "Finding the components…"
                               : "The components follow when the solve has ended. Press Run to find them now.";
+    if (editor_.isEditing())
+        return editor_.request().cuts ? "Untangling…" : "Finding the components…";
     if (emphasis_.moment)
         return sentenceOf(*emphasis_.moment, *playedRun(), *choices_.step);
     if (answer_)
-        return answerText(graph(), choices_.asked->first, choices_.asked->second, *answer_);
-    if (!besideDrawing || drawsAnswer_ || !choices_.opened || !drawing_ ||
-        drawing_->nodeOf[*choices_.opened] == Drawing::none)
-        return summaryOf(components());
-    return openedText(*decomposition_, *drawing_, *choices_.opened);
+        return answerText(graph(), names(), choices_.asked->first, choices_.asked->second, *answer_);
+    return captionOf(*decomposition_, choices_, besideDrawing && !drawsAnswer_ ? drawing_.get() : nullptr,
+                     emphasis_.isRun);
 }
 
 } // namespace residua

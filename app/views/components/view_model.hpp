@@ -1,8 +1,9 @@
 #pragma once
 
-#include "app/session/background_task.hpp"
 #include "app/views/components/choices.hpp"
 #include "app/views/components/drawing_scene.hpp"
+#include "app/views/components/graph_editor.hpp"
+#include "engine/components/names.hpp"
 
 namespace residua {
 
@@ -15,10 +16,12 @@ public:
     explicit ComponentViewModel(Workspace& workspace);
 
     Workspace& workspace() const { return workspace_; }
-    /// Null until there are components. graph() and components() need it.
+    GraphEditor& editor() { return editor_; }
+    /// Null until there are components. graph(), components() and names() need it.
     const std::shared_ptr<const Decomposition>& decomposition() const { return decomposition_; }
     const Graph& graph() const { return *decomposition_->graph; }
     const Components& components() const { return *decomposition_->components; }
+    const ShortNames& names() const { return *names_; }
 
     const ComponentChoices& choices() const { return choices_; }
     void show(ComponentView view);
@@ -31,11 +34,13 @@ public:
     /// The vertex at a node of the mesh or the grid; none where the value is fixed.
     std::optional<Index> vertexAt(Index node) const;
     void select(std::optional<Index> vertex);
+    /// Selects it, and opens its component if the drawing lacks it.
+    void reveal(Index vertex);
 
     /// Null until the first layout has ended.
     const std::shared_ptr<const Drawing>& drawing() const { return drawing_; }
     bool isLayingOut() const { return layout_.isPending(); }
-    bool drawsWhole() const { return !choices_.opened; }
+    bool drawsWhole() const { return !choices_.opened && !choices_.drawsRun; }
     /// Whether the whole graph can be drawn, at least with its components folded.
     bool hasWhole() const { return !choices_.folded.empty(); }
     /// Draws the whole graph if it is small enough, or else the selected or the largest component.
@@ -47,10 +52,14 @@ public:
     void fold(Index component, bool folded);
     void foldAll(bool folded);
     void useCoordinates(bool used);
+    void colourBy(const std::string& setting);
     void setAspect(double aspect) { aspect_ = aspect; }
 
     /// Finds the paths between the selected vertex and this one, which show whether they share a component.
     void askWhy(Index other);
+    /// The same for an edge's ends, which shows a shortest cycle that it closes.
+    void explain(Digraph::Edge edge);
+    void showRunInto(std::size_t trap);
 
     /// The run that is played back, and its number of steps; null and 0 if there is none.
     const ComponentRun* playedRun() const;
@@ -88,7 +97,9 @@ private:
     void updateEmphasis();
 
     Workspace& workspace_;
+    GraphEditor editor_{workspace_};
     std::shared_ptr<const Decomposition> decomposition_;
+    std::optional<ShortNames> names_;
     std::shared_ptr<const Drawing> drawing_;
     ComponentChoices choices_;
     bool drawsAnswer_ = false;

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 namespace residua {
 namespace {
 
@@ -19,6 +21,10 @@ std::array<std::string_view, 3> partsOf(const Source& source, std::string_view l
 }
 
 std::int64_t numberIn(const Source& source, std::string_view part, std::string_view what, std::int64_t highest) {
+    const std::string_view digits = trim(part);
+    std::int64_t plain = -1;
+    if (std::from_chars(digits.begin(), digits.end(), plain).ptr == digits.end() && plain >= 0 && plain <= highest)
+        return plain;
     Scanner in(source, part);
     const std::int64_t number = in.integer(what, 0, highest);
     in.endLine();
@@ -46,6 +52,9 @@ Input readAldebaran(const Source& source) {
         start.checkCount(numberIn(source, sizes[1], "the number of transitions", any), "transitions", 6);
     GraphBuilder graph(source);
     graph.declareNumbered(header.begin(), numberIn(source, sizes[2], "the number of states", any), 0, announced);
+    if (const auto initial = toInteger(trim(sizes[0])); initial && *initial >= 0 && *initial < graph.vertices())
+        graph.setInitial(static_cast<Index>(*initial));
+    const AttributeTable::Key label = graph.edgeAttributes().key("label");
 
     const auto state = [&](std::string_view part) {
         return static_cast<Index>(numberIn(source, part, "a state's number", graph.vertices() - 1));
@@ -55,7 +64,8 @@ Input readAldebaran(const Source& source) {
         if (found == announced)
             in.fail(fmt::format("the header announces {}, but the file holds more", counted(announced, "transition")));
         const auto parts = partsOf(source, trim(in.line()), "a transition \"(from, label, to)\"");
-        graph.addEdge(state(parts[0]), state(parts[2]));
+        graph.addEdge(state(parts[0]), state(parts[2]), true,
+                      [&](Index edge) { graph.edgeAttributes().set(label, edge, unquote(trim(parts[1]))); });
     }
     if (found < announced)
         in.fail(fmt::format("the header announces {}, but the file ends after {}", counted(announced, "transition"),

@@ -11,6 +11,14 @@ namespace {
 
 constexpr std::string_view comments = "cC#%";
 
+/// What the numbers after an edge's ends mean in a kind of problem.
+std::vector<std::string_view> valueNames(std::string_view problem) {
+    return split(problem == "max"   ? "capacity"
+                 : problem == "min" ? "lower,capacity,cost"
+                                    : "weight,second weight",
+                 ',');
+}
+
 } // namespace
 
 bool isDimacs(std::string_view bytes) {
@@ -25,12 +33,16 @@ Input readDimacs(const Source& source) {
     in.nextRecord(comments);
     if (const std::string_view first = in.word(); lowercase(first) != "p")
         in.failExpecting("the line \"p KIND vertices edges\"", first);
-    if (lowercase(in.word()) == "cnf")
+    const std::string problem = lowercase(in.word());
+    if (problem == "cnf")
         in.fail("this DIMACS file holds a formula, not a graph");
     const std::int64_t vertices = in.integer("the number of vertices");
     const Index announced = in.checkCount(in.integer("the number of edges"), "edges", 3);
     GraphBuilder graph(source);
     graph.declareNumbered(in.position(), vertices, 1, announced);
+    std::vector<AttributeTable::Key> keys;
+    for (const std::string_view name : valueNames(problem))
+        keys.push_back(graph.edgeAttributes().key(name));
 
     const auto vertex = [&] { return static_cast<Index>(in.integer("a vertex's number", 1, vertices) - 1); };
     std::int64_t arcs = 0, edges = 0;
@@ -38,9 +50,16 @@ Input readDimacs(const Source& source) {
         const std::string kind = lowercase(in.word());
         if (kind == "a" || kind == "e") {
             const Index from = vertex(), to = vertex();
-            graph.addEdge(from, to, kind == "a");
+            graph.addEdge(from, to, kind == "a", [&](Index edge) {
+                Scanner values = in;
+                for (const AttributeTable::Key key : keys)
+                    graph.edgeAttributes().set(key, edge, values.word());
+            });
             ++(kind == "a" ? arcs : edges);
-        } else if (!isOneOf(kind, "n v d x s b l f")) { // the last four are a solution, which tools may append
+        } else if (kind == "n") {
+            if (const auto number = toInteger(in.word()); number && *number >= 1 && *number <= vertices)
+                graph.vertexAttributes().set("value", static_cast<Index>(*number - 1), in.word());
+        } else if (!isOneOf(kind, "v d x s b l f")) { // the last four are a solution, which tools may append
             in.failExpecting("a line that starts with \"a\", \"e\", \"n\" or \"c\"", kind);
         }
     }

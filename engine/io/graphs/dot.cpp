@@ -1,4 +1,4 @@
-// Graphviz's DOT language. Of the attributes, only a node's position is kept.
+// Graphviz's DOT language.
 
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/limits.hpp"
@@ -135,10 +135,18 @@ private:
     /// A run of `mentioned_`.
     using Mentions = std::pair<std::size_t, std::size_t>;
 
+    using ValueList = std::vector<std::pair<std::string, std::string>>;
+    using Values = std::map<std::string, std::string>;
+    /// What `node [...]` and `edge [...]` give to those that are made after them.
+    struct Defaults {
+        Values ofNodes, ofEdges;
+    };
+
     /// A name holds only within the parent, where the subgraph may be opened again to take more vertices.
     struct Subgraph {
         std::vector<Mentions> bodies;
         std::map<std::string, std::unique_ptr<Subgraph>> children;
+        Defaults own;
     };
 
     /// One end of an edge. A named subgraph stands for all that it holds when the statement ends.
@@ -171,14 +179,36 @@ private:
             source_.fail(token_.where, fmt::format("the limit is {} subgraphs within one another", limits::nesting));
         if (!accept("{"))
             failExpecting("\"{\"");
+        const Defaults outer = defaults_;
+        overlay(defaults_.ofNodes, scope.own.ofNodes);
+        overlay(defaults_.ofEdges, scope.own.ofEdges);
         while (!accept("}")) {
             if (token_.kind == Token::Kind::end)
                 failExpecting("\"}\"");
-            if (accept("graph") || accept("node") || accept("edge"))
-                readAttributes({});
+            if (accept("graph"))
+                readAttributes();
+            else if (accept("node"))
+                readDefaults(scope, &Defaults::ofNodes);
+            else if (accept("edge"))
+                readDefaults(scope, &Defaults::ofEdges);
             else if (!accept(";"))
                 readStatement(scope, depth);
         }
+        defaults_ = outer;
+    }
+
+    static void overlay(Values& values, const Values& newer) {
+        for (const auto& [key, value] : newer)
+            if (values.size() <= AttributeTable::most || values.contains(key))
+                values[key] = value;
+    }
+
+    void readDefaults(Subgraph& scope, Values Defaults::* kind) {
+        Values values;
+        for (auto& [key, value] : readAttributes())
+            values[key] = std::move(value);
+        overlay(scope.own.*kind, values);
+        overlay(defaults_.*kind, values);
     }
 
     void readStatement(Subgraph& scope, int depth) {
@@ -197,9 +227,12 @@ private:
                 failExpecting(isDirected_ ? "\"->\" in a digraph" : "\"--\" in a graph");
             chain.push_back(readOperand({}, scope, depth));
         }
+        const ValueList values = readAttributes();
         for (std::size_t k = 1; k < chain.size(); ++k)
-            connect(verticesOf(chain[k - 1]), verticesOf(chain[k]));
-        readAttributes(isNode ? std::optional(mentioned_.back()) : std::nullopt);
+            connect(verticesOf(chain[k - 1]), verticesOf(chain[k]), values);
+        if (isNode)
+            for (const Index vertex : verticesOf(chain.front()))
+                describeNode(vertex, values);
     }
 
     /// A subgraph, or nodes with commas between them; the first node's name may have been read already.
@@ -219,7 +252,10 @@ private:
             return {named->bodies.back(), named.get()};
         }
         do {
+            const Index known = graph_.vertices();
             mentioned_.push_back(graph_.vertex(first ? *std::exchange(first, std::nullopt) : name()));
+            if (graph_.vertices() > known)
+                describeNode(known, defaults_.ofNodes);
             while (accept(":"))
                 name();
         } while (accept(","));
@@ -236,28 +272,42 @@ private:
         return vertices;
     }
 
-    void connect(const std::vector<Index>& tails, const std::vector<Index>& heads) {
+    void connect(const std::vector<Index>& tails, const std::vector<Index>& heads, const ValueList& values) {
         if (std::ssize(tails) * std::ssize(heads) > limits::items)
             source_.fail(token_.where, fmt::format("the limit is {} edges", limits::items));
         for (const Index tail : tails) {
             if (tails.size() > 1)
                 source_.reportProgress(token_.where);
             for (const Index head : heads)
-                graph_.addEdge(tail, head, isDirected_);
+                graph_.addEdge(tail, head, isDirected_, [&](Index edge) {
+                    for (const auto& [key, value] : defaults_.ofEdges)
+                        graph_.edgeAttributes().set(key, edge, value);
+                    for (const auto& [key, value] : values)
+                        graph_.edgeAttributes().set(key, edge, value);
+                });
         }
     }
 
-    void readAttributes(std::optional<Index> vertex) {
+    /// Graphviz's own label for a node is \N, its name.
+    void describeNode(Index vertex, const auto& values) {
+        for (const auto& [key, value] : values)
+            if (key != "pos")
+                graph_.vertexAttributes().set(key, vertex, value != "\\N" ? std::string_view(value) : "");
+            else if (const auto xy = split(std::string_view(value).substr(0, value.find('!')), ',');
+                     xy.size() > 1 && toReal(xy[0]) && toReal(xy[1]))
+                graph_.place(vertex, *toReal(xy[0]), *toReal(xy[1]));
+    }
+
+    ValueList readAttributes() {
+        ValueList values;
         while (accept("["))
             while (!accept("]")) {
-                const std::string key = name(), value = accept("=") ? name() : "";
-                if (vertex && key == "pos")
-                    if (const auto xy = split(std::string_view(value).substr(0, value.find('!')), ',');
-                        xy.size() > 1 && toReal(xy[0]) && toReal(xy[1]))
-                        graph_.place(*vertex, *toReal(xy[0]), *toReal(xy[1]));
+                std::string key = name();
+                values.emplace_back(std::move(key), accept("=") ? name() : "true");
                 if (!accept(","))
                     accept(";");
             }
+        return values;
     }
 
     const Source& source_;
@@ -266,6 +316,7 @@ private:
     GraphBuilder graph_;
     bool isDirected_ = true;
     Subgraph root_;
+    Defaults defaults_;            ///< of the present subgraph
     std::vector<Index> mentioned_; ///< every mention of a vertex, in order
 };
 

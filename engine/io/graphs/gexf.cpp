@@ -19,6 +19,9 @@ public:
         if (!graph)
             xml_.fail(xml_.root(), "the document holds no <graph>");
         const bool isDirectedByDefault = isDirected(graph, "defaultedgetype", false);
+        for (const pugi::xml_node& list : graph)
+            if (isElement(list, "attributes"))
+                declare(list);
         // An edge may come before its nodes, and a node may hold both.
         std::vector<pugi::xml_node> edges;
         for (std::vector pending{graph.first_child()}; !pending.empty();) {
@@ -38,7 +41,12 @@ public:
             if (k % (1 << 14) == 0)
                 source_.control.report("Reading the edges", -1);
             const Index from = endOf(edges[k], "source"), to = endOf(edges[k], "target");
-            graph_.addEdge(from, to, isDirected(edges[k], "type", isDirectedByDefault));
+            graph_.addEdge(from, to, isDirected(edges[k], "type", isDirectedByDefault), [&](Index edge) {
+                for (const char* own : {"label", "weight", "kind"})
+                    if (const pugi::xml_attribute value = edges[k].attribute(own))
+                        graph_.edgeAttributes().set(own, edge, value.value());
+                readValues(edges[k], ofEdges_, edge);
+            });
         }
         Input input = graph_.finish(isDirectedByDefault);
         if (lowercase(graph.attribute("mode").value()) == "dynamic")
@@ -47,6 +55,35 @@ public:
     }
 
 private:
+    /// The attributes that the file declares for nodes, or for edges.
+    struct Declared {
+        AttributeTable& table;
+        std::map<std::string_view, AttributeTable::Key> byId = {};
+        std::map<AttributeTable::Key, std::string_view> defaults = {};
+    };
+
+    void declare(const pugi::xml_node& list) {
+        Declared& declared = lowercase(list.attribute("class").value()) == "edge" ? ofEdges_ : ofNodes_;
+        for (const pugi::xml_node& attribute : list) {
+            const char* id = attribute.attribute("id").value();
+            const auto key = declared.byId[id] = declared.table.key(attribute.attribute("title").as_string(id));
+            if (const pugi::xml_node usual = childNamed(attribute, "default"))
+                declared.defaults[key] = trim(usual.child_value());
+        }
+    }
+
+    /// Of values that change with time, the last is kept.
+    static void readValues(const pugi::xml_node& element, Declared& declared, Index item) {
+        for (const auto& [key, value] : declared.defaults)
+            declared.table.set(key, item, value);
+        for (const pugi::xml_node& value : childNamed(element, "attvalues")) {
+            const std::string_view id = value.attribute("for").as_string(value.attribute("id").value());
+            const auto known = declared.byId.find(id);
+            declared.table.set(known != declared.byId.end() ? known->second : declared.table.key(id), item,
+                               trim(value.attribute("value").value()));
+        }
+    }
+
     bool isDirected(const pugi::xml_node& element, const char* attribute, bool otherwise) const {
         const std::string type = lowercase(element.attribute(attribute).value());
         if (!type.empty() && !isOneOf(type, "directed undirected mutual"))
@@ -64,6 +101,7 @@ private:
             source_.reportProgress(xml_.placeOf(element));
         if (const std::string_view label = trim(element.attribute("label").value()); !label.empty())
             graph_.label(vertex, label);
+        readValues(element, ofNodes_, vertex);
         const pugi::xml_node position = childNamed(element, "position");
         const auto x = toReal(position.attribute("x").value()), y = toReal(position.attribute("y").value());
         if (x && y)
@@ -81,6 +119,7 @@ private:
     const Source& source_;
     XmlFile xml_;
     GraphBuilder graph_;
+    Declared ofNodes_{graph_.vertexAttributes()}, ofEdges_{graph_.edgeAttributes()};
 };
 
 } // namespace

@@ -28,8 +28,12 @@ public:
         if (graphs == 0)
             in_.failExpecting("\"graph [\"", {});
         // An edge may come before its nodes, and before the graph's direction.
-        for (const Edge& edge : edges_)
-            graph_.addEdge(vertexAt(edge.source), vertexAt(edge.target), edge.isDirected.value_or(isDirected_));
+        for (std::size_t first = 0; const Edge& edge : edges_) {
+            const auto values = std::span(edgeValues_).subspan(first, edge.values);
+            graph_.addEdge(vertexAt(edge.source), vertexAt(edge.target), edge.isDirected.value_or(isDirected_),
+                           [&](Index item) { setValues(graph_.edgeAttributes(), item, values); });
+            first += edge.values;
+        }
         Input input = graph_.finish(isDirected_);
         if (graphs > 1)
             input.notes.emplace_back(severalGraphsNote);
@@ -40,7 +44,14 @@ private:
     struct Edge {
         std::string_view source, target;
         std::optional<bool> isDirected;
+        std::size_t values = 0; ///< its share of edgeValues_
     };
+    using KeyValue = std::pair<std::string_view, std::string_view>;
+
+    static void setValues(AttributeTable& attributes, Index item, std::span<const KeyValue> values) {
+        for (const auto& [key, value] : values)
+            attributes.set(key, item, value.starts_with('"') ? withoutEntities(unquote(value)) : value);
+    }
 
     /// A bracket, a string with its quotes, or a word.
     std::string_view token(std::string_view what) {
@@ -115,6 +126,7 @@ private:
     void readNode(const char* where) {
         std::string_view id, label;
         double x = NAN, y = NAN;
+        nodeValues_.clear();
         const auto readPlace = [&](std::string_view key, std::string_view value) {
             if (key == "x" || key == "y")
                 (key == "x" ? x : y) = toReal(unquote(value)).value_or(NAN);
@@ -130,6 +142,8 @@ private:
                 source_.fail(value.begin(), "this node has two ids");
             if (key == "label" || (key == "name" && label.empty()))
                 label = value;
+            if (key != "id" && key != "x" && key != "y")
+                nodeValues_.emplace_back(key, value);
             return readPlace(key, value);
         });
         const std::string name = id.empty() ? fmt::format("node {}", graph_.vertices() + 1) : nameOf(id);
@@ -138,15 +152,18 @@ private:
         const Index vertex = graph_.vertex(name);
         graph_.label(vertex, withoutEntities(unquote(label)));
         graph_.place(vertex, x, y);
+        setValues(graph_.vertexAttributes(), vertex, nodeValues_);
     }
 
     void readEdge(const char* where) {
         Edge edge;
+        const std::size_t before = edgeValues_.size();
         readList([&](std::string_view key, std::string_view value) {
             if (key == "directed")
                 edge.isDirected = flag(value);
-            else if ((key == "source" || key == "target") &&
-                     !std::exchange(key == "source" ? edge.source : edge.target, value).empty())
+            else if (key != "source" && key != "target")
+                edgeValues_.emplace_back(key, value != "[" ? value : "");
+            else if (!std::exchange(key == "source" ? edge.source : edge.target, value).empty())
                 source_.fail(value.begin(), fmt::format("this edge has two {}s", key));
             return false;
         });
@@ -154,6 +171,7 @@ private:
             source_.fail(where, "an edge needs a source and a target");
         if (edges_.size() == edges_.capacity())
             requireMemory(2.0 * sizeof(Edge) * static_cast<double>(edges_.size()));
+        edge.values = edgeValues_.size() - before;
         edges_.push_back(edge);
     }
 
@@ -161,6 +179,7 @@ private:
     Scanner in_;
     GraphBuilder graph_;
     std::vector<Edge> edges_;
+    std::vector<KeyValue> nodeValues_, edgeValues_; ///< of the present node, and of all edges
     bool isDirected_ = false;
 };
 

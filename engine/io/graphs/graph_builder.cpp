@@ -23,6 +23,13 @@ bool isAscii(std::string_view text) {
     return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
 }
 
+bool repeatsNames(const GraphAttribute& attribute, const Graph& graph) {
+    for (std::size_t k = 0; k < attribute.items.size(); ++k)
+        if (graph.names.empty() || attribute.at(k) != graph.names[attribute.items[k]])
+            return false;
+    return true;
+}
+
 } // namespace
 
 std::string GraphBuilder::spelled(std::string_view name) const {
@@ -55,10 +62,10 @@ std::optional<Index> GraphBuilder::find(std::string_view name) const {
     return found == byName_.end() ? std::nullopt : std::optional(found->second);
 }
 
-void GraphBuilder::label(Index vertex, std::string_view text) {
+void GraphBuilder::label(Index vertex, std::string_view text, std::string_view attribute) {
     requireUtf8(text);
     if (!text.empty())
-        labels_.emplace_back(vertex, spelled(text));
+        vertexAttributes_.set(attribute, vertex, labels_.emplace_back(vertex, spelled(text)).second);
 }
 
 void GraphBuilder::declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges) {
@@ -122,6 +129,12 @@ Input GraphBuilder::finish(bool isDirectedIfEmpty) {
             std::ranges::any_of(graph.coordinates, [](const auto& point) { return std::isnan(point[0]); }))
             graph.coordinates.clear();
     }
+    graph.initial = initial_;
+    graph.vertexAttributes = vertexAttributes_.finish(input.notes);
+    std::erase_if(graph.vertexAttributes, [&](const GraphAttribute& each) { return repeatsNames(each, graph); });
+    graph.edgeAttributes = edgeAttributes_.finish(input.notes);
+    if (!graph.edgeAttributes.empty())
+        graph.listedEdges = std::move(edges_);
     input.graph = std::make_shared<const Graph>(std::move(graph));
     return input;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/io/graphs/attribute_table.hpp"
 #include "engine/io/source.hpp"
 
 #include <deque>
@@ -18,15 +19,26 @@ public:
     /// UTF-8.
     Index vertex(std::string_view name);
     std::optional<Index> find(std::string_view name) const;
-    /// Shows the vertex under another name than the one that edges use.
-    void label(Index vertex, std::string_view text);
+    /// Shows the vertex under another name than the one that edges use. If two have the same, it is only an attribute.
+    void label(Index vertex, std::string_view text, std::string_view attribute = "label");
 
     /// Declares the vertices `first` to first + count - 1, for a file with about `edges` edges. Blames the line of
     /// `where` for a count past the limits.
     void declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges);
 
     void addEdge(Index from, Index to, bool isDirected = true);
+    /// Calls describe(item) for each way that the edge leads, with its item among the edgeAttributes().
+    void addEdge(Index from, Index to, bool isDirected, const auto& describe) {
+        const auto item = static_cast<Index>(edges_.size());
+        addEdge(from, to, isDirected);
+        describe(item);
+        if (!isDirected && from != to)
+            describe(item + 1);
+    }
     void place(Index vertex, double x, double y);
+    void setInitial(Index vertex) { initial_ = vertex; }
+    AttributeTable& vertexAttributes() { return vertexAttributes_; }
+    AttributeTable& edgeAttributes() { return edgeAttributes_; }
 
     Index vertices() const { return vertices_; }
     /// The graph counts as undirected if all its edges are, or if it has none and `isDirectedIfEmpty` is false.
@@ -44,6 +56,8 @@ private:
     std::vector<std::pair<Index, std::string>> labels_;
     std::vector<std::pair<Index, std::array<double, 2>>> places_;
     std::vector<Digraph::Edge> edges_;
+    std::optional<Index> initial_;
+    AttributeTable vertexAttributes_, edgeAttributes_;
     bool hasDirectedEdge_ = false;
 };
 

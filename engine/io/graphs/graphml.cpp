@@ -51,17 +51,35 @@ public:
     }
 
 private:
+    struct Key {
+        std::string_view name;
+        std::string meaning = {}; ///< its declared name, in lower case
+    };
+
     static bool isDirectedByDefault(const pugi::xml_node& graph) {
         return lowercase(graph.attribute("edgedefault").value()) != "undirected";
     }
 
-    void readKey(const pugi::xml_node& key) {
-        const std::string meaning = lowercase(key.attribute("attr.name").value());
-        meaningOfKey_[key.attribute("id").value()] = meaning;
-        if ((meaning == "x" || meaning == "y") && isOneOf(key.attribute("for").as_string("all"), "node all"))
-            for (const pugi::xml_node& child : key)
-                if (isElement(child, "default"))
-                    (meaning == "x" ? defaultX_ : defaultY_) = toReal(trim(child.child_value()));
+    void readKey(const pugi::xml_node& element) {
+        const char* id = element.attribute("id").value();
+        const std::string_view name = element.attribute("attr.name").as_string(id),
+                               scope = element.attribute("for").as_string("all");
+        const Key& key = keys_[id] = {name, lowercase(element.attribute("attr.name").value())};
+        const std::string_view usual = trim(childNamed(element, "default").child_value());
+        if (usual.empty())
+            return;
+        if (isOneOf(scope, "edge all"))
+            edgeDefaults_[graph_.edgeAttributes().key(name)] = usual;
+        if (isOneOf(scope, "node all") && isOneOf(key.meaning, "x y"))
+            (key.meaning == "x" ? defaultX_ : defaultY_) = toReal(usual);
+        else if (isOneOf(scope, "node all"))
+            nodeDefaults_[graph_.vertexAttributes().key(name)] = usual;
+    }
+
+    /// A key that was not declared is its own name.
+    const Key& keyOf(const pugi::xml_node& data) {
+        const std::string_view id = data.attribute("key").value();
+        return keys_.try_emplace(id, id).first->second;
     }
 
     void readNode(const pugi::xml_node& element) {
@@ -75,13 +93,17 @@ private:
                       id.empty() ? "this node has no id" : fmt::format("node {} is defined twice", excerpt(id)));
         const Index vertex = graph_.vertex(id);
         std::optional<double> x = defaultX_, y = defaultY_;
+        for (const auto& [key, value] : nodeDefaults_)
+            graph_.vertexAttributes().set(key, vertex, value);
         for (const pugi::xml_node& data : element) {
-            const std::string& meaning = meaningOfKey_[data.attribute("key").value()];
+            const auto& [name, meaning] = keyOf(data);
             const std::string_view text = trim(data.child_value());
             if (meaning == "label" || meaning == "name")
-                graph_.label(vertex, text);
+                graph_.label(vertex, text, name);
             else if (meaning == "x" || meaning == "y")
                 (meaning == "x" ? x : y) = toReal(text);
+            else if (isElement(data, "data"))
+                graph_.vertexAttributes().set(name, vertex, text);
         }
         if (x && y)
             graph_.place(vertex, *x, *y);
@@ -105,13 +127,21 @@ private:
             return *vertex;
         };
         const Index from = end("source"), to = end("target");
-        graph_.addEdge(from, to, element.attribute("directed").as_bool(isDirectedByDefault(element.parent())));
+        graph_.addEdge(from, to, element.attribute("directed").as_bool(isDirectedByDefault(element.parent())),
+                       [&](Index edge) {
+                           for (const auto& [key, value] : edgeDefaults_)
+                               graph_.edgeAttributes().set(key, edge, value);
+                           for (const pugi::xml_node& data : element)
+                               if (isElement(data, "data"))
+                                   graph_.edgeAttributes().set(keyOf(data).name, edge, trim(data.child_value()));
+                       });
     }
 
     const Source& source_;
     XmlFile xml_;
     GraphBuilder graph_;
-    std::map<std::string, std::string> meaningOfKey_;
+    std::map<std::string_view, Key> keys_; ///< by id
+    std::map<AttributeTable::Key, std::string_view> nodeDefaults_, edgeDefaults_;
     std::optional<double> defaultX_, defaultY_;
     std::int64_t visited_ = 0;
 };

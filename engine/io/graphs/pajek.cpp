@@ -1,4 +1,4 @@
-// Pajek's networks, alone or in a project file. Relations and times are not told apart: every line is an edge.
+// Pajek's networks, alone or in a project file. Every line is an edge, whatever its relation and time.
 
 #include "engine/io/graphs/entities.hpp"
 #include "engine/io/graphs/graph_builder.hpp"
@@ -7,14 +7,29 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 namespace residua {
 namespace {
 
 constexpr std::string_view comments = "%";
 /// What else a project holds. Each has a *Vertices section of its own.
 constexpr std::string_view otherObjects = "*partition *vector *permutation *cluster *hierarchy";
+
+/// The words of a line's rest. One in quotes may have blanks.
+void splitWords(std::string_view line, std::vector<std::string_view>& words) {
+    words.clear();
+    for (line = trim(line); !line.empty();) {
+        const std::size_t close = line.starts_with('"') ? line.find('"', 1) : 0;
+        const std::size_t end = std::min(line.find_first_of(" \t", close), line.size());
+        words.push_back(unquote(line.substr(0, end)));
+        line = trim(line.substr(end));
+    }
+}
+
+/// Names and values in turn, such as "c Blue l yes".
+void setParameters(AttributeTable& attributes, Index item, std::span<const std::string_view> words) {
+    for (std::size_t k = 0; k + 1 < words.size(); k += 2)
+        attributes.set(words[k] == "l" ? "label" : words[k], item, withoutEntities(words[k + 1]));
+}
 
 class PajekReader {
 public:
@@ -28,7 +43,9 @@ public:
             const std::string keyword = lowercase(heading.substr(0, heading.find(':')));
             if (keyword == "*network" || isOneOf(keyword, otherObjects))
                 isInNetwork = keyword == "*network";
-            if (!isInNetwork || keyword == "*network") {
+            if (hasVertices_ && (keyword == "*partition" || keyword == "*vector")) {
+                readVertexValues(keyword.substr(1));
+            } else if (!isInNetwork || keyword == "*network") {
                 skipSection();
             } else if (keyword == "*vertices" && hasVertices_) {
                 notes.emplace_back(severalGraphsNote);
@@ -84,12 +101,32 @@ private:
         firstMode_ = in_.atLineEnd() ? 0 : static_cast<Index>(in_.integer("the size of the first mode", 0, count));
         in_.endLine();
         hasVertices_ = true;
-        for (; nextInSection(); in_.line()) {
+        while (nextInSection()) {
             const Index defined = vertex();
             graph_.label(defined, withoutEntities(label()));
-            const double x = toReal(in_.word()).value_or(NAN), y = toReal(in_.word()).value_or(NAN);
-            graph_.place(defined, x, y);
+            splitWords(in_.line(), words_);
+            std::span rest(
+                std::ranges::find_if_not(words_, [](std::string_view word) { return toReal(word).has_value(); }),
+                words_.end());
+            if (words_.size() >= rest.size() + 2)
+                graph_.place(defined, *toReal(words_[0]), *toReal(words_[1]));
+            if (rest.size() % 2 == 1)
+                graph_.vertexAttributes().set("shape", defined, rest.front());
+            setParameters(graph_.vertexAttributes(), defined, rest.subspan(rest.size() % 2));
         }
+    }
+
+    /// A partition or a vector, if it has a value for each vertex of the network.
+    void readVertexValues(const std::string& kind) {
+        const std::string_view name = unquote(trim(in_.line()));
+        if (!in_.nextRecord(comments) || lowercase(Scanner(in_).word()) != "*vertices")
+            return skipSection();
+        in_.word();
+        const bool fits = toInteger(in_.word()) == graph_.vertices();
+        in_.line();
+        for (Index each = 0; nextInSection(); in_.line())
+            if (fits && each < graph_.vertices())
+                graph_.vertexAttributes().set(name.empty() ? kind : name, each++, in_.word());
     }
 
     void readLinks(const std::string& keyword) {
@@ -98,21 +135,39 @@ private:
         const bool areArcs = keyword == "*matrix" ? firstMode_ == 0 : keyword.starts_with("*arcs");
         hasLinks_ = true;
         hasArcs_ = hasArcs_ || areArcs;
-        in_.line();
+        splitWords(in_.line(), words_);
+        const std::string_view relation = words_.empty() ? "" : words_.back();
         if (keyword == "*matrix") {
             readMatrix(areArcs);
             return;
         }
-        for (const bool isList = keyword.ends_with("list"); nextInSection(); in_.line()) {
+        for (const bool isList = keyword.ends_with("list"); nextInSection();) {
             // As in "2: 7 9", a line may start with the number of its relation.
             if (Scanner ahead = in_; ahead.word().ends_with(':'))
                 in_.word();
             const Index from = vertex();
-            if (!isList)
-                graph_.addEdge(from, vertex(), areArcs);
+            words_.clear();
             while (isList && !in_.atLineEnd())
-                graph_.addEdge(from, vertex(), areArcs);
+                addLink(from, vertex(), areArcs, relation);
+            if (!isList) {
+                const Index to = vertex();
+                splitWords(in_.line(), words_);
+                addLink(from, to, areArcs, relation);
+            }
         }
+    }
+
+    /// With the weight and the parameters in words_.
+    void addLink(Index from, Index to, bool isArc, std::string_view relation) {
+        AttributeTable& attributes = graph_.edgeAttributes();
+        graph_.addEdge(from, to, isArc, [&](Index edge) {
+            const bool hasWeight = !words_.empty() && toReal(words_[0]);
+            if (hasWeight)
+                attributes.set(weight_, edge, words_[0]);
+            if (!relation.empty())
+                attributes.set("relation", edge, relation);
+            setParameters(attributes, edge, std::span(words_).subspan(hasWeight ? 1 : 0));
+        });
     }
 
     /// In a network of two modes, the rows are the vertices of the first and the columns those of the second.
@@ -120,8 +175,11 @@ private:
         for (Index row = 0; row < (firstMode_ > 0 ? firstMode_ : graph_.vertices()); ++row)
             for (Index column = firstMode_; column < graph_.vertices(); ++column) {
                 in_.nextRecord(comments);
+                const char* start = in_.position();
                 if (in_.real("an entry of the matrix") != 0)
-                    graph_.addEdge(row, column, areArcs);
+                    graph_.addEdge(row, column, areArcs, [&](Index edge) {
+                        graph_.edgeAttributes().set(weight_, edge, {start, in_.position()});
+                    });
             }
         if (nextInSection())
             in_.fail("the matrix has more entries than its vertices allow");
@@ -130,6 +188,8 @@ private:
     const Source& source_;
     Scanner in_;
     GraphBuilder graph_;
+    AttributeTable::Key weight_ = graph_.edgeAttributes().key("weight");
+    std::vector<std::string_view> words_;
     Index firstMode_ = 0;
     bool hasVertices_ = false, hasLinks_ = false, hasArcs_ = false;
 };

@@ -42,7 +42,7 @@ Input adjacencyListOf(const Table& table) {
             table.source().fail(row.back().begin(), "this line lists successors, but not the vertex that has them");
         const Index from = graph.vertex(names.front());
         for (const std::string_view name : names | std::views::drop(1))
-            graph.addEdge(from, graph.vertex(name));
+            graph.builder().addEdge(from, graph.vertex(name));
     });
     Input input = graph.finish();
     std::ranges::move(table.notes(), std::back_inserter(input.notes));

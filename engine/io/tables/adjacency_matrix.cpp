@@ -2,6 +2,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/io/graphs/graph_builder.hpp"
+#include "engine/io/tables/edge_attributes.hpp"
 #include "engine/io/tables/readings.hpp"
 #include "engine/io/tables/totals.hpp"
 
@@ -68,6 +69,7 @@ Input adjacencyMatrixOf(const Table& table) {
     GraphBuilder graph(source);
     const std::vector<Index> vertexOfRow = placeVertices(table, graph, labels, headings, first == 1);
 
+    const AttributeTable::Key weight = graph.edgeAttributes().key("weight");
     RowReader reader = table.rows(table.body());
     Row row;
     for (const Index from : vertexOfRow) {
@@ -90,7 +92,10 @@ Input adjacencyMatrixOf(const Table& table) {
             if (!isEdge)
                 source.fail(row[column].begin(), "expected a number, an x or nothing, found " + excerpt(row[column]));
             if (*isEdge)
-                graph.addEdge(from, static_cast<Index>(column - first));
+                graph.addEdge(from, static_cast<Index>(column - first), true, [&](Index edge) {
+                    if (!isMark(row[column]))
+                        setField(graph.edgeAttributes(), weight, edge, row[column], table);
+                });
         }
     }
     Input input = graph.finish();

@@ -3,6 +3,7 @@
 #include "engine/base/text.hpp"
 #include "engine/io/parallel_lines.hpp"
 #include "engine/io/tables/columns.hpp"
+#include "engine/io/tables/edge_attributes.hpp"
 #include "engine/io/tables/named_vertices.hpp"
 #include "engine/io/tables/readings.hpp"
 
@@ -53,15 +54,24 @@ public:
         return {ends_[0], hasArrow(table_.sample().front()) ? last_ + 1 : ends_[1]};
     }
 
+    /// The ends, and any arrow or direction. The others hold attributes.
+    std::vector<std::size_t> used() const {
+        std::vector<std::size_t> columns = ends();
+        columns.push_back(ends_[1]);
+        const auto hasDirection = [&](const Row& row) {
+            return *type_ >= row.size() || row[*type_].empty() ||
+                   isOneOf(lowercase(row[*type_]), "directed undirected");
+        };
+        if (type_ && std::ranges::all_of(table_.sample(), hasDirection))
+            columns.push_back(*type_);
+        return columns;
+    }
+
     /// Of the rows that have been picked from.
     std::vector<std::string> notes() const {
-        std::vector<std::size_t> used = ends();
-        used.push_back(ends_[1]);
-        if (type_)
-            used.push_back(*type_);
         const bool hasAttributes =
             table_.mostRows([](const Row& row) { return row.size() > 2 && row[2].starts_with('{'); });
-        return table_.notes(used, hasAttributes ? 3 : widest_.load());
+        return table_.notes(used(), hasAttributes ? 3 : widest_.load(), "The edges' attributes");
     }
 
 private:
@@ -126,24 +136,34 @@ bool areSpelledAlike(std::string_view a, std::string_view b) {
 }
 
 /// Sources and targets in turn; nothing if the vertices have names or an edge is undirected.
-std::optional<std::vector<std::uint64_t>> readIds(const Table& table, const EdgeColumns& columns) {
+std::optional<std::vector<std::uint64_t>> readIds(const Table& table, const EdgeColumns& columns,
+                                                  AttributeTable& attributes) {
     const EdgeRow first = columns.pick(table.sample().front());
     const auto isPlain = [](std::string_view id) { return id.find('.') == std::string_view::npos; };
     std::atomic<bool> areIds = isPlain(first.from) || isPlain(first.to) || areSpelledAlike(first.from, first.to);
     std::vector<std::uint64_t> ids;
-    parseInParallel(table.source(), table.body(), Quotes::spanLines, ids, [&](std::string_view piece, auto& found) {
+    const AttributeColumns further(table, columns.used(), attributes);
+    const AttributeTable unfilled = attributes;
+    std::vector<AttributeTable> ofPieces(piecesInFlight());
+    const auto parse = [&](std::string_view piece, std::size_t slot, std::vector<std::uint64_t>& found) {
+        AttributeTable& values = ofPieces[slot] = unfilled;
         RowReader reader = table.rows(piece);
         for (Row row; areIds && reader.next(row);) {
             const EdgeRow edge = columns.pick(row);
             const auto from = toId(edge.from), to = toId(edge.to);
             if (from && to && edge.isDirected && areSpelledAlike(edge.from, first.from) &&
                 areSpelledAlike(edge.to, first.to)) {
+                if (row.size() > 2)
+                    further.set(values, static_cast<Index>(found.size() / 2), row);
                 found.push_back(*from);
                 found.push_back(*to);
             } else {
                 areIds = false;
             }
         }
+    };
+    parseInSlots(table.source(), table.body(), Quotes::spanLines, ids, parse, [&](std::size_t slot, std::size_t place) {
+        attributes.append(ofPieces[slot], static_cast<Index>(place / 2));
     });
     return areIds ? std::optional(std::move(ids)) : std::nullopt;
 }
@@ -221,10 +241,12 @@ void checkForStackedMatrix(const Table& table, const Digraph& graph, std::size_t
 
 Input graphOfNames(const Table& table, const EdgeColumns& columns) {
     NamedVertices graph(table, columns.ends());
+    AttributeTable& attributes = graph.builder().edgeAttributes();
+    const AttributeColumns further(table, columns.used(), attributes);
     graph.forEachRow([&](const Row& row) {
         const EdgeRow edge = columns.pick(row);
         const Index from = graph.vertex(edge.from), to = graph.vertex(edge.to);
-        graph.addEdge(from, to, edge.isDirected);
+        graph.builder().addEdge(from, to, edge.isDirected, [&](Index item) { further.set(attributes, item, row); });
     });
     return graph.finish();
 }
@@ -235,14 +257,16 @@ Input edgesOf(const Table& table) {
     if (mayStartWithHeader(table) && table.columns() > 2)
         askAboutColumnNumbers(table, "edges");
     const EdgeColumns columns(table);
-    auto ids = readIds(table, columns);
+    AttributeTable attributes;
+    auto ids = readIds(table, columns, attributes);
     if (ids)
         checkFirstLine(table, *ids);
     // If the edge comes again, both readings give one graph.
     const bool isInDoubt = mayStartWithHeader(table) && !(ids && repeatsFirstEdge(*ids));
     if (isInDoubt && !goesOnFromFirstEdge(table))
         askAboutColumnNumbers(table, "edges");
-    Input input = ids ? graphOfIds(table.source(), std::move(*ids)) : graphOfNames(table, columns);
+    Input input =
+        ids ? graphOfIds(table.source(), std::move(*ids), std::move(attributes)) : graphOfNames(table, columns);
     if (isInDoubt && hasStrayFirstVertex(input.graph->adjacency))
         askAboutColumnNumbers(table, "edges");
     checkForStackedMatrix(table, input.graph->adjacency, std::ranges::max(columns.ends()));

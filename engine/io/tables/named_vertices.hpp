@@ -15,7 +15,8 @@ public:
     /// Calls take(row) for each row of the body but repetitions of the header.
     void forEachRow(const std::function<void(const Row&)>& take);
     Index vertex(std::string_view field);
-    void addEdge(Index from, Index to, bool isDirected = true) { graph_.addEdge(from, to, isDirected); }
+    /// For the edges.
+    GraphBuilder& builder() { return graph_; }
     /// Throws UnclearText or HeaderIsAnEdge.
     Input finish();
 

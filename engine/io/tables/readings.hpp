@@ -2,6 +2,7 @@
 
 // The things that a table can be.
 
+#include "engine/io/graphs/attribute_table.hpp"
 #include "engine/io/matrices/entries.hpp"
 #include "engine/io/tables/table.hpp"
 
@@ -28,7 +29,7 @@ bool hasRowLabels(const Table& table);
 /// "7", "7.0" and MATLAB's "7.0000000e+00" are the id 7; "007" is a name.
 std::optional<std::uint64_t> toId(std::string_view field);
 /// From sources and targets in turn. The vertices are the ids that occur, in ascending order.
-Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids);
+Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids, AttributeTable edgeAttributes = {});
 
 /// From entries as the file numbers them: from 1, or from 0 if an index is 0. The first may hold the sizes instead.
 Input matrixOfTriplets(const Source& source, Entries entries, bool startsWithSizes);

@@ -211,7 +211,8 @@ std::string Table::describe(std::size_t column) const {
     return fmt::format("{}{}", numberOf(column), hasHeading ? " (" + excerpt(header_[column]) + ")" : "");
 }
 
-std::vector<std::string> Table::notes(std::span<const std::size_t> used, std::size_t width) const {
+std::vector<std::string> Table::notes(std::span<const std::size_t> used, std::size_t width,
+                                      std::string_view others) const {
     std::vector<std::string> notes;
     const bool isPlainHeader = top_.size() == 1 && (labelsMatchHeadings_ || namesColumns(header_));
     if (!top_.empty() && !isPlainHeader)
@@ -227,7 +228,7 @@ std::vector<std::string> Table::notes(std::span<const std::size_t> used, std::si
         if (std::ranges::count(used, column) == 0)
             unused.push_back(unused.size() < mostListed ? describe(column) : "…");
     if (!unused.empty())
-        notes.push_back(fmt::format("Not used: column{} {}.", unused.size() > 1 ? "s" : "", fmt::join(unused, ", ")));
+        notes.push_back(fmt::format("{}: column{} {}.", others, unused.size() > 1 ? "s" : "", fmt::join(unused, ", ")));
     return notes;
 }
 

@@ -57,6 +57,7 @@ public:
     /// Of the parts that rows() has gone through.
     const std::set<const char*>& doubtfulComments() const { return doubtfulComments_.starts; }
 
+    bool hasDecimalCommas() const { return allowsComma_; }
     /// A finite number, with the decimal mark that this table uses.
     double real(std::string_view field) const;
     /// Whether the sample has a complex number in a column from `first` up to but not including `end`.
@@ -69,8 +70,9 @@ public:
     /// Its number, with its heading if it has one.
     std::string describe(std::size_t column) const;
     /// What has been passed over, in sentences: titles, doubtful comments, and those of the first `width` columns that
-    /// are not `used`.
-    std::vector<std::string> notes(std::span<const std::size_t> used = {}, std::size_t width = 0) const;
+    /// are not `used`, which are listed after `others`.
+    std::vector<std::string> notes(std::span<const std::size_t> used = {}, std::size_t width = 0,
+                                   std::string_view others = "Not used") const;
     /// Blames the line of `where`, unless that is null.
     [[noreturn]] void ask(const char* where, UnclearText::Question question) const;
 

@@ -63,7 +63,7 @@ std::optional<std::uint64_t> toId(std::string_view field) {
     return whole ? std::optional<std::uint64_t>(*whole) : std::nullopt;
 }
 
-Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids) {
+Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids, AttributeTable edgeAttributes) {
     Input input;
     const std::vector<std::uint64_t> distinct = rankIds(ids, source.control);
     if (std::ssize(ids) / 2 > limits::items || std::ssize(distinct) > limits::items)
@@ -80,6 +80,9 @@ Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids) {
     else
         for (const std::uint64_t id : distinct)
             graph.names.push_back(std::to_string(id));
+    graph.edgeAttributes = edgeAttributes.finish(input.notes);
+    if (!graph.edgeAttributes.empty())
+        graph.listedEdges = std::move(edges);
     input.graph = std::make_shared<const Graph>(std::move(graph));
     return input;
 }

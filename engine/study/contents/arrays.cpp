@@ -81,6 +81,7 @@ void transfer(const Node& node, Graph& graph) {
     field(node, "first_number", graph.firstNumber);
     transferNames(node, "names", graph.names);
     numbers(node, "coordinates", graph.coordinates);
+    transferAttributes(node, graph);
     if (!node.reading())
         return;
     checkCompressedRows(node, adjacency.start, adjacency.targets, std::ssize(adjacency.start) - 1);

@@ -1,6 +1,8 @@
 #include "engine/study/contents/contents.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/components/cuts/cut.hpp"
+#include "engine/components/traps.hpp"
 #include "engine/study/fingerprint.hpp"
 #include "kernels/scc/algorithms.hpp"
 
@@ -54,13 +56,46 @@ static void transferComponentRun(const Node& node, ComponentRun& run, Index vert
            [&](const Node& item, scc::Recording& recording) { transferRecording(item, recording, vertices); });
 }
 
+static void transferEdits(const Node& node, GraphEdits& edits) {
+    field(node, "group_depth", edits.groupDepth);
+    field(node, "initial", edits.initial);
+    field(node, "weight", edits.weight);
+    transferEdges(node, "removed", edits.removed);
+    transferEdges(node, "protected", edits.kept);
+}
+
+/// Its order makes all the rest.
+static void transferCut(const Node& node, Decomposition& split, TaskControl& control) {
+    auto& order = node.scratch<Index>();
+    double lowerBound = 0;
+    if (split.cut) {
+        order = split.cut->order;
+        lowerBound = split.cut->lowerBound;
+    }
+    numbers(node, "order", order);
+    field(node, "lower_bound", lowerBound);
+    if (!node.reading())
+        return;
+    const Components& components = *split.components;
+    const auto vertices = std::ssize(components.of);
+    node.require(std::ssize(order) == vertices && areWithin(order, 0, vertices) && lowerBound >= 0, "is out of range");
+    std::vector<Index> sorted = order;
+    std::ranges::sort(sorted, {}, [&](Index v) { return components.position[v]; });
+    node.require(sorted == components.order &&
+                     std::ranges::is_sorted(order, {}, [&](Index v) { return components.of[v]; }),
+                 "does not list each vertex, component by component");
+    split.cut = std::make_shared<const Cut>(cutOfOrder(split, order, lowerBound, control));
+}
+
 /// False, with the rest unread, if the graph is another one.
 static bool transferDecomposition(const Node& node, Decomposition& split, const Problem& problem, ResultForm& form,
                                   TaskControl& control) {
     if (node.reading() && problem.lacksMatrix)
         return false;
+    if (isThere(node, "edits", split.edits != GraphEdits()))
+        transferEdits(node["edits"], split.edits);
     if (node.reading())
-        split.graph = graphOf(problem);
+        split.graph = editedGraph(graphOf(problem), split.edits);
     const Digraph& graph = split.graph->adjacency;
     if (!transferFingerprint(node["graph"], graph))
         return false;
@@ -82,6 +117,12 @@ static bool transferDecomposition(const Node& node, Decomposition& split, const 
         saved.require(labels[v] >= 0 && labels[v] <= v && labels[labels[v]] == labels[v], "holds a wrong label");
     if (node.reading())
         split.components = std::make_shared<const Components>(numberComponents(graph, labels, control));
+    bool hasTraps = split.traps != nullptr;
+    flag(node, "traps", hasTraps);
+    if (node.reading() && hasTraps && split.graph->initial)
+        split.traps = std::make_shared<const Traps>(findTraps(*split.graph, *split.components, control));
+    if (isThere(node, "cut", split.cut != nullptr))
+        transferCut(node["cut"], split, control);
     return true;
 }
 

@@ -79,6 +79,11 @@ void transferRuns(const Node& node, StudySystem& system, ResultForm& form);
 void transferAnalyses(const Node& node, StudySystem& system, ResultForm& form);
 void transferSpeed(const Node& root, Study& study);
 
+// graphs.cpp
+void transferEdges(const Node& parent, std::string_view key, std::vector<Digraph::Edge>& edges);
+/// And the initial state, of a graph that has its vertices.
+void transferAttributes(const Node& node, Graph& graph);
+
 // components.cpp
 /// False if they were left unread, because they belong to another graph.
 bool transferComponents(const Node& node, StudySystem& system, ResultForm& form, TaskControl& control);

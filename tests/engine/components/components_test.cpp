@@ -201,7 +201,8 @@ TEST(Components, TheDensityImageCountsEachEdgeInItsCell) {
     const Decomposition split = decompose(builtin("rmat:10"));
     const Digraph& graph = split.graph->adjacency;
     for (const MatrixWindow window : {MatrixWindow{0, 0, 1024}, {100, 300, 701}, {200, 200, 30}}) {
-        const DensityImage image = densityImage(graph, *split.components, window, 37);
+        const DensityImage image =
+            densityImage(graph, {split.components->order, split.components->position}, window, 37);
         Vertices expected(image.counts.size());
         for (Index v = 0; v < graph.vertices(); ++v)
             for (const Index next : graph.successors(v)) {
@@ -289,7 +290,10 @@ TEST(ComponentExports, ReadBackAsTheSameGraphs) {
     for (const auto& [format, name] : {std::pair{GraphFormat::graphml, "g.graphml"}, {GraphFormat::dot, "g.dot"}})
         for (const bool condensed : {false, true}) {
             std::ostringstream text;
-            (condensed ? writeCondensation : writeColouredGraph)(text, format, *split.graph, *split.components);
+            if (condensed)
+                writeCondensation(text, format, *split.graph, *split.components);
+            else
+                writeColouredGraph(text, format, *split.graph, *split.components);
             const Digraph& expected = condensed ? split.components->condensation : split.graph->adjacency;
             const auto input = loadInput(folder.write(name, text.str()));
             EXPECT_EQ(input->graph->adjacency.start, expected.start) << name;

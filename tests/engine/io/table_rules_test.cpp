@@ -89,7 +89,7 @@ TEST(TableRules, EndsThatNothingSettlesAreChosenByHeadingOrNumber) {
     EXPECT_EQ(contentOfText(table, withColumns({"module", "depends on"})), "A>B B>C");
     EXPECT_EQ(contentOfText(table, withColumns({"3", "2"})), "B>A C>B");
     EXPECT_EQ(contentOfText("needs,module\nB,A\nC,B\n", withColumns({"module", "needs"})), "A>B B>C");
-    EXPECT_TRUE(hasNote(*loadText("a.csv", table, withColumns({"2", "3"})), "Not used: column 1 (\"id\")"));
+    EXPECT_TRUE(hasNote(*loadText("a.csv", table, withColumns({"2", "3"})), "attributes: column 1 (\"id\")"));
     EXPECT_NE(contentOfText(table, withColumns({"modul", "3"})).find("Did you mean 'Module'?"), std::string::npos);
     EXPECT_NE(contentOfText("p,q\nA,B\n", withColumns({"p", "r"})).find("no column \"r\""), std::string::npos);
     EXPECT_NE(contentOfText(table, withColumns({"2", "4"})).find("from 1 to 3"), std::string::npos);
@@ -103,7 +103,7 @@ TEST(TableRules, FurtherColumnsThatHoldNoVerticesAreNamedInANote) {
     for (const char* text : {"a,b,2\nb,a,3\na,c,1\n", "a,b,calls\nb,a,reads\na,c,calls\n", "a b\nb a 0.5\na c\n",
                              "# weight,target,source\n1,b,a\n1,a,b\n1,c,a\n", ",0,1\n0,a,b\n1,b,a\n2,a,c\n"}) {
         ASSERT_EQ(contentOfText(text, forComponents), "a>b a>c b>a") << text;
-        EXPECT_TRUE(hasNote(*loadText("a.csv", text), "Not used: column")) << text;
+        EXPECT_TRUE(hasNote(*loadText("a.csv", text), "The edges' attributes: column")) << text;
     }
 }
 

@@ -1,0 +1,136 @@
+#include "app/views/components/text_table.hpp"
+
+#include "app/ui/controls.hpp"
+#include "app/ui/wording.hpp"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QToolButton>
+
+namespace residua {
+
+class TextTable::Model final : public QAbstractTableModel {
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    void fill(std::vector<Column> columns, int rows, Cell cell) {
+        beginResetModel();
+        columns_ = std::move(columns);
+        rows_ = rows;
+        cell_ = std::move(cell);
+        endResetModel();
+    }
+    const std::vector<Column>& columns() const { return columns_; }
+
+    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : rows_; }
+    int columnCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+    }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        if (orientation == Qt::Vertical || section < 0 || section >= std::ssize(columns_))
+            return {};
+        const Column& column = columns_[section];
+        if (role == Qt::TextAlignmentRole)
+            return (Qt::AlignVCenter | (column.widest.isEmpty() ? Qt::AlignLeft : Qt::AlignRight)).toInt();
+        return role == Qt::DisplayRole ? column.title : role == Qt::ToolTipRole ? asTyped(column.tip) : QVariant();
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        if (!index.isValid())
+            return {};
+        if (role == Qt::TextAlignmentRole)
+            return headerData(index.column(), Qt::Horizontal, role);
+        if (role == Qt::ToolTipRole)
+            return asTyped(cell_(index.row(), index.column(), role).toString());
+        return role == Qt::DisplayRole || role == Qt::ForegroundRole ? cell_(index.row(), index.column(), role)
+                                                                     : QVariant();
+    }
+
+private:
+    std::vector<Column> columns_;
+    int rows_ = 0;
+    Cell cell_;
+};
+
+void styleAsList(QTableView& table) {
+    table.setShowGrid(false);
+    table.setWordWrap(false);
+    table.setTabKeyNavigation(false);
+    table.setSelectionBehavior(QTableView::SelectRows);
+    table.setSelectionMode(QTableView::SingleSelection);
+    table.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table.verticalHeader()->hide();
+    table.verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 8);
+    table.horizontalHeader()->setHighlightSections(false);
+}
+
+TextTable::TextTable(const QString& name, const QString& tip) : model_(new Model(this)) {
+    describe(this, name, tip);
+    setModel(model_);
+    styleAsList(*this);
+    setTextElideMode(Qt::ElideLeft);
+    horizontalHeader()->setSectionsClickable(false);
+}
+
+void TextTable::fill(std::vector<Column> columns, int rows, Cell cell) {
+    model_->fill(std::move(columns), rows, std::move(cell));
+    for (int k = 0; const Column& column : model_->columns()) {
+        horizontalHeader()->setSectionResizeMode(k,
+                                                 column.widest.isEmpty() ? QHeaderView::Stretch : QHeaderView::Fixed);
+        const int text =
+            std::max(fontMetrics().horizontalAdvance(column.title), fontMetrics().horizontalAdvance(column.widest));
+        if (!column.widest.isEmpty())
+            setColumnWidth(k, std::min(text, 90) + 18);
+        ++k;
+    }
+    emit choiceChanged();
+}
+
+std::optional<int> TextTable::chosenRow() const {
+    const QModelIndexList rows = selectionModel()->selectedRows();
+    return rows.empty() ? std::nullopt : std::optional(rows.front().row());
+}
+
+void TextTable::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) {
+    QTableView::selectionChanged(selected, deselected);
+    emit choiceChanged();
+}
+
+QWidget* withEdgeButtons(TextTable* table, ComponentViewModel& viewModel,
+                         const std::function<Digraph::Edge(int row)>& edgeAt, QWidget* extra) {
+    auto* both = new QWidget;
+    auto* column = new QVBoxLayout(both);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(table, 1);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(10, 3, 8, 5);
+    row->setSpacing(6);
+    column->addLayout(row);
+    const std::tuple<EdgeMark, const char*, const char*> actions[] = {
+        {EdgeMark::removed, "Cut it", "Take the chosen edge out of the graph"},
+        {EdgeMark::kept, "Protect it", "Find a cut that spares the chosen edge"},
+        {EdgeMark::none, "Restore it", "Make the chosen edge one like any other again"}};
+    for (const auto& [mark, name, tip] : actions) {
+        QToolButton* button = makeToggle(name, tip);
+        button->setCheckable(false);
+        button->setProperty("role", "option");
+        row->addWidget(button);
+        QObject::connect(button, &QToolButton::clicked, both,
+                         [=, &viewModel] { viewModel.editor().mark(edgeAt(*table->chosenRow()), mark); });
+        QObject::connect(table, &TextTable::choiceChanged, both, [=, &viewModel] {
+            const auto chosen = table->chosenRow();
+            const EdgeMark present = chosen ? viewModel.decomposition()->edits.markOf(edgeAt(*chosen)) : EdgeMark::none;
+            button->setEnabled(chosen && present != mark);
+            button->setVisible(mark != EdgeMark::none || present != mark);
+        });
+    }
+    row->addStretch();
+    if (extra != nullptr)
+        row->addWidget(extra);
+    return both;
+}
+
+} // namespace residua
