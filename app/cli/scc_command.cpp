@@ -72,7 +72,7 @@ ExitCode runSccCommand(const CommonOptions& options, const SccOptions& own) {
             Decomposition split = decompose(graph, wanted, control);
             keep(split);
             if (!split.cancelled && (saved.cut || wantsCut(own, options))) {
-                split.cut = std::make_shared<const Cut>(findCut(split, own.cutSeconds, saved.cut.get(), control));
+                split.cut = std::make_shared<const EdgeCut>(findCut(split, own.cutSeconds, saved.cut.get(), control));
                 if (!saved.cut)
                     forgetLayout(study.view, false);
                 keep(split);

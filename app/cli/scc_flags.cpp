@@ -14,7 +14,7 @@ namespace {
 
 /// By its whole name, or else by the one that a listing shows.
 std::optional<Index> vertexCalled(const Graph& graph, std::string_view name) {
-    for (const std::string& whole : {std::string(name), ShortNames(graph).prefix().append(name)})
+    for (const std::string& whole : {std::string(name), ShortNames(graph).prefix() + std::string(name)})
         if (const auto vertex = findVertex(graph, whole); vertex && graph.nameOf(*vertex) == whole)
             return vertex;
     return std::nullopt;

@@ -9,7 +9,7 @@ namespace residua::cli {
 struct SccOptions {
     std::vector<std::string> algorithms, removed, kept;
     bool cuts = false, failsOnCycle = false;
-    double cutSeconds = Cut::usualSeconds;
+    double cutSeconds = EdgeCut::usualSeconds;
     std::optional<int> groupDepth;
     std::optional<std::string> initial, weight, colour;
 };

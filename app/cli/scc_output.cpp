@@ -13,14 +13,14 @@
 namespace residua::cli {
 namespace {
 
-void addCut(Json& json, const Graph& graph, const Cut& cut) {
+void addCut(Json& json, const Graph& graph, const EdgeCut& cut) {
     const auto number = [](double value) {
         return value == std::floor(value) && value < 1e15 ? Json(std::llround(value)) : Json(value);
     };
     Json edges = Json::array(), frees = Json::array(), inTurn = Json::array();
-    for (const Cut::Entry& entry : cut.entries) {
+    for (const EdgeCut::Entry& entry : cut.entries) {
         edges.push_back(Json::array({graph.nameOf(entry.edge.source), graph.nameOf(entry.edge.target)}));
-        frees.push_back(entry.frees != Cut::uncounted ? Json(entry.frees) : Json());
+        frees.push_back(entry.frees != EdgeCut::uncounted ? Json(entry.frees) : Json());
         inTurn.push_back(entry.freesInTurn);
     }
     json["cut"] = std::move(edges);

@@ -11,7 +11,7 @@
 
 namespace residua {
 
-struct Cut;
+struct EdgeCut;
 struct Traps;
 
 /// One algorithm's run. All algorithms find the same components.
@@ -35,7 +35,7 @@ struct Decomposition {
     bool cancelled = false;
     GraphEdits edits = {};
     std::shared_ptr<const Traps> traps = {}; ///< null without an initial state
-    std::shared_ptr<const Cut> cut = {};     ///< null unless it has been asked for
+    std::shared_ptr<const EdgeCut> cut = {}; ///< null unless it has been asked for
 };
 
 struct DecomposeOptions {

@@ -32,7 +32,7 @@ struct Document {
     const Components& components;
     std::function<std::string(Index node)> id, label;
     std::function<Index(Index node)> componentOf;
-    const Cut* cut = nullptr;
+    const EdgeCut* cut = nullptr;
 
     std::vector<std::string> nodeKeys() const {
         return exportedNames(graph.vertexAttributes, {"label", "component", "component_size", "color", "fillcolor"});
@@ -155,7 +155,7 @@ void writeComponentsCsv(std::ostream& out, const Graph& graph, const Components&
 }
 
 void writeColouredGraph(std::ostream& out, GraphFormat format, const Graph& graph, const Components& components,
-                        const Cut* cut) {
+                        const EdgeCut* cut) {
     const bool named = namesAreDistinct(graph, format);
     write(out, format,
           {graph, components, [&](Index v) { return named ? graph.nameOf(v) : std::to_string(v); },

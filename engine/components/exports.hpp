@@ -13,11 +13,11 @@ void writeComponentsCsv(std::ostream& out, const Graph& graph, const Components&
 
 enum class GraphFormat { graphml, dot };
 
-struct Cut;
+struct EdgeCut;
 
 /// Each vertex with its component and colour, and all attributes. The edges of a cut are marked.
 void writeColouredGraph(std::ostream& out, GraphFormat format, const Graph& graph, const Components& components,
-                        const Cut* cut = nullptr);
+                        const EdgeCut* cut = nullptr);
 /// Each component with its size and colour, labelled after its first vertex.
 void writeCondensation(std::ostream& out, GraphFormat format, const Graph& graph, const Components& components);
 

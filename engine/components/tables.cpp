@@ -61,7 +61,7 @@ void writeEdgesCsv(std::ostream& out, const Decomposition& split) {
 void writeCutCsv(std::ostream& out, const Decomposition& split) {
     const Graph& graph = *split.graph;
     std::vector<Digraph::Edge> edges = split.edits.removed;
-    for (const Cut::Entry& entry : split.cut->entries)
+    for (const EdgeCut::Entry& entry : split.cut->entries)
         edges.push_back(entry.edge);
     const EdgeValues values(graph, edges);
     const auto writeRow = [&](Digraph::Edge edge, const std::string& fields) {
@@ -72,10 +72,10 @@ void writeCutCsv(std::ostream& out, const Decomposition& split) {
     writeHeader(out, "source,target,status,cost,frees,frees_in_turn", graph.edgeAttributes);
     for (const Digraph::Edge edge : split.edits.removed)
         writeRow(edge, "removed,,,");
-    for (const Cut::Entry& entry : split.cut->entries)
+    for (const EdgeCut::Entry& entry : split.cut->entries)
         writeRow(entry.edge,
                  fmt::format("to cut,{},{},{}", entry.weight,
-                             entry.frees != Cut::uncounted ? std::to_string(entry.frees) : "", entry.freesInTurn));
+                             entry.frees != EdgeCut::uncounted ? std::to_string(entry.frees) : "", entry.freesInTurn));
 }
 
 void writeTrapsCsv(std::ostream& out, const Decomposition& split) {

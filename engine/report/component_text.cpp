@@ -36,7 +36,7 @@ std::string prefixSentence(const ShortNames& names) {
 }
 
 std::string cutSentence(const Decomposition& split) {
-    const Cut& cut = *split.cut;
+    const EdgeCut& cut = *split.cut;
     const GraphEdits& edits = split.edits;
     const std::string removed =
         edits.removed.empty() ? "" : "With " + formatCount(std::ssize(edits.removed), "edge", "edges") + " cut, ";
@@ -62,13 +62,13 @@ TextRows cutRows(const Decomposition& split, std::size_t most) {
     const ShortNames names(*split.graph);
     const std::string weight = weightOf(split.edits);
     std::vector<Digraph::Edge> edges(entries.size());
-    std::ranges::transform(entries, edges.begin(), &Cut::Entry::edge);
+    std::ranges::transform(entries, edges.begin(), &EdgeCut::Entry::edge);
     const EdgeValues values(*split.graph, edges);
     TextRows rows{{"edge", weight, "frees", "in turn", split.graph->edgeAttributes.empty() ? "" : "attributes"}};
-    for (const Cut::Entry& entry : entries)
+    for (const EdgeCut::Entry& entry : entries)
         rows.push_back({edgeText(names, entry.edge), weightText(entry.weight),
-                        entry.frees != Cut::uncounted ? formatCount(entry.frees) : "–", formatCount(entry.freesInTurn),
-                        values.describe(entry.edge)});
+                        entry.frees != EdgeCut::uncounted ? formatCount(entry.frees) : "–",
+                        formatCount(entry.freesInTurn), values.describe(entry.edge)});
     if (weight.empty())
         for (auto& row : rows)
             row.erase(row.begin() + 1);

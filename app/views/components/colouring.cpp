@@ -25,7 +25,7 @@ bool areAmounts(const DrawnValues& values) {
     return distinct.size() > mostKinds;
 }
 
-std::vector<QColor> coloursOfAmounts(const DrawnValues& values, Colouring& colouring) {
+std::vector<QColor> coloursOfAmounts(const DrawnValues& values, AttributeColours& colouring) {
     double least = INFINITY, most = -INFINITY;
     for (const std::string_view value : values)
         if (const auto number = toReal(value)) {
@@ -42,7 +42,7 @@ std::vector<QColor> coloursOfAmounts(const DrawnValues& values, Colouring& colou
     return colours;
 }
 
-std::vector<QColor> coloursOfKinds(const DrawnValues& values, Colouring& colouring) {
+std::vector<QColor> coloursOfKinds(const DrawnValues& values, AttributeColours& colouring) {
     std::map<std::string_view, Index> counts;
     for (const std::string_view value : values)
         ++counts[value];
@@ -80,7 +80,7 @@ DrawnValues valuesOfLinks(const Graph& graph, const Drawing& drawing, const Grap
 
 } // namespace
 
-Colouring colouringOf(const Graph& graph, const Drawing& drawing, std::string_view setting) {
+AttributeColours colouringOf(const Graph& graph, const Drawing& drawing, std::string_view setting) {
     const bool ofEdges = setting.starts_with("edge ");
     const GraphAttribute* attribute =
         findAttribute(ofEdges ? graph.edgeAttributes : graph.vertexAttributes, setting.substr(setting.find(' ') + 1));
@@ -92,7 +92,7 @@ Colouring colouringOf(const Graph& graph, const Drawing& drawing, std::string_vi
     else
         for (const Drawing::Node& node : drawing.nodes)
             values.push_back(attribute->valueOf(node.vertex));
-    Colouring colouring{.title = toQt(attribute->name)};
+    AttributeColours colouring{.title = toQt(attribute->name)};
     (ofEdges ? colouring.ofLinks : colouring.ofNodes) =
         (areAmounts(values) ? coloursOfAmounts : coloursOfKinds)(values, colouring);
     return colouring;

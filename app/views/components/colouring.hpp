@@ -6,7 +6,7 @@
 namespace residua {
 
 /// The colours of a drawing's nodes, or of its links, by an attribute.
-struct Colouring {
+struct AttributeColours {
     QString title;
     std::vector<QColor> ofNodes, ofLinks;           ///< at most one is filled; an invalid colour stands for no value
     std::optional<ColourScale> scale;               ///< of numbers
@@ -14,6 +14,6 @@ struct Colouring {
 };
 
 /// `setting` is a value of component_setting::colour. Empty if the graph has no such attribute.
-Colouring colouringOf(const Graph& graph, const Drawing& drawing, std::string_view setting);
+AttributeColours colouringOf(const Graph& graph, const Drawing& drawing, std::string_view setting);
 
 } // namespace residua

@@ -27,14 +27,14 @@ public:
     }
 
     Digraph::Edge edgeAt(int row) const {
-        const Cut::Entry* entry = entryAt(row);
+        const EdgeCut::Entry* entry = entryAt(row);
         return entry != nullptr ? entry->edge : marked_[row - firstMarked_];
     }
 
     QComboBox* weights = makeChoice("Weight", "What the cut makes least", "flat");
 
 private:
-    const Cut::Entry* entryAt(int row) const {
+    const EdgeCut::Entry* entryAt(int row) const {
         if (row >= firstMarked_ && row < firstMarked_ + std::ssize(marked_))
             return nullptr;
         return &split_->cut->entries[row < firstMarked_ ? row : row - marked_.size()];
@@ -68,7 +68,7 @@ private:
     QVariant cellAt(int row, int column, int role) const {
         const Graph& graph = *split_->graph;
         const Digraph::Edge edge = edgeAt(row);
-        const Cut::Entry* entry = entryAt(row);
+        const EdgeCut::Entry* entry = entryAt(row);
         if (role == Qt::ForegroundRole)
             return entry != nullptr ? theme().text : theme().muted;
         if (role == Qt::ToolTipRole)
@@ -82,7 +82,7 @@ private:
         if (column == 2)
             return toQt(weightText(entry->weight));
         const Index freed = column == 3 ? entry->frees : entry->freesInTurn;
-        return freed != Cut::uncounted ? countText(freed) : "–";
+        return freed != EdgeCut::uncounted ? countText(freed) : "–";
     }
 
     void showWeights() {

@@ -24,7 +24,7 @@ void DrawingScene::setDrawing(std::shared_ptr<const Decomposition> decomposition
     decomposition_ = std::move(decomposition);
     drawing_ = std::move(drawing);
     hovered_.reset();
-    colouring_ = drawing_ ? colouringOf(*decomposition_->graph, *drawing_, colour) : Colouring();
+    colouring_ = drawing_ ? colouringOf(*decomposition_->graph, *drawing_, colour) : AttributeColours();
     if (!drawing_)
         emphasis_ = {};
     nodeRadius_ = drawing_ && drawing_->nodes.size() > fewNodes ? 0.33 : 0.26;

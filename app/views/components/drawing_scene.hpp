@@ -75,7 +75,7 @@ private:
 
     std::shared_ptr<const Decomposition> decomposition_;
     std::shared_ptr<const Drawing> drawing_;
-    Colouring colouring_;
+    AttributeColours colouring_;
     Emphasis emphasis_;
     std::optional<EdgeValues> pathValues_;
     QString caption_;

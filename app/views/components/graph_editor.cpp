@@ -51,7 +51,7 @@ Decomposition revised(const Decomposition& before, const Problem& problem, const
     split.edits = request.edits;
     split.cut = nullptr;
     if (request.cuts)
-        split.cut = std::make_shared<const Cut>(findCut(split, Cut::usualSeconds, before.cut.get(), control));
+        split.cut = std::make_shared<const EdgeCut>(findCut(split, EdgeCut::usualSeconds, before.cut.get(), control));
     return split;
 }
 

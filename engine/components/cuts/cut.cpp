@@ -22,7 +22,7 @@ namespace residua::cuts {
 namespace {
 
 // The work of each stage on the whole graph, in edges followed. Unlike a time, it gives the same cut on any machine.
-constexpr double annealingWork = 2e7, packingWork = 6e7, sparingWork = 2e7;
+constexpr double annealingWork = 2e7, packingWork = 1e8, sparingWork = 2e7;
 
 Components componentsOf(const Digraph& graph, TaskControl& control) {
     return numberComponents(graph, scc::tarjan(graph, control), control);
@@ -80,7 +80,8 @@ Bounds quickBounds(const WeightedGraph& graph, double share, TaskControl& contro
     bounds.areWhole = std::ranges::all_of(
         graph.edges(), [](const WeightedEdge& edge) { return edge.weight == std::floor(edge.weight); });
     const auto edges = static_cast<double>(graph.edges().size());
-    const double passes = std::clamp(std::min(share * annealingWork / edges, edges), fewestPasses, mostPasses);
+    const double passes =
+        std::clamp(std::min(share * annealingWork / (edges + graph.vertices()), edges), fewestPasses, mostPasses);
     anneal(graph, bounds.order, static_cast<int>(passes), passes < 50 ? 0 : heat, control);
     bounds.upper = graph.costOf(bounds.order);
     bounds.prove(
@@ -139,7 +140,7 @@ std::pair<std::vector<Index>, double> bestOrder(Index vertices, const std::vecto
 
 namespace residua {
 
-Cut findCut(const Decomposition& split, double seconds, const Cut* earlier, TaskControl& control) {
+EdgeCut findCut(const Decomposition& split, double seconds, const EdgeCut* earlier, TaskControl& control) {
     constexpr double bytesAnEdge = 220;
     const Stopwatch watch;
     const Digraph& adjacency = split.graph->adjacency;
@@ -160,10 +161,10 @@ Cut findCut(const Decomposition& split, double seconds, const Cut* earlier, Task
     return cutOfOrder(split, std::move(order), gap == 0 ? cuts::uncuttable : tangles.loops + found - gap, control);
 }
 
-Cut cutOfOrder(const Decomposition& split, std::vector<Index> order, double lowerBound, TaskControl& control) {
+EdgeCut cutOfOrder(const Decomposition& split, std::vector<Index> order, double lowerBound, TaskControl& control) {
     const Digraph& graph = split.graph->adjacency;
     const std::vector<double> weights = edgeWeights(*split.graph, weightOf(split.edits));
-    Cut cut;
+    EdgeCut cut;
     cut.position = cuts::positionsIn(order);
     cut.order = std::move(order);
     for (Index v = 0, place = 0; v < graph.vertices(); ++v)

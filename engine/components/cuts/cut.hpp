@@ -5,7 +5,7 @@
 namespace residua {
 
 /// A feedback arc set: edges whose removal leaves no cycle. It has every self-loop.
-struct Cut {
+struct EdgeCut {
     static constexpr double usualSeconds = 5;
     static constexpr Index uncounted = -1;
 
@@ -33,13 +33,13 @@ struct Cut {
 /// The lightest cut that spares the protected edges, or a light one if it takes longer than `seconds` to prove that.
 /// `earlier` may be the cut of the same vertices before an edit; its order stays unless another is better. Throws
 /// InputError for wrong weights or a cycle of protected edges, and Cancelled.
-Cut findCut(const Decomposition& split, double seconds = Cut::usualSeconds, const Cut* earlier = nullptr,
-            TaskControl& control = TaskControl::none());
+EdgeCut findCut(const Decomposition& split, double seconds = EdgeCut::usualSeconds, const EdgeCut* earlier = nullptr,
+                TaskControl& control = TaskControl::none());
 
 /// The cut of the edges that point back in an order of the vertices. Throws as edgeWeights() does, and Cancelled.
-Cut cutOfOrder(const Decomposition& split, std::vector<Index> order, double lowerBound, TaskControl& control);
+EdgeCut cutOfOrder(const Decomposition& split, std::vector<Index> order, double lowerBound, TaskControl& control);
 
 /// Counts what the entries free, and sorts them.
-void countFreed(const Digraph& graph, const Components& components, Cut& cut, TaskControl& control);
+void countFreed(const Digraph& graph, const Components& components, EdgeCut& cut, TaskControl& control);
 
 } // namespace residua

@@ -44,7 +44,8 @@ std::vector<Index> CycleFinder::cycleOf(Index first, Index meeting) const {
 }
 
 double packCycles(const WeightedGraph& graph, std::vector<Index> cut, std::int64_t work, TaskControl& control) {
-    constexpr int mostMisses = 300; // in a row, after which the searches reach further
+    // Searches reach further once their misses exceed so many for each hit by so many.
+    constexpr int missesAHit = 4, mostMisses = 300;
     std::vector<double> capacity = graph.weights();
     CycleFinder finder(graph);
     double flow = 0;
@@ -64,10 +65,11 @@ double packCycles(const WeightedGraph& graph, std::vector<Index> cut, std::int64
     for (const Index edge : cut)
         std::swap(spare[edge], capacity[edge]);
     for (const bool sharing : {false, true}) {
+        const std::int64_t allowed = sharing ? work : work / 4;
         for (std::int64_t reach = 16; reach < 8 * std::ssize(capacity) + 16; reach *= 4) {
             const bool isLast = reach >= 2 * std::ssize(capacity);
             for (int misses = 0; const Index edge : cut) {
-                if (finder.work() >= work || (misses > mostMisses && !isLast))
+                if (finder.work() >= allowed || (misses > mostMisses && !isLast))
                     break;
                 control.report(stage, -1);
                 const double before = flow;
@@ -75,7 +77,7 @@ double packCycles(const WeightedGraph& graph, std::vector<Index> cut, std::int64
                 fill(edge, reach);
                 if (!sharing)
                     std::swap(spare[edge], capacity[edge]);
-                misses = flow > before ? 0 : misses + 1;
+                misses = flow > before ? std::max(0, misses - missesAHit) : misses + 1;
             }
             std::erase_if(cut, [&](Index edge) { return capacity[edge] + spare[edge] <= 0; });
         }

@@ -24,8 +24,8 @@ Digraph unsortedGraph(Index vertices, std::span<const Digraph::Edge> edges) {
 }
 
 /// Splits the component again without each of its entries in turn, as long as that is quick.
-void countAlone(const Digraph& graph, const Components& components, std::span<Cut::Entry> entries, std::int64_t& work,
-                TaskControl& control) {
+void countAlone(const Digraph& graph, const Components& components, std::span<EdgeCut::Entry> entries,
+                std::int64_t& work, TaskControl& control) {
     const Index component = components.of[entries.front().edge.source], size = components.sizeOf(component);
     const auto local = [&](Index v) { return components.position[v] - components.start[component]; };
     Digraph part;
@@ -40,7 +40,7 @@ void countAlone(const Digraph& graph, const Components& components, std::span<Cu
     const bool isQuick =
         std::ssize(entries) * part.edges() <= std::max<std::int64_t>(work, 4 * std::int64_t{part.edges()});
     work -= isQuick ? std::ssize(entries) * part.edges() : 0;
-    for (Cut::Entry& entry : entries) {
+    for (EdgeCut::Entry& entry : entries) {
         const auto [source, target] = entry.edge;
         if (source == target)
             entry.frees = size == 1 ? 1 : 0;
@@ -121,7 +121,7 @@ private:
     TaskControl& control_;
 };
 
-void countInTurn(const Digraph& graph, const Components& components, std::span<Cut::Entry> entries,
+void countInTurn(const Digraph& graph, const Components& components, std::span<EdgeCut::Entry> entries,
                  TaskControl& control) {
     const auto count = static_cast<Index>(entries.size());
     std::vector<Index> entryOf(graph.edges(), count);
@@ -143,16 +143,16 @@ void countInTurn(const Digraph& graph, const Components& components, std::span<C
 
 } // namespace
 
-void countFreed(const Digraph& graph, const Components& components, Cut& cut, TaskControl& control) {
+void countFreed(const Digraph& graph, const Components& components, EdgeCut& cut, TaskControl& control) {
     std::int64_t work = 50'000'000; // edges followed
-    const auto componentOf = [&](const Cut::Entry& entry) { return components.of[entry.edge.source]; };
+    const auto componentOf = [&](const EdgeCut::Entry& entry) { return components.of[entry.edge.source]; };
     std::ranges::stable_sort(cut.entries, {}, componentOf);
     for (auto first = cut.entries.begin(); first != cut.entries.end();) {
         const auto end = std::ranges::upper_bound(first, cut.entries.end(), componentOf(*first), {}, componentOf);
         countAlone(graph, components, {first, end}, work, control);
         first = end;
     }
-    std::ranges::stable_sort(cut.entries, {}, [](const Cut::Entry& entry) {
+    std::ranges::stable_sort(cut.entries, {}, [](const EdgeCut::Entry& entry) {
         return std::tuple(entry.edge.source == entry.edge.target, -entry.frees, entry.weight);
     });
     countInTurn(graph, components, cut.entries, control);

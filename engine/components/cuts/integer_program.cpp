@@ -35,6 +35,10 @@ public:
         Highs_setBoolOptionValue(highs(), "output_flag", 0);
         Highs_setIntOptionValue(highs(), "threads", 1);
         Highs_setDoubleOptionValue(highs(), "mip_rel_gap", 0);
+        // These solve programs of their own, in which no callback is heard.
+        for (const char* heuristic :
+             {"mip_heuristic_run_rins", "mip_heuristic_run_rens", "mip_heuristic_run_root_reduced_cost"})
+            Highs_setBoolOptionValue(highs(), heuristic, 0);
         Highs_addCols(highs(), edges_, costs.data(), least.data(), most.data(), 0, nullptr, nullptr, nullptr);
         Highs_setCallback(highs(), interruptIfDue, this);
         for (const HighsInt kind : {kHighsCallbackSimplexInterrupt, kHighsCallbackMipInterrupt})

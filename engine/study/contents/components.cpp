@@ -84,7 +84,7 @@ static void transferCut(const Node& node, Decomposition& split, TaskControl& con
     node.require(sorted == components.order &&
                      std::ranges::is_sorted(order, {}, [&](Index v) { return components.of[v]; }),
                  "does not list each vertex, component by component");
-    split.cut = std::make_shared<const Cut>(cutOfOrder(split, order, lowerBound, control));
+    split.cut = std::make_shared<const EdgeCut>(cutOfOrder(split, order, lowerBound, control));
 }
 
 /// False, with the rest unread, if the graph is another one.

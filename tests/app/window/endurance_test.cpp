@@ -214,7 +214,8 @@ TEST(Endurance, ARandomUserMeetsNoCrashHangOrGrowth) {
         for (const char* action :
              {"open during a run", "control Pages", "control Timeline", "menu Run", "menu Cancel", "menu Pause",
               "control Device", "menu Dark", "change the set-up", "menu Undo Change the load", "write a file",
-              "control Save…", "menu Quit", "control Next step"})
+              "control Save…", "menu Quit", "control Next step", "control Untangle", "control Cut it",
+              "control Protect it", "control Group"})
             EXPECT_TRUE(sitting.done().contains(action)) << "never done: " << action;
     }
     fmt::print("# {} different actions and controls\n", sitting.done().size());

@@ -90,7 +90,11 @@ RandomUser::RandomUser(unsigned seed, const QString& folder, std::function<void(
         {"hollow.mtx", header + "3 3 2\n1 2 1\n2 1 -1\n"},
         {"oblong.mtx", header + "2 3 2\n1 1 1\n2 3 1\n"},
         {"broken.mtx", header + "2 2 9\n1 1 x\n"},
-        {"ambiguous.txt", "1 2 3\n2 3 1\n3 1 2\n"}};
+        {"ambiguous.txt", "1 2 3\n2 3 1\n3 1 2\n"},
+        {"modules.csv",
+         "source,target,calls,kind\np.a.x,p.a.y,2,use\np.a.y,p.b.x,0.5,use\np.b.x,p.a.x,7,test\np.b.x,p.b.y,1,\n"
+         "p.b.y,p.a.y,3,use\np.b.y,p.b.y,1,test\np.b.y,p.c,4,use\n"},
+        {"states.aut", "des (0, 6, 6)\n(0, a, 1)\n(1, b, 0)\n(1, c, 2)\n(2, d, 3)\n(3, e, 2)\n(0, f, 4)\n"}};
     for (const auto& [name, content] : files)
         std::ofstream(folder_.filePath(name).toStdString()) << content;
 }
@@ -117,7 +121,8 @@ void RandomUser::act(MainWindow& window) {
         {1, [&] { useMenu({"Quit"}); }},
         {5, [&] { press(window); }},
         {7, [&] { useAnyAction(window.menuBar()->actions() + window.actions()); }},
-        {42, [&] { useAnyControl(window); }},
+        {6, [&] { untangle(); }},
+        {36, [&] { useAnyControl(window); }},
         {1, [&] {
              announce_("resize");
              window.resize(900 + below(700), 560 + below(400));
@@ -142,9 +147,10 @@ bool RandomUser::dismissOne(MainWindow& window) {
 }
 
 void RandomUser::open() {
-    const QString source = oneIn(2)   ? anyOf(builtIns)
-                           : oneIn(2) ? QString::fromStdString(samplesFolder()) + "/" + anyOf(samples)
-                                      : folder_.filePath(anyOf(folder_.entryList({"*.residua", "*.mtx", "*.txt"})));
+    const QString source = oneIn(2) ? anyOf(builtIns)
+                           : oneIn(2)
+                               ? QString::fromStdString(samplesFolder()) + "/" + anyOf(samples)
+                               : folder_.filePath(anyOf(folder_.entryList({"*.residua", "*.mtx", "*.txt", "*.aut"})));
     const bool running = window_->workspace().engine().status().state != Worker::State::idle;
     announce_((running ? "open during a run: " : "open: ") + source);
     window_->workspace().open(source.toStdString());
@@ -162,6 +168,28 @@ void RandomUser::changeSetup() {
         setup.rhs = setup.rhs.empty() ? "ones" : "";
     announce_("change the set-up");
     window_->workspace().changeSetup(setup, "Change the load");
+}
+
+/// The controls of a graph show only after one another, which chance alone would seldom reach.
+void RandomUser::untangle() {
+    const QStringList names{"Untangle",      "Cut list",   "Edge list", "Trap list",      "Cut it",
+                            "Protect it",    "Restore it", "Weight",    "Group",          "Colour",
+                            "Initial state", "Cut",        "Traps",     "Component table"};
+    QList<QWidget*> controls = controlsIn(*window_);
+    controls.removeIf([&](const QWidget* control) { return !names.contains(control->accessibleName()); });
+    if (controls.empty() || oneIn(10)) {
+        const QString source = folder_.filePath(oneIn(3) ? "states.aut" : "modules.csv");
+        announce_("open: " + source);
+        return window_->workspace().open(source.toStdString());
+    }
+    for (QWidget* control : controls)
+        if (auto* list = qobject_cast<QAbstractItemView*>(control);
+            list != nullptr && list->model()->rowCount() > 0 && oneIn(2)) {
+            announce_("control " + nameOf(*list) + ": choose a row");
+            list->setCurrentIndex(list->model()->index(below(list->model()->rowCount()), 0));
+        }
+    if (QWidget* control = anyOf(controls); control->isVisible())
+        use(*control);
 }
 
 void RandomUser::useMenu(const QStringList& starts) {
