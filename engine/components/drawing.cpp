@@ -109,7 +109,7 @@ void placeWinding(Drawing& drawing, const std::vector<Index>& order, double aspe
 
 void placeInRows(Drawing& drawing, const Components& components, const DrawingRequest& request,
                  const ShortNames& names) {
-    constexpr double letterWidth = 0.32; // of a row's height, in the labels' font
+    constexpr double letterWidth = 0.37; // of a row's height, in the labels' font
     constexpr std::size_t mostNamed = 150, mostLetters = 40;
     std::vector<Index> order;
     order.reserve(drawing.nodes.size());

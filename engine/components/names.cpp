@@ -93,7 +93,7 @@ std::vector<Grouping> groupingsOf(const Graph& graph) {
     for (int depth = 1; depth <= deepest; ++depth) {
         const PrefixGroups groups = prefixGroups(graph, separator, depth);
         const auto count = static_cast<Index>(groups.names.size());
-        if (groups.names.size() == graph.names.size())
+        if (5 * groups.names.size() >= 4 * graph.names.size())
             break;
         if (count > (found.empty() ? 1 : found.back().groups))
             found.push_back({depth, count,

@@ -30,7 +30,7 @@ struct Grouping {
     std::string example; ///< the largest group's name
 };
 
-/// Those that leave several groups, but fewer than there are vertices. Each has more than the one before.
+/// Those that leave several groups, but clearly fewer than there are vertices. Each has more than the one before.
 std::vector<Grouping> groupingsOf(const Graph& graph);
 
 /// The edges' attribute in which a grouped graph counts the edges that each stands for.

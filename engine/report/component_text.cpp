@@ -82,8 +82,8 @@ std::string trapsSentence(const Decomposition& split) {
         return fmt::format("No deadlock and no trap: every state that {} leads to can return there.", initial);
     const auto deadlocks = std::ranges::count(traps.all, true, &Trap::isDeadlock);
     const auto others = std::ssize(traps.all) - deadlocks;
-    return fmt::format("The initial state, {}, leads to {} and {}.", initial,
-                       deadlocks > 0 ? formatCount(deadlocks, "deadlock", "deadlocks") : "no deadlock",
+    return fmt::format("The initial state, {}, leads to {} {}.", initial,
+                       deadlocks > 0 ? formatCount(deadlocks, "deadlock", "deadlocks") + " and" : "no deadlock, but",
                        others > 0 ? formatCount(others, "trap", "traps") + " with no way out" : "no other trap");
 }
 

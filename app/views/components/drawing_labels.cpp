@@ -15,11 +15,8 @@ void DrawingScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& the
         return;
     paintNames(painter, size, theme);
     paintLegend(painter, size, theme);
-    if (colouring_.scale) {
-        painter.fillRect(QRectF(size.width() - colourBarWidth, 0, colourBarWidth, size.height() - legendHeight),
-                         theme.canvas);
-        paintColourBar(painter, size, *colouring_.scale, colouring_.title, theme);
-    }
+    if (!colouring_.title.isEmpty())
+        paintColourKey(painter, size, theme);
     if (caption_.isEmpty())
         return;
     painter.fillRect(QRectF(0, 0, size.width(), captionHeight), theme.canvas);
@@ -41,6 +38,19 @@ std::string DrawingScene::nameOf(Index node) const {
     return names(vertex) + (emphasis_.isRun && vertex == graph.initial ? ": initial state" : "");
 }
 
+/// Where a node's name goes best: into its room, away from the link of a winding path, or out of its group.
+QPointF DrawingScene::wayOfName(Index index) const {
+    const Drawing::Node& node = drawing_->nodes[index];
+    if (node.room > 0)
+        return {1, 0};
+    if (drawing_->inRows) {
+        const auto next = std::ranges::equal_range(drawing_->links, index, {}, &Drawing::Link::from);
+        return {0, !next.empty() && drawing_->nodes[next.front().to].at.imag() < node.at.imag() ? -1.0 : 1.0};
+    }
+    const Spot outward = node.at - drawing_->groups[node.group].centre;
+    return drawing_->layered ? QPointF(outward.real() / 3, -outward.imag()) : QPointF();
+}
+
 /// Folded components first, and then by their number of links.
 std::vector<Index> DrawingScene::nodesInView(const ViewTransform& transform, QSizeF size) const {
     std::vector<Index> visible, degree(drawing_->nodes.size());
@@ -56,28 +66,27 @@ std::vector<Index> DrawingScene::nodesInView(const ViewTransform& transform, QSi
     return visible;
 }
 
-/// Those that are named first, and even over other marks: the ends of the cut, the selection's neighbours, sources and
+/// Those that are named first, and even over other marks: the selection's neighbours, sources and
 /// sinks, and in a crowd the hubs. Only a few of each kind are.
 std::vector<Index> DrawingScene::nodesOfInterest(const std::vector<Index>& visible) const {
-    constexpr std::size_t mostOfAKind = 40, hubs = 16;
-    std::vector<Index> cut, neighbours, ends, all;
+    constexpr std::size_t mostOfAKind = 40, mostEnds = 16, lettersOfHubs = 48;
+    std::vector<Index> neighbours, ends, all;
     const Index selected = emphasis_.vertex ? drawing_->nodeOf[*emphasis_.vertex] : Drawing::none;
-    for (const Drawing::Link& link : drawing_->links) {
-        if (isCut(link))
-            cut.insert(cut.end(), {link.from, link.to});
+    for (const Drawing::Link& link : drawing_->links)
         if (link.from == selected || link.to == selected)
             neighbours.push_back(link.from == selected ? link.to : link.from);
-    }
     for (const Index node : visible)
         if (const Index c = componentOf(drawing_->nodes[node]);
             drawing_->groups[drawing_->nodes[node].group].nodes == 1 &&
             components().isSource(c) != components().isSink(c))
             ends.push_back(node);
-    for (const std::vector<Index>* kind : {&cut, &neighbours, &ends})
-        if (kind->size() <= (kind == &ends ? hubs : mostOfAKind))
+    for (const std::vector<Index>* kind : {&neighbours, &ends})
+        if (kind->size() <= (kind == &ends ? mostEnds : mostOfAKind))
             all.insert(all.end(), kind->begin(), kind->end());
-    if (!decomposition_->graph->names.empty() && visible.size() > 2 * mostOfAKind && all.size() < hubs)
-        all.insert(all.end(), visible.begin(), visible.begin() + hubs);
+    if (decomposition_->graph->names.empty() || visible.size() <= 2 * mostOfAKind || all.size() >= mostEnds)
+        return all;
+    for (std::size_t k = 0, letters = 0; k < visible.size() && letters < lettersOfHubs; ++k)
+        letters += nameOf(all.emplace_back(visible[k])).size();
     return all;
 }
 
@@ -88,18 +97,18 @@ void DrawingScene::paintPathLabels(LabelPlacer& placer, const ViewTransform& tra
             const Spot way = drawing_->nodes[link.to].at - drawing_->nodes[link.from].at;
             if (std::abs(way) * transform.scale > 24)
                 placer.place({toQt(pathValues_->label(edge)), themeFont(12, QFont::Medium),
-                              theme.dark ? theme.series(5) : theme.accent, at, 1,
+                              theme.dark ? theme.series(5) : theme.accent, at, 3,
                               std::abs(way.real()) > std::abs(way.imag()) ? QPointF(0, -1) : QPointF(1, 0), true});
         }
 }
 
 void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme) const {
     // Past these the search for room is slow, and mere numbers are noise.
-    constexpr std::size_t mostTried = 1200, mostNumbers = 260, mostOfAPath = 60;
+    constexpr std::size_t mostTried = 1200, mostNumbers = 260, mostOfAPath = 60, mostOfACut = 24;
     const ViewTransform transform(*this, size);
     LabelPlacer placer(painter,
                        QRectF({}, size).adjusted(2, caption_.isEmpty() ? 2 : captionHeight,
-                                                 colouring_.scale ? -colourBarWidth : -2, 2 - legendHeight),
+                                                 colouring_.title.isEmpty() ? -2 : -colourBarWidth, 2 - legendHeight),
                        theme);
     const std::vector<Index> visible = nodesInView(transform, size);
     for (const Index node : visible)
@@ -118,12 +127,8 @@ void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme
         if (index == Drawing::none || named[index])
             return;
         const Drawing::Node& node = drawing_->nodes[index];
-        const Spot outward = node.at - drawing_->groups[node.group].centre;
-        const QPointF way = node.room > 0       ? QPointF(1, 0)
-                            : drawing_->layered ? QPointF(outward.real() / 3, -outward.imag())
-                                                : QPointF();
         named[index] = placer.place({toQt(nameOf(index)), font, theme.text, transform.pixelOf(node.at),
-                                     radiusOf(node) * transform.scale, way, coversMarks});
+                                     radiusOf(node) * transform.scale, wayOfName(index), coversMarks});
     };
     for (const std::optional<Index>& vertex : {emphasis_.vertex, hovered_})
         if (vertex)
@@ -135,6 +140,12 @@ void DrawingScene::paintNames(QPainter& painter, QSizeF size, const Theme& theme
     for (const std::vector<Index>* path : {&emphasis_.trip.there, &emphasis_.trip.back})
         for (std::size_t k = 0; k < path->size() && path->size() <= mostOfAPath; ++k)
             name(drawing_->nodeOf[(*path)[k]], emphasis_.isRun ? plain : bold, true);
+    std::vector<Index> ofCut;
+    for (const Drawing::Link& link : drawing_->links)
+        if (isCut(link))
+            ofCut.insert(ofCut.end(), {link.from, link.to});
+    for (std::size_t k = 0; k < ofCut.size() && ofCut.size() <= mostOfACut; ++k)
+        name(ofCut[k], emphasis_.trip.there.empty() ? bold : plain, true);
     for (const Index node : nodesOfInterest(visible))
         name(node, plain, true);
     for (const Drawing::Group& group : drawing_->groups)

@@ -1,4 +1,4 @@
-// The key below a drawing.
+// The keys below a drawing and beside it.
 
 #include "app/views/components/drawing_scene.hpp"
 
@@ -10,6 +10,31 @@
 #include <numbers>
 
 namespace residua {
+
+void DrawingScene::paintColourKey(QPainter& painter, QSizeF size, const Theme& theme) const {
+    constexpr double pitch = 20;
+    const double left = size.width() - colourBarWidth;
+    painter.fillRect(QRectF(left, 0, colourBarWidth, size.height() - legendHeight), theme.canvas);
+    if (colouring_.scale) {
+        paintColourBar(painter, size, *colouring_.scale, colouring_.title, theme);
+        return;
+    }
+    double y = (size.height() - pitch * static_cast<double>(colouring_.legend.size() + 1)) / 2;
+    const auto write = [&](double indent, const QString& text, QFont::Weight weight) {
+        painter.setFont(themeFont(12, weight));
+        painter.setPen(theme.text);
+        painter.drawText(QPointF(left + indent, y + 4),
+                         QFontMetricsF(painter.font()).elidedText(text, Qt::ElideRight, colourBarWidth - indent - 2));
+        y += pitch;
+    };
+    write(4, colouring_.title, QFont::Medium);
+    for (const auto& [kind, colour] : colouring_.legend) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colour);
+        painter.drawEllipse(QPointF(left + 8, y), 4, 4);
+        write(17, kind, QFont::Normal);
+    }
+}
 
 void DrawingScene::paintLegend(QPainter& painter, QSizeF size, const Theme& theme) const {
     const QRectF strip(0, size.height() - legendHeight, size.width(), legendHeight);
@@ -51,7 +76,8 @@ void DrawingScene::paintLegend(QPainter& painter, QSizeF size, const Theme& them
     };
     if (!drawing_->prefix.empty()) {
         const QString prefix =
-            painter.fontMetrics().elidedText(toQt(drawing_->prefix), Qt::ElideLeft, size.width() / 3) + "…";
+            "Names follow “" +
+            painter.fontMetrics().elidedText(toQt(drawing_->prefix), Qt::ElideLeft, size.width() / 3) + "”";
         painter.setPen(theme.muted);
         painter.drawText(strip.adjusted(0, 0, -10, -2), Qt::AlignRight | Qt::AlignVCenter, prefix);
         size.rwidth() -= painter.fontMetrics().horizontalAdvance(prefix) + 24;
@@ -62,19 +88,17 @@ void DrawingScene::paintLegend(QPainter& painter, QSizeF size, const Theme& them
         line(theme.text, "out");
         line(theme.warning, "in");
     }
-    for (const auto& [kind, colour] : colouring_.legend)
-        entry(dot(colour), painter.fontMetrics().elidedText(kind, Qt::ElideRight, 110));
     if (!colouring_.title.isEmpty())
         return;
     if (drawing_->inRows) {
         const auto isAlone = [&](const Drawing::Group& group) { return components().sizeOf(group.component) == 1; };
         if (const auto tangled = std::ranges::find_if_not(drawing_->groups, isAlone); tangled != drawing_->groups.end())
-            entry(dot(QColor(components().colours[tangled->component])), "on a cycle: a colour for each component");
+            entry(dot(QColor(components().colours[tangled->component])), "on a cycle");
         if (std::ranges::any_of(drawing_->groups, isAlone))
             entry(dot(QColor(singletonColour)), "single vertex");
         return;
     }
-    const bool isBrief = narrow || at.x() > 20;
+    const bool isBrief = narrow || at.x() > 20 || !drawing_->prefix.empty();
     entry({3, 0, 1.5, theme.muted}, isBrief ? "source" : "source: nothing leads in");
     entry({4, std::numbers::pi / 4, 1.45, theme.muted}, isBrief ? "sink" : "sink: nothing leads out");
     entry(dot(QColor(singletonColour)), "single vertex");

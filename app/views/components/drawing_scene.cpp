@@ -63,9 +63,9 @@ void DrawingScene::restyle(const Theme& theme, double pixelRatio) {
 QMarginsF DrawingScene::margins() const {
     const bool inRows = drawing_ && drawing_->inRows;
     return {inRows ? 8.0 : 30, caption_.isEmpty() ? (inRows ? 4 : 22) : captionHeight + 12,
-            colouring_.scale ? colourBarWidth
-            : inRows         ? 8
-                             : 30,
+            !colouring_.title.isEmpty() ? colourBarWidth
+            : inRows                    ? 8
+                                        : 30,
             inRows ? legendHeight + 2 : 46};
 }
 
@@ -126,6 +126,7 @@ void DrawingScene::drawGroups() {
         if (drawing_->inRows) { // a winding path has its labels on either side
             discs_.include(node.at + (node.room > 0 ? node.room - 0.5 : 2.4));
             discs_.include(node.at - (node.room > 0 ? 0 : Spot(2.4, 1.6)));
+            discs_.include(node.at + Spot(0, node.room > 0 ? 0 : 1.1));
         }
     // A handful of vertices would otherwise be blown up to fill the view.
     discs_.include(middle - Spot(4.5, 3));
@@ -186,7 +187,7 @@ void DrawingScene::drawLinks() {
     const double between = static_cast<double>(std::ranges::count_if(drawing_->links, [&](const Drawing::Link& link) {
         return drawing_->nodes[link.from].group != drawing_->nodes[link.to].group;
     }));
-    const double opacityBetween = std::clamp(220 / std::max(between, 1.0), 0.025, 0.55);
+    const double opacityBetween = std::clamp(150 / std::max(between, 1.0), 0.025, 0.55);
     // Where many overlap they add up to this, which must stay behind the vertices. Light on dark stands out more.
     const QColor grey = blend(theme_.canvas, theme_.muted, drawing_->links.size() < 150 ? 1 : theme_.dark ? 0.42 : 0.7);
     for (const bool inside : {false, true})

@@ -67,10 +67,12 @@ private:
     void drawEdgesOf(Index node);
     void addArrow(const Drawing::Link& link, const QColor& colour, Shapes& lines, double headLength);
     std::string nameOf(Index node) const;
+    QPointF wayOfName(Index index) const;
     std::vector<Index> nodesInView(const ViewTransform& transform, QSizeF size) const;
     std::vector<Index> nodesOfInterest(const std::vector<Index>& visible) const;
     void paintPathLabels(LabelPlacer& placer, const ViewTransform& transform, const Theme& theme) const;
     void paintNames(QPainter& painter, QSizeF size, const Theme& theme) const;
+    void paintColourKey(QPainter& painter, QSizeF size, const Theme& theme) const;
     void paintLegend(QPainter& painter, QSizeF size, const Theme& theme) const;
 
     std::shared_ptr<const Decomposition> decomposition_;

@@ -19,15 +19,13 @@ QRect LabelPlacer::cellsOf(const QRectF& box) const {
         .intersected({{}, grid_});
 }
 
-bool LabelPlacer::isAtMost(const QRectF& box, Use most) const {
-    if (!room_.contains(box))
-        return false;
+bool LabelPlacer::covers(const QRectF& box, Use use) const {
     const QRect cells = cellsOf(box);
     for (int y = cells.top(); y <= cells.bottom(); ++y)
         for (int x = cells.left(); x <= cells.right(); ++x)
-            if (cells_[y * grid_.width() + x] > most)
-                return false;
-    return true;
+            if (cells_[y * grid_.width() + x] == use)
+                return true;
+    return false;
 }
 
 void LabelPlacer::take(const QRectF& box, Use use) {
@@ -58,14 +56,21 @@ bool LabelPlacer::place(const Label& label) {
                                way.y() * (label.radius + 3 + size.height() / 2) * (way.x() == 0 ? 1 : 1.25)));
         return box;
     };
-    const auto* way = std::ranges::find_if(ways, [&](QPointF tried) { return isAtMost(boxFor(tried), unused); });
+    const auto hasRoom = [&](QPointF tried) {
+        return room_.contains(boxFor(tried)) && !covers(boxFor(tried), byLabel);
+    };
+    // A label that just fits between two marks could be either's.
+    const auto isClear = [&](QPointF tried) {
+        return hasRoom(tried) && !covers(boxFor(tried) | boxFor(tried).translated(3 * tried), byMark);
+    };
+    const auto* way = std::ranges::find_if(ways, isClear);
     if (way == ways.end() && label.coversMarks)
-        way = std::ranges::find_if(ways, [&](QPointF tried) { return isAtMost(boxFor(tried), byMark); });
+        way = std::ranges::find_if(ways, hasRoom);
     if (way == ways.end() || shown.isEmpty())
         return false;
     const QRectF box = boxFor(*way);
     QColor wash = theme_.canvas;
-    wash.setAlpha(isAtMost(box, unused) ? 190 : 235);
+    wash.setAlpha(covers(box, byMark) ? 235 : 190);
     take(box.adjusted(-3, 0, 3, 0), byLabel);
     painter_.setPen(Qt::NoPen);
     painter_.setBrush(wash);

@@ -32,7 +32,7 @@ private:
     enum Use : std::uint8_t { unused, byMark, byLabel };
 
     QRect cellsOf(const QRectF& box) const;
-    bool isAtMost(const QRectF& box, Use most) const;
+    bool covers(const QRectF& box, Use use) const;
     void take(const QRectF& box, Use use);
 
     QPainter& painter_;

@@ -2,6 +2,7 @@
 
 #include "app/ui/wording.hpp"
 #include "app/views/components/bow_tie.hpp"
+#include "app/views/components/label_placer.hpp"
 #include "engine/components/cuts/cut.hpp"
 
 #include <QPainter>
@@ -179,6 +180,8 @@ void MatrixScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& them
     if (!showsEntries(*image))
         paintColourBar(painter, size, scaleOf(*image), "edges", theme);
     paintNames(painter, transform, size, showsEntries(*image), theme);
+    if (showsEntries(*image) && decomposition_->cut)
+        paintCutTargets(painter, transform, theme);
     const QString side = countText(divideUp(image->window.span, image->side));
     painter.setFont(themeFont(12));
     painter.setPen(theme.muted);
@@ -241,6 +244,28 @@ void MatrixScene::paintNames(QPainter& painter, const MatrixTransform& transform
             room, Qt::AlignVCenter | (side == 0 ? Qt::AlignRight : Qt::AlignLeft),
             QFontMetricsF(painter.font()).elidedText(toQt((*names_)(v)).simplified(), Qt::ElideLeft, room.width()));
     }
+}
+
+/// Columns have no names, so each entry of a small cut says where it leads.
+void MatrixScene::paintCutTargets(QPainter& painter, const MatrixTransform& transform, const Theme& theme) const {
+    constexpr std::size_t mostNamed = 40;
+    const EdgeCut& cut = *decomposition_->cut;
+    if (cut.entries.size() > mostNamed)
+        return;
+    const auto pixelOf = [&](Digraph::Edge edge) {
+        return transform.pixelOf(cut.position[edge.source] + 0.5, cut.position[edge.target] + 0.5);
+    };
+    LabelPlacer placer(painter, transform.frame(), theme);
+    for (const EdgeCut::Entry& entry : cut.entries)
+        placer.keepClear(pixelOf(entry.edge), transform.scale() / 2);
+    for (const EdgeCut::Entry& entry : cut.entries)
+        if (transform.frame().contains(pixelOf(entry.edge)))
+            placer.place({"to " + toQt((*names_)(entry.edge.target)),
+                          themeFont(11),
+                          theme.bad,
+                          pixelOf(entry.edge),
+                          transform.scale() / 2,
+                          {-1, -0.3}});
 }
 
 /// Along the top, and mirrored down the left side if that has no names.

@@ -41,6 +41,7 @@ private:
     void paintParts(QPainter& painter, const MatrixTransform& transform, const Theme& theme) const;
     void paintNames(QPainter& painter, const MatrixTransform& transform, QSizeF size, bool onRight,
                     const Theme& theme) const;
+    void paintCutTargets(QPainter& painter, const MatrixTransform& transform, const Theme& theme) const;
     bool hasNames() const { return decomposition_ && !decomposition_->graph->names.empty(); }
 
     std::shared_ptr<const Decomposition> decomposition_;

@@ -43,17 +43,18 @@ QString openedText(const Decomposition& split, const Drawing& drawing, Index ope
     if (drawn < size)
         return subject + " These are the " + countText(drawn) + " nearest ahead of " +
                toQt(split.graph->nameOf(opened)) + ".";
-    return subject +
-           (drawing.groups.size() > 1 && !drawing.inRows ? " Beside it are its first neighbours, folded." : "");
+    return subject + (drawing.groups.size() > 1 ? " Beside it are its first neighbours, folded." : "");
 }
 
 QString layersText(const Decomposition& split, const Drawing& drawing, Index opened) {
     const auto red = std::ranges::count_if(
         drawing.links, [&](const Drawing::Link& link) { return split.cut->has(*edgeOf(drawing, link)); });
+    const Index size = split.components->sizeOf(split.components->of[opened]);
+    if (drawing.groups.size() == 1 && std::ssize(drawing.nodes) < size)
+        return openedText(split, drawing, opened);
     if (drawing.groups.size() == 1)
-        return openedText(split, drawing, opened) + (red == 1  ? " Only the red edge points up."
-                                                     : red > 0 ? " Only the " + countText(red) + " red edges point up."
-                                                               : "");
+        return "In this component of " + countText(size, "vertex", "vertices") + ", only " +
+               (red == 1 ? "the red edge points" : "the " + countText(red) + " red edges point") + " back up.";
     Index tangled = 0;
     for (const Drawing::Group& group : drawing.groups)
         tangled += split.components->sizeOf(group.component) > 1 ? group.nodes : 0;

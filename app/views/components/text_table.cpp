@@ -124,7 +124,7 @@ QWidget* withEdgeButtons(TextTable* table, ComponentViewModel& viewModel,
             const auto chosen = table->chosenRow();
             const EdgeMark present = chosen ? viewModel.decomposition()->edits.markOf(edgeAt(*chosen)) : EdgeMark::none;
             button->setEnabled(chosen && present != mark);
-            button->setVisible(mark != EdgeMark::none || present != mark);
+            button->setVisible(mark == EdgeMark::none ? present != mark : chosen || extra != nullptr);
         });
     }
     row->addStretch();

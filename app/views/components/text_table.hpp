@@ -37,6 +37,7 @@ private:
 void styleAsList(QTableView& table);
 
 /// Puts a table of edges above the buttons that cut, protect and restore the chosen one. `extra` stands at their right.
+/// Without one, they show only once an edge is chosen.
 QWidget* withEdgeButtons(TextTable* table, ComponentViewModel& viewModel,
                          const std::function<Digraph::Edge(int row)>& edgeAt, QWidget* extra = nullptr);
 

@@ -22,7 +22,7 @@ namespace residua::cuts {
 namespace {
 
 // The work of each stage on the whole graph, in edges followed. Unlike a time, it gives the same cut on any machine.
-constexpr double annealingWork = 2e7, packingWork = 1e8, sparingWork = 2e7;
+constexpr double annealingWork = 2e7, packingWork = 6e7, sparingWork = 2e7;
 
 Components componentsOf(const Digraph& graph, TaskControl& control) {
     return numberComponents(graph, scc::tarjan(graph, control), control);
@@ -76,13 +76,17 @@ Tangles tanglesOf(const Digraph& graph, const Components& components, const std:
 /// `share` is the graph's part of all the work.
 Bounds quickBounds(const WeightedGraph& graph, double share, TaskControl& control) {
     constexpr double fewestPasses = 4, mostPasses = 300, heat = 2.5;
+    constexpr int coldPasses = 40;
     Bounds bounds{greedyOrder(graph, graph.weights(), control)};
     bounds.areWhole = std::ranges::all_of(
         graph.edges(), [](const WeightedEdge& edge) { return edge.weight == std::floor(edge.weight); });
     const auto edges = static_cast<double>(graph.edges().size());
-    const double passes =
-        std::clamp(std::min(share * annealingWork / (edges + graph.vertices()), edges), fewestPasses, mostPasses);
-    anneal(graph, bounds.order, static_cast<int>(passes), passes < 50 ? 0 : heat, control);
+    const auto passes = static_cast<int>(
+        std::clamp(std::min(share * annealingWork / (edges + graph.vertices()), edges), fewestPasses, mostPasses));
+    // Heat that has no time to fade does harm.
+    anneal(graph, bounds.order, std::min(passes, coldPasses), 0, control);
+    if (passes > 3 * coldPasses)
+        anneal(graph, bounds.order, passes - coldPasses, heat, control);
     bounds.upper = graph.costOf(bounds.order);
     bounds.prove(
         packCycles(graph, graph.backEdges(bounds.order), std::llround(share * packingWork + 8 * edges), control));

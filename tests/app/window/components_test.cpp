@@ -121,7 +121,7 @@ TEST_F(ComponentsWindow, ShowsALargeGraphAsAMatrixAndOpensItsComponents) {
     EXPECT_EQ(cell(0, 2), "sink");
     table().selectRow(0);
     QTest::keyClick(&table(), Qt::Key_Return);
-    EXPECT_TRUE(captionHas("Component 12,099 has 3 vertices. Only the red edge points up."));
+    EXPECT_TRUE(captionHas("In this component of 3 vertices, only the red edge points back up."));
     EXPECT_TRUE(eventually([&] { return colouredShare(pixelsOf(drawing)) > 0.005; }));
 }
 

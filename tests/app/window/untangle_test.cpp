@@ -46,7 +46,7 @@ protected:
 TEST_F(UntangleWindow, CutsProtectsAndUndoes) {
     openModules();
     click("Untangle");
-    ASSERT_TRUE(says("Only the red edge points up."));
+    ASSERT_TRUE(says("only the red edge points back up."));
     EXPECT_EQ(rowsOf("Cut list"), "x.a x.b 4 4");
     EXPECT_TRUE(eventually([&] { return pixelsNear(pixelsOf(picture), theme().bad) > 150; }));
     click("Matrix");
@@ -55,7 +55,7 @@ TEST_F(UntangleWindow, CutsProtectsAndUndoes) {
     list("Cut list").selectRow(0);
     ASSERT_TRUE(says("Together, because x.a –9→ x.b"));
     EXPECT_EQ(rowsOf("Edge list"), "1 x.a x.b 9; 2 x.b y.c 2; 3 y.c x.a 3");
-    click("Cut it", 1);
+    click("Cut it");
     ASSERT_TRUE(says("With 1 edge cut, no cycle is left."));
     EXPECT_EQ(split().components->count(), 5);
     EXPECT_EQ(rowsOf("Cut list"), "x.a x.b cut");
@@ -65,7 +65,7 @@ TEST_F(UntangleWindow, CutsProtectsAndUndoes) {
 
     list("Cut list").selectRow(0);
     ASSERT_TRUE(says("Together"));
-    click("Protect it", 1);
+    click("Protect it");
     ASSERT_TRUE(says("Cutting 2 edges"));
     choose("Weight", "Least calls");
     ASSERT_TRUE(says("of calls 6 in all"));
@@ -86,7 +86,7 @@ TEST_F(UntangleWindow, RefusesToProtectAWholeCycle) {
     ASSERT_TRUE(says("Cutting 1 edge"));
     list("Cut list").selectRow(0);
     ASSERT_TRUE(says("A shortest cycle"));
-    click("Protect it", 1);
+    click("Protect it");
     ASSERT_TRUE(eventually([&] { return workspace().error().contains("all its edges are protected"); }));
     EXPECT_TRUE(split().edits.kept.empty());
 }
