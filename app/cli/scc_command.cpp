@@ -55,9 +55,8 @@ ExitCode runSccCommand(const CommonOptions& options, const SccOptions& own) {
         if (own.algorithms.empty() && !source.algorithms.empty())
             wanted.algorithms = source.algorithms;
         const Decomposition saved = study.decomposition ? *study.decomposition : Decomposition();
-        const auto given = graphOf(*study.problem);
-        wanted.edits = editsFor(own, given, saved.edits);
-        const auto graph = editedGraph(given, wanted.edits);
+        wanted.edits = editsFor(own, *study.problem, saved.edits);
+        const auto graph = editedGraph(*study.problem, wanted.edits);
         if (wanted.edits != saved.edits)
             forgetLayout(study.view, wanted.edits.groupDepth != saved.edits.groupDepth);
         if (own.colour)

@@ -63,13 +63,13 @@ std::vector<Flag> sccFlags(SccOptions& options) {
     };
 }
 
-GraphEdits editsFor(const SccOptions& options, const std::shared_ptr<const Graph>& given, GraphEdits edits) {
+GraphEdits editsFor(const SccOptions& options, const Problem& problem, GraphEdits edits) {
     if (options.groupDepth && options.groupDepth != edits.groupDepth)
         edits = {.groupDepth = *options.groupDepth};
     edits.weight = options.weight.value_or(edits.weight);
     if (!options.initial && options.removed.empty() && options.kept.empty())
         return edits;
-    const auto graph = editedGraph(given, {.groupDepth = edits.groupDepth});
+    const auto graph = editedGraph(problem, {.groupDepth = edits.groupDepth});
     if (options.initial) {
         edits.initial = vertexCalled(*graph, *options.initial);
         if (!edits.initial)

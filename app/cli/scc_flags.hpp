@@ -17,7 +17,7 @@ struct SccOptions {
 std::vector<Flag> sccFlags(SccOptions& options);
 
 /// Lays the options over the edits of a saved study. Throws InputError for a name that the graph lacks.
-GraphEdits editsFor(const SccOptions& options, const std::shared_ptr<const Graph>& given, GraphEdits edits);
+GraphEdits editsFor(const SccOptions& options, const Problem& problem, GraphEdits edits);
 
 /// The view setting for --colour. Throws InputError for an unknown attribute.
 std::string colourSettingFor(const Graph& graph, const std::string& name);

@@ -2,6 +2,7 @@
 
 #include "engine/base/input_error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/components/decomposition.hpp"
 #include "engine/components/names.hpp"
 
 #include <fmt/ranges.h>
@@ -91,6 +92,25 @@ std::string EdgeValues::label(Digraph::Edge edge) const {
 std::string EdgeValues::describe(Digraph::Edge edge) const {
     return describeValues(graph_->edgeAttributes,
                           [&](const GraphAttribute& attribute) { return text(edge, attribute); });
+}
+
+std::shared_ptr<const Graph> editedGraph(const Problem& problem, const GraphEdits& edits) {
+    if (problem.input->graph || edits.weight.empty())
+        return editedGraph(graphOf(problem), edits);
+    Graph graph = *graphOf(problem);
+    const Matrix& matrix = problem.system ? *problem.system->matrix : *problem.input->matrix;
+    const int parts = matrix.isComplex ? 2 : 1;
+    std::vector<double> sizes(graph.adjacency.edges());
+    for (Index v = 0; v < graph.adjacency.vertices(); ++v)
+        matrix.forEachInRow(parts * v, [&](Index column, double value) {
+            double& size = sizes[*findEdge(graph.adjacency, {v, column / parts})];
+            size = std::hypot(size, value);
+        });
+    graph.listedEdges = allEdges(graph.adjacency);
+    GraphAttribute& weights = graph.edgeAttributes.emplace_back(std::string(entryWeights));
+    for (Index k = 0; k < std::ssize(sizes); ++k)
+        weights.set(k, fmt::to_string(sizes[k]));
+    return editedGraph(std::make_shared<const Graph>(std::move(graph)), edits);
 }
 
 std::string weightOf(const GraphEdits& edits) {

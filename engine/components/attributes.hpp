@@ -35,6 +35,13 @@ private:
     std::vector<Index> items_; ///< ascending by their ends
 };
 
+struct Problem;
+
+/// The edges' attribute that a matrix's graph has once its cut is weighed: the entries' magnitudes.
+constexpr std::string_view entryWeights = "weight";
+/// The problem's graph, or its matrix's, with the edits. Throws InputError.
+std::shared_ptr<const Graph> editedGraph(const Problem& problem, const GraphEdits& edits);
+
 /// The attribute by which a cut is weighed: the chosen one, or in a grouped graph the number of the file's edges. Empty
 /// if each edge counts once.
 std::string weightOf(const GraphEdits& edits);

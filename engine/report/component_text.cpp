@@ -49,7 +49,13 @@ std::string cutSentence(const Decomposition& split) {
     if (!weight.empty())
         text += edits.weight.empty() ? fmt::format(" between groups, or {} of the file's,", weightText(cut.weight))
                                      : fmt::format(", of {} {} in all,", weight, weightText(cut.weight));
-    text += " leaves no cycle. ";
+    const auto loops = std::ranges::count_if(
+        cut.entries, [](const EdgeCut::Entry& entry) { return entry.edge.source == entry.edge.target; });
+    text += " leaves no cycle" +
+            (loops == 0 || count == 1 ? ""
+             : loops == 1             ? "; one is a self-loop"
+                                      : "; " + formatCount(loops) + " are self-loops") +
+            ". ";
     const std::string spares = edits.kept.empty() ? "" : " that spares the protected edges";
     if (cut.isMinimum())
         return text + fmt::format("No cut{} is {}.", spares, edits.weight.empty() ? "smaller" : "lighter");
@@ -64,7 +70,7 @@ TextRows cutRows(const Decomposition& split, std::size_t most) {
     std::vector<Digraph::Edge> edges(entries.size());
     std::ranges::transform(entries, edges.begin(), &EdgeCut::Entry::edge);
     const EdgeValues values(*split.graph, edges);
-    TextRows rows{{"edge", weight, "frees", "in turn", split.graph->edgeAttributes.empty() ? "" : "attributes"}};
+    TextRows rows{{"Edge", weight, "Frees", "In turn", split.graph->edgeAttributes.empty() ? "" : "Attributes"}};
     for (const EdgeCut::Entry& entry : entries)
         rows.push_back({edgeText(names, entry.edge), weightText(entry.weight),
                         entry.frees != EdgeCut::uncounted ? formatCount(entry.frees) : "–",

@@ -89,7 +89,9 @@ private:
         constexpr std::size_t sample = 1000;
         weights->clear();
         weights->addItem("Fewest edges", "");
-        if (split_ && split_->cut)
+        if (split_ && split_->cut && !viewModel_.workspace().study().problem->input->graph)
+            weights->addItem("Least magnitude", toQt(entryWeights));
+        else if (split_ && split_->cut)
             for (const GraphAttribute& attribute : split_->graph->edgeAttributes)
                 if (isNumeric(attribute, sample) &&
                     attribute.name != weightOf({.groupDepth = split_->edits.groupDepth}))

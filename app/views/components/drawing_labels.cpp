@@ -47,6 +47,9 @@ QPointF DrawingScene::wayOfName(Index index) const {
         const auto next = std::ranges::equal_range(drawing_->links, index, {}, &Drawing::Link::from);
         return {0, !next.empty() && drawing_->nodes[next.front().to].at.imag() < node.at.imag() ? -1.0 : 1.0};
     }
+    constexpr std::size_t crowd = 60; // of nodes, from which on a column's marks are too close for names between them
+    if (drawing_->layered && drawing_->groups[node.group].nodes == 1 && drawing_->nodes.size() > crowd)
+        return {-1, 0};
     const Spot outward = node.at - drawing_->groups[node.group].centre;
     return drawing_->layered ? QPointF(outward.real() / 3, -outward.imag()) : QPointF();
 }
@@ -96,8 +99,7 @@ void DrawingScene::paintPathLabels(LabelPlacer& placer, const ViewTransform& tra
             const QPointF at = transform.pixelOf(drawing_->pointOn(link, 0.5));
             const Spot way = drawing_->nodes[link.to].at - drawing_->nodes[link.from].at;
             if (std::abs(way) * transform.scale > 24)
-                placer.place({toQt(pathValues_->label(edge)), themeFont(12, QFont::Medium),
-                              theme.dark ? theme.series(5) : theme.accent, at, 3,
+                placer.place({toQt(pathValues_->label(edge)), themeFont(12, QFont::Medium), theme.series(0), at, 3,
                               std::abs(way.real()) > std::abs(way.imag()) ? QPointF(0, -1) : QPointF(1, 0), true});
         }
 }

@@ -1,6 +1,7 @@
 #include "app/views/components/graph_editor.hpp"
 
 #include "app/views/components/settings.hpp"
+#include "engine/components/attributes.hpp"
 #include "engine/components/cuts/cut.hpp"
 #include "engine/components/drawing.hpp"
 
@@ -37,8 +38,9 @@ private:
 Decomposition revised(const Decomposition& before, const Problem& problem, const GraphEditor::Request& request,
                       std::optional<Device> device, TaskControl& control) {
     Decomposition split = before;
-    if (!request.edits.shapesAlike(before.edits)) {
-        const auto graph = editedGraph(graphOf(problem), request.edits);
+    if (!request.edits.shapesAlike(before.edits) ||
+        (!problem.input->graph && request.edits.weight != before.edits.weight)) {
+        const auto graph = editedGraph(problem, request.edits);
         DecomposeOptions options{.device = device, .recordSteps = isDrawable(graph->adjacency)};
         if (options.recordSteps && !before.runs.empty()) {
             options.algorithms.resize(before.runs.size());

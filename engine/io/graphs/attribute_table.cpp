@@ -1,21 +1,17 @@
 #include "engine/io/graphs/attribute_table.hpp"
 
 #include "engine/base/text.hpp"
-#include "engine/io/source.hpp"
+#include "engine/io/graphs/reserve.hpp"
 
 #include <fmt/format.h>
 
 namespace residua {
 namespace {
 
-/// A default value is copied to each item, so a small file can ask for much.
-void requireRoomFor(const GraphAttribute& attribute, std::size_t items, std::size_t bytes) {
-    constexpr std::size_t bytesAnItem = sizeof(Index) + sizeof(std::int64_t), worthAsking = 1 << 20;
-    if (attribute.items.size() + items <= attribute.items.capacity() &&
-        attribute.text.size() + bytes <= attribute.text.capacity())
-        return;
-    if (const std::size_t held = bytesAnItem * attribute.items.size() + attribute.text.size(); held > worthAsking)
-        requireMemory(2.0 * static_cast<double>(held));
+void reserveMore(GraphAttribute& attribute, std::size_t items, std::size_t bytes) {
+    reserveAmply(attribute.items, attribute.items.size() + items);
+    reserveAmply(attribute.ends, attribute.ends.size() + items);
+    reserveAmply(attribute.text, attribute.text.size() + bytes);
 }
 
 } // namespace
@@ -29,12 +25,12 @@ AttributeTable::Key AttributeTable::key(std::string_view name) {
     return keys_.emplace(name, keys_.size()).first->second;
 }
 
-void AttributeTable::set(Key key, Index item, std::string_view value) {
+void AttributeTable::setAnyhow(Key key, Index item, std::string_view value) {
     if (key == most) {
         hasDropped_ = true;
     } else if (GraphAttribute& attribute = attributes_[key];
                attribute.items.empty() || attribute.items.back() <= item) {
-        requireRoomFor(attribute, 1, value.size());
+        reserveMore(attribute, 1, value.size());
         attribute.set(item, value);
     } else {
         late_[key][item] = value;
@@ -49,7 +45,7 @@ void AttributeTable::append(const AttributeTable& other, Index first) {
         if (own == most)
             continue;
         GraphAttribute& attribute = attributes_[own];
-        requireRoomFor(attribute, more.items.size(), more.text.size());
+        reserveMore(attribute, more.items.size(), more.text.size());
         const std::size_t before = attribute.items.size();
         attribute.items.insert(attribute.items.end(), more.items.begin(), more.items.end());
         attribute.ends.insert(attribute.ends.end(), more.ends.begin(), more.ends.end());

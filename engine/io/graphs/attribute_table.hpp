@@ -16,7 +16,14 @@ public:
     /// The attribute of this name, made on first use.
     Key key(std::string_view name);
     /// A later value replaces an earlier one. It is quickest if the items ascend.
-    void set(Key key, Index item, std::string_view value);
+    void set(Key key, Index item, std::string_view value) {
+        if (key == most || value.empty() || !canAppend(attributes_[key], item, value))
+            return setAnyhow(key, item, value);
+        GraphAttribute& attribute = attributes_[key];
+        attribute.items.push_back(item);
+        attribute.text += value;
+        attribute.ends.push_back(std::ssize(attribute.text));
+    }
     void set(std::string_view name, Index item, std::string_view value) { set(key(name), item, value); }
     /// Adds the values of a table that was filled in order, whose item 0 is `first` here.
     void append(const AttributeTable& other, Index first);
@@ -25,6 +32,13 @@ public:
     std::vector<GraphAttribute> finish(std::vector<std::string>& notes);
 
 private:
+    static bool canAppend(const GraphAttribute& attribute, Index item, std::string_view value) {
+        return !attribute.items.empty() && attribute.items.back() < item &&
+               attribute.items.size() < attribute.items.capacity() &&
+               attribute.text.size() + value.size() <= attribute.text.capacity();
+    }
+    void setAnyhow(Key key, Index item, std::string_view value);
+
     std::vector<GraphAttribute> attributes_;
     std::map<std::string, Key, std::less<>> keys_;
     std::map<Key, std::map<Index, std::string>> late_; ///< values that came out of order

@@ -47,20 +47,21 @@ Input readDimacs(const Source& source) {
     const auto vertex = [&] { return static_cast<Index>(in.integer("a vertex's number", 1, vertices) - 1); };
     std::int64_t arcs = 0, edges = 0;
     for (in.line(); in.nextRecord(comments); in.line()) {
-        const std::string kind = lowercase(in.word());
-        if (kind == "a" || kind == "e") {
+        const std::string_view word = in.word();
+        const int kind = word.size() == 1 ? word[0] | ' ' : 0; // in lower case
+        if (kind == 'a' || kind == 'e') {
             const Index from = vertex(), to = vertex();
-            graph.addEdge(from, to, kind == "a", [&](Index edge) {
+            graph.addEdge(from, to, kind == 'a', [&](Index edge) {
                 Scanner values = in;
-                for (const AttributeTable::Key key : keys)
-                    graph.edgeAttributes().set(key, edge, values.word());
+                for (std::size_t k = 0; k < keys.size() && !values.rest().starts_with('\n'); ++k)
+                    graph.edgeAttributes().set(keys[k], edge, values.word());
             });
-            ++(kind == "a" ? arcs : edges);
-        } else if (kind == "n") {
+            ++(kind == 'a' ? arcs : edges);
+        } else if (kind == 'n') {
             if (const auto number = toInteger(in.word()); number && *number >= 1 && *number <= vertices)
                 graph.vertexAttributes().set("value", static_cast<Index>(*number - 1), in.word());
-        } else if (!isOneOf(kind, "v d x s b l f")) { // the last four are a solution, which tools may append
-            in.failExpecting("a line that starts with \"a\", \"e\", \"n\" or \"c\"", kind);
+        } else if (!isOneOf(lowercase(word), "v d x s b l f")) { // the last four are a solution, which tools may append
+            in.failExpecting("a line that starts with \"a\", \"e\", \"n\" or \"c\"", lowercase(word));
         }
     }
     // Some files count an undirected edge once and list it from both ends.

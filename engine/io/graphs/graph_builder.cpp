@@ -1,6 +1,7 @@
 #include "engine/io/graphs/graph_builder.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/io/graphs/reserve.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/unclear_text.hpp"
 #include "engine/io/unicode.hpp"
@@ -10,13 +11,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
 
 namespace residua {
 namespace {
 
 bool areDistinct(const std::vector<std::string>& names) {
-    return std::unordered_set<std::string_view>(names.begin(), names.end()).size() == names.size();
+    NameIndex seen;
+    for (const std::string& name : names) {
+        if (seen.find(name))
+            return false;
+        seen.add(name);
+    }
+    return true;
 }
 
 bool isAscii(std::string_view text) {
@@ -51,15 +57,13 @@ Index GraphBuilder::vertex(std::string_view name) {
     if (vertices_ == limits::items)
         source_.fail(fmt::format("the limit is {} vertices", limits::items));
     requireUtf8(name);
-    byName_.emplace(names_.emplace_back(spelled(name)), vertices_);
+    names_.add(spelled(name));
     return vertices_++;
 }
 
 std::optional<Index> GraphBuilder::find(std::string_view name) const {
-    auto found = byName_.find(name);
-    if (found == byName_.end() && !isAscii(name))
-        found = byName_.find(spelled(name));
-    return found == byName_.end() ? std::nullopt : std::optional(found->second);
+    const auto found = names_.find(name);
+    return found || isAscii(name) ? found : names_.find(spelled(name));
 }
 
 void GraphBuilder::label(Index vertex, std::string_view text, std::string_view attribute) {
@@ -79,15 +83,10 @@ void GraphBuilder::declareNumbered(const char* where, std::int64_t count, Index 
     firstNumber_ = first;
 }
 
-void GraphBuilder::addEdge(Index from, Index to, bool isDirected) {
+void GraphBuilder::makeRoomForEdges() {
     if (std::ssize(edges_) + 2 > limits::items)
         source_.fail(fmt::format("the limit is {} edges", limits::items));
-    if (edges_.size() + 2 > edges_.capacity())
-        requireMemory(3.0 * sizeof(Digraph::Edge) * static_cast<double>(edges_.size()));
-    edges_.push_back({from, to});
-    if (!isDirected)
-        edges_.push_back({to, from});
-    hasDirectedEdge_ = hasDirectedEdge_ || isDirected;
+    reserveAmply(edges_, edges_.size() + 2, limits::items);
 }
 
 void GraphBuilder::place(Index vertex, double x, double y) {
@@ -103,7 +102,7 @@ Input GraphBuilder::finish(bool isDirectedIfEmpty) {
     graph.adjacency = compressEdges(vertices_, edges_, source_.control);
     graph.directed = edges_.empty() ? isDirectedIfEmpty : hasDirectedEdge_;
     graph.firstNumber = firstNumber_;
-    graph.names.assign(std::make_move_iterator(names_.begin()), std::make_move_iterator(names_.end()));
+    graph.names = std::move(names_).names();
 
     // Labels replace ids only if they too tell the vertices apart.
     if (!labels_.empty()) {

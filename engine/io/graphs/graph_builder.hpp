@@ -1,10 +1,8 @@
 #pragma once
 
 #include "engine/io/graphs/attribute_table.hpp"
+#include "engine/io/graphs/name_index.hpp"
 #include "engine/io/source.hpp"
-
-#include <deque>
-#include <unordered_map>
 
 namespace residua {
 
@@ -26,7 +24,14 @@ public:
     /// `where` for a count past the limits.
     void declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges);
 
-    void addEdge(Index from, Index to, bool isDirected = true);
+    void addEdge(Index from, Index to, bool isDirected = true) {
+        if (edges_.size() + 2 > edges_.capacity())
+            makeRoomForEdges();
+        edges_.push_back({from, to});
+        if (!isDirected)
+            edges_.push_back({to, from});
+        hasDirectedEdge_ = hasDirectedEdge_ || isDirected;
+    }
     /// Calls describe(item) for each way that the edge leads, with its item among the edgeAttributes().
     void addEdge(Index from, Index to, bool isDirected, const auto& describe) {
         const auto item = static_cast<Index>(edges_.size());
@@ -47,12 +52,12 @@ public:
 private:
     std::string spelled(std::string_view name) const;
     void requireUtf8(std::string_view name) const;
+    void makeRoomForEdges();
 
     const Source& source_;
     Index vertices_ = 0;
     Index firstNumber_ = 0;
-    std::deque<std::string> names_; ///< the keys of byName_ point into it
-    std::unordered_map<std::string_view, Index> byName_;
+    NameIndex names_;
     std::vector<std::pair<Index, std::string>> labels_;
     std::vector<std::pair<Index, std::array<double, 2>>> places_;
     std::vector<Digraph::Edge> edges_;

@@ -17,11 +17,10 @@ constexpr std::string_view otherObjects = "*partition *vector *permutation *clus
 /// The words of a line's rest. One in quotes may have blanks.
 void splitWords(std::string_view line, std::vector<std::string_view>& words) {
     words.clear();
-    for (line = trim(line); !line.empty();) {
-        const std::size_t close = line.starts_with('"') ? line.find('"', 1) : 0;
-        const std::size_t end = std::min(line.find_first_of(" \t", close), line.size());
-        words.push_back(unquote(line.substr(0, end)));
-        line = trim(line.substr(end));
+    for (const char* next = line.begin(); (next = std::find_if_not(next, line.end(), isBlank)) != line.end();) {
+        const char* start = next;
+        next = std::find_if(*start == '"' ? std::find(start + 1, line.end(), '"') : start, line.end(), isBlank);
+        words.push_back(*start == '"' ? unquote({start, next}) : std::string_view(start, next));
     }
 }
 
@@ -143,7 +142,8 @@ private:
         }
         for (const bool isList = keyword.ends_with("list"); nextInSection();) {
             // As in "2: 7 9", a line may start with the number of its relation.
-            if (Scanner ahead = in_; ahead.word().ends_with(':'))
+            if (const std::string_view rest = in_.rest();
+                std::string_view(std::ranges::find_if_not(rest, isDigit), rest.end()).starts_with(':'))
                 in_.word();
             const Index from = vertex();
             words_.clear();
@@ -161,7 +161,8 @@ private:
     void addLink(Index from, Index to, bool isArc, std::string_view relation) {
         AttributeTable& attributes = graph_.edgeAttributes();
         graph_.addEdge(from, to, isArc, [&](Index edge) {
-            const bool hasWeight = !words_.empty() && toReal(words_[0]);
+            const bool hasWeight =
+                !words_.empty() && !words_[0].empty() && (isDigit(words_[0][0]) || toReal(words_[0]));
             if (hasWeight)
                 attributes.set(weight_, edge, words_[0]);
             if (!relation.empty())

@@ -129,7 +129,9 @@ private:
 /// Whether two ids are written alike. A program that writes 2.0 for an id does so throughout its column, so a 2.00
 /// there is another name, as of a version. No name has an exponent.
 bool areSpelledAlike(std::string_view a, std::string_view b) {
-    const auto decimals = [](std::string_view id) { return std::ranges::find_if_not(id, isDigit); };
+    const auto decimals = [](std::string_view id) {
+        return std::ranges::find_if_not(id, [](char c) { return isDigit(c); });
+    };
     const std::string_view ofA(decimals(a), a.end()), ofB(decimals(b), b.end());
     return ofA == ofB || ofA.find_first_of("eE") != std::string_view::npos ||
            ofB.find_first_of("eE") != std::string_view::npos;

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <ranges>
+#include <unordered_map>
 
 namespace residua {
 namespace {

@@ -3,6 +3,7 @@
 #include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/tables/readings.hpp"
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/sparse/compress.hpp"
 
 #include <fmt/format.h>
@@ -68,7 +69,8 @@ Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids, Attribute
     const std::vector<std::uint64_t> distinct = rankIds(ids, source.control);
     if (std::ssize(ids) / 2 > limits::items || std::ssize(distinct) > limits::items)
         source.fail(fmt::format("the limit is {} edges or vertices", limits::items));
-    std::vector<Digraph::Edge> edges(ids.size() / 2);
+    std::vector<Digraph::Edge> edges;
+    growTo(edges, ids.size() / 2);
     for (std::size_t k = 0; k < edges.size(); ++k)
         edges[k] = {static_cast<Index>(ids[2 * k]), static_cast<Index>(ids[2 * k + 1])};
     ids = std::vector<std::uint64_t>();

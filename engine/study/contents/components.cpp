@@ -1,6 +1,7 @@
 #include "engine/study/contents/contents.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/components/attributes.hpp"
 #include "engine/components/cuts/cut.hpp"
 #include "engine/components/traps.hpp"
 #include "engine/study/fingerprint.hpp"
@@ -95,7 +96,7 @@ static bool transferDecomposition(const Node& node, Decomposition& split, const 
     if (isThere(node, "edits", split.edits != GraphEdits()))
         transferEdits(node["edits"], split.edits);
     if (node.reading())
-        split.graph = editedGraph(graphOf(problem), split.edits);
+        split.graph = editedGraph(problem, split.edits);
     const Digraph& graph = split.graph->adjacency;
     if (!transferFingerprint(node["graph"], graph))
         return false;

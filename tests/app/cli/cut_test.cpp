@@ -36,6 +36,14 @@ TEST_F(CutCommand, FindsTheFewestEdgesOrTheLeastWeight) {
     EXPECT_THAT(shell("residua scc g.csv --cut").out, HasSubstr("Cutting 1 edge leaves no cycle. No cut is smaller."));
 }
 
+TEST_F(CutCommand, WeighsAMatrixByItsEntries) {
+    scratch.write("a.mtx", "%%MatrixMarket matrix coordinate complex general\n2 2 2\n1 2 -6 0\n2 1 3 -4\n");
+    const json result = jsonOf("residua scc a.mtx --weight weight -o a.residua");
+    EXPECT_EQ(result["cut"], edges(R"([["2", "1"]])"));
+    EXPECT_EQ(result["cut_weight"], 5);
+    EXPECT_EQ(jsonOf("residua scc a.residua")["cut_weight"], 5);
+}
+
 TEST_F(CutCommand, FailsOnACycleOnlyIfAsked) {
     const Result result = shell("residua scc g.csv --fail-on-cycle -o c.csv");
     EXPECT_EQ(result.code, 1);
@@ -64,7 +72,7 @@ TEST_F(CutCommand, GroupsByPrefixAndCountsTheFilesEdges) {
     EXPECT_EQ(result["cut"].size(), 1);
     EXPECT_EQ(result["cut_weight"], 2);
     EXPECT_EQ(file("g.vertices.csv"), "vertex,component,vertices\np.x,0,2\np.y,0,2\np.z,1,1\n");
-    EXPECT_THAT(file("g.edges.csv"), HasSubstr("p.x,p.z,no,1,x.a → z,1,\n"));
+    EXPECT_THAT(file("g.edges.csv"), HasSubstr("p.x,p.z,no,1,\"x.a → z\",1,\n"));
 }
 
 TEST_F(CutCommand, AStudyKeepsAttributesEditsAndTheCut) {

@@ -189,7 +189,10 @@ TEST(Cuts, CanBeCancelledAtAnyStage) {
 /// The minima are igraph's, with each self-loop and without repeated edges.
 TEST(Cuts, OfPublicGraphsEqualAnotherProgramsMinimum) {
     REQUIRE_CORPUS();
-    for (const auto& [file, least] : {std::pair{"../cases/pip_imports.csv", 6}}) {
+    for (const auto& [file, least] : {std::pair{"../cases/pip_imports.csv", 6},
+                                      {"graphs/NaN.dot", 29},
+                                      {"graphs/hartford_drug.edgelist", 55},
+                                      {"graphs/vasy_8_24.aut", 179}}) {
         const EdgeCut cut = findCut(decompose(loadInput(test::corpusPath(file), {InputKind::graph})->graph), 600);
         EXPECT_EQ(cut.entries.size(), least) << file;
         EXPECT_TRUE(cut.isMinimum()) << file;
