@@ -43,6 +43,11 @@ void componentTable(const Study& study, std::ostream& out) {
     Write(out, decompositionOf(study));
 }
 
+template <auto Result>
+bool hasResult(const Study& study) {
+    return study.decomposition && *study.decomposition.*Result;
+}
+
 void cutList(const Study& study, std::ostream& out) {
     if (!decompositionOf(study).cut)
         throw NothingToExport("there is no cut yet; press Untangle, or give scc --cut");
@@ -128,8 +133,14 @@ constexpr ExportInfo table[] = {
     {solve, ".vtu", "fields", ExportKind::data, writeFields, places},
     {solve, ".pvd", "time series of the fields", ExportKind::data, writeFieldSeries, film},
     {components, ".csv", "vertex,component", ExportKind::data, asText<componentList>},
-    {components, ".cut.csv", "the cut", ExportKind::data, asText<cutList>},
-    {components, ".traps.csv", "runs into deadlocks and traps", ExportKind::data, asText<trapList>},
+    {components, ".cut.csv", "the cut", ExportKind::data, asText<cutList>, {}, hasResult<&Decomposition::cut>},
+    {components,
+     ".traps.csv",
+     "runs into deadlocks and traps",
+     ExportKind::data,
+     asText<trapList>,
+     {},
+     hasResult<&Decomposition::traps>},
     {components, ".vertices.csv", "vertices with their attributes", ExportKind::data,
      asText<componentTable<writeVerticesCsv>>},
     {components, ".edges.csv", "edges with their attributes", ExportKind::data, asText<componentTable<writeEdgesCsv>>},

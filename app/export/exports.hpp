@@ -22,6 +22,8 @@ struct ExportInfo {
         bool places = false; ///< a layout for a matrix that has no mesh
         bool frames = false;
     } needs = {};
+    /// Null if the window always offers it.
+    bool (*appliesTo)(const Study& study) = nullptr;
 
     bool serves(Subject wanted) const { return subject.value_or(wanted) == wanted; }
 };

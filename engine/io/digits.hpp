@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 
 namespace residua {
 
@@ -25,6 +26,19 @@ inline std::int64_t takeDigitsOfWord(const char*& next) {
     word = (10 * word + (word >> 8)) & 0x00ff00ff00ff00ff;
     word = (100 * word + (word >> 16)) & 0x0000ffff0000ffff;
     return static_cast<std::uint32_t>(10000 * word + (word >> 32));
+}
+
+/// A text of 1 to 18 digits as a number; else negative.
+inline std::int64_t plainNumber(std::string_view text) {
+    if (text.empty() || text.size() > 18)
+        return -1;
+    std::int64_t number = 0;
+    for (const char c : text) {
+        if (c < '0' || c > '9')
+            return -1;
+        number = 10 * number + (c - '0');
+    }
+    return number;
 }
 
 } // namespace residua

@@ -99,7 +99,8 @@ public:
         const QString before = kind_->currentText();
         kind_->clear();
         for (const ExportInfo& row : exports())
-            if (row.serves(subject) && row.kind != ExportKind::study)
+            if (row.serves(subject) && row.kind != ExportKind::study &&
+                (row.appliesTo == nullptr || row.appliesTo(workspace_.study())))
                 kind_->addItem(titleOf(row), static_cast<int>(&row - exports().data()));
         kind_->setMaxVisibleItems(kind_->count());
         kind_->setCurrentIndex(std::max(0, kind_->findText(before)));

@@ -1,12 +1,11 @@
 // Aldebaran's labelled transition systems: "des (first, transitions, states)", then "(from, label, to)" on each line.
 
+#include "engine/io/digits.hpp"
 #include "engine/io/graphs/graph_builder.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
 
 #include <fmt/format.h>
-
-#include <charconv>
 
 namespace residua {
 namespace {
@@ -21,9 +20,8 @@ std::array<std::string_view, 3> partsOf(const Source& source, std::string_view l
 }
 
 std::int64_t numberIn(const Source& source, std::string_view part, std::string_view what, std::int64_t highest) {
-    const std::string_view digits = trim(part);
-    std::int64_t plain = -1;
-    if (std::from_chars(digits.begin(), digits.end(), plain).ptr == digits.end() && plain >= 0 && plain <= highest)
+    if (const std::int64_t plain = plainNumber(part.substr(part.starts_with(' ') ? 1 : 0));
+        plain >= 0 && plain <= highest)
         return plain;
     Scanner in(source, part);
     const std::int64_t number = in.integer(what, 0, highest);
@@ -55,6 +53,7 @@ Input readAldebaran(const Source& source) {
     if (const auto initial = toInteger(trim(sizes[0])); initial && *initial >= 0 && *initial < graph.vertices())
         graph.setInitial(static_cast<Index>(*initial));
     const AttributeTable::Key label = graph.edgeAttributes().key("label");
+    graph.expectEdges(announced, label);
 
     const auto state = [&](std::string_view part) {
         return static_cast<Index>(numberIn(source, part, "a state's number", graph.vertices() - 1));

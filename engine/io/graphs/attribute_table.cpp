@@ -37,6 +37,12 @@ void AttributeTable::setAnyhow(Key key, Index item, std::string_view value) {
     }
 }
 
+void AttributeTable::expect(Key key, std::size_t values) {
+    reserveAmply(attributes_[key].items, values, values);
+    reserveAmply(attributes_[key].ends, values, values);
+    reserveAmply(attributes_[key].text, 2 * values);
+}
+
 void AttributeTable::append(const AttributeTable& other, Index first) {
     hasDropped_ = hasDropped_ || other.hasDropped_;
     for (const GraphAttribute& more : other.attributes_) {

@@ -25,6 +25,8 @@ public:
         attribute.ends.push_back(std::ssize(attribute.text));
     }
     void set(std::string_view name, Index item, std::string_view value) { set(key(name), item, value); }
+    /// Makes room for so many values of an attribute.
+    void expect(Key key, std::size_t values);
     /// Adds the values of a table that was filled in order, whose item 0 is `first` here.
     void append(const AttributeTable& other, Index first);
 

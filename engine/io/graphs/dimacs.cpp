@@ -10,6 +10,8 @@ namespace residua {
 namespace {
 
 constexpr std::string_view comments = "cC#%";
+/// Other lines to pass over. The last four are a solution, which tools may append.
+constexpr std::string_view passedOver = "v d x s b l f";
 
 /// What the numbers after an edge's ends mean in a kind of problem.
 std::vector<std::string_view> valueNames(std::string_view problem) {
@@ -43,26 +45,32 @@ Input readDimacs(const Source& source) {
     std::vector<AttributeTable::Key> keys;
     for (const std::string_view name : valueNames(problem))
         keys.push_back(graph.edgeAttributes().key(name));
+    graph.expectEdges(announced, keys.front());
 
     const auto vertex = [&] { return static_cast<Index>(in.integer("a vertex's number", 1, vertices) - 1); };
+    std::vector<std::string_view> values(keys.size());
     std::int64_t arcs = 0, edges = 0;
-    for (in.line(); in.nextRecord(comments); in.line()) {
+    for (in.line(); in.nextRecord();) {
         const std::string_view word = in.word();
         const int kind = word.size() == 1 ? word[0] | ' ' : 0; // in lower case
         if (kind == 'a' || kind == 'e') {
             const Index from = vertex(), to = vertex();
+            std::size_t count = 0;
+            while (count < keys.size() && !in.rest().starts_with('\n'))
+                values[count++] = in.word();
             graph.addEdge(from, to, kind == 'a', [&](Index edge) {
-                Scanner values = in;
-                for (std::size_t k = 0; k < keys.size() && !values.rest().starts_with('\n'); ++k)
-                    graph.edgeAttributes().set(keys[k], edge, values.word());
+                for (std::size_t k = 0; k < count; ++k)
+                    graph.edgeAttributes().set(keys[k], edge, values[k]);
             });
             ++(kind == 'a' ? arcs : edges);
         } else if (kind == 'n') {
             if (const auto number = toInteger(in.word()); number && *number >= 1 && *number <= vertices)
                 graph.vertexAttributes().set("value", static_cast<Index>(*number - 1), in.word());
-        } else if (!isOneOf(lowercase(word), "v d x s b l f")) { // the last four are a solution, which tools may append
+        } else if (comments.find(word[0]) == std::string_view::npos && !isOneOf(lowercase(word), passedOver)) {
             in.failExpecting("a line that starts with \"a\", \"e\", \"n\" or \"c\"", lowercase(word));
         }
+        if (!in.rest().starts_with('\n'))
+            in.line();
     }
     // Some files count an undirected edge once and list it from both ends.
     const bool isListedTwice = arcs == 0 && edges == 2 * std::int64_t{announced};

@@ -83,6 +83,12 @@ void GraphBuilder::declareNumbered(const char* where, std::int64_t count, Index 
     firstNumber_ = first;
 }
 
+void GraphBuilder::expectEdges(std::size_t count, AttributeTable::Key key) {
+    count = std::min<std::size_t>(count + 2, limits::items);
+    reserveAmply(edges_, count, count);
+    edgeAttributes_.expect(key, count);
+}
+
 void GraphBuilder::makeRoomForEdges() {
     if (std::ssize(edges_) + 2 > limits::items)
         source_.fail(fmt::format("the limit is {} edges", limits::items));

@@ -24,6 +24,8 @@ public:
     /// `where` for a count past the limits.
     void declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges);
 
+    /// Makes room for about so many edges, each with a value of this attribute.
+    void expectEdges(std::size_t count, AttributeTable::Key key);
     void addEdge(Index from, Index to, bool isDirected = true) {
         if (edges_.size() + 2 > edges_.capacity())
             makeRoomForEdges();

@@ -16,10 +16,11 @@ constexpr std::string_view otherObjects = "*partition *vector *permutation *clus
 
 /// The words of a line's rest. One in quotes may have blanks.
 void splitWords(std::string_view line, std::vector<std::string_view>& words) {
+    const auto blank = [](char c) { return isBlank(c); };
     words.clear();
-    for (const char* next = line.begin(); (next = std::find_if_not(next, line.end(), isBlank)) != line.end();) {
+    for (const char* next = line.begin(); (next = std::find_if_not(next, line.end(), blank)) != line.end();) {
         const char* start = next;
-        next = std::find_if(*start == '"' ? std::find(start + 1, line.end(), '"') : start, line.end(), isBlank);
+        next = std::find_if(*start == '"' ? std::find(start + 1, line.end(), '"') : start, line.end(), blank);
         words.push_back(*start == '"' ? unquote({start, next}) : std::string_view(start, next));
     }
 }
@@ -140,10 +141,13 @@ private:
             readMatrix(areArcs);
             return;
         }
+        if (!std::exchange(hasRoom_, true))
+            graph_.expectEdges(std::ranges::count(in_.rest().substr(0, in_.rest().find('*')), '\n'), weight_);
         for (const bool isList = keyword.ends_with("list"); nextInSection();) {
             // As in "2: 7 9", a line may start with the number of its relation.
             if (const std::string_view rest = in_.rest();
-                std::string_view(std::ranges::find_if_not(rest, isDigit), rest.end()).starts_with(':'))
+                std::string_view(std::ranges::find_if_not(rest, [](char c) { return isDigit(c); }), rest.end())
+                    .starts_with(':'))
                 in_.word();
             const Index from = vertex();
             words_.clear();
@@ -192,7 +196,7 @@ private:
     AttributeTable::Key weight_ = graph_.edgeAttributes().key("weight");
     std::vector<std::string_view> words_;
     Index firstMode_ = 0;
-    bool hasVertices_ = false, hasLinks_ = false, hasArcs_ = false;
+    bool hasVertices_ = false, hasLinks_ = false, hasArcs_ = false, hasRoom_ = false;
 };
 
 } // namespace

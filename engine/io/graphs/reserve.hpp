@@ -5,17 +5,15 @@
 
 namespace residua {
 
-/// Makes room for `size` items and as many again, in huge pages: faulting small ones in takes as long as reading a
-/// file of numbers does. Throws OutOfMemory.
+/// Makes room for `size` items and as many again, up to `most`, in huge pages: faulting small ones in takes as long as
+/// reading a file of numbers does. Throws OutOfMemory.
 template <class Items>
 void reserveAmply(Items& items, std::size_t size, std::size_t most = SIZE_MAX) {
-    constexpr std::size_t worthAsking = 1 << 20; // bytes
     if (size <= items.capacity())
         return;
     Items larger;
     const std::size_t capacity = std::min(2 * size, most), bytes = capacity * sizeof(items[0]);
-    if (bytes > worthAsking)
-        requireMemory(static_cast<double>(bytes));
+    requireMemory(static_cast<double>(bytes));
     larger.reserve(capacity);
     preferHugePages(larger.data(), bytes);
     larger.assign(items.begin(), items.end());

@@ -111,7 +111,7 @@ private:
             table_.ask(row.front().begin(),
                        {fmt::format("this line has {}, where others have {}", counted(std::ssize(row), "field"), width),
                         "give --as adjacency-list if each row lists a vertex and its successors, or --columns A,B to "
-                        "read two and leave the rest; put a name with the separator in it in quotes",
+                        "name the ends; put a name with the separator in it in quotes",
                         "adjacency-list"});
     }
 

@@ -108,8 +108,9 @@ std::string_view RowReader::field() {
     if (*position_ == '"')
         return quotedField();
     const char* begin = position_;
-    while (!atSeparator())
-        ++position_;
+    position_ = separator_ == ' '
+                    ? std::find_if(begin, end_, [](char c) { return isSpace(c); })
+                    : std::find_if(begin, end_, [own = separator_](char c) { return c == own || c == '\n'; });
     return trim({begin, position_});
 }
 

@@ -1,6 +1,7 @@
 // Graphs whose vertices are any 64-bit ids.
 
 #include "engine/base/text.hpp"
+#include "engine/io/digits.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/tables/readings.hpp"
 #include "kernels/exec/host_pages.hpp"
@@ -54,6 +55,8 @@ std::vector<std::uint64_t> rankIds(std::vector<std::uint64_t>& ids, TaskControl&
 } // namespace
 
 std::optional<std::uint64_t> toId(std::string_view field) {
+    if (const std::int64_t plain = plainNumber(field); plain >= 0 && field[0] != '0')
+        return plain;
     std::uint64_t id = 0;
     const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), id);
     if (error != std::errc{} || (field.size() > 1 && field[0] == '0' && isDigit(field[1])))
