@@ -10,6 +10,16 @@
 #include <cmath>
 
 namespace residua {
+namespace {
+
+/// An edge between groups may stand for thousands.
+std::string brief(const std::string& attributes) {
+    constexpr std::size_t mostBytes = 90;
+    const std::size_t end = attributes.find(" | ", mostBytes);
+    return end == std::string::npos ? attributes : attributes.substr(0, end) + " | …";
+}
+
+} // namespace
 
 std::string weightText(double weight) {
     return weight == std::floor(weight) && weight < 1e15 ? formatCount(std::llround(weight))
@@ -74,7 +84,7 @@ TextRows cutRows(const Decomposition& split, std::size_t most) {
     for (const EdgeCut::Entry& entry : entries)
         rows.push_back({edgeText(names, entry.edge), weightText(entry.weight),
                         entry.frees != EdgeCut::uncounted ? formatCount(entry.frees) : "–",
-                        formatCount(entry.freesInTurn), values.describe(entry.edge)});
+                        formatCount(entry.freesInTurn), brief(values.describe(entry.edge))});
     if (weight.empty())
         for (auto& row : rows)
             row.erase(row.begin() + 1);
