@@ -77,6 +77,8 @@ ExitCode runSccCommand(const CommonOptions& options, const SccOptions& own) {
                 keep(split);
             }
         } catch (const Cancelled&) { // the components stand without their cut
+            if (!study.decomposition)
+                throw;
         } catch (const OutOfMemory& lack) {
             if (!study.decomposition)
                 throw;

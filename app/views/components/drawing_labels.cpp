@@ -47,8 +47,8 @@ QPointF DrawingScene::wayOfName(Index index) const {
         const auto next = std::ranges::equal_range(drawing_->links, index, {}, &Drawing::Link::from);
         return {0, !next.empty() && drawing_->nodes[next.front().to].at.imag() < node.at.imag() ? -1.0 : 1.0};
     }
-    constexpr std::size_t crowd = 60; // of nodes, from which on a column's marks are too close for names between them
-    if (drawing_->layered && drawing_->groups[node.group].nodes == 1 && drawing_->nodes.size() > crowd)
+    constexpr std::size_t crowd = 60; // of groups, from which on a column's marks are too close for names between them
+    if (drawing_->layered && drawing_->groups[node.group].nodes == 1 && drawing_->groups.size() > crowd)
         return {-1, 0};
     const Spot outward = node.at - drawing_->groups[node.group].centre;
     return drawing_->layered ? QPointF(outward.real() / 3, -outward.imag()) : QPointF();

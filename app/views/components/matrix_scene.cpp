@@ -265,7 +265,7 @@ void MatrixScene::paintCutTargets(QPainter& painter, const MatrixTransform& tran
                           theme.bad,
                           pixelOf(entry.edge),
                           transform.scale() / 2,
-                          {-1, -0.3}});
+                          {-0.1, -1}});
 }
 
 /// Along the top, and mirrored down the left side if that has no names.
