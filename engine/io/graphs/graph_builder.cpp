@@ -1,6 +1,7 @@
 #include "engine/io/graphs/graph_builder.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/io/graphs/reserve.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/unclear_text.hpp"
 #include "engine/io/unicode.hpp"
@@ -10,17 +11,29 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
 
 namespace residua {
 namespace {
 
 bool areDistinct(const std::vector<std::string>& names) {
-    return std::unordered_set<std::string_view>(names.begin(), names.end()).size() == names.size();
+    NameIndex seen;
+    for (const std::string& name : names) {
+        if (seen.find(name))
+            return false;
+        seen.add(name);
+    }
+    return true;
 }
 
 bool isAscii(std::string_view text) {
     return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
+bool repeatsNames(const GraphAttribute& attribute, const Graph& graph) {
+    for (std::size_t k = 0; k < attribute.items.size(); ++k)
+        if (graph.names.empty() || attribute.at(k) != graph.names[attribute.items[k]])
+            return false;
+    return true;
 }
 
 } // namespace
@@ -44,21 +57,19 @@ Index GraphBuilder::vertex(std::string_view name) {
     if (vertices_ == limits::items)
         source_.fail(fmt::format("the limit is {} vertices", limits::items));
     requireUtf8(name);
-    byName_.emplace(names_.emplace_back(spelled(name)), vertices_);
+    names_.add(spelled(name));
     return vertices_++;
 }
 
 std::optional<Index> GraphBuilder::find(std::string_view name) const {
-    auto found = byName_.find(name);
-    if (found == byName_.end() && !isAscii(name))
-        found = byName_.find(spelled(name));
-    return found == byName_.end() ? std::nullopt : std::optional(found->second);
+    const auto found = names_.find(name);
+    return found || isAscii(name) ? found : names_.find(spelled(name));
 }
 
-void GraphBuilder::label(Index vertex, std::string_view text) {
+void GraphBuilder::label(Index vertex, std::string_view text, std::string_view attribute) {
     requireUtf8(text);
     if (!text.empty())
-        labels_.emplace_back(vertex, spelled(text));
+        vertexAttributes_.set(attribute, vertex, labels_.emplace_back(vertex, spelled(text)).second);
 }
 
 void GraphBuilder::declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges) {
@@ -72,15 +83,16 @@ void GraphBuilder::declareNumbered(const char* where, std::int64_t count, Index 
     firstNumber_ = first;
 }
 
-void GraphBuilder::addEdge(Index from, Index to, bool isDirected) {
+void GraphBuilder::expectEdges(std::size_t count, AttributeTable::Key key) {
+    count = std::min<std::size_t>(count + 2, limits::items);
+    reserveAmply(edges_, count, count);
+    edgeAttributes_.expect(key, count);
+}
+
+void GraphBuilder::makeRoomForEdges() {
     if (std::ssize(edges_) + 2 > limits::items)
         source_.fail(fmt::format("the limit is {} edges", limits::items));
-    if (edges_.size() + 2 > edges_.capacity())
-        requireMemory(3.0 * sizeof(Digraph::Edge) * static_cast<double>(edges_.size()));
-    edges_.push_back({from, to});
-    if (!isDirected)
-        edges_.push_back({to, from});
-    hasDirectedEdge_ = hasDirectedEdge_ || isDirected;
+    reserveAmply(edges_, edges_.size() + 2, limits::items);
 }
 
 void GraphBuilder::place(Index vertex, double x, double y) {
@@ -96,7 +108,7 @@ Input GraphBuilder::finish(bool isDirectedIfEmpty) {
     graph.adjacency = compressEdges(vertices_, edges_, source_.control);
     graph.directed = edges_.empty() ? isDirectedIfEmpty : hasDirectedEdge_;
     graph.firstNumber = firstNumber_;
-    graph.names.assign(std::make_move_iterator(names_.begin()), std::make_move_iterator(names_.end()));
+    graph.names = std::move(names_).names();
 
     // Labels replace ids only if they too tell the vertices apart.
     if (!labels_.empty()) {
@@ -122,6 +134,12 @@ Input GraphBuilder::finish(bool isDirectedIfEmpty) {
             std::ranges::any_of(graph.coordinates, [](const auto& point) { return std::isnan(point[0]); }))
             graph.coordinates.clear();
     }
+    graph.initial = initial_;
+    graph.vertexAttributes = vertexAttributes_.finish(input.notes);
+    std::erase_if(graph.vertexAttributes, [&](const GraphAttribute& each) { return repeatsNames(each, graph); });
+    graph.edgeAttributes = edgeAttributes_.finish(input.notes);
+    if (!graph.edgeAttributes.empty())
+        graph.listedEdges = std::move(edges_);
     input.graph = std::make_shared<const Graph>(std::move(graph));
     return input;
 }

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "engine/io/graphs/attribute_table.hpp"
+#include "engine/io/graphs/name_index.hpp"
 #include "engine/io/source.hpp"
-
-#include <deque>
-#include <unordered_map>
 
 namespace residua {
 
@@ -18,15 +17,35 @@ public:
     /// UTF-8.
     Index vertex(std::string_view name);
     std::optional<Index> find(std::string_view name) const;
-    /// Shows the vertex under another name than the one that edges use.
-    void label(Index vertex, std::string_view text);
+    /// Shows the vertex under another name than the one that edges use. If two have the same, it is only an attribute.
+    void label(Index vertex, std::string_view text, std::string_view attribute = "label");
 
     /// Declares the vertices `first` to first + count - 1, for a file with about `edges` edges. Blames the line of
     /// `where` for a count past the limits.
     void declareNumbered(const char* where, std::int64_t count, Index first, std::int64_t edges);
 
-    void addEdge(Index from, Index to, bool isDirected = true);
+    /// Makes room for about so many edges, each with a value of this attribute.
+    void expectEdges(std::size_t count, AttributeTable::Key key);
+    void addEdge(Index from, Index to, bool isDirected = true) {
+        if (edges_.size() + 2 > edges_.capacity())
+            makeRoomForEdges();
+        edges_.push_back({from, to});
+        if (!isDirected)
+            edges_.push_back({to, from});
+        hasDirectedEdge_ = hasDirectedEdge_ || isDirected;
+    }
+    /// Calls describe(item) for each way that the edge leads, with its item among the edgeAttributes().
+    void addEdge(Index from, Index to, bool isDirected, const auto& describe) {
+        const auto item = static_cast<Index>(edges_.size());
+        addEdge(from, to, isDirected);
+        describe(item);
+        if (!isDirected && from != to)
+            describe(item + 1);
+    }
     void place(Index vertex, double x, double y);
+    void setInitial(Index vertex) { initial_ = vertex; }
+    AttributeTable& vertexAttributes() { return vertexAttributes_; }
+    AttributeTable& edgeAttributes() { return edgeAttributes_; }
 
     Index vertices() const { return vertices_; }
     /// The graph counts as undirected if all its edges are, or if it has none and `isDirectedIfEmpty` is false.
@@ -35,15 +54,17 @@ public:
 private:
     std::string spelled(std::string_view name) const;
     void requireUtf8(std::string_view name) const;
+    void makeRoomForEdges();
 
     const Source& source_;
     Index vertices_ = 0;
     Index firstNumber_ = 0;
-    std::deque<std::string> names_; ///< the keys of byName_ point into it
-    std::unordered_map<std::string_view, Index> byName_;
+    NameIndex names_;
     std::vector<std::pair<Index, std::string>> labels_;
     std::vector<std::pair<Index, std::array<double, 2>>> places_;
     std::vector<Digraph::Edge> edges_;
+    std::optional<Index> initial_;
+    AttributeTable vertexAttributes_, edgeAttributes_;
     bool hasDirectedEdge_ = false;
 };
 

@@ -1,8 +1,10 @@
 // Graphs whose vertices are any 64-bit ids.
 
 #include "engine/base/text.hpp"
+#include "engine/io/digits.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/tables/readings.hpp"
+#include "kernels/exec/host_pages.hpp"
 #include "kernels/sparse/compress.hpp"
 
 #include <fmt/format.h>
@@ -53,6 +55,8 @@ std::vector<std::uint64_t> rankIds(std::vector<std::uint64_t>& ids, TaskControl&
 } // namespace
 
 std::optional<std::uint64_t> toId(std::string_view field) {
+    if (const std::int64_t plain = plainNumber(field); plain >= 0 && field[0] != '0')
+        return plain;
     std::uint64_t id = 0;
     const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), id);
     if (error != std::errc{} || (field.size() > 1 && field[0] == '0' && isDigit(field[1])))
@@ -63,12 +67,13 @@ std::optional<std::uint64_t> toId(std::string_view field) {
     return whole ? std::optional<std::uint64_t>(*whole) : std::nullopt;
 }
 
-Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids) {
+Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids, AttributeTable edgeAttributes) {
     Input input;
     const std::vector<std::uint64_t> distinct = rankIds(ids, source.control);
     if (std::ssize(ids) / 2 > limits::items || std::ssize(distinct) > limits::items)
         source.fail(fmt::format("the limit is {} edges or vertices", limits::items));
-    std::vector<Digraph::Edge> edges(ids.size() / 2);
+    std::vector<Digraph::Edge> edges;
+    growTo(edges, ids.size() / 2);
     for (std::size_t k = 0; k < edges.size(); ++k)
         edges[k] = {static_cast<Index>(ids[2 * k]), static_cast<Index>(ids[2 * k + 1])};
     ids = std::vector<std::uint64_t>();
@@ -80,6 +85,9 @@ Input graphOfIds(const Source& source, std::vector<std::uint64_t> ids) {
     else
         for (const std::uint64_t id : distinct)
             graph.names.push_back(std::to_string(id));
+    graph.edgeAttributes = edgeAttributes.finish(input.notes);
+    if (!graph.edgeAttributes.empty())
+        graph.listedEdges = std::move(edges);
     input.graph = std::make_shared<const Graph>(std::move(graph));
     return input;
 }
