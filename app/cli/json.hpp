@@ -21,7 +21,9 @@ inline Json toJson(const std::vector<Finding>& findings) {
                                 finding.where.begin() + std::min(mostListed, std::ssize(finding.where)));
         Json runs = Json::array();
         for (const RemedyRun& run : finding.runs)
-            runs.push_back({{"label", run.label}, {"flags", "-m " + run.method + flagsOf(run.treatments)}});
+            runs.push_back({{"label", run.label},
+                            {"flags", run.degree != 0 ? "--degree " + std::to_string(run.degree)
+                                                      : "-m " + run.method + flagsOf(run.treatments)}});
         list.push_back({{"code", finding.code},
                         {"severity", severityName(finding.severity)},
                         {"message", finding.message},

@@ -16,6 +16,16 @@ Flag choiceFlag(const char* name, std::span<const std::string_view> choices, con
             }};
 }
 
+Flag physicsFlag(ProblemSetup& setup) {
+    Flag flag = choiceFlag("--physics", physicsNames, "The equation on a mesh. Default: a deck's step, or poisson",
+                           setup.physics);
+    flag.take = [&setup, choose = flag.take](const std::string& text) {
+        choose(text);
+        setup.ignoresStep = setup.physics == Physics::poisson;
+    };
+    return flag;
+}
+
 } // namespace
 
 std::vector<Flag> problemFlags(ProblemSetup& setup) {
@@ -29,7 +39,7 @@ std::vector<Flag> problemFlags(ProblemSetup& setup) {
         {"--fix-cells", "BOX=VALUE", "Holds the cells X0:X1,Y0:Y1[,Z0:Z1] of a built-in grid at a value",
          [&setup](const std::string& text) { setup.fixedCells.push_back(text); }},
 
-        choiceFlag("--physics", physicsNames, "The equation on a mesh. Default: poisson", setup.physics),
+        physicsFlag(setup),
         {"--source", "[REGION=]VALUE",
          "The source, or the body force FX,FY[,FZ]. Any VALUE may be a formula in x, y, z", addTo(setup.sources)},
         {"--coefficient", "[REGION=]VALUE", "The conductivity or diffusivity. Default: 1", addTo(setup.coefficients)},
@@ -37,14 +47,26 @@ std::vector<Flag> problemFlags(ProblemSetup& setup) {
         {"--material", "[REGION=]E,NU",
          "Young's modulus and Poisson's ratio, or steel, aluminium, concrete or rubber. Default: 1,0.3",
          addTo(setup.materials)},
-        {"--plane-stress", "", "Takes a flat elastic mesh as a thin plate. Default: plane strain",
+        {"--plane-stress", "",
+         "Takes a flat elastic mesh as a thin plate. Default: by a deck's elements, or plane strain",
          [&setup](const std::string&) { setup.planeStress = true; }},
+        {"--axisymmetric", "", "Takes a flat mesh as a body of revolution, with the radius x and the axis y",
+         [&setup](const std::string&) { setup.axisymmetric = true; }},
+        {"--thickness", "[REGION=]VALUE", "Of a surface. Default: 1", addTo(setup.thicknesses)},
         {"--fix", "[NAME[:x|y|z]=]VALUE",
          "Holds a boundary at a value and frees the rest. NAME is its name or number, or @X,Y,Z for the face there",
          addTo(setup.fixes)},
         {"--flux", "[NAME[:x|y|z|n]=]VALUE",
          "The inflow through a boundary, or the force on a unit of its area; n is along its outward normal",
          addTo(setup.fluxes)},
+        {"--robin", "[NAME=]H,U", "A convective boundary, whose inflow is H (U - u). It frees the rest",
+         addTo(setup.films)},
+        {"--load", "NODES[:x|y|z]=VALUE", "The force or the heat at each node of a node set, or at the node @X,Y,Z",
+         addTo(setup.loads)},
+        {"--degree", "1|2", "The order of the elements. Default: the mesh's own",
+         [&setup](const std::string& text) { setup.degree = static_cast<int>(readCount("--degree", text, 1, 2)); }},
+        {"--no-incompatible-modes", "", "Lets first-order quadrilaterals and hexahedra lock in elasticity",
+         [&setup](const std::string&) { setup.lacksIncompatibleModes = true; }},
         {"--refine", "N", "Halves every edge of the mesh N times",
          [&setup](const std::string& text) {
              setup.refinements = static_cast<int>(readCount("--refine", text, 0, 30));

@@ -10,6 +10,7 @@
 #include "app/session/view_settings.hpp"
 #include "engine/base/text.hpp"
 #include "engine/diagnose/findings.hpp"
+#include "engine/problem/mesh_problem.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
@@ -164,6 +165,7 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
             system.spectra = previous->spectra;
         else
             addSpectra(system, plan.spectrum, control);
+        addModelSummary(system, control);
         previous = &system;
     }
     kept.clear();
@@ -219,8 +221,10 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
     const bool wasInterrupted = runWithProgress([&](TaskControl& control) {
         Source source = openSource(options, InputKind::matrix, outputs.needs(), control);
         study = std::move(source.study);
-        for (const StudySystem* system : systemsOf(study))
+        for (const StudySystem* system : systemsOf(study)) {
             requireMatrix(*system->problem);
+            fem::requireSolvableStep(*system->problem);
+        }
         outputs.checkAgainst(study);
         for (const std::string& path : systemPaths)
             checkWritableFrom(study, path);

@@ -6,10 +6,13 @@
 #include "engine/base/text.hpp"
 #include "engine/problem/solution_summary.hpp"
 #include "engine/report/matrix_summary.hpp"
+#include "engine/report/model_text.hpp"
 #include "engine/report/solve_data.hpp"
 #include "engine/run/treatments.hpp"
 #include "engine/study/fields.hpp"
+#include "engine/study/model_summary.hpp"
 #include "engine/study/systems.hpp"
+#include "kernels/exec/executor.hpp"
 
 #include <fmt/format.h>
 
@@ -120,6 +123,20 @@ Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
     return json;
 }
 
+Json jsonOf(const ModelSummary& summary) {
+    const auto totalOf = [&](const Point& total) {
+        return Json(std::vector(total.begin(), total.begin() + summary.components));
+    };
+    Json reactions = Json::array();
+    for (const fem::Reaction& reaction : summary.reactions)
+        reactions.push_back({{"name", reaction.place}, {"total", totalOf(reaction.total)}});
+    return {{"reactions", reactions},
+            {"total_load", reactions.empty() ? Json() : totalOf(summary.load)},
+            {summary.components > 1 ? "von_mises_max" : "heat_flux_max", summary.largestFlux},
+            {"discretisation_error", summary.error},
+            {"discretisation_residual", summary.residualFloor}};
+}
+
 /// What the table cannot say about a run.
 std::vector<std::string> remarksOn(const Run& run) {
     std::vector<std::string> remarks = run.notes;
@@ -212,6 +229,16 @@ void addSpectra(StudySystem& system, bool asked, TaskControl& control) {
     system.spectra = std::make_shared<const Spectra>(std::move(spectra));
 }
 
+void addModelSummary(StudySystem& system, TaskControl& control) {
+    try {
+        system.modelSummary = modelSummaryOf(system, control);
+    } catch (const Cancelled&) { // the runs are still to be written
+        system.modelSummary = nullptr;
+    } catch (const OutOfMemory&) {
+        system.modelSummary = nullptr;
+    }
+}
+
 Json solvesJson(const Study& study) {
     Json solves = Json::array();
     for (const StudySystem* system : systemsOf(study)) {
@@ -256,11 +283,14 @@ void printSolveJson(const Study& study) {
         runs.push_back(jsonOf(*study.problem, spectraOf(study), *run));
     for (const Spectrum& spectrum : spectraOf(study).all)
         spectra.push_back(jsonOf(spectrum));
-    printJson({{"unknowns", unknownCount(*study.problem)},
-               {"findings", toJson(study.problem->findings)},
-               {"runs", runs},
-               {"spectra", spectra},
-               {"solves", solvesJson(study)}});
+    Json json{{"unknowns", unknownCount(*study.problem)},
+              {"findings", toJson(study.problem->findings)},
+              {"runs", runs},
+              {"spectra", spectra},
+              {"solves", solvesJson(study)}};
+    if (study.modelSummary)
+        json.update(jsonOf(*study.modelSummary));
+    printJson(json);
 }
 
 void printSolveText(const Study& study) {
@@ -278,6 +308,9 @@ void printSolveText(const Study& study) {
         fmt::print("Condition above {:.1e}; the estimate has not settled{}.\n", plain->condition,
                    plain->slowestMode ? "" : " (--spectrum tries harder)");
     printRemarks(study);
+    if (study.modelSummary && systemCount(study) == 1)
+        for (const auto& [caption, text] : factsOfSummary(*study.modelSummary))
+            fmt::print("{}: {}\n", caption, text);
     if (std::ranges::any_of(spectraOf(study).all, [](const Spectrum& each) { return each.slowestMode != nullptr; }))
         printSpectra(study);
 }

@@ -3,7 +3,7 @@
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
 #include "engine/base/text.hpp"
-#include "engine/fem/setup_text.hpp"
+
 #include "engine/model/machine.hpp"
 #include "engine/problem/solution_summary.hpp"
 #include "engine/report/citations.hpp"
@@ -17,6 +17,8 @@
 
 #if RESIDUA_GUI
 #include "app/export/figures/views.hpp"
+#include "engine/report/model_text.hpp"
+#include "engine/study/model_summary.hpp"
 #endif
 
 #include <fmt/ranges.h>
@@ -50,21 +52,9 @@ bool isForeign(const std::shared_ptr<const Run>& run) {
 }
 
 void addSetup(Report::Facts& facts, const Problem& problem, const ProblemSetup& setup) {
-    const auto addEach = [&](const char* name, const std::vector<Assignment>& assignments) {
-        std::vector<std::string> texts(assignments.size());
-        std::ranges::transform(assignments, texts.begin(), [](const Assignment& each) { return toText(each); });
-        add(facts, name, joined(texts, ";  "));
-    };
-    if (problem.input->mesh) {
-        const std::string physics(physicsNames.at(static_cast<std::size_t>(setup.physics)));
-        add(facts, "Physics", physics + (setup.planeStress ? ", plane stress" : ""));
-    }
-    addEach("Source", setup.sources);
-    addEach("Coefficient", setup.coefficients);
-    addEach("Velocity", setup.velocities);
-    addEach("Material", setup.materials);
-    addEach("Fixed", setup.fixes);
-    addEach("Flux", setup.fluxes);
+    if (problem.input->mesh && problem.mesh)
+        for (const auto& [caption, text] : factsOfModel(problem))
+            add(facts, caption, text);
     add(facts, "Fixed cells", joined(setup.fixedCells, ";  "));
     add(facts, "Right-hand side", setup.rhs);
     add(facts, "Starting guess", setup.start);
@@ -186,6 +176,12 @@ Blocks runBlocks(const Study& study) {
                                               : stopped                  ? Tone::warning
                                                                          : Tone::bad});
         blocks.emplace_back(factsOf(*study.problem, *run));
+    }
+    if (const auto summary = modelSummaryOf(study)) {
+        Report::Facts facts;
+        for (const auto& [caption, text] : factsOfSummary(*summary))
+            add(facts, caption, text);
+        blocks.insert(blocks.end(), {Report::Paragraph{"", "What follows from the solution"}, facts});
     }
     return blocks;
 }

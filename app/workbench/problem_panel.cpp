@@ -90,12 +90,22 @@ QWidget* noticeOf(const Finding& finding, Workspace& workspace) {
     if (!finding.rows.empty() || !finding.nodes.empty())
         addButton("Show me", "Frame the place in the field and in the matrix",
                   [&finding, &workspace] { emit workspace.placeRequested(finding); });
-    for (const RemedyRun& remedy : finding.runs)
+    for (const RemedyRun& remedy : finding.runs) {
+        if (remedy.degree != 0) {
+            addButton(toQt(remedy.label), "Solve again with elements of second order",
+                      [&workspace, degree = remedy.degree] {
+                          ProblemSetup setup = workspace.setup();
+                          setup.degree = degree;
+                          workspace.changeSetup(setup, "Raise the degree");
+                      });
+            continue;
+        }
         addButton(
             toQt(remedy.label),
             toQt("Add a run of " + SolverSpec(remedy.method).title() + titleSuffix(remedy.treatments) +
                  " beside the others"),
             [&remedy, &workspace] { emit workspace.runsRequested({requestFor(remedy, workspace.study().runs)}); });
+    }
     buttons->addStretch();
     return notice;
 }

@@ -7,6 +7,8 @@
 #include "kernels/exec/loops_host.hpp"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 #include <numeric>
 #include <utility>
 
@@ -17,78 +19,78 @@ std::span<const Index> unknownsAt(const NodeMap& map, Index node) {
     return std::span(map.unknownOf).subspan(static_cast<std::size_t>(node) * map.components, map.components);
 }
 
-/// The nodes of some cells, ascending and each once.
-void listNodes(const Cells& cells, std::span<const Index> chosen, std::vector<Index>& nodes) {
+/// The columns of a run of nodes: for each, the unknowns that share a cell with it.
+std::vector<Index> columnsOf(const Places& places, const NodeMap& map, Index begin, Index end,
+                             std::vector<Index>& rowLengths) {
+    const Cells& cells = places.mesh().cells;
+    std::vector<Index> columns, neighbours;
     // Most repeats are caught here, which leaves far less to sort.
-    std::array<Index, 61> recent;
-    recent.fill(noNode);
-    nodes.clear();
-    for (const Index cell : chosen)
-        for (const Index node : cells[cell])
-            if (std::exchange(recent[node % recent.size()], node) != node)
-                nodes.push_back(node);
-    std::ranges::sort(nodes);
-    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+    std::array<std::pair<Index, Index>, 1021> recent;
+    recent.fill({noNode, noNode});
+    for (Index node = begin; node < end; ++node) {
+        if (std::ranges::max(unknownsAt(map, node)) == NodeMap::noUnknown)
+            continue;
+        neighbours.clear();
+        for (const Index cell : places.cellsAt()[node])
+            for (const Index other : cells.nodesOf(cell))
+                if (const std::pair meeting(node, other);
+                    std::exchange(recent[unsigned(other) % recent.size()], meeting) != meeting)
+                    neighbours.push_back(other);
+        std::ranges::sort(neighbours);
+        const std::size_t first = columns.size();
+        for (Index last = noNode; const Index other : neighbours)
+            if (std::exchange(last, other) != other)
+                for (const Index column : unknownsAt(map, other))
+                    if (column != NodeMap::noUnknown)
+                        columns.push_back(column);
+        for (const Index row : unknownsAt(map, node))
+            if (row != NodeMap::noUnknown)
+                rowLengths[row + 1] = static_cast<Index>(columns.size() - first);
+    }
+    return columns;
 }
 
-/// A place for each pair of unknowns that share a cell. The values are left for later, when the lists of cells are
-/// gone.
-Matrix makePattern(const Mesh& mesh, const NodeMap& map, TaskControl& control) {
-    const CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
-    const auto forEachRow = [&](const auto& visit) {
-        host::inRanges(mesh.nodes(), "Finding neighbours", control, [&](Index begin, Index end) {
-            std::vector<Index> neighbours, columns;
-            for (Index node = begin; node < end; ++node) {
-                if (std::ranges::max(unknownsAt(map, node)) == NodeMap::noUnknown)
-                    continue;
-                listNodes(mesh.cells, cellsAt[node], neighbours);
-                columns.clear();
-                for (const Index neighbour : neighbours)
-                    std::ranges::remove_copy(unknownsAt(map, neighbour), std::back_inserter(columns),
-                                             NodeMap::noUnknown);
-                for (const Index row : unknownsAt(map, node))
-                    if (row != NodeMap::noUnknown)
-                        visit(row, columns);
-            }
-        });
-    };
-
+/// A place for each pair of unknowns that share a cell.
+Matrix makePattern(const Places& places, const NodeMap& map, TaskControl& control) {
     Matrix matrix;
     matrix.rows = matrix.cols = std::ranges::max(map.unknownOf) + 1;
     matrix.rowStart.resize(static_cast<std::size_t>(matrix.rows) + 1);
-    forEachRow([&](Index row, const auto& columns) { matrix.rowStart[row + 1] = static_cast<Index>(columns.size()); });
+    std::map<Index, std::vector<Index>> runs; // by their first nodes
+    std::mutex mutex;
+    host::inRanges(places.mesh().nodes(), "Finding neighbours", control, [&](Index begin, Index end) {
+        std::vector<Index> columns = columnsOf(places, map, begin, end, matrix.rowStart);
+        const std::scoped_lock lock(mutex);
+        if (begin < end)
+            runs[begin] = std::move(columns);
+    });
     const double entries = std::accumulate(matrix.rowStart.begin(), matrix.rowStart.end(), 0.0);
     requireRoom(entries, entries * (sizeof(Index) + sizeof(double)));
     std::partial_sum(matrix.rowStart.begin(), matrix.rowStart.end(), matrix.rowStart.begin());
-    matrix.columns.resize(matrix.rowStart.back());
-    forEachRow([&](Index row, const auto& columns) {
-        std::ranges::copy(columns, matrix.columns.begin() + matrix.rowStart[row]);
-    });
+    growTo(matrix.columns, matrix.rowStart.back());
+    // All rows of a node have the same columns.
+    for (auto run = runs.begin(); run != runs.end(); run = runs.erase(run)) {
+        control.report("Finding neighbours", 1);
+        const Index* columns = run->second.data();
+        for (Index node = run->first, end = runs.size() > 1 ? std::next(run)->first : places.mesh().nodes(); node < end;
+             ++node) {
+            Index count = 0;
+            for (const Index row : unknownsAt(map, node))
+                if (row != NodeMap::noUnknown) {
+                    count = matrix.rowStart[row + 1] - matrix.rowStart[row];
+                    std::copy_n(columns, count, matrix.columns.begin() + matrix.rowStart[row]);
+                }
+            columns += count;
+        }
+    }
     return matrix;
 }
 
-/// Adds one row of a cell's equations to the whole system.
-void addRow(const NodeMap& map, std::span<const Index> nodes, const CellSystem& local, int localRow, Index row,
-            Matrix& matrix, double& rhs) {
-    rhs += local.load(localRow);
-    const auto columns = matrix.columns.begin();
-    int localColumn = 0;
-    for (const Index node : nodes) {
-        std::ptrdiff_t position = -1;
-        for (int component = 0; component < map.components; ++component) {
-            const std::size_t value = static_cast<std::size_t>(node) * map.components + component;
-            const double entry = local.matrix(localRow, localColumn++);
-            if (map.unknownOf[value] == NodeMap::noUnknown) {
-                rhs -= entry * map.fixedValues[value];
-                continue;
-            }
-            if (position < 0)
-                position = std::lower_bound(columns + matrix.rowStart[row], columns + matrix.rowStart[row + 1],
-                                            map.unknownOf[value]) -
-                           columns;
-            matrix.values[position++] += entry;
-        }
-    }
+/// The position of a column among those of a row, which has it. The search has no branch to mispredict.
+Index positionAmong(const Index* columns, Index count, Index column) {
+    Index position = 0;
+    for (Index half = count / 2; half > 0; count -= half, half = count / 2)
+        position += columns[position + half] <= column ? half : 0;
+    return position;
 }
 
 void dropZeros(Matrix& matrix) {
@@ -107,52 +109,97 @@ void dropZeros(Matrix& matrix) {
 
 } // namespace
 
-// Cells go in batches. The threads first share a batch's cells and integrate them, then share the rows and each adds
-// to its own, so that no two write to one place.
-LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& integrate, TaskControl& control) {
-    const Cells& cells = mesh.cells;
-    Matrix matrix = makePattern(mesh, map, control);
-    growTo(matrix.values, matrix.columns.size());
-    std::vector<double> rhs(matrix.rows);
+Assembly::Assembly(const Places& places, const NodeMap& map, TaskControl& control)
+    : mesh_(places.mesh()), map_(map), matrix_(makePattern(places, map, control)), rhs_(matrix_.rows) {
+    growTo(matrix_.values, matrix_.columns.size());
+}
 
+void Assembly::addRows(std::span<const Index> nodes, std::size_t own, const CellSystem& local) {
+    const int components = map_.components;
+    std::array<Index, std::size_t{3} * maxNodes> positions; // in any of its rows; negative for a fixed value
+    bool arePlaced = false;
+    for (int component = 0; component < components; ++component) {
+        const Index row = unknownsAt(map_, nodes[own])[component];
+        if (row == NodeMap::noUnknown)
+            continue;
+        const Index start = matrix_.rowStart[row], count = matrix_.rowStart[row + 1] - start;
+        for (std::size_t k = 0, place = 0; !arePlaced && k < nodes.size(); ++k) {
+            Index next = -1;
+            for (const Index column : unknownsAt(map_, nodes[k])) {
+                if (column != NodeMap::noUnknown)
+                    next = next < 0 ? positionAmong(&matrix_.columns[start], count, column) : next + 1;
+                positions[place++] = column != NodeMap::noUnknown ? next : -1;
+            }
+        }
+        arePlaced = true;
+        const double* entries = &local.matrix(static_cast<int>(own) * components + component, 0);
+        double *values = &matrix_.values[start], load = entries[local.size];
+        for (int k = 0; k < local.size; ++k) {
+            if (positions[k] >= 0)
+                values[positions[k]] += entries[k];
+            else
+                load -=
+                    entries[k] * map_.fixedValues[std::int64_t{nodes[k / components]} * components + k % components];
+        }
+        rhs_[row] += load;
+    }
+}
+
+bool Assembly::add(std::span<const Index> nodes, const CellSystem& local) {
+    for (std::size_t own = 0; own < nodes.size(); ++own)
+        addRows(nodes, own, local);
+    return std::ranges::any_of(
+        nodes, [&](Index node) { return std::ranges::max(unknownsAt(map_, node)) != NodeMap::noUnknown; });
+}
+
+// Cells go in batches. The threads first share a batch's cells and integrate them, then share the nodes and each adds
+// to the rows of its own, so that no two write to one place.
+std::vector<CellMedium> Assembly::addCells(const Coefficients& given, TaskControl& control) {
+    const Cells& cells = mesh_.cells;
     const int threads = hostThreads();
-    const std::vector<Integrator> integrators(threads, integrate);
-    const Index batch = std::min(cells.size(), 2048 * threads);
-    const std::size_t largest =
-        static_cast<std::size_t>(shapeOf(std::ranges::max(cells.types)).corners) * map.components;
-    const std::size_t stride = largest * (largest + 1);
+    const std::vector<Coefficients> copies(threads, given);
+    std::size_t largest = 0;
+    for (Index cell = 0; cell < cells.size(); ++cell)
+        largest = std::max(largest, cells.nodesOf(cell).size());
+    const std::size_t stride = CellSystem::entriesFor(largest * map_.components);
+    constexpr std::size_t entriesInCache = 1 << 16;
+    const Index batch =
+        std::min(cells.size(), threads * static_cast<Index>(std::max<std::size_t>(entriesInCache / stride, 64)));
     std::vector<double> storage(batch * stride);
+    std::vector<CellMedium> media;
+    growTo(media, cells.size());
 
     for (Index first = 0, last = 0; first < cells.size(); first = last) {
         control.report("Assembling", static_cast<double>(first) / cells.size());
         last = first + std::min(batch, cells.size() - first);
         const auto systemOf = [&](Index cell) {
-            return CellSystem{static_cast<int>(cells[cell].size()) * map.components, &storage[(cell - first) * stride]};
+            return CellSystem{static_cast<int>(cells.nodesOf(cell).size()) * map_.components,
+                              &storage[(cell - first) * stride]};
         };
         host::inParts(first, last, threads, [&](int thread, Index begin, Index end) {
             for (Index cell = begin; cell < end; ++cell) {
                 std::fill_n(systemOf(cell).entries, stride, 0.0);
-                integrators[thread](cell, Element(mesh.points, cells, cell), systemOf(cell));
+                media[cell] = integrateCell(copies[thread], cell, systemOf(cell));
             }
         });
         host::inParts(first, last, threads, [&](int thread, Index, Index) {
-            constexpr Index rowsTogether = 32;
+            constexpr Index nodesTogether = 32;
             for (Index cell = first; cell < last; ++cell) {
-                int localRow = 0;
-                for (const Index node : cells[cell])
-                    for (const Index row : unknownsAt(map, node)) {
-                        if (row != NodeMap::noUnknown && row / rowsTogether % threads == thread)
-                            addRow(map, cells[cell], systemOf(cell), localRow, row, matrix, rhs[row]);
-                        ++localRow;
-                    }
+                const auto nodes = cells.nodesOf(cell);
+                for (std::size_t own = 0; own < nodes.size(); ++own)
+                    if (nodes[own] / nodesTogether % threads == thread)
+                        addRows(nodes, own, systemOf(cell));
             }
         });
     }
-    dropZeros(matrix);
+    return media;
+}
 
+LinearSystem Assembly::finish() {
+    dropZeros(matrix_);
     LinearSystem system;
-    system.matrix = std::make_shared<const Matrix>(std::move(matrix));
-    system.rhs = std::move(rhs);
+    system.matrix = std::make_shared<const Matrix>(std::move(matrix_));
+    system.rhs = std::move(rhs_);
     return system;
 }
 

@@ -1,27 +1,30 @@
 #pragma once
 
-#include "engine/mesh/element.hpp"
+#include "engine/fem/physics.hpp"
 #include "engine/model/problem.hpp"
-#include "kernels/base/task_control.hpp"
-
-#include <functional>
 
 namespace residua::fem {
 
-/// One cell's element matrix and load vector, numbered by corner and within a corner by component. They start as zero.
-struct CellSystem {
-    int size;
-    double* entries;
+/// Sums the equations for the unknowns of `map`, which must ascend with the nodal values, and moves the fixed values to
+/// the right-hand side.
+class Assembly {
+public:
+    Assembly(const Places& places, const NodeMap& map, TaskControl& control);
 
-    double& matrix(int row, int column) const { return entries[row * (size + 1) + column]; }
-    double& load(int row) const { return matrix(row, size); }
+    /// Returns what was met in each cell. Sums follow the order of the cells, however many threads there are.
+    std::vector<CellMedium> addCells(const Coefficients& given, TaskControl& control);
+    /// Of nodes that share a cell. Returns whether they have any unknown.
+    bool add(std::span<const Index> nodes, const CellSystem& local);
+    LinearSystem finish();
+
+private:
+    /// Adds the rows of one of the `nodes`.
+    void addRows(std::span<const Index> nodes, std::size_t own, const CellSystem& local);
+
+    const Mesh& mesh_;
+    const NodeMap& map_;
+    Matrix matrix_;
+    std::vector<double> rhs_;
 };
-
-/// Adds up one cell's equations. Each thread calls a copy of its own.
-using Integrator = std::function<void(Index cell, const Element& element, const CellSystem& system)>;
-
-/// Sums the cells' equations for the unknowns of `map`, which must ascend with the nodal values, and moves the fixed
-/// values to the right-hand side. Sums follow the order of the cells, however many threads there are.
-LinearSystem assemble(const Mesh& mesh, const NodeMap& map, const Integrator& integrate, TaskControl& control);
 
 } // namespace residua::fem

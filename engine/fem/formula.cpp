@@ -1,6 +1,7 @@
 #include "engine/fem/formula.hpp"
 
 #include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 
 #include <fmt/format.h>
 #include <muParser.h>
@@ -14,12 +15,14 @@ struct Formula::Parser : mu::Parser {
     Point position{};
 };
 
-Formula::Formula(std::string text, std::string label)
-    : text_(std::move(text)), label_(std::move(label)), parser_(std::make_unique<Parser>()) {
+Formula::Formula(std::string text, std::string label) : text_(std::move(text)), label_(std::move(label)) {
     if (text_.empty())
         fail("the value is missing");
     if (text_.find("rnd") != std::string::npos)
         fail("rnd() is not allowed, since the problem would differ from run to run");
+    if (takeNumbers())
+        return;
+    parser_ = std::make_unique<Parser>();
     bool isConstant = false;
     try {
         parser_->DefineVar("x", parser_->position.data());
@@ -40,6 +43,20 @@ Formula::Formula(std::string text, std::string label)
         constant_ = evaluate({});
         parser_.reset();
     }
+}
+
+/// A deck may have thousands of values, and a parser is slow to make.
+bool Formula::takeNumbers() {
+    const auto pieces = split(text_, ',');
+    if (pieces.size() > constant_.size() || text_.find_first_not_of("0123456789+-.e, ") != std::string::npos)
+        return false;
+    for (std::size_t k = 0; k < pieces.size(); ++k) {
+        constant_[k] = toReal(pieces[k]).value_or(NAN);
+        if (!std::isfinite(constant_[k]))
+            return false;
+    }
+    size_ = static_cast<int>(pieces.size());
+    return true;
 }
 
 Formula::Formula(const Formula& other) : Formula(other.text_, other.label_) {}

@@ -17,6 +17,7 @@ public:
 
     /// The number of expressions.
     int size() const { return size_; }
+    bool isConstant() const { return !parser_; }
     bool isZero() const { return !parser_ && constant_ == Point{}; }
 
     /// The values, padded with zeros. Throws InputError if one is not finite.
@@ -28,6 +29,7 @@ public:
 
 private:
     struct Parser;
+    bool takeNumbers();
     Point evaluate(const Point& position) const;
 
     std::string text_, label_;

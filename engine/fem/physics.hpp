@@ -1,34 +1,47 @@
 #pragma once
 
-#include "engine/fem/assembly.hpp"
-#include "engine/fem/formula.hpp"
-#include "engine/fem/places.hpp"
+// Each physics on one cell: its equations, and the flux or the stress of a solution. All throw InputError for a formula
+// that fails in the cell.
+
+#include "engine/fem/coefficients.hpp"
 
 namespace residua::fem {
 
-/// The values that hold wherever a set-up gives none, as formulas.
-struct Defaults {
-    std::string source, coefficient, velocity, material;
-    /// The factor of u in the equation. It makes the problem on a closed surface solvable, and is zero elsewhere.
-    double reaction = 0;
+/// An element matrix and its load vector, numbered by node and within a node by component. They start as zero.
+struct CellSystem {
+    int size;
+    double* entries;
+
+    static constexpr std::size_t entriesFor(std::size_t size) { return size * (size + 1); }
+    double& matrix(int row, int column) const { return entries[row * (size + 1) + column]; }
+    double& load(int row) const { return matrix(row, size); }
 };
 
-Defaults defaultsOf(const Places& places, const ProblemSetup& setup);
-
-/// Values at each node. Throws InputError if the physics does not suit the mesh.
-int componentsOf(const Mesh& mesh, Physics physics);
-
-/// Reads the value of a flag's assignment, which must have `size` expressions or be a single 0.
-Formula formulaOf(std::string_view flag, const Assignment& assignment, int size);
-
-/// What the integrator met in each cell; zero in a flat one.
-struct CellMedia {
-    std::vector<double> stiffness; ///< the largest coefficient, or Young's modulus
-    std::vector<double> peclet;    ///< |v| h / k, with h the cell's length along the flow; empty with no flow
+/// The largest values that were met in a cell; zero in a flat one.
+struct CellMedium {
+    double stiffness = 0; ///< the coefficient, or Young's modulus
+    float peclet = 0;     ///< |v| h / k, with h the cell's length along the flow
+    float poisson = 0;
 };
 
-/// Throws InputError for a wrong name or value; so does the integrator, for a formula that fails somewhere. It fills
-/// `media`, which must outlive it.
-Integrator makeIntegrator(const Places& places, const ProblemSetup& setup, const Defaults& defaults, CellMedia& media);
+/// A stress in the order xx, yy, zz, xy, yz, xz; or a heat flux in the first three.
+using Flux = std::array<double, 6>;
+
+/// -div(k grad u) + v . grad u + c u = f
+CellMedium integrateTransport(const Coefficients& given, Index cell, const Element& element, const CellSystem& system);
+/// Writes -k grad u for each sample. `values` are those at the element's nodes.
+void findHeatFluxes(const Coefficients& given, Index cell, const Element& element, std::span<const double> values,
+                    Flux* fluxes);
+
+/// -div(lambda tr(e) I + 2 mu e) = f, where e is the symmetric part of grad u
+CellMedium integrateElasticity(const Coefficients& given, Index cell, const Element& element, const CellSystem& system);
+void findStresses(const Coefficients& given, Index cell, const Element& element, std::span<const double> values,
+                  Flux* stresses);
+
+inline CellMedium integrateCell(const Coefficients& given, Index cell, const CellSystem& system) {
+    const Element element(given.mesh->points, given.mesh->cells, cell, given.ruleFor(cell));
+    return (given.physics == Physics::elasticity ? integrateElasticity : integrateTransport)(given, cell, element,
+                                                                                             system);
+}
 
 } // namespace residua::fem

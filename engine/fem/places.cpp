@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace residua::fem {
 namespace {
@@ -29,12 +30,26 @@ std::string listOf(const std::vector<Part>& parts) {
     return parts.size() > mostListed ? fmt::format("{} and {} more", list, parts.size() - mostListed) : list;
 }
 
+template <class Part>
+auto indexOf(const std::vector<Part>& parts) {
+    std::multimap<std::string, std::size_t> index;
+    for (std::size_t k = 0; k < parts.size(); ++k) {
+        index.emplace(lowercase(parts[k].name), k);
+        if constexpr (requires { parts[k].number; })
+            if (const std::string number = std::to_string(parts[k].number); number != parts[k].name)
+                index.emplace(number, k);
+    }
+    return index;
+}
+
 /// By name, else by number, else by name in any letter case.
 template <class Part>
-std::vector<const Part*> findParts(const std::vector<Part>& parts, const std::string& place, const std::string& label,
-                                   std::string_view kind, std::string_view advice) {
+std::vector<const Part*> findParts(const std::vector<Part>& parts, const std::multimap<std::string, std::size_t>& index,
+                                   const std::string& place, const std::string& label, std::string_view kind,
+                                   std::string_view advice) {
     std::array<std::vector<const Part*>, 3> matches;
-    for (const Part& part : parts) {
+    for (auto [entry, end] = index.equal_range(lowercase(place)); entry != end; ++entry) {
+        const Part& part = parts[entry->second];
         if (placeName(part) == place)
             matches[0].push_back(&part);
         else if (part.number != 0 && std::to_string(part.number) == place)
@@ -52,7 +67,24 @@ std::vector<const Part*> findParts(const std::vector<Part>& parts, const std::st
 
 } // namespace
 
-Places::Places(const Mesh& mesh, TaskControl& control) : mesh_(mesh), outer_(outerFacets(mesh, control)) {}
+Places::Places(const Mesh& mesh, TaskControl& control)
+    : mesh_(mesh), cellsAt_(mesh.cells, mesh.nodes()), outer_(outerFacets(mesh, cellsAt_, control)),
+      boundaries_(indexOf(mesh.boundaries)), regions_(indexOf(mesh.regions)), nodeSets_(indexOf(mesh.nodeSets)) {
+    if (!mesh.isAxisymmetric())
+        return;
+    axisWidth_ = axisWidthOf(mesh);
+    const Cells all = std::exchange(outer_, {});
+    for (Index facet = 0; facet < all.size(); ++facet)
+        if (!std::ranges::all_of(all[facet], [&](Index node) { return isOnAxis(node); }))
+            outer_.add(all.types[facet], all[facet]);
+}
+
+Point Places::pointOf(const std::string& place, const std::string& label) const {
+    const Formula point(place.substr(1), label);
+    if (point.size() < spaceDimOf(mesh_))
+        point.fail("write the point of a face as @X,Y,Z");
+    return point({});
+}
 
 Cells Places::facets(const std::string& place, const std::string& label) const {
     if (place.empty()) {
@@ -60,15 +92,11 @@ Cells Places::facets(const std::string& place, const std::string& label) const {
             throw InputError(label, "the mesh is closed and has no boundary. Pick a face with @X,Y,Z=VALUE");
         return outer_;
     }
-    if (place.front() == '@') {
-        const Formula point(place.substr(1), label);
-        if (point.size() < spaceDimOf(mesh_))
-            point.fail("write the point of a face as @X,Y,Z");
-        return faceAt(mesh_, outer_, point({}));
-    }
+    if (place.front() == '@')
+        return faceAt(mesh_, outer_, pointOf(place, label));
     Cells facets;
     for (const Boundary* boundary :
-         findParts(mesh_.boundaries, place, label, "boundary", "; @X,Y,Z picks the face at a point"))
+         findParts(mesh_.boundaries, boundaries_, place, label, "boundary", "; @X,Y,Z picks the face at a point"))
         for (Index facet = 0; facet < boundary->facets.size(); ++facet)
             facets.add(boundary->facets.types[facet], boundary->facets[facet]);
     return facets;
@@ -76,7 +104,7 @@ Cells Places::facets(const std::string& place, const std::string& label) const {
 
 std::vector<Index> Places::cells(const std::string& region, const std::string& label) const {
     std::vector<Index> cells;
-    for (const Region* part : findParts(mesh_.regions, region, label, "region", ""))
+    for (const Region* part : findParts(mesh_.regions, regions_, region, label, "region", ""))
         cells.insert(cells.end(), part->cells.begin(), part->cells.end());
     return cells;
 }
@@ -100,25 +128,48 @@ std::string Places::placeAt(const Point& point) const {
     return place;
 }
 
-std::vector<Point> outwardNormals(const Mesh& mesh, const Cells& facets) {
-    const CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
-    std::vector<Point> normals(facets.size());
-    for (Index facet = 0; facet < facets.size(); ++facet) {
-        const auto nodes = facets[facet];
-        const Element element(mesh.points, facets, facet);
-        Point normal{};
-        for (const Sample& at : element.samples())
-            normal = normal + at.weight * at.normal;
-        for (const Index cell : cellsAt[nodes[0]])
-            if (std::ranges::all_of(nodes,
-                                    [&](Index node) { return std::ranges::count(mesh.cells[cell], node) > 0; })) {
-                const Point outward = centreOf(mesh.points, nodes) - centreOf(mesh.points, mesh.cells[cell]);
-                normal = dot(normal, outward) < 0 ? -1 * normal : normal;
-                break;
-            }
-        normals[facet] = unit(normal);
+const NodeSet* Places::nodeSet(const std::string& name) const {
+    const auto found = nodeSets_.find(lowercase(name));
+    return found != nodeSets_.end() ? &mesh_.nodeSets[found->second] : nullptr;
+}
+
+std::vector<Index> Places::heldNodes(const std::string& place, const std::string& label) const {
+    const NodeSet* set = nodeSet(place);
+    if (set == nullptr)
+        return sides(facets(place, label)).facets.nodes;
+    std::vector<Index> nodes = set->nodes;
+    nodes.insert(nodes.end(), set->between.begin(), set->between.end());
+    return nodes;
+}
+
+std::vector<Index> Places::loadedNodes(const std::string& place, const std::string& label) const {
+    if (place.starts_with('@')) {
+        const auto distance = [to = pointOf(place, label)](const Point& point) { return length(point - to); };
+        return {static_cast<Index>(std::ranges::min_element(mesh_.points, {}, distance) - mesh_.points.begin())};
     }
-    return normals;
+    const NodeSet* set = nodeSet(place);
+    if (set == nullptr)
+        throw InputError(
+            label,
+            fmt::format(
+                "the mesh has no node set \"{}\".{} @X,Y,Z picks the node at a point, and --flux loads a boundary",
+                place, didYouMean(place, mesh_.nodeSets, &NodeSet::name)));
+    if (std::ssize(set->nodes) < set->listed)
+        throw InputError(label, "some of these nodes are not in the mesh, as mid nodes are not with --degree 1, and "
+                                "their load would be lost");
+    return set->nodes;
+}
+
+Point Places::outwardNormal(const Sides& sides, Index facet) const {
+    const Element element(mesh_.points, sides.facets, facet);
+    Point normal{};
+    for (const Sample& at : element.samples())
+        normal = normal + at.weight * at.normal;
+    if (const Index cell = sides.cells[facet];
+        cell != noNode &&
+        dot(normal, centreOf(mesh_.points, sides.facets[facet]) - centreOf(mesh_.points, mesh_.cells[cell])) < 0)
+        normal = -1 * normal;
+    return unit(normal);
 }
 
 } // namespace residua::fem

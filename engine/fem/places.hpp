@@ -1,7 +1,9 @@
 #pragma once
 
-#include "engine/model/mesh.hpp"
-#include "kernels/base/task_control.hpp"
+#include "engine/mesh/element.hpp"
+#include "engine/mesh/topology.hpp"
+
+#include <map>
 
 namespace residua::fem {
 
@@ -18,22 +20,39 @@ public:
     explicit Places(const Mesh& mesh, TaskControl& control = TaskControl::none());
 
     const Mesh& mesh() const { return mesh_; }
-    /// The facets that belong to exactly one cell.
+    const CellsAtNodes& cellsAt() const { return cellsAt_; }
+    /// The facets that belong to exactly one cell, but for those on the axis of a body of revolution.
     const Cells& outer() const { return outer_; }
 
     /// Of a boundary, of the face at "@X,Y,Z", or with no place all outer ones.
     Cells facets(const std::string& place, const std::string& label) const;
     std::vector<Index> cells(const std::string& region, const std::string& label) const;
 
+    Sides sides(const Cells& facets) const { return sidesOf(mesh_, cellsAt_, facets); }
+    /// Null if there is none of that name.
+    const NodeSet* nodeSet(const std::string& name) const;
+    /// All those of a node set, or else of facets(). Some may repeat.
+    std::vector<Index> heldNodes(const std::string& place, const std::string& label) const;
+    /// Those that a node set lists, or the one that is nearest to "@X,Y,Z".
+    std::vector<Index> loadedNodes(const std::string& place, const std::string& label) const;
+    bool isOnAxis(Index node) const { return mesh_.isAxisymmetric() && mesh_.points[node][0] <= axisWidth_; }
+    /// The mean unit normal of one of the sides, which points out of its cell.
+    Point outwardNormal(const Sides& sides, Index facet) const;
+
     /// The place of the face at a point: the name of a boundary that is just that face, or else "@X,Y,Z".
     std::string placeAt(const Point& point) const;
 
 private:
-    const Mesh& mesh_;
-    Cells outer_;
-};
+    /// The positions of parts by their names in lower case, and by their numbers.
+    using PartIndex = std::multimap<std::string, std::size_t>;
 
-/// For each of some facets of a mesh, the unit normal that points out of its cell.
-std::vector<Point> outwardNormals(const Mesh& mesh, const Cells& facets);
+    Point pointOf(const std::string& place, const std::string& label) const;
+
+    const Mesh& mesh_;
+    CellsAtNodes cellsAt_;
+    Cells outer_;
+    double axisWidth_ = 0;
+    PartIndex boundaries_, regions_, nodeSets_;
+};
 
 } // namespace residua::fem

@@ -33,7 +33,7 @@ Motions motionsAt(const Point& offset, int component, int dim) {
 std::vector<Index> connectedParts(const Mesh& mesh) {
     DisjointSets parts(mesh.nodes());
     for (Index cell = 0; cell < mesh.cells.size(); ++cell)
-        for (const Index node : mesh.cells[cell])
+        for (const Index node : mesh.cells.nodesOf(cell))
             parts.join(node, mesh.cells[cell][0]);
     return std::move(parts).labels();
 }
@@ -106,15 +106,22 @@ NearNullSpace rigidBodyModes(const Mesh& mesh, const NodeMap& map, Index unknown
     return space;
 }
 
-std::vector<Index> looselyHeldNodes(const Mesh& mesh, const NodeMap& map) {
+std::vector<Index> looselyHeldNodes(const Mesh& mesh, const NodeMap& map, const std::vector<bool>& hasSupport) {
     const int dim = map.components;
     const double scale = 1 / diameterOf(mesh);
     const std::vector<Index> partOf = connectedParts(mesh);
     std::map<Index, StoppedMotions> stopped;
     for (Index value = 0; value < std::ssize(map.unknownOf); ++value)
-        if (const Index node = value / dim; map.unknownOf[value] == NodeMap::noUnknown && map.weights[node] > 0)
+        if (const Index node = value / dim; map.unknownOf[value] == NodeMap::noUnknown && hasSupport[node])
             stopped[partOf[node]].add(
                 motionsAt(scale * (mesh.points[node] - mesh.points[partOf[node]]), value % dim, dim));
+
+    // A ring can neither widen nor tilt without strain.
+    for (auto& [part, motions] : stopped)
+        if (mesh.isAxisymmetric()) {
+            motions.add({1, 0, 0});
+            motions.add({0, 0, 1});
+        }
 
     std::vector<Index> loose;
     for (Index node = 0; node < mesh.nodes(); ++node)

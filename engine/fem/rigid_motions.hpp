@@ -25,6 +25,6 @@ private:
 NearNullSpace rigidBodyModes(const Mesh& mesh, const NodeMap& map, Index unknowns);
 
 /// The nodes of the connected parts that have fixed values and can still slide or turn.
-std::vector<Index> looselyHeldNodes(const Mesh& mesh, const NodeMap& map);
+std::vector<Index> looselyHeldNodes(const Mesh& mesh, const NodeMap& map, const std::vector<bool>& hasSupport);
 
 } // namespace residua::fem

@@ -38,6 +38,21 @@ Assignment parseAssignment(std::string_view text) {
     return {std::string(trimmed(place)), component, std::string(trimmed(text.substr(equals + 1)))};
 }
 
+bool setsPhysics(const ProblemSetup& setup) {
+    return setup.ignoresStep || setup.physics != Physics::poisson ||
+           std::ranges::any_of(assignmentLists,
+                               [&](const AssignmentList& list) { return !(setup.*list.member).empty(); });
+}
+
+ProblemSetup withStepOf(const Input& input, ProblemSetup setup) {
+    if (!input.step || setsPhysics(setup))
+        return setup;
+    setup.physics = input.step->setup.physics;
+    for (const AssignmentList& list : assignmentLists)
+        setup.*list.member = input.step->setup.*list.member;
+    return setup;
+}
+
 std::string toText(const Assignment& assignment) {
     std::string place = assignment.place;
     if (assignment.component != Assignment::all)

@@ -2,7 +2,7 @@
 
 // The parts of a ProblemSetup as the user writes them.
 
-#include "engine/model/problem_setup.hpp"
+#include "engine/model/input.hpp"
 
 #include <array>
 #include <string_view>
@@ -16,6 +16,11 @@ constexpr std::array<std::string_view, 2> unknownOrderNames{"interleaved", "bloc
 /// Reads "[PLACE[:COMPONENT]=]VALUE". The value is checked only when it is used.
 Assignment parseAssignment(std::string_view text);
 std::string toText(const Assignment& assignment);
+
+/// Whether a set-up chooses any physics, and so replaces the step of a deck.
+bool setsPhysics(const ProblemSetup& setup);
+/// The set-up that holds on an input: the given one, with the physics of the input's step unless it has its own.
+ProblemSetup withStepOf(const Input& input, ProblemSetup setup);
 
 /// Names an assignment in a message, as in "--fix left=0".
 inline std::string labelOf(std::string_view flag, const Assignment& assignment) {

@@ -11,6 +11,8 @@ struct ReadingRules {
     bool scopesSubgraphs = true;        ///< DOT: a subgraph's name holds within its parent alone
     bool tellsScalarTypes = true;       ///< PETSc: values that fit doubles may yet be something else
     bool includesFromJob = true;        ///< Abaqus: a nested include is looked for in the job's folder too
+    bool readsModels = true;            ///< Abaqus: the step, the node sets and the elements' idealisation count
+    bool readsSequences = true;         ///< PETSc: further matrices are further systems
     bool listsPieces = true;            ///< VTK: a study lists the files of a mesh's pieces
     std::string_view exodusReader = {}; ///< replaces the reader program's format "exodus"
     bool (*skipsElement)(std::string_view type) = nullptr; ///< Abaqus: further types to pass over

@@ -1,6 +1,7 @@
 #include "engine/io/vtu_writer.hpp"
 
 #include "engine/base/escape.hpp"
+#include "engine/mesh/reference_cell.hpp"
 
 #include <fmt/format.h>
 #include <zlib-ng.h>
@@ -38,9 +39,19 @@ std::string dataArray(std::string_view name, std::string_view type, std::size_t 
                        base64(bytesOf(header)), base64(packed));
 }
 
-std::uint8_t vtkTypeOf(CellType type) {
-    constexpr std::uint8_t numbers[] = {3, 5, 9, 10, 14, 13, 12}; // in the order of CellType
-    return numbers[static_cast<int>(type)];
+/// VTK has no pyramid of 14 nodes, so the centre of its base is left out.
+std::span<const Index> vtkNodesOf(const Cells& cells, Index cell) {
+    const auto nodes = cells.nodesOf(cell);
+    return cells.types[cell] == CellType::pyramid && nodes.size() == 14 ? nodes.first(13) : nodes;
+}
+
+std::uint8_t vtkTypeOf(CellType type, std::ptrdiff_t nodes) {
+    // Of first order, serendipity and complete, in the order of CellType.
+    constexpr std::uint8_t numbers[][7] = {
+        {3, 5, 9, 10, 14, 13, 12}, {21, 22, 23, 24, 27, 26, 25}, {0, 0, 28, 0, 0, 32, 29}};
+    return numbers[nodes == shapeOf(type).corners           ? 0
+                   : nodes == fem::serendipityNodesOf(type) ? 1
+                                                            : 2][static_cast<int>(type)];
 }
 
 } // namespace
@@ -51,8 +62,13 @@ VtuWriter::VtuWriter(const Mesh& mesh, std::span<const Index> vertices)
     if (!mesh.nodeIds.empty())
         nodeIds_ = dataArray("node", "Int64", 1, bytesOf(mesh.nodeIds));
     std::vector<std::uint8_t> types(cells_, vertexType);
-    std::ranges::transform(mesh.cells.types, types.begin(), vtkTypeOf);
-    std::vector<Index> connectivity = mesh.cells.nodes, ends(mesh.cells.start.begin() + 1, mesh.cells.start.end());
+    std::vector<Index> connectivity, ends;
+    for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
+        const auto nodes = vtkNodesOf(mesh.cells, cell);
+        types[cell] = vtkTypeOf(mesh.cells.types[cell], std::ssize(nodes));
+        connectivity.insert(connectivity.end(), nodes.begin(), nodes.end());
+        ends.push_back(static_cast<Index>(connectivity.size()));
+    }
     for (const Index node : vertices) {
         connectivity.push_back(node);
         ends.push_back(static_cast<Index>(connectivity.size()));

@@ -19,9 +19,15 @@ namespace {
 float sliverRatio(const Element& element, std::span<const Point> points, std::span<const Index> nodes) {
     constexpr double mostStretched = 1e4, mostFlattened = 200;
     double steepest = 0, longest = 0, shortest = std::numeric_limits<double>::infinity(); // all squared
-    for (const Sample& sample : element.samples())
-        for (std::size_t k = 0; k < nodes.size(); ++k)
-            steepest = std::max(steepest, dot(sample.gradient[k], sample.gradient[k]));
+    // The reference coordinates of a simplex, with their sum, are as steep as its first-order shape functions.
+    const bool isSimplex = element.corners() == shapeOf(element.type()).dim + 1;
+    for (const Sample& sample : element.samples().first(isSimplex ? std::min<std::size_t>(1, element.samples().size())
+                                                                  : element.samples().size())) {
+        const std::array ofSimplex{sample.dual[0] + sample.dual[1] + sample.dual[2], sample.dual[0], sample.dual[1],
+                                   sample.dual[2]};
+        for (const Point& slope : (isSimplex ? std::span<const Point>(ofSimplex) : sample.gradient).first(nodes.size()))
+            steepest = std::max(steepest, dot(slope, slope));
+    }
     for (std::size_t k = 0; k < nodes.size(); ++k)
         for (const Index other : nodes.first(k)) {
             const Point edge = points[nodes[k]] - points[other];
@@ -37,17 +43,17 @@ struct CellFacts {
     float sliverRatio;
     std::int8_t handedness;
     Element::Shape shape;
-    std::array<double, maxCorners> cornerWeights = {};
 };
 
-CellFacts factsOf(const Mesh& mesh, Index cell) {
-    const Element element(mesh.points, mesh.cells, cell);
-    CellFacts facts{element.measure(), sliverRatio(element, mesh.points, mesh.cells[cell]),
-                    static_cast<std::int8_t>(element.handedness()), element.shape()};
+/// Writes the integral of each node's shape function to `weights`.
+CellFacts factsOf(const Mesh& mesh, Index cell, double* weights) {
+    const Element element(mesh.points, mesh.cells, cell, Element::Rule::quick);
+    std::fill_n(weights, element.nodes(), 0);
     for (const Sample& sample : element.samples())
-        for (int k = 0; k < element.corners(); ++k)
-            facts.cornerWeights[k] += sample.weight * sample.value[k];
-    return facts;
+        for (int k = 0; k < element.nodes(); ++k)
+            weights[k] += sample.weight * sample.value[k];
+    return {element.measure(), sliverRatio(element, mesh.points, mesh.cells[cell]),
+            static_cast<std::int8_t>(element.handedness()), element.shape()};
 }
 
 } // namespace
@@ -60,24 +66,31 @@ CellSurvey surveyCells(const Mesh& mesh, TaskControl& control) {
     const Cells& cells = mesh.cells;
     CellSurvey survey;
     survey.weights.resize(mesh.nodes());
+    survey.hasSupport.resize(mesh.nodes());
     std::vector<std::int8_t> handedness(cells.size());
     std::vector<bool> isSound(cells.size());
     std::vector<std::pair<float, Index>> slivers;
 
     // All cores measure a batch of cells, and one sums it, so that the sums have a fixed order.
     std::vector<CellFacts> batch(std::min(cells.size(), 8192 * hostThreads()));
+    std::vector<double> weights;
     for (Index first = 0, last = 0; first < cells.size(); first = last) {
         control.report("Measuring cells", static_cast<double>(first) / cells.size());
         last = first + std::min(static_cast<Index>(batch.size()), cells.size() - first);
+        weights.resize(cells.start[last] - cells.start[first]);
+        const auto weightsOf = [&](Index cell) { return &weights[cells.start[cell] - cells.start[first]]; };
         host::inParts(first, last, hostThreads(), [&](int, Index begin, Index end) {
             for (Index cell = begin; cell < end; ++cell)
-                batch[cell - first] = factsOf(mesh, cell);
+                batch[cell - first] = factsOf(mesh, cell, weightsOf(cell));
         });
         for (Index cell = first; cell < last; ++cell) {
             const CellFacts& of = batch[cell - first];
             survey.measure += of.measure;
-            for (int corner = 0; const Index node : cells[cell])
-                survey.weights[node] += of.cornerWeights[corner++];
+            for (const double* weight = weightsOf(cell); const Index node : cells.nodesOf(cell)) {
+                survey.weights[node] += *weight++;
+                if (of.shape != Element::Shape::flat)
+                    survey.hasSupport[node] = true;
+            }
             handedness[cell] = of.handedness;
             isSound[cell] = of.shape == Element::Shape::sound;
             if (!isSound[cell])

@@ -3,15 +3,15 @@
 #include "engine/base/input_error.hpp"
 #include "engine/base/room.hpp"
 #include "engine/base/text.hpp"
-#include "engine/mesh/element.hpp"
 #include "engine/mesh/geometry.hpp"
+#include "engine/mesh/mid_nodes.hpp"
+#include "engine/mesh/order.hpp"
 #include "engine/mesh/topology.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory_resource>
-#include <unordered_map>
+#include <bit>
 
 namespace residua::fem {
 namespace {
@@ -22,15 +22,8 @@ using Split = Cells;
 /// A child is written as its nodes, and a node as the digits of those corners.
 Split splitOf(std::initializer_list<std::pair<CellType, std::string_view>> children) {
     Split split;
-    for (const auto& [type, text] : children) {
-        std::vector<Index> nodes{0};
-        for (const char c : text)
-            if (c == ' ')
-                nodes.push_back(0);
-            else
-                nodes.back() |= 1 << (c - '0');
-        split.add(type, nodes);
-    }
+    for (const auto& [type, text] : children)
+        split.add(type, cornerSetsOf(text));
     return split;
 }
 
@@ -84,93 +77,91 @@ const Split& splitOf(CellType type) {
     return splits[static_cast<std::size_t>(type)];
 }
 
-struct KeyHash {
-    std::size_t operator()(const FacetKey& key) const noexcept {
-        std::size_t hash = 0;
-        for (const Index node : key)
-            hash = hash * 1'000'003 + node;
-        return hash;
+/// The order in which a cell's corners are taken. Cutting a tetrahedron's inner octahedron along its shortest diagonal
+/// keeps the shapes from decaying.
+std::array<int, maxCorners> cornerOrderOf(std::span<const Point> points, const Cells& cells, Index cell) {
+    std::array order{0, 1, 2, 3, 4, 5, 6, 7};
+    const auto diagonal = [&, corners = cells[cell]](const auto& c) {
+        return length((points[corners[c[0]]] - points[corners[c[1]]]) +
+                      (points[corners[c[2]]] - points[corners[c[3]]]));
+    };
+    auto turned = order;
+    for (int turn = 0; turn < 2 && cells.types[cell] == CellType::tetra; ++turn) {
+        turned = {turned[0], turned[2], turned[3], turned[1]};
+        if (diagonal(turned) < diagonal(order))
+            order = turned;
     }
-};
+    return order;
+}
 
-class Splitter {
-public:
-    Splitter(std::vector<Point>& points, std::size_t expected) : points_(points) { centres_.reserve(expected); }
-
-    void split(const Cells& parents, Index parent, Cells& children) {
-        std::array<Index, maxCorners> corners{}, nodes{};
-        std::ranges::copy(parents[parent], corners.begin());
-        if (parents.types[parent] == CellType::tetra)
-            turnToShortestDiagonal(corners);
-        std::array<Index, 1 << maxCorners> nodeAt;
-        const Split& split = splitOf(parents.types[parent]);
-        for (const Index bits : split.nodes)
-            nodeAt[bits] = noNode;
-        for (const Index bits : split.nodes)
-            if (nodeAt[bits] == noNode)
-                nodeAt[bits] = centreNode(corners, bits);
-        for (Index child = 0; child < split.size(); ++child) {
-            std::ranges::transform(split[child], nodes.begin(), [&](Index bits) { return nodeAt[bits]; });
-            children.add(split.types[child], std::span(nodes).first(split[child].size()));
-        }
+void splitCell(std::span<const Point> points, const Cells& parents, Index parent, MidNodes& midNodes, Cells& children) {
+    std::array<Index, maxCorners> corners{}, nodes{};
+    const auto order = cornerOrderOf(points, parents, parent);
+    for (std::size_t k = 0; k < parents[parent].size(); ++k)
+        corners[k] = parents[parent][order[k]];
+    std::array<Index, 1 << maxCorners> nodeAt;
+    const Split& split = splitOf(parents.types[parent]);
+    for (const CornerSet bits : split.nodes)
+        nodeAt[bits] = noNode;
+    for (const CornerSet bits : split.nodes)
+        if (nodeAt[bits] == noNode)
+            nodeAt[bits] = midNodes.at(corners, bits);
+    for (Index child = 0; child < split.size(); ++child) {
+        std::ranges::transform(split[child], nodes.begin(), [&](CornerSet bits) { return nodeAt[bits]; });
+        children.add(split.types[child], std::span(nodes).first(split[child].size()));
     }
+}
 
-private:
-    /// Cutting the inner octahedron along its shortest diagonal keeps the shapes from decaying.
-    void turnToShortestDiagonal(std::array<Index, maxCorners>& corners) const {
-        const auto diagonal = [&](const auto& c) {
-            return length((points_[c[0]] - points_[c[1]]) + (points_[c[2]] - points_[c[3]]));
-        };
-        auto turned = corners;
-        for (int turn = 0; turn < 2; ++turn) {
-            turned = {turned[0], turned[2], turned[3], turned[1]};
-            if (diagonal(turned) < diagonal(corners))
-                corners = turned;
-        }
-    }
-
-    Index centreNode(const std::array<Index, maxCorners>& corners, Index bits) {
-        std::array<Index, maxCorners> storage{};
-        std::size_t count = 0;
+/// Moves the new nodes of a second-order cell's children, which start at `firstChild`, onto the curved cell.
+void bendChildren(const Mesh& coarse, Index parent, Index firstChild, Mesh& fine) {
+    const CellType type = coarse.cells.types[parent];
+    const auto parentNodes = coarse.cells.nodesOf(parent);
+    const auto order = cornerOrderOf(coarse.points, coarse.cells, parent);
+    const auto meanOver = [](CornerSet corners, const auto& placeOf) {
+        Point sum{};
         for (int corner = 0; corner < maxCorners; ++corner)
-            if ((bits >> corner & 1) != 0)
-                storage[count++] = corners[corner];
-        const auto around = std::span(storage).first(count);
-        const auto fresh = static_cast<Index>(points_.size());
-        // Neighbours share the centres of edges and faces, but not of cells.
-        if (count < maxCorners) {
-            const FacetKey key = keyOf(around);
-            if (key[1] == noNode)
-                return key[0];
-            if (const auto [known, added] = centres_.try_emplace(key, fresh); !added)
-                return known->second;
+            sum = (corners >> corner & 1) != 0 ? sum + placeOf(corner) : sum;
+        return 1.0 / std::popcount(static_cast<unsigned>(corners)) * sum;
+    };
+    const Split& split = splitOf(type);
+    for (Index child = 0; child < split.size(); ++child) {
+        std::array<Point, maxCorners> corners{};
+        std::ranges::transform(split[child], corners.begin(), [&](CornerSet bits) {
+            return meanOver(bits, [&](int corner) { return referenceCentre(type, 1 << order[corner]); });
+        });
+        for (int k = 0; const Index node : fine.cells.nodesOf(firstChild + child)) {
+            const CornerSet around = nodeCornersOf(split.types[child])[k++];
+            if (node < coarse.nodes())
+                continue;
+            const auto shares = shapeValuesAt(type, static_cast<int>(parentNodes.size()),
+                                              meanOver(around, [&](int corner) { return corners[corner]; }));
+            const Point& origin = coarse.points[parentNodes[0]];
+            Point offset{};
+            for (std::size_t from = 0; from < parentNodes.size(); ++from)
+                offset = offset + shares[from] * (coarse.points[parentNodes[from]] - origin);
+            fine.points[node] = origin + offset;
         }
-        points_.push_back(centreOf(points_, around));
-        return fresh;
     }
-
-    std::vector<Point>& points_;
-    std::pmr::monotonic_buffer_resource arena_; ///< so that the map need not allocate each entry
-    std::pmr::unordered_map<FacetKey, Index, KeyHash> centres_{&arena_};
-};
+}
 
 Mesh refineOnce(const Mesh& coarse, TaskControl& control) {
     Mesh fine;
     fine.dim = coarse.dim;
+    fine.idealisation = coarse.idealisation;
     fine.points = coarse.points;
-    Splitter splitter(fine.points, coarse.points.size() << coarse.dim);
+    MidNodes midNodes(coarse, fine.points);
     std::vector<Index> firstChild{0};
     for (Index cell = 0; cell < coarse.cells.size(); ++cell) {
         if (cell % 16384 == 0)
             control.report("Refining", static_cast<double>(cell) / coarse.cells.size());
-        splitter.split(coarse.cells, cell, fine.cells);
+        splitCell(coarse.points, coarse.cells, cell, midNodes, fine.cells);
         firstChild.push_back(fine.cells.size());
     }
     for (const Boundary& boundary : coarse.boundaries) {
         control.report("Refining", 1);
         fine.boundaries.push_back({boundary.name, boundary.number, {}});
         for (Index facet = 0; facet < boundary.facets.size(); ++facet)
-            splitter.split(boundary.facets, facet, fine.boundaries.back().facets);
+            splitCell(coarse.points, boundary.facets, facet, midNodes, fine.boundaries.back().facets);
     }
     for (const Region& region : coarse.regions) {
         fine.regions.push_back({region.name, region.number, {}});
@@ -182,22 +173,33 @@ Mesh refineOnce(const Mesh& coarse, TaskControl& control) {
         }
     }
     control.report("Refining", 1);
+    fine.nodeSets = midNodes.extendedSets();
     fine.nodeIds = coarse.nodeIds;
-    for (auto id = static_cast<std::uint64_t>(std::ranges::max(coarse.nodeIds));
-         fine.nodeIds.size() < fine.points.size();)
-        fine.nodeIds.push_back(static_cast<std::int64_t>(++id));
+    numberNewNodes(fine);
+    if (coarse.degree() == 1)
+        return fine;
+    raiseOrder(fine, hasCentreNodes(coarse.cells), 0, control);
+    for (Index cell = 0; cell < coarse.cells.size(); ++cell) {
+        if (cell % 4096 == 0)
+            control.report("Refining", static_cast<double>(cell) / coarse.cells.size());
+        bendChildren(coarse, cell, firstChild[cell], fine);
+    }
     return fine;
 }
 
-void requireRoomToRefine(const Mesh& mesh, int times, int components) {
-    // The matrix entries that a cell of each type accounts for, deep inside a mesh.
-    constexpr std::array entriesPerCell{3.0, 3.5, 9.0, 2.5, 5.0, 10.5, 27.0};
+} // namespace
+
+void requireRoomToRefine(const Mesh& mesh, int times, int degree, int components) {
+    // The matrix entries that a cell of each type accounts for, deep inside a mesh, by the degree.
+    constexpr std::array<std::array<double, 7>, 2> entriesPerCell{
+        {{3, 3.5, 9, 2.5, 5, 10.5, 27}, {8, 23, 47, 38, 70, 130, 230}}};
     const double growth = std::pow(2.0, static_cast<double>(mesh.dim) * times);
-    double entries = 0;
-    for (const CellType type : mesh.cells.types)
-        entries += growth * entriesPerCell[static_cast<std::size_t>(type)] * components * components;
-    const double corners = growth * static_cast<double>(mesh.cells.nodes.size());
-    if (std::max(entries, corners) > std::numeric_limits<Index>::max())
+    double entries = 0, corners = 0;
+    for (const CellType type : mesh.cells.types) {
+        entries += growth * entriesPerCell[degree - 1][static_cast<std::size_t>(type)] * components * components;
+        corners += growth * (degree == 1 ? shapeOf(type).corners : static_cast<int>(nodeCornersOf(type).size()));
+    }
+    if (times > 0 && std::max(entries, corners) > std::numeric_limits<Index>::max())
         throw InputError(fmt::format("--refine {}", times),
                          fmt::format("each step multiplies the {} by {}, and the problem would pass the limit "
                                      "of 2,147,483,647 entries",
@@ -205,11 +207,9 @@ void requireRoomToRefine(const Mesh& mesh, int times, int components) {
     requireRoom(entries, 16 * entries + 24 * corners);
 }
 
-} // namespace
-
 std::shared_ptr<const Mesh> refine(std::shared_ptr<const Mesh> mesh, int times, int components, TaskControl& control) {
     if (times > 0)
-        requireRoomToRefine(*mesh, times, components);
+        requireRoomToRefine(*mesh, times, mesh->degree(), components);
     for (int step = 0; step < times; ++step)
         mesh = std::make_shared<const Mesh>(refineOnce(*mesh, control));
     return mesh;

@@ -7,7 +7,11 @@
 
 namespace residua::fem {
 
-/// Halves every edge, `times` times over, keeping boundaries and regions. Old nodes keep their places and numbers.
+/// Throws if a problem of this degree, with `components` values at a node, would be too large after so many
+/// refinements.
+void requireRoomToRefine(const Mesh& mesh, int times, int degree, int components);
+
+/// Halves every edge, `times` times over, keeping named parts and curves. Old nodes keep their places and numbers.
 /// Throws at once if a problem with `components` values at a node would be too large on the result.
 std::shared_ptr<const Mesh> refine(std::shared_ptr<const Mesh> mesh, int times, int components,
                                    TaskControl& control = TaskControl::none());

@@ -1,10 +1,12 @@
 #include "engine/mesh/topology.hpp"
 
+#include "engine/mesh/reference_cell.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/exec/host_pages.hpp"
 #include "kernels/exec/loops_host.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace residua::fem {
@@ -37,6 +39,8 @@ void listSides(const Mesh& mesh, Index node, std::span<const Index> cellsAtNode,
     for (const Index cell : cellsAtNode) {
         const Cells& facets = facetsOf(mesh.cells.types[cell]);
         const auto nodes = mesh.cells[cell];
+        if (std::ranges::find(nodes, node) == nodes.end())
+            continue; // a mid node
         for (int facet = 0; facet < facets.size(); ++facet) {
             Index lowest = noNode;
             for (const Index corner : facets[facet])
@@ -51,13 +55,36 @@ void listSides(const Mesh& mesh, Index node, std::span<const Index> cellsAtNode,
     std::ranges::sort(sides, {}, &Side::key);
 }
 
+FacetKey keyOfCorners(std::span<const Index> nodes, CornerSet corners) {
+    FacetKey chosen{noNode, noNode, noNode, noNode};
+    std::size_t count = 0;
+    for (auto rest = static_cast<unsigned>(corners); rest != 0 && count < chosen.size(); rest &= rest - 1)
+        chosen[count++] = nodes[std::countr_zero(rest)];
+    return keyOf(chosen);
+}
+
+/// Extends the corners of a facet by the mid nodes that its cell has there, unless it has none on some edge.
+void addMidNodes(const Cells& cells, Index cell, CellType type, std::vector<Index>& facet) {
+    const auto nodes = cells.nodesOf(cell);
+    const auto places = nodeCornersOf(cells.types[cell]).first(std::min<std::size_t>(nodes.size(), maxNodes - 1));
+    for (const CornerSet corners : nodeCornersOf(type).subspan(facet.size())) {
+        const auto same = std::ranges::find(places, keyOfCorners(facet, corners),
+                                            [&](CornerSet own) { return keyOfCorners(nodes, own); });
+        if (same == places.end())
+            break;
+        facet.push_back(nodes[same - places.begin()]);
+    }
+    if (std::ssize(facet) < serendipityNodesOf(type))
+        facet.resize(shapeOf(type).corners);
+}
+
 } // namespace
 
 CellsAtNodes::CellsAtNodes(const Cells& cells, Index nodes) : start_(static_cast<std::size_t>(nodes) + 1) {
     const auto forEachUse = [&](const auto& visit) {
         for (Index cell = cells.size() - 1; cell >= 0; --cell) {
             checkCancelAt(cell);
-            const auto corners = cells[cell];
+            const auto corners = cells.nodesOf(cell);
             for (auto corner = corners.begin(); corner != corners.end(); ++corner)
                 if (std::find(corners.begin(), corner, *corner) == corner)
                     visit(*corner, cell);
@@ -102,8 +129,11 @@ std::vector<FacetKey> sortedKeys(const Cells& facets) {
 }
 
 Cells outerFacets(const Mesh& mesh, TaskControl& control) {
+    return outerFacets(mesh, CellsAtNodes(mesh.cells, mesh.nodes()), control);
+}
+
+Cells outerFacets(const Mesh& mesh, const CellsAtNodes& cellsAt, TaskControl& control) {
     const Cells& cells = mesh.cells;
-    const CellsAtNodes cellsAt(cells, mesh.nodes());
     constexpr std::size_t mostFacets = 6;
     std::vector<std::uint8_t> isOuter;
     growTo(isOuter, cells.size() * mostFacets);
@@ -130,11 +160,32 @@ Cells outerFacets(const Mesh& mesh, TaskControl& control) {
     return outer;
 }
 
+Sides sidesOf(const Mesh& mesh, const CellsAtNodes& cellsAt, const Cells& facets) {
+    Sides sides;
+    std::vector<Index> nodes;
+    for (Index facet = 0; facet < facets.size(); ++facet) {
+        const auto corners = facets[facet];
+        const auto candidates =
+            cellsAt[std::ranges::min(corners, {}, [&](Index node) { return cellsAt[node].size(); })];
+        const auto owner = std::ranges::find_if(candidates, [&](Index cell) {
+            return std::ranges::all_of(corners,
+                                       [&](Index node) { return std::ranges::count(mesh.cells[cell], node) > 0; });
+        });
+        sides.cells.push_back(owner != candidates.end() ? *owner : noNode);
+        nodes.assign(corners.begin(), corners.end());
+        if (owner != candidates.end() && mesh.degree() > 1)
+            addMidNodes(mesh.cells, *owner, facets.types[facet], nodes);
+        sides.facets.add(facets.types[facet], nodes);
+    }
+    return sides;
+}
+
 std::vector<Index> innerNodes(const Mesh& mesh, TaskControl& control) {
     std::vector<Index> nodes(mesh.nodes());
     std::iota(nodes.begin(), nodes.end(), 0);
-    const Cells outer = outerFacets(mesh, control);
-    for (const Index node : outer.nodes)
+    const CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
+    const Sides outer = sidesOf(mesh, cellsAt, outerFacets(mesh, cellsAt, control));
+    for (const Index node : outer.facets.nodes)
         nodes[node] = noNode;
     std::erase(nodes, noNode);
     return nodes;

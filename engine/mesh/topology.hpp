@@ -24,8 +24,16 @@ private:
 /// length.
 const Cells& facetsOf(CellType type);
 
-/// The facets that belong to exactly one cell.
+/// The facets that belong to exactly one cell, by their corners.
 Cells outerFacets(const Mesh& mesh, TaskControl& control = TaskControl::none());
+Cells outerFacets(const Mesh& mesh, const CellsAtNodes& cellsAt, TaskControl& control);
+
+/// Facets as parts of their cells.
+struct Sides {
+    Cells facets;             ///< with their mid nodes
+    std::vector<Index> cells; ///< the first that each belongs to; `noNode` if there is none
+};
+Sides sidesOf(const Mesh& mesh, const CellsAtNodes& cellsAt, const Cells& facets);
 
 /// The nodes of no outer facet, ascending.
 std::vector<Index> innerNodes(const Mesh& mesh, TaskControl& control = TaskControl::none());

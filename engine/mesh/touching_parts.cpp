@@ -33,7 +33,7 @@ std::vector<Index> partsOf(const Mesh& mesh, TaskControl& control) {
     for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
         if (cell % (1 << 18) == 0)
             control.report(stage, -1);
-        for (const Index node : mesh.cells[cell].subspan(1))
+        for (const Index node : mesh.cells.nodesOf(cell).subspan(1))
             parts.join(mesh.cells[cell].front(), node);
     }
     return std::move(parts).labels();

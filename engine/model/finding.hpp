@@ -20,6 +20,7 @@ struct RemedyRun {
     std::string label; ///< for a button, such as "Scale and solve"
     std::string method;
     Treatments treatments = {};
+    int degree = 0; ///< of the elements, if the problem is to be made again with others
 };
 
 /// Something about a problem that the user should know before solving it.

@@ -2,6 +2,7 @@
 
 #include "engine/model/graph.hpp"
 #include "engine/model/mesh.hpp"
+#include "engine/model/problem_setup.hpp"
 #include "kernels/sparse/grid.hpp"
 #include "kernels/sparse/matrix.hpp"
 
@@ -22,6 +23,13 @@ struct MatrixLabels {
     std::vector<std::string> rows, columns;
 };
 
+/// The analysis that a deck asks for on its mesh.
+struct DeckStep {
+    ProblemSetup setup;       ///< its physics and assignments
+    std::string refusal = {}; ///< why it cannot be solved, with the file, the line and the keyword; else empty
+    int laterSteps = 0;
+};
+
 /// What a file or a built-in problem holds: exactly one of a matrix, a mesh and a graph.
 struct Input {
     std::string source; ///< the path, or the built-in's name, as the user gave it
@@ -38,6 +46,10 @@ struct Input {
     std::vector<std::string> notes; ///< what the reader assumed or left out, in sentences
     double loadSeconds = 0;
     bool mayMisfit = false; ///< as a matrix's mesh it is taken even if its cells do not fit the couplings
+
+    std::shared_ptr<const DeckStep> step = {}; ///< if the mesh came with one
+    /// The further systems of a file that holds a sequence. Each becomes a system of the study.
+    std::vector<std::shared_ptr<const Input>> laterSystems = {};
 
     InputKind kind() const { return matrix ? InputKind::matrix : mesh ? InputKind::mesh : InputKind::graph; }
 };

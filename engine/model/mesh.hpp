@@ -12,7 +12,7 @@ using Point = std::array<double, 3>;
 struct Boundary {
     std::string name; ///< empty if the file gives only a number
     int number = 0;
-    Cells facets; ///< one dimension below the mesh; they may lie inside it
+    Cells facets; ///< one dimension below the mesh, by their corners; they may lie inside it
 };
 
 struct Region {
@@ -21,7 +21,17 @@ struct Region {
     std::vector<Index> cells; ///< ascending; regions may overlap
 };
 
-/// The top-dimensional cells of a file, each once, and the corner nodes that they use, in the file's order.
+struct NodeSet {
+    std::string name;
+    std::vector<Index> nodes;
+    Index listed = 0;                ///< how many the file lists; more than there are if some are not in the mesh
+    std::vector<Index> between = {}; ///< those that a refinement or a higher degree has put between them
+};
+
+/// The body that a flat mesh stands for. A body of revolution has x as its radius and y as its axis.
+enum class Idealisation { planeStrain, planeStress, axisymmetric };
+
+/// The top-dimensional cells of a file, each once, and the nodes that they use, in the file's order.
 struct Mesh {
     int dim = 0; ///< of the cells: 2 for a surface in space
     std::vector<Point> points;
@@ -29,9 +39,13 @@ struct Mesh {
     Cells cells;
     std::vector<Boundary> boundaries;
     std::vector<Region> regions;
-    /// Mid-side and interior nodes of higher-order cells, which are counted and not kept.
+    /// Further nodes of the file's cells, which are counted and not kept.
     Index higherOrderNodes = 0;
+    std::vector<NodeSet> nodeSets = {};
+    Idealisation idealisation = Idealisation::planeStrain;
 
+    int degree() const { return cells.areSecondOrder() ? 2 : 1; }
+    bool isAxisymmetric() const { return idealisation == Idealisation::axisymmetric; }
     Index nodes() const { return static_cast<Index>(points.size()); }
 };
 

@@ -33,10 +33,16 @@ struct ProblemSetup {
 
     // For a mesh. Where places overlap, one that is named wins over "everywhere", and then the later one.
     Physics physics = Physics::poisson;
-    bool planeStress = false; ///< in place of plane strain
+    bool ignoresStep = false; ///< of a deck, though nothing else here sets up physics
+    std::vector<Assignment> sources, coefficients, velocities, materials, thicknesses; ///< by region
+    std::vector<Assignment> fixes, fluxes, films;                                      ///< by boundary
+    std::vector<Assignment> loads;                                                     ///< on single nodes
+
+    // The elements.
+    int degree = 0; ///< 0 for the mesh's own
     int refinements = 0;
-    std::vector<Assignment> sources, coefficients, velocities, materials; ///< by region
-    std::vector<Assignment> fixes, fluxes;                                ///< by boundary
+    bool planeStress = false, axisymmetric = false; ///< in place of the mesh's own idealisation
+    bool lacksIncompatibleModes = false; ///< which keep first-order quadrilaterals and hexahedra from locking
 
     // For a matrix.
     std::string mesh;      ///< the file of the mesh that it came from, or empty
@@ -50,6 +56,23 @@ struct ProblemSetup {
 
     bool operator==(const ProblemSetup&) const = default;
 };
+
+/// A list of assignments in a ProblemSetup, with its flag and its key in a study.
+struct AssignmentList {
+    std::vector<Assignment> ProblemSetup::* member;
+    const char *flag, *key;
+};
+inline constexpr std::array<AssignmentList, 9> assignmentLists{{
+    {&ProblemSetup::sources, "--source", "sources"},
+    {&ProblemSetup::coefficients, "--coefficient", "coefficients"},
+    {&ProblemSetup::velocities, "--velocity", "velocities"},
+    {&ProblemSetup::materials, "--material", "materials"},
+    {&ProblemSetup::thicknesses, "--thickness", "thicknesses"},
+    {&ProblemSetup::fixes, "--fix", "fixes"},
+    {&ProblemSetup::fluxes, "--flux", "fluxes"},
+    {&ProblemSetup::films, "--robin", "films"},
+    {&ProblemSetup::loads, "--load", "loads"},
+}};
 
 /// The members of a ProblemSetup that name files.
 inline constexpr std::array setupFileMembers{

@@ -4,6 +4,7 @@
 #include "engine/base/text.hpp"
 #include "engine/io/load.hpp"
 #include "engine/mesh/measure.hpp"
+#include "engine/mesh/order.hpp"
 #include "engine/mesh/topology.hpp"
 #include "engine/model/nodes.hpp"
 #include "engine/problem/match_mesh.hpp"
@@ -17,6 +18,7 @@
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 namespace residua::fem {
@@ -46,7 +48,7 @@ public:
             throw InputError(
                 problem.setup.mesh,
                 fmt::format("the matrix has {}, but the mesh has {} nodes{}. The rows must be 1 to {} times the "
-                            "corner nodes, or --coordinates must give the place or --node-index the node of each",
+                            "nodes or corners, or --coordinates must give the place or --node-index the node of each",
                             counted(unknowns, "row"), mesh.nodes() + mesh.higherOrderNodes,
                             mesh.higherOrderNodes > 0 ? fmt::format(", {} of them corners", mesh.nodes()) : "",
                             mostComponents));
@@ -94,7 +96,7 @@ std::vector<Index> nodesByIndex(Problem& problem, TaskControl& control) {
     std::unordered_map<double, Index> nodeOfId(mesh.nodes());
     for (Index node = 0; node < mesh.nodes(); ++node)
         nodeOfId.emplace(static_cast<double>(mesh.nodeIds[node]), node);
-    // The numbers of higher-order nodes are not kept, but there can be only so many of them.
+    // The numbers of nodes beyond the second order are not kept, but there can be only so many of them.
     const std::size_t mostIds = nodeOfId.size() + mesh.higherOrderNodes;
     std::vector<Index> nodeOfRow;
     for (const double number : numbers) {
@@ -106,7 +108,8 @@ std::vector<Index> nodesByIndex(Problem& problem, TaskControl& control) {
                                                std::ranges::max(mesh.nodeIds)));
     }
     if (const auto hidden = std::ranges::count(nodeOfRow, offMesh); hidden > 0)
-        note(problem, fmt::format("Solved but not drawn: {} at no corner of a cell.", counted(hidden / each, "row")),
+        note(problem,
+             fmt::format("Solved but not drawn: {} at no corner or mid node of a cell.", counted(hidden / each, "row")),
              "To draw them, give the place of each row with --coordinates instead.");
     return nodeOfRow;
 }
@@ -165,6 +168,33 @@ std::shared_ptr<const Input> loadMeshFor(const Problem& problem, TaskControl& co
     return hasOwnPoints && !rowsAgree ? loadInput(path, {InputKind::mesh, ""}, control) : apart;
 }
 
+/// Whether the rows lie on the mid nodes of a mesh as well as on its `corners`.
+bool coversMidNodes(const Problem& problem, const Mesh& mesh, const Mesh& corners, TaskControl& control) {
+    if (mesh.degree() == 1)
+        return false;
+    if (!problem.setup.nodeIndex.empty()) {
+        const std::unordered_set<double> ids(corners.nodeIds.begin(), corners.nodeIds.end());
+        return !std::ranges::all_of(loadVector(problem.setup.nodeIndex, control),
+                                    [&](double id) { return ids.contains(id); });
+    }
+    const Index unknowns = problem.system->matrix->rows / rowsPerUnknown(problem);
+    return unknowns % mesh.nodes() == 0 && (unknowns % corners.nodes() != 0 || unknowns / corners.nodes() > mesh.dim);
+}
+
+/// A field that has no row at any mid node, as the pressure of Taylor-Hood elements, is drawn on the corners.
+void drawOnCorners(Problem& problem, std::span<const Index> nodeOfRow, TaskControl& control) {
+    const Mesh& mesh = *problem.mesh;
+    const auto corners =
+        std::make_shared<const Mesh>(Mesh{mesh.dim, mesh.points, mesh.nodeIds, cornersOnly(mesh.cells), {}, {}});
+    const CellSurvey survey = surveyCells(*corners, control);
+    for (std::size_t field = 0; field < problem.dofs.fields.size(); ++field)
+        if (std::ranges::all_of(nodesOfField(problem, field, nodeOfRow),
+                                [&](Index node) { return survey.hasSupport[node]; })) {
+            problem.dofs.fields[field].mesh = corners;
+            problem.dofs.fields[field].nodes.weights = survey.weights;
+        }
+}
+
 /// Sets each field's components to the most rows that it has at a node.
 void countComponents(Problem& problem, std::span<const Index> nodeOfRow, const std::vector<bool>& isSized) {
     const Mesh& mesh = *problem.mesh;
@@ -190,7 +220,9 @@ void countComponents(Problem& problem, std::span<const Index> nodeOfRow, const s
 std::vector<Index> attachMesh(Problem& problem, const std::optional<Sites>& sites, const std::vector<bool>& isSized,
                               TaskControl& control) {
     const auto input = loadMeshFor(problem, control);
-    problem.mesh = input->mesh;
+    problem.mesh = firstOrderOf(input->mesh);
+    if (!sites && coversMidNodes(problem, *input->mesh, *problem.mesh, control))
+        problem.mesh = input->mesh;
     problem.dofs.places = DofMap::Places::mesh;
     std::optional<EvenSpread> spread;
     std::vector<Index> nodeOfRow = sites ? matchToMesh(problem, *sites, control)
@@ -200,6 +232,8 @@ std::vector<Index> attachMesh(Problem& problem, const std::optional<Sites>& site
     if (!sites)
         countComponents(problem, nodeOfRow, isSized);
     checkFit(problem, nodeOfRow, spread, input->mayMisfit, control);
+    if (problem.mesh->degree() > 1 && problem.dofs.fields.size() > 1)
+        drawOnCorners(problem, nodeOfRow, control);
     mapNodes(problem, nodeOfRow);
     const CellSurvey survey = surveyCells(*problem.mesh, control);
     for (DofField& field : problem.dofs.fields)

@@ -26,13 +26,12 @@ void refuseWhatDoesNotApply(const Input& input, const ProblemSetup& setup) {
     };
     require(InputKind::mesh, setup.physics != Physics::poisson, "--physics");
     require(InputKind::mesh, setup.planeStress, "--plane-stress");
+    require(InputKind::mesh, setup.axisymmetric, "--axisymmetric");
+    require(InputKind::mesh, setup.lacksIncompatibleModes, "--no-incompatible-modes");
+    require(InputKind::mesh, setup.degree != 0, "--degree");
     require(InputKind::mesh, setup.refinements != 0, "--refine");
-    require(InputKind::mesh, !setup.sources.empty(), "--source");
-    require(InputKind::mesh, !setup.coefficients.empty(), "--coefficient");
-    require(InputKind::mesh, !setup.velocities.empty(), "--velocity");
-    require(InputKind::mesh, !setup.materials.empty(), "--material");
-    require(InputKind::mesh, !setup.fixes.empty(), "--fix");
-    require(InputKind::mesh, !setup.fluxes.empty(), "--flux");
+    for (const AssignmentList& list : assignmentLists)
+        require(InputKind::mesh, !(setup.*list.member).empty(), list.flag);
     for (const auto& [given, flag] : {std::pair(!setup.mesh.empty(), "--mesh"),
                                       {!setup.fields.empty(), "--fields"},
                                       {!setup.coordinates.empty(), "--coordinates"},

@@ -75,10 +75,11 @@ std::vector<Index> invertedCells(const Mesh& mesh, const std::vector<Index>& con
 }
 
 /// Its place is where the stiff cells meet the soft ones.
-void reportContrast(Problem& problem, const std::vector<double>& stiffness) {
+void reportContrast(Problem& problem, Physics physics, std::span<const CellMedium> media) {
     constexpr double jump = 1e6;
     double least = std::numeric_limits<double>::infinity(), greatest = 0;
-    for (const double value : stiffness) {
+    for (const CellMedium& medium : media) {
+        const double value = medium.stiffness;
         least = value > 0 ? std::min(least, value) : least;
         greatest = std::max(greatest, value);
     }
@@ -86,8 +87,9 @@ void reportContrast(Problem& problem, const std::vector<double>& stiffness) {
         return;
     const Mesh& mesh = *problem.mesh;
     const double middle = std::sqrt(least) * std::sqrt(greatest);
-    const auto stiff = cornersWhere(mesh, [&](Index cell) { return stiffness[cell] > middle; });
-    const auto soft = cornersWhere(mesh, [&](Index cell) { return stiffness[cell] > 0 && stiffness[cell] <= middle; });
+    const auto stiff = cornersWhere(mesh, [&](Index cell) { return media[cell].stiffness > middle; });
+    const auto soft =
+        cornersWhere(mesh, [&](Index cell) { return media[cell].stiffness > 0 && media[cell].stiffness <= middle; });
     std::vector<Index> border;
     for (Index node = 0; node < mesh.nodes(); ++node)
         if (stiff[node] && soft[node])
@@ -97,31 +99,31 @@ void reportContrast(Problem& problem, const std::vector<double>& stiffness) {
             {"high-contrast",
              Severity::warning,
              fmt::format("{} goes from {:.3g} to {:.3g} across {}, starting at node {}.",
-                         problem.setup.physics == Physics::elasticity ? "Young's modulus" : "The coefficient", least,
-                         greatest, counted(border.size(), "node", "nodes"), mesh.nodeIds[border.front()]),
+                         physics == Physics::elasticity ? "Young's modulus" : "The coefficient", least, greatest,
+                         counted(border.size(), "node", "nodes"), mesh.nodeIds[border.front()]),
              contrastRemedy,
              {},
              {},
              border});
 }
 
-void reportFlow(Problem& problem, const std::vector<double>& peclet) {
+void reportFlow(Problem& problem, std::span<const CellMedium> media) {
     constexpr double noticeable = 4, harmful = 10;
-    const auto worst = std::ranges::max_element(peclet);
-    if (worst == peclet.end() || *worst <= noticeable)
+    const auto worst = std::ranges::max_element(media, {}, &CellMedium::peclet);
+    if (worst == media.end() || worst->peclet <= noticeable)
         return;
     const Mesh& mesh = *problem.mesh;
-    const double limit = *worst > harmful ? harmful : noticeable;
+    const double limit = worst->peclet > harmful ? harmful : noticeable;
     std::vector<Index> cells;
     for (Index cell = 0; cell < mesh.cells.size(); ++cell)
-        if (peclet[cell] > limit)
+        if (media[cell].peclet > limit)
             cells.push_back(cell);
     problem.findings.push_back(
         {"convection-dominated",
-         *worst > harmful ? Severity::warning : Severity::note,
+         worst->peclet > harmful ? Severity::warning : Severity::note,
          fmt::format("Flow outweighs diffusion in {}: the cell Péclet number reaches {:.4g}, at node {}.",
-                     counted(cells.size(), "cell", "cells"), std::round(*worst),
-                     mesh.nodeIds[mesh.cells[static_cast<Index>(worst - peclet.begin())].front()]),
+                     counted(cells.size(), "cell", "cells"), std::round(worst->peclet),
+                     mesh.nodeIds[mesh.cells[static_cast<Index>(worst - media.begin())].front()]),
          convectionRemedy,
          {},
          {},
@@ -175,9 +177,50 @@ void reportUnjoinedParts(Problem& problem, TaskControl& control) {
              nodes});
 }
 
-void reportMedia(Problem& problem, const CellMedia& media) {
-    reportContrast(problem, media.stiffness);
-    reportFlow(problem, media.peclet);
+void reportMedia(Problem& problem, Physics physics, std::span<const CellMedium> media) {
+    reportContrast(problem, physics, media);
+    reportFlow(problem, media);
+}
+
+void reportLocking(Problem& problem, const Places& places, const ProblemSetup& setup, std::span<const CellMedium> media,
+                   double measure) {
+    constexpr double rubbery = 0.45, slender = 5, enoughCells = 6;
+    const Mesh& mesh = places.mesh();
+    if (mesh.degree() > 1)
+        return;
+    Index stiffCells = 0;
+    double sizes = 0, poisson = 0;
+    for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
+        const CellType type = mesh.cells.types[cell];
+        if (!setup.lacksIncompatibleModes && (type == CellType::quad || type == CellType::hexahedron))
+            continue;
+        ++stiffCells;
+        poisson = std::max<double>(poisson, media[cell].poisson);
+        const auto corners = mesh.cells[cell];
+        sizes += std::max(length(mesh.points[corners[1]] - mesh.points[corners[0]]),
+                          length(mesh.points[corners[2]] - mesh.points[corners[1]]));
+    }
+    if (5 * std::int64_t{stiffCells} < mesh.cells.size())
+        return;
+    double surface = 0;
+    for (Index facet = 0; facet < places.outer().size(); ++facet)
+        surface += Element(mesh.points, places.outer(), facet).measure();
+    // For a solid this lies between the thickness of a plate and that of a bar.
+    const double thickness = mesh.dim * measure / surface, across = thickness * stiffCells / sizes;
+
+    std::string cause;
+    if (poisson >= rubbery - 1e-6 && mesh.idealisation != Idealisation::planeStress)
+        cause =
+            fmt::format("Poisson's ratio reaches {:.6g}, and cells of first order cannot keep their volume", poisson);
+    else if (!holdsBoundaryByDefault(setup) && diameterOf(mesh) > slender * thickness && across < enoughCells)
+        cause = fmt::format("The body is slender and about {} thick, and cells of first order bend badly",
+                            counted(std::max(1L, std::lround(across)), "cell", "cells"));
+    if (!cause.empty())
+        problem.findings.push_back({.code = "locking",
+                                    .severity = Severity::warning,
+                                    .message = cause + ": they lock, and the displacements come out too small.",
+                                    .remedy = "Use elements of second order, with --degree 2.",
+                                    .runs = {{.label = "Use second order", .method = "auto", .degree = 2}}});
 }
 
 } // namespace residua::fem

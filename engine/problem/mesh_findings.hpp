@@ -4,6 +4,7 @@
 
 #include "engine/fem/physics.hpp"
 #include "engine/mesh/measure.hpp"
+#include "engine/model/problem.hpp"
 
 namespace residua::fem {
 
@@ -14,6 +15,10 @@ void reportCells(Problem& problem, const CellSurvey& survey, TaskControl& contro
 void reportUnjoinedParts(Problem& problem, TaskControl& control);
 
 /// Jumps of the coefficient, and strong flow.
-void reportMedia(Problem& problem, const CellMedia& media);
+void reportMedia(Problem& problem, Physics physics, std::span<const CellMedium> media);
+
+/// Elastic cells of first order that will be too stiff, in a thin body or a nearly incompressible one.
+void reportLocking(Problem& problem, const Places& places, const ProblemSetup& setup, std::span<const CellMedium> media,
+                   double measure);
 
 } // namespace residua::fem

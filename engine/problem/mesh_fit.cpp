@@ -66,7 +66,7 @@ MeshFit fitOf(const Matrix& matrix, const Mesh& mesh, std::span<const Index> nod
         ++fit.coupledNodes;
         neighbours.clear();
         for (const Index cell : cellsAt[node])
-            for (const Index other : mesh.cells[cell])
+            for (const Index other : mesh.cells.nodesOf(cell))
                 if (std::exchange(neighbourOf[other], node) != node && other != node && isCoupled[other])
                     neighbours.push_back(other);
         double near = 0, far = 0;

@@ -118,15 +118,15 @@ std::string problemArguments(const std::string& source, const LoadOptions& load,
     flags.add(load.comments.has_value(), "--comments", load.comments == true ? "yes" : "no");
     flags.add(!load.encoding.empty(), "--encoding", load.encoding);
     flags.add(load.allowsOutsideFiles, "--allow-outside-files");
-    flags.add(setup.physics != defaults.physics, "--physics", physicsNames.at(static_cast<int>(setup.physics)));
+    flags.add(setup.physics != defaults.physics || setup.ignoresStep, "--physics",
+              physicsNames.at(static_cast<int>(setup.physics)));
     flags.add(setup.planeStress, "--plane-stress");
     flags.add(setup.refinements != 0, "--refine", setup.refinements);
-    flags.addEach("--source", setup.sources);
-    flags.addEach("--coefficient", setup.coefficients);
-    flags.addEach("--velocity", setup.velocities);
-    flags.addEach("--material", setup.materials);
-    flags.addEach("--fix", setup.fixes);
-    flags.addEach("--flux", setup.fluxes);
+    flags.add(setup.degree != 0, "--degree", setup.degree);
+    flags.add(setup.axisymmetric, "--axisymmetric");
+    flags.add(setup.lacksIncompatibleModes, "--no-incompatible-modes");
+    for (const AssignmentList& list : assignmentLists)
+        flags.addEach(list.flag, setup.*list.member);
     for (const std::string& box : setup.fixedCells)
         flags.add(true, "--fix-cells", box);
     flags.add(!setup.rhs.empty(), "--rhs", setup.rhs);

@@ -3,8 +3,10 @@
 #include "engine/base/escape.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/io/vtu_writer.hpp"
+#include "engine/mesh/order.hpp"
 #include "engine/mesh/point_cloud.hpp"
 #include "engine/mesh/refine.hpp"
+#include "engine/problem/model_results.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/study/fields.hpp"
 #include "engine/study/view.hpp"
@@ -53,7 +55,8 @@ Mesh latticeOf(GridShape grid) {
 /// The mesh whose cells a file has: the refined one if a field lies on that.
 const Mesh& finestMeshOf(const Problem& problem) {
     for (const DofField& field : problem.dofs.fields)
-        if (field.mesh && problem.dofs.places == DofMap::Places::mesh && !fem::isPointCloud(*field.mesh))
+        if (field.mesh && problem.dofs.places == DofMap::Places::mesh && !fem::isPointCloud(*field.mesh) &&
+            field.mesh->nodes() > problem.mesh->nodes())
             return *field.mesh;
     return *problem.mesh;
 }
@@ -81,6 +84,8 @@ std::vector<double> onAllNodes(const Problem& problem, std::size_t field, std::v
             values[k] = absent;
     if (const Mesh& finest = finestMeshOf(problem); finest.nodes() > meshOfField(problem, field)->nodes())
         values = fem::interpolate(finest, std::move(values), static_cast<int>(components));
+    if (problem.mesh->degree() > meshOfField(problem, field)->degree())
+        fem::interpolateMidNodes(problem.mesh->cells, values, static_cast<int>(components));
     values.resize(nodeCount(problem) * components, absent);
     return values;
 }
@@ -124,6 +129,26 @@ void addFields(std::vector<PointArray>& arrays, const Study& study, std::size_t 
             else
                 arrays.push_back(std::move(array));
         }
+}
+
+void addDerivedFields(std::vector<PointArray>& arrays, const Problem& problem, const Frame& frame,
+                      TaskControl& control) {
+    if (!problem.input->mesh)
+        return;
+    const auto add = [&](Field field, std::vector<double> values) {
+        arrays.push_back({std::string(allFields()[static_cast<std::size_t>(field)].name), std::move(values)});
+    };
+    DerivedFields derived = deriveFields(problem, frame.solution, control);
+    const int stresses = derivedComponents(problem, Field::stress);
+    if (stresses > 0) {
+        PointArray& vonMises = arrays.emplace_back("von_mises");
+        for (std::size_t first = 0; first < derived.flux.size(); first += stresses)
+            vonMises.values.push_back(magnitudeOfFlux(std::span(derived.flux).subspan(first, stresses)));
+    }
+    add(stresses > 0 ? Field::stress : Field::heatFlux, std::move(derived.flux));
+    add(Field::discretisation, std::move(derived.error));
+    if (derivedComponents(problem, Field::reaction) > 0)
+        add(Field::reaction, nodalReactions(problem, frame.solution, control));
 }
 
 constexpr std::size_t mostSteps = 200;
@@ -176,6 +201,7 @@ void writeFields(const ExportJob& job) {
     std::vector<PointArray> arrays;
     addFields(arrays, study, shown, *exportedFrame(study, shown),
               {solution, residual, error, update, settled, variance});
+    addDerivedFields(arrays, *study.problem, *exportedFrame(study, shown), job.control);
     for (std::size_t run = 0; run < study.runs.size(); ++run)
         if (const auto frame = run != shown ? exportedFrame(study, run) : nullptr)
             addFields(arrays, study, run, *frame, {solution, residual, error, variance},

@@ -4,6 +4,7 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/problem/model_results.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/rerun.hpp"
 #include "engine/study/view.hpp"
@@ -14,12 +15,16 @@
 namespace residua {
 namespace {
 
-constexpr std::array<FieldInfo, 10> fieldTable{{{Field::residual, "residual", "Residual"},
+constexpr std::array<FieldInfo, 14> fieldTable{{{Field::residual, "residual", "Residual"},
                                                 {Field::solution, "solution", "Solution"},
                                                 {Field::error, "error", "Error"},
                                                 {Field::update, "update", "Last update"},
                                                 {Field::settled, "settled", "Settled at"},
                                                 {Field::variance, "variance", "Variance"},
+                                                {Field::stress, "stress", "Stress"},
+                                                {Field::heatFlux, "heat_flux", "Heat flux"},
+                                                {Field::reaction, "reaction", "Reaction"},
+                                                {Field::discretisation, "discretisation_error", "Discretisation error"},
                                                 {Field::mode, "mode", "Slowest mode"},
                                                 {Field::nullVector, "null", "Null vector"},
                                                 {Field::level, "level", "Multigrid level"},
@@ -67,6 +72,15 @@ std::vector<double> settlingAmongStored(const Run& run) {
 
 std::span<const FieldInfo> allFields() {
     return fieldTable;
+}
+
+int derivedComponents(const Problem& problem, Field field) {
+    if (!problem.input->mesh || !problem.system)
+        return 0;
+    const int components = problem.dofs.fields[0].nodes.components;
+    if (field == Field::stress || field == Field::heatFlux)
+        return (field == Field::stress) != (components > 1) ? 0 : components > 1 ? 6 : 3;
+    return field == Field::discretisation ? 1 : field == Field::reaction && problem.setup.rhs.empty() ? components : 0;
 }
 
 std::shared_ptr<const Frame> frameAt(const Study& study, std::size_t run, std::optional<std::int64_t> iteration) {
@@ -161,6 +175,8 @@ std::size_t shownLevel(const Study& study, const Hierarchy& hierarchy) {
 
 std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame& frame, Field field) {
     const Run& of = *study.runs.at(run);
+    if (isDerived(field) && derivedComponents(*study.problem, field) == 0)
+        return {};
     switch (field) {
     case Field::residual:
         return frame.residual;
@@ -179,6 +195,13 @@ std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame
                                                                               : std::vector<double>();
     case Field::variance:
         return of.variance ? *of.variance : std::vector<double>();
+    case Field::stress:
+    case Field::heatFlux:
+        return deriveFields(*study.problem, frame.solution).flux;
+    case Field::reaction:
+        return nodalReactions(*study.problem, frame.solution);
+    case Field::discretisation:
+        return deriveFields(*study.problem, frame.solution).error;
     case Field::mode:
         if (const std::vector<double>* mode = slowestModeFor(study, run))
             return *mode;
@@ -200,7 +223,7 @@ std::vector<double> nodalField(const Study& study, std::size_t run, const Frame&
                                std::size_t dofField) {
     std::vector<double> values = fieldValues(study, run, frame, field);
     const Problem& problem = *study.problem;
-    if (!problem.mesh || values.size() != frame.solution.size())
+    if (!problem.mesh || isDerived(field) || values.size() != frame.solution.size())
         return values;
     const NodeMap& map = problem.dofs.fields[dofField].nodes;
     return field == Field::solution ? map.solutionAtNodes(values) : map.differenceAtNodes(values);

@@ -7,7 +7,29 @@
 
 namespace residua {
 
-enum class Field { residual, solution, error, update, settled, variance, mode, nullVector, level, cycleError };
+enum class Field {
+    residual,
+    solution,
+    error,
+    update,
+    settled,
+    variance,
+    stress,
+    heatFlux,
+    reaction,
+    discretisation,
+    mode,
+    nullVector,
+    level,
+    cycleError
+};
+
+/// Whether a field follows from a solution by the equation on a mesh. Its values belong to nodes, not to unknowns.
+constexpr bool isDerived(Field field) {
+    return field >= Field::stress && field <= Field::discretisation;
+}
+/// How many values a derived field has at a node; 0 if the problem has no such field.
+int derivedComponents(const Problem& problem, Field field);
 
 struct FieldInfo {
     Field field;
@@ -59,7 +81,7 @@ constexpr std::string_view levelSettingName = "field.level";
 /// That level, or the nearest coarse one that there is.
 std::size_t shownLevel(const Study& study, const Hierarchy& hierarchy);
 
-/// One value for each unknown; none if the study lacks what the field needs.
+/// One value for each unknown, or those of a derived field node by node; none if the study lacks what the field needs.
 /// The update is x less that of frameBefore().
 /// Without Run::settled, the iterations at which the unknowns settled are judged from the stored frames.
 std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame& frame, Field field);

@@ -79,10 +79,17 @@ Study studyOf(const std::string& source, Origin origin, TaskControl& control) {
     origin.readsOutsideFiles = origin.load.allowsOutsideFiles;
     Recorder recorder(origin, nullptr);
     problem->input = loadInput(source, origin.load, control);
-    origin.linksInput = !problem->input->mesh && origin.inputFiles.size() == 1 &&
-                        !origin.inputFiles.front().location.empty() &&
+    origin.linksInput = !problem->input->mesh && problem->input->laterSystems.empty() &&
+                        origin.inputFiles.size() == 1 && !origin.inputFiles.front().location.empty() &&
                         origin.inputFiles.front().size > origin.mostEmbeddedBytes;
-    return {{.problem = problem, .origin = std::make_shared<const Origin>(origin)}};
+    Study study{{.problem = problem, .origin = std::make_shared<const Origin>(origin)}};
+    for (const auto& later : problem->input->laterSystems) {
+        auto input = std::make_shared<Input>(*later);
+        input->source = problem->input->source;
+        input->name = problem->input->name;
+        addSystem(study, {.problem = std::make_shared<const Problem>(Problem{input}), .origin = study.origin});
+    }
+    return study;
 }
 
 Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& control) {
@@ -90,7 +97,12 @@ Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& cont
     if (study.problem->lacksMatrix && input->matrix)
         throw InputError(input->source, "the study lacks this matrix, so its problem cannot be changed");
     auto origin = std::make_shared<Origin>(study.origin ? *study.origin : Origin());
-    const std::vector<StudySystem> made = systemsFor(problemOf(input, setup, *origin, control), origin);
+    std::vector<StudySystem> made;
+    for (const StudySystem* system : systemsOf(study)) // a sequence has an input for each
+        if ((system == &study || (study.origin && system->origin == study.origin)) &&
+            (made.empty() || made.back().problem->input != system->problem->input))
+            std::ranges::move(systemsFor(problemOf(system->problem->input, setup, *origin, control), origin),
+                              std::back_inserter(made));
 
     std::vector<StudySystem> systems;
     std::size_t replaced = 0, first = 0, selected = 0;

@@ -197,7 +197,8 @@ void writeCell(vtkDataSet& data, std::int64_t cell) {
         if (type == VTK_PIXEL || type == VTK_VOXEL)
             for (std::size_t k = 2; k < nodes.size(); k += 4)
                 std::swap(nodes[k], nodes[k + 1]);
-        writeCell(*shape, nodes);
+        // The further points of a Bézier cell do not lie on it.
+        writeCell(*shape, type >= VTK_BEZIER_CURVE ? nodes.first(corners) : nodes);
     } else {
         refuse(type == VTK_POLYHEDRON ? "is a general polyhedron, which is not supported"
                                       : "has VTK's type " + std::to_string(type) + ", which is not supported");

@@ -2,6 +2,7 @@
 
 #include "app/ui/wording.hpp"
 #include "engine/analysis/predictions.hpp"
+#include "engine/report/model_text.hpp"
 #include "engine/report/run_style.hpp"
 #include "kernels/solvers/accuracy.hpp"
 #include "kernels/solvers/solver_spec.hpp"
@@ -226,6 +227,17 @@ std::vector<RaceScale> raceScales(const Runs& runs, RaceMeasure measure) {
         scales.push_back({plain.start / unit, plain.each / unit});
     }
     return scales;
+}
+
+void addDiscretisationLevel(Plot& plot, const ModelSummary& summary) {
+    // So near to another level that their labels would meet, it says nothing new.
+    const double decades = std::log10(*plot.y.to / *plot.y.from);
+    const auto isNear = [&](const Plot::Level& other) {
+        return std::abs(std::log10(other.y / summary.residualFloor)) < 0.06 * decades;
+    };
+    if (summary.error > 1e-6 && summary.residualFloor > *plot.y.from && summary.residualFloor < *plot.y.to &&
+        std::ranges::none_of(plot.levels, isNear))
+        plot.levels.push_back({summary.residualFloor, toQt("discretisation error " + formatShare(summary.error))});
 }
 
 Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::size_t> emphasised, RaceMeasure measure,

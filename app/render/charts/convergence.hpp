@@ -36,7 +36,11 @@ struct RaceScale {
 /// One for each run, in a unit that suits them all.
 std::vector<RaceScale> raceScales(const Runs& runs, RaceMeasure measure);
 
+struct ModelSummary;
 struct Spectra;
+
+/// Adds to a convergencePlot() the level below which more iterations buy nothing, if that lies in its range.
+void addDiscretisationLevel(Plot& plot, const ModelSummary& summary);
 
 /// Each run's residual against its iterations or another measure, under what the spectra predict if they are given.
 /// The emphasised run, or the only one, has a curve for each of its fields too.

@@ -3,6 +3,7 @@
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/plots.hpp"
 #include "app/views/analysis/spectrum_words.hpp"
+#include "engine/study/model_summary.hpp"
 
 namespace residua {
 namespace {
@@ -24,9 +25,11 @@ Figure figureOf(std::span<const DeviceSpeed> devices, const Runs& runs) {
 
 } // namespace
 
-Figure convergenceFigure(const Study& study, TaskControl& /*control*/) {
+Figure convergenceFigure(const Study& study, TaskControl& control) {
     const auto measure = viewSetting(study, measureSetting);
     Plot plot = racePlot(study, measure);
+    if (!study.modelSummary && lacksModelSummary(study))
+        addDiscretisationLevel(plot, *modelSummaryOf(study, control));
     if (const Selection& selection = study.view.selection; selection.iteration && selection.run < study.runs.size())
         plot.cursor = raceScales(study.runs, measure)[selection.run].at(static_cast<double>(*selection.iteration));
     return {.panes = {{plot}}};

@@ -176,8 +176,11 @@ bool showsTheory(const Study& study) {
 }
 
 Plot racePlot(const Study& study, RaceMeasure measure, std::optional<std::size_t> emphasised) {
-    return convergencePlot(study.runs, viewSetting(study, axisSetting), emphasised, measure,
-                           showsTheory(study) ? study.spectra.get() : nullptr);
+    Plot plot = convergencePlot(study.runs, viewSetting(study, axisSetting), emphasised, measure,
+                                showsTheory(study) ? study.spectra.get() : nullptr);
+    if (study.modelSummary && !study.runs.empty())
+        addDiscretisationLevel(plot, *study.modelSummary);
+    return plot;
 }
 
 std::vector<const Spectrum*> shownSpectra(const Study& study) {

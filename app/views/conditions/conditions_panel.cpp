@@ -4,6 +4,8 @@
 #include "app/views/conditions/panels.hpp"
 #include "app/views/conditions/value_row.hpp"
 #include "app/views/field/field_options.hpp"
+#include "engine/fem/setup_text.hpp"
+#include "engine/mesh/measure.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -15,6 +17,9 @@
 #include <QShortcut>
 #include <QToolButton>
 
+#include <fmt/ranges.h>
+
+#include <QCheckBox>
 #include <algorithm>
 #include <utility>
 
@@ -34,20 +39,35 @@ public:
         column->setContentsMargins({});
         column->setSpacing(5);
         column->addWidget(physics_);
+        column->addWidget(axisymmetric_);
         column->addLayout(list_);
         column->addWidget(hint_);
         column->addLayout(makeButtons());
+        column->addWidget(makeModelResults(workspace));
         list_->setSpacing(4);
+        describe(axisymmetric_, "Axisymmetric",
+                 "Take the mesh as a body of revolution, with the radius x and the axis y");
         stopPicking_->setEnabled(false);
 
         connect(physics_, &QComboBox::activated, this, [this](int item) {
             ProblemSetup setup = withPhysics(shown_, static_cast<Physics>(std::min(item, planeStressItem - 1)));
             setup.planeStress = item == planeStressItem;
+            setup.axisymmetric = setup.axisymmetric && !setup.planeStress;
+            setup.ignoresStep = true;
             apply(setup, "Change the physics");
+        });
+        connect(axisymmetric_, &QCheckBox::clicked, this, [this](bool on) {
+            ProblemSetup setup = shown_;
+            setup.axisymmetric = on;
+            setup.planeStress = false;
+            apply(setup, on ? "Revolve the mesh" : "Take the mesh as flat");
         });
         connect(stopPicking_, &QShortcut::activated, this, [this] { pickFor(nullptr); });
         connect(&field, &FieldView::surfaceClicked, this, [this](const SurfacePick& pick) {
-            if (picking_ != nullptr)
+            if (picking_ != nullptr && picking_->list == &ProblemSetup::loads)
+                add(*picking_,
+                    fmt::format("@{:.9g}", fmt::join(workspace_.study().problem->mesh->points[pick.nearestNode], ",")));
+            else if (picking_ != nullptr)
                 overlay_->findPlace(pick.point);
         });
         connect(overlay_, &MeshOverlay::placeFound, this, [this](const std::string& place) {
@@ -89,11 +109,19 @@ private:
         connect(refine_, &QToolButton::clicked, this, [=] { refineBy(1, "Refine the mesh"); });
         connect(coarsen_, &QToolButton::clicked, this, [=] { refineBy(-1, "Coarsen the mesh"); });
 
+        connect(secondOrder_, &QToolButton::clicked, this, [this](bool on) {
+            ProblemSetup setup = shown_;
+            setup.degree = on == (mesh()->degree() == 2) ? 0 : on ? 2 : 1;
+            apply(setup, on ? "Raise the degree" : "Lower the degree");
+        });
+        describe(secondOrder_, "Second order", "Use elements of second order");
+
         auto* row = new QHBoxLayout;
         row->setSpacing(0);
         row->addWidget(add);
         row->addWidget(marks_);
         row->addStretch();
+        row->addWidget(secondOrder_);
         row->addWidget(coarsen_);
         row->addWidget(refine_);
         return row;
@@ -105,11 +133,20 @@ private:
         return problem ? problem->input->mesh.get() : nullptr;
     }
 
+    bool applies(const Quantity& quantity) const {
+        return quantity.list != &ProblemSetup::thicknesses ||
+               (mesh()->dim == 2 && !mesh()->isAxisymmetric() && !shown_.axisymmetric);
+    }
+
+    /// The workspace's set-up, with the physics of a deck's step if that holds.
+    ProblemSetup currentSetup() const { return withStepOf(*workspace_.study().problem->input, workspace_.setup()); }
+
     void fillMenu(QMenu& menu) {
         menu.clear();
         qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
         for (const Quantity& quantity : quantitiesOf(shown_.physics)) {
-            if (!quantity.isCondition() && mesh()->regions.size() < 2)
+            const bool isPointLoad = quantity.list == &ProblemSetup::loads;
+            if ((!quantity.isCondition() && mesh()->regions.size() < 2) || !applies(quantity))
                 continue;
             QMenu* places = menu.addMenu(QString(quantity.caption) + (quantity.isCondition() ? "" : " in"));
             const auto offer = [&](const QString& text, const std::string& place) {
@@ -124,8 +161,13 @@ private:
                 offerAll(mesh()->regions);
                 continue;
             }
-            places->addAction(mesh()->dim == 3 ? "Click a face…" : "Click on the mesh…", this,
+            places->addAction(mesh()->dim == 3 && !isPointLoad ? "Click a face…" : "Click on the mesh…", this,
                               [this, &quantity] { pickFor(&quantity); });
+            if (isPointLoad) {
+                for (const NodeSet& set : mesh()->nodeSets)
+                    offer(toQt(set.name), set.name);
+                continue;
+            }
             offer("The whole boundary", "");
             places->addSeparator();
             offerAll(mesh()->boundaries);
@@ -145,6 +187,10 @@ private:
         Assignment assignment{place, Assignment::all, quantity.list == &ProblemSetup::fixes ? "0" : "1"};
         if (quantity.list == &ProblemSetup::fluxes && shown_.physics == Physics::elasticity)
             assignment.component = Assignment::normal;
+        if (quantity.list == &ProblemSetup::loads && shown_.physics == Physics::elasticity)
+            assignment.component = Assignment::x;
+        if (quantity.list == &ProblemSetup::films)
+            assignment.value = "1,0";
         if (!quantity.isCondition()) {
             const FormulaEdit& general = *editFor(quantity);
             assignment.value = (general.text().isEmpty() ? general.placeholderText() : general.text()).toStdString();
@@ -159,7 +205,18 @@ private:
         added->edit->selectAll();
     }
 
-    void apply(const ProblemSetup& setup, const QString& what, FormulaEdit* edited = nullptr) {
+    /// Physics that is just a deck's step is left to the deck.
+    void apply(ProblemSetup setup, const QString& what, FormulaEdit* edited = nullptr) {
+        const Input& input = *workspace_.study().problem->input;
+        const bool isChosen = std::exchange(setup.ignoresStep, false);
+        ProblemSetup bare = setup;
+        bare.physics = Physics::poisson;
+        for (const AssignmentList& list : assignmentLists)
+            (bare.*list.member).clear();
+        if (input.step && input.step->refusal.empty() && withStepOf(input, bare) == setup)
+            setup = bare;
+        else
+            setup.ignoresStep = input.step && !setsPhysics(setup) && (isChosen || input.step->refusal.empty());
         lastEdited_ = edited;
         workspace_.changeSetup(setup, what);
         showSetup();
@@ -171,29 +228,39 @@ private:
             return;
         physics_->clear();
         physics_->addItems({"Heat (Poisson)", "Convection-diffusion"});
-        if (mesh()->dim == 3)
+        if (mesh()->dim == 3 || mesh()->isAxisymmetric())
             physics_->addItem("Elasticity");
+        else if (mesh()->idealisation == Idealisation::planeStress)
+            physics_->addItem("Elasticity, plane stress");
         else if (mesh()->dim == 2)
             physics_->addItems({"Elasticity, plane strain", "Elasticity, plane stress"});
+        axisymmetric_->setVisible(spaceDimOf(*mesh()) == 2);
         layout_.clear();
         showSetup();
     }
 
     void follow() {
-        if (mesh() != nullptr && workspace_.setup() != shown_)
+        if (mesh() != nullptr && currentSetup() != shown_)
             showSetup();
     }
 
     /// Makes the rows anew only if others are needed, so that the focus and half-typed text survive.
     void showSetup() {
-        shown_ = workspace_.setup();
-        QStringList layout{QString::number(static_cast<int>(shown_.physics))};
+        shown_ = currentSetup();
+        QStringList layout{QString::number(static_cast<int>(shown_.physics)),
+                           QString::number(shown_.axisymmetric ? 1 : 0)};
         for (const PlacedValue& value : placedValuesOf(shown_))
             layout << QString::number(value.index) + titleOf(value, value.in(shown_).place);
         if (std::exchange(layout_, layout) != layout)
             makeRows();
 
-        physics_->setCurrentIndex(shown_.planeStress ? planeStressItem : static_cast<int>(shown_.physics));
+        if (physics_->count() > planeStressItem)
+            physics_->setItemText(planeStressItem - 1, shown_.axisymmetric ? "Elasticity" : "Elasticity, plane strain");
+        physics_->setCurrentIndex(
+            std::min(physics_->count() - 1, shown_.planeStress ? planeStressItem : static_cast<int>(shown_.physics)));
+        axisymmetric_->setChecked(shown_.axisymmetric || mesh()->isAxisymmetric());
+        axisymmetric_->setEnabled(!mesh()->isAxisymmetric());
+        secondOrder_->setChecked((shown_.degree != 0 ? shown_.degree : mesh()->degree()) == 2);
         for (const auto& [quantity, edit] : generalEdits_) {
             std::string formula;
             for (const Assignment& assignment : shown_.*quantity->list)
@@ -220,11 +287,12 @@ private:
         list_->addWidget(general);
         pickFor(nullptr);
         for (const Quantity& quantity : quantitiesOf(shown_.physics))
-            if (!quantity.isCondition())
+            if (!quantity.isCondition() && applies(quantity))
                 addGeneralRow(form, quantity);
         for (const PlacedValue& value : placedValuesOf(shown_))
             addPlacedRow(value);
-        QWidget* previous = physics_;
+        setTabOrder(physics_, axisymmetric_);
+        QWidget* previous = axisymmetric_;
         for (int item = 0; item < list_->count(); ++item)
             for (QWidget* control : list_->itemAt(item)->widget()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
                 if (control->focusPolicy() != Qt::NoFocus)
@@ -299,7 +367,7 @@ private:
         else
             hint_->setText(shown_.fluxes.empty() ? "The whole boundary is held at 0." : "The rest is held at 0.");
         hint_->setStyleSheet(picking_ != nullptr ? "color: " + theme().accent.name() : QString());
-        hint_->setVisible(picking_ != nullptr || shown_.fixes.empty());
+        hint_->setVisible(picking_ != nullptr || fem::holdsBoundaryByDefault(shown_));
     }
 
     static QToolButton* makeButton(const QString& name, const QString& tip) {
@@ -325,9 +393,11 @@ private:
     QPointer<FormulaEdit> lastEdited_;
 
     QComboBox* physics_ = makeChoice("Equation", "The equation that is solved on the mesh");
+    QCheckBox* axisymmetric_ = new QCheckBox("Axisymmetric");
     QVBoxLayout* list_ = new QVBoxLayout;
     QLabel* hint_ = makeLabel({}, "muted");
     QToolButton* marks_ = makeToggle("Marks", "Draw the conditions on the mesh");
+    QToolButton* secondOrder_ = makeToggle("P2", {});
     QToolButton* coarsen_ = makeIconButton("left", "Coarsen", "Take back one refinement");
     QToolButton* refine_ = makeButton("Refine", "Halve every edge of the mesh");
     QShortcut* stopPicking_ = new QShortcut(Qt::Key_Escape, this);

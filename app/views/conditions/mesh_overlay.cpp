@@ -1,5 +1,7 @@
 #include "app/views/conditions/mesh_overlay.hpp"
 
+#include "engine/fem/setup_text.hpp"
+
 namespace residua {
 
 MeshOverlay::MeshOverlay(Workspace& workspace, FieldView& field, QObject* parent)
@@ -22,7 +24,8 @@ void MeshOverlay::takeProblem() {
     if (workspace_.study().problem->input->mesh)
         drawer_.start([problem = workspace_.study().problem](TaskControl& control) {
             const fem::Places places(*problem->mesh, control);
-            return Drawing{fem::defaultsOf(places, problem->setup), marksOf(places, problem->setup, control)};
+            const ProblemSetup setup = withStepOf(*problem->input, problem->setup);
+            return Drawing{fem::defaultsOf(places, setup), marksOf(places, setup, control)};
         });
 }
 

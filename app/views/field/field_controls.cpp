@@ -43,6 +43,8 @@ QToolButton* makeMenuButton(const QString& word, const QString& tip) {
 bool isOffered(const Study& study, const FieldOptions& look, Field field) {
     if (field == Field::variance)
         return std::ranges::any_of(look.request.runs, [&](std::size_t run) { return !!study.runs[run]->variance; });
+    if (isDerived(field))
+        return study.problem && derivedComponents(*study.problem, field) > 0;
     if (field >= Field::level)
         return std::ranges::any_of(look.request.runs, [&](std::size_t run) { return hasHierarchy(*study.runs[run]); });
     return field == Field::mode

@@ -2,6 +2,7 @@
 
 #include "app/views/field/field_scene.hpp"
 #include "app/views/field/probe.hpp"
+#include "engine/fem/setup_text.hpp"
 
 #include <QPainter>
 
@@ -45,7 +46,7 @@ struct FieldFigures::Kept {
         conditions = nullptr;
         if (const Problem& problem = *study.problem; problem.input->mesh)
             conditions = std::make_shared<const std::vector<Mark>>(
-                marksOf(fem::Places(*problem.mesh, control), problem.setup, control));
+                marksOf(fem::Places(*problem.mesh, control), withStepOf(*problem.input, problem.setup), control));
     }
 
     Runs givenRuns;

@@ -43,6 +43,7 @@ struct CutOptions {
     bool slices = false;    ///< keeps only the cut's face
     std::size_t field = 0;  ///< the DofField whose held nodes count
     bool showsHeldValues = false;
+    bool showsHeldPart = false; ///< whatever its values
     bool simplifies = false;
     std::optional<Index> focus; ///< the node around which it is neither sampled nor simplified
 

@@ -74,20 +74,30 @@ Field automaticField(const Study& study, const FrameRequest& request) {
     return std::ranges::all_of(request.runs, isSolved) ? Field::solution : Field::residual;
 }
 
+/// A derived field that the problem lacks, as a stress does once the physics is heat, counts as no choice.
+std::optional<Field> chosenFieldOf(const Study& study) {
+    const std::optional<Field> field = viewSetting(study, field_setting::kind);
+    return field && isDerived(*field) && (!study.problem || derivedComponents(*study.problem, *field) == 0)
+               ? std::nullopt
+               : field;
+}
+
 /// Unless a part is chosen it is the whole, but a complex solution shows its real part.
 FieldPart shownPart(const Study& study, Field field) {
     if (!study.problem)
         return {};
     const std::vector<DofField>& fields = study.problem->dofs.fields;
     const auto named = std::ranges::find(fields, viewSetting(study, field_setting::name), &DofField::name);
-    const std::size_t shown = named != fields.end() && study.problem->mesh ? named - fields.begin() : 0;
-    std::vector<FieldPart> parts = partsOf(*study.problem);
+    const std::size_t shown =
+        named != fields.end() && study.problem->mesh && !isDerived(field) ? named - fields.begin() : 0;
+    std::vector<FieldPart> parts = partsOf(*study.problem, field);
     std::erase_if(parts, [&](const FieldPart& part) { return part.field != shown || !isPartOf(part, field); });
     if (const auto chosen = std::ranges::find(parts, viewSetting(study, field_setting::part), &FieldPart::name);
         chosen != parts.end())
         return *chosen;
-    return field == Field::solution ? parts.front()
-                                    : *std::ranges::find(parts, FieldPart::Kind::whole, &FieldPart::kind);
+    return field == Field::solution || isDerived(field)
+               ? parts.front()
+               : *std::ranges::find(parts, FieldPart::Kind::whole, &FieldPart::kind);
 }
 
 } // namespace
@@ -102,7 +112,7 @@ const CustomSetting<std::vector<Index>> place{"field.place", indexListOf, indexL
 
 FrameRequest frameRequestOf(const Study& study) {
     FrameRequest request{shownRuns(study), study.view.selection.iteration};
-    request.field = viewSetting(study, field_setting::kind).value_or(automaticField(study, request));
+    request.field = chosenFieldOf(study).value_or(automaticField(study, request));
     return request;
 }
 
@@ -116,8 +126,7 @@ std::optional<Index> selectedNode(const Study& study) {
 }
 
 FieldOptions::FieldOptions(const Study& study)
-    : chosenField(viewSetting(study, field_setting::kind)), request(frameRequestOf(study)),
-      part(shownPart(study, request.field)) {
+    : chosenField(chosenFieldOf(study)), request(frameRequestOf(study)), part(shownPart(study, request.field)) {
     fitsRange = viewSetting(study, field_setting::fit);
     edges = viewSetting(study, field_setting::edges);
     contours = viewSetting(study, field_setting::contours);

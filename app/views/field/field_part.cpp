@@ -1,15 +1,29 @@
 #include "app/views/field/field_part.hpp"
 
+#include "engine/mesh/measure.hpp"
 #include "engine/model/nodes.hpp"
+#include "engine/problem/model_results.hpp"
 
 #include <cmath>
 
 namespace residua {
 
-std::vector<FieldPart> partsOf(const Problem& problem) {
+std::vector<FieldPart> partsOf(const Problem& problem, Field kind) {
     using enum FieldPart::Kind;
-    if (!problem.mesh)
+    if (!problem.mesh || (isDerived(kind) && derivedComponents(problem, kind) <= 1))
         return {{}};
+    if (kind == Field::stress || kind == Field::heatFlux) {
+        const bool isStress = kind == Field::stress, isFlat = spaceDimOf(*problem.mesh) == 2;
+        std::vector<FieldPart> parts{{0, isStress ? vonMises : whole, 0, isStress ? "von Mises" : "magnitude"}};
+        constexpr std::array axes{"x", "y", "z"};
+        constexpr std::array pairs{"xx", "yy", "zz", "xy", "yz", "xz"};
+        for (int k = 0; k < (isStress ? 2 : 1) * (isFlat ? 2 : 3); ++k)
+            parts.push_back({0, component, k,
+                             !isStress                                  ? axes[k]
+                             : k == 2 && problem.mesh->isAxisymmetric() ? "hoop"
+                                                                        : pairs[k]});
+        return parts;
+    }
     const int each = rowsPerUnknown(problem);
     const bool isComplex = each == 2;
     std::vector<FieldPart> parts;
@@ -36,12 +50,14 @@ std::vector<FieldPart> partsOf(const Problem& problem) {
 
 std::string titleOf(const Problem& problem, const FieldPart& part) {
     const std::string field = problem.mesh ? problem.dofs.fields[part.field].name : "";
-    if (field.empty() && part.name.size() == 1)
+    if (field.empty() && !part.name.empty() && part.name.size() <= 2)
         return part.name + " component";
     return field + (field.empty() || part.name.empty() ? "" : ", ") + part.name;
 }
 
 double valueOf(const FieldPart& part, std::span<const double> components) {
+    if (part.kind == FieldPart::Kind::vonMises)
+        return magnitudeOfFlux(components);
     if (part.kind == FieldPart::Kind::phase)
         return std::atan2(components[part.component + 1], components[part.component]);
     if (part.kind == FieldPart::Kind::component || components.size() == 1)

@@ -2,14 +2,14 @@
 
 // Which of a problem's fields is shown, and which of its components.
 
-#include "engine/model/problem.hpp"
+#include "engine/study/fields.hpp"
 
 namespace residua {
 
 /// One number at each node of a DofField.
 struct FieldPart {
     /// The whole of a scalar is its value, and that of several components their magnitude.
-    enum class Kind { whole, component, phase };
+    enum class Kind { whole, component, phase, vonMises };
 
     std::size_t field = 0;
     Kind kind = Kind::whole;
@@ -19,8 +19,8 @@ struct FieldPart {
     bool operator==(const FieldPart&) const = default;
 };
 
-/// All that can be shown, field by field. There is at least one.
-std::vector<FieldPart> partsOf(const Problem& problem);
+/// All that can be shown of a `kind` of values, field by field. There is at least one.
+std::vector<FieldPart> partsOf(const Problem& problem, Field kind = Field::solution);
 
 /// Such as "primal, x" or "x component"; empty if the problem has no other part.
 std::string titleOf(const Problem& problem, const FieldPart& part);

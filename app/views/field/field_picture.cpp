@@ -42,6 +42,7 @@ CutOptions cuttingFor(const FieldGeometry& geometry, const FieldOptions& look) {
         cutting.slices = look.slices || (look.warp > 0 && !isVectorField(*geometry.problem, look));
     }
     cutting.showsHeldValues = geometry.solid && !geometry.grid && look.request.field == Field::solution;
+    cutting.showsHeldPart = isDerived(look.request.field);
     cutting.simplifies = geometry.isTooFine() && (!look.edges || geometry.skin.isLines());
     if (geometry.grid || cutting.simplifies)
         cutting.focus = look.node || look.place.empty() ? look.node : look.place.front();
@@ -86,6 +87,8 @@ QString noteOn(const Study& study, const FrameRequest& request, std::size_t inde
                    : (hierarchy.levels.front().isAggregated ? "Aggregates · " : "Coarse points · ") +
                          levelText(hierarchy, level);
     }
+    if (request.field == Field::discretisation)
+        return "Estimated in energy, beside the solution's mean";
     if (request.field == Field::variance)
         return "Its estimate of the diagonal of A⁻¹";
     if (request.field == Field::mode)
@@ -133,6 +136,16 @@ void addContours(FieldPicture& picture) {
             std::make_shared<const Surface>(contoursOf(*drawn.section, picture.sectionShades, levels));
 }
 
+/// A second-order cell is drawn in pieces, whose own edges would hide its shape.
+void addCellEdges(FieldPicture& picture) {
+    const CutGeometry& drawn = picture.warped ? *picture.warped : picture.shape;
+    Surface edges;
+    for (const auto& surface : {drawn.skin, drawn.section, drawn.held})
+        if (surface)
+            addCellOutlines(*surface, edges);
+    picture.cellEdges = std::make_shared<const Surface>(std::move(edges));
+}
+
 void addMarks(FieldPicture& picture, const FieldOptions& look, const std::function<Point(Index)>& positionOf) {
     picture.place = {{}, toQt(look.placeName).replace('-', ' ')};
     for (const Index node : look.place)
@@ -153,8 +166,8 @@ void addWarp(FieldPicture& picture, const NodalValues& values, const Warp& warp,
 }
 
 /// Of the vectors that are warped furthest. A solution's magnitude keeps the run's, so that it is seen to grow.
-double largestOf(const ColourScale& scale, const FieldPart& part, std::span<const NodalValues> shown) {
-    if (!scale.logarithmic && part.kind == FieldPart::Kind::whole)
+double largestOf(const ColourScale& scale, const FieldOptions& look, std::span<const NodalValues> shown) {
+    if (!scale.logarithmic && !isDerived(look.request.field) && look.part.kind == FieldPart::Kind::whole)
         return scale.to;
     double largest = 0;
     for (const NodalValues& values : shown)
@@ -169,7 +182,7 @@ void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalVal
     const bool vectors = isVectorField(*study.problem, look);
     std::optional<Warp> warp;
     if (look.warp > 0 && (vectors || !shape.geometry->solid || shape.cutting.cut))
-        warp.emplace(shape, scale, vectors, vectors ? largestOf(scale, look.part, shown) : 1, look.warp);
+        warp.emplace(shape, scale, vectors, vectors ? largestOf(scale, look, shown) : 1, look.warp);
     for (std::size_t k = 0; k < pictures.size(); ++k) {
         FieldPicture& picture = *pictures[k];
         picture.scale = scale;
@@ -203,6 +216,7 @@ std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeo
     const std::vector<MethodStyle> styles = stylesOf(study.runs);
     std::vector<std::vector<double>> values(request.runs.size());
     std::vector<NodalValues> shown;
+    std::vector<std::shared_ptr<const Frame>> frames; // which those look into
     std::vector<FieldPicture*> coloured;
     for (std::size_t k = 0; k < request.runs.size(); ++k) {
         FieldPicture& picture = pictures[k];
@@ -211,7 +225,7 @@ std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeo
         picture.caption = request.field == Field::nullVector ? "The matrix is singular" : titleOf(run);
         if (pictures.size() > 1)
             picture.series = styles[picture.run].colour;
-        if (frame && request.field <= Field::update)
+        if (frame && (request.field <= Field::update || isDerived(request.field)))
             picture.caption += " · iteration " + countText(frame->iteration);
         const Frame blank, &source = frame ? *frame : blank;
         if (frame || request.field >= Field::mode) // which a refused run has too
@@ -223,13 +237,17 @@ std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeo
         picture.note = noteOn(study, request, picture.run, source);
         if (cutting.simplifies)
             addNote(picture, "Simplified, for want of a graphics card");
-        shown.emplace_back(*study.problem, values[k], request.field, look.part);
+        shown.emplace_back(*study.problem, values[k], request.field, look.part, source.solution);
+        frames.push_back(frame);
         coloured.push_back(&picture);
     }
     if (!coloured.empty())
         addValues(coloured, shown, study, look);
-    for (FieldPicture& picture : pictures)
+    for (FieldPicture& picture : pictures) {
         picture.room = coloured.empty() ? picture.room : coloured.front()->room;
+        if (look.edges && geometry->mesh && geometry->mesh->degree() > 1)
+            addCellEdges(picture);
+    }
     return pictures;
 }
 

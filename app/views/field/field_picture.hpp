@@ -25,6 +25,7 @@ struct FieldPicture {
     std::vector<float> skinShades, sectionShades;
     std::shared_ptr<const Surface> skinContours, sectionContours;
     bool edges = false;
+    std::shared_ptr<const Surface> cellEdges; ///< null unless the pieces that are drawn are not the cells
     MarkedNodes place, selected;
 
     std::size_t run = 0;
@@ -38,7 +39,7 @@ struct FieldPicture {
 std::vector<FieldPicture> makeFieldPictures(const std::shared_ptr<const FieldGeometry>& known, const Study& study,
                                             const CutGeometry& earlier = {});
 
-/// Such as "node 1,204" or "row 7", in the file's own numbering. Only the corners of a mesh have numbers of their own.
+/// Such as "node 1,204" or "row 7", in the file's own numbering. Only a mesh's own nodes have numbers.
 QString nodeName(const Problem& problem, Index node);
 /// Such as "row 7", "rows 4–6" or "rows 4–6, 901"; empty if the node has none.
 QString rowsText(const Problem& problem, Index node);

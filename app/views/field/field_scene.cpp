@@ -142,11 +142,13 @@ void paintCaption(QPainter& painter, const FieldPicture& picture, double width, 
 
 FieldScene::FieldScene()
     : skin_(renderer()), section_(renderer()), held_(renderer()), removed_(renderer()), creases_(renderer()),
-      skinContours_(renderer()), sectionContours_(renderer()), room_(renderer()) {
-    for (SurfaceActor* actor : {&creases_, &removed_, &skinContours_, &sectionContours_, &room_})
+      skinContours_(renderer()), sectionContours_(renderer()), cellEdges_(renderer()), room_(renderer()) {
+    for (SurfaceActor* actor : {&creases_, &removed_, &skinContours_, &sectionContours_, &cellEdges_, &room_})
         actor->setLit(false);
     skinContours_.bringForward();
     sectionContours_.bringForward();
+    cellEdges_.bringForward();
+    cellEdges_.paintPlain(QColor(140, 144, 152));
     room_.paintPlain(Qt::transparent);
 }
 
@@ -163,7 +165,8 @@ void FieldScene::show(std::shared_ptr<const FieldPicture> picture) {
     skinContours_.setSurface(picture_->skinContours);
     sectionContours_.setSurface(picture_->sectionContours);
     for (SurfaceActor* actor : {&skin_, &section_, &held_})
-        actor->showEdges(picture_->edges);
+        actor->showEdges(picture_->edges && !picture_->cellEdges);
+    cellEdges_.setSurface(picture_->cellEdges);
     paintBody();
 }
 

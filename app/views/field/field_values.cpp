@@ -93,6 +93,14 @@ std::pair<QString, QString> wordsFor(Field field, bool isMagnitude) {
         return {"Settled at\niteration", ""};
     case Field::variance:
         return {"Variance", ""};
+    case Field::stress:
+        return {"Stress", ""};
+    case Field::heatFlux:
+        return {"Heat flux", isMagnitude ? "|q|" : ""};
+    case Field::reaction:
+        return {"Reaction", "at a node"};
+    case Field::discretisation:
+        return {"Mesh error", "relative"};
     case Field::mode:
         return {"Slowest\nmode", ""};
     case Field::nullVector:
@@ -107,13 +115,17 @@ std::pair<QString, QString> wordsFor(Field field, bool isMagnitude) {
 
 } // namespace
 
-NodalValues::NodalValues(const Problem& problem, std::span<const double> values, Field field, FieldPart part)
-    : problem_(problem), map_(problem.mesh ? &problem.dofs.fields[part.field].nodes : nullptr), values_(values),
-      field_(field), part_(std::move(part)) {}
+NodalValues::NodalValues(const Problem& problem, std::span<const double> values, Field field, FieldPart part,
+                         std::span<const double> solution)
+    : problem_(problem), map_(problem.mesh ? &problem.dofs.fields[part.field].nodes : nullptr),
+      values_(isDerived(field) ? solution : values), derived_(isDerived(field) ? values : std::span<const double>()),
+      field_(isDerived(field) ? Field::solution : field), part_(std::move(part)) {}
 
 double NodalValues::operator()(Index node) const {
     if (map_ == nullptr)
         return values_[std::min<std::size_t>(node, values_.size() - 1)];
+    if (const std::size_t each = derived_.size() / nodes(); each > 0)
+        return valueOf(part_, derived_.subspan(node * each, each));
     if (map_->components == 1)
         return component(node, 0);
     std::array<double, std::size_t{2} * mostComponents> storage; // a complex one counts twice

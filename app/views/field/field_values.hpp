@@ -8,7 +8,9 @@ namespace residua {
 /// A non-owning view that reads one part of a vector of unknowns node by node.
 class NodalValues {
 public:
-    NodalValues(const Problem& problem, std::span<const double> values, Field field, FieldPart part = {});
+    /// A derived field has its `values` node by node, and its vectors are those of the `solution`.
+    NodalValues(const Problem& problem, std::span<const double> values, Field field, FieldPart part = {},
+                std::span<const double> solution = {});
 
     /// The part's value at a node. The whole of several iteration numbers is their maximum.
     double operator()(Index node) const;
@@ -27,7 +29,7 @@ private:
 
     const Problem& problem_;
     const NodeMap* map_; ///< null if the nodes are the rows
-    std::span<const double> values_;
+    std::span<const double> values_, derived_;
     Field field_;
     FieldPart part_;
 };

@@ -2,6 +2,7 @@
 
 #include "engine/mesh/geometry.hpp"
 #include "engine/mesh/measure.hpp"
+#include "engine/mesh/point_cloud.hpp"
 
 #include <algorithm>
 #include <numbers>
@@ -73,26 +74,55 @@ Point loadAt(const Assignment& load, const Point& value, const Point& normal, bo
     return value[0] * (load.component == Assignment::normal ? normal : axisOf(load.component));
 }
 
-Surface glyphsOf(const Mesh& mesh, const Cells& facets, const Assignment& condition, bool isFix, bool elastic) {
-    const double size = diameterOf(mesh) / 55;
-    const Cells chosen = spreadOut(mesh, facets, (mesh.dim == 3 ? 2.6 : 1.8) * size);
-    const std::vector<Point> normals = outwardNormals(mesh, chosen);
+/// A place for a glyph.
+struct Anchor {
+    Point at, normal;
+    Point sampled; ///< where assembly has found the condition's formula finite
+};
+
+std::vector<Anchor> anchorsOn(const Places& places, const Cells& facets, double spacing) {
+    const Mesh& mesh = places.mesh();
+    const Sides chosen = places.sides(spreadOut(mesh, facets, spacing));
+    std::vector<Anchor> anchors;
+    for (Index facet = 0; facet < chosen.facets.size(); ++facet)
+        if (const Element element(mesh.points, chosen.facets, facet); !element.samples().empty())
+            anchors.push_back({centreOf(mesh.points, chosen.facets.nodesOf(facet)), places.outwardNormal(chosen, facet),
+                               element.samples().front().position});
+    return anchors;
+}
+
+/// A node's normal is the mean of those of the outer facets around it.
+std::vector<Anchor> anchorsAt(const Places& places, std::span<const Index> nodes, double spacing) {
+    const Mesh& mesh = places.mesh();
+    const Cells chosen = spreadOut(mesh, pointCloudOn(mesh, nodes).cells, spacing);
+    const Sides outer = places.sides(places.outer());
+    const CellsAtNodes facetsAt(outer.facets, mesh.nodes());
+    std::vector<Anchor> anchors;
+    for (Index k = 0; k < chosen.size(); ++k) {
+        const Index node = chosen[k].front();
+        Point normal{};
+        for (const Index facet : facetsAt[node])
+            normal = normal + places.outwardNormal(outer, facet);
+        anchors.push_back({mesh.points[node], normal == Point{} ? Point{0, -1, 0} : unit(normal), mesh.points[node]});
+    }
+    return anchors;
+}
+
+Surface glyphsOf(std::span<const Anchor> anchors, double size, int dim, const ProblemSetup& setup,
+                 const PlacedValue& value) {
+    const Assignment& condition = value.in(setup);
     const Formula formula(condition.value, condition.value);
     Surface glyphs;
-    for (Index facet = 0; facet < chosen.size(); ++facet) {
-        const Point at = centreOf(mesh.points, chosen[facet]);
-        const Point& normal = normals[facet];
-        if (isFix) {
+    for (const auto& [at, normal, sampled] : anchors) {
+        if (value.quantity->list == &ProblemSetup::fixes) {
             const Point way = condition.component == Assignment::all ? normal : axisOf(condition.component);
             addCone(glyphs, at + (dot(way, normal) < -1e-6 ? -size : size) * way, at);
             continue;
         }
-        // Assembly has found the formula finite at the quadrature points, but perhaps not at the centre.
-        const Element element(mesh.points, chosen, facet);
-        if (element.samples().empty())
-            continue;
-        const Point load = loadAt(condition, formula(element.samples().front().position), normal, elastic);
-        const Point arrow = (mesh.dim == 3 ? 2.6 : 1.7) * size * unit(load);
+        const Point load = value.quantity->list == &ProblemSetup::films
+                               ? normal
+                               : loadAt(condition, formula(sampled), normal, setup.physics == Physics::elasticity);
+        const Point arrow = (dim == 3 ? 2.6 : 1.7) * size * unit(load);
         // The arrow stays outside: it starts at the face if it pulls, and ends there if it pushes.
         const Point tail = at + 0.15 * size * normal - (dot(arrow, normal) < -1e-6 * size ? 1.0 : 0.0) * arrow;
         if (arrow != Point{})
@@ -111,7 +141,7 @@ Surface skinOfRegion(const Places& places, const std::string& region) {
     part.dim = mesh.dim;
     part.points = mesh.points;
     for (const Index cell : places.cells(region, region))
-        part.cells.add(mesh.cells.types[cell], mesh.cells[cell]);
+        part.cells.add(mesh.cells.types[cell], mesh.cells.nodesOf(cell));
     return skinOf(part);
 }
 
@@ -119,11 +149,20 @@ Mark markOf(const Places& places, const ProblemSetup& setup, const PlacedValue& 
     const Assignment& assignment = value.in(setup);
     if (!value.quantity->isCondition())
         return {std::make_shared<const Surface>(outlineOf(skinOfRegion(places, assignment.place))), nullptr};
-    const Cells facets = places.facets(assignment.place, assignment.place);
-    return {std::make_shared<const Surface>(outlineOf(surfaceOf(places.mesh(), facets))),
-            std::make_shared<const Surface>(glyphsOf(places.mesh(), facets, assignment,
-                                                     value.quantity->list == &ProblemSetup::fixes,
-                                                     setup.physics == Physics::elasticity))};
+    const Mesh& mesh = places.mesh();
+    const std::string& place = assignment.place;
+    const double size = diameterOf(mesh) / 55, spacing = (mesh.dim == 3 ? 2.6 : 1.8) * size;
+    const auto glyphsAt = [&](const std::vector<Anchor>& anchors) {
+        return std::make_shared<const Surface>(glyphsOf(anchors, size, mesh.dim, setup, value));
+    };
+    const bool isPointLoad = value.quantity->list == &ProblemSetup::loads;
+    if (isPointLoad || (value.quantity->list == &ProblemSetup::fixes && places.nodeSet(place) != nullptr))
+        return {std::make_shared<const Surface>(),
+                glyphsAt(anchorsAt(
+                    places, isPointLoad ? places.loadedNodes(place, place) : places.heldNodes(place, place), spacing))};
+    const Cells facets = places.facets(place, place);
+    return {std::make_shared<const Surface>(outlineOf(surfaceOf(mesh, places.sides(facets).facets))),
+            glyphsAt(anchorsOn(places, facets, spacing))};
 }
 
 } // namespace

@@ -15,12 +15,13 @@ namespace {
 /// Each item's data are the name of its field and that of its part.
 void listParts(QComboBox& choice, const Study& study) {
     const FieldOptions look(study);
-    std::vector<FieldPart> parts = study.problem ? partsOf(*study.problem) : std::vector<FieldPart>();
+    std::vector<FieldPart> parts =
+        study.problem ? partsOf(*study.problem, look.request.field) : std::vector<FieldPart>();
     std::erase_if(parts, [&](const FieldPart& part) { return !isPartOf(part, look.request.field); });
     QStringList titles, listed;
     for (const FieldPart& part : parts) {
         const QString title = toQt(titleOf(*study.problem, part));
-        const bool startsWithAxis = title.indexOf(' ') == 1;
+        const bool startsWithAxis = title.endsWith(" component") || title.indexOf(' ') == 1;
         titles << (startsWithAxis ? title : title.left(1).toUpper() + title.mid(1));
     }
     for (int item = 0; item < choice.count(); ++item)

@@ -59,6 +59,11 @@ double distance(const FieldPart& part, std::vector<double> values, const std::ve
     return std::abs(valueOf(part.kind == FieldPart::Kind::phase ? FieldPart() : part, values));
 }
 
+/// The parts of a derived field are not those of the solution.
+FieldPart probedPart(const FieldOptions& look) {
+    return isDerived(look.request.field) ? FieldPart() : look.part;
+}
+
 QString capitalised(const QString& text) {
     return text.left(1).toUpper() + text.mid(1);
 }
@@ -110,7 +115,7 @@ QString nodeFacts(const Study& study, Index node) {
     const Problem& problem = *study.problem;
     QStringList lines = placeLines(problem, node);
     if (const auto whole = shownFrame(study)) {
-        const FieldPart part = FieldOptions(study).part;
+        const FieldPart part = probedPart(FieldOptions(study));
         for (std::size_t field = 0; field < (problem.mesh ? problem.dofs.fields.size() : 1); ++field)
             lines << solutionLine(problem, field, node, part, *whole);
         const ProbeSite site = siteNear(problem, part.field, node);
@@ -163,7 +168,7 @@ Plot probePlot(const Study& study, const FieldOptions& look, std::span<const Nod
         for (std::size_t k = field == Field::update ? 1 : 0;
              k < (field == Field::error ? errors.size() : frames.size()); ++k) {
             const Frame& frame = frames[k];
-            double value = field == Field::solution   ? valueOf(look.part, frame.solution)
+            double value = field == Field::solution   ? valueOf(probedPart(look), frame.solution)
                            : field == Field::residual ? distance(look.part, frame.residual)
                            : field == Field::error    ? errors[k]
                                                       : distance(look.part, frame.solution, frames[k - 1].solution);

@@ -23,19 +23,25 @@ std::vector<std::string> partsOf(const std::string& value) {
 
 std::span<const Quantity> quantitiesOf(Physics physics) {
     using fem::Defaults;
-    static constexpr std::array<Quantity, 5> transport{{
+    static constexpr std::array<Quantity, 8> transport{{
         {&ProblemSetup::fixes, nullptr, "Fix", "The value that is held here: a number, or a formula in x, y and z"},
         {&ProblemSetup::fluxes, nullptr, "Flux", "The inflow through a unit of this boundary: a number or a formula"},
+        {&ProblemSetup::films, nullptr, "Convection", "H,U: the inflow through a unit of this boundary is H (U − u)"},
+        {&ProblemSetup::loads, nullptr, "Point source", "The inflow at each of these nodes"},
+        {&ProblemSetup::thicknesses, &Defaults::thickness, "Thickness",
+         "A positive number, or a formula in x, y and z"},
         {&ProblemSetup::sources, &Defaults::source, "Source", "A number, or a formula such as sin(pi*x)*y"},
         {&ProblemSetup::coefficients, &Defaults::coefficient, "Coefficient",
          "The conductivity or diffusivity: a positive number, or a formula in x, y and z"},
         {&ProblemSetup::velocities, &Defaults::velocity, "Velocity",
          "A number or a formula for each direction, with commas between them"},
     }};
-    static constexpr std::array<Quantity, 4> elastic{{
+    static constexpr std::array<Quantity, 6> elastic{{
         {&ProblemSetup::fixes, nullptr, "Fix",
          "The displacement that is held here: 0, or a number or formula for each direction, with commas between them"},
         {&ProblemSetup::fluxes, nullptr, "Load", "The force on a unit of this boundary: numbers or formulas"},
+        {&ProblemSetup::loads, nullptr, "Point load", "The force at each of these nodes"},
+        {&ProblemSetup::thicknesses, &Defaults::thickness, "Thickness", "A positive number, or a formula in x and y"},
         {&ProblemSetup::materials, &Defaults::material, "Material",
          "Young's modulus and Poisson's ratio, as in 210e9,0.3; or steel, aluminium, concrete or rubber, in pascals"},
         {&ProblemSetup::sources, &Defaults::source, "Body force",
@@ -43,13 +49,14 @@ std::span<const Quantity> quantitiesOf(Physics physics) {
     }};
     if (physics == Physics::elasticity)
         return elastic;
-    return std::span(transport).first(physics == Physics::poisson ? 4 : 5);
+    return std::span(transport).first(physics == Physics::poisson ? 7 : 8);
 }
 
 std::vector<PlacedValue> placedValuesOf(const ProblemSetup& setup) {
+    constexpr std::size_t mostOfAKind = 24;
     std::vector<PlacedValue> values;
     for (const Quantity& quantity : quantitiesOf(setup.physics))
-        for (std::size_t index = 0; index < (setup.*quantity.list).size(); ++index)
+        for (std::size_t index = 0; index < std::min(mostOfAKind, (setup.*quantity.list).size()); ++index)
             if (const PlacedValue value{&quantity, index}; quantity.isCondition() || !value.in(setup).place.empty())
                 values.push_back(value);
     return values;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/fem/physics.hpp"
+#include "engine/fem/coefficients.hpp"
 
 namespace residua {
 
@@ -27,7 +27,7 @@ struct PlacedValue {
     Assignment& in(ProblemSetup& setup) const { return (setup.*quantity->list)[index]; }
 };
 
-/// The conditions, and then the values by region.
+/// The conditions, and then the values by region. A deck may have thousands, of which these are the first of each kind.
 std::vector<PlacedValue> placedValuesOf(const ProblemSetup& setup);
 
 /// Changes which component a condition applies to, keeping as much of its value as fits.

@@ -2,9 +2,12 @@
 
 #include "engine/mesh/geometry.hpp"
 #include "engine/mesh/point_cloud.hpp"
+#include "engine/mesh/reference_cell.hpp"
 #include "engine/mesh/topology.hpp"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -79,20 +82,52 @@ struct Crossing {
     Point at;
 };
 
-/// Where a plane crosses the edges of a cell.
-void findCrossings(const Mesh& solid, Index cell, const Plane& plane, std::vector<Crossing>& crossings) {
-    const auto nodes = solid.cells[cell];
-    const Cells& faces = fem::facetsOf(solid.cells.types[cell]);
-    for (Index face = 0; face < faces.size(); ++face) {
-        const auto corners = faces[face];
-        for (std::size_t k = 0; k < corners.size(); ++k) {
-            const auto [from, to] = std::minmax(nodes[corners[k]], nodes[corners[(k + 1) % corners.size()]]);
-            const Point &a = solid.points[from], &b = solid.points[to];
-            const auto isKnown = [&](const Crossing& known) { return known.from == from && known.to == to; };
-            if (plane.keeps(a) != plane.keeps(b) && std::ranges::none_of(crossings, isKnown))
-                crossings.push_back({from, to, plane.crossing(a, b), a + plane.crossing(a, b) * (b - a)});
+/// A convex part of a solid cell, by its edges: pairs of positions among the cell's nodes.
+using SolidPiece = std::vector<std::pair<int, int>>;
+
+/// A first-order cell is one piece. From one of second order each corner is cut off at the mid nodes of its edges, and
+/// what is left is a further piece.
+std::vector<SolidPiece> makePieces(CellType type, int degree) {
+    const auto places = nodeCornersOf(type);
+    const Cells& faces = facetsOf(type);
+    std::vector<SolidPiece> pieces(degree == 1 ? 1 : shapeOf(type).corners + 1);
+    for (Index face = 0; face < faces.size(); ++face)
+        for (std::size_t k = 0, count = faces[face].size(); k < count; ++k) {
+            const int corner = faces[face][k], next = faces[face][(k + 1) % count],
+                      last = faces[face][(k + count - 1) % count];
+            const auto midTo = [&](int other) {
+                return static_cast<int>(std::ranges::find(places, 1 << corner | 1 << other) - places.begin());
+            };
+            if (degree == 1) {
+                pieces[0].emplace_back(corner, next);
+                continue;
+            }
+            pieces[corner].insert(pieces[corner].end(), {{corner, midTo(next)}, {midTo(last), midTo(next)}});
+            pieces.back().emplace_back(midTo(last), midTo(next));
         }
+    return pieces;
+}
+
+/// Where a plane crosses the edges of a piece of a cell.
+void findCrossings(const Mesh& solid, std::span<const Index> nodes, const SolidPiece& piece, const Plane& plane,
+                   std::vector<Crossing>& crossings) {
+    for (const auto& [first, second] : piece) {
+        const auto [from, to] = std::minmax(nodes[first], nodes[second]);
+        const Point &a = solid.points[from], &b = solid.points[to];
+        const auto isKnown = [&](const Crossing& known) { return known.from == from && known.to == to; };
+        if (plane.keeps(a) != plane.keeps(b) && std::ranges::none_of(crossings, isKnown))
+            crossings.push_back({from, to, plane.crossing(a, b), a + plane.crossing(a, b) * (b - a)});
     }
+}
+
+/// The polygons or lines of a second-order facet, by the positions of their corners among its nodes.
+const std::vector<std::vector<int>>& piecesOfFacet(std::size_t nodes) {
+    static const std::map<std::size_t, std::vector<std::vector<int>>> pieces{
+        {3, {{0, 2}, {2, 1}}},
+        {6, {{0, 3, 5}, {3, 1, 4}, {5, 4, 2}, {3, 4, 5}}},
+        {8, {{0, 4, 7}, {4, 1, 5}, {5, 2, 6}, {6, 3, 7}, {4, 5, 6, 7}}},
+        {9, {{0, 4, 8, 7}, {4, 1, 5, 8}, {8, 5, 2, 6}, {7, 8, 6, 3}}}};
+    return pieces.at(nodes);
 }
 
 /// For each point, the one in its cube that the fewest pieces use. That lies on the rim if any does, so outlines stay.
@@ -195,8 +230,18 @@ Point areaOf(const Surface& surface, Index piece) {
 
 Surface surfaceOf(const Mesh& mesh, const Cells& facets) {
     Builder builder(mesh);
-    for (Index facet = 0; facet < facets.size(); ++facet)
-        builder.addPiece(facets[facet], facet);
+    for (Index facet = 0; facet < facets.size(); ++facet) {
+        const auto nodes = facets.nodesOf(facet);
+        if (nodes.size() == facets[facet].size()) {
+            builder.addPiece(nodes, facet);
+            continue;
+        }
+        for (const std::vector<int>& piece : piecesOfFacet(nodes.size())) {
+            for (const int position : piece)
+                builder.add(nodes[position]);
+            builder.endPiece(facet);
+        }
+    }
     return builder.finish();
 }
 
@@ -209,16 +254,11 @@ Surface skinOf(const Mesh& mesh) {
     }
     if (mesh.dim < 3)
         return surfaceOf(mesh, mesh.cells);
-    const Cells facets = fem::outerFacets(mesh);
-    const fem::CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
-    Surface skin = surfaceOf(mesh, facets);
-    for (Index facet = 0; facet < facets.size(); ++facet) {
-        const auto nodes = facets[facet];
-        skin.cells[facet] = *std::ranges::find_if(cellsAt[nodes[0]], [&](Index cell) {
-            return std::ranges::all_of(nodes,
-                                       [&](Index node) { return std::ranges::binary_search(cellsAt[node], cell); });
-        });
-    }
+    const CellsAtNodes cellsAt(mesh.cells, mesh.nodes());
+    const Sides sides = sidesOf(mesh, cellsAt, outerFacets(mesh, cellsAt, TaskControl::none()));
+    Surface skin = surfaceOf(mesh, sides.facets);
+    for (Index& cell : skin.cells)
+        cell = sides.cells[cell];
     return skin;
 }
 
@@ -253,15 +293,11 @@ Surface sectionOf(const Mesh& solid, const Cut& cut, const Bounds& box) {
     const int across = (cut.axis + 1) % 3, up = (cut.axis + 2) % 3;
     Builder builder(solid);
     std::vector<Crossing> crossings;
-    for (Index cell = 0; cell < solid.cells.size(); ++cell) {
-        const auto nodes = solid.cells[cell];
-        const auto kept = std::ranges::count_if(nodes, [&](Index node) { return plane.keeps(solid.points[node]); });
-        if (kept == 0 || kept == std::ssize(nodes))
-            continue;
+    const auto addSection = [&](Index cell, const SolidPiece& piece) {
         crossings.clear();
-        findCrossings(solid, cell, plane, crossings);
+        findCrossings(solid, solid.cells.nodesOf(cell), piece, plane, crossings);
         if (crossings.size() < 3)
-            continue;
+            return;
         Point middle{};
         for (const Crossing& crossing : crossings)
             middle = middle + 1.0 / crossings.size() * crossing.at;
@@ -271,6 +307,18 @@ Surface sectionOf(const Mesh& solid, const Cut& cut, const Bounds& box) {
         for (const Crossing& crossing : crossings)
             builder.addBetween(crossing.from, crossing.to, crossing.share);
         builder.endPiece(cell);
+    };
+    std::map<CellType, std::vector<SolidPiece>> pieces;
+    for (Index cell = 0; cell < solid.cells.size(); ++cell) {
+        const auto nodes = solid.cells.nodesOf(cell);
+        const auto kept = std::ranges::count_if(nodes, [&](Index node) { return plane.keeps(solid.points[node]); });
+        if (kept == 0 || kept == std::ssize(nodes))
+            continue;
+        std::vector<SolidPiece>& own = pieces[solid.cells.types[cell]];
+        if (own.empty())
+            own = makePieces(solid.cells.types[cell], solid.degree());
+        for (const SolidPiece& piece : own)
+            addSection(cell, piece);
     }
     return builder.finish();
 }
@@ -301,6 +349,38 @@ Surface creasesOf(const Surface& skin) {
         edge = end;
     }
     return builder.finish();
+}
+
+void addCellOutlines(const Surface& surface, Surface& lines) {
+    constexpr double flattestFold = 0.8;
+    const auto placeOf = [&](Index point) {
+        return std::pair<Index, Index>(std::minmax(surface.corners[point].from, surface.corners[point].to));
+    };
+    // The pieces of a cell follow one another.
+    for (Index first = 0, end = 0; first < surface.size() && !surface.isLines(); first = end) {
+        while (end < surface.size() && surface.cells[end] == surface.cells[first])
+            ++end;
+        for (Index piece = first; piece < end; ++piece)
+            for (std::size_t k = 0, count = surface[piece].size(); k < count; ++k) {
+                const std::array ends{surface[piece][k], surface[piece][(k + 1) % count]};
+                const auto continuesIn = [&](Index other) {
+                    const auto has = [&](Index point) {
+                        return std::ranges::count(surface[other], placeOf(point), placeOf) > 0;
+                    };
+                    return other != piece && has(ends[0]) && has(ends[1]) &&
+                           std::abs(dot(unit(areaOf(surface, piece)), unit(areaOf(surface, other)))) > flattestFold;
+                };
+                if (std::ranges::any_of(std::views::iota(first, end), continuesIn))
+                    continue;
+                for (const Index point : ends) {
+                    lines.members.push_back(static_cast<Index>(lines.points.size()));
+                    lines.points.push_back(surface.points[point]);
+                    lines.corners.push_back(surface.corners[point]);
+                }
+                lines.start.push_back(static_cast<Index>(lines.members.size()));
+                lines.cells.push_back(surface.cells[piece]);
+            }
+    }
 }
 
 Surface simplified(const Surface& surface, double grain, const std::optional<Point>& focus, double clear) {

@@ -55,7 +55,8 @@ Point areaOf(const Surface& surface, Index piece);
 
 /// The outer faces of a solid, the dots of a point cloud, or the cells of any other mesh.
 Surface skinOf(const Mesh& mesh);
-/// Facets of a mesh, such as a boundary's. Surface::cells then counts the facets.
+/// Facets of a mesh, such as a boundary's; those of second order in pieces between their nodes. Surface::cells then
+/// counts the facets.
 Surface surfaceOf(const Mesh& mesh, const Cells& facets);
 /// The pieces that `keep` accepts.
 Surface partOf(const Surface& surface, const std::function<bool(Index piece)>& keep);
@@ -65,6 +66,8 @@ Surface clip(const Surface& skin, const Cut& cut, const Bounds& box);
 Surface sectionOf(const Mesh& solid, const Cut& cut, const Bounds& box);
 /// The feature edges: where a surface ends or folds sharply.
 Surface creasesOf(const Surface& skin);
+/// Adds to `lines` the edges of the polygons that do not lie between two pieces of one face of a cell.
+void addCellOutlines(const Surface& surface, Surface& lines);
 /// Merges the points that share a cube of side `grain`, but not within `clear` of `focus`, and drops what collapses.
 Surface simplified(const Surface& surface, double grain, const std::optional<Point>& focus, double clear);
 /// The lines along which `values`, one for each point of the polygons, pass through the ascending `levels`.

@@ -12,6 +12,7 @@
 #include "app/views/solve/convergence_view.hpp"
 #include "app/views/solve/methods_panel.hpp"
 #include "engine/base/input_error.hpp"
+#include "engine/problem/mesh_problem.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/view.hpp"
 
@@ -92,6 +93,7 @@ public:
 
     void start(bool paused) override {
         try {
+            fem::requireSolvableStep(*workspace_.study().problem);
             std::vector<RunRequest> requests = onChosenDevice(methods_->requests());
             setPace(0);
             awaited_.reset();

@@ -1,4 +1,5 @@
-// PETSc's big-endian binary files: a matrix, a vector, or a matrix followed by its right-hand side.
+// PETSc's big-endian binary files: a matrix, a vector, or a sequence of matrices that may each be followed by a
+// right-hand side.
 
 #include "engine/io/matrices/petsc.hpp"
 
@@ -97,17 +98,18 @@ public:
         const bool isMatrix = isAt(matrixTag);
         if (!isMatrix && !isAt(vectorTag))
             source_.fail("this is not a PETSc matrix or vector");
-        Input input = isMatrix ? readMatrix() : readColumn();
-        if (isMatrix && isAt(vectorTag)) {
-            const Input rhs = readColumn();
-            const Index rows = input.matrix->rows / partsOf(*input.matrix),
-                        values = rhs.matrix->rows / partsOf(*rhs.matrix);
-            if (values != rows)
-                in_.fail(
-                    fmt::format("the matrix has {}, but the vector after it has {}", counted(rows, "row"), values));
-            attachRhs(input, *rhs.matrix, 1, source_.control);
+        Input input = isMatrix ? readSystem() : readColumn();
+        bool hasUnused = false;
+        while (isMatrix && source_.rules.readsSequences) {
+            const bool hasMoreMatrices = in_.rest().find(matrixTag) != std::string_view::npos;
+            if (isAt(matrixTag))
+                input.laterSystems.push_back(std::make_shared<const Input>(readSystem()));
+            else if (isAt(vectorTag) && hasMoreMatrices)
+                hasUnused = readColumn().matrix != nullptr; // such as a solution
+            else
+                break;
         }
-        if (!in_.rest().empty())
+        if (hasUnused || !in_.rest().empty())
             input.notes.emplace_back("The file holds further objects, which are not used.");
         if (isSingle_)
             input.notes.emplace_back(isComplex_ ? "The values are read as complex, in single precision."
@@ -116,6 +118,19 @@ public:
     }
 
 private:
+    Input readSystem() {
+        Input input = readMatrix();
+        if (!isAt(vectorTag))
+            return input;
+        const Input rhs = readColumn();
+        const Index rows = input.matrix->rows / partsOf(*input.matrix),
+                    values = rhs.matrix->rows / partsOf(*rhs.matrix);
+        if (values != rows)
+            in_.fail(fmt::format("the matrix has {}, but the vector after it has {}", counted(rows, "row"), values));
+        attachRhs(input, *rhs.matrix, 1, source_.control);
+        return input;
+    }
+
     bool isAt(std::string_view tag) const { return tagAt(in_.rest(), indexBytes_) == tag; }
 
     std::int64_t indexFrom(Scanner& in, std::string_view what) const {

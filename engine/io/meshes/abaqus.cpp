@@ -3,6 +3,7 @@
 
 #include "engine/io/meshes/abaqus_catalogue.hpp"
 #include "engine/io/meshes/abaqus_elements.hpp"
+#include "engine/io/meshes/abaqus_model.hpp"
 #include "engine/io/meshes/mesh_builder.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
@@ -78,7 +79,14 @@ public:
         addGroups(elements_, &MeshBuilder::Group::cells);
         if (!hasSurfaces_)
             addGroups(nodes_, &MeshBuilder::Group::nodes);
-        Input input = mesh_.finish(source);
+        std::shared_ptr<const DeckStep> step;
+        Input input = mesh_.finish(source, [&](Mesh& mesh, const MeshBuilder::Positions& positions) {
+            if (source.rules.readsModels)
+                step =
+                    readAbaqusModel({modelCards_, blocks_, nodes_, elements_, surfaceNames_, positions}, mesh, notes_);
+        });
+        input.step = step;
+        std::ranges::move(notes_, std::back_inserter(input.notes));
         if (!skippedTypes_.empty())
             input.notes.push_back(fmt::format("Left out: the elements of type {}.", fmt::join(skippedTypes_, ", ")));
         if (!skippedSurfaces_.empty())
@@ -143,6 +151,8 @@ private:
         else if (isOneOf(card.keyword, "ngen nfill ncopy nmap elgen elcopy system") && !card.data.empty())
             card.fail(
                 fmt::format("*{} is not supported; list every node and element in global coordinates", card.keyword));
+        else
+            modelCards_.push_back({&card, prefix});
     }
 
     /// The set that a card puts its nodes or elements in; null if it names none.
@@ -189,6 +199,7 @@ private:
     void readElements(const AbaqusCard& card, const std::string& prefix) {
         AbaqusCatalogue::Set* set = setOf(elements_, prefix, card.parameter("elset"));
         const auto element = elementOf(card);
+        blocks_.push_back({&card, mesh_.cells().size(), mesh_.cells().size(), element.has_value()});
         if (!element)
             return;
         AbaqusCatalogue::Numbered& numbered = elements_.byInstance[lowercase(prefix)];
@@ -218,6 +229,7 @@ private:
                 line.fail(fmt::format("element {} has {}, but its type has {}", *id, counted(std::ssize(nodes), "node"),
                                       std::ssize(nodes) > most ? most : element->nodes));
             const Index cell = addElement(*element, nodes);
+            blocks_.back().end = cell + 1;
             if (!numbered.add(*id, cell))
                 line.fail(fmt::format("element {} is defined twice", *id));
             if (set != nullptr)
@@ -242,6 +254,7 @@ private:
     }
 
     void readSet(const AbaqusCard& card, const std::string& prefix, AbaqusCatalogue& catalogue) {
+        const std::int64_t unknownBefore = unknownMembers_;
         const std::string_view instance = card.parameter("instance");
         const std::string scope = instance.empty() ? prefix : std::string(instance) + ".";
         std::vector<Index> members;
@@ -249,7 +262,7 @@ private:
             std::vector<Index> cells;
             unknownMembers_ += elements_.resolve(scope, elset, cells) ? 0 : 1;
             for (const Index cell : cells)
-                std::ranges::copy(mesh_.cells()[cell], std::back_inserter(members));
+                std::ranges::copy(mesh_.cells().nodesOf(cell), std::back_inserter(members));
         }
         card.forEachLine([&](const Line& line) {
             if (card.parameters.contains("generate"))
@@ -261,6 +274,7 @@ private:
         AbaqusCatalogue::Set& set = catalogue.set(prefix + std::string(card.requireParameter(card.keyword)));
         set.isInternal = card.parameters.contains("internal");
         set.add(members);
+        set.lacksMembers = set.lacksMembers || unknownMembers_ > unknownBefore;
     }
 
     Index addSide(Index cell, Index side) {
@@ -297,6 +311,7 @@ private:
             return;
         }
         hasSurfaces_ = true;
+        surfaceNames_.insert(lowercase(prefix + std::string(card.requireParameter("name"))));
         MeshBuilder::Group& group = mesh_.namedGroup(prefix + std::string(card.requireParameter("name")));
         card.forEachLine([&](const Line& line) {
             std::vector<Index> cells;
@@ -311,6 +326,10 @@ private:
 
     MeshBuilder mesh_;
     AbaqusCatalogue nodes_, elements_;
+    std::vector<ScopedCard> modelCards_;
+    std::vector<ElementBlock> blocks_;
+    std::set<std::string> surfaceNames_;
+    std::vector<std::string> notes_;
     std::vector<Index> shells_; ///< ascending
     bool hasSurfaces_ = false, hasFluidCavity_ = false;
     std::set<std::string> skippedTypes_, skippedSurfaces_;

@@ -27,7 +27,8 @@ struct AbaqusCatalogue {
         std::string name;
         std::vector<Index> members;
         bool isInternal = false;
-        std::size_t tidied = 0; ///< how many members it had when they were last sorted, and their repeats dropped
+        bool lacksMembers = false; ///< it lists some that are not defined
+        std::size_t tidied = 0;    ///< how many members it had when they were last sorted, and their repeats dropped
 
         /// Sorts only when the set has doubled, so that many small additions stay cheap.
         void add(std::span<const Index> more) {

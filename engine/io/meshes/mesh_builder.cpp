@@ -4,9 +4,12 @@
 #include "engine/base/text.hpp"
 #include "engine/io/limits.hpp"
 #include "engine/io/meshes/coincident_points.hpp"
+#include "engine/io/meshes/node_orders.hpp"
 #include "engine/io/meshes/outer_facets.hpp"
 #include "engine/io/meshes/polygon.hpp"
 #include "engine/mesh/geometry.hpp"
+#include "engine/mesh/order.hpp"
+#include "engine/mesh/reference_cell.hpp"
 
 #include <fmt/format.h>
 
@@ -49,12 +52,13 @@ std::vector<Index> firstListings(const Cells& cells, TaskControl& control) {
 
 /// False, adding nothing, if one of the cell's nodes is dropped.
 bool addRenumbered(Cells& to, const Cells& from, Index cell, const std::vector<Index>& newNode) {
-    std::array<Index, 8> room{};
-    const std::span corners(room.data(), from[cell].size());
-    std::ranges::transform(from[cell], corners.begin(), [&](Index node) { return newNode[node]; });
-    if (std::ranges::find(corners, dropped) != corners.end())
+    std::array<Index, fem::maxNodes> room;
+    const std::span nodes(room.data(), from.nodesOf(cell).size());
+    std::ranges::transform(from.nodesOf(cell), nodes.begin(),
+                           [&](Index node) { return node == fem::noNode ? node : newNode[node]; });
+    if (std::ranges::find(nodes, dropped) != nodes.end())
         return false;
-    to.add(from.types[cell], corners);
+    to.add(from.types[cell], nodes);
     return true;
 }
 
@@ -69,6 +73,13 @@ void addOuterFacets(Cells& facets, OuterFacets& outside, const MeshBuilder::Grou
     for (const Index cell : group.outerFacets)
         addRenumbered(candidates, listed, cell, newNode);
     outside.pick(nodes, candidates, facets);
+}
+
+bool lacksMidNodes(const Cells& cells) {
+    for (Index cell = 0; cell < cells.size(); ++cell)
+        if (cells.nodesOf(cell).size() == cells[cell].size())
+            return true;
+    return std::ranges::count(cells.nodes, fem::noNode) > 0;
 }
 
 /// The least distance, other than none, between two corners of one cell; infinite if there is none.
@@ -117,14 +128,29 @@ Index MeshBuilder::addNode(std::int64_t id, const Point& point) {
 }
 
 Index MeshBuilder::addCell(CellType type, std::span<const Index> nodes) {
-    const CellShape shape = shapeOf(type);
-    if (std::ssize(cells_.nodes) + shape.corners > limits::items)
-        throw InputError(fmt::format("The cells of a mesh may have at most {} corners in all.", limits::items));
-    cells_.add(type, nodes.first(shape.corners));
+    const CellShape& shape = shapeOf(type);
+    if (std::ssize(cells_.nodes) + std::ssize(nodes) > limits::items)
+        throw InputError(
+            fmt::format("The cells of a mesh may have at most {} corners and mid nodes in all.", limits::items));
+    cells_.add(type, nodes);
     continues_.push_back(false);
-    for (const Index node : nodes.subspan(shape.corners))
+    for (const Index node : nodes.subspan(shape.corners)) {
         higherOrderIn_[node] = std::max(higherOrderIn_[node], static_cast<std::uint8_t>(shape.dim));
+        hasFurtherNodes_ = true;
+    }
     return cells_.size() - 1;
+}
+
+void MeshBuilder::addMidNodes(const std::function<void(CellType, std::vector<Index>&)>& extend, Index others) {
+    unlistedNodes_ = others;
+    const Cells corners = std::exchange(cells_, {});
+    continues_.clear();
+    std::vector<Index> nodes;
+    for (Index cell = 0; cell < corners.size(); ++cell) {
+        nodes.assign(corners[cell].begin(), corners[cell].end());
+        extend(corners.types[cell], nodes);
+        addCell(corners.types[cell], nodes);
+    }
 }
 
 MeshBuilder::Group& MeshBuilder::group(int number, int scope) {
@@ -186,7 +212,7 @@ Index MeshBuilder::joinCells(int dim, TaskControl& control) {
     const double tolerance = 1e-4 * finestSpacing(cells_, points_, control);
     if (!std::isnormal(tolerance))
         return 0;
-    const std::vector<Index> originals = originalsOf(points_, tolerance, control);
+    const std::vector<Index>& originals = originals_ = originalsOf(points_, tolerance, control);
     const auto takeOriginals = [&](std::vector<Index>& list) {
         for (Index& node : list)
             node = originals[node];
@@ -203,7 +229,31 @@ Index MeshBuilder::joinCells(int dim, TaskControl& control) {
     return copies;
 }
 
-void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, TaskControl& control) {
+std::vector<Index> MeshBuilder::collectNodes(Mesh& mesh, const Source& source) const {
+    std::vector<Index> newNode(nodes(), dropped);
+    for (Index cell = 0; cell < cells_.size(); ++cell)
+        if (shapeOf(cells_.types[cell]).dim == mesh.dim)
+            for (const Index node : cells_.nodesOf(cell))
+                if (node != fem::noNode)
+                    newNode[node] = 0;
+    for (Index node = 0; node < nodes(); ++node) {
+        if (newNode[node] == dropped) {
+            mesh.higherOrderNodes += higherOrderIn_[node] == mesh.dim ? 1 : 0;
+            continue;
+        }
+        if (!std::ranges::all_of(points_[node], [](double x) { return std::isfinite(x); }))
+            source.fail(fmt::format("node {} has a coordinate that is not a finite number", ids_[node]));
+        newNode[node] = mesh.nodes();
+        mesh.points.push_back(points_[node]);
+        mesh.nodeIds.push_back(ids_[node]);
+    }
+    for (std::size_t node = 0; node < originals_.size(); ++node)
+        newNode[node] = newNode[originals_[node]];
+    return newNode;
+}
+
+std::vector<Index> MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input,
+                                             TaskControl& control) {
     const auto dimOf = [&](Index cell) { return shapeOf(cells_.types[cell]).dim; };
     const std::vector<Index> first = firstListings(cells_, control);
     std::vector<Index> newCell(cells_.size(), dropped);
@@ -211,6 +261,8 @@ void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, In
         if (dimOf(cell) == mesh.dim && first[cell] == cell) {
             newCell[cell] = mesh.cells.size();
             addRenumbered(mesh.cells, cells_, cell, newNode);
+        } else {
+            newCell[cell] = newCell[first[cell]];
         }
 
     std::optional<OuterFacets> outside;
@@ -241,9 +293,10 @@ void MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index>& newNode, In
     if (strayFacets > 0)
         input.notes.push_back(
             fmt::format("Left out: {} on no cell of the mesh.", counted(strayFacets, "boundary facet")));
+    return newCell;
 }
 
-Input MeshBuilder::finish(const Source& source) {
+Input MeshBuilder::finish(const Source& source, const Amendment& amend) {
     const auto dimOf = [&](Index cell) { return shapeOf(cells_.types[cell]).dim; };
     Input input;
     Mesh mesh;
@@ -259,28 +312,23 @@ Input MeshBuilder::finish(const Source& source) {
                                           copies == 1 ? "1 is" : fmt::format("{} are", copies)));
 
     source.control.report("Numbering the nodes", -1);
-    std::vector<Index> newNode(nodes(), dropped);
-    for (Index cell = 0; cell < cells_.size(); ++cell)
-        if (dimOf(cell) == mesh.dim)
-            for (const Index node : cells_[cell])
-                newNode[node] = 0;
-    for (Index node = 0; node < nodes(); ++node) {
-        if (newNode[node] == dropped) {
-            mesh.higherOrderNodes += higherOrderIn_[node] == mesh.dim ? 1 : 0;
-            continue;
-        }
-        if (!std::ranges::all_of(points_[node], [](double x) { return std::isfinite(x); }))
-            source.fail(fmt::format("node {} has a coordinate that is not a finite number", ids_[node]));
-        newNode[node] = mesh.nodes();
-        mesh.points.push_back(points_[node]);
-        mesh.nodeIds.push_back(ids_[node]);
+    ArrangedCells arranged;
+    if (hasFurtherNodes_) {
+        arranged = arrangeMidNodes(cells_, points_, mesh.dim);
+        cells_ = std::move(arranged.cells);
     }
-
-    collectCells(mesh, newNode, input, source.control);
+    Positions positions{collectNodes(mesh, source), {}};
+    positions.cells = collectCells(mesh, positions.nodes, input, source.control);
 
     if (const Index unused = nodes() - copies - mesh.nodes() - mesh.higherOrderNodes; unused > 0)
         input.notes.push_back(fmt::format("Left out: {} in no cell of the mesh.", counted(unused, "node")));
     mesh.higherOrderNodes += unlistedNodes_;
+    if (amend)
+        amend(mesh, positions);
+    if (arranged.areSecondOrder && lacksMidNodes(mesh.cells))
+        fem::raiseOrder(mesh, arranged.haveCentres, std::ranges::max(ids_), source.control);
+    if (arranged.wereHigher || unlistedNodes_ > 0)
+        input.notes.emplace_back("Cells of third or higher order are taken as of second order, with straight edges.");
     input.mesh = std::make_shared<const Mesh>(std::move(mesh));
     return input;
 }

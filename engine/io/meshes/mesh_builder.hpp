@@ -2,6 +2,7 @@
 
 #include "engine/io/source.hpp"
 
+#include <functional>
 #include <map>
 #include <unordered_map>
 
@@ -33,12 +34,20 @@ public:
         std::vector<Index> outerFacets; ///< adds those of these cells that lie on the outside of the mesh
     };
 
+    /// The positions in the mesh of the nodes and cells that were added; negative for those that are left out.
+    struct Positions {
+        std::vector<Index> nodes, cells;
+    };
+    using Amendment = std::function<void(Mesh&, const Positions&)>;
+
     /// Returns the node's position, by which cells refer to it.
     Index addNode(std::int64_t id, const Point& point);
     void moveNode(Index node, const Point& point) { points_[node] = point; }
-    /// For a file that lists them apart from its cells.
-    void countHigherOrderNodes(Index count) { unlistedNodes_ = count; }
-    /// The corners come first, in VTK's order; further nodes are only counted. Returns the cell's position.
+    /// For a file that lists them apart from its cells: `extend` appends a cell's further nodes to its corners, and
+    /// there are `others` that it leaves out.
+    void addMidNodes(const std::function<void(CellType, std::vector<Index>&)>& extend, Index others);
+    /// The corners come first, in VTK's order, and then any further nodes; see arrangeMidNodes(). Returns the cell's
+    /// position.
     Index addCell(CellType type, std::span<const Index> nodes);
     /// Adds a triangle, a quadrilateral or the triangles of a larger polygon, and puts them in `group` if there is one.
     void addPolygon(std::span<const Index> corners, Group* group = nullptr);
@@ -53,21 +62,26 @@ public:
     const Cells& cells() const { return cells_; }
 
     /// Keeps the cells of the highest dimension, each once, and the nodes that they use. Cells that each have their own
-    /// copies of their points are joined.
-    Input finish(const Source& source);
+    /// copies of their points are joined. `amend` may add to the mesh before it gets any mid nodes that the file leaves
+    /// out.
+    Input finish(const Source& source, const Amendment& amend = {});
 
 private:
     /// Whether the file lists several cells of this dimension, and no two of them share a node.
     bool areCellsApart(int dim) const;
     /// If the cells are apart, makes them use one node wherever they have copies. Returns the number of copies.
     Index joinCells(int dim, TaskControl& control);
-    void collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, TaskControl& control);
+    /// Both return the new positions.
+    std::vector<Index> collectNodes(Mesh& mesh, const Source& source) const;
+    std::vector<Index> collectCells(Mesh& mesh, const std::vector<Index>& newNode, Input& input, TaskControl& control);
 
     std::vector<Point> points_;
     std::vector<std::int64_t> ids_;
     /// For each node, the highest dimension of a cell that has it other than as a corner.
     std::vector<std::uint8_t> higherOrderIn_;
     Index unlistedNodes_ = 0;
+    bool hasFurtherNodes_ = false;
+    std::vector<Index> originals_; ///< of each node, if cells were joined
     Cells cells_;
     /// For each cell, whether it is a further triangle of the polygon or the strip that the cell before it came from.
     std::vector<bool> continues_;

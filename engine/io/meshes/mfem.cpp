@@ -4,8 +4,10 @@
 #include "engine/io/meshes/mesh_builder.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/scanner.hpp"
+#include "engine/mesh/reference_cell.hpp"
 #include "engine/mesh/topology.hpp"
 
+#include <bit>
 #include <fmt/format.h>
 
 namespace residua {
@@ -44,6 +46,32 @@ std::int64_t higherOrderNodesOf(const Cells& cells, int dim, std::int64_t order)
         if (k == 0 || keyed[k].first != keyed[k - 1].first)
             distinct.add(sides.types[keyed[k].second], sides[keyed[k].second]);
     return count + higherOrderNodesOf(distinct, dim - 1, order);
+}
+
+std::vector<Index> verticesAt(std::span<const Index> corners, fem::CornerSet place) {
+    std::vector<Index> vertices;
+    for (auto rest = static_cast<unsigned>(place); rest != 0; rest &= rest - 1)
+        vertices.push_back(corners[std::countr_zero(rest)]);
+    std::ranges::sort(vertices);
+    return vertices;
+}
+
+/// Numbers the mid nodes of second-order cells as MFEM does: the edges as the cells meet them, then the quadrilaterals,
+/// and then the hexahedra.
+std::map<std::vector<Index>, Index> numberMidNodes(const Cells& cells, int dim, Index vertices) {
+    const std::map<CellType, std::vector<fem::CornerSet>> ownOrders{
+        {CellType::tetra, fem::cornerSetsOf("01 02 03 12 13 23")},
+        {CellType::hexahedron,
+         fem::cornerSetsOf("01 12 23 03 45 56 67 47 04 15 26 37 0123 0145 1256 2367 0347 4567 01234567")}};
+    std::map<std::vector<Index>, Index> numbers;
+    for (const int corners : {2, 4, 8})
+        for (Index cell = 0; cell < cells.size(); ++cell) {
+            const CellType type = cells.types[cell];
+            for (const fem::CornerSet place : ownOrders.contains(type) ? ownOrders.at(type) : fem::nodeCornersOf(type))
+                if (shapeOf(type).dim == dim && std::popcount(static_cast<unsigned>(place)) == corners)
+                    numbers.try_emplace(verticesAt(cells[cell], place), vertices + static_cast<Index>(numbers.size()));
+        }
+    return numbers;
 }
 
 class MfemReader {
@@ -175,7 +203,8 @@ private:
     }
 
     void readNodes(Index vertices) {
-        const std::int64_t expected = vertices + higherOrderNodesOf(mesh_.cells(), dim_, readOrder());
+        const bool areControlPoints = lowercase(in_.rest().substr(0, 200)).find("h1pos_") != std::string::npos;
+        const std::int64_t order = readOrder(), expected = vertices + higherOrderNodesOf(mesh_.cells(), dim_, order);
         require("vdim:");
         const std::int64_t axes = next().integer("the number of coordinates", 1, 3);
         require("ordering:");
@@ -188,13 +217,29 @@ private:
         if (std::ssize(values) % axes != 0 || nodes < expected || (nodes > expected && !mayHaveMore))
             in_.fail(fmt::format("the elements have {} nodes with {} coordinates each, but the file has {}", expected,
                                  axes, counted(std::ssize(values), "coordinate")));
-        for (Index vertex = 0; vertex < vertices; ++vertex) {
+        const bool keepsAll = order == 2 && nodes == expected && !areControlPoints;
+        for (Index node = 0; node < (keepsAll ? nodes : vertices); ++node) {
             Point point{};
             for (int axis = 0; axis < axes; ++axis)
-                point[axis] = values[isAxisByAxis ? axis * nodes + vertex : vertex * axes + axis];
-            mesh_.addNode(vertex, point);
+                point[axis] = values[isAxisByAxis ? axis * nodes + node : node * axes + axis];
+            mesh_.addNode(node, point);
         }
-        mesh_.countHigherOrderNodes(static_cast<Index>(nodes - vertices));
+        if (order > 1)
+            addMidNodes(keepsAll ? numberMidNodes(mesh_.cells(), dim_, vertices)
+                                 : std::map<std::vector<Index>, Index>(),
+                        static_cast<Index>(nodes) - mesh_.nodes());
+    }
+
+    /// The first corner stands in for a node that has no number.
+    void addMidNodes(const std::map<std::vector<Index>, Index>& numbers, Index others) {
+        const auto extend = [&](CellType type, std::vector<Index>& nodes) {
+            for (const fem::CornerSet place : fem::nodeCornersOf(type).subspan(nodes.size())) {
+                const auto found = numbers.find(verticesAt(nodes, place));
+                nodes.push_back(found != numbers.end() && found->second < mesh_.nodes() ? found->second
+                                                                                        : nodes.front());
+            }
+        };
+        mesh_.addMidNodes(extend, others);
     }
 
     const Source& source_;

@@ -148,9 +148,16 @@ private:
         const std::size_t corners = shapeOf(kind.type).corners;
         for (std::size_t k = 0; k < corners; ++k)
             nodes_.push_back(card.integer(2 + k, "a corner's grid point"));
-        for (std::size_t k = corners; k < kind.nodes; ++k)
-            if (const Index node = card.integer(2 + k, "a grid point", 0); node != 0)
-                nodes_.push_back(node);
+        // The first corner stands in for a node that is absent.
+        const std::size_t first = nodes_.size() - corners;
+        bool hasMidNodes = false;
+        for (std::size_t k = corners; k < kind.nodes; ++k) {
+            const Index node = card.integer(2 + k, "a grid point", 0);
+            hasMidNodes = hasMidNodes || node != 0;
+            nodes_.push_back(node != 0 ? node : nodes_[first]);
+        }
+        if (!hasMidNodes)
+            nodes_.resize(first + corners);
         elements_.push_back({card.place, kind.type, card.integer(1, "a property's number", 0), nodes_.size()});
     }
 

@@ -1,11 +1,13 @@
 #include "engine/io/meshes/outer_facets.hpp"
+#include "engine/mesh/order.hpp"
 
 #include <algorithm>
 
 namespace residua {
 
 OuterFacets::OuterFacets(const Mesh& mesh, TaskControl& control)
-    : all_(fem::outerFacets(mesh, control)), atNodes_(all_, mesh.nodes()), isMember_(mesh.nodes()) {}
+    : all_(fem::outerFacets({mesh.dim, mesh.points, {}, fem::cornersOnly(mesh.cells), {}, {}}, control)),
+      atNodes_(all_, mesh.nodes()), isMember_(mesh.nodes()) {}
 
 void OuterFacets::pick(std::span<const Index> nodes, const Cells& candidates, Cells& facets) {
     std::vector<Index> picked;

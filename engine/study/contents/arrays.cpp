@@ -1,3 +1,4 @@
+#include "engine/mesh/reference_cell.hpp"
 #include "engine/study/contents/contents.hpp"
 
 #include <cmath>
@@ -100,8 +101,11 @@ static void transferCells(const Node& node, Cells& cells, Index nodes, bool areE
     node.require(areWithin(cells.nodes, 0, nodes), "names a node that there is not");
     for (Index cell = 0; cell < cells.size(); ++cell) {
         node.require(cells.types[cell] <= CellType::hexahedron, "has a cell of an unknown type");
-        const auto corners = std::ssize(cells[cell]);
-        node.require(corners == shapeOf(cells.types[cell]).corners || (areEnds && corners == 1),
+        const CellType type = cells.types[cell];
+        const auto count = std::ssize(cells.nodesOf(cell));
+        node.require(cells.areSecondOrder()
+                         ? count == fem::serendipityNodesOf(type) || count == std::ssize(fem::nodeCornersOf(type))
+                         : count == shapeOf(type).corners || (areEnds && count == 1),
                      "has a cell with the wrong number of corners");
     }
 }
@@ -156,6 +160,32 @@ static void transferRegions(const Node& node, Mesh& mesh) {
         mesh.regions[k].cells.assign(cells.begin() + starts[k], cells.begin() + starts[k + 1]);
 }
 
+static void transferNodeSets(const Node& node, Mesh& mesh) {
+    std::vector<std::string> names;
+    auto &members = node.scratch<Index>(), &listed = node.scratch<Index>();
+    auto& starts = node.scratch<Index>() = {0}; // of each set's own nodes, and of those between
+    for (const NodeSet& set : mesh.nodeSets) {
+        names.push_back(set.name);
+        listed.push_back(set.listed);
+        for (const std::vector<Index>* nodes : {&set.nodes, &set.between}) {
+            members.insert(members.end(), nodes->begin(), nodes->end());
+            starts.push_back(static_cast<Index>(members.size()));
+        }
+    }
+    transferNames(node, "names", names);
+    numbers(node, "listed", listed);
+    numbers(node, "start", starts);
+    numbers(node, "nodes", members);
+    node.require(listed.size() == names.size() && starts.size() == 2 * names.size() + 1 &&
+                     areStarts(starts, members.size()) && areWithin(members, 0, mesh.nodes()),
+                 "has arrays that do not fit each other");
+    const auto stretch = [&](std::size_t k) {
+        return std::vector(members.begin() + starts[k], members.begin() + starts[k + 1]);
+    };
+    for (std::size_t k = mesh.nodeSets.size(); k < names.size(); ++k)
+        mesh.nodeSets.push_back({names[k], stretch(2 * k), listed[k], stretch(2 * k + 1)});
+}
+
 void transfer(const Node& node, Mesh& mesh) {
     field(node, "dim", mesh.dim);
     numbers(node, "points", mesh.points);
@@ -172,6 +202,12 @@ void transfer(const Node& node, Mesh& mesh) {
         transferBoundaries(node["boundaries"], mesh);
     if (isThere(node, "regions", !mesh.regions.empty()))
         transferRegions(node["regions"], mesh);
+    if (isThere(node, "node_sets", !mesh.nodeSets.empty()))
+        transferNodeSets(node["node_sets"], mesh);
+    using enum Idealisation;
+    if (isThere(node, "idealisation", mesh.idealisation != planeStrain))
+        choice(node["idealisation"], mesh.idealisation,
+               {{planeStrain, "plane-strain"}, {planeStress, "plane-stress"}, {axisymmetric, "axisymmetric"}});
 }
 
 void transfer(const Node& node, GridShape& shape) {

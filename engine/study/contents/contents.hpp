@@ -11,6 +11,7 @@ namespace residua::saved {
 // setup.cpp
 void transfer(const Node& node, LoadOptions& options);
 void transfer(const Node& node, ProblemSetup& setup);
+void transfer(const Node& node, DeckStep& step);
 /// Its name, size and checksum.
 void transferListing(const Node& node, SourceFile& file);
 

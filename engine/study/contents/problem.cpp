@@ -81,6 +81,9 @@ static void transferFinding(const Node& node, Finding& finding, const Problem& p
         field(item, "label", run.label);
         field(item, "method", run.method);
         field(item, "treatments", run.treatments);
+        if (isThere(item, "degree", run.degree != 0))
+            transfer(item["degree"], run.degree);
+        item.require(run.degree == 0 || run.degree == 2, "has a degree out of range");
     });
     if (!node.reading())
         return;

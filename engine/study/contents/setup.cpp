@@ -43,12 +43,14 @@ void transfer(const Node& node, ProblemSetup& setup) {
     field(node, "physics", setup.physics);
     flag(node, "plane_stress", setup.planeStress);
     field(node, "refinements", setup.refinements);
-    list(node, "sources", setup.sources);
-    list(node, "coefficients", setup.coefficients);
-    list(node, "velocities", setup.velocities);
-    list(node, "materials", setup.materials);
-    list(node, "fixes", setup.fixes);
-    list(node, "fluxes", setup.fluxes);
+    flag(node, "axisymmetric", setup.axisymmetric);
+    flag(node, "no_incompatible_modes", setup.lacksIncompatibleModes);
+    flag(node, "ignores_step", setup.ignoresStep);
+    if (isThere(node, "degree", setup.degree != 0))
+        transfer(node["degree"], setup.degree);
+    node.require(setup.degree >= 0 && setup.degree <= 2, "has a degree out of range");
+    for (const AssignmentList& each : assignmentLists)
+        list(node, each.key, setup.*each.member);
     field(node, "mesh", setup.mesh);
     field(node, "node_index", setup.nodeIndex);
     field(node, "node_order", setup.unknownOrder);
@@ -56,6 +58,12 @@ void transfer(const Node& node, ProblemSetup& setup) {
     field(node, "coordinates", setup.coordinates);
     field(node, "modes", setup.modes);
     field(node, "block_size", setup.blockSize);
+}
+
+void transfer(const Node& node, DeckStep& step) {
+    transfer(node["setup"], step.setup);
+    field(node, "refusal", step.refusal);
+    field(node, "later_steps", step.laterSteps);
 }
 
 void transferListing(const Node& node, SourceFile& file) {

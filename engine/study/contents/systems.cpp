@@ -120,6 +120,7 @@ void SystemTransfer::transferInput(const Node& node, Input& input, bool isLeftOu
     numbers(node, "rhs", input.rhs);
     field(node, "stencil", input.stencil);
     field(node, "grid", input.grid);
+    field(node, "step", input.step);
     transferNames(node, "row_labels", input.labels.rows);
     transferNames(node, "column_labels", input.labels.columns);
 

@@ -22,6 +22,8 @@ Source underFirstRules(Source source) {
                     .scopesSubgraphs = false,
                     .tellsScalarTypes = false,
                     .includesFromJob = false,
+                    .readsModels = false,
+                    .readsSequences = false,
                     .listsPieces = false,
                     .exodusReader = "exodus-by-vtk",
                     .skipsElement = wasUnknownElement};

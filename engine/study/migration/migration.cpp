@@ -4,6 +4,7 @@
 #include "engine/study/linked_files.hpp"
 #include "engine/study/migration/first_files.hpp"
 #include "engine/study/migration/first_results.hpp"
+#include <algorithm>
 
 namespace residua::migration {
 namespace {
@@ -59,10 +60,22 @@ std::shared_ptr<const Problem> firstProblem(const std::shared_ptr<const Input>& 
     return first;
 }
 
+/// That release took cells by their corners, and had no incompatible modes.
+ProblemSetup withFirstElements(ProblemSetup setup, const Input& input) {
+    if (!input.mesh)
+        return setup;
+    setup.degree = input.mesh->degree() > 1 ? 1 : 0;
+    setup.lacksIncompatibleModes =
+        setup.physics == Physics::elasticity && std::ranges::any_of(input.mesh->cells.types, [](CellType type) {
+            return type == CellType::quad || type == CellType::hexahedron;
+        });
+    return setup;
+}
+
 Study makeFirstStudy(const Recipe& recipe, const saved::Node& identity, const std::string& path, TaskControl& control) {
     Origin origin{recipe.load};
     const auto input = readFirstInput(recipe, origin, control);
-    auto problem = firstProblem(input, recipe.setup, recipe.files, origin, control);
+    auto problem = firstProblem(input, withFirstElements(recipe.setup, *input), recipe.files, origin, control);
     // With a member's accented name, 0.1.0 lost the right-hand side beside the matrix, and solved for one of ones.
     if (!input->rhs.empty() && recipe.setup.rhs.empty() && !Numbering(identity, *problem).fits()) {
         ProblemSetup withOnes = recipe.setup;

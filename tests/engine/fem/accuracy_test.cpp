@@ -43,9 +43,10 @@ double errorOf(const Mesh& input, const ProblemSetup& setup, const std::string& 
         const Element element(mesh.points, mesh.cells, cell);
         for (const Sample& at : element.samples()) {
             Point difference = formula(at.position);
-            for (int k = 0; k < element.corners() * components; ++k)
+            for (int k = 0; k < element.nodes() * components; ++k)
                 difference[k % components] -=
-                    at.value[k / components] * field[mesh.cells[cell][k / components] * components + k % components];
+                    at.value[k / components] *
+                    field[mesh.cells.nodesOf(cell)[k / components] * components + k % components];
             sum += at.weight * dot(difference, difference);
         }
     }
@@ -182,7 +183,7 @@ TEST(FemUpwinding, IsExactAtTheNodesAcrossAnUnresolvedLayer) {
 
 void expectTableValues(const std::string& path, const TableRow& row) {
     SCOPED_TRACE(path);
-    const auto problem = makeProblem(loadInput(path));
+    const auto problem = makeProblem(loadInput(path), {.ignoresStep = true, .degree = 1}); // as the tables have it
     ASSERT_TRUE(problem->mesh);
     const SolutionSummary summary = summarise(*problem, solve(*problem));
     const std::map<std::string, double> computed{{"measure", measureOf(*problem->mesh)},

@@ -126,6 +126,9 @@ inline ProblemSetup setupOf(const std::vector<std::string>& flags, Physics physi
                      : name == "velocity"    ? setup.velocities
                      : name == "material"    ? setup.materials
                      : name == "fix"         ? setup.fixes
+                     : name == "robin"       ? setup.films
+                     : name == "load"        ? setup.loads
+                     : name == "thickness"   ? setup.thicknesses
                                              : setup.fluxes;
         list.push_back(parseAssignment(flag.substr(name.size())));
     }

@@ -2,6 +2,7 @@
 
 #include "engine/diagnose/matrix_facts.hpp"
 #include "engine/mesh/measure.hpp"
+#include "engine/mesh/order.hpp"
 #include "kernels/sparse/real_equivalent.hpp"
 #include "tests/engine/io/loading.hpp"
 
@@ -89,7 +90,7 @@ void expectValues(const std::string& path, const TableRow& expected) {
 
     int compared = 0;
     for (const auto& [key, value] : input->matrix ? describe(*input->matrix)
-                                    : input->mesh ? describe(*input->mesh)
+                                    : input->mesh ? describe(*fem::firstOrderOf(input->mesh))
                                                   : describe(*input->graph)) {
         if (!expected.contains(key))
             continue;

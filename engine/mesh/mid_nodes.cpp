@@ -1,0 +1,122 @@
+#include "engine/mesh/mid_nodes.hpp"
+
+#include "engine/mesh/geometry.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace residua::fem {
+namespace {
+
+constexpr CornerSet wholeHexahedron = 0xff;
+
+std::span<const Index> chosenOf(std::span<const Index> corners, CornerSet chosen,
+                                std::array<Index, maxCorners>& storage) {
+    std::size_t count = 0;
+    for (auto rest = static_cast<unsigned>(chosen); rest != 0; rest &= rest - 1)
+        storage[count++] = corners[std::countr_zero(rest)];
+    return std::span(storage).first(count);
+}
+
+/// A hexahedron goes by four corners that share no face.
+FacetKey centreKey(std::span<const Index> corners, CornerSet chosen) {
+    constexpr CornerSet apart = 0b10100101;
+    std::array<Index, maxCorners> storage;
+    return keyOf(chosenOf(corners, chosen == wholeHexahedron ? apart : chosen, storage));
+}
+
+} // namespace
+
+MidNodes::MidNodes(const Mesh& mesh, std::vector<Point>& points)
+    : mesh_(mesh), points_(points), oldNodes_(static_cast<Index>(points.size())), buckets_(4 * points.size(), noNode) {
+    entries_.reserve(points.size() << mesh.dim);
+    for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
+        const auto nodes = mesh.cells.nodesOf(cell);
+        for (std::size_t k = mesh.cells[cell].size(); k < nodes.size(); ++k)
+            if (const FacetKey key = centreKey(nodes, nodeCornersOf(mesh.cells.types[cell])[k]);
+                nodes[k] != noNode && find(key) == noNode)
+                add(key, nodes[k]);
+    }
+}
+
+Index MidNodes::find(const FacetKey& key) const {
+    if (key[1] == noNode)
+        return key[0];
+    for (Index entry = buckets_[bucketOf(key)]; entry != noNode; entry = entries_[entry].next)
+        if (entries_[entry].key == key)
+            return entries_[entry].node;
+    return noNode;
+}
+
+void MidNodes::add(const FacetKey& key, Index node) {
+    entries_.push_back({key, node, std::exchange(buckets_[bucketOf(key)], static_cast<Index>(entries_.size()))});
+}
+
+Index MidNodes::at(std::span<const Index> corners, CornerSet chosen) {
+    const FacetKey key = centreKey(corners, chosen);
+    if (const Index known = find(key); known != noNode)
+        return known;
+    std::array<Index, maxCorners> storage;
+    add(key, static_cast<Index>(points_.size()));
+    points_.push_back(centreOf(points_, chosenOf(corners, chosen, storage)));
+    return entries_.back().node;
+}
+
+template <class Visit>
+void MidNodes::forEachAmong(const Cells& cells, const CellsAtNodes& cellsAt, std::span<const Index> members,
+                            const std::vector<bool>& isMember, const Visit& visit) const {
+    std::array<Index, maxCorners> storage;
+    for (const Index member : members)
+        for (const Index cell : cellsAt[member])
+            for (const CornerSet chosen : nodeCornersOf(cells.types[cell])) {
+                const auto around = chosenOf(cells[cell], chosen, storage);
+                if (around.front() != member ||
+                    !std::ranges::all_of(around, [&](Index node) { return isMember[node]; }))
+                    continue;
+                if (const Index node = find(centreKey(cells[cell], chosen)); node >= oldNodes_ && node != noNode)
+                    visit(node, cell, around);
+            }
+}
+
+std::vector<NodeSet> MidNodes::extendedSets() const {
+    std::vector<NodeSet> sets = mesh_.nodeSets;
+    if (sets.empty())
+        return sets;
+    Mesh corners{mesh_.dim, mesh_.points, {}, {}, {}, {}};
+    for (Index cell = 0; cell < mesh_.cells.size(); ++cell)
+        corners.cells.add(mesh_.cells.types[cell], mesh_.cells[cell]);
+    const Cells outer = outerFacets(corners);
+    const CellsAtNodes cellsAt(corners.cells, oldNodes_), facetsAt(outer, oldNodes_);
+    std::vector<bool> isMember(oldNodes_), isOnFacet(oldNodes_);
+    for (NodeSet& set : sets) {
+        std::vector<Index> members = set.nodes;
+        members.insert(members.end(), set.between.begin(), set.between.end());
+        for (const Index node : members)
+            isMember[node] = true;
+        forEachAmong(outer, facetsAt, members, isMember, [&](Index node, Index facet, std::span<const Index> around) {
+            if (!std::ranges::all_of(outer[facet], [&](Index corner) { return isMember[corner]; }))
+                return;
+            set.between.push_back(node);
+            for (const Index corner : around)
+                isOnFacet[corner] = std::ssize(members) < oldNodes_;
+        });
+        forEachAmong(corners.cells, cellsAt, members, isMember, [&](Index node, Index, std::span<const Index> around) {
+            if (!std::ranges::all_of(around, [&](Index corner) { return isOnFacet[corner]; }))
+                set.between.push_back(node);
+        });
+        std::ranges::sort(set.between);
+        set.between.erase(std::ranges::unique(set.between).begin(), set.between.end());
+        for (const Index node : members)
+            isMember[node] = isOnFacet[node] = false;
+    }
+    return sets;
+}
+
+void numberNewNodes(Mesh& mesh, std::int64_t last) {
+    auto id = static_cast<std::uint64_t>(std::max(last, std::ranges::max(mesh.nodeIds)));
+    mesh.nodeIds.reserve(mesh.points.size());
+    while (mesh.nodeIds.size() < mesh.points.size())
+        mesh.nodeIds.push_back(static_cast<std::int64_t>(++id));
+}
+
+} // namespace residua::fem
