@@ -12,7 +12,7 @@
 #include "engine/study/fields.hpp"
 #include "engine/study/model_summary.hpp"
 #include "engine/study/systems.hpp"
-#include "kernels/exec/executor.hpp"
+#include "kernels/exec/device.hpp"
 
 #include <fmt/format.h>
 

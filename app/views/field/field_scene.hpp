@@ -43,7 +43,7 @@ private:
     void paintConditions();
     std::optional<SurfacePick> pickNearest(std::initializer_list<const SurfaceActor*> actors, QPoint at) const;
 
-    SurfaceActor skin_, section_, held_, removed_, creases_, skinContours_, sectionContours_;
+    SurfaceActor skin_, section_, held_, removed_, creases_, skinContours_, sectionContours_, cellEdges_;
     SurfaceActor room_; ///< unseen, but framed
     std::shared_ptr<const std::vector<Mark>> conditions_;
     std::deque<SurfaceActor> conditionActors_; ///< two for each mark

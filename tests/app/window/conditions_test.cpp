@@ -1,3 +1,4 @@
+#include "app/views/field/field_options.hpp"
 #include "app/views/field/marks.hpp"
 #include "tests/app/window/driver.hpp"
 
@@ -161,6 +162,25 @@ TEST_F(Conditions, AMatrixTakesAMeshThatNeedsAnIndex) {
     EXPECT_EQ(problem().mesh->dim, 2);
     change([&] { click("Detach the mesh"); });
     EXPECT_EQ(problem().mesh->dim, 1);
+}
+
+TEST_F(Conditions, OneClickMendsLockingAndTheResultsFollow) {
+    openSample("plate.msh");
+    ProblemSetup setup{.physics = Physics::elasticity,
+                       .materials = {{"", Assignment::all, "rubber"}},
+                       .fixes = {{"left", Assignment::all, "0"}}};
+    change([&] { workspace().changeSetup(setup, "Set up"); });
+    const Index linear = problem().system->matrix->rows;
+    change([&] { click("Use second order"); });
+    EXPECT_GT(problem().system->matrix->rows, 3 * linear);
+    EXPECT_EQ(std::ranges::count(problem().findings, "locking", &Finding::code), 0);
+    finishRace();
+    ASSERT_TRUE(eventually([&] { return shows("Reaction on left"); }));
+    choose("Field", "Stress");
+    choose("Field and component", "xy component");
+    EXPECT_EQ(FieldOptions(workspace().study()).part.component, 3);
+    change([&] { click("Second order"); });
+    EXPECT_EQ(problem().system->matrix->rows, linear);
 }
 
 } // namespace

@@ -1,57 +1,17 @@
 // Assembled systems, solved by Eigen, against exact solutions and against values from another program.
 
-#include "engine/fem/formula.hpp"
 #include "engine/io/load.hpp"
-#include "engine/mesh/element.hpp"
 #include "engine/mesh/measure.hpp"
 #include "engine/problem/solution_summary.hpp"
-#include "tests/engine/fem/boxes.hpp"
+#include "tests/engine/fem/solving.hpp"
 #include "tests/engine/io/loading.hpp"
 #include "tests/support/files.hpp"
-
-#include <Eigen/IterativeLinearSolvers>
 
 namespace residua::test {
 namespace {
 
 using namespace fem;
 using enum CellType;
-
-std::vector<double> solve(const Problem& problem) {
-    using Sparse = Eigen::SparseMatrix<double, Eigen::RowMajor>;
-    const Matrix& a = *problem.system->matrix;
-    const Eigen::Map<const Sparse> matrix(a.rows, a.cols, a.storedEntries(), a.rowStart.data(), a.columns.data(),
-                                          a.values.data());
-    Eigen::setNbThreads(1);
-    Eigen::BiCGSTAB<Sparse> solver(matrix);
-    solver.setTolerance(1e-13).setMaxIterations(5000);
-    const Eigen::Map<const Eigen::VectorXd> b(problem.system->rhs.data(), a.rows);
-    const Eigen::VectorXd x = b.norm() * solver.solve(b.normalized()).eval();
-    EXPECT_LT((b - matrix * x).norm(), 1e-9 * b.norm());
-    return {x.begin(), x.end()};
-}
-
-/// The 2-norm, over the mesh, of the difference between the computed field and a formula.
-double errorOf(const Mesh& input, const ProblemSetup& setup, const std::string& exact) {
-    const auto problem = problemOn(input, setup);
-    const Mesh& mesh = *problem->mesh;
-    const int components = problem->dofs.fields[0].nodes.components;
-    const std::vector<double> field = problem->dofs.fields[0].nodes.solutionAtNodes(solve(*problem));
-    const Formula formula(exact, "exact");
-    double sum = 0;
-    for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
-        const Element element(mesh.points, mesh.cells, cell);
-        for (const Sample& at : element.samples()) {
-            Point difference = formula(at.position);
-            for (int k = 0; k < element.nodes() * components; ++k)
-                difference[k % components] -=
-                    at.value[k / components] *
-                    field[mesh.cells.nodesOf(cell)[k / components] * components + k % components];
-            sum += at.weight * dot(difference, difference);
-        }
-    }
-    return std::sqrt(sum);
-}
 
 double orderOf(const Mesh& mesh, ProblemSetup setup, const std::string& exact) {
     setup.refinements = mesh.dim == 2 ? 2 : 0;

@@ -3,6 +3,7 @@
 #include "engine/io/ambiguous_input.hpp"
 #include "engine/io/matrices/petsc.hpp"
 #include "engine/io/readers.hpp"
+#include "engine/study/origin.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <gmock/gmock.h>
@@ -11,6 +12,7 @@
 #include <bit>
 #include <cmath>
 #include <complex>
+#include <fstream>
 #include <numeric>
 
 namespace residua::test {
@@ -217,6 +219,20 @@ TEST(Petsc, ItsOwnSamplesAreToldApart) {
     const auto& parts = complex->matrix->values;
     EXPECT_EQ(complex->matrix->rows, 24);
     EXPECT_NEAR(std::sqrt(std::inner_product(parts.begin(), parts.end(), parts.begin(), 0.0) / 2), 15.099669, 1e-6);
+}
+
+TEST(PetscSequence, EachMatrixStartsASystem) {
+    const Rows first{{2, 1}, {1, 2}}, second{{5, 1, 0}, {1, 5, 0}, {0, 1, 5}};
+    const ScratchFolder folder;
+    std::ofstream(folder.path("steps.petsc"), std::ios::binary)
+        << matrixOf<double>(first) + vectorOf<double>({3, 4}) + vectorOf<double>({9, 9}) + matrixOf<double>(second) +
+               vectorOf<double>({5, 6, 7});
+    const Study study = withSetup(studyOf(folder.path("steps.petsc"), {}), {});
+    ASSERT_EQ(study.later.size(), 1U);
+    EXPECT_EQ(study.problem->system->rhs, (std::vector<double>{3, 4}));
+    EXPECT_EQ(rowsOf(*study.later[0].problem->system->matrix), second);
+    EXPECT_EQ(study.later[0].problem->system->rhs, (std::vector<double>{5, 6, 7}));
+    EXPECT_EQ(withSetup(study, {.rhs = "ones"}).later.at(0).problem->system->rhs, (std::vector<double>{1, 1, 1}));
 }
 
 } // namespace
