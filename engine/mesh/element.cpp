@@ -1,7 +1,6 @@
 #include "engine/mesh/element.hpp"
 
 #include "engine/mesh/geometry.hpp"
-#include <bit>
 
 namespace residua::fem {
 namespace {
@@ -94,10 +93,9 @@ Element::Element(std::span<const Point> points, const Cells& cells, Index cell, 
 bool Element::isAffine() const {
     if (corners() != shapeOf(type_).dim + 1)
         return false;
-    const std::span<const CornerSet> edges = nodeCornersOf(type_);
+    constexpr std::array<std::array<int, 2>, 6> edges{{{0, 1}, {1, 2}, {0, 2}, {0, 3}, {1, 3}, {2, 3}}};
     for (int node = corners(); node < nodes_; ++node) {
-        const auto ends = static_cast<unsigned>(edges[node]);
-        const Point &from = offsets_[std::countr_zero(ends)], &to = offsets_[std::bit_width(ends) - 1];
+        const Point &from = offsets_[edges[node - corners()][0]], &to = offsets_[edges[node - corners()][1]];
         const Point bulge = offsets_[node] - 0.5 * (from + to);
         if (dot(bulge, bulge) > 1e-22 * dot(to - from, to - from))
             return false;

@@ -78,7 +78,7 @@ void expectSameFrames(const Run& a, const Run& b) {
 }
 
 TEST_F(Saved, OpensWithoutTheFilesItWasMadeFrom) {
-    const Study deck = solved(writeDeck(), {.refinements = 2, .sources = {{"", Assignment::all, "1+x*y"}}});
+    const Study deck = solved(writeDeck(), {.sources = {{"", Assignment::all, "1+x*y"}}, .refinements = 2});
     const std::string ones = "1\n1\n1\n1\n1\n1\n1\n1\n1\n", order = "9\n8\n7\n6\n5\n4\n3\n2\n1\n";
     const Study attached = solved("poisson2d:3", {.rhs = folder.write("b\xff.txt", order),
                                                   .start = folder.write("x.txt", ones),
