@@ -367,7 +367,8 @@ void offerRunsAndSort(Problem& problem) {
     // No run mends a system that has no solution.
     const bool hopeless = std::ranges::count(problem.findings, Severity::error, &Finding::severity) > 0;
     for (Finding& finding : problem.findings)
-        finding.runs = hopeless ? std::vector<RemedyRun>() : remedyRuns(problem, finding.code);
+        if (finding.runs.empty() || finding.runs.front().degree == 0) // other elements are the mesh's to offer
+            finding.runs = hopeless ? std::vector<RemedyRun>() : remedyRuns(problem, finding.code);
     std::ranges::stable_sort(problem.findings, std::greater{}, &Finding::severity);
 }
 

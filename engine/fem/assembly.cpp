@@ -24,6 +24,11 @@ std::vector<Index> columnsOf(const Places& places, const NodeMap& map, Index beg
                              std::vector<Index>& rowLengths) {
     const Cells& cells = places.mesh().cells;
     std::vector<Index> columns, neighbours;
+    if (begin == end)
+        return columns;
+    // Pages that stay unused cost nothing.
+    columns.reserve(std::size_t(places.cellsAt()[end - 1].data() - places.cellsAt()[begin].data()) *
+                    cells.nodesOf(0).size() * map.components);
     // Most repeats are caught here, which leaves far less to sort.
     std::array<std::pair<Index, Index>, 1021> recent;
     recent.fill({noNode, noNode});
@@ -85,12 +90,13 @@ Matrix makePattern(const Places& places, const NodeMap& map, TaskControl& contro
     return matrix;
 }
 
-/// The position of a column among those of a row, which has it. The search has no branch to mispredict.
-Index positionAmong(const Index* columns, Index count, Index column) {
-    Index position = 0;
-    for (Index half = count / 2; half > 0; count -= half, half = count / 2)
-        position += columns[position + half] <= column ? half : 0;
-    return position;
+/// The positions of some columns among those of a row, which has them. The binary searches go in step, with no branch
+/// to mispredict.
+void findPositions(std::span<const Index> row, std::span<const Index> columns, Index* positions) {
+    std::fill_n(positions, columns.size(), 0);
+    for (auto count = static_cast<Index>(row.size()), half = count / 2; half > 0; count -= half, half = count / 2)
+        for (std::size_t k = 0; k < columns.size(); ++k)
+            positions[k] += half * static_cast<Index>(row[positions[k] + half] <= columns[k]);
 }
 
 void dropZeros(Matrix& matrix) {
@@ -114,40 +120,44 @@ Assembly::Assembly(const Places& places, const NodeMap& map, TaskControl& contro
     growTo(matrix_.values, matrix_.columns.size());
 }
 
-void Assembly::addRows(std::span<const Index> nodes, std::size_t own, const CellSystem& local) {
+void Assembly::addRows(std::span<const Index> nodes, const CellSystem& local, int thread, int threads) {
+    constexpr Index nodesTogether = 32;
+    constexpr std::size_t most = std::size_t{3} * maxNodes;
     const int components = map_.components;
-    std::array<Index, std::size_t{3} * maxNodes> positions; // in any of its rows; negative for a fixed value
-    bool arePlaced = false;
-    for (int component = 0; component < components; ++component) {
-        const Index row = unknownsAt(map_, nodes[own])[component];
-        if (row == NodeMap::noUnknown)
-            continue;
-        const Index start = matrix_.rowStart[row], count = matrix_.rowStart[row + 1] - start;
-        for (std::size_t k = 0, place = 0; !arePlaced && k < nodes.size(); ++k) {
-            Index next = -1;
-            for (const Index column : unknownsAt(map_, nodes[k])) {
-                if (column != NodeMap::noUnknown)
-                    next = next < 0 ? positionAmong(&matrix_.columns[start], count, column) : next + 1;
-                positions[place++] = column != NodeMap::noUnknown ? next : -1;
+    // The free values, by their columns in the cell and in the matrix; and the fixed ones that are not zero.
+    std::array<Index, most> own, columns, positions, lifted;
+    std::array<double, most> liftedValues;
+    int free = 0, lifts = 0;
+    for (int k = 0; const std::int64_t node : nodes)
+        for (std::int64_t value = node * components; value < (node + 1) * components; ++value, ++k) {
+            if (map_.unknownOf[value] != NodeMap::noUnknown) {
+                own[free] = k;
+                columns[free++] = map_.unknownOf[value];
+            } else if (map_.fixedValues[value] != 0) {
+                lifted[lifts] = k;
+                liftedValues[lifts++] = map_.fixedValues[value];
             }
         }
-        arePlaced = true;
-        const double* entries = &local.matrix(static_cast<int>(own) * components + component, 0);
+    for (int k = 0, placed = -1; k < free; ++k) {
+        const int node = components == 1 ? own[k] : own[k] / components;
+        if (threads > 1 && nodes[node] / nodesTogether % threads != thread)
+            continue;
+        const Index row = columns[k], start = matrix_.rowStart[row];
+        if (std::exchange(placed, node) != node) // all rows of a node have the same columns
+            findPositions({&matrix_.columns[start], std::size_t(matrix_.rowStart[row + 1] - start)},
+                          std::span(columns).first(free), positions.data());
+        const double* entries = &local.matrix(own[k], 0);
         double *values = &matrix_.values[start], load = entries[local.size];
-        for (int k = 0; k < local.size; ++k) {
-            if (positions[k] >= 0)
-                values[positions[k]] += entries[k];
-            else
-                load -=
-                    entries[k] * map_.fixedValues[std::int64_t{nodes[k / components]} * components + k % components];
-        }
+        for (int column = 0; column < free; ++column)
+            values[positions[column]] += entries[own[column]];
+        for (int column = 0; column < lifts; ++column)
+            load -= entries[lifted[column]] * liftedValues[column];
         rhs_[row] += load;
     }
 }
 
 bool Assembly::add(std::span<const Index> nodes, const CellSystem& local) {
-    for (std::size_t own = 0; own < nodes.size(); ++own)
-        addRows(nodes, own, local);
+    addRows(nodes, local, 0, 1);
     return std::ranges::any_of(
         nodes, [&](Index node) { return std::ranges::max(unknownsAt(map_, node)) != NodeMap::noUnknown; });
 }
@@ -183,13 +193,8 @@ std::vector<CellMedium> Assembly::addCells(const Coefficients& given, TaskContro
             }
         });
         host::inParts(first, last, threads, [&](int thread, Index, Index) {
-            constexpr Index nodesTogether = 32;
-            for (Index cell = first; cell < last; ++cell) {
-                const auto nodes = cells.nodesOf(cell);
-                for (std::size_t own = 0; own < nodes.size(); ++own)
-                    if (nodes[own] / nodesTogether % threads == thread)
-                        addRows(nodes, own, systemOf(cell));
-            }
+            for (Index cell = first; cell < last; ++cell)
+                addRows(cells.nodesOf(cell), systemOf(cell), thread, threads);
         });
     }
     return media;

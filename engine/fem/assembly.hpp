@@ -18,8 +18,8 @@ public:
     LinearSystem finish();
 
 private:
-    /// Adds the rows of one of the `nodes`.
-    void addRows(std::span<const Index> nodes, std::size_t own, const CellSystem& local);
+    /// Adds the rows of those `nodes` that belong to one of several threads.
+    void addRows(std::span<const Index> nodes, const CellSystem& local, int thread, int threads);
 
     const Mesh& mesh_;
     const NodeMap& map_;

@@ -66,14 +66,14 @@ bool isLoaded(const ProblemSetup& setup) {
 
 Defaults defaultsOf(const Places& places, const ProblemSetup& setup) {
     const Mesh& mesh = places.mesh();
-    const double diameter = diameterOf(mesh);
     const bool flat = spaceDimOf(mesh) == 2;
     Defaults defaults{"1", "1", "0", "1,0.3"};
     if (setup.physics == Physics::convectionDiffusion)
-        defaults.velocity = fmt::format("{:.3g},0{}", 100 / diameter, flat ? "" : ",0");
+        defaults.velocity = fmt::format("{:.3g},0{}", 100 / diameterOf(mesh), flat ? "" : ",0");
     if (setup.physics == Physics::elasticity) {
         defaults.source = isLoaded(setup) ? "0" : flat ? "0,-1" : "0,0,-1";
     } else if (places.outer().size() == 0 && holdsBoundaryByDefault(setup)) {
+        const double diameter = diameterOf(mesh);
         defaults.reaction = 1 / (diameter * diameter);
         defaults.source = fmt::format("1+sin({:.3g}*(x+y+z))", 4 / diameter);
     }

@@ -170,7 +170,7 @@ CellMedium integrateElasticity(const Coefficients& given, Index cell, const Elem
     for (const Sample& at : element.samples()) {
         const Moduli moduli = elastic.moduliAt(at);
         met.stiffness = std::max(met.stiffness, moduli.young);
-        met.poisson = std::max(met.poisson, static_cast<float>(moduli.poisson));
+        met.poisson = std::max(met.poisson, moduli.poisson);
         const Point force = elastic.volumeOf(at) * given.source[cell](at.position);
         for (int node = 0; node < element.nodes(); ++node)
             for (int axis = 0; axis < given.components; ++axis)

@@ -20,8 +20,8 @@ struct CellSystem {
 /// The largest values that were met in a cell; zero in a flat one.
 struct CellMedium {
     double stiffness = 0; ///< the coefficient, or Young's modulus
-    float peclet = 0;     ///< |v| h / k, with h the cell's length along the flow
-    float poisson = 0;
+    double peclet = 0;    ///< |v| h / k, with h the cell's length along the flow
+    double poisson = 0;
 };
 
 /// A stress in the order xx, yy, zz, xy, yz, xz; or a heat flux in the first three.

@@ -79,9 +79,8 @@ CellMedium integrateTransport(const Coefficients& given, Index cell, const Eleme
             system.matrix(j, i) = system.matrix(i, j);
     if (!given.velocity[cell].isZero())
         for (const Sample& at : element.samples())
-            met.peclet =
-                std::max(met.peclet, static_cast<float>(addFlow(given, cell, element, at,
-                                                                at.weight * given.depthAt(cell, at.position), system)));
+            met.peclet = std::max(
+                met.peclet, addFlow(given, cell, element, at, at.weight * given.depthAt(cell, at.position), system));
     return met;
 }
 

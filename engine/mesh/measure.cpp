@@ -116,10 +116,16 @@ double diameterOf(const Mesh& mesh) {
     double diameter = 0;
     Point from = mesh.points.front();
     for (int hop = 0; hop < mostHops; ++hop) {
-        const auto to = std::ranges::max_element(mesh.points, {}, [&](const Point& p) { return length(p - from); });
-        if (length(*to - from) <= diameter)
+        const Point* to = &from;
+        double farthest = 0; // squared
+        for (const Point& point : mesh.points)
+            if (const double squared = dot(point - from, point - from); squared > farthest) {
+                farthest = squared;
+                to = &point;
+            }
+        if (std::sqrt(farthest) <= diameter)
             break;
-        diameter = length(*to - from);
+        diameter = std::sqrt(farthest);
         from = *to;
     }
     return diameter;
@@ -128,8 +134,12 @@ double diameterOf(const Mesh& mesh) {
 int spaceDimOf(const Mesh& mesh) {
     if (mesh.dim == 3)
         return 3;
-    const auto [low, high] = std::ranges::minmax_element(mesh.points, {}, [](const Point& p) { return p[2]; });
-    return (*high)[2] - (*low)[2] <= 1e-9 * diameterOf(mesh) ? 2 : 3;
+    double low = mesh.points.front()[2], high = low;
+    for (const Point& point : mesh.points) {
+        low = std::min(low, point[2]);
+        high = std::max(high, point[2]);
+    }
+    return high == low || high - low <= 1e-9 * diameterOf(mesh) ? 2 : 3;
 }
 
 } // namespace residua

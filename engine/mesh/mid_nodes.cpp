@@ -1,6 +1,7 @@
 #include "engine/mesh/mid_nodes.hpp"
 
 #include "engine/mesh/geometry.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -21,6 +22,11 @@ std::span<const Index> chosenOf(std::span<const Index> corners, CornerSet chosen
 /// A hexahedron goes by four corners that share no face.
 FacetKey centreKey(std::span<const Index> corners, CornerSet chosen) {
     constexpr CornerSet apart = 0b10100101;
+    if (const auto ends = static_cast<unsigned>(chosen), second = ends & (ends - 1);
+        second != 0 && (second & (second - 1)) == 0) { // an edge, as most are
+        const auto [low, high] = std::minmax(corners[std::countr_zero(ends)], corners[std::countr_zero(second)]);
+        return {low, low != high ? high : noNode, noNode, noNode};
+    }
     std::array<Index, maxCorners> storage;
     return keyOf(chosenOf(corners, chosen == wholeHexahedron ? apart : chosen, storage));
 }
@@ -30,6 +36,7 @@ FacetKey centreKey(std::span<const Index> corners, CornerSet chosen) {
 MidNodes::MidNodes(const Mesh& mesh, std::vector<Point>& points)
     : mesh_(mesh), points_(points), oldNodes_(static_cast<Index>(points.size())), buckets_(4 * points.size(), noNode) {
     entries_.reserve(points.size() << mesh.dim);
+    preferHugePages(entries_.data(), entries_.capacity() * sizeof(Entry));
     for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
         const auto nodes = mesh.cells.nodesOf(cell);
         for (std::size_t k = mesh.cells[cell].size(); k < nodes.size(); ++k)

@@ -1,6 +1,7 @@
 #include "engine/mesh/order.hpp"
 
 #include "engine/mesh/mid_nodes.hpp"
+#include "kernels/exec/host_pages.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -19,6 +20,7 @@ void raiseOrder(Mesh& mesh, bool withCentres, std::int64_t lastId, TaskControl& 
     const Cells& cells = mesh.cells;
     std::vector<Point> points;
     points.reserve(mesh.points.size() << mesh.dim);
+    preferHugePages(points.data(), points.capacity() * sizeof(Point));
     points = mesh.points;
     MidNodes midNodes(mesh, points);
     Cells raised;

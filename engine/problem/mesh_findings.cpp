@@ -51,7 +51,7 @@ bool overlapsNeighbour(const Mesh& mesh, const CellsAtNodes& cellsAt, Index cell
         const auto side = [&](Index of) { return dot(normal, unit(centreOf(mesh.points, mesh.cells[of]) - origin)); };
         const auto has = [&](Index other, int k) { return std::ranges::count(mesh.cells[other], node(k)) > 0; };
         for (const Index other : cellsAt[node(0)])
-            if (other != cell && has(other, 1) && has(other, mesh.dim - 1) &&
+            if (other != cell && has(other, 1) && (mesh.dim == 2 || has(other, 2)) &&
                 side(cell) * side(other) > 1e-18 * dot(normal, normal))
                 return true;
     }
@@ -195,7 +195,7 @@ void reportLocking(Problem& problem, const Places& places, const ProblemSetup& s
         if (!setup.lacksIncompatibleModes && (type == CellType::quad || type == CellType::hexahedron))
             continue;
         ++stiffCells;
-        poisson = std::max<double>(poisson, media[cell].poisson);
+        poisson = std::max(poisson, media[cell].poisson);
         const auto corners = mesh.cells[cell];
         sizes += std::max(length(mesh.points[corners[1]] - mesh.points[corners[0]]),
                           length(mesh.points[corners[2]] - mesh.points[corners[1]]));
@@ -209,7 +209,7 @@ void reportLocking(Problem& problem, const Places& places, const ProblemSetup& s
     const double thickness = mesh.dim * measure / surface, across = thickness * stiffCells / sizes;
 
     std::string cause;
-    if (poisson >= rubbery - 1e-6 && mesh.idealisation != Idealisation::planeStress)
+    if (poisson >= rubbery && mesh.idealisation != Idealisation::planeStress)
         cause =
             fmt::format("Poisson's ratio reaches {:.6g}, and cells of first order cannot keep their volume", poisson);
     else if (!holdsBoundaryByDefault(setup) && diameterOf(mesh) > slender * thickness && across < enoughCells)

@@ -163,7 +163,8 @@ std::vector<Assignment> AbaqusPlaces::byRegion(const std::vector<Point>& values,
             }
             mesh_.regions.push_back({"", lastNumber_, std::move(cells)});
         }
-        assignments.push_back({place, Assignment::all, fmt::to_string(fmt::join(std::span(value).first(size), ","))});
+        assignments.push_back(
+            {place, Assignment::all, fmt::format("{:.15g}", fmt::join(std::span(value).first(size), ","))});
     }
     return assignments;
 }

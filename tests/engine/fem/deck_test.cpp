@@ -137,7 +137,7 @@ TEST(Deck, WhatWouldChangeTheAnswerIsRefusedByKeywordAndLine) {
     for (const auto& [old, replacement, message] : cases) {
         const std::string deck = with(strip, old, replacement);
         EXPECT_THAT([&] { largestOf(*deckProblem(deck)); }, testing::ThrowsMessage<InputError>(HasSubstr(message)));
-        EXPECT_NO_THROW(largestOf(*deckProblem(deck, setupOf({"fix Top=1"}))));
+        EXPECT_NO_THROW(largestOf(*deckProblem(deck, setupOf({"fix 1"}))));
     }
 }
 

@@ -61,9 +61,9 @@ TEST(CellsWithTheirOwnPoints, AreJoinedInOtherFormats) {
         loadText("a.inp", "*NODE\n1,0,0\n2,2,0\n3,0,2\n4,1,0\n5,1,1\n6,0,1\n"
                           "7,2,0\n8,2,2\n9,0,2\n10,2,1\n11,1,2\n12,1,1\n"
                           "*ELEMENT,TYPE=CPS6\n1,1,2,3,4,5,6\n2,7,8,9,10,11,12\n*NSET,NSET=east\n7,8\n");
-    EXPECT_EQ(quadratic->mesh->nodeIds, (std::vector<std::int64_t>{1, 2, 3, 8}));
-    EXPECT_EQ(quadratic->mesh->higherOrderNodes, 5);
-    EXPECT_EQ(quadratic->mesh->boundaries.at(0).facets.nodes, (std::vector<Index>{1, 3}));
+    EXPECT_EQ(quadratic->mesh->nodeIds, (std::vector<std::int64_t>{1, 2, 3, 4, 5, 6, 8, 10, 11}));
+    EXPECT_EQ(quadratic->mesh->higherOrderNodes, 0);
+    EXPECT_EQ(quadratic->mesh->boundaries.at(0).facets.nodes, (std::vector<Index>{1, 6}));
 
     if (!hasVtkReaders())
         return;

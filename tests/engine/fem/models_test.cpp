@@ -151,7 +151,7 @@ TEST(Benchmarks, LamesThickCylinder) {
         setup.axisymmetric = true;
         setup.degree = degree;
         const auto pipe =
-            problemOn(mapped(boxMesh({quad}, 16), [](const Point& p) { return p + Point{1, 0, 0}; }), setup);
+            problemOn(mapped(boxMesh({quad}, 48), [](const Point& p) { return p + Point{1, 0, 0}; }), setup);
         const std::vector<double> x = solve(*pipe);
         EXPECT_NEAR(summarise(*pipe, x).max / ((1 + poisson) * (5 - 2 * poisson) * 1e-3), 1, 2e-3)
             << degree << " " << poisson;

@@ -1,6 +1,7 @@
 // The element types, nodes and sets of Abaqus and CalculiX.
 
 #include "engine/mesh/measure.hpp"
+#include "engine/mesh/order.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <fmt/format.h>
@@ -43,7 +44,9 @@ TEST(Abaqus, EveryElementIsReadByItsCorners) {
         {"C3D27R", brick + ",11,12,13,14,15,16,17,\n18,19,20,21,22,23", 6},
         {"C3D27", brick + ",11,12,13,14,15,16,17,\n18,19,20,21,22,23,24,0,,25,26,27", 6}};
     for (const auto& [type, nodes, measure] : cases)
-        EXPECT_NEAR(measureOf(*loadText("a.inp", boxNodes() + element(type, nodes))->mesh), measure, 1e-12) << type;
+        EXPECT_NEAR(measureOf(*fem::firstOrderOf(loadText("a.inp", boxNodes() + element(type, nodes))->mesh)), measure,
+                    1e-12)
+            << type;
 }
 
 TEST(Abaqus, ABeamMayHaveANodeThatOrientsIt) {

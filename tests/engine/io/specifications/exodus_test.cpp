@@ -2,6 +2,7 @@
 
 #include "engine/io/formats.hpp"
 #include "engine/mesh/measure.hpp"
+#include "engine/mesh/order.hpp"
 #include "tests/engine/io/loading.hpp"
 
 #include <fmt/ranges.h>
@@ -124,8 +125,8 @@ TEST_F(Exodus, EveryElementIsReadByItsCornersAndSides) {
     for (const Family& family : families)
         for (const std::size_t nodes : family.nodes) {
             const std::string type = family.name + std::to_string(nodes);
-            const auto mesh =
-                loadText("a.e", exodusOf(type, nodes, family.corners, family.spaceDim, family.sides))->mesh;
+            const auto mesh = fem::firstOrderOf(
+                loadText("a.e", exodusOf(type, nodes, family.corners, family.spaceDim, family.sides))->mesh);
             EXPECT_NEAR(measureOf(*mesh), 2 * family.measure, 1e-12) << type;
             EXPECT_EQ(mesh->higherOrderNodes, 2 * (nodes - family.corners.size())) << type;
             std::string sideNodes;
