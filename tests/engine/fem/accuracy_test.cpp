@@ -13,13 +13,6 @@ namespace {
 using namespace fem;
 using enum CellType;
 
-double orderOf(const Mesh& mesh, ProblemSetup setup, const std::string& exact) {
-    setup.refinements = mesh.dim == 2 ? 2 : 0;
-    const double coarse = errorOf(mesh, setup, exact);
-    ++setup.refinements;
-    return std::log2(coarse / errorOf(mesh, setup, exact));
-}
-
 Mesh gentleBox(const Filling& filling) {
     return boxMesh(filling, shapeOf(filling.front()).dim == 2 ? 4 : 6, 0.1);
 }

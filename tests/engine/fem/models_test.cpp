@@ -37,13 +37,6 @@ void forEachSecondOrder(const std::function<void(const Filling&, bool)>& check) 
         }
 }
 
-double orderBetween(const Mesh& mesh, ProblemSetup setup, const std::string& exact) {
-    setup.refinements = mesh.dim == 2 ? 2 : 0;
-    const double coarse = errorOf(mesh, setup, exact);
-    ++setup.refinements;
-    return std::log2(coarse / errorOf(mesh, setup, exact));
-}
-
 bool hasFinding(const Problem& problem, std::string_view code) {
     return std::ranges::count(problem.findings, code, &Finding::code) > 0;
 }
@@ -88,22 +81,21 @@ TEST(SecondOrder, EachPhysicsIsOfThirdOrder) {
         const bool isFlat = shapeOf(filling.front()).dim == 2;
         const Mesh mesh = raised(boxMesh(filling, isFlat || filling.size() > 1 ? 4 : 3, 0.05), withCentres);
         const std::string u = "sin(2*x+y)*exp(z)";
-        EXPECT_NEAR(orderBetween(mesh,
-                                 setupOf({"velocity 1+y,2,0",
-                                          "source (4+2*y)*cos(2*x+y)*exp(z)+" + std::string(isFlat ? "5*" : "4*") + u,
-                                          "fix " + u},
-                                         Physics::convectionDiffusion),
-                                 u),
-                    3, 0.25);
+        EXPECT_NEAR(
+            orderOf(mesh,
+                    setupOf({"velocity 1+y,2,0",
+                             "source (4+2*y)*cos(2*x+y)*exp(z)+" + std::string(isFlat ? "5*" : "4*") + u, "fix " + u},
+                            Physics::convectionDiffusion),
+                    u),
+            3, 0.25);
         const std::string w = "exp(x)*sin(y)+x*z";
-        EXPECT_NEAR(orderBetween(mesh, setupOf({"coefficient 1+x", "source -(exp(x)*sin(y)+z)", "fix " + w}), w), 3,
-                    0.25);
+        EXPECT_NEAR(orderOf(mesh, setupOf({"coefficient 1+x", "source -(exp(x)*sin(y)+z)", "fix " + w}), w), 3, 0.25);
         const std::string v = isFlat ? "sin(x+y),x*y^2" : "sin(x+y),x*y^2,exp(z)+x*z";
         const std::string force =
             isFlat ? "4*sin(x+y)-4*y,2*sin(x+y)-6*x" : "4*sin(x+y)-4*y-2,2*sin(x+y)-6*x,-3*exp(z)";
         EXPECT_NEAR(
-            orderBetween(mesh, setupOf({"material 2.5,0.25", "source " + force, "fix " + v}, Physics::elasticity), v),
-            3, 0.25);
+            orderOf(mesh, setupOf({"material 2.5,0.25", "source " + force, "fix " + v}, Physics::elasticity), v), 3,
+            0.25);
     });
 }
 
@@ -185,8 +177,8 @@ TEST(Axisymmetry, ASolidOfRevolutionConvergesAtTheOrderOfItsElements) {
                 setup->degree = degree;
             }
             const Mesh mesh = boxMesh({type}, 4, 0.1);
-            EXPECT_NEAR(orderBetween(mesh, heat, u), degree + 1, 0.2);
-            EXPECT_NEAR(orderBetween(mesh, elastic, "x^3,exp(y)"), degree + 1, 0.2);
+            EXPECT_NEAR(orderOf(mesh, heat, u), degree + 1, 0.2);
+            EXPECT_NEAR(orderOf(mesh, elastic, "x^3,exp(y)"), degree + 1, 0.2);
             EXPECT_LT(errorOf(mesh, patch, "x,3*y"), 1e-11);
         }
 }

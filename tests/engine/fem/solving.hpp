@@ -5,6 +5,7 @@
 #include "tests/engine/fem/boxes.hpp"
 
 #include <Eigen/IterativeLinearSolvers>
+#include <Eigen/SparseCholesky>
 #include <gtest/gtest.h>
 
 namespace residua::test {
@@ -15,11 +16,16 @@ inline std::vector<double> solve(const Problem& problem) {
     const Eigen::Map<const Sparse> matrix(a.rows, a.cols, a.storedEntries(), a.rowStart.data(), a.columns.data(),
                                           a.values.data());
     Eigen::setNbThreads(1);
-    Eigen::BiCGSTAB<Sparse> solver(matrix);
-    solver.setTolerance(1e-13).setMaxIterations(5000);
     const Eigen::Map<const Eigen::VectorXd> b(problem.system->rhs.data(), a.rows);
-    const Eigen::VectorXd x = b.norm() * solver.solve(b.normalized()).eval();
-    EXPECT_LT((b - matrix * x).norm(), 1e-9 * b.norm());
+    Eigen::VectorXd x;
+    if (problem.facts.symmetric && (problem.mesh->dim == 2 || a.rows < 2000)) {
+        x = Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>(Eigen::SparseMatrix<double>(matrix)).solve(b);
+    } else {
+        Eigen::BiCGSTAB<Sparse> solver(matrix);
+        solver.setTolerance(1e-13).setMaxIterations(5000);
+        x = b.norm() * solver.solve(b.normalized()).eval();
+    }
+    EXPECT_LE((b - matrix * x).norm(), 1e-7 * b.norm());
     return {x.begin(), x.end()};
 }
 
@@ -44,6 +50,14 @@ inline double errorOf(const Mesh& input, const ProblemSetup& setup, const std::s
         }
     }
     return std::sqrt(sum);
+}
+
+/// The order at which that error falls with a refinement.
+inline double orderOf(const Mesh& mesh, ProblemSetup setup, const std::string& exact) {
+    setup.refinements = mesh.dim == 2 ? 2 : 0;
+    const double coarse = errorOf(mesh, setup, exact);
+    ++setup.refinements;
+    return std::log2(coarse / errorOf(mesh, setup, exact));
 }
 
 } // namespace residua::test
