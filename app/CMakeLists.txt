@@ -47,3 +47,14 @@ residua_batch(residua 7 ${cli_sources})
 target_compile_definitions(residua PRIVATE RESIDUA_CUDA=$<BOOL:${RESIDUA_CUDA}>)
 target_compile_options(residua PRIVATE -O1)
 target_link_libraries(residua PRIVATE residua_app CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_dependencies(residua residua-recorder)
+
+# The Python package calls this library through ctypes, so one build serves every Python.
+add_library(residua-python MODULE python/binding.cpp python/results.cpp python/recorder.c)
+target_compile_options(residua-python PRIVATE -O1)
+target_link_libraries(residua-python PRIVATE residua_engine nlohmann_json::nlohmann_json)
+target_link_options(residua-python PRIVATE -Wl,--exclude-libs,ALL)
+set_target_properties(residua-python PROPERTIES CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/residua)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/python)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/python/residua ${PROJECT_BINARY_DIR}/python/residua SYMBOLIC)

@@ -1,5 +1,5 @@
 # What `cmake --install` puts in a prefix. The program finds its helpers beside itself and its data at
-# ../share/residua, so these folders are fixed.
+# ../share/residua and ../lib/residua, so these folders are fixed.
 
 set(programs residua)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
@@ -8,6 +8,9 @@ install(DIRECTORY ${resources}/lessons ${resources}/samples DESTINATION share/re
 install(FILES LICENSE DESTINATION share/licenses/residua)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/residua)
 install(DIRECTORY docs DESTINATION share/doc/residua)
+install(FILES engine/recorder/residua.h DESTINATION include)
+install(FILES engine/recorder/site/sitecustomize.py app/python/residua/_spaces.py DESTINATION lib/residua/site)
+install(DIRECTORY app/python/residua DESTINATION lib/residua/python PATTERN __pycache__ EXCLUDE)
 
 if(RESIDUA_GUI)
   list(APPEND programs residua-vtk-reader)
@@ -19,5 +22,6 @@ if(RESIDUA_GUI)
 endif()
 
 # The installed programs keep using the libraries that they were built with.
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(${programs} residua-python PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
+install(TARGETS residua-python residua-recorder LIBRARY DESTINATION lib/residua)

@@ -10,7 +10,7 @@ find_path(UTFCPP_INCLUDE_DIR utf8.h REQUIRED)
 
 # The readers are compiled one by one, so that what is inlined in their loops does not depend on their neighbours.
 residua_sources(readers io)
-residua_sources(sources base model mesh components builtin diagnose fem problem run analysis study lessons report)
+residua_sources(sources base model mesh components builtin diagnose fem problem run analysis study lessons report watch)
 add_library(residua_engine STATIC ${sources} ${readers})
 residua_precompile(residua_engine)
 residua_batch(residua_engine 8 ${sources})
@@ -27,6 +27,19 @@ set_property(SOURCE model/machine.cpp PROPERTY COMPILE_DEFINITIONS
 # The program finds its lessons at ../share/residua/lessons.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/residua)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/lessons ${PROJECT_BINARY_DIR}/share/residua/lessons SYMBOLIC)
+
+# `residua watch` preloads this library, from ../lib/residua, into programs that are not ours. It links only libc.
+file(GLOB recorder_sources CONFIGURE_DEPENDS recorder/petsc/*.c)
+add_library(residua-recorder MODULE ${recorder_sources})
+target_include_directories(residua-recorder PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(residua-recorder PRIVATE -Wall -Wextra $<$<BOOL:${RESIDUA_WERROR}>:-Werror>)
+set_target_properties(residua-recorder PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden LINK_OPTIONS ""
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/residua)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/residua/site)
+foreach(file IN ITEMS engine/recorder/site/sitecustomize.py app/python/residua/_spaces.py)
+  cmake_path(GET file FILENAME name)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/lib/residua/site/${name} SYMBOLIC)
+endforeach()
 
 # VTK's readers run in a program of their own, which must be installed beside residua.
 if(RESIDUA_GUI)

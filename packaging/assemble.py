@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROGRAMS = ["residua", "residua-vtk-reader"]
+PYTHON_LIBRARY = "lib/residua/libresidua-python.so"
 COMPILED_IN = [
     "cccl",
     "cli11",
@@ -134,6 +135,7 @@ def write_licences(toolchain: Toolchain, names: set[str], folder: Path) -> None:
 def use_neighbouring_libraries(folder: Path) -> None:
     for program in PROGRAMS:
         subprocess.check_call(["patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", folder / program])
+    subprocess.check_call(["patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/..", folder.parent / PYTHON_LIBRARY])
 
 
 def write_versions(toolchain: Toolchain, file: Path) -> None:
@@ -156,7 +158,7 @@ def make_portable(toolchain: Toolchain, folder: Path) -> None:
     (folder / "bin/residua-ffmpeg").unlink()
 
     plugins = toolchain.matching("lib/qt6/plugins", QT_PLUGINS)
-    libraries = toolchain.libraries_of([*programs.iterdir(), ffmpeg, *plugins])
+    libraries = toolchain.libraries_of([*programs.iterdir(), folder / PYTHON_LIBRARY, ffmpeg, *plugins])
     copies = {ffmpeg: programs / "residua-ffmpeg"}
     copies |= {plugin: folder / plugin.relative_to(toolchain.prefix) for plugin in plugins}
     copies |= {library: folder / "lib" / library.name for library in libraries.values()}

@@ -39,7 +39,7 @@ def sources_of(entry: dict[str, str]) -> list[Path]:
     """What a compile command stands for: its file, the members of a unity batch, or nothing if it is generated."""
     file = Path(entry["file"])
     if not file.is_relative_to(BUILD):
-        return [file]
+        return [] if file.suffix == ".c" else [file]
     return included_by(file) if file.parent.name == "Unity" else []
 
 

@@ -30,6 +30,16 @@ target_compile_definitions(cli_tests PRIVATE RESIDUA_GUI=$<BOOL:${RESIDUA_GUI}>)
 residua_precompile(cli_tests nlohmann/json.hpp)
 add_dependencies(cli_tests residua)
 
+# These need the environment of packaging/environment-watch.yml, whose folder RESIDUA_WATCH_ENVIRONMENT names.
+foreach(name IN ITEMS package watch)
+  add_test(NAME python_${name} COMMAND sh -c [[
+    [ -x "$RESIDUA_WATCH_ENVIRONMENT/bin/python" ] || exit 77
+    exec "$RESIDUA_WATCH_ENVIRONMENT/bin/python" "$0"
+  ]] ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
+  set_tests_properties(python_${name} PROPERTIES
+    SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endforeach()
+
 if(RESIDUA_GUI)
   find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
   find_package(muparser REQUIRED)

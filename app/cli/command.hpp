@@ -10,7 +10,7 @@
 
 namespace residua::cli {
 
-enum ExitCode { done = 0, notConverged = 1, badInput = 2, noResources = 3, interrupted = interruptedExitCode };
+enum ExitCode : int { done = 0, notConverged = 1, badInput = 2, noResources = 3, interrupted = interruptedExitCode };
 
 /// An option. `take` gets each value in turn ("" for a switch) and throws InputError for a wrong one.
 struct Flag {
@@ -44,7 +44,8 @@ struct Command {
     std::vector<Flag> flags;
     std::string footer; ///< choices and examples, below the options in the help
     std::function<ExitCode()> run;
-    std::string optionalInput = {}; ///< the help for a NAME that may be left out, in place of INPUT
+    std::string optionalInput = {};              ///< the help for a NAME that may be left out, in place of INPUT
+    std::vector<std::string>* program = nullptr; ///< if set, it takes a program and its arguments in place of INPUT
 };
 
 } // namespace residua::cli

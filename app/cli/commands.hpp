@@ -9,6 +9,7 @@ Command infoCommand(CommonOptions& options);
 Command solveCommand(CommonOptions& options);
 Command sccCommand(CommonOptions& options);
 Command exportCommand(CommonOptions& options);
+Command watchCommand(CommonOptions& options);
 Command lessonsCommand(CommonOptions& options);
 Command devicesCommand(CommonOptions& options);
 

@@ -25,21 +25,6 @@ std::optional<Device> readDevice(const std::string& text) {
     return devices[readChoice("--device", text, {"auto", "cpu", "cuda"})];
 }
 
-/// Such as 512M, 1.5G or 2GiB, in powers of 1024.
-std::size_t readSize(const std::string& text) {
-    double amount = 0;
-    const char* end = std::from_chars(text.data(), text.data() + text.size(), amount).ptr;
-    std::string unit(end, text.data() + text.size());
-    std::ranges::transform(unit, unit.begin(), [](unsigned char c) { return std::toupper(c); });
-    double factor = 1;
-    for (const std::string prefix : {"", "K", "M", "G", "T"}) {
-        const double bytes = amount * std::exchange(factor, 1024 * factor);
-        if ((unit == prefix || unit == prefix + "B" || unit == prefix + "IB") && bytes >= 1 && bytes < 0x1p62)
-            return static_cast<std::size_t>(bytes);
-    }
-    throw InputError("--gpu-memory", fmt::format("'{}' is not a size such as 512M or 2G", text));
-}
-
 std::vector<std::string> readColumns(const std::string& text) {
     const std::vector<std::string_view> columns = split(text, ',');
     if (columns.size() < 2 || columns.size() > 3 || std::ranges::any_of(columns, &std::string_view::empty))
@@ -88,7 +73,7 @@ std::vector<Flag> deviceFlags(CommonOptions& options) {
         {"--threads", "N", "CPU threads. Default: every core",
          [](const std::string& text) { setHostThreads(static_cast<int>(readCount("--threads", text, 1, 1024))); }},
         {"--gpu-memory", "SIZE", "A budget of GPU memory, such as 512M or 2G",
-         [&options](const std::string& text) { options.gpuMemory = readSize(text); }},
+         [&options](const std::string& text) { options.gpuMemory = readSize("--gpu-memory", text); }},
     };
 }
 
@@ -99,6 +84,20 @@ std::vector<Flag> treatmentFlags(Treatments& treatments) {
         flags.push_back({fmt::format("--{}", treatment.name), "", std::string(treatment.summary),
                          [&chosen = treatments.*treatment.chosen](const std::string&) { chosen = true; }});
     return flags;
+}
+
+std::size_t readSize(const std::string& flag, const std::string& text) {
+    double amount = 0;
+    const char* end = std::from_chars(text.data(), text.data() + text.size(), amount).ptr;
+    std::string unit(end, text.data() + text.size());
+    std::ranges::transform(unit, unit.begin(), [](unsigned char c) { return std::toupper(c); });
+    double factor = 1;
+    for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+        const double bytes = amount * std::exchange(factor, 1024 * factor);
+        if ((unit == prefix || unit == prefix + "B" || unit == prefix + "IB") && bytes >= 1 && bytes < 0x1p62)
+            return static_cast<std::size_t>(bytes);
+    }
+    throw InputError(flag, fmt::format("'{}' is not a size such as 512M or 2G", text));
 }
 
 void append(std::vector<Flag>& flags, const std::vector<Flag>& more) {

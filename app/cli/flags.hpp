@@ -24,6 +24,8 @@ void append(std::vector<Flag>& flags, const std::vector<Flag>& more);
 double readNumber(const std::string& flag, const std::string& text);
 /// Also takes forms such as 1e6.
 std::int64_t readCount(const std::string& flag, const std::string& text, std::int64_t least, std::int64_t most);
+/// Such as 512M, 1.5G or 2GiB, in powers of 1024.
+std::size_t readSize(const std::string& flag, const std::string& text);
 /// The position of `text` among the choices.
 std::size_t readChoice(const std::string& flag, const std::string& text, const std::vector<std::string_view>& choices);
 

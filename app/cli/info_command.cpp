@@ -4,6 +4,7 @@
 #include "app/cli/solve_output.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/cli/watch_command.hpp"
 #include "engine/diagnose/findings.hpp"
 #include "engine/mesh/measure.hpp"
 #include "engine/report/matrix_summary.hpp"
@@ -103,7 +104,7 @@ ExitCode showInfo(const CommonOptions& options) {
     printFindings(problem->findings);
     if (isSaved && (systemCount(study) > 1 || !study.runs.empty())) {
         fmt::print("\n");
-        printSolves(study);
+        study.recorded ? printRecorded(study) : printSolves(study);
     }
     return done;
 }

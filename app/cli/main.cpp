@@ -29,7 +29,9 @@ std::string describeInputs() {
 }
 
 void describe(CLI::App& app, const Command& command, CommonOptions& options, bool inputRequired) {
-    if (!command.optionalInput.empty())
+    if (command.program != nullptr)
+        app.usage("residua " + command.name + " [OPTIONS] -- PROGRAM [ARGUMENTS...]");
+    else if (!command.optionalInput.empty())
         app.add_option("NAME", options.input, command.optionalInput)->type_name("");
     else if (command.takesInput)
         app.add_option("INPUT", options.input, "A file, a built-in problem or a saved study")
@@ -101,8 +103,9 @@ ExitCode parseAndRun(int argc, char** argv) {
     CommonOptions options;
     Command window = windowCommand(options);
     window.footer = describeInputs() + window.footer;
-    const std::vector<Command> subcommands{infoCommand(options),   solveCommand(options),   sccCommand(options),
-                                           exportCommand(options), lessonsCommand(options), devicesCommand(options)};
+    const std::vector<Command> subcommands{infoCommand(options),   solveCommand(options), sccCommand(options),
+                                           exportCommand(options), watchCommand(options), lessonsCommand(options),
+                                           devicesCommand(options)};
 
     CLI::App app(window.summary, "residua");
     app.get_formatter()->enable_footer_formatting(false);
@@ -114,9 +117,19 @@ ExitCode parseAndRun(int argc, char** argv) {
         describe(*app.add_subcommand(command.name, command.summary), command, options, true);
     if (argc > 1)
         refuseMistypedCommand(argv[1], subcommands);
+    // A program's words are its own: the parser never sees them.
+    const auto named = argc > 1 ? std::ranges::find(subcommands, argv[1], &Command::name) : subcommands.end();
+    if (named != subcommands.end() && named->program != nullptr) {
+        char** dashes = std::find(argv, argv + argc, std::string_view("--"));
+        named->program->assign(std::min(dashes + 1, argv + argc), argv + argc);
+        argc = static_cast<int>(dashes - argv);
+    }
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
+        if (error.get_exit_code() != 0 && named != subcommands.end() && named->program != nullptr &&
+            named->program->empty())
+            return named->run(); // which says where the program belongs
         if (error.get_exit_code() != 0)
             refuseUnknownFlags(app);
         return app.exit(error) == 0 ? done : badInput;

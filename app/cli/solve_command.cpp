@@ -14,6 +14,7 @@
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
 #include "engine/run/race.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/systems.hpp"
 #include "kernels/exec/cancel_scope.hpp"
@@ -143,7 +144,10 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
     const StudySystem* previous = nullptr;
     KeptSetups kept;
     for (StudySystem& system : systems) {
+        if (isHistoryOnly(system))
+            continue;
         const Problem& problem = *system.problem;
+        const Runs recorded = recordedRuns(system);
         std::vector<RunRequest> saved = system.runs.empty() ? plan.saved : savedRequests(system);
         if (plan.requests.empty() && (requests.empty() || !std::ranges::equal(saved, lastSaved, isAsBefore))) {
             requests = repeated(options, lastSaved = std::move(saved));
@@ -152,12 +156,13 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
         const bool sharesMatrix = previous != nullptr && previous->problem->system->matrix == problem.system->matrix;
         if (!sharesMatrix)
             kept.clear();
-        system.runs.clear();
+        system.runs = recorded;
         if (previous != nullptr && std::ranges::any_of(previous->runs, wasCancelled))
             continue;
         system.runs = race(problem, requests,
                            {.watched = plan.watched,
                             .frameBudget = frameBudget(problem, requests, systems.size()),
+                            .earlier = recorded,
                             .kept = systems.size() > 1 ? &kept : nullptr},
                            control);
         if (sharesMatrix)
@@ -192,7 +197,7 @@ std::future<void> wakeLikelyGpu(const CommonOptions& options, const std::vector<
 ExitCode exitCodeOf(const Study& study) {
     ExitCode code = done;
     for (const StudySystem* system : systemsOf(study)) {
-        for (const auto& run : system->runs) {
+        for (const auto& run : std::span(system->runs).subspan(system->recorded ? 1 : 0)) {
             if (run->outcome.verdict == Verdict::failed) {
                 printMessage(run->method + ": " + run->outcome.reason + " " + run->outcome.remedy);
                 code = noResources;
@@ -220,7 +225,8 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
         Source source = openSource(options, InputKind::matrix, outputs.needs(), control);
         study = std::move(source.study);
         for (const StudySystem* system : systemsOf(study))
-            requireMatrix(*system->problem);
+            if (!isHistoryOnly(*system))
+                requireMatrix(*system->problem);
         outputs.checkAgainst(study);
         for (const std::string& path : systemPaths)
             checkWritableFrom(study, path);
@@ -228,9 +234,10 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
             const CancelScope scope(control, "Writing the system");
             exportSystem(study, systemPath);
         }
+        const std::size_t selected = study.recorded ? selectedSystem(study) : 0;
         std::vector<StudySystem> systems = takeSystems(study);
         solveEach(systems, options, {requests, source.requests, outputs.needs().frames, spectrum}, control);
-        setSystems(study, std::move(systems), 0);
+        setSystems(study, std::move(systems), selected);
     });
     study.view.selection = {leadingRun(study.runs)};
     study.view.settings.erase(pageSetting.key);

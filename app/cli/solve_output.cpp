@@ -9,6 +9,7 @@
 #include "engine/report/solve_data.hpp"
 #include "engine/run/treatments.hpp"
 #include "engine/study/fields.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/systems.hpp"
 
 #include <fmt/format.h>
@@ -69,6 +70,14 @@ double predictedIterations(const Spectra& spectra, const Run& run) {
     return prediction ? prediction->iterationsToFall(run.request.settings.tolerance / run.history.front()) : none;
 }
 
+Json fieldsJson(const Run& run) {
+    Json fields = Json::array();
+    for (const FieldResiduals& field : run.fields)
+        fields.push_back(
+            {{"name", field.name}, {"residual", field.history.empty() ? none : field.history.back().residual}});
+    return fields;
+}
+
 Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
     const Spectrum* plain = spectra.find();
     const auto iterations = static_cast<double>(run.iterations);
@@ -101,10 +110,7 @@ Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
               {"solution_norm", summary.norm},
               {"solution_max", summary.max},
               {"solution_abs_max", summary.absMax}};
-    json["fields"] = Json::array();
-    for (const FieldResiduals& field : run.fields)
-        json["fields"].push_back(
-            {{"name", field.name}, {"residual", field.history.empty() ? none : field.history.back().residual}});
+    json["fields"] = fieldsJson(run);
     if (summary.integral)
         json["solution_integral"] = *summary.integral;
     if (run.omega)
@@ -218,7 +224,8 @@ Json solvesJson(const Study& study) {
         const Problem& problem = *system->problem;
         Json solve{{"name", systemTitle(*system, solves.size())},
                    {"unknowns", problem.system ? Json(unknownCount(problem)) : Json()}};
-        const Run* run = system->runs.empty() ? nullptr : system->runs[leadingRun(system->runs)].get();
+        const Run* run =
+            system->runs.empty() ? nullptr : system->runs[system->recorded ? 0 : leadingRun(system->runs)].get();
         const Run unsolved;
         const Run& shown = run != nullptr ? *run : unsolved;
         const auto add = [&](const char* key, const Json& value) { solve[key] = run != nullptr ? value : Json(); };
@@ -228,6 +235,17 @@ Json solvesJson(const Study& study) {
         add("verdict", verdictName(shown.outcome.verdict));
         add("reason", shown.producer.reason.empty() ? shown.outcome.reason : shown.producer.reason);
         add("residual", shown.residual);
+        if (const auto& recorded = system->recorded)
+            solve.update({{"unknowns", recorded->unknowns},
+                          {"ranks", shown.producer.ranks},
+                          {"prefix", recorded->prefix},
+                          {"step", recorded->step > 0 ? Json(recorded->step) : Json()},
+                          {"newton", recorded->newton > 0 ? Json(recorded->newton) : Json()},
+                          {"kept", !isHistoryOnly(*system)},
+                          {"disputed", recorded->isDisputed},
+                          {"explanation", shown.outcome.reason},
+                          {"error_estimate", shown.errorEstimate},
+                          {"fields", fieldsJson(shown)}});
         solves.push_back(std::move(solve));
     }
     return solves;

@@ -3,6 +3,7 @@
 #include "engine/base/latest.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/run.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -13,8 +14,9 @@ namespace residua {
 /// What the two threads share.
 struct LiveRace::Link {
     void publish(Runs runs) {
-        const bool ended =
-            std::ranges::none_of(runs, [](const auto& run) { return run->outcome.verdict == Verdict::running; });
+        const bool ended = std::ranges::none_of(runs, [](const auto& run) {
+            return run->outcome.verdict == Verdict::running && !run->solver.traits().foreign;
+        });
         snapshots.publish(std::move(runs));
         hasVerdicts = ended;
     }
@@ -32,7 +34,7 @@ struct LiveRace::Link {
 void LiveRace::start(std::vector<RunRequest> requests, bool paused) {
     replaces_ = true;
     coming_ = requests;
-    launch(std::move(requests), {}, paused);
+    launch(std::move(requests), recordedRuns(workspace_.study()), paused);
 }
 
 void LiveRace::add(const std::vector<RunRequest>& requests) {
@@ -115,6 +117,7 @@ std::optional<LiveRace::Update> LiveRace::take(int milliseconds) {
     for (std::size_t k = 0; k < std::min({taken_.size(), present.size(), update.runs.size()}); ++k)
         if (taken_[k].lock() == update.runs[k])
             update.runs[k] = present[k];
+    std::ranges::copy(recordedRuns(workspace_.study()), update.runs.begin()); // it may have gone on meanwhile
     taken_.assign(snapshot->begin(), snapshot->end());
     return update;
 }

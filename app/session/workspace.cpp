@@ -1,6 +1,7 @@
 #include "app/session/workspace.hpp"
 
 #include "engine/study/portable_names.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/systems.hpp"
 
@@ -17,7 +18,9 @@ constexpr int tickMilliseconds = 30;
 
 /// A study as it is to come back: no run goes on by then.
 Study atRest(Study study) {
-    const auto isGoing = [](const auto& run) { return run->outcome.verdict == Verdict::running; };
+    const auto isGoing = [](const auto& run) { // another program's goes on without us
+        return run->outcome.verdict == Verdict::running && !run->solver.traits().foreign;
+    };
     if (std::ranges::all_of(study.runs, isGoing)) { // so that the race starts again
         study.runs.clear();
         study.view.selection = {};
@@ -175,10 +178,43 @@ void Workspace::showSystem(std::size_t index) {
         return;
     Study next = atRest(study_);
     selectSystem(next, index);
+    if (next.problem == study_.problem && isHistoryOnly(next)) { // only the curve differs
+        study_ = std::move(next);
+        emit resultsChanged();
+        return;
+    }
     if (next.origin != study_.origin) // its steps would change the wrong problem
         undoStack_->clear();
     showError({});
     present(next, next.problem->input != study_.problem->input, !next.runs.empty() || next.decomposition);
+}
+
+void Workspace::takeRecorded(const std::map<std::size_t, StudySystem>& changes, bool isFirst) {
+    const std::size_t selected = isFirst ? 0 : selectedSystem(study_);
+    const auto shown = study_.problem;
+    Study next = isFirst ? Study() : study_;
+    std::vector<StudySystem> systems = isFirst ? std::vector<StudySystem>() : takeSystems(next);
+    for (const auto& [index, system] : changes) {
+        StudySystem& own = index < systems.size() ? systems[index] : systems.emplace_back();
+        const bool isInUse = index == selected || own.runs.size() > 1;
+        if (!own.problem || isHistoryOnly(own) || (isHistoryOnly(system) && !isInUse)) {
+            own = system;
+        } else if (!isHistoryOnly(system)) {
+            own.runs.front() = system.runs.front();
+            own.recorded = system.recorded;
+        }
+    }
+    setSystems(next, std::move(systems), selected);
+    if (isFirst)
+        emit opened();
+    if (next.problem != shown) {
+        present(next, true, true);
+    } else {
+        study_ = std::move(next);
+        if (changes.contains(selected))
+            emit resultsChanged();
+    }
+    emit recordedChanged();
 }
 
 void Workspace::select(const Selection& selection) {

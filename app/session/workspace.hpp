@@ -47,6 +47,9 @@ public:
     void changeSetup(const ProblemSetup& setup, const QString& what);
     /// Turns to another of the study's systems, unless something is being loaded. Each keeps its results.
     void showSystem(std::size_t index);
+    /// Takes the solves of a watched program that are new or have changed, by their places among the systems. With
+    /// `isFirst` they replace the open study. What the user has added to a system stays.
+    void takeRecorded(const std::map<std::size_t, StudySystem>& changes, bool isFirst);
     QUndoStack& undoStack() { return *undoStack_; }
     Worker::Status loading() const { return loader_.status(); }
     void cancelLoading() { loader_.cancel(); }
@@ -86,6 +89,8 @@ signals:
     /// A changed set-up was refused or cancelled, so editors should show setup() again.
     void setupRejected();
     void resultsChanged();
+    /// The solves of a recording have changed, or another of them is selected. That is no work of the user's.
+    void recordedChanged();
     void replayedChanged();
     void selectionChanged();
     void viewChanged(const std::string& name);

@@ -4,8 +4,10 @@
 #include "app/render/scene/scene_view.hpp"
 #include "app/session/first_example.hpp"
 #include "app/window/main_window.hpp"
+#include "app/window/window_parts.hpp"
 #include "engine/base/interrupt.hpp"
 #include "engine/study/study_file.hpp"
+#include "engine/watch/watch.hpp"
 
 #include <QApplication>
 
@@ -42,7 +44,10 @@ int openWindow(const WindowRequest& request) {
     qInstallMessageHandler(nullptr);
     setUpApplication();
     MainWindow window;
-    if (!request.lesson.empty())
+    if (request.watch != nullptr) {
+        request.watch->start();
+        followWatch(*request.watch, window.workspace(), window);
+    } else if (!request.lesson.empty())
         window.centralStack().open(request.lesson);
     else if (!request.located.empty() && isStudyFile(request.input))
         window.workspace().openStudy(request.input, request.located);
@@ -50,7 +55,8 @@ int openWindow(const WindowRequest& request) {
         window.workspace().open(request.input.empty() ? firstExamplePath() : request.input, request.load,
                                 request.setup);
     window.show();
-    catchInterrupts();
+    if (request.watch == nullptr) // else they are the program's
+        catchInterrupts();
     window.guardAgainstCrashes();
     return QApplication::exec();
 }

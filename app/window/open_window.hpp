@@ -5,12 +5,15 @@
 
 namespace residua {
 
+class Watch;
+
 struct WindowRequest {
     std::string input; ///< empty for the first example
     LoadOptions load = {};
     ProblemSetup setup = {};
     std::vector<std::string> located; ///< where a study's linked files may be
     std::string lesson = {};          ///< a built-in one's name or a .lesson file, in place of the input
+    Watch* watch = nullptr;           ///< likewise; it is started once the display has answered
 };
 
 /// Whether there is a screen to open the window on.

@@ -6,8 +6,11 @@ class QAction;
 class QMenu;
 class QWidget;
 
+class QMainWindow;
+
 namespace residua {
 
+class Watch;
 class CentralStack;
 class Document;
 class PageHost;
@@ -29,5 +32,8 @@ QWidget* makeDeviceChoice(Workspace& workspace);
 
 /// The editor of the study's notes. The checkable action shows it, as does opening a study that has notes.
 QWidget* makeNotesPanel(Workspace& workspace, QAction* toggle);
+
+/// Fills the workspace with a watched program's solves as they come, and says in the status bar how it stands.
+void followWatch(Watch& watch, Workspace& workspace, QMainWindow& window);
 
 } // namespace residua

@@ -38,6 +38,7 @@ Document::Document(Workspace& workspace, QWidget* window) : workspace_(workspace
         ++openings_;
     });
     connect(&workspace, &Workspace::runsRequested, this, &Document::noteWork);
+    connect(&workspace, &Workspace::recordedChanged, this, [this] { seen_ = workspace_.study(); });
     connect(&workspace, &Workspace::ticked, this, &Document::follow);
 }
 
@@ -64,7 +65,8 @@ void Document::follow() {
         savedRevision_ = ++revision_;
         seen_ = study;
         emit replaced();
-        emit used(toQt(path_.empty() ? study.problem->input->source : path_));
+        if (!path_.empty() || !study.recorded) // a program's name opens nothing
+            emit used(toQt(path_.empty() ? study.problem->input->source : path_));
     }
     if (systemCount(seen_) == systemCount(study)) // turning to another system changes none
         selectSystem(seen_, selectedSystem(study));

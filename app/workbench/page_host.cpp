@@ -129,6 +129,10 @@ PageHost::PageHost(Workspace& workspace)
         connect(splitter, &QSplitter::splitterMoved, this, [this] { rearranged_ = true; });
     }
     QVBoxLayout* whole = tightColumn(this);
+    whole->addWidget(makeSolvesPanel(workspace, [this] {
+        showField();
+        start(false);
+    }));
     whole->addWidget(columns_, 1);
     whole->addWidget(footer);
     columns_->setStretchFactor(1, 1);

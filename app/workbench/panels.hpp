@@ -14,6 +14,10 @@ QWidget* makeBanner(Workspace& workspace);
 /// Chooses among the systems of a study. It is hidden unless there are several.
 QWidget* makeSystemChooser(Workspace& workspace);
 
+/// The strip of a recording's solves, with the selected one's figures. It is hidden for any other study. `race` starts
+/// our methods on the selected system.
+QWidget* makeSolvesPanel(Workspace& workspace, const std::function<void()>& race);
+
 /// What is open, what was found in it, and the user's own vectors and fixed cells.
 QWidget* makeProblemPanel(Workspace& workspace);
 

@@ -33,6 +33,8 @@ QString summaryOf(const Problem& problem) {
         return countText(input.graph->adjacency.vertices(), "vertex", "vertices") + " · " +
                countText(input.graph->adjacency.edges(), "edge", "edges") +
                (input.graph->directed ? "\nDirected" : "\nUndirected, each edge counted both ways");
+    if (problem.lacksMatrix && problem.system->rhs.empty())
+        return "Only this solve's history is here. The solves with a dot in the strip have their systems too.";
     QStringList lines;
     if (input.mesh)
         lines << countText(problem.mesh->nodes(), "node", "nodes") + " · " + cellsText(*problem.mesh);
@@ -195,7 +197,7 @@ private:
         for (const Finding& finding : problem.findings)
             (finding.severity == Severity::note ? notes_ : findings_)->addWidget(noticeOf(finding, workspace_));
         notesFold_->setVisible(notes_->count() > 0);
-        data_->setVisible(problem.system.has_value());
+        data_->setVisible(problem.system && !problem.system->rhs.empty());
         form_->setRowVisible(fixedCells_, input.stencil.has_value());
 
         QStringList boxes; // not in showSetup(): a box that was refused stays, to be mended

@@ -20,7 +20,10 @@ QWidget* makeSystemChooser(Workspace& workspace) {
     const auto follow = [chooser, box, &workspace, listed = std::make_shared<QStringList>()] {
         const Study& study = workspace.study();
         QStringList titles;
-        for (const StudySystem* system : systemsOf(study))
+        std::vector<const StudySystem*> systems = systemsOf(study);
+        if (std::ranges::any_of(systems, [](const StudySystem* system) { return system->recorded != nullptr; }))
+            systems.clear(); // they have the strip of solves
+        for (const StudySystem* system : systems)
             titles << toQt(systemTitle(*system, titles.size()));
         if (std::exchange(*listed, titles) != titles) {
             box->clear();

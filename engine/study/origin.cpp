@@ -5,6 +5,7 @@
 #include "engine/io/file_bytes.hpp"
 #include "engine/problem/make_problem.hpp"
 #include "engine/study/recorder.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/systems.hpp"
 
 #include <zlib-ng.h>
@@ -32,6 +33,22 @@ bool hasChanged(const std::string& name, const std::vector<SourceFile>& files, T
         return (file.name == name || file.includedBy == name) && fs::exists(file.name, absent) &&
                (file.isReadByEarlierRules || !isCopyOf(file, file.name, control));
     });
+}
+
+/// A recorded run cannot be made again, so it stays with its equations through a change of their mesh or their fields.
+void carryRecorded(const StudySystem& from, std::vector<StudySystem>& made) {
+    const Problem& before = *from.problem;
+    Problem after = *made.front().problem;
+    if (made.size() > 1 || after.system->matrix != before.system->matrix || after.system->rhs != before.system->rhs)
+        throw InputError(before.input->source, "a recorded solve keeps its matrix and its right-hand side; write them "
+                                               "out with solve --system to try others");
+    if (after.setup.start.empty() && before.setup.start.empty())
+        after.system->start = before.system->start;
+    for (std::size_t k = 0; after.system->fieldOf == before.system->fieldOf && k < after.dofs.fields.size(); ++k)
+        after.dofs.fields[k].name = before.dofs.fields.at(k).name;
+    made.front().problem = std::make_shared<const Problem>(std::move(after));
+    made.front().runs = recordedRuns(from);
+    made.front().recorded = from.recorded;
 }
 
 } // namespace
@@ -90,7 +107,9 @@ Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& cont
     if (study.problem->lacksMatrix && input->matrix)
         throw InputError(input->source, "the study lacks this matrix, so its problem cannot be changed");
     auto origin = std::make_shared<Origin>(study.origin ? *study.origin : Origin());
-    const std::vector<StudySystem> made = systemsFor(problemOf(input, setup, *origin, control), origin);
+    std::vector<StudySystem> made = systemsFor(problemOf(input, setup, *origin, control), origin);
+    if (study.recorded)
+        carryRecorded(study, made);
 
     std::vector<StudySystem> systems;
     std::size_t replaced = 0, first = 0, selected = 0;

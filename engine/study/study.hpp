@@ -11,6 +11,7 @@ namespace residua {
 struct Lesson;
 struct MultigridLevels;
 struct Origin;
+struct RecordedSolve;
 struct Replayed;
 struct Spectra;
 struct Sweep;
@@ -46,6 +47,7 @@ struct StudySystem {
     std::shared_ptr<const MultigridLevels> multigrid = {};     ///< never saved
     std::shared_ptr<const Origin> origin = {};                 ///< the files that the problem was made from
     std::string name = {};                                     ///< among several, such as "Right side 2"
+    std::shared_ptr<const RecordedSolve> recorded = {}; ///< null unless another program solved it, in the first run
 };
 
 /// The one document: the window edits it, and every view and export is a function of it. Copies are cheap.

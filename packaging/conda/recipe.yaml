@@ -10,8 +10,11 @@ source:
 
 build:
   script:
-    - cp -a bin share "$PREFIX"
+    - mv lib/residua/python/residua "$SP_DIR"
+    - cp -a bin include lib share "$PREFIX"
     - ln -sf ffmpeg "$PREFIX/bin/residua-ffmpeg"
+  python:
+    version_independent: true # it calls its library through ctypes
   dynamic_linking:
     overlinking_behavior: error
     missing_dso_allowlist: [libc.so.6, libm.so.6, ld-linux-x86-64.so.2]
@@ -32,10 +35,13 @@ requirements:
     - libumfpack
     - muparser
     - pugixml
+    - python 3.12.*
     - qt6-charts
     - qt6-main
     - vtk-base
     - zlib-ng
+  ignore_run_exports:
+    from_package: [python]
   run:
     - __glibc >=2.34
     - ffmpeg * gpl*
@@ -44,6 +50,9 @@ requirements:
     - libgcc >=14
     - libgomp >=14
     - libstdcxx >=14
+    - numpy
+    - python >=3.10
+    - scipy
     - ${{ pin_compatible('qt6-main', upper_bound='x.x.x') }} # the window calls Qt's private interface
 
 about:

@@ -48,6 +48,8 @@ QStringList cellsOf(const Run& run, bool paused) {
 }
 
 QString outlookOf(const Run& run) {
+    if (run.solver.traits().foreign)
+        return "The program is at work on it.";
     if (!run.heldBackBy.empty())
         return "The residual is small enough, but the error is still estimated at " +
                numberText(run.heldBackBy.back().error, 1) + ".";
@@ -88,7 +90,16 @@ QString detailsOf(const Run& run, const Spectra& spectra) {
         lines << typeset(heldBackText(run));
     if (run.streaming)
         lines << toQt(streamingOf(*run.streaming));
-    if (run.history.empty())
+    if (run.solver.traits().foreign) {
+        QStringList fields;
+        for (const FieldResiduals& field : run.fields)
+            if (!field.history.empty())
+                fields << toQt(field.name) + " " + numberText(field.history.back().residual, 2);
+        if (!fields.isEmpty())
+            lines << "Last residual of each field: " + fields.join(" · ");
+        lines << sentence(settingsOf(run)).replace(0, 1, 'R');
+    }
+    if (run.history.empty() || run.solver.traits().foreign)
         return lines.join('\n');
     QStringList facts{run.device.isGpu() ? QString("On GPU %1").arg(run.device.gpu) : "On the CPU",
                       "set-up " + secondsText(run.setupSeconds), "solve " + secondsText(run.solveSeconds)};

@@ -13,6 +13,7 @@
 #include "app/views/solve/methods_panel.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/run/race.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/view.hpp"
 
 #include <QBoxLayout>
@@ -77,7 +78,7 @@ public:
             const ProblemSetup& setup = problem.setup;
             const bool isDescribed =
                 problem.mesh || !setup.fields.empty() || !setup.modes.empty() || setup.blockSize != 0;
-            return input.matrix && input.matrix->isSquare() && (!input.grid || isDescribed);
+            return input.matrix && input.matrix->isSquare() && input.matrix->rows > 0 && (!input.grid || isDescribed);
         };
         return {{"Methods", methods_},
                 {"Convergence", chart_, chart_->corner()},
@@ -92,6 +93,8 @@ public:
 
     void start(bool paused) override {
         try {
+            if (isHistoryOnly(workspace_.study()))
+                throw InputError("This solve's system was not kept. Choose one with a dot in the strip.");
             std::vector<RunRequest> requests = onChosenDevice(methods_->requests());
             setPace(0);
             awaited_.reset();
@@ -146,7 +149,7 @@ private:
             takeUpdate(std::move(*update));
         std::optional<std::int64_t> done;
         for (const auto& run : workspace_.study().runs)
-            if (run->outcome.verdict == Verdict::running)
+            if (run->outcome.verdict == Verdict::running && !run->solver.traits().foreign)
                 done = std::max(done.value_or(0), run->iterations);
         if (done && race_.isGoing())
             setPace(*done);

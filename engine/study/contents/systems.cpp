@@ -6,6 +6,7 @@
 #include "engine/problem/matrix_layout.hpp"
 #include "engine/study/fingerprint.hpp"
 #include "engine/study/linked_files.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/loose_modes.hpp"
 
@@ -67,6 +68,14 @@ void checkInput(const Node& node, const Input& input) {
     };
     node.require(names(input.labels.rows, matrix.rows) && names(input.labels.columns, matrix.cols),
                  "does not have a label for each row or column");
+}
+
+void transferRecorded(const Node& node, RecordedSolve& solve) {
+    field(node, "unknowns", solve.unknowns);
+    field(node, "step", solve.step);
+    field(node, "newton", solve.newton);
+    field(node, "prefix", solve.prefix);
+    flag(node, "disputed", solve.isDisputed);
 }
 
 } // namespace
@@ -267,15 +276,39 @@ void SystemTransfer::transferProblem(const Node& node, Problem& problem, std::sh
     problem.furtherRhs.clear();
 }
 
+/// A recorded solve whose system was not kept has only the name of its program.
+void SystemTransfer::transferNotKept(const Node& node, StudySystem& system) {
+    std::string program = node.reading() ? "" : system.problem->input->name;
+    node.transfer(program);
+    if (!node.reading())
+        return;
+    if (!notKept_.problem || notKept_.problem->input->name != program) {
+        auto origin = std::make_shared<Origin>();
+        markAsSaved(*origin, {}, path_);
+        notKept_ = {.problem = problemNotKept(program), .origin = std::move(origin)};
+    }
+    system.problem = notKept_.problem;
+    system.origin = notKept_.origin;
+}
+
 void SystemTransfer::transferSystem(const Node& node, StudySystem& system) {
     control_.report(node.reading() ? "Opening" : "Saving", -1);
-    if (!node.reading())
-        portable_ = PortableNames(system);
     field(node, "name", system.name);
-    shared(node, system.problem,
-           [&](const Node& place, Problem& problem) { transferProblem(place, problem, system.origin); });
-    previous_ = system.problem;
+    field(node, "recorded", system.recorded, transferRecorded);
+    const bool isKept = !isThere(node, "history_of", !node.reading() && isHistoryOnly(system));
+    if (isKept) {
+        if (!node.reading())
+            portable_ = PortableNames(system);
+        shared(node, system.problem,
+               [&](const Node& place, Problem& problem) { transferProblem(place, problem, system.origin); });
+        previous_ = system.problem;
+    } else {
+        transferNotKept(node["history_of"], system);
+    }
     transferRuns(node, system, form_);
+    node.require(system.recorded ? !system.runs.empty() : isKept, "is a recorded solve without its record or its run");
+    if (!isKept)
+        return;
     transferAnalyses(node, system, form_);
     lacksComponents_ = !transferComponents(node, system, form_, control_) || lacksComponents_;
 }

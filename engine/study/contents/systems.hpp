@@ -31,6 +31,7 @@ private:
     void transferMatrix(const Node& parent, std::shared_ptr<const Matrix>& matrix, bool isLeftOut,
                         const MatrixMaker& makeAgain);
     void transferMade(const Node& node, Problem& problem, const Origin* origin);
+    void transferNotKept(const Node& node, StudySystem& system);
     void complete(Problem& problem);
 
     const std::string& path_;
@@ -45,6 +46,7 @@ private:
 
     std::set<std::shared_ptr<const Matrix>> standIns_; ///< for those that could not be made again
     std::shared_ptr<const Problem> previous_;          ///< whose facts and layout may serve the next one
+    StudySystem notKept_;                              ///< what recorded solves without a system share
     bool lacksMatrix_ = false, lacksComponents_ = false;
 };
 
