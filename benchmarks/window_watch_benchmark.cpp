@@ -5,6 +5,7 @@
 #include "app/window/window_parts.hpp"
 #include "engine/recorder/residua.h"
 #include "engine/report/output_file.hpp"
+#include "engine/study/origin.hpp"
 #include "engine/study/systems.hpp"
 #include "engine/watch/watch.hpp"
 #include "kernels/base/stopwatch.hpp"

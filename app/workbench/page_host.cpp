@@ -6,6 +6,7 @@
 #include "app/views/matrix/matrix_views.hpp"
 #include "app/views/solve/panels.hpp"
 #include "app/workbench/panels.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -317,8 +318,9 @@ void PageHost::takeProblem() {
     int chosen = -1;
     for (int index = 0; Entry& entry : entries_) {
         entry.started = false;
-        const bool applies = entry.page->appliesTo(problem);
-        tabs_->setTabVisible(index, applies);
+        const bool applies = entry.page->appliesTo(problem) && (index == 0 || !isNotKept(problem));
+        if (tabs_->isTabVisible(index) != applies) // a call that changes nothing makes Qt forget to lay them out
+            tabs_->setTabVisible(index, applies);
         // A page that was chosen stays; one that was the only choice gives way to the first.
         if (applies && (chosen < 0 || (index == before && !wasGraph)))
             chosen = index;

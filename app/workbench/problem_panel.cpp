@@ -5,6 +5,7 @@
 #include "app/views/analysis/spectrum_words.hpp"
 #include "engine/report/matrix_summary.hpp"
 #include "engine/run/treatments.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 #include "kernels/solvers/solver_spec.hpp"
 
 #include <QComboBox>
@@ -33,8 +34,8 @@ QString summaryOf(const Problem& problem) {
         return countText(input.graph->adjacency.vertices(), "vertex", "vertices") + " · " +
                countText(input.graph->adjacency.edges(), "edge", "edges") +
                (input.graph->directed ? "\nDirected" : "\nUndirected, each edge counted both ways");
-    if (problem.lacksMatrix && problem.system->rhs.empty())
-        return "Only this solve's history is here. The solves with a dot in the strip have their systems too.";
+    if (isNotKept(problem))
+        return "This solve's system was not kept.";
     QStringList lines;
     if (input.mesh)
         lines << countText(problem.mesh->nodes(), "node", "nodes") + " · " + cellsText(*problem.mesh);
@@ -197,7 +198,7 @@ private:
         for (const Finding& finding : problem.findings)
             (finding.severity == Severity::note ? notes_ : findings_)->addWidget(noticeOf(finding, workspace_));
         notesFold_->setVisible(notes_->count() > 0);
-        data_->setVisible(problem.system && !problem.system->rhs.empty());
+        data_->setVisible(problem.system && !isNotKept(problem));
         form_->setRowVisible(fixedCells_, input.stencil.has_value());
 
         QStringList boxes; // not in showSetup(): a box that was refused stays, to be mended

@@ -45,6 +45,9 @@ WatchRequest withStudyNamed(WatchRequest request, const std::string& program) {
     if (!lowercase(request.study).ends_with(studyExtension))
         throw InputError(request.study,
                          "watch writes a study, whose name ends in .residua; export makes the rest of it");
+    for (const auto member : setupFileMembers) // now, and not after hours
+        if (std::error_code absent; !(request.setup.*member).empty() && !fs::exists(request.setup.*member, absent))
+            throw InputError(request.setup.*member, "there is no such file");
     checkWritable(request.study, filesRead("", request.setup));
     return request;
 }

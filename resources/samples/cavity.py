@@ -37,4 +37,4 @@ bcs = [fem.dirichletbc(lid, walls, W.sub(0))]
 flow = LinearProblem(a, load, bcs=bcs, petsc_options=options, petsc_options_prefix="cavity_").solve()
 size = flow.x.petsc_vec.norm()
 if square.comm.rank == 0:
-    print("The solution's norm is", size)
+    print(f"The solution's norm is {size:.4g}")

@@ -57,8 +57,8 @@ class Package(unittest.TestCase):
             residua.scc(self.A, "trajan")
 
     def test_diagnose_names_the_row(self) -> None:
-        (finding,) = [each for each in residua.diagnose(sparse.diags([1.0, 0.0, 2.0])) if each.severity == "error"]
-        self.assertEqual(finding.rows, [1])
+        worst = residua.diagnose(sparse.diags([1.0, 0.0, 2.0]))[0]
+        self.assertEqual((worst.severity, worst.rows), ("error", [1]))
 
     def test_components(self) -> None:
         graph = networkx.relabel_nodes(networkx.gnm_random_graph(300, 400, seed=1, directed=True), str)

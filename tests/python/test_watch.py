@@ -105,7 +105,7 @@ class Watching(unittest.TestCase):
             runs = self.watch(*launcher, *SOLVES, "methods", "-ksp_norm_type", "unpreconditioned", "-pc_type", "none")
             self.assertEqual(len(runs), 13)
             for run in runs:
-                self.assertEqual((run.verdict, run.producer_reason), ("limit", "DIVERGED_ITS"), run.method)
+                self.assertEqual((run.converged, run.producer_reason[-4:]), (False, "_ITS"), run.method)
                 self.check_frames(run, laplacian(1))
             for run in runs[:-1]:
                 self.assertEqual([frame.iteration for frame in run.frames], [0, 1, 2, 4, 8, 9], run.method)

@@ -18,6 +18,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QLabel>
 
 #include <algorithm>
 
@@ -37,6 +38,7 @@ public:
         column->setContentsMargins({});
         field_ = new FieldView(workspace, *provider_);
         column->addWidget(field_);
+        column->addWidget(makeNotKeptNote());
 
         connect(chart_, &ConvergenceView::iterationPointedAt, timeline_, &Timeline::moveNear);
         connect(timeline_, &Timeline::moved, this, [this](std::optional<std::int64_t> iteration) {
@@ -78,7 +80,7 @@ public:
             const ProblemSetup& setup = problem.setup;
             const bool isDescribed =
                 problem.mesh || !setup.fields.empty() || !setup.modes.empty() || setup.blockSize != 0;
-            return input.matrix && input.matrix->isSquare() && input.matrix->rows > 0 && (!input.grid || isDescribed);
+            return input.matrix && input.matrix->isSquare() && !isNotKept(problem) && (!input.grid || isDescribed);
         };
         return {{"Methods", methods_},
                 {"Convergence", chart_, chart_->corner()},
@@ -105,6 +107,20 @@ public:
     }
 
 private:
+    /// It takes the field's place for a recorded solve that has only its history.
+    QWidget* makeNotKeptNote() {
+        QLabel* note = makeLabel("Only this solve's history is here.\nThe solves with a dot in the strip have their "
+                                 "systems and their frames too.",
+                                 "muted");
+        note->setAlignment(Qt::AlignCenter);
+        note->hide();
+        connect(&workspace_, &Workspace::problemChanged, note, [this, note] {
+            note->setVisible(isNotKept(*workspace_.study().problem));
+            field_->setVisible(note->isHidden());
+        });
+        return note;
+    }
+
     std::vector<RunRequest> onChosenDevice(std::vector<RunRequest> requests) const {
         for (RunRequest& request : requests)
             request.device = request.device ? request.device : workspace_.device;

@@ -23,6 +23,9 @@ inline Runs recordedRuns(const StudySystem& system) {
 
 /// The problem, with no unknowns, that all such systems share.
 std::shared_ptr<const Problem> problemNotKept(const std::string& program);
+inline bool isNotKept(const Problem& problem) {
+    return problem.lacksMatrix && problem.system->rhs.empty();
+}
 
 /// Whether a recorded solve has ended, and not well.
 bool hasFailed(const StudySystem& system);

@@ -64,7 +64,7 @@ TEST_F(Recordings, OpenWhereverAKillHasCutThem) {
     record({2, 20});
     for (const char* ending : {".log", "-1.0.part"}) {
         const std::string name = fileEnding(ending), whole = file(name);
-        for (std::size_t size = 130; size < whole.size(); size += 211) {
+        for (std::size_t size = 140; size < whole.size(); size += 211) {
             scratch.write(name, whole.substr(0, size));
             const Result result = shell("residua info a.recording");
             EXPECT_EQ(result.code, 0) << name << " at " << size << ": " << result.errors;
