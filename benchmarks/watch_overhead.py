@@ -1,6 +1,7 @@
 """The time that `residua watch` adds to 100 solves of 300,000 unknowns, until its study is written; and the time that
 the Python package adds to the engine's. Run it in an environment with petsc4py: watch_overhead.py BUILD-FOLDER"""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -32,7 +33,8 @@ def step_through_time() -> None:
 
 def seconds_of(*command: str) -> float:
     begun = time.perf_counter()
-    subprocess.run([*command, sys.executable, __file__], check=True)
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}  # as a rank of MPI has
+    subprocess.run([*command, sys.executable, __file__], env=one_thread, check=True)
     return time.perf_counter() - begun
 
 
@@ -56,7 +58,10 @@ if len(sys.argv) == 1:
     step_through_time()
 else:
     time_package()
-    with tempfile.TemporaryDirectory() as folder:
-        plain = seconds_of()
-        watched = seconds_of(f"{sys.argv[1]}/bin/residua", "watch", "--no-window", "-o", f"{folder}/a.residua", "--")
+    plain = watched = float("inf")
+    for _ in range(2):
+        with tempfile.TemporaryDirectory() as folder:
+            plain = min(plain, seconds_of())
+            watch = [f"{sys.argv[1]}/bin/residua", "watch", "--no-window", "-o", f"{folder}/a.residua", "--"]
+            watched = min(watched, seconds_of(*watch))
     print(f"100 solves: {plain:.1f} s alone, {watched:.1f} s watched: {watched / plain - 1:.1%} more")

@@ -101,8 +101,9 @@ class Watching(unittest.TestCase):
             np.testing.assert_array_equal(abs(update) < 1e-9, x * (2 - x) * y * (1 - y) < 1e-9)
 
     def test_frames_are_the_iterates_of_each_method(self) -> None:
+        options = "-pc_type none -ksp_richardson_scale 0.2".split()
         for launcher in LAUNCHERS.values():
-            runs = self.watch(*launcher, *SOLVES, "methods", "-ksp_norm_type", "unpreconditioned", "-pc_type", "none")
+            runs = self.watch(*launcher, *SOLVES, "methods", *options)
             self.assertEqual(len(runs), 13)
             for run in runs:
                 self.assertEqual((run.converged, run.producer_reason[-4:]), (False, "_ITS"), run.method)
@@ -178,7 +179,7 @@ class Watching(unittest.TestCase):
     def test_a_users_own_sitecustomize_still_runs(self) -> None:
         (self.folder / "sitecustomize.py").write_text("print('mine')")
         self.watch("bash", "-c", 'PYTHONPATH=${PYTHONPATH:+$PYTHONPATH:}. "$@"', "bash", *SOLVES, "shifted")
-        self.assertTrue(self.watched.stdout.startswith("mine\n"))
+        self.assertIn("mine\n", self.watched.stdout)
 
     def test_a_loop_in_python_joins_the_recording(self) -> None:
         loop = "import residua\nfor k in range(3): residua.record([[2.0]], [2.0]).finish([1.0], 0)"

@@ -49,13 +49,16 @@ def compressed(matrix: Any, name: str = "A") -> Any:
         matrix = numbers(name, matrix)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"{name} must be square, and has the shape {matrix.shape}")
-    csr = scipy.sparse.csr_array(matrix)
+    is_csr = getattr(matrix, "format", "") == "csr"  # which remembers whether its columns are in order
+    csr = matrix if is_csr else scipy.sparse.csr_array(matrix)
     if max(csr.shape[0], csr.nnz) * (4 if csr.dtype.kind == "c" else 1) > MOST_INDEX:
         raise ValueError(f"{name} has more than {MOST_INDEX} rows or entries")
-    try:
-        csr.check_format()
-    except ValueError as fault:
-        raise ValueError(f"{name} is damaged: {fault}") from None
+    starts, columns = csr.indptr, csr.indices
+    ends = (len(starts) - 1, starts[0], len(columns), len(csr.data))
+    if ends != (csr.shape[0], 0, csr.nnz, csr.nnz) or (starts[1:] < starts[:-1]).any():
+        raise ValueError(f"{name} is damaged: its indptr does not fit its entries")
+    if len(columns) and columns.view(f"u{columns.itemsize}").max() >= csr.shape[0]:
+        raise ValueError(f"{name} is damaged: one of its indices is out of range")
     if not csr.has_canonical_format or not csr.data.all():
         csr = csr.copy()
         csr.sum_duplicates()

@@ -160,10 +160,12 @@ static void noteIteration(Int iteration, double norm) {
     Object x = NULL, product = NULL;
     if (!solve.isDescribed)
         describeSolve();
-    if (residuaWantsFrame(recorder, iteration) && solve.hasIterates &&
-        CALL(KSPBuildSolution, solve.ksp, solve.work, NULL) == 0) {
-        x = solve.work;
-        product = recorder->onlyPreconditioner ? multiply(x, &solve.product) : NULL;
+    if (residuaWantsFrame(recorder, iteration) && solve.hasIterates) {
+        if (isType(solve.ksp, "cg")) /* it updates x itself, which saves a copy */
+            x = OBJECT(KSPGetSolution, solve.ksp);
+        else if (CALL(KSPBuildSolution, solve.ksp, solve.work, NULL) == 0)
+            x = solve.work;
+        product = x && recorder->onlyPreconditioner ? multiply(x, &solve.product) : NULL;
     }
     const double *values = OBJECT(VecGetArrayRead, x), *products = OBJECT(VecGetArrayRead, product);
     residuaIteration(recorder, iteration, norm, values, products);
