@@ -42,16 +42,18 @@ def time_package() -> None:
     sys.path.insert(0, f"{sys.argv[1]}/python")
     import residua
 
+    scattered = sparse.random_array((10**6, 10**6), density=4e-6, format="csr", rng=1)
     for _ in range(3):
         begun = time.perf_counter()
         run = residua.solve(MATRIX, method="cg")
         size, whole = run.x.size, time.perf_counter() - begun
         engine = run._job.seconds
         print(f"residua.solve of {size} unknowns: {whole:.3f} s, {whole / engine - 1:.1%} more than the engine's")
-        begun = time.perf_counter()
-        engine = residua.scc(MATRIX)._job.seconds
-        whole = time.perf_counter() - begun
-        print(f"residua.scc: {whole:.3f} s, {whole / engine - 1:.1%} more than the engine's")
+        for name, graph in {"a grid": MATRIX, "a random graph": scattered}.items():
+            begun = time.perf_counter()
+            engine = residua.scc(graph)._job.seconds
+            whole = time.perf_counter() - begun
+            print(f"residua.scc of {name}: {whole:.3f} s, {whole / engine - 1:.1%} more than the engine's")
 
 
 if len(sys.argv) == 1:
