@@ -12,6 +12,7 @@ struct Lesson;
 struct ModelSummary;
 struct MultigridLevels;
 struct Origin;
+struct RecordedSolve;
 struct Replayed;
 struct Spectra;
 struct Sweep;
@@ -48,6 +49,7 @@ struct StudySystem {
     std::shared_ptr<const Origin> origin = {};                 ///< the files that the problem was made from
     std::string name = {};                                     ///< among several, such as "Right side 2"
     std::shared_ptr<const ModelSummary> modelSummary = {};     ///< never saved
+    std::shared_ptr<const RecordedSolve> recorded = {}; ///< null unless another program solved it, in the first run
 };
 
 /// The one document: the window edits it, and every view and export is a function of it. Copies are cheap.

@@ -14,10 +14,12 @@
 #include "engine/base/input_error.hpp"
 #include "engine/problem/mesh_problem.hpp"
 #include "engine/run/race.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/view.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QLabel>
 
 #include <algorithm>
 
@@ -37,6 +39,7 @@ public:
         column->setContentsMargins({});
         field_ = new FieldView(workspace, *provider_);
         column->addWidget(field_);
+        column->addWidget(makeNotKeptNote());
 
         connect(chart_, &ConvergenceView::iterationPointedAt, timeline_, &Timeline::moveNear);
         connect(timeline_, &Timeline::moved, this, [this](std::optional<std::int64_t> iteration) {
@@ -78,7 +81,7 @@ public:
             const ProblemSetup& setup = problem.setup;
             const bool isDescribed =
                 problem.mesh || !setup.fields.empty() || !setup.modes.empty() || setup.blockSize != 0;
-            return input.matrix && input.matrix->isSquare() && (!input.grid || isDescribed);
+            return input.matrix && input.matrix->isSquare() && !isNotKept(problem) && (!input.grid || isDescribed);
         };
         return {{"Methods", methods_},
                 {"Convergence", chart_, chart_->corner()},
@@ -93,6 +96,8 @@ public:
 
     void start(bool paused) override {
         try {
+            if (isHistoryOnly(workspace_.study()))
+                throw InputError("This solve's system was not kept. Choose one with a dot in the strip.");
             fem::requireSolvableStep(*workspace_.study().problem);
             std::vector<RunRequest> requests = onChosenDevice(methods_->requests());
             setPace(0);
@@ -104,6 +109,20 @@ public:
     }
 
 private:
+    /// It takes the field's place for a recorded solve that has only its history.
+    QWidget* makeNotKeptNote() {
+        QLabel* note = makeLabel("Only this solve's history is here.\nThe solves with a dot in the strip have their "
+                                 "systems and their frames too.",
+                                 "muted");
+        note->setAlignment(Qt::AlignCenter);
+        note->hide();
+        connect(&workspace_, &Workspace::problemChanged, note, [this, note] {
+            note->setVisible(isNotKept(*workspace_.study().problem));
+            field_->setVisible(note->isHidden());
+        });
+        return note;
+    }
+
     std::vector<RunRequest> onChosenDevice(std::vector<RunRequest> requests) const {
         for (RunRequest& request : requests)
             request.device = request.device ? request.device : workspace_.device;
@@ -148,7 +167,7 @@ private:
             takeUpdate(std::move(*update));
         std::optional<std::int64_t> done;
         for (const auto& run : workspace_.study().runs)
-            if (run->outcome.verdict == Verdict::running)
+            if (run->outcome.verdict == Verdict::running && !run->solver.traits().foreign)
                 done = std::max(done.value_or(0), run->iterations);
         if (done && race_.isGoing())
             setPace(*done);
