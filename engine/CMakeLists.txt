@@ -1,4 +1,5 @@
 find_package(FastFloat REQUIRED)
+find_package(highs REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
 find_package(muparser REQUIRED)
@@ -17,7 +18,7 @@ residua_batch(residua_engine 8 ${sources})
 target_link_libraries(residua_engine
   PUBLIC residua_kernels
   PRIVATE Eigen3::Eigen FastFloat::fast_float ICU::uc LibArchive::LibArchive muparser::muparser pugixml::pugixml
-          nlohmann_json::nlohmann_json zlib-ng::zlib)
+          highs::highs nlohmann_json::nlohmann_json zlib-ng::zlib)
 target_include_directories(residua_engine SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 set_source_files_properties(io/meshes/vtk.cpp PROPERTIES COMPILE_DEFINITIONS RESIDUA_VTK_READER=$<BOOL:${RESIDUA_GUI}>)
 set_property(SOURCE model/machine.cpp PROPERTY COMPILE_DEFINITIONS

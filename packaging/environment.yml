@@ -43,4 +43,5 @@ dependencies:
   - libnetcdf
   - hdf5
   - muparser
+  - highs
   - gtest

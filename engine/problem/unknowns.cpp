@@ -2,6 +2,7 @@
 
 #include "engine/base/input_error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/diagnose/subject.hpp"
 #include "engine/mesh/measure.hpp"
 #include "engine/model/nodes.hpp"
 #include "engine/problem/attach_mesh.hpp"
@@ -28,16 +29,31 @@ bool repeatsEvery(std::span<const std::uint8_t> fieldOf, std::size_t rows) {
            std::equal(fieldOf.begin() + static_cast<std::ptrdiff_t>(rows), fieldOf.end(), fieldOf.begin());
 }
 
+/// A complex matrix goes by its moduli, since an imaginary diagonal entry is a zero in its real equivalent.
+std::vector<std::uint8_t> multipliersOf(const Problem& problem) {
+    const Matrix& matrix = *problem.system->matrix;
+    if (!matrix.isComplex)
+        return findMultipliers(matrix, problem.facts);
+    std::vector<std::uint8_t> ofParts;
+    if (!problem.facts.zeroDiagonals.empty()) {
+        const Subject moduli(problem);
+        for (const std::uint8_t kind : findMultipliers(moduli.matrix(), moduli.facts()))
+            ofParts.insert(ofParts.end(), 2, kind);
+    }
+    return ofParts;
+}
+
 void splitSaddlePoint(Problem& problem) {
-    std::vector<std::uint8_t> fieldOf = findMultipliers(*problem.system->matrix, problem.facts);
+    std::vector<std::uint8_t> fieldOf = multipliersOf(problem);
+    const int each = rowsPerUnknown(problem);
     const auto multipliers = std::ranges::count(fieldOf, std::uint8_t{1});
     // What the user says of the nodes comes before what is only found.
-    if (const int size = std::max(1, problem.setup.blockSize);
+    if (const int size = each * std::max(1, problem.setup.blockSize);
         multipliers == 0 || ((std::ssize(fieldOf) - multipliers) % size != 0 && !repeatsEvery(fieldOf, size)))
         return;
     noteUnknowns(problem,
                  fmt::format("The unknowns are split as those of a saddle point: {} primal, and {}.",
-                             std::ssize(fieldOf) - multipliers, counted(multipliers, "multiplier")),
+                             (std::ssize(fieldOf) - multipliers) / each, counted(multipliers / each, "multiplier")),
                  "If that is wrong, give each unknown's field with --fields.");
     problem.system->fieldOf = std::move(fieldOf);
     problem.dofs.fields = {{.name = "primal"}, {.name = "multiplier"}};
@@ -111,7 +127,7 @@ void describeUnknowns(Problem& problem, TaskControl& control) {
         return;
     if (!setup.fields.empty())
         takeFieldNumbers(problem, control);
-    else if (!system.matrix->isComplex)
+    else
         splitSaddlePoint(problem);
     const std::vector<bool> isSized = takeBlockSize(problem);
     NearNullSpace given = setup.modes.empty() ? NearNullSpace() : loadModes(problem, control);

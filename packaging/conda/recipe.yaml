@@ -23,6 +23,7 @@ requirements:
   host:
     - ffmpeg
     - fmt
+    - highs
     - icu
     - libarchive
     - libcholmod

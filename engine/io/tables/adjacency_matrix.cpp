@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <ranges>
 
 namespace residua {
@@ -21,6 +22,15 @@ void addVertices(const Table& table, GraphBuilder& graph, const Row& names) {
                                                            : fmt::format("two vertices are called {}", excerpt(name)));
         graph.vertex(textOf(name));
     }
+}
+
+/// Whether it is the label as R's data frames spell a heading: 2 is X2, and "New York" is New.York.
+bool isHeadingFor(std::string_view heading, std::string_view label) {
+    if (heading.size() == label.size() + 1 && heading.starts_with('X'))
+        heading.remove_prefix(1);
+    return std::ranges::equal(heading, label, [](char h, char l) {
+        return h == l || (h == '.' && std::isalnum(static_cast<unsigned char>(l)) == 0);
+    });
 }
 
 /// Makes the vertices of the columns, and returns those of the rows. A row goes with the column of its name; if no
@@ -65,6 +75,8 @@ Input adjacencyMatrixOf(const Table& table) {
         labels.pop_back();
     if (totals.column && !headings.empty())
         headings.pop_back();
+    if (first == 1 && std::ranges::equal(headings, labels, isHeadingFor))
+        headings = labels;
     const std::size_t width = headings.empty() ? labels.size() : headings.size();
     GraphBuilder graph(source);
     const std::vector<Index> vertexOfRow = placeVertices(table, graph, labels, headings, first == 1);

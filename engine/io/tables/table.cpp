@@ -15,13 +15,31 @@ constexpr std::size_t sampleRows = 200;
 constexpr std::size_t sampleFields = 100'000;
 constexpr auto none = std::string_view::npos;
 
-/// Whether 1,234 might mean more than a thousand.
+/// Whether 1,234 or 1.234 might mean more than a thousand.
 bool couldGroupThousands(std::string_view number) {
     if (number.starts_with('-'))
         number.remove_prefix(1);
-    const std::size_t comma = number.find(',');
-    return comma >= 1 && comma <= 3 && number.size() == comma + 4 && number.front() != '0' &&
-           std::ranges::all_of(number.substr(comma + 1), isDigit);
+    const std::size_t mark = number.find_first_of(",.");
+    return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number.front() != '0' &&
+           std::ranges::all_of(number.substr(mark + 1), isDigit);
+}
+
+/// Whether all points may group thousands, and one column has such a number beside a plain one, as 5.510 beside 950.
+bool mayHaveGroupingPoints(std::span<const Row> rows) {
+    std::set<std::size_t> grouped, plain;
+    for (const Row& row : rows)
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const std::string_view field = row[column];
+            const std::optional<double> number = toReal(field);
+            if (!number)
+                continue;
+            const bool hasPoint = field.find('.') != none;
+            if (hasPoint ? !couldGroupThousands(field) : std::abs(*number) >= 1000)
+                return false;
+            if (hasPoint || std::abs(*number) >= 10)
+                (hasPoint ? grouped : plain).insert(column);
+        }
+    return std::ranges::any_of(grouped, [&](std::size_t column) { return plain.contains(column); });
 }
 
 std::size_t indentOf(const Row& row) {
@@ -145,7 +163,7 @@ void Table::chooseDecimalMark() {
                 hasCertainComma = hasCertainComma || (isComma && !couldGroupThousands(field));
             }
     allowsComma_ = !hasPoint && (hasCertainComma || separator_ == ';');
-    allowsPoint_ = !(allowsComma_ && hasComma);
+    allowsPoint_ = !(allowsComma_ && hasComma) && !(separator_ == ';' && mayHaveGroupingPoints(sample_));
 }
 
 bool Table::numbersRows(std::size_t column) const {
@@ -183,7 +201,10 @@ Row Table::fieldsAt(const char* start) const {
 double Table::real(std::string_view field) const {
     if (!allowsPoint_ && field.find('.') != none)
         source_.fail(field.begin(),
-                     fmt::format("{} has a point, but the numbers above have decimal commas", excerpt(field)));
+                     excerpt(field) +
+                         (allowsComma_ ? " has a point, but the numbers above have decimal commas"
+                                       : " has a point that may group thousands, as it does where semicolons separate "
+                                         "fields; save the numbers ungrouped, or with commas between the fields"));
     std::optional<double> value = toReal(field);
     if (!value && allowsComma_)
         value = numberIn(field);

@@ -63,7 +63,9 @@ std::optional<std::uint64_t> toId(std::string_view field) {
         return std::nullopt;
     if (end == field.data() + field.size())
         return id;
-    const auto whole = *end == '.' ? toInteger(field) : std::nullopt;
+    // R writes a round number as 1e+05.
+    const auto whole =
+        *end == '.' || std::string_view(end, field.end()).starts_with("e+") ? toInteger(field) : std::nullopt;
     return whole ? std::optional<std::uint64_t>(*whole) : std::nullopt;
 }
 

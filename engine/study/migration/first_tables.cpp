@@ -94,7 +94,11 @@ public:
         };
         std::vector<std::uint64_t> ids;
         if (forEachEdge([&](std::string_view from, std::string_view to, bool isDirected) {
-                const auto fromId = toId(from), toItsId = toId(to);
+                // 0.1.0 took 1e+05 for a name.
+                const auto idOf = [](std::string_view field) {
+                    return field.find('e') < field.find('.') ? std::nullopt : toId(field);
+                };
+                const auto fromId = idOf(from), toItsId = idOf(to);
                 ids.insert(ids.end(), {fromId.value_or(0), toItsId.value_or(0)});
                 return fromId && toItsId && isDirected;
             }))

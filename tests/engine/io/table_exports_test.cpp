@@ -183,6 +183,17 @@ TEST(TableExports, TotalsAreNoVertex) {
     EXPECT_EQ(read(",a,b,all\na,0,1,0\nb,0,0,0\nall,0,1,0\n"), "a>b all>b");
 }
 
+TEST(TableExports, RSpellsRoundIdsAndHeadingsItsOwnWay) {
+    EXPECT_EQ(read("from,to\n7,100000\n1e+05,7\n"), "100000>7 7>100000");
+    EXPECT_EQ(read(",base,my.pkg,X3d\nbase,0,1,0\nmy-pkg,0,0,1\n3d,1,0,0\n"), "3d>base base>my-pkg my-pkg>3d");
+}
+
+TEST(TableExports, APointThatMayGroupThousandsIsRefused) {
+    EXPECT_TRUE(isRefused("i;j;v\n1;1;5.510\n2;2;950\n", forSolving, "may group thousands"));
+    EXPECT_EQ(read("i;j;v\n1;1;5.51\n2;2;950\n", forSolving), "[[5.51, 0], [0, 950]]");
+    EXPECT_EQ(read("i;j;v\n1;1;5.510\n2;2;950.000\n", forSolving), "[[5.51, 0], [0, 950]]");
+}
+
 TEST(TableExports, ListsWithBlanksAreAskedAbout) {
     const std::string lists = "source,target\na,b c\nb,a\n";
     EXPECT_TRUE(isRefused(lists, forComponents, "--as adjacency-list"));

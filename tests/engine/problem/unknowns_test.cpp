@@ -9,6 +9,7 @@
 #include "engine/report/field_files.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/fields.hpp"
+#include "kernels/sparse/real_equivalent.hpp"
 #include "tests/engine/problem/mixed_systems.hpp"
 
 #include <gmock/gmock.h>
@@ -117,6 +118,19 @@ TEST(SaddlePoint, NeedsConstraintsThatAreNotCoupledOrHaveTheOtherSign) {
     EXPECT_EQ(fieldsOf({2, 0, 5, 0, 0, 2, 0, 1, 1, 0, -1, 1, 0, 1, 1, -1}), Fields());  // not symmetric
     EXPECT_EQ(fieldsOf({-2, 1, 0, 0, 1, -2, 1, 0, 0, 1, -2, 0, 0, 0, 0, 1}), Fields()); // a fixed value
     EXPECT_EQ(fieldsOf({2, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}), Fields());    // over half
+}
+
+TEST(SaddlePoint, OfAComplexMatrixHasZerosInBothParts) {
+    const Matrix coupling = Matrix::dense(3, 3, {0, 1, 1, 1, 2, 1, 1, 1, 0});
+    const auto withImaginary = [&](double first, double last) {
+        return problemOfMatrix(realEquivalent(coupling, Matrix::dense(3, 3, {first, 0, 0, 0, 1, 0, 0, 0, last})));
+    };
+    const auto saddle = withImaginary(3, 0);
+    EXPECT_EQ(saddle->system->fieldOf, (std::vector<std::uint8_t>{0, 0, 0, 0, 1, 1}));
+    const auto finding = std::ranges::find(saddle->findings, "saddle-point", &Finding::code);
+    ASSERT_NE(finding, saddle->findings.end());
+    EXPECT_THAT(finding->where, testing::ElementsAre(3));
+    EXPECT_TRUE(withImaginary(3, 4)->system->fieldOf.empty());
 }
 
 TEST(UnknownFiles, GiveFieldsAndModes) {
