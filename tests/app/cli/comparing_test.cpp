@@ -57,17 +57,17 @@ TEST_F(Comparing, ACopiedCommandRepeatsTheProblem) {
     const std::vector<RunRequest> few{{"gmres+jacobi", {}, {.maxIterations = 10}}};
     expectTheSameRuns(mesh,
                       {.physics = Physics::convectionDiffusion,
-                       .refinements = 1,
                        .sources = {{.value = "-x*y + (x > 0 ? 1 : 2)"}},
                        .coefficients = {{.value = "1 + x^2"}},
-                       .velocities = {{.value = "-1, y"}}},
+                       .velocities = {{.value = "-1, y"}},
+                       .refinements = 1},
                       few, "gmsh");
     expectTheSameRuns(mesh,
                       {.physics = Physics::elasticity,
-                       .planeStress = true,
                        .materials = {{.value = "rubber"}},
                        .fixes = {{side, Assignment::all, "0"}, {side, Assignment::x, "-0.001"}},
-                       .fluxes = {{"@0,0,0", Assignment::normal, "2"}}},
+                       .fluxes = {{"@0,0,0", Assignment::normal, "2"}},
+                       .planeStress = true},
                       few, "gmsh");
 }
 
