@@ -123,6 +123,7 @@ typedef struct Residua {
     int parts; /* 2 if each value is a real and an imaginary part */
     int rank, ranks;
     void (*sum)(struct Residua*, double* values, int count); /* over the ranks, in place; no value is negative */
+    int readerHasMatrix; /* so frames are kept without one */
 
     char folder[4000];
     double token, budget, every;
@@ -290,7 +291,7 @@ static inline void residuaAgree(Residua* r) {
                        (double)r->rows,
                        square,
                        (double)(r->matrix.size + r->layout.size + r->vectors.size + 8 * count),
-                       (double)(!b || r->matrix.size == 0)};
+                       (double)(!b || (r->matrix.size == 0 && !r->readerHasMatrix))};
     residuaShare(r, shared, 9);
     r->hasAgreed = 1;
     r->current.token = shared[1];

@@ -1,5 +1,6 @@
 /* The library that `residua watch` preloads. It stands in for a few of PETSc's functions, calls the real ones, and
  * records the outermost linear solves. Whatever is collective here is decided by what all ranks know alike. */
+#include "engine/recorder/petsc/methods.h"
 #include "engine/recorder/petsc/petsc.h"
 
 #include <stdatomic.h>
@@ -77,14 +78,13 @@ static void openRecorder(void) {
 }
 
 static void noteSolver(void) {
-    static const char* const norms[] = {"no", "preconditioned", "", "natural"};
     const char* pc = TEXT(PCGetType, OBJECT(KSPGetPC, solve.ksp));
     const int norm = solve.isDescribed ? ENUM(KSPGetNormType, solve.ksp) : 2; /* to ask is to settle it */
     double rtol = 0, atol = 0;
     char method[128];
     CALL(KSPGetTolerances, solve.ksp, &rtol, &atol, NULL, NULL);
     snprintf(method, sizeof method, "%s%s%s", GET(const char*, KSPGetType, solve.ksp) ?: "ksp", *pc ? "+" : "", pc);
-    residuaSolver(recorder, "PETSc", method, TEXT(KSPGetOptionsPrefix, solve.ksp), norms[norm & 3], rtol, atol);
+    residuaSolver(recorder, "PETSc", method, TEXT(KSPGetOptionsPrefix, solve.ksp), nameOfNorm(norm), rtol, atol);
 }
 
 static void takeLoad(Object b) {
@@ -108,14 +108,13 @@ static void projectLoad(Object space) {
         takeLoad(solve.work);
 }
 
-/* Whether KSPBuildSolution gives the method's present iterate. For some methods it does not. */
+/* Whether the present iterate can be had, and without running the program's own code unasked. */
 static int buildsIterates(Object pc) {
-    char word[64];
-    snprintf(word, sizeof word, " %s ", TEXT(KSPGetType, solve.ksp));
-    const int appliesPc = ENUM(KSPGetPCSide, solve.ksp) != 0 && strcmp(word, " fgmres ") != 0;
+    const char* method = TEXT(KSPGetType, solve.ksp);
+    const int appliesPc = ENUM(KSPGetPCSide, solve.ksp) != 0 && strcmp(method, "fgmres") != 0;
     if (appliesPc && !appliesShells && (!solve.canMultiply || isType(pc, "shell") || isType(pc, "python")))
         return 0;
-    return strstr(" cg cr fcg minres gmres fgmres lgmres gcr bcgs bicg cgs richardson ", word) != NULL;
+    return hasRightIterates(method);
 }
 
 /* Only after the set-up: with a DM, neither the operators nor b exist before. */
@@ -190,13 +189,6 @@ static void beginSolve(Object ksp, Object b) {
     takeLoad(b); /* now, since x may take its place */
 }
 
-static ResiduaEnding endingOf(const char* reason) {
-    return strncmp(reason, "CONVERGED", 9) == 0                     ? residuaConverged
-           : strstr(reason, "_ITS")                                 ? residuaAtLimit
-           : strstr(reason, "_DTOL") || strstr(reason, "_NANORINF") ? residuaDiverged
-                                                                    : residuaBrokeDown;
-}
-
 static void endSolve(Object x, int error) {
     enum { notConverged = 91 };
     const int hasReason = error == 0 || (error == notConverged && ENUM(KSPGetConvergedReason, solve.ksp) < 0);
@@ -215,7 +207,7 @@ static void endSolve(Object x, int error) {
     Object product = x ? multiply(x, &solve.work) : NULL;
     const double *values = OBJECT(VecGetArrayRead, x), *products = OBJECT(VecGetArrayRead, product);
     static const double none; /* for a rank that has no rows */
-    residuaEnd(recorder, INT(KSPGetIterationNumber, solve.ksp), hasReason ? endingOf(reason) : residuaFailed, reason,
+    residuaEnd(recorder, INT(KSPGetIterationNumber, solve.ksp), hasReason ? endingOfReason(reason) : residuaFailed, reason,
                values, product ? products ?: &none : NULL);
     release(x, values);
     release(product, products);

@@ -1,0 +1,190 @@
+/* Assembles this rank's share of the system, with all that is known of its unknowns. */
+#include "engine/petsc/driver/driver.h"
+
+#include <math.h>
+
+/* What the rows tell of the matrix, as they pass. */
+typedef struct {
+    double undominated, unbalanced, below, above; /* counts of rows, and of entries */
+    double hold, gross;                           /* the sums of |A 1| and of |A| 1 */
+    double largest, leastDiagonal;
+} Survey;
+
+static void preallocate(System* system, Rows* rows, PetscInt* columns, PetscInt blockSize) {
+    PetscInt* own = allocate((size_t)system->rows, sizeof *own);
+    PetscInt* others = allocate((size_t)system->rows, sizeof *others);
+    double entries = 0;
+    rewindRows(rows);
+    for (PetscInt row = 0; row < system->rows; ++row) {
+        const PetscInt count = nextRow(rows, columns, NULL), diagonal = system->first + row;
+        own[row] = 1;
+        for (PetscInt k = 0; k < count; ++k)
+            if (columns[k] < system->first || columns[k] >= system->first + system->rows)
+                ++others[row];
+            else
+                own[row] += columns[k] != diagonal && own[row] < system->rows;
+        entries += (double)count + 1;
+    }
+    if (entries > (double)PETSC_MAX_INT)
+        stop("input", "a rank's %.3g entries need more ranks, or a PETSc with 64-bit indices", entries);
+    MatCreate(WORLD, &system->a);
+    MatSetSizes(system->a, system->rows, system->rows, system->size, system->size);
+    MatSetBlockSize(system->a, blockSize);
+    MatSetType(system->a, MATAIJ);
+    MatSetFromOptions(system->a);
+    MatSeqAIJSetPreallocation(system->a, 0, own);
+    MatMPIAIJSetPreallocation(system->a, 0, own, 0, others);
+    MatSetUp(system->a);
+    MatSetOption(system->a, MAT_NO_OFF_PROC_ENTRIES, PETSC_TRUE);
+    free(own);
+    free(others);
+}
+
+static Survey fill(System* system, Rows* rows, PetscInt* columns, double* values) {
+    Survey survey = {.leastDiagonal = HUGE_VAL};
+    system->rowSizes = allocate((size_t)system->rows, sizeof(double));
+    rewindRows(rows);
+    for (PetscInt row = system->first; row < system->first + system->rows; ++row) {
+        PetscInt count = nextRow(rows, columns, values), below = 0, above = 0;
+        double diagonal = 0, sum = 0, size = 0;
+        for (PetscInt k = 0; k < count; ++k) {
+            sum += values[k];
+            size += fabs(values[k]);
+            diagonal += columns[k] == row ? fabs(values[k]) : 0;
+            below += columns[k] < row;
+            above += columns[k] > row;
+        }
+        if (below + above == count) { /* PETSc's factorisations need a place for it */
+            columns[count] = row;
+            values[count++] = 0;
+        }
+        MatSetValues(system->a, 1, &row, count, columns, values, ADD_VALUES);
+        system->rowSizes[row - system->first] = size;
+        survey.undominated += size > 2.000001 * diagonal;
+        survey.unbalanced += fabs(sum) > 1e-14 * size;
+        survey.below += (double)below;
+        survey.above += (double)above;
+        survey.hold += fabs(sum);
+        survey.gross += size;
+        survey.largest = PetscMax(survey.largest, diagonal);
+        survey.leastDiagonal = PetscMin(survey.leastDiagonal, diagonal);
+    }
+    MatAssemblyBegin(system->a, MAT_FINAL_ASSEMBLY);
+    MatAssemblyEnd(system->a, MAT_FINAL_ASSEMBLY);
+    double sums[] = {survey.undominated, survey.unbalanced, survey.below, survey.above, survey.hold, survey.gross};
+    double extremes[] = {survey.largest, -survey.leastDiagonal};
+    sumOverRanks(sums, 6);
+    MPI_Allreduce(MPI_IN_PLACE, extremes, 2, MPI_DOUBLE, MPI_MAX, WORLD);
+    return (Survey){sums[0], sums[1], sums[2], sums[3], sums[4], sums[5], extremes[0], -extremes[1]};
+}
+
+/* Returns 0 if the option is not given, or its file has not so many vectors. */
+static int load(const System* system, const char* option, int which, Vec vector) {
+    double* values;
+    if (!textOption(option))
+        return 0;
+    VecGetArray(vector, &values);
+    const int isThere = readVector(textOption(option), which, system, values);
+    VecRestoreArray(vector, &values);
+    return isThere;
+}
+
+/* The span of a file's vectors, in the orthonormal basis that PETSc wants. Null if there are none. */
+static MatNullSpace loadSpace(const System* system, const char* option) {
+    enum { most = 64 };
+    Vec basis[most + 1];
+    MatNullSpace space = NULL;
+    int count = 0;
+    if (!textOption(option))
+        return NULL;
+    VecDuplicate(system->b, &basis[0]);
+    for (int which = 0; count < most && load(system, option, which, basis[count]); ++which) {
+        double left = 0, share;
+        VecNormalize(basis[count], NULL);
+        for (int pass = 0; pass < 2; ++pass) {
+            for (int k = 0; k < count; ++k) {
+                VecDot(basis[count], basis[k], &share);
+                VecAXPY(basis[count], -share, basis[k]);
+            }
+        }
+        VecNormalize(basis[count], &left);
+        if (left > 1e-10)
+            VecDuplicate(system->b, &basis[++count]);
+    }
+    if (count > 0)
+        MatNullSpaceCreate(WORLD, PETSC_FALSE, count, basis, &space);
+    for (int k = 0; k <= count; ++k)
+        VecDestroy(&basis[k]);
+    return space;
+}
+
+static void loadFields(System* system) {
+    system->fields = 1;
+    if (!textOption("fields"))
+        return;
+    double* numbers = allocate((size_t)system->rows, sizeof(double));
+    system->fieldOf = allocate((size_t)system->rows, sizeof(int32_t));
+    readVector(textOption("fields"), 0, system, numbers);
+    for (PetscInt row = 0; row < system->rows; ++row) {
+        if (numbers[row] != floor(numbers[row]) || numbers[row] < 0 || numbers[row] >= residuaMostFields)
+            stop("input", "a field's number must be whole, from 0 to %d", residuaMostFields - 1);
+        system->fieldOf[row] = (int32_t)numbers[row];
+        system->fields = PetscMax(system->fields, system->fieldOf[row] + 1);
+    }
+    MPI_Allreduce(MPI_IN_PLACE, &system->fields, 1, MPI_INT, MPI_MAX, WORLD);
+    free(numbers);
+}
+
+static void describeUnknowns(System* system, const Survey* survey) {
+    MatNullSpace modes = loadSpace(system, "modes");
+    if (modes)
+        MatSetNearNullSpace(system->a, modes);
+    MatNullSpaceDestroy(&modes);
+    system->null = loadSpace(system, "null");
+    if (!system->null && survey->unbalanced == 0)
+        MatNullSpaceCreate(WORLD, PETSC_TRUE, 0, NULL, &system->null);
+    if (system->null)
+        MatSetNullSpace(system->a, system->null);
+    if (system->null && textOption("symmetric"))
+        MatSetTransposeNullSpace(system->a, system->null);
+    loadFields(system);
+    system->isPlain = survey->undominated == 0 && survey->largest <= 1e3 * survey->leastDiagonal &&
+                      survey->hold > 1e-6 * survey->gross && system->fields == 1;
+}
+
+void makeSystem(System* system) {
+    Rows* rows = openRows(system->shape);
+    const int64_t size = system->shape[0] * system->shape[1] * system->shape[2];
+    PetscInt blockSize = (PetscInt)numberOption("block_size", 1);
+    if (size > PETSC_MAX_INT)
+        stop("input", "%.3g unknowns need a PETSc with 64-bit indices", (double)size);
+    if (blockSize < 1 || size % blockSize != 0)
+        stop("input", "the unknowns are no multiple of the block size");
+    system->size = (PetscInt)size;
+    system->rows = PETSC_DECIDE;
+    PetscSplitOwnershipBlock(WORLD, blockSize, &system->rows, &system->size);
+    MPI_Scan(&system->rows, &system->first, 1, MPIU_INT, MPI_SUM, WORLD);
+    system->first -= system->rows;
+
+    const size_t longest = (size_t)chooseRows(rows, system->first, system->rows) + 1;
+    PetscInt* columns = allocate(longest, sizeof *columns);
+    double *values = allocate(longest, sizeof *values), *b;
+    preallocate(system, rows, columns, blockSize);
+    const Survey survey = fill(system, rows, columns, values);
+    free(columns);
+    free(values);
+    /* SBAIJ stores the blocks on the diagonal whole. */
+    if (survey.above > 0 && survey.below < survey.above / 4 && survey.below <= 4.0 * (double)size &&
+        textOption("matrix") && !textOption("general"))
+        stop("input", "the file seems to hold only an upper triangle, as SBAIJ saves it; save it as AIJ, or give "
+                      "--as petsc-general if that is the whole matrix");
+
+    MatCreateVecs(system->a, &system->x, &system->b);
+    VecGetArray(system->b, &b);
+    closeRows(rows, b);
+    VecRestoreArray(system->b, &b);
+    load(system, "rhs", 0, system->b);
+    VecNorm(system->b, NORM_2, &system->load);
+    system->hasStart = system->load > 0 && load(system, "start", 0, system->x);
+    describeUnknowns(system, &survey);
+}
