@@ -11,7 +11,7 @@ find_path(UTFCPP_INCLUDE_DIR utf8.h REQUIRED)
 
 # The readers are compiled one by one, so that what is inlined in their loops does not depend on their neighbours.
 residua_sources(readers io)
-residua_sources(sources base model mesh components builtin diagnose fem problem run analysis study lessons report watch)
+residua_sources(sources base model mesh components builtin diagnose fem problem run analysis study lessons report watch petsc)
 add_library(residua_engine STATIC ${sources} ${readers})
 residua_precompile(residua_engine)
 residua_batch(residua_engine 8 ${sources})
@@ -40,6 +40,12 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/residua/site)
 foreach(file IN ITEMS engine/recorder/site/sitecustomize.py app/python/residua/_spaces.py)
   cmake_path(GET file FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/lib/residua/site/${name} SYMBOLIC)
+endforeach()
+
+# The driver for PETSc is shipped as source, in ../share/residua/driver, and built against the user's PETSc.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/residua/driver/engine)
+foreach(folder IN ITEMS petsc recorder)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/residua/driver/engine/${folder} SYMBOLIC)
 endforeach()
 
 # VTK's readers run in a program of their own, which must be installed beside residua.

@@ -31,7 +31,7 @@ residua_precompile(cli_tests nlohmann/json.hpp)
 add_dependencies(cli_tests residua)
 
 # These need the environment of packaging/environment-watch.yml, whose folder RESIDUA_WATCH_ENVIRONMENT names.
-foreach(name IN ITEMS package watch)
+foreach(name IN ITEMS package petsc watch)
   add_test(NAME python_${name} COMMAND sh -c [[
     [ -x "$RESIDUA_WATCH_ENVIRONMENT/bin/python" ] || exit 77
     exec "$RESIDUA_WATCH_ENVIRONMENT/bin/python" "$0"

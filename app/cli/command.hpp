@@ -4,6 +4,7 @@
 #include "engine/io/load.hpp"
 #include "engine/model/problem_setup.hpp"
 #include "engine/report/figure_options.hpp"
+#include "engine/study/study.hpp"
 #include "kernels/exec/device.hpp"
 
 #include <functional>
@@ -32,6 +33,8 @@ struct CommonOptions {
     std::vector<std::string> located;
     std::optional<Device> device; ///< unset for auto
     std::optional<std::size_t> gpuMemory;
+    /// If set, it has the first try at an input: for PETSc's ranks to read a large one themselves.
+    std::function<std::optional<Study>()> openDistributed;
     /// Each flag that was written, as its Flag::names and its value, to be laid over what a saved study holds.
     std::vector<std::pair<std::string, std::string>> given;
 };

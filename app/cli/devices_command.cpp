@@ -1,7 +1,10 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/flags.hpp"
 #include "app/cli/json.hpp"
+#include "app/cli/petsc_backend.hpp"
 #include "app/cli/terminal.hpp"
+#include "engine/base/text.hpp"
+#include "engine/petsc/installation.hpp"
 #include "kernels/exec/gpu_choice.hpp"
 
 #include <fmt/format.h>
@@ -21,8 +24,12 @@ ExitCode listDevices(bool json) {
                         {"compute_capability", capability}});
         rows.push_back({device, gpu.name, formatBytes(gpu.memoryBytes) + ", compute capability " + capability});
     }
+    const std::string petsc = validUtf8(petsc::findPetsc().string());
+    if (!petsc.empty())
+        rows.push_back({"petsc", petsc, "for solve --backend petsc"});
     if (json) {
-        Json all{{"devices", list}, {"built_with_cuda", RESIDUA_CUDA != 0}};
+        Json all{
+            {"devices", list}, {"built_with_cuda", RESIDUA_CUDA != 0}, {"petsc", petsc.empty() ? Json() : Json(petsc)}};
         if (gpus().empty())
             all["why_no_gpu"] = gpuSurvey().whyNone;
         printJson(all);
@@ -37,12 +44,15 @@ ExitCode listDevices(bool json) {
 } // namespace
 
 Command devicesCommand(CommonOptions& options) {
+    const auto installs = std::make_shared<bool>();
     return {"devices",
-            "Lists the CPU and the GPUs",
+            "Lists the CPU, the GPUs and PETSc",
             false,
-            {jsonFlag(options)},
+            {jsonFlag(options),
+             {"--install-petsc", "", "Installs PETSc and Open MPI from conda-forge, into Residua's cache",
+              [installs](const std::string&) { *installs = true; }}},
             "Examples:\n  residua devices\n  residua devices --json",
-            [&options] { return listDevices(options.json); }};
+            [&options, installs] { return *installs ? installPetsc() : listDevices(options.json); }};
 }
 
 } // namespace residua::cli

@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/flags.hpp"
 #include "app/cli/outputs.hpp"
+#include "app/cli/petsc_backend.hpp"
 #include "app/cli/solve_output.hpp"
 #include "app/cli/solver_flags.hpp"
 #include "app/cli/source.hpp"
@@ -10,6 +11,7 @@
 #include "app/session/view_settings.hpp"
 #include "engine/base/text.hpp"
 #include "engine/diagnose/findings.hpp"
+#include "engine/petsc/petsc_runner.hpp"
 #include "engine/problem/mesh_problem.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/report/output_file.hpp"
@@ -164,7 +166,8 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
                            {.watched = plan.watched,
                             .frameBudget = frameBudget(problem, requests, systems.size()),
                             .earlier = recorded,
-                            .kept = systems.size() > 1 ? &kept : nullptr},
+                            .kept = systems.size() > 1 ? &kept : nullptr,
+                            .onPetsc = petsc::makeRunner},
                            control);
         if (sharesMatrix)
             system.spectra = previous->spectra;
@@ -186,7 +189,7 @@ std::future<void> wakeLikelyGpu(const CommonOptions& options, const std::vector<
     constexpr std::uintmax_t largeFile = 64 << 20;
     std::error_code unknown;
     const bool isLarge = std::filesystem::file_size(options.input, unknown) > largeFile && !unknown;
-    const auto mayTakeGpu = [](const RunRequest& request) { return !request.solver.isSerial(); };
+    const auto mayTakeGpu = [](const RunRequest& request) { return !request.solver.isSerial() && !request.petsc; };
     if (!(options.device ? options.device->isGpu() : isLarge) || std::ranges::none_of(requests, mayTakeGpu))
         return {};
     return std::async(std::launch::async, [asked = options.device] {
@@ -247,6 +250,7 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
     study.view.selection = {leadingRun(study.runs)};
     study.view.settings.erase(pageSetting.key);
 
+    printPetscOutput(study);
     if (const auto why = gpuLoss())
         printMessage(*why);
     const ExitCode written =
@@ -261,13 +265,17 @@ Command solveCommand(CommonOptions& options) {
     append(flags, readingFlags(options));
     append(flags, outputFlags(options));
     append(flags, deviceFlags(options));
+    const auto backend = std::make_shared<PetscBackend>(options);
+    append(flags, backend->flags());
     append(flags, problemFlags(options.setup));
     return {"solve",
             "Solves a linear system; several methods make a race",
             true,
             flags,
             describeOutputs(Subject::solve) + describeSolvers() + solveExamples,
-            [&options, own] {
+            [&options, own, backend] {
+                if (backend->isChosen())
+                    return backend->run(requestsOf(options, *own), own->systemPath, own->spectrum);
                 const bool repeats = own->methods.empty() && isStudyFile(options.input);
                 return solve(options, repeats ? std::vector<RunRequest>() : requestsOf(options, *own), own->systemPath,
                              own->spectrum);

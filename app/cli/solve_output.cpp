@@ -1,5 +1,6 @@
 #include "app/cli/solve_output.hpp"
 
+#include "app/cli/petsc_backend.hpp"
 #include "app/cli/terminal.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
@@ -8,6 +9,7 @@
 #include "engine/report/matrix_summary.hpp"
 #include "engine/report/model_text.hpp"
 #include "engine/report/solve_data.hpp"
+#include "engine/run/parallel_figures.hpp"
 #include "engine/run/treatments.hpp"
 #include "engine/study/fields.hpp"
 #include "engine/study/model_summary.hpp"
@@ -43,7 +45,7 @@ std::string nameOf(const Preconditioning& of) {
 SolutionSummary summaryOf(const Problem& problem, const Run& run) {
     if (run.frames.empty())
         return {none, none, none, problem.input->mesh ? std::optional(none) : std::nullopt};
-    return summarise(problem, resultOf(problem, run)->solution);
+    return summarise(problem, run, *resultOf(problem, run));
 }
 
 Json jsonOf(const Treatments& treatments) {
@@ -91,7 +93,7 @@ Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
               {"producer", run.producer.name},
               {"ranks", run.producer.ranks},
               {"treatments", jsonOf(run.request.settings.treatments)},
-              {"device", run.device.name()},
+              {"device", deviceNameOf(run)},
               {"verdict", verdictName(run.outcome.verdict)},
               {"reason", run.outcome.reason},
               {"remedy", run.outcome.remedy},
@@ -116,6 +118,8 @@ Json jsonOf(const Problem& problem, const Spectra& spectra, const Run& run) {
     json["fields"] = fieldsJson(run);
     if (summary.integral)
         json["solution_integral"] = *summary.integral;
+    if (run.parallel)
+        json["petsc"] = petscJson(run);
     if (run.omega)
         json["omega"] = *run.omega;
     if (run.streaming)
@@ -150,6 +154,9 @@ std::vector<std::string> remarksOn(const Run& run) {
         remarks.insert(remarks.begin(), run.choice);
     if (run.omega && *run.omega != 1)
         remarks.push_back(fmt::format("ω = {:.6g}.", *run.omega));
+    if (run.parallel && !run.parallel->rankStarts.empty())
+        for (const auto& [caption, text] : parallelFacts(run))
+            remarks.push_back(fmt::format("{}: {}", caption, text));
     if (run.streaming)
         remarks.push_back(streamingOf(*run.streaming));
     if (!run.heldBackBy.empty())
@@ -197,7 +204,7 @@ void printRace(const Study& study) {
     std::vector<std::vector<std::string>> rows{
         {"method", "device", "verdict", "iterations", "residual", "est. error", "largest |x|", "set-up", "solve"}};
     for (const auto& run : study.runs)
-        rows.push_back({nameOf(*run), run->device.name(), std::string(verdictName(run->outcome.verdict)),
+        rows.push_back({nameOf(*run), deviceNameOf(*run), std::string(verdictName(run->outcome.verdict)),
                         std::to_string(run->iterations), numberOrDash("{:.2e}", run->residual),
                         numberOrDash("{:.0e}", run->errorEstimate),
                         numberOrDash("{:.6g}", summaryOf(problem, *run).absMax), formatSeconds(run->setupSeconds),

@@ -43,6 +43,8 @@ Source openSaved(const CommonOptions& options, bool layOutMatrix, TaskControl& c
 }
 
 Study openInput(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, TaskControl& control) {
+    if (auto distributed = options.openDistributed ? options.openDistributed() : std::nullopt)
+        return *std::move(distributed);
     Origin origin{options.load};
     origin.load.preferred = preferred;
     Study study = studyOf(options.input, origin, control);
@@ -79,7 +81,7 @@ std::vector<RunRequest> savedRequests(const StudySystem& system) {
 }
 
 void requireMatrix(const Problem& problem) {
-    if (problem.lacksMatrix)
+    if (problem.lacksMatrix && !problem.thinning)
         throw InputError(problem.input->source, "the study lacks this problem's matrix");
 }
 

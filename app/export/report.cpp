@@ -12,6 +12,7 @@
 #include "engine/report/matrix_summary.hpp"
 #include "engine/report/run_style.hpp"
 #include "engine/report/run_text.hpp"
+#include "engine/run/parallel_figures.hpp"
 #include "engine/study/portable_names.hpp"
 #include "engine/study/systems.hpp"
 #include "kernels/scc/algorithms.hpp"
@@ -49,7 +50,7 @@ bool hasComponents(const Study& study) {
 }
 
 bool isForeign(const std::shared_ptr<const Run>& run) {
-    return run->solver.traits().foreign;
+    return isAnotherProgramsRun(*run);
 }
 
 void addSetup(Report::Facts& facts, const Problem& problem, const ProblemSetup& setup) {
@@ -89,7 +90,7 @@ Blocks problemBlocks(const Study& study) {
                         input.graph->directed ? "directed" : "undirected"));
     addSetup(facts, problem, setup);
     if (problem.lacksMatrix) {
-        add(facts, "Matrix", "The study lacks it.");
+        add(facts, "Matrix", problem.thinning ? "Only PETSc's ranks held it." : "The study lacks it.");
     } else if (problem.system) {
         const MatrixSummary matrix = matrixSummaryOf(problem);
         add(facts, "Matrix",
@@ -139,6 +140,8 @@ Report::Facts factsOf(const Problem& problem, const Run& run) {
     Report::Facts facts;
     add(facts, "Settings", settingsOf(run));
     add(facts, "Its own reason", run.producer.reason);
+    for (const auto& [caption, text] : parallelFacts(run))
+        add(facts, caption, text);
     add(facts, "Choice", run.choice);
     add(facts, "Remarks", joined(run.notes, " "));
     add(facts, "GPU memory", run.streaming ? streamingOf(*run.streaming) : "");
@@ -150,7 +153,7 @@ Report::Facts factsOf(const Problem& problem, const Run& run) {
             std::isfinite(run.errorEstimate) ? "; estimated error " + formatScientific(run.errorEstimate) : ""));
     add(facts, "Stopping", run.heldBackBy.empty() ? "" : heldBackText(run));
     if (isSuccess(run.outcome.verdict) && !run.frames.empty()) {
-        const SolutionSummary summary = summarise(problem, run.frames.back()->solution);
+        const SolutionSummary summary = summarise(problem, run, *run.frames.back());
         add(facts, "Solution",
             fmt::format("norm {:.6g}; largest magnitude {:.6g}{}", summary.norm, summary.absMax,
                         summary.integral ? fmt::format("; integral {:.6g}", *summary.integral) : ""));

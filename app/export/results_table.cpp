@@ -59,7 +59,8 @@ void addRuns(std::vector<Row>& rows, const StudySystem& system, const std::strin
     for (const auto& run : system.runs) {
         const std::string verdict(verdictName(run->outcome.verdict));
         rows.push_back(
-            {problem, text("method", "Method", run->method, runTitle(*run)), device(run->device),
+            {problem, text("method", "Method", run->method, runTitle(*run)),
+             run->parallel ? text("device", "Device", "petsc", "PETSc") : device(run->device),
              text("verdict", "Verdict", verdict, verdict), count("iterations", "Iterations", run->iterations),
              small("residual", "Residual", run->residual), small("backward_error", "", run->backwardError),
              seconds("setup_seconds", "Set-up", run->setupSeconds),

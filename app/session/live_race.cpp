@@ -1,6 +1,7 @@
 #include "app/session/live_race.hpp"
 
 #include "engine/base/latest.hpp"
+#include "engine/petsc/petsc_runner.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/run.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
@@ -15,7 +16,7 @@ namespace residua {
 struct LiveRace::Link {
     void publish(Runs runs) {
         const bool ended = std::ranges::none_of(runs, [](const auto& run) {
-            return run->outcome.verdict == Verdict::running && !run->solver.traits().foreign;
+            return run->outcome.verdict == Verdict::running && !isAnotherProgramsRun(*run);
         });
         snapshots.publish(std::move(runs));
         hasVerdicts = ended;
@@ -86,7 +87,8 @@ void LiveRace::launch(std::vector<RunRequest> requests, Runs earlier, bool pause
                   .publish = publish,
                   .earlier = std::move(earlier),
                   .joining = [&] { return link->takeWaiting(); },
-                  .isPaused = [&] { return engine.status().state == Worker::State::paused; }},
+                  .isPaused = [&] { return engine.status().state == Worker::State::paused; },
+                  .onPetsc = petsc::makeRunner},
                  control);
         },
         paused);

@@ -1,5 +1,6 @@
 #include "app/session/workspace.hpp"
 
+#include "engine/petsc/large_system.hpp"
 #include "engine/study/portable_names.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/study_file.hpp"
@@ -19,7 +20,7 @@ constexpr int tickMilliseconds = 30;
 /// A study as it is to come back: no run goes on by then.
 Study atRest(Study study) {
     const auto isGoing = [](const auto& run) { // another program's goes on without us
-        return run->outcome.verdict == Verdict::running && !run->solver.traits().foreign;
+        return run->outcome.verdict == Verdict::running && !isAnotherProgramsRun(*run);
     };
     if (std::ranges::all_of(study.runs, isGoing)) { // so that the race starts again
         study.runs.clear();
@@ -123,10 +124,13 @@ void Workspace::open(const std::string& source, const LoadOptions& options, Prob
     showError({});
     setup.layOutMatrix = true;
     load_ = std::make_shared<Load>(LoadRequest{source, std::move(setup), {}, options});
-    loader_.start([load = load_, source, options](TaskControl& control) {
+    const auto distribution = usesPetsc_ ? petsc::Distribution::ifLarge : petsc::Distribution::never;
+    loader_.start([load = load_, source, options, distribution](TaskControl& control) {
         load->wasSaved = isStudyFile(source);
         if (load->wasSaved)
             load->result = readStudy(source, {.layOutMatrix = true}, control);
+        else if (auto distributed = petsc::distributedStudy(source, options, load->request.setup, distribution))
+            load->result.study = *std::move(distributed);
         else
             load->result.study = withSetup(studyOf(source, {options}, control), load->request.setup, control);
     });
@@ -215,6 +219,11 @@ void Workspace::takeRecorded(const std::map<std::size_t, StudySystem>& changes, 
             emit resultsChanged();
     }
     emit recordedChanged();
+}
+
+void Workspace::setUsesPetsc(bool uses) {
+    if (std::exchange(usesPetsc_, uses) != uses)
+        emit petscChosen();
 }
 
 void Workspace::select(const Selection& selection) {

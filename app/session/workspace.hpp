@@ -60,6 +60,9 @@ public:
 
     /// The device that the user chose; unset for whichever is faster.
     std::optional<Device> device;
+    /// Whether the chosen device is PETSc, beside which our own methods run on the CPU.
+    bool usesPetsc() const { return usesPetsc_; }
+    void setUsesPetsc(bool uses);
 
     const Selection& selection() const { return study_.view.selection; }
     void select(const Selection& selection);
@@ -104,6 +107,9 @@ signals:
     void placeRequested(const residua::Finding& finding);
     /// Asks the solve page to add these runs to the present ones.
     void runsRequested(const std::vector<residua::RunRequest>& requests);
+    void petscChosen();
+    /// Asks the solve page to look for better options for PETSc.
+    void optionSearchRequested();
     void errorChanged();
     /// A load has failed. The receiver asks the user how to read the input, or calls showFailure().
     void loadFailed(const residua::LoadRequest& request, const std::exception_ptr& failure);
@@ -118,6 +124,7 @@ private:
 
     Study study_;
     QString error_;
+    bool usesPetsc_ = false;
     QUndoStack* undoStack_;
     std::shared_ptr<Load> load_; ///< in progress
     std::exception_ptr shownEngineFailure_;

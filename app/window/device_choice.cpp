@@ -13,7 +13,10 @@
 namespace residua {
 namespace {
 
-void listDevices(QComboBox& choice) {
+/// In place of a GPU's number.
+constexpr int petscItem = -2;
+
+void listOwnDevices(QComboBox& choice) {
     const QIcon chip = themeIcon("device", &Theme::muted);
     // A processor's own name is often longer than the toolbar has room for. About gives it.
     const QString cpu = "CPU · " + countText(hostThreads(), "thread", "threads");
@@ -31,6 +34,12 @@ void listDevices(QComboBox& choice) {
             choice.addItem(chip, toQt(gpus()[gpu].name + " · " + formatBytes(gpus()[gpu].memoryBytes)), gpu);
     const char* lack = gpuSurvey().blamesDriver ? " · the GPU needs a new driver" : " · no GPU";
     choice.addItem(chip, gpus().empty() ? cpu + lack : cpu, Device::cpu().gpu);
+}
+
+void listDevices(QComboBox& choice) {
+    listOwnDevices(choice);
+    choice.addItem(themeIcon("device", &Theme::muted), "PETSc", petscItem);
+    choice.setItemData(choice.count() - 1, "Runs in PETSc over MPI, beside our methods on the CPU", Qt::ToolTipRole);
 }
 
 } // namespace
@@ -51,12 +60,15 @@ QWidget* makeDeviceChoice(Workspace& workspace) {
         if (const auto why = gpuLoss(); why && !std::exchange(told, true)) {
             listDevices(*choice);
             workspace.device = Device::cpu();
+            workspace.setUsesPetsc(false);
             workspace.showError(toQt(*why) + " The results so far are kept, and from now on the CPU does the work.");
         }
     });
     QObject::connect(choice, &QComboBox::activated, &workspace, [choice, &workspace] {
         const QVariant gpu = choice->currentData();
-        workspace.device = gpu.isValid() ? std::optional(Device{gpu.toInt()}) : std::nullopt;
+        workspace.device =
+            gpu.isValid() ? std::optional(Device{std::max(gpu.toInt(), Device::cpu().gpu)}) : std::nullopt;
+        workspace.setUsesPetsc(gpu == petscItem);
     });
     return choice;
 }

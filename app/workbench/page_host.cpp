@@ -318,7 +318,8 @@ void PageHost::takeProblem() {
     int chosen = -1;
     for (int index = 0; Entry& entry : entries_) {
         entry.started = false;
-        const bool applies = entry.page->appliesTo(problem) && (index == 0 || !isNotKept(problem));
+        const bool applies =
+            entry.page->appliesTo(problem) && (index == 0 || (!isNotKept(problem) && !problem.thinning));
         if (tabs_->isTabVisible(index) != applies) // a call that changes nothing makes Qt forget to lay them out
             tabs_->setTabVisible(index, applies);
         // A page that was chosen stays; one that was the only choice gives way to the first.

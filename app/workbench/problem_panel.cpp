@@ -39,14 +39,16 @@ QString summaryOf(const Problem& problem) {
     QStringList lines;
     if (input.mesh)
         lines << countText(problem.mesh->nodes(), "node", "nodes") + " · " + cellsText(*problem.mesh);
-    if (const auto& grid = input.grid)
+    if (const auto& grid = input.grid; grid && !problem.thinning)
         lines << QString("A grid of %1 × %2").arg(grid->nx).arg(grid->ny) +
                      (grid->nz > 1 ? QString(" × %1").arg(grid->nz) : "");
     const MatrixSummary matrix = matrixSummaryOf(problem);
     const bool isComplex = problem.system->matrix->isComplex;
     lines << (matrix.rows == matrix.cols ? countText(matrix.rows, "unknown", "unknowns")
                                          : countText(matrix.rows) + " × " + countText(matrix.cols)) +
-                 " · " + (problem.lacksMatrix ? "no matrix" : countText(matrix.nonZeros, "entry", "entries"));
+                 " · " +
+                 (problem.lacksMatrix && !problem.thinning ? "no matrix"
+                                                           : countText(matrix.nonZeros, "entry", "entries"));
     if (isComplex)
         lines << (matrix.symmetric ? "Complex symmetric" : matrix.hermitian ? "Complex, Hermitian" : "Complex");
     else if (!problem.lacksMatrix)
@@ -208,7 +210,7 @@ private:
         for (const Finding& finding : problem.findings)
             (finding.severity == Severity::note ? notes_ : findings_)->addWidget(noticeOf(finding, workspace_));
         notesFold_->setVisible(notes_->count() > 0);
-        data_->setVisible(problem.system && !isNotKept(problem));
+        data_->setVisible(problem.system && !isNotKept(problem) && !problem.thinning);
         form_->setRowVisible(fixedCells_, input.stencil.has_value());
 
         QStringList boxes; // not in showSetup(): a box that was refused stays, to be mended

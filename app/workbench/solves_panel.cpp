@@ -69,6 +69,9 @@ QWidget* makeSolvesPanel(Workspace& workspace, const std::function<void()>& race
     });
     QPushButton* racing =
         addButton("Race our methods", "Run the ticked methods on this system, beside the program's curve", race);
+    QPushButton* search =
+        addButton("Find better options", "Try other options on this system in PETSc, and get the line to paste",
+                  [&workspace] { emit workspace.optionSearchRequested(); });
 
     auto* column = new QVBoxLayout(panel);
     column->setContentsMargins(8, 5, 12, 2);
@@ -86,6 +89,8 @@ QWidget* makeSolvesPanel(Workspace& workspace, const std::function<void()>& race
         if (const QString style = "color: " + verdictColour(study).name(); verdict->styleSheet() != style)
             verdict->setStyleSheet(style);
         racing->setEnabled(!isHistoryOnly(study));
+        search->setEnabled(!isHistoryOnly(study));
+        search->setVisible(study.runs.empty() || study.runs.front()->producer.name == "PETSc");
         failure->setEnabled(std::ranges::any_of(study.earlier, hasFailed) ||
                             std::ranges::any_of(study.later, hasFailed));
     };

@@ -67,7 +67,7 @@ std::span<const BuiltinInfo> builtins() {
     return table;
 }
 
-std::optional<Input> makeBuiltin(const std::string& source, TaskControl& control) {
+std::optional<BuiltinCall> parseBuiltin(const std::string& source) {
     const auto words = splitAtColons(source);
     const auto* row = words.empty() ? std::end(table) : std::ranges::find(table, words[0], &BuiltinInfo::name);
     std::error_code absent;
@@ -85,8 +85,14 @@ std::optional<Input> makeBuiltin(const std::string& source, TaskControl& control
     arguments.reserve(parameters.size());
     for (std::size_t k = 0; k < parameters.size(); ++k)
         arguments.push_back(parseArgument(source, parameters[k], words[k + 1]));
+    return BuiltinCall{row, std::move(arguments)};
+}
 
-    Input input = row->make(arguments, control);
+std::optional<Input> makeBuiltin(const std::string& source, TaskControl& control) {
+    const std::optional<BuiltinCall> call = parseBuiltin(source);
+    if (!call)
+        return std::nullopt;
+    Input input = call->row->make(call->arguments, control);
     input.source = input.name = source;
     return input;
 }

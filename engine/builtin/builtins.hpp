@@ -17,6 +17,13 @@ struct BuiltinInfo {
 
 std::span<const BuiltinInfo> builtins();
 
+struct BuiltinCall {
+    const BuiltinInfo* row;
+    std::vector<double> arguments;
+};
+/// What makeBuiltin() would make.
+std::optional<BuiltinCall> parseBuiltin(const std::string& source);
+
 /// Nothing if `source` is not a built-in's name. Throws InputError for wrong arguments.
 std::optional<Input> makeBuiltin(const std::string& source, TaskControl& control = TaskControl::none());
 

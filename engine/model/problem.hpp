@@ -9,6 +9,8 @@
 
 namespace residua {
 
+struct Thinning;
+
 /// An input made ready to solve and to draw. Once built it is shared and never changed.
 struct Problem {
     std::shared_ptr<const Input> input;
@@ -24,6 +26,8 @@ struct Problem {
     std::shared_ptr<const Mesh> mesh;
     DofMap dofs;
     std::vector<Finding> findings;
+    /// Set, with lacksMatrix, if only the ranks of a parallel run hold the system.
+    std::shared_ptr<const Thinning> thinning = {};
 };
 
 } // namespace residua

@@ -17,7 +17,7 @@
 namespace residua::petsc {
 namespace {
 
-constexpr const char* scriptHeading = R"(#!/bin/sh
+constexpr const char* scriptHeading = R"sh(#!/bin/sh
 #SBATCH --job-name=residua
 {}
 # Add your partition, time limit and modules here. PETSC_DIR and PETSC_ARCH must name a PETSc, unless pkg-config
@@ -28,9 +28,9 @@ sh driver/{} ./residua-petsc || exit
 mpiexec=$(cat residua-petsc.launcher)
 export OMP_NUM_THREADS="${{OMP_NUM_THREADS:-1}}"
 status=0
-)";
+)sh";
 
-std::string quoted(const std::vector<std::string>& words) {
+std::string shellLine(const std::vector<std::string>& words) {
     std::string line;
     for (const std::string& word : words)
         line += (line.empty() ? "" : " ") + shellWord(word);
@@ -79,8 +79,8 @@ void writeBatch(const Study& study, std::span<const RunRequest> requests, const 
         script += fmt::format("\nrm -rf {0}.recording\n{1}{2} ./residua-petsc \\\n    {3} \\\n"
                               "    >{0}.out 2>{0}.err || status=1\n",
                               stem, request.petsc->launcher.empty() ? "${mpiexec:-mpiexec} " : "",
-                              quoted(launcherFor(*request.petsc, {})),
-                              quoted(driverArguments(request, setting.options, system, stem, true)));
+                              shellLine(launcherFor(*request.petsc, {})),
+                              shellLine(driverArguments(request, setting.options, system, stem, true)));
         Run run = recording::plannedRun(request, setting.name, setting.options);
         run.request.settings.tolerance = toleranceOf(request, setting.options);
         planned.runs.push_back(std::make_shared<const Run>(std::move(run)));

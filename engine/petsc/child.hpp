@@ -16,7 +16,8 @@ std::string findProgram(const std::string& name, const Environment& environment)
 /// thread that made it.
 class Child {
 public:
-    /// Starts it with no shell, with its output in STEM.out and STEM.err. Throws InputError if there is no such program.
+    /// Starts it with no shell, with its output in STEM.out and STEM.err. Throws InputError if there is no such
+    /// program.
     Child(std::vector<std::string> command, const Environment& environment, const std::string& stem);
     ~Child() { terminate(); }
     Child(const Child&) = delete;

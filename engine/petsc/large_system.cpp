@@ -104,8 +104,8 @@ std::optional<Study> distributedStudy(const std::string& source, const LoadOptio
     if (distribution == Distribution::never)
         return std::nullopt;
     const std::optional<Formula> formula = formulaOf(source);
-    const bool isPlainFile = !formula && load.member.empty() && (load.as.empty() || load.as == "petsc" ||
-                                                                 load.as == "petsc-general");
+    const bool isPlainFile =
+        !formula && load.member.empty() && (load.as.empty() || load.as == "petsc" || load.as == "petsc-general");
     const auto heading = isPlainFile ? sparseHeadingOf(source) : std::nullopt;
     const std::string obstacle =
         formula || heading ? obstacleIn(setup) : "it must be a built-in system, or a sparse PETSc binary matrix";
@@ -131,8 +131,9 @@ SystemArguments distributedArguments(const Problem& problem) {
                                std::to_string(std::max(1, setup.blockSize))}};
     std::vector<std::string>& words = arguments.words;
     if (const auto formula = formulaOf(source)) {
-        words.insert(words.end(), {"-residua_dim", std::to_string(formula->dim), "-residua_side",
-                                   fmt::format("{:.0f}", formula->side), "-residua_peclet", fmt::to_string(formula->peclet)});
+        words.insert(words.end(),
+                     {"-residua_dim", std::to_string(formula->dim), "-residua_side",
+                      fmt::format("{:.0f}", formula->side), "-residua_peclet", fmt::to_string(formula->peclet)});
         if (formula->holdsTop && setup.rhs.empty())
             words.emplace_back("-residua_top");
     } else {

@@ -72,8 +72,8 @@ Ranking findOptions(const Problem& problem, const SearchRequest& request, TaskCo
         std::string advice = setting.advice;
         if (!problem.thinning && problem.system->matrix->isComplex)
             advice += " It was tried on the real equivalent of the complex system.";
-        ranking.push_back({std::make_shared<const Run>(std::move(run)), withPetscPrefix(setting.options, request.prefix),
-                           std::move(advice)});
+        ranking.push_back({std::make_shared<const Run>(std::move(run)),
+                           withPetscPrefix(setting.options, request.prefix), std::move(advice)});
         std::ranges::stable_sort(ranking, comesBefore);
         if (request.publish)
             request.publish(ranking);

@@ -135,6 +135,7 @@ private:
             control.report("Writing the system for PETSc", -1);
             // Another launcher's ranks may be on other nodes, which have a /tmp of their own.
             folder_.emplace(request_.petsc->launcher.empty() ? fs::temp_directory_path() : fs::current_path());
+            fs::permissions(folder_->path(), fs::perms::owner_all);
             system_ = writeSystem(problem_, fs::absolute(folder_->path()));
         }
         const Setting& setting = settings_[attempt_];
@@ -148,9 +149,9 @@ private:
 
         std::vector<std::string> command = launcher();
         command.push_back(installation_.driver);
-        std::ranges::move(driverArguments(request_, setting.options, system_, stem,
-                                          audience_ != Audience::none || problem_.thinning),
-                          std::back_inserter(command));
+        std::ranges::move(
+            driverArguments(request_, setting.options, system_, stem, audience_ != Audience::none || problem_.thinning),
+            std::back_inserter(command));
         command.insert(command.end(), {"-residua_gate", gate_ = stem + ".gate"});
         setGate(audience_ == Audience::live ? 0 : openGate, true);
         child_.emplace(std::move(command), installation_.environment, stem);
@@ -171,7 +172,8 @@ private:
         constexpr double batchSeconds = 0.02, mostFrameBytes = 1e9, secondsEachByte = 5e-8;
         const double frameBytes = 16.0 * static_cast<double>(problem_.system->rhs.size());
         const double spacing = problem_.thinning ? 2 : secondsEachByte * frameBytes;
-        const bool wantsFrame = sinceFrame_.seconds() > spacing && askedBytes_ < mostFrameBytes; // they stay on the disk
+        const bool wantsFrame =
+            sinceFrame_.seconds() > spacing && askedBytes_ < mostFrameBytes; // they stay on the disk
         if (wantsFrame) {
             askedBytes_ += frameBytes;
             sinceFrame_ = {};

@@ -76,8 +76,9 @@ private:
     bool isSingular() const { return !facts_.floatingParts.empty() || finds("singular"); }
 
     std::string iteration(bool isSymmetric = true) const {
-        return fmt::format("{} {}", isDefinite() && isSymmetric ? "-ksp_type cg" : "-ksp_type gmres -ksp_gmres_restart 100",
-                           petscStoppingRule(settings_, hasHeavyRows(problem_) ? "preconditioned" : "unpreconditioned"));
+        return fmt::format(
+            "{} {}", isDefinite() && isSymmetric ? "-ksp_type cg" : "-ksp_type gmres -ksp_gmres_restart 100",
+            petscStoppingRule(settings_, hasHeavyRows(problem_) ? "preconditioned" : "unpreconditioned"));
     }
 
     /// The settings that hypre's manual advises for large problems, by the couplings of a row for the dimension.
@@ -110,7 +111,8 @@ private:
     Setting incomplete() const {
         const char* factors = isDefinite() ? "-pc_type icc" : "-pc_type ilu -pc_factor_levels 1";
         return {isDefinite() ? "icc" : "ilu",
-                iteration() + (isSerial_ ? " " : " -pc_type bjacobi ") + withPetscPrefix(factors, isSerial_ ? "" : "sub_"),
+                iteration() + (isSerial_ ? " " : " -pc_type bjacobi ") +
+                    withPetscPrefix(factors, isSerial_ ? "" : "sub_"),
                 nullAdvice()};
     }
 
@@ -126,9 +128,8 @@ private:
 
     /// With room for delayed pivots, and two steps of refinement.
     Setting mumps() const {
-        return {"mumps",
-                factors(facts_.symmetric, "mumps") + " -mat_mumps_icntl_14 100 -mat_mumps_icntl_10 2" +
-                    (isSingular() ? " -mat_mumps_icntl_24 1" : "")};
+        return {"mumps", factors(facts_.symmetric, "mumps") + " -mat_mumps_icntl_14 100 -mat_mumps_icntl_10 2" +
+                             (isSingular() ? " -mat_mumps_icntl_24 1" : "")};
     }
 
     /// Multigrid goes to the first block for Stokes flow, and to the complement for Darcy's.

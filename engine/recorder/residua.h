@@ -123,7 +123,7 @@ typedef struct Residua {
     int parts; /* 2 if each value is a real and an imaginary part */
     int rank, ranks;
     void (*sum)(struct Residua*, double* values, int count); /* over the ranks, in place; no value is negative */
-    int readerHasMatrix; /* so frames are kept without one */
+    int readerHasMatrix;                                     /* so frames are kept without one */
 
     char folder[4000];
     double token, budget, every;

@@ -2,6 +2,7 @@
 
 #include "engine/components/decomposition.hpp"
 #include "engine/fem/setup_text.hpp"
+#include "engine/run/parallel_figures.hpp"
 #include "engine/run/plan.hpp"
 #include "engine/run/treatments.hpp"
 
@@ -11,19 +12,6 @@
 
 namespace residua {
 namespace {
-
-std::string shellWord(std::string_view word) {
-    const auto isPlain = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-               std::string_view("_+-.,:/@%=").find(c) != std::string_view::npos;
-    };
-    if (!word.empty() && word.front() != '=' && std::ranges::all_of(word, isPlain))
-        return std::string(word);
-    std::string text = "'";
-    for (const char c : word)
-        text += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    return text + "'";
-}
 
 /// Flags, each with a space before it.
 struct Flags {
@@ -82,7 +70,28 @@ std::string settingsArguments(const RunRequest& request) {
     return flags.text;
 }
 
+/// The options that it really ran with, so that the line needs neither the presets nor the schema.
+std::string petscArguments(const Run& run) {
+    Flags flags{" --backend petsc"};
+    flags.add(run.producer.ranks != 1, "--ranks", run.producer.ranks);
+    flags.add(run.request.settings.tolerance != SolveSettings().tolerance, "--tol", run.request.settings.tolerance);
+    return flags.text + " --petsc " + shellWord(run.parallel->options);
+}
+
 } // namespace
+
+std::string shellWord(std::string_view word) {
+    const auto isPlain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+               std::string_view("_+-.,:/@%=").find(c) != std::string_view::npos;
+    };
+    if (!word.empty() && word.front() != '=' && std::ranges::all_of(word, isPlain))
+        return std::string(word);
+    std::string text = "'";
+    for (const char c : word)
+        text += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return text + "'";
+}
 
 SolverSpec::Values valueTexts(const SolverSpec& node, const SolverParameter& parameter, int digits) {
     if (const auto number = parameter.isNumber() ? node.number(parameter.name) : std::nullopt)
@@ -168,6 +177,8 @@ std::vector<std::string> residuaCommands(const std::string& problem, const Runs&
     std::vector<std::string> settings;
     std::vector<std::vector<SolverSpec>> groups;
     for (const auto& run : runs) {
+        if (run->parallel)
+            continue;
         const std::string own = settingsArguments(run->request);
         const std::size_t group = std::ranges::find(settings, own) - settings.begin();
         if (group == groups.size()) {
@@ -179,6 +190,9 @@ std::vector<std::string> residuaCommands(const std::string& problem, const Runs&
     std::vector<std::string> lines(groups.size());
     for (std::size_t k = 0; k < groups.size(); ++k)
         lines[k] = fmt::format("residua solve {}{}{}", problem, solverArguments(groups[k]), settings[k]);
+    for (const auto& run : runs)
+        if (run->parallel)
+            lines.push_back("residua solve " + problem + petscArguments(*run));
     return lines;
 }
 

@@ -26,6 +26,7 @@ const Run* winnerOf(const Runs& runs);
 
 // These are quoted for a POSIX shell.
 
+std::string shellWord(std::string_view word);
 /// The input with all the flags of its reading and its set-up.
 std::string problemArguments(const std::string& source, const LoadOptions& load, const ProblemSetup& setup);
 /// The flags of `residua scc` that edit a graph so, and ask for its cut if it has one.
@@ -40,7 +41,14 @@ struct PetscOptions {
     std::string differences; ///< in sentences: where PETSc will do otherwise
 };
 
-/// The options that bring PETSc's KSP nearest to what a run did.
-PetscOptions petscOptions(const Problem& problem, const Run& run);
+/// The options that bring PETSc's KSP nearest to what a run did, on one rank or on several.
+PetscOptions petscOptions(const Problem& problem, const Run& run, bool isParallel = false);
+
+/// Whether some rows, such as a penalty's, would hide the others from the unpreconditioned norm.
+bool hasHeavyRows(const Problem& problem);
+/// The tolerance, the limits, and the norm unless that is empty.
+std::string petscStoppingRule(const SolveSettings& settings, std::string_view norm);
+/// With a solver's prefix on the name of each option that takes it, quoted for a shell if need be.
+std::string withPetscPrefix(std::string_view options, std::string_view prefix);
 
 } // namespace residua

@@ -1,6 +1,7 @@
 #include "engine/report/matrix_summary.hpp"
 
 #include "engine/model/complex_entries.hpp"
+#include "engine/model/thinning.hpp"
 
 #include <numbers>
 
@@ -9,6 +10,8 @@ namespace residua {
 MatrixSummary matrixSummaryOf(const Problem& problem) {
     const Matrix& matrix = *problem.system->matrix;
     const MatrixFacts& facts = problem.facts;
+    if (const auto& whole = problem.thinning)
+        return {whole->unknowns(), whole->unknowns(), whole->entries};
     if (!matrix.isComplex)
         return {matrix.rows,     matrix.cols,    facts.nonZeros, std::ssize(facts.zeroDiagonals),
                 facts.frobenius, facts.symmetric};
@@ -29,7 +32,9 @@ MatrixSummary matrixSummaryOf(const Problem& problem) {
     return summary;
 }
 
-Index unknownCount(const Problem& problem) {
+std::int64_t unknownCount(const Problem& problem) {
+    if (problem.thinning)
+        return problem.thinning->unknowns();
     const Matrix& matrix = *problem.system->matrix;
     return matrix.isComplex ? matrix.cols / 2 : matrix.cols;
 }

@@ -6,7 +6,7 @@ namespace residua {
 
 /// A system's matrix as the user knows it: a complex one is not counted as its real equivalent.
 struct MatrixSummary {
-    Index rows = 0, cols = 0;
+    std::int64_t rows = 0, cols = 0;
     std::int64_t nonZeros = 0, zeroDiagonals = 0;
     double frobenius = 0;
     bool symmetric = false, hermitian = false; ///< only a complex one is called Hermitian
@@ -15,6 +15,6 @@ struct MatrixSummary {
 MatrixSummary matrixSummaryOf(const Problem& problem);
 
 /// The columns of that matrix.
-Index unknownCount(const Problem& problem);
+std::int64_t unknownCount(const Problem& problem);
 
 } // namespace residua

@@ -1,5 +1,6 @@
 #include "engine/base/text.hpp"
 #include "engine/report/command_text.hpp"
+#include "engine/run/parallel_figures.hpp"
 
 #include <fmt/ranges.h>
 
@@ -10,12 +11,14 @@ namespace {
 
 class Translation {
 public:
-    Translation(const Problem& problem, const Run& run) : problem_(problem), request_(choiceOf(run)) {
+    Translation(const Problem& problem, const Run& run, bool isParallel)
+        : problem_(problem), request_(choiceOf(run)), isParallel_(isParallel) {
         // The request knows the cycle length that `auto` took, and the run the ω that set-up found.
         solver_ = solverAsRun(run).inheriting(request_.solver, SolverSpec::Keep::theirs);
+        chooseNorm();
         addNode(solver_, "");
         if (solver_.type().make.method)
-            addStoppingRule(solver_.type().petsc.norm);
+            addStoppingRule(run);
         if (!options_.empty())
             addTheRest(run.device);
     }
@@ -25,13 +28,32 @@ public:
     }
 
 private:
-    /// Options of the matrix, and values, take no prefix.
     void add(std::string_view options, std::string_view prefix = "") {
-        for (const std::string_view word : split(options, ' '))
-            if (!word.empty())
-                options_.push_back(word.starts_with('-') && !word.starts_with("-mat_")
-                                       ? fmt::format("-{}{}", prefix, word.substr(1))
-                                       : std::string(word));
+        std::string text = withPetscPrefix(options, prefix);
+        constexpr std::string_view serialLu = "umfpack";
+        if (const std::size_t place = text.find(serialLu); isParallel_ && place != std::string::npos)
+            text.replace(place, serialLu.size(), "mumps");
+        if (!text.empty())
+            options_.push_back(std::move(text));
+    }
+
+    /// Heavy rows fool the unpreconditioned norm, but not the residual after a preconditioner on the left.
+    void chooseNorm() {
+        const PetscForm& form = solver_.type().petsc;
+        norm_ = form.norm;
+        if (!hasHeavyRows(problem_) || !solver_.type().make.method)
+            return;
+        const bool isBare = solver_.traits().krylov && solver_.preconditioner() == nullptr;
+        if (isBare || solver_.has(&SolverTraits::varies)) {
+            warn("PETSc has no counterpart of the check of the error. A few heavy rows hide the others from this "
+                 "method's norm, so its answer may be wrong: take CG or GMRES with a fixed preconditioner.");
+            return;
+        }
+        isReplaced_ = form.norm.empty();
+        norm_ = "preconditioned";
+        warn(isReplaced_ ? "A few heavy rows would hide the others from this method's norm in PETSc, so its nearest "
+                           "relative stops by the preconditioned residual."
+                         : "It stops by the preconditioned residual, since a few heavy rows would hide the others.");
     }
 
     void warn(std::string_view sentences) {
@@ -39,16 +61,22 @@ private:
             differences_.push_back(sentences);
     }
 
-    void addNode(const SolverSpec& node, const std::string& prefix) {
+    void addNode(const SolverSpec& node, std::string prefix) {
         const SolverType& type = node.type();
         const PetscForm& form = type.petsc;
-        add(form.under != nullptr && solver_.traits().*form.under ? form.instead : form.options, prefix);
+        const bool isRoot = &node == &solver_;
+        if (isParallel_ && !form.whenReordered.empty()) { // an incomplete factorisation is of each rank's own block
+            add("-pc_type bjacobi", prefix);
+            prefix += "sub_";
+        }
+        const bool differs = form.under != nullptr ? solver_.traits().*form.under : isRoot && isReplaced_;
+        add(differs ? form.instead : form.options, prefix);
         warn(form.differences);
         for (const SolverParameter& parameter : type.parameters)
             if (!node.isUsual(parameter.name))
                 for (const std::string& value : valueTexts(node, parameter, 6))
                     add(fmt::format(fmt::runtime(parameter.petsc), value), prefix);
-        if (type.traits.krylov && !type.traits.needsSymmetry)
+        if (type.traits.krylov && !type.traits.needsSymmetry && !(isRoot && norm_ == "preconditioned"))
             add("-ksp_pc_side right", prefix);
         if (request_.settings.treatments.reorder)
             add(form.whenReordered, prefix);
@@ -62,9 +90,12 @@ private:
         }
     }
 
-    void addStoppingRule(std::string_view norm) {
-        add(fmt::format("-ksp_norm_type {} -ksp_rtol {} -ksp_max_it {}", norm, request_.settings.tolerance,
-                        request_.settings.maxIterations));
+    /// PETSc does not look at the error, so where that held the run back, it must aim as low as the run came.
+    void addStoppingRule(const Run& run) {
+        SolveSettings settings = request_.settings;
+        if (!run.heldBackBy.empty() && !hasHeavyRows(problem_) && run.residual < settings.tolerance)
+            settings.tolerance = std::stod(fmt::format("{:.0e}", std::max(run.residual, 1e-14)));
+        add(petscStoppingRule(settings, norm_));
         if (!problem_.system->start.empty())
             add("-ksp_initial_guess_nonzero");
     }
@@ -82,17 +113,46 @@ private:
 
     const Problem& problem_;
     RunRequest request_;
+    bool isParallel_, isReplaced_ = false;
     SolverSpec solver_;
+    std::string_view norm_;
     std::vector<std::string> options_;
     std::vector<std::string_view> differences_;
 };
 
 } // namespace
 
-PetscOptions petscOptions(const Problem& problem, const Run& run) {
+bool hasHeavyRows(const Problem& problem) {
+    return std::ranges::count(problem.findings, "penalty-rows", &Finding::code) > 0 ||
+           (problem.facts.zeroDiagonals.empty() && !problem.facts.outsizedRows.rows.empty());
+}
+
+std::string petscStoppingRule(const SolveSettings& settings, std::string_view norm) {
+    // PETSc gives up at a growth of 10⁴, which BiCGSTAB often passes on its way.
+    return fmt::format("{}{}{}-ksp_rtol {} -ksp_divtol 1e24 -ksp_max_it {}", norm.empty() ? "" : "-ksp_norm_type ",
+                       norm, norm.empty() ? "" : " ", settings.tolerance, settings.maxIterations);
+}
+
+std::string withPetscPrefix(std::string_view options, std::string_view prefix) {
+    std::vector<std::string> words;
+    for (const std::string_view word : split(options, ' ')) {
+        // The matrix has a prefix of its own, but its factors have the solver's.
+        const bool isOfMatrix =
+            (word.starts_with("-mat_") && !word.starts_with("-mat_mumps_")) || word.starts_with("-vec_");
+        const bool takesPrefix =
+            word.size() > 1 && word[0] == '-' && !isDigit(word[1]) && !isOfMatrix && !prefix.empty();
+        if (!word.empty())
+            words.push_back(takesPrefix ? shellWord(fmt::format("-{}{}", prefix, word.substr(1))) : std::string(word));
+    }
+    return fmt::to_string(fmt::join(words, " "));
+}
+
+PetscOptions petscOptions(const Problem& problem, const Run& run, bool isParallel) {
+    if (run.parallel)
+        return {run.parallel->options, ""};
     if (run.solver.traits().foreign)
         return {"", "This version of Residua did not make the run, and does not know its options."};
-    return Translation(problem, run).result();
+    return Translation(problem, run, isParallel).result();
 }
 
 } // namespace residua

@@ -1,13 +1,16 @@
 #include "engine/report/run_text.hpp"
 
 #include "engine/analysis/predictions.hpp"
+#include "engine/base/text.hpp"
 #include "engine/report/command_text.hpp"
+#include "engine/run/parallel_figures.hpp"
 #include "engine/run/treatments.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace residua {
 
@@ -79,6 +82,33 @@ std::string settingsOf(const Run& run) {
         if (settings.treatments.*treatment.chosen)
             parts.emplace_back(treatment.mark);
     return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::vector<std::pair<const char*, std::string>> parallelFacts(const Run& run) {
+    if (!run.parallel)
+        return {};
+    const ParallelFigures& figures = *run.parallel;
+    std::vector<std::pair<const char*, std::string>> facts{{"Options", validUtf8(figures.options)}};
+    const std::vector<double>& residuals = figures.rankResiduals;
+    if (residuals.empty())
+        return facts;
+    constexpr std::size_t mostListed = 4;
+    std::vector<std::size_t> ranks(residuals.size());
+    std::iota(ranks.begin(), ranks.end(), 0);
+    std::ranges::stable_sort(ranks, std::greater(),
+                             [&](std::size_t rank) { return std::fmin(residuals[rank], HUGE_VAL); });
+    std::vector<std::string> ofRanks, ofRows;
+    for (std::size_t k = 0; k < std::min(mostListed, ranks.size()); ++k)
+        ofRanks.push_back(fmt::format("{} ({:.1e})", ranks[k], residuals[ranks[k]]));
+    for (std::size_t k = 0; k < std::min(mostListed, figures.worstRows.size()); ++k)
+        ofRows.push_back(fmt::format("{} ({:.1e})", figures.worstRows[k], figures.worstResiduals[k]));
+    if (ranks.size() > 1)
+        facts.emplace_back("Ranks by residual", fmt::to_string(fmt::join(ofRanks, ", ")));
+    if (!ofRows.empty())
+        facts.emplace_back("Worst rows", fmt::to_string(fmt::join(ofRows, ", ")));
+    const double peak = std::fmin(std::fmax(std::ranges::max(figures.rankPeakBytes), 0), 1e18);
+    facts.emplace_back("Most memory of a rank", formatBytes(static_cast<std::size_t>(peak)));
+    return facts;
 }
 
 std::string streamingOf(const StreamingReport& report) {

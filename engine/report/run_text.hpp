@@ -23,6 +23,8 @@ std::string formatScientific(double value);
 /// The settings that the run's method reads, such as "tolerance 1e-08; double precision; ω = 1.87". Of a foreign
 /// run, only who made it is known.
 std::string settingsOf(const Run& run);
+/// Of a run in PETSc: its options, its ranks and its worst rows, each with a caption. Otherwise nothing.
+std::vector<std::pair<const char*, std::string>> parallelFacts(const Run& run);
 /// What stayed on the GPU and what crossed the bus, in sentences.
 std::string streamingOf(const StreamingReport& report);
 /// What theory expects of the run, in a sentence. Empty if it says nothing.

@@ -82,6 +82,8 @@ void writeHistory(const Study& study, std::ostream& out) {
 }
 
 void writeSolution(const Study& study, std::ostream& out) {
+    if (study.problem->thinning)
+        throw InputError("Only the ranks held this solution. They write it themselves with solve --solution FILE.");
     std::vector<std::vector<double>> columns;
     std::optional<std::size_t> length;
     for (const StudySystem* system : sharingTheMatrix(study)) {

@@ -7,6 +7,8 @@ namespace residua {
 /// The bytes that a study's history may take: what its runs keep, and the frames that are made again.
 constexpr std::size_t historyBudget = 512'000'000, replayBudget = historyBudget / 4;
 constexpr std::size_t storedBudget = historyBudget - replayBudget;
+/// In its place, for a system of which the runs keep only pictures.
+constexpr std::size_t thinnedBudget = 150'000'000;
 
 std::size_t bytesOf(const Frame& frame);
 /// The gap to the next iteration worth a look: none at first, when most happens, then ever wider.

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 
 namespace residua {
 namespace {
@@ -51,25 +50,37 @@ public:
             while (runRound()) {
             }
         } catch (const Cancelled&) {
-            std::ranges::for_each(runners_, &Runner::cancel);
+            std::ranges::for_each(runners_, &Entrant::cancel);
         }
         publish();
         return snapshots();
     }
 
 private:
+    std::unique_ptr<Entrant> entrantFor(const RunRequest& request) const {
+        if (!request.petsc)
+            return std::make_unique<Runner>(problem_, request,
+                                            options_.kept != nullptr ? &(*options_.kept)[runners_.size()] : nullptr);
+        if (options_.onPetsc == nullptr)
+            throw InputError("This cannot be done with a run in PETSc.");
+        return options_.onPetsc(problem_, request,
+                                live_              ? Audience::live
+                                : options_.watched ? Audience::later
+                                                   : Audience::none);
+    }
+
     void admit(std::span<const RunRequest> requests) {
         if (requests.empty())
             return;
         for (const RunRequest& request : requests) {
             if (options_.kept != nullptr && options_.kept->size() == runners_.size())
                 options_.kept->emplace_back();
-            runners_.emplace_back(problem_, request,
-                                  options_.kept != nullptr ? &(*options_.kept)[runners_.size()] : nullptr);
+            runners_.push_back(entrantFor(request));
         }
-        const std::size_t share = options_.frameBudget / (options_.earlier.size() + runners_.size());
-        for (Runner& runner : runners_)
-            runner.setFrameBudget(share);
+        const std::size_t share =
+            (problem_.thinning ? thinnedBudget : options_.frameBudget) / (options_.earlier.size() + runners_.size());
+        for (const auto& runner : runners_)
+            runner->setFrameBudget(share);
         for (auto& run : options_.earlier) {
             Run thinned = *run;
             thinFrames(thinned, share);
@@ -79,9 +90,10 @@ private:
     }
 
     /// Sets up the runs whose turn it is, and returns them.
-    std::vector<Runner*> prepare() {
-        std::vector<Runner*> going;
-        for (Runner& runner : runners_) {
+    std::vector<Entrant*> prepare() {
+        std::vector<Entrant*> going;
+        for (const auto& entrant : runners_) {
+            Entrant& runner = *entrant;
             do { // a GPU may fail while the frame is fetched, and the CPU take over
                 runner.prepare(control_);
                 if (options_.watched && (runner.run().frames.empty() || paused()))
@@ -100,13 +112,13 @@ private:
     bool runRound() {
         if (options_.joining)
             admit(options_.joining());
-        const std::vector<Runner*> going = prepare();
+        const std::vector<Entrant*> going = prepare();
         if (going.empty())
             return false;
         // Decided once a round, or the first run would use up every run's share.
         const bool framed = live_ ? allowance_.affords(going.size()) : options_.watched;
         std::int64_t wanted = 1;
-        for (const Runner* runner : going)
+        for (const Entrant* runner : going)
             wanted = std::max(wanted, turnOf(*runner, framed));
         publish();
         report(*going.front());
@@ -116,7 +128,7 @@ private:
         allowance_.idle(waiting.seconds());
         // Someone who steps, or watches at a slow pace, sees every iteration.
         const bool slow = live_ && allowed == 1 && waiting.seconds() > 0.02;
-        for (Runner* runner : going) {
+        for (Entrant* runner : going) {
             if (runner != going.front())
                 report(*going.front()); // so that cancelling does not wait for the whole round
             advance(*runner, std::min(allowed, turnOf(*runner, framed)), *going.front());
@@ -129,7 +141,7 @@ private:
     }
 
     /// Batch by batch, so that a pause or a cancel need not wait for the whole turn.
-    void advance(Runner& runner, std::int64_t iterations, const Runner& reported) {
+    void advance(Entrant& runner, std::int64_t iterations, const Entrant& reported) {
         while (iterations > 0 && !runner.ended() && runner.isSetUp()) {
             const std::int64_t batch = std::min(iterations, runner.batch());
             const std::int64_t done = runner.advance(batch, control_);
@@ -143,13 +155,13 @@ private:
 
     /// Iterations until it is the next run's turn. Each change of turn costs a large system what it has in the CPU's
     /// cache, so there a turn is many batches.
-    std::int64_t turnOf(const Runner& runner, bool framed) const {
+    std::int64_t turnOf(const Entrant& runner, bool framed) const {
         const bool large = live_ && !runner.run().device.isGpu() && problem_.facts.nonZeros > 1'000'000;
         const std::int64_t turn = (large ? 12 : 1) * runner.batch();
         return framed ? std::clamp<std::int64_t>(runner.iterationsToNextFrame(), 1, turn) : turn;
     }
 
-    void storeFrame(Runner& runner) {
+    void storeFrame(Entrant& runner) {
         const auto& frames = runner.run().frames;
         if (runner.ended() || (!frames.empty() && frames.back()->iteration == runner.run().iterations))
             return;
@@ -159,7 +171,7 @@ private:
     }
 
     /// Progress is the share of the powers of ten that the residual has to fall.
-    void report(const Runner& runner) {
+    void report(const Entrant& runner) {
         const Run& run = runner.run();
         if (run.history.empty()) { // it has given way to another attempt
             control_.report("Setting up", -1);
@@ -179,8 +191,8 @@ private:
 
     Runs snapshots() {
         Runs runs = options_.earlier;
-        for (Runner& runner : runners_)
-            runs.push_back(runner.snapshot());
+        for (const auto& runner : runners_)
+            runs.push_back(runner->snapshot());
         return runs;
     }
 
@@ -193,7 +205,7 @@ private:
     RaceOptions options_;
     TaskControl& control_;
     bool live_; ///< whether someone looks on
-    std::deque<Runner> runners_;
+    std::vector<std::unique_ptr<Entrant>> runners_;
     FrameAllowance allowance_;
     double progress_ = -1;
     Stopwatch sinceProgress_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/problem.hpp"
+#include "engine/run/entrant.hpp"
 #include "engine/run/frame_keeper.hpp"
 #include "engine/run/plan.hpp"
 #include "kernels/base/task_control.hpp"
@@ -36,6 +37,8 @@ struct RaceOptions {
     std::function<bool()> isPaused;
     /// If set, the runs take their set-ups from there, and leave them there.
     KeptSetups* kept = nullptr;
+    /// Makes the runs that are to be in PETSc: petsc::makeRunner, which lies in a later layer.
+    std::unique_ptr<Entrant> (*onPetsc)(const Problem&, const RunRequest&, Audience) = nullptr;
 };
 
 /// Throws InputError for a request with a parameter or a setting out of range, and DeviceError for a device

@@ -45,7 +45,7 @@ bool isSameRequest(const RunRequest& a, const RunRequest& b) {
         // Bound by position, so that a new setting cannot be overlooked.
         const auto& [tolerance, limit, precision, gpuMemory, traced, force, treatments] = request.settings;
         return std::tuple(request.solver, request.device, request.allowDirect, tolerance, limit, precision, gpuMemory,
-                          force, treatments);
+                          force, treatments, request.petsc);
     };
     return essenceOf(a) == essenceOf(b);
 }

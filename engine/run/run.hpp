@@ -11,13 +11,28 @@
 
 namespace residua {
 
+struct ParallelFigures;
+
+/// That a method is to run in PETSc, and how.
+struct PetscRequest {
+    int ranks = 1;                 ///< 0 for as many as the launcher starts
+    std::string launcher = {};     ///< such as "srun -N 2"; empty for PETSc's own mpiexec
+    std::string options = {};      ///< as typed, after those of the solver; the first word may be a preset
+    std::string solutionFile = {}; ///< for the ranks to write x to
+    bool isTrial = false;          ///< PETSc's answer is judged as it is, and not corrected
+    double mostSeconds = std::numeric_limits<double>::infinity(); ///< for the set-up and the solve
+
+    bool operator==(const PetscRequest&) const = default;
+};
+
 /// One method to run, as the user asked for it.
 struct RunRequest {
     SolverSpec solver;
     std::optional<Device> device; ///< unset: whichever is faster
     SolveSettings settings;
-    bool allowDirect = true;   ///< whether `auto` may end with sparse LU
-    std::string spelling = {}; ///< the solver as it was typed, such as "pqmrcgstab"; may be empty
+    bool allowDirect = true;                ///< whether `auto` may end with sparse LU
+    std::string spelling = {};              ///< the solver as it was typed, such as "pqmrcgstab"; may be empty
+    std::optional<PetscRequest> petsc = {}; ///< if set, `device` means nothing
 
     std::string name() const { return spelling.empty() ? solver.name() : spelling; }
 };
@@ -65,8 +80,14 @@ struct Run : SolveFigures {
     std::shared_ptr<const std::vector<double>> settled;
     /// GaBP's estimate of the diagonal of the inverse, one value for each unknown; else null.
     std::shared_ptr<const std::vector<double>> variance;
-    std::shared_ptr<const Machine> madeOn = {}; ///< null unless it was read from a saved study
+    std::shared_ptr<const Machine> madeOn = {};           ///< null unless it was read from a saved study
+    std::shared_ptr<const ParallelFigures> parallel = {}; ///< null unless Residua ran it in PETSc
 };
+
+/// Whether it is a watched program's, which goes on whatever Residua does.
+inline bool isAnotherProgramsRun(const Run& run) {
+    return run.solver.traits().foreign && !run.parallel;
+}
 
 /// Run::solver with the ω that set-up found.
 SolverSpec solverAsRun(const Run& run);

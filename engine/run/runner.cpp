@@ -212,22 +212,21 @@ bool Runner::hasNextAttempt() const {
     return portfolio_->hasNext(isAtFloor());
 }
 
-void Runner::returnStartIfBetter() {
-    if (isSuccess(run_.outcome.verdict) || cancelled_ || run_.frames.empty() || run_.iterations == 0 ||
-        run_.outcome.verdict == Verdict::failed)
+void returnStartIfBetter(Run& run, const Problem& problem) {
+    if (isSuccess(run.outcome.verdict) || run.outcome.verdict == Verdict::cancelled || run.frames.empty() ||
+        run.iterations == 0 || run.outcome.verdict == Verdict::failed)
         return;
     // A stalled run can have a small residual, and not one right digit.
-    const bool lost = run_.outcome.verdict != Verdict::limit && run_.errorEstimate > 1;
-    if (!lost && run_.residual <= run_.history.front())
+    const bool lost = run.outcome.verdict != Verdict::limit && run.errorEstimate > 1;
+    if (!lost && run.residual <= run.history.front())
         return;
-    run_.returnsStart = true;
-    run_.notes.emplace_back(
-        run_.residual <= run_.history.front()
-            ? "The last iterate's error may be larger than the solution, so the start is the result."
-            : "The last iterate's residual is larger than the start's, so the start is the result.");
-    run_.residual = run_.history.front();
-    run_.backwardError = run_.errorEstimate =
-        problem_.system->start.empty() ? 1 : std::numeric_limits<double>::quiet_NaN();
+    run.returnsStart = true;
+    run.notes.emplace_back(run.residual <= run.history.front()
+                               ? "The last iterate's error may be larger than the solution, so the start is the result."
+                               : "The last iterate's residual is larger than the start's, so the start is the result.");
+    run.residual = run.history.front();
+    run.backwardError = run.errorEstimate =
+        problem.system->start.empty() ? 1 : std::numeric_limits<double>::quiet_NaN();
 }
 
 /// Keeps an ended attempt as the result, or clears the way for the next.
@@ -245,7 +244,7 @@ void Runner::conclude() {
     } else {
         if (const std::string& remedy = portfolio_->plan().lastRemedy; run_.outcome.blamesMethod && !remedy.empty())
             run_.outcome.remedy = remedy;
-        returnStartIfBetter();
+        returnStartIfBetter(run_, problem_);
         if (kept_ != nullptr && isSuccess(run_.outcome.verdict))
             *kept_ = {std::move(solver_),
                       {{portfolio_->current()},

@@ -8,31 +8,24 @@
 namespace residua {
 
 /// Takes one request from its plan to its verdict, falling back where the plan allows.
-class Runner {
+class Runner final : public Entrant {
 public:
     /// `kept` may be null; see RaceOptions.
     Runner(const Problem& problem, const RunRequest& request, KeptSetup* kept);
 
-    const Run& run() const { return run_; }
-    bool ended() const { return run_.outcome.verdict != Verdict::running; }
-    bool isSetUp() const { return solver_ != nullptr; }
-    /// The same object as the last time if nothing has happened since.
-    std::shared_ptr<const Run> snapshot();
+    const Run& run() const override { return run_; }
+    bool isSetUp() const override { return solver_ != nullptr; }
+    std::shared_ptr<const Run> snapshot() override;
 
-    /// Sets up the next method if none is running. Throws Cancelled.
-    void prepare(TaskControl& control);
-    /// Iterations that should take about 10 ms.
-    std::int64_t batch() const { return batches_.size(); }
-    /// Returns how many of them it has dealt with, at least one. Throws Cancelled.
-    std::int64_t advance(std::int64_t iterations, TaskControl& control);
-    /// Short batches have cold caches and sleeping threads, so a run that ended after many is timed again on its own.
-    /// Throws Cancelled.
-    void retime(TaskControl& control);
-    void cancel();
+    void prepare(TaskControl& control) override;
+    std::int64_t batch() const override { return batches_.size(); }
+    std::int64_t advance(std::int64_t iterations, TaskControl& control) override;
+    void retime(TaskControl& control) override;
+    void cancel() override;
 
-    std::int64_t iterationsToNextFrame() const { return frames_.nextDue(run_) - run_.iterations; }
-    void storeFrame();
-    void setFrameBudget(std::size_t bytes);
+    std::int64_t iterationsToNextFrame() const override { return frames_.nextDue(run_) - run_.iterations; }
+    void storeFrame() override;
+    void setFrameBudget(std::size_t bytes) override;
 
 private:
     template <class Work>
@@ -47,7 +40,6 @@ private:
     bool isAtFloor() const;
     void changeAttempt(const std::string& ending);
     void forgetAttempt();
-    void returnStartIfBetter();
 
     const Problem& problem_;
     KeptSetup* kept_;

@@ -28,6 +28,8 @@ std::string placeOfRow(const Problem& problem, Index row) {
 
 std::optional<Outcome> whyUnsolvable(const Problem& problem, double tolerance) {
     const LinearSystem& system = *problem.system;
+    if (problem.thinning)
+        return refusal("Only PETSc's ranks can hold this system.", "Run it in PETSc.");
     if (problem.lacksMatrix)
         return refusal("The study's matrix could not be made again.", "Open the input itself to solve it.");
     if (!system.matrix->isSquare())

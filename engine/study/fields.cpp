@@ -4,7 +4,9 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/model/thinning.hpp"
 #include "engine/problem/model_results.hpp"
+#include "engine/run/parallel_figures.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/rerun.hpp"
 #include "engine/study/view.hpp"
@@ -15,12 +17,13 @@
 namespace residua {
 namespace {
 
-constexpr std::array<FieldInfo, 14> fieldTable{{{Field::residual, "residual", "Residual"},
+constexpr std::array<FieldInfo, 15> fieldTable{{{Field::residual, "residual", "Residual"},
                                                 {Field::solution, "solution", "Solution"},
                                                 {Field::error, "error", "Error"},
                                                 {Field::update, "update", "Last update"},
                                                 {Field::settled, "settled", "Settled at"},
                                                 {Field::variance, "variance", "Variance"},
+                                                {Field::rank, "rank", "Rank"},
                                                 {Field::stress, "stress", "Stress"},
                                                 {Field::heatFlux, "heat_flux", "Heat flux"},
                                                 {Field::reaction, "reaction", "Reaction"},
@@ -66,6 +69,18 @@ std::vector<double> settlingAmongStored(const Run& run) {
     for (const auto& frame : run.frames)
         settling.see(*frame);
     return settling.finish();
+}
+
+/// Empty unless the run was made in PETSc.
+std::vector<double> ranksOfUnknowns(const Problem& problem, const Run& run) {
+    if (!run.parallel || run.parallel->rankStarts.empty())
+        return {};
+    const std::vector<std::int64_t>& starts = run.parallel->rankStarts;
+    std::vector<double> ranks(problem.system->rhs.size());
+    for (std::int64_t k = 0; k < std::ssize(ranks); ++k)
+        ranks[k] = static_cast<double>(
+            std::ranges::upper_bound(starts, problem.thinning ? problem.thinning->rowOf(k) : k) - starts.begin() - 1);
+    return ranks;
 }
 
 } // namespace
@@ -195,6 +210,8 @@ std::vector<double> fieldValues(const Study& study, std::size_t run, const Frame
                                                                               : std::vector<double>();
     case Field::variance:
         return of.variance ? *of.variance : std::vector<double>();
+    case Field::rank:
+        return ranksOfUnknowns(*study.problem, of);
     case Field::stress:
     case Field::heatFlux:
         return deriveFields(*study.problem, frame.solution).flux;

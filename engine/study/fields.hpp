@@ -14,6 +14,7 @@ enum class Field {
     update,
     settled,
     variance,
+    rank,
     stress,
     heatFlux,
     reaction,

@@ -4,6 +4,7 @@
 #include "engine/model/machine.hpp"
 #include "engine/study/contents/systems.hpp"
 #include "engine/study/migration/migration.hpp"
+#include "engine/study/recording/batch_results.hpp"
 #include "engine/study/recording/recording.hpp"
 #include "engine/study/systems.hpp"
 
@@ -66,7 +67,7 @@ std::string transferStudy(const Node& root, Study& study, const std::string& pat
 } // namespace
 
 bool isStudyFile(const std::string& path) {
-    if (lowercase(path).ends_with(studyExtension) || isRecording(path))
+    if (lowercase(path).ends_with(studyExtension) || isRecording(path) || isBatchFolder(path))
         return true;
     std::string start(64, '\0');
     if (std::error_code absent; fs::is_regular_file(path, absent))
@@ -87,6 +88,11 @@ void writeStudy(const Study& study, std::ostream& out, const std::string& path, 
 OpenedStudy readStudy(const std::string& path, const ReadOptions& options, TaskControl& control) {
     if (isRecording(path))
         return {readRecording(path, {.layOutMatrix = options.layOutMatrix}, control)};
+    if (isBatchFolder(path)) {
+        OpenedStudy planned = readStudy(fs::path(path) / batchStudyName, options, control);
+        takeBatchResults(planned.study, path, control);
+        return planned;
+    }
     saved::Container container(path, control);
     OpenedStudy opened;
     if (readHeading(container.root(), path).version == 1)

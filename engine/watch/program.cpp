@@ -26,6 +26,8 @@ void passOn(int signal, siginfo_t* info, void* /*context*/) {
     }
 }
 
+} // namespace
+
 std::vector<char*> pointersTo(std::vector<std::string>& texts) {
     std::vector<char*> pointers;
     pointers.reserve(texts.size() + 1);
@@ -35,7 +37,13 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts) {
     return pointers;
 }
 
-} // namespace
+std::vector<std::string> settingsOf(const Environment& environment) {
+    std::vector<std::string> settings;
+    settings.reserve(environment.size());
+    for (const auto& [name, value] : environment)
+        settings.emplace_back(name).append("=").append(value);
+    return settings;
+}
 
 Environment usersEnvironment() {
     Environment environment;
@@ -50,10 +58,7 @@ Environment usersEnvironment() {
 }
 
 Program::Program(std::vector<std::string> command, const Environment& environment) {
-    std::vector<std::string> settings;
-    settings.reserve(environment.size());
-    for (const auto& [name, value] : environment)
-        settings.emplace_back(name).append("=").append(value);
+    std::vector<std::string> settings = settingsOf(environment);
     posix_spawnattr_t attributes;
     sigset_t ignoredHere;
     sigemptyset(&ignoredHere);

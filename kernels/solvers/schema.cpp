@@ -108,8 +108,15 @@ constexpr Publication cholmodPaper{
 constexpr Publication umfpackPaper{"UMFPACK",
                                    "T. A. Davis. Algorithm 832: UMFPACK V4.3, an unsymmetric-pattern multifrontal "
                                    "method. ACM Transactions on Mathematical Software 30(2), 196–199, 2004."};
-constexpr std::string_view petscSorOmega = "-pc_sor_omega {} -mat_no_inode";
-constexpr PetscForm petscSweeps{"-ksp_type richardson -pc_type sor -pc_sor_local_forward -ksp_monitor",
+constexpr std::string_view petscSorOmega = "-pc_sor_omega {}";
+/// For a method that PETSc can stop only by the unpreconditioned residual. Where heavy rows fool that, `instead` is
+/// taken.
+constexpr std::string_view noChoiceOfNorm;
+// With its inodes, PETSc would sweep over blocks of like rows, and refuse any ω but 1.
+constexpr std::string_view petscSsor = "-pc_type sor -pc_sor_local_symmetric -mat_no_inode";
+constexpr std::string_view petscPivoting =
+    "PETSc's own LU does not pivot. On several processes, take the solver type mumps.";
+constexpr PetscForm petscSweeps{"-ksp_type richardson -pc_type sor -pc_sor_local_forward -mat_no_inode -ksp_monitor",
                                 "Without a monitor, PETSc would sweep to the limit and never look at the residual. "
                                 "It always sweeps in the rows' own order."};
 
@@ -261,7 +268,7 @@ static std::vector<SolverType> krylovMethods() {
                      "residual variant of the Bi-CGSTAB algorithm for nonsymmetric systems. SIAM Journal on "
                      "Scientific Computing 15(2), 338–347, 1994."},
                     {"QMRCGSTAB on a GPU", "Yang and others, 2009.", Publication::onGpu}},
-         .petsc = {"-ksp_type qmrcgs"},
+         .petsc = {.options = "-ksp_type qmrcgs", .instead = "-ksp_type bcgs", .norm = noChoiceOfNorm},
          .style = RunStyle{1},
          .shorthand = {"pqmrcgstab", "jacobi"}},
         {.name = "gmres",
@@ -285,7 +292,9 @@ static std::vector<SolverType> krylovMethods() {
          .make = RESIDUA_FACTORY(fgmresFactory),
          .papers = {{"FGMRES", "Y. Saad. A flexible inner-outer preconditioned GMRES algorithm. SIAM Journal on "
                                "Scientific Computing 14(2), 461–469, 1993."}},
-         .petsc = {"-ksp_type fgmres -ksp_gmres_restart 100"},
+         .petsc = {.options = "-ksp_type fgmres -ksp_gmres_restart 100",
+                   .instead = "-ksp_type gmres -ksp_gmres_restart 100",
+                   .norm = noChoiceOfNorm},
          .style = RunStyle{1, Dash::dashed}},
     };
 }
@@ -305,7 +314,7 @@ static std::vector<SolverType> directMethods() {
          .help = "LU factors whatever the matrix, on the CPU",
          .traits = {.direct = true, .byLu = true},
          .papers = {umfpackPaper},
-         .petsc = {"-ksp_type preonly -pc_type lu"},
+         .petsc = {"-ksp_type preonly -pc_type lu -pc_factor_mat_solver_type umfpack", petscPivoting},
          .style = RunStyle{RunStyle::ink, Dash::dotted}},
     };
 }
@@ -329,7 +338,7 @@ static std::vector<SolverType> preconditionerTypes() {
          .parameters = {omega("1", petscSorOmega)},
          .make = RESIDUA_FACTORY(ssorFactory),
          .papers = {saadsBook},
-         .petsc = {"-pc_type sor -pc_sor_local_symmetric", "PETSc sweeps in the rows' own order, not by colour."},
+         .petsc = {petscSsor, "PETSc sweeps in the rows' own order, not by colour."},
          .style = RunStyle{.dash = Dash::dotted}},
         {.name = "ilu",
          .title = "ILU",
@@ -370,7 +379,7 @@ static std::vector<SolverType> preconditionerTypes() {
          .traits = {.needsDiagonal = true},
          .make = RESIDUA_FACTORY(gabpPreconditionerFactory),
          .papers = {gabpPaper},
-         .petsc = {"-pc_type sor -pc_sor_local_symmetric", "PETSc has no belief propagation; SSOR is the nearest."},
+         .petsc = {petscSsor, "PETSc has no belief propagation; SSOR is the nearest."},
          .style = RunStyle{.dash = Dash::dashDotDot}},
     };
 }
@@ -465,7 +474,11 @@ static std::vector<SolverType> composedPreconditioners() {
                    "-pc_fieldsplit_schur_fact_type upper -pc_fieldsplit_schur_precondition selfp "
                    "-fieldsplit_0_ksp_type preonly -fieldsplit_1_ksp_type preonly",
                    "These options suit Stokes flow. For Darcy flow give the second block multigrid, and for the "
-                   "commutator take -fieldsplit_1_pc_type lsc."},
+                   "commutator take -fieldsplit_1_pc_type lsc.",
+                   &SolverTraits::allowsIndefinite,
+                   "-pc_type fieldsplit -pc_fieldsplit_detect_saddle_point -pc_fieldsplit_type schur "
+                   "-pc_fieldsplit_schur_fact_type diag -pc_fieldsplit_schur_precondition selfp "
+                   "-fieldsplit_0_ksp_type preonly -fieldsplit_1_ksp_type preonly"},
          .style = RunStyle{1, Dash::dashDotDot}},
         {.name = "inner",
          .title = "Inner",
@@ -504,7 +517,7 @@ static std::vector<SolverType> composedPreconditioners() {
          .traits = {.direct = true},
          .make = RESIDUA_FACTORY(directFactory),
          .papers = {cholmodPaper, umfpackPaper},
-         .petsc = {"-pc_type lu"},
+         .petsc = {"-pc_type lu -pc_factor_mat_solver_type umfpack", petscPivoting},
          .style = RunStyle{1, Dash::dashDot}},
     };
 }

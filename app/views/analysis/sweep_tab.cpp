@@ -95,7 +95,8 @@ private:
             }
         } else {
             for (const auto& run : study().runs)
-                all.push_back(choiceOf(*run));
+                if (!run->parallel)
+                    all.push_back(choiceOf(*run));
         }
         std::vector<RunRequest> chosen;
         for (RunRequest& request : all) {

@@ -43,6 +43,10 @@ QToolButton* makeMenuButton(const QString& word, const QString& tip) {
 bool isOffered(const Study& study, const FieldOptions& look, Field field) {
     if (field == Field::variance)
         return std::ranges::any_of(look.request.runs, [&](std::size_t run) { return !!study.runs[run]->variance; });
+    if (field == Field::rank)
+        return std::ranges::any_of(look.request.runs, [&](std::size_t run) { return !!study.runs[run]->parallel; });
+    if (field == Field::error && study.problem && study.problem->thinning)
+        return false;
     if (isDerived(field))
         return study.problem && derivedComponents(*study.problem, field) > 0;
     if (field >= Field::level)

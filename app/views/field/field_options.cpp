@@ -117,7 +117,8 @@ FrameRequest frameRequestOf(const Study& study) {
 }
 
 bool isPartOf(const FieldPart& part, Field field) {
-    return part.kind != FieldPart::Kind::phase || (field != Field::settled && field != Field::variance);
+    return part.kind != FieldPart::Kind::phase ||
+           (field != Field::settled && field != Field::variance && field != Field::rank);
 }
 
 std::optional<Index> selectedNode(const Study& study) {

@@ -5,6 +5,7 @@
 #include "app/views/field/level_text.hpp"
 #include "app/views/field/surface_actor.hpp"
 #include "app/views/field/warp.hpp"
+#include "engine/model/thinning.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -62,6 +63,8 @@ QString whyNoValues(const Run& run, const Frame* frame, Field field) {
         return running ? "Known once the run has ended" : "Its iterations are not stored";
     case Field::variance:
         return "Only GaBP estimates the variance";
+    case Field::rank:
+        return "Only a run in PETSc has ranks";
     case Field::mode:
         return "The Spectrum tab estimates the slowest mode";
     case Field::nullVector:
@@ -101,6 +104,8 @@ QString noteOn(const Study& study, const FrameRequest& request, std::size_t inde
     if (request.iteration && frame.iteration != std::min(*request.iteration, lastIteration(run)))
         return "The nearest frame at hand";
     const Problem& problem = *study.problem;
+    if (problem.thinning)
+        return problem.thinning->shape[1] > 1 ? "Thinned" : "Thinned rows, line by line";
     if (problem.dofs.places == DofMap::Places::layout)
         return "On the graph of the matrix";
     return problem.mesh || problem.input->grid ? "" : "The unknowns, row by row";
@@ -112,8 +117,8 @@ void addNote(FieldPicture& picture, const QString& note) {
 
 void addColours(FieldPicture& picture, const NodalValues& values, const FieldOptions& look) {
     const Field field = look.request.field;
-    const bool zeroIsAValue =
-        !picture.scale->logarithmic && field != Field::settled && field != Field::variance && field != Field::level;
+    const bool zeroIsAValue = !picture.scale->logarithmic && field != Field::settled && field != Field::variance &&
+                              field != Field::level && field != Field::rank;
     const auto shade = [&](const std::shared_ptr<const Surface>& surface) {
         if (!surface)
             return std::vector<float>();

@@ -93,6 +93,8 @@ std::pair<QString, QString> wordsFor(Field field, bool isMagnitude) {
         return {"Settled at\niteration", ""};
     case Field::variance:
         return {"Variance", ""};
+    case Field::rank:
+        return {"Rank", ""};
     case Field::stress:
         return {"Stress", ""};
     case Field::heatFlux:
@@ -132,7 +134,8 @@ double NodalValues::operator()(Index node) const {
     const auto components = std::span(storage).first(std::min<std::size_t>(map_->components, storage.size()));
     for (int k = 0; k < std::ssize(components); ++k)
         components[k] = component(node, k);
-    return (field_ == Field::settled || field_ == Field::level) && part_.kind == FieldPart::Kind::whole
+    return (field_ == Field::settled || field_ == Field::level || field_ == Field::rank) &&
+                   part_.kind == FieldPart::Kind::whole
                ? std::ranges::max(components)
                : valueOf(part_, components);
 }
@@ -191,7 +194,7 @@ bool isVectorField(const Problem& problem, const FieldOptions& look) {
     const Field field = look.request.field;
     return problem.mesh && problem.dofs.places != DofMap::Places::layout && !problem.system->matrix->isComplex &&
            problem.dofs.fields[look.part.field].nodes.components > 1 && field != Field::settled &&
-           field != Field::variance && field != Field::level;
+           field != Field::variance && field != Field::rank && field != Field::level;
 }
 
 QString legendTitle(const Problem& problem, const FieldOptions& look, bool logarithmic) {
@@ -215,6 +218,8 @@ ColourScale scaleFor(const Study& study, const FieldOptions& look, std::span<con
         if (const std::vector<double>* last = finalSolution(study, look.request.runs))
             return linearScale(NodalValues(*study.problem, *last, field, look.part).range());
     const Range range = rangeOf(shown);
+    if (field == Field::rank)
+        return {ColourMap::viridis, false, 0, std::max(range.second, 1.0)};
     if (field == Field::settled)
         return {ColourMap::inferno, false, look.fitsRange ? std::max(0.0, std::min(range.first, range.second - 4)) : 0,
                 std::max(range.second, 4.0)};

@@ -5,6 +5,7 @@
 #include "app/ui/wording.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/study/origin.hpp"
+#include "engine/study/recording/recorded_solve.hpp"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -32,13 +33,16 @@ void fill(QMenu& menu, const Study& study) {
     const std::string arguments =
         problemArguments(problem.input->source, study.origin ? study.origin->load : LoadOptions(), problem.setup);
     const auto addRun = [&](const QString& role, const Run& run) {
-        if (run.solver.traits().foreign)
+        if (isAnotherProgramsRun(run))
             return;
         const QString name = role + ", " + titleOf(run) + ", ";
         const PetscOptions petsc = petscOptions(problem, run);
-        addCopy(menu, name + "as a command", residuaCommand(arguments, choiceOf(run)));
+        addCopy(menu, name + "as a command",
+                run.parallel ? residuaCommands(arguments, {std::make_shared<const Run>(run)}).front()
+                             : residuaCommand(arguments, choiceOf(run)));
         if (!run.history.empty())
-            addCopy(menu, name + "as PETSc options", petsc.options, petsc.differences);
+            addCopy(menu, name + "as PETSc options",
+                    withPetscPrefix(petsc.options, study.recorded ? study.recorded->prefix : ""), petsc.differences);
         menu.addSeparator();
     };
     const Run* winner = winnerOf(study.runs);
@@ -47,7 +51,7 @@ void fill(QMenu& menu, const Study& study) {
     if (const std::size_t run = study.view.selection.run; run < study.runs.size() && study.runs[run].get() != winner)
         addRun("The selected run", *study.runs[run]);
     Runs own = study.runs;
-    std::erase_if(own, [](const auto& run) { return run->solver.traits().foreign; });
+    std::erase_if(own, [](const auto& run) { return isAnotherProgramsRun(*run); });
     std::string lines;
     for (const std::string& line : residuaCommands(arguments, own))
         lines += (lines.empty() ? "" : "\n") + line;
@@ -68,6 +72,8 @@ QWidget* makeCopyButton(Workspace& workspace) {
     QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, &workspace] {
         menu->clear();
         fill(*menu, workspace.study());
+        menu->addSeparator();
+        menu->addAction("Find better options for PETSc…", &workspace, &Workspace::optionSearchRequested);
     });
     QObject::connect(&workspace, &Workspace::resultsChanged, button,
                      [button, &workspace] { button->setEnabled(!workspace.study().runs.empty()); });

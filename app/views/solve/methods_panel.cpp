@@ -4,6 +4,7 @@
 #include "app/session/first_example.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
+#include "app/views/solve/panels.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/run/run.hpp"
 
@@ -43,9 +44,9 @@ bool haveSameSettings(const MethodEditor& a, const MethodEditor& b) {
 
 } // namespace
 
-MethodsPanel::MethodsPanel()
-    : list_(new QVBoxLayout), tolerance_(new QLineEdit), limit_(new QLineEdit),
-      trace_(new QCheckBox("Plot every true residual")) {
+MethodsPanel::MethodsPanel(Workspace& workspace)
+    : workspace_(workspace), petsc_(new PetscPanel(workspace)), list_(new QVBoxLayout), tolerance_(new QLineEdit),
+      limit_(new QLineEdit), trace_(new QCheckBox("Plot every true residual")) {
     auto* menu = new QMenu(this);
     menu->setToolTipsVisible(true);
     for (const SolverType& info : methods().types)
@@ -76,9 +77,19 @@ MethodsPanel::MethodsPanel()
     list_->setSpacing(3);
     column->addLayout(list_);
     column->addWidget(add);
+    column->addWidget(petsc_);
     column->addSpacing(4);
     column->addLayout(common);
     listOnly(firstExampleRequests());
+    connect(&workspace, &Workspace::optionSearchRequested, this, [this] {
+        try {
+            RunRequest request = this->common();
+            request.petsc = petsc_->placement();
+            openOptionSearch(workspace_, window(), request, !tolerance_->text().isEmpty());
+        } catch (const InputError&) {
+            workspace_.showFailure(std::current_exception());
+        }
+    });
 }
 
 void MethodsPanel::suggestFor(const Problem& problem) {
@@ -129,16 +140,22 @@ void MethodsPanel::listOnly(const std::vector<RunRequest>& ticked) {
         addMethod(new MethodEditor(RunRequest{}), false, false);
 }
 
-std::vector<RunRequest> MethodsPanel::requests() const {
+RunRequest MethodsPanel::common() const {
     RunRequest common;
     SolveSettings& settings = common.settings;
     settings.tolerance = numberIn(*tolerance_).value_or(settings.tolerance);
     settings.maxIterations = countIn(*limit_, 1e15).value_or(settings.maxIterations);
     settings.traceTrueResidual = trace_->isChecked();
+    return common;
+}
+
+std::vector<RunRequest> MethodsPanel::requests() const {
     std::vector<RunRequest> requests;
     for (const Row& row : rows_)
         if (row.tick->isChecked())
-            requests.push_back(row.editor->request(common));
+            requests.push_back(row.editor->request(common()));
+    if (workspace_.usesPetsc())
+        requests = petsc_->withOwnRequests(std::move(requests), common());
     if (requests.empty())
         throw InputError("There is no method to run. Tick or add one under Methods.");
     return requests;

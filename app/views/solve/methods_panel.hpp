@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/views/common/method_editor.hpp"
-#include "engine/model/problem.hpp"
+#include "app/views/solve/petsc_panel.hpp"
 
 class QCheckBox;
 class QVBoxLayout;
@@ -11,7 +11,7 @@ namespace residua {
 /// The methods of the next race, each with its settings, and what they share.
 class MethodsPanel : public QWidget {
 public:
-    MethodsPanel();
+    explicit MethodsPanel(Workspace& workspace);
 
     /// Lists methods that suit the problem, unless the user has changed the list.
     void suggestFor(const Problem& problem);
@@ -31,12 +31,16 @@ private:
         MethodEditor* editor;
     };
 
+    /// What all the requests share.
+    RunRequest common() const;
     /// `auto` is listed too, ticked or not.
     void listOnly(const std::vector<RunRequest>& ticked);
     void addMethod(MethodEditor* editor, bool ticked, bool unfolded);
     void showTitles();
     void changeEvent(QEvent* event) override;
 
+    Workspace& workspace_;
+    PetscPanel* petsc_;
     std::vector<Row> rows_;
     QVBoxLayout* list_;
     QLineEdit *tolerance_, *limit_;

@@ -19,4 +19,8 @@ QWidget* makeRefinementCounts(Workspace& workspace);
 /// A button whose menu copies the fastest run, the selected one or the whole race, as a command or as PETSc's options.
 QWidget* makeCopyButton(Workspace& workspace);
 
+/// A dialog that tries settings in PETSc on the selected system, ranks them, and gives the line to paste. `common` has
+/// a PetscRequest. Unless it `keepsTolerance`, a recorded solve's own tolerance holds.
+void openOptionSearch(Workspace& workspace, QWidget* window, const RunRequest& common, bool keepsTolerance);
+
 } // namespace residua

@@ -18,6 +18,7 @@
 #include <QTreeWidget>
 
 #include <cmath>
+#include <ranges>
 
 namespace residua {
 namespace {
@@ -49,7 +50,7 @@ QStringList cellsOf(const Run& run, bool paused) {
 
 QString outlookOf(const Run& run) {
     if (run.solver.traits().foreign)
-        return "The program is at work on it.";
+        return run.parallel ? "PETSc is at work on it." : "The program is at work on it.";
     if (!run.heldBackBy.empty())
         return "The residual is small enough, but the error is still estimated at " +
                numberText(run.heldBackBy.back().error, 1) + ".";
@@ -98,6 +99,8 @@ QString detailsOf(const Run& run, const Spectra& spectra) {
         if (!fields.isEmpty())
             lines << "Last residual of each field: " + fields.join(" · ");
         lines << sentence(settingsOf(run)).replace(0, 1, 'R');
+        for (const auto& [caption, text] : parallelFacts(run) | std::views::reverse)
+            lines << QString(caption) + ": " + toQt(text);
     }
     if (run.history.empty() || run.solver.traits().foreign)
         return lines.join('\n');

@@ -81,7 +81,8 @@ public:
             const ProblemSetup& setup = problem.setup;
             const bool isDescribed =
                 problem.mesh || !setup.fields.empty() || !setup.modes.empty() || setup.blockSize != 0;
-            return input.matrix && input.matrix->isSquare() && !isNotKept(problem) && (!input.grid || isDescribed);
+            return input.matrix && input.matrix->isSquare() && !isNotKept(problem) && !problem.thinning &&
+                   (!input.grid || isDescribed);
         };
         return {{"Methods", methods_},
                 {"Convergence", chart_, chart_->corner()},
@@ -100,6 +101,8 @@ public:
                 throw InputError("This solve's system was not kept. Choose one with a dot in the strip.");
             fem::requireSolvableStep(*workspace_.study().problem);
             std::vector<RunRequest> requests = onChosenDevice(methods_->requests());
+            if (workspace_.study().problem->thinning && !workspace_.usesPetsc())
+                throw InputError("Only PETSc's ranks can hold this system. Choose PETSc as the device.");
             setPace(0);
             awaited_.reset();
             race_.start(std::move(requests), paused);
@@ -167,7 +170,7 @@ private:
             takeUpdate(std::move(*update));
         std::optional<std::int64_t> done;
         for (const auto& run : workspace_.study().runs)
-            if (run->outcome.verdict == Verdict::running && !run->solver.traits().foreign)
+            if (run->outcome.verdict == Verdict::running && !isAnotherProgramsRun(*run))
                 done = std::max(done.value_or(0), run->iterations);
         if (done && race_.isGoing())
             setPace(*done);
@@ -240,7 +243,7 @@ private:
     FieldProvider* provider_ = nullptr;
     FieldView* field_ = nullptr;
     Timeline* timeline_;
-    MethodsPanel* methods_ = new MethodsPanel;
+    MethodsPanel* methods_ = new MethodsPanel(workspace_);
     ConvergenceView* chart_ = new ConvergenceView(workspace_);
     std::optional<RunRequest> awaited_; ///< the first that was added, to be selected when it comes
     bool seeksField_ = false;

@@ -19,9 +19,9 @@ typedef struct {
     Mat a;
     Vec b, x;
     PetscInt first, rows, size;
-    double load;       /* |b| */
-    double* rowSizes;  /* the sum of each row's magnitudes */
-    int32_t* fieldOf;  /* null if there is one field */
+    double load;      /* |b| */
+    double* rowSizes; /* the sum of each row's magnitudes */
+    int32_t* fieldOf; /* null if there is one field */
     int fields;
     MatNullSpace null; /* may be null */
     int64_t shape[3];  /* of its grid, or else its size and two ones */
@@ -58,8 +58,8 @@ void makeSystem(System* system);
 
 /* accuracy.c */
 typedef struct {
-    double residual, magnitude; /* |b - Ax| and | |A||x| + |b| |, over |b| */
-    double scaled, scaledNoise; /* the residual and its rounding, with all rows scaled alike */
+    double residual, magnitude;        /* |b - Ax| and | |A||x| + |b| |, over |b| */
+    double scaled, scaledNoise;        /* the residual and its rounding, with all rows scaled alike */
     double effects[residuaMostFields]; /* how much each field adds to the equations */
 } Accuracy;
 

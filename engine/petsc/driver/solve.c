@@ -177,8 +177,8 @@ static double refine(Solve* s, Accuracy* accuracy, int64_t limit) {
         s->phase = fallsShort ? correcting : checking;
         const double fall = fallsShort ? fmin(0.1, 0.3 * tolerance / accuracy->residual) : 1e-4;
         int64_t steps, most = round > 1 ? PetscMax(patience, 2000) : patience;
-        const Accuracy after = correct(s, accuracy, fall, fallsShort ? PetscMin(most, limit - s->iterations) : most,
-                                       &steps);
+        const Accuracy after =
+            correct(s, accuracy, fall, fallsShort ? PetscMin(most, limit - s->iterations) : most, &steps);
         if (isCancelled(s))
             return NAN;
         if (fallsShort) {
@@ -232,16 +232,19 @@ static void noteSolver(Solve* s, PC pc) {
     KSPType method;
     PCType preconditioner;
     KSPNormType norm;
-    char name[128], producer[64];
+    char name[128], version[64];
     KSPGetType(s->ksp, &method);
     PCGetType(pc, &preconditioner);
     KSPGetNormType(s->ksp, &norm);
     s->isDirect = strcmp(method, KSPPREONLY) == 0 || strcmp(method, "none") == 0;
     s->hasTrueNorm = s->isDirect || norm == KSP_NORM_UNPRECONDITIONED;
     s->buildsIterates = hasRightIterates(method);
-    snprintf(name, sizeof name, "%s+%s", method, preconditioner);
-    snprintf(producer, sizeof producer, "%d.%d.%d", PETSC_VERSION_MAJOR, PETSC_VERSION_MINOR, PETSC_VERSION_SUBMINOR);
-    residuaPutText(&s->r->notes, "version", producer);
+    MatSolverType package = NULL;
+    if (s->isDirect && (strcmp(preconditioner, PCLU) == 0 || strcmp(preconditioner, PCCHOLESKY) == 0))
+        PCFactorGetMatSolverType(pc, &package);
+    snprintf(name, sizeof name, "%s+%s", package ? preconditioner : method, package ? package : preconditioner);
+    snprintf(version, sizeof version, "%d.%d.%d", PETSC_VERSION_MAJOR, PETSC_VERSION_MINOR, PETSC_VERSION_SUBMINOR);
+    residuaPutText(&s->r->notes, "version", version);
     residuaSolver(s->r, "PETSc", name, "", s->hasTrueNorm ? "" : nameOfNorm(norm), numberOption("tolerance", 1e-8), 0);
 }
 

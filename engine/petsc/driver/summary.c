@@ -12,8 +12,8 @@ static void thin(const System* system, const int64_t cells[3], const double* x, 
     for (int64_t row = 0; row < system->rows;) { /* by stretches that lie in one cell */
         const int64_t at = system->first + row, i = at % shape[0], line = at / shape[0];
         const int64_t along = i * cells[0] / shape[0];
-        const int64_t start = cells[0] * (line % shape[1] * cells[1] / shape[1] +
-                                          cells[1] * (line / shape[1] * cells[2] / shape[2]));
+        const int64_t start =
+            cells[0] * (line % shape[1] * cells[1] / shape[1] + cells[1] * (line / shape[1] * cells[2] / shape[2]));
         const int64_t lineEnd = PetscMin(system->rows, row + shape[0] - i), lineStart = row - i;
         for (int64_t cell = along; row < lineEnd; ++cell) {
             const int64_t end = PetscMin(lineEnd, lineStart + ((cell + 1) * shape[0] + cells[0] - 1) / cells[0]);

@@ -207,8 +207,8 @@ static void endSolve(Object x, int error) {
     Object product = x ? multiply(x, &solve.work) : NULL;
     const double *values = OBJECT(VecGetArrayRead, x), *products = OBJECT(VecGetArrayRead, product);
     static const double none; /* for a rank that has no rows */
-    residuaEnd(recorder, INT(KSPGetIterationNumber, solve.ksp), hasReason ? endingOfReason(reason) : residuaFailed, reason,
-               values, product ? products ?: &none : NULL);
+    residuaEnd(recorder, INT(KSPGetIterationNumber, solve.ksp), hasReason ? endingOfReason(reason) : residuaFailed,
+               reason, values, product ? products ?: &none : NULL);
     release(x, values);
     release(product, products);
     CALL(VecDestroy, &solve.work);

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/model/machine.hpp"
+#include "engine/run/parallel_figures.hpp"
 
 namespace residua::saved {
 
@@ -158,6 +159,21 @@ static void transfer(const Node& node, Producer& producer) {
     field(node, "ranks", producer.ranks);
 }
 
+static void transferParallel(const Node& node, ParallelFigures& figures) {
+    field(node, "options", figures.options);
+    field(node, "version", figures.version);
+    numbers(node, "rank_starts", figures.rankStarts);
+    numbers(node, "rank_residuals", figures.rankResiduals);
+    numbers(node, "rank_peak_bytes", figures.rankPeakBytes);
+    numbers(node, "worst_rows", figures.worstRows);
+    numbers(node, "worst_residuals", figures.worstResiduals);
+    numbers(node, "solution", figures.solution);
+    node.require(figures.worstRows.size() == figures.worstResiduals.size() &&
+                     figures.rankResiduals.size() == figures.rankPeakBytes.size() &&
+                     std::ranges::is_sorted(figures.rankStarts),
+                 "has arrays that do not fit each other");
+}
+
 /// A run that this version cannot have made is only shown, so nothing may take its request for one of ours.
 static void readSolver(const Node& node, Run& run, const Problem& problem, const ResultForm& form) {
     const bool mayBeOurs =
@@ -174,6 +190,7 @@ static void readSolver(const Node& node, Run& run, const Problem& problem, const
 static void transferRun(const Node& node, Run& run, const Problem& problem, ResultForm& form) {
     field(node, "method", run.method);
     field(node, "producer", run.producer);
+    field(node, "parallel", run.parallel, transferParallel);
     transferRequest(node["request"], run.request, form);
     if (node.reading())
         readSolver(node, run, problem, form);

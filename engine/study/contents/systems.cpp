@@ -3,6 +3,7 @@
 #include "engine/builtin/builtins.hpp"
 #include "engine/diagnose/matrix_facts.hpp"
 #include "engine/io/source.hpp"
+#include "engine/model/thinning.hpp"
 #include "engine/problem/matrix_layout.hpp"
 #include "engine/study/fingerprint.hpp"
 #include "engine/study/linked_files.hpp"
@@ -77,6 +78,21 @@ void transferRecorded(const Node& node, RecordedSolve& solve) {
     field(node, "newton", solve.newton);
     field(node, "prefix", solve.prefix);
     flag(node, "disputed", solve.isDisputed);
+}
+
+void transferThinning(const Node& node, Thinning& thinning) {
+    double unknowns = 1;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        field(node, std::array{"nx", "ny", "nz"}[axis], thinning.shape[axis]);
+        unknowns *= static_cast<double>(thinning.shape[axis]);
+    }
+    field(node, "most_cells", thinning.mostCells);
+    field(node, "entries", thinning.entries);
+    node.require(std::ranges::min(thinning.shape) > 0 && unknowns <= 1e13 && thinning.mostCells > 0 &&
+                     thinning.mostCells < 1 << 19,
+                 "has a size out of range");
+    if (node.reading())
+        thinning.wasSaved = true;
 }
 
 } // namespace
@@ -203,6 +219,9 @@ void SystemTransfer::transferMade(const Node& node, Problem& problem, const Orig
                      "has a matrix of another size than its input");
     }
     flag(node, "lacks_matrix", problem.lacksMatrix);
+    field(node, "thinning", problem.thinning, transferThinning);
+    node.require(!problem.thinning || (problem.lacksMatrix && problem.thinning->cells() == system.matrix->rows),
+                 "is thinned to another size");
     transferVectors(node, system);
     transferPlaces(node, problem, meshes_);
     transferFindings(node, problem, [&](std::string text) { return portable_.within(std::move(text)); });
@@ -212,7 +231,7 @@ void SystemTransfer::transferMade(const Node& node, Problem& problem, const Orig
 void SystemTransfer::complete(Problem& problem) {
     const LinearSystem& system = *problem.system;
     problem.lacksMatrix = problem.lacksMatrix || standIns_.contains(system.matrix);
-    lacksMatrix_ = lacksMatrix_ || problem.lacksMatrix;
+    lacksMatrix_ = lacksMatrix_ || (problem.lacksMatrix && !problem.thinning);
     if (problem.lacksMatrix)
         return;
     const bool isAsBefore = previous_ && previous_->system && previous_->system->matrix == system.matrix;

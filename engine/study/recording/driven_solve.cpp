@@ -90,8 +90,8 @@ void DrivenSolve::take(const Record& record, const RecordFile& file) {
     } else if (name == "starts") {
         for (std::size_t k = 0; k < numbers.size(); ++k)
             figures_.rankStarts.push_back(file.whole(record, k));
-        file.require(numbers.size() > 1 && figures_.rankStarts.back() ==
-                                               (problem_.thinning ? problem_.thinning->unknowns() : pictured),
+        file.require(numbers.size() > 1 &&
+                         figures_.rankStarts.back() == (problem_.thinning ? problem_.thinning->unknowns() : pictured),
                      "it is of another system");
     } else if (name == "check") {
         takeCheck(record, file);
@@ -123,7 +123,8 @@ bool DrivenSolve::read(TaskControl& control) {
         log_.emplace(fmt::format("{}/{}.log", folder, *tokens.begin()), *tokens.begin());
     if (!log_)
         return false;
-    const std::size_t changed = log_->read([this](const Record& record, const RecordFile& file) { take(record, file); });
+    const std::size_t changed =
+        log_->read([this](const Record& record, const RecordFile& file) { take(record, file); });
     if (log_->solves().empty())
         return false;
     bool hasNews = changed == 0;

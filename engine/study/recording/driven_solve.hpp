@@ -4,8 +4,7 @@
 
 #include "engine/run/frame_keeper.hpp"
 #include "engine/run/parallel_figures.hpp"
-#include "engine/study/recording/parts.hpp"
-#include "engine/study/recording/solve_log.hpp"
+#include "engine/study/recording/kept_solve.hpp"
 
 namespace residua::recording {
 

@@ -80,10 +80,11 @@ std::optional<Outcome> faultOf(const std::string& stem, std::optional<int> exitC
                        "Open its folder again once it has ended."};
     const std::string code = exitCode ? fmt::format(" with exit code {}", *exitCode) : "";
     if (hasBegun || says("Caught signal"))
-        return Outcome{Verdict::failed, fmt::format("A rank died{}.{}", code, said), "Run it again with other options."};
+        return Outcome{Verdict::failed, fmt::format("A rank died{}.{}", code, said),
+                       "Run it again with other options."};
     return Outcome{Verdict::failed, fmt::format("The ranks ended{} before PETSc had the system.{}", code, said),
-                   says("slots")      ? "Use fewer ranks, or the launcher 'mpiexec --oversubscribe'."
-                   : says("as root") ? "Run it as another user, or with the launcher 'mpiexec --allow-run-as-root'."
+                   says("slots")         ? "Use fewer ranks, or the launcher 'mpiexec --oversubscribe'."
+                   : says("as root")     ? "Run it as another user, or with the launcher 'mpiexec --allow-run-as-root'."
                    : says("PETSC ERROR") ? "Check the options."
                                          : rightLauncher};
 }

@@ -43,17 +43,14 @@ void KeptSolve::makeSystem(std::vector<double> start, TaskControl& control) {
     kept_.system = systemOf(std::move(arrays), std::move(start), program_, setup_, true, control);
 }
 
-void KeptSolve::addFrame(KeptIterate iterate) {
-    const Problem& problem = *kept_.system.problem;
+Frame checkedFrame(Run& run, const Problem& problem, KeptIterate iterate) {
     const LinearSystem& system = *problem.system;
-    Run& run = kept_.figures;
-    if (isOnlyPreconditioner_ && iterate.product.size() != iterate.x.size())
-        return;
+    const bool hasProduct = iterate.product.size() == iterate.x.size();
     const double load = normOf(system.rhs);
     Frame frame{iterate.iteration, std::move(iterate.x), system.rhs};
     for (Index row = 0; row < system.matrix->rows; ++row) {
-        double product = isOnlyPreconditioner_ ? iterate.product[row] : 0;
-        if (!isOnlyPreconditioner_)
+        double product = hasProduct ? iterate.product[row] : 0;
+        if (!hasProduct)
             system.matrix->forEachInRow(row, [&](Index column, double a) { product += a * frame.solution[column]; });
         frame.residual[row] = (system.rhs[row] - product) / (load > 0 ? load : 1);
     }
@@ -63,7 +60,14 @@ void KeptSolve::addFrame(KeptIterate iterate) {
     run.iterations = frame.iteration;
     run.trueResiduals.push_back({frame.iteration, normOf(frame.residual)});
     addFieldResiduals(run, problem, frame.residual);
-    run.frames.push_back(std::make_shared<const Frame>(std::move(frame)));
+    return frame;
+}
+
+void KeptSolve::addFrame(KeptIterate iterate) {
+    if (isOnlyPreconditioner_ && iterate.product.size() != iterate.x.size())
+        return;
+    Frame frame = checkedFrame(kept_.figures, *kept_.system.problem, std::move(iterate));
+    kept_.figures.frames.push_back(std::make_shared<const Frame>(std::move(frame)));
 }
 
 bool KeptSolve::read(const LoggedSolve& solve, bool isOver, TaskControl& control) {

@@ -12,6 +12,10 @@ struct Kept {
     std::string fault;  ///< why there is no problem, in a sentence
 };
 
+/// The frame of a run's newest iterate, for the caller to store. It brings the run to that iteration, and notes the
+/// true residual and each field's.
+Frame checkedFrame(Run& run, const Problem& problem, KeptIterate iterate);
+
 /// Makes the problem and the frames of a kept solve, as its files grow.
 class KeptSolve {
 public:

@@ -1,8 +1,8 @@
 #include "engine/study/recording/measure_error.hpp"
 
+#include "engine/base/deadline.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/fields.hpp"
-#include "kernels/base/stopwatch.hpp"
 #include "kernels/solvers/accuracy.hpp"
 
 #include <cmath>
@@ -10,21 +10,6 @@
 
 namespace residua::recording {
 namespace {
-
-class Deadline final : public TaskControl {
-public:
-    Deadline(TaskControl& outer, double seconds) : outer_(outer), seconds_(seconds) {}
-    void report(std::string_view /*stage*/, double /*fraction*/) override {
-        outer_.report("Measuring a solve's error", -1);
-        if (watch_.seconds() > seconds_)
-            throw Cancelled();
-    }
-
-private:
-    TaskControl& outer_;
-    double seconds_;
-    Stopwatch watch_;
-};
 
 void removeAlong(const std::vector<double>& direction, std::vector<double>& vector) {
     const double square = std::inner_product(direction.begin(), direction.end(), direction.begin(), 0.0);
@@ -74,7 +59,7 @@ double measureError(const Problem& problem, const std::vector<double>& x, std::v
     fromX->system->start = x;
     RunRequest request{.device = Device::cpu()};
     request.settings.tolerance = std::min(1e-4 * allowedError(tolerance), 1e-6);
-    Deadline deadline(control, seconds);
+    Deadline deadline(control, "Measuring a solve's error", seconds);
     const auto run = race(*fromX, {&request, 1}, {}, deadline).front();
     control.report("Measuring a solve's error", 1); // the race has taken a cancel for its verdict
     if (!isSuccess(run->outcome.verdict) || run->frames.empty())

@@ -10,23 +10,12 @@
 
 #include <filesystem>
 #include <mutex>
-#include <set>
 
 namespace residua {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace recording;
-
-/// The names of a folder's files that have an ending, without it.
-std::set<std::string> stemsIn(const std::string& folder, std::string_view ending) {
-    std::set<std::string> stems;
-    std::error_code gone;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone))
-        if (const std::string name = entry.path().filename(); name.ends_with(ending))
-            stems.insert(name.substr(0, name.size() - ending.size()));
-    return stems;
-}
 
 fs::path withoutLastSlash(const fs::path& folder) {
     return folder.has_filename() ? folder : folder.parent_path();
@@ -175,6 +164,15 @@ std::map<std::size_t, StudySystem> Recording::takeChanges() {
 
 Study Recording::study() const {
     return state_->study();
+}
+
+std::set<std::string> stemsIn(const std::string& folder, std::string_view ending) {
+    std::set<std::string> stems;
+    std::error_code gone;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone))
+        if (const std::string name = entry.path().filename(); name.ends_with(ending))
+            stems.insert(name.substr(0, name.size() - ending.size()));
+    return stems;
 }
 
 bool isRecording(const std::string& path) {

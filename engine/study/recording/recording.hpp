@@ -5,12 +5,17 @@
 #include "engine/study/study.hpp"
 #include "kernels/base/task_control.hpp"
 
+#include <set>
+
 namespace residua {
 
 constexpr std::string_view recordingExtension = ".recording";
 
 /// Whether it is a folder with that ending.
 bool isRecording(const std::string& path);
+
+/// The names of a folder's files that have an ending, without it.
+std::set<std::string> stemsIn(const std::string& folder, std::string_view ending);
 
 /// Makes a study of a recording, also while that grows. One thread may read the logs, another the kept solves, and any
 /// may ask for the results. The readers throw InputError for damage.

@@ -65,7 +65,7 @@ void SolveLog::take(const Record& record, LoggedSolve& solve) const {
     }
 }
 
-std::size_t SolveLog::read() {
+std::size_t SolveLog::read(const std::function<void(const Record&, const RecordFile&)>& see) {
     std::size_t firstChanged = solves_.size();
     while (const auto record = file_.next()) {
         if (record->name == "solve")
@@ -74,6 +74,8 @@ std::size_t SolveLog::read() {
             continue;
         firstChanged = std::min(firstChanged, solves_.size() - 1);
         take(*record, solves_.back());
+        if (see)
+            see(*record, file_);
     }
     return firstChanged;
 }

@@ -3,6 +3,8 @@
 #include "engine/study/recording/record_file.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
 
+#include <functional>
+
 namespace residua::recording {
 
 /// What the solver says of a solve. The order is the recording's.
@@ -36,7 +38,8 @@ public:
     SolveLog(const std::string& path, std::string token) : file_(path), token_(std::move(token)) {}
 
     /// Reads what has been added. Returns the place of the first solve that is new or has changed. Throws InputError.
-    std::size_t read();
+    /// `see` gets each record of a solve too.
+    std::size_t read(const std::function<void(const Record&, const RecordFile&)>& see = {});
     const std::vector<LoggedSolve>& solves() const { return solves_; }
 
 private:

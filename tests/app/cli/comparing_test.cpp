@@ -81,7 +81,7 @@ TEST_F(Comparing, RunsThatShareTheirSettingsShareACommand) {
                                         "residua solve convdiff2d:8:1 -m rb-sor --omega 1.25 --tol 1e-06"}));
     EXPECT_EQ(petscOptions(*problem, *runs[0]).options,
               "-ksp_type gmres -ksp_gmres_restart 50 -ksp_pc_side right -pc_type ilu -ksp_norm_type unpreconditioned "
-              "-ksp_rtol 1e-08 -ksp_max_it 100000");
+              "-ksp_rtol 1e-08 -ksp_divtol 1e24 -ksp_max_it 100000");
     EXPECT_NE(petscOptions(*problem, *runs[1]).options.find("-pc_sor_omega 1.25"), std::string::npos);
 }
 

@@ -151,7 +151,7 @@ TEST(Schema, ChildrenAreAskedOfPetscUnderTheirPrefix) {
     EXPECT_THAT(petscOptions(*study.problem, *study.runs[0]).options,
                 testing::StartsWith("-ksp_type cg -pc_type gamg -pc_gamg_type agg -mg_levels_ksp_max_it 1 "
                                     "-mg_levels_ksp_type richardson -mg_levels_pc_type sor "
-                                    "-mg_levels_pc_sor_local_symmetric -mg_levels_pc_sor_omega 1.2 -mat_no_inode "));
+                                    "-mg_levels_pc_sor_local_symmetric -mat_no_inode -mg_levels_pc_sor_omega 1.2 "));
     EXPECT_THAT(petscOptions(*study.problem, *study.runs[1]).options,
                 testing::StartsWith("-ksp_type minres -pc_type jacobi -pc_jacobi_abs -ksp_norm_type preconditioned "));
 }
