@@ -1,4 +1,4 @@
-# What the tests of `residua watch` and of the Python package run on.
+# What the tests of `residua watch`, of `--backend petsc` and of the Python package run on.
 name: residua-watch
 channels: [conda-forge]
 dependencies:

@@ -1,5 +1,5 @@
 /* The program that `residua solve --backend petsc` runs on each rank. It is built against the user's PETSc, from 3.18
- * on, and tells of its solve in a recording. Its own options begin with -residua_; docs/petsc.md lists them.
+ * on, and tells of its solve in a recording. Its own options begin with -residua_, and engine/petsc/job.cpp gives them.
  *
  * No call's error code is checked, since the first error ends the program in stop(). */
 #pragma once

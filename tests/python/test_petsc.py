@@ -1,0 +1,254 @@
+"""`residua solve --backend petsc`, in an environment that has PETSc and Open MPI. Answers are held against SciPy's."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.io
+import scipy.sparse as sparse
+from scipy.sparse.linalg import spsolve
+from test_watch import ENVIRONMENT, PREFIX, PROGRAMS, laplacian
+
+RESIDUA = PREFIX / "bin/residua"
+ENDLESS = ["--petsc", "-ksp_type richardson -pc_type jacobi -ksp_richardson_scale 1e-6", "--max-iterations", "1e9"]
+
+
+def write_petsc(path: Path, A: Any, *vectors: Any, index: str = ">i4") -> None:
+    with path.open("wb") as file:
+        if A is not None:
+            A = sparse.csr_matrix(A)
+            A.sort_indices()
+            for part in ([1211216, *A.shape, A.nnz], np.diff(A.indptr), A.indices):
+                np.asarray(part).astype(index).tofile(file)
+            A.data.astype(">f8").tofile(file)
+        for vector in vectors:
+            np.array([1211214, len(vector)]).astype(index).tofile(file)
+            np.asarray(vector).astype(">f8").tofile(file)
+
+
+def saddle_point() -> Any:
+    B = sparse.kron(sparse.identity(100), [[1.0, -1.0, 0.5, 0.0]])
+    return sparse.bmat([[laplacian(), B.T], [B, sparse.csr_matrix((np.zeros(100), (range(100), range(100))))]]).tocsr()
+
+
+class Case(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "tmp").mkdir()
+        self.environment = ENVIRONMENT | {
+            "PETSC_DIR": sys.prefix,
+            "RESIDUA_CACHE": str(PREFIX / "test-cache"),
+            "TMPDIR": str(self.folder / "tmp"),
+        }
+
+    def tearDown(self) -> None:
+        self.wait_until(lambda: not self.ranks())
+
+    def call(self, *words: Any, code: int | None = 0) -> subprocess.CompletedProcess[str]:
+        done = subprocess.run(words, cwd=self.folder, env=self.environment, capture_output=True, text=True, timeout=200)
+        if code is not None:
+            self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        return done
+
+    def solve(self, source: str, *flags: Any, code: int = 0) -> Any:
+        done = self.call(RESIDUA, "solve", source, "--backend", "petsc", "--json", *flags, code=code)
+        self.assertEqual(list(self.folder.rglob(".residua*")), [])
+        return json.loads(done.stdout)
+
+    def ranks(self) -> list[int]:
+        """The drivers and launchers that this test has started."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            try:
+                words = (process / "cmdline").read_text()
+            except OSError:
+                continue
+            if "-residua_recording" in words and str(self.folder) in words:
+                found.append(int(process.name))
+        return found
+
+    def wait_until(self, holds: Callable[[], Any]) -> None:
+        end = time.monotonic() + 60
+        while not holds():
+            self.assertLess(time.monotonic(), end)
+            time.sleep(0.02)
+
+    def check_answer(self, x: Any, A: Any, b: Any) -> None:
+        exact = spsolve(sparse.csc_matrix(A), b)
+        self.assertLess(np.linalg.norm(np.ravel(x) - exact), 1e-5 * np.linalg.norm(exact))
+
+
+class Solving(Case):
+    def test_one_two_and_four_ranks_agree_with_our_own_solvers(self) -> None:
+        bracket = PREFIX / "share/residua/samples/bracket.msh"
+        for source, flags in (("poisson3d:12", []), ("convdiff2d:30:1", []), (bracket, ["--physics", "elasticity"])):
+            self.call(RESIDUA, "solve", source, *flags, "-o", "own.mtx")
+            own = scipy.io.mmread(self.folder / "own.mtx")
+            for ranks in (1, 2, 4):
+                with self.subTest(source=source, ranks=ranks):
+                    (run,) = self.solve(source, *flags, "--ranks", str(ranks), "-o", "x.mtx")["runs"]
+                    self.assertEqual((run["producer"], run["ranks"], run["device"]), ("PETSc", ranks, "petsc"))
+                    self.assertLess(
+                        np.linalg.norm(scipy.io.mmread(self.folder / "x.mtx") - own), 1e-5 * np.linalg.norm(own)
+                    )
+                    each = [rank["residual"] for rank in run["petsc"]["ranks"]]
+                    self.assertEqual(len(each), ranks)
+                    self.assertAlmostEqual(np.linalg.norm(each) / run["residual"], 1, 6)
+
+    def test_presets_methods_and_typed_options(self) -> None:
+        A, b = saddle_point(), np.arange(500.0)
+        write_petsc(self.folder / "a.petsc", A, b)
+        for flags in (["--petsc", "fieldsplit"], ["--petsc", "mumps"], ["-m", "fgmres+schur"], ["-m", "direct"]):
+            (run,) = self.solve("a.petsc", "--ranks", "2", *flags, "-o", "x.mtx")["runs"]
+            self.check_answer(scipy.io.mmread(self.folder / "x.mtx"), A, b)
+            self.assertEqual([field["name"] for field in run["fields"]], ["primal", "multiplier"])
+        runs = self.solve("poisson2d:20", "--petsc", "hypre", "--petsc=-pc_type gamg -pc_typo 1")["runs"]
+        self.assertEqual([run["method"] for run in runs], ["cg+hypre", "gmres+gamg"])
+        self.assertTrue(all(run["residual"] <= 1e-8 for run in runs))
+        self.assertIn("did not use the option -pc_typo", runs[1]["notes"][0])
+        viewed = self.call(RESIDUA, "solve", "poisson2d:9", "--backend", "petsc", "-m", "cg", "--petsc", "-ksp_view")
+        self.assertEqual(viewed.stderr.count("KSP Object"), 1)
+
+    def test_ranks_read_a_file_that_nobody_holds(self) -> None:
+        A, b = laplacian() + sparse.diags([-0.5], [-1], (400, 400)), np.sin(np.arange(400.0))
+        fields = np.arange(400) // 300
+        for index in (">i4", ">i8"):
+            write_petsc(self.folder / "a.petsc", A, b, index=index)
+            write_petsc(self.folder / "f.petsc", None, fields, index=index)
+            flags = ["--distributed", "yes", "--ranks", "3", "--fields", "f.petsc", "--petsc", "fieldsplit"]
+            result = self.solve(
+                str(self.folder / "a.petsc"), *flags, "--solution", "x.petsc", "-o", "a.residua", "-o", "a.html"
+            )
+            x = np.fromfile(self.folder / "x.petsc", ">f8", offset=8)
+            self.check_answer(x, A, b)
+            (run,), residual = result["runs"], abs(b - A @ x) / np.linalg.norm(b)
+            self.assertAlmostEqual(run["solution_norm"], np.linalg.norm(x))
+            self.assertEqual(run["petsc"]["worst_rows"][0]["row"], np.argmax(residual) + 1)
+            expected = [np.linalg.norm(residual[fields == k]) for k in (0, 1)]
+            np.testing.assert_allclose([field["residual"] for field in run["fields"]], expected, rtol=1e-3, atol=1e-15)
+        with np.load(self.folder / "a.residua") as study:
+            self.assertNotIn(str(self.folder).encode(), study["study.json"])
+        info = self.call(RESIDUA, "info", "a.residua", "--json")
+        self.assertEqual((json.loads(info.stdout)["solves"][0]["verdict"], info.stderr), ("converged", ""))
+        self.assertIn("--solution", self.call(RESIDUA, "export", "a.residua", "-o", "x.mtx", code=2).stderr)
+
+    def test_a_file_that_the_ranks_would_misread_is_refused(self) -> None:
+        path = self.folder / "a.petsc"
+        write_petsc(path, sparse.triu(laplacian()))
+        self.assertIn("upper triangle", self.solve("a.petsc", "--distributed", "yes", code=3)["runs"][0]["reason"])
+        write_petsc(path, laplacian())
+        path.write_bytes(path.read_bytes()[:-100])
+        self.assertIn("cut short", self.solve("a.petsc", "--distributed", "yes", code=3)["runs"][0]["reason"])
+
+    def test_a_batch_runs_elsewhere_and_opens_later(self) -> None:
+        A, b = laplacian(), np.arange(400.0)
+        write_petsc(self.folder / "a.petsc", A, b)
+        for distributed in ("no", "yes"):
+            flags = ["--ranks", "2", "--petsc", "hypre -label '$(touch mark)'", "--petsc", "-pc_type nothing"]
+            self.solve("a.petsc", *flags, "--distributed", distributed, "--batch", "job")
+            self.assertIn("cancelled", self.call(RESIDUA, "info", "job").stdout)
+            moved = (self.folder / "job").rename(self.folder / f"on a cluster {distributed}")
+            self.call("sh", moved / "job.sh", code=1)
+            self.call(RESIDUA, "export", moved, "-o", "t.table.csv", "-o", "t.html")
+            table = (self.folder / "t.table.csv").read_text().splitlines()
+            self.assertIn("cg+hypre,petsc,converged", table[1])
+            self.assertIn("PC type nothing", (self.folder / "t.html").read_text())
+        self.call(RESIDUA, "export", self.folder / "on a cluster no", "-o", "x.mtx")
+        self.check_answer(scipy.io.mmread(self.folder / "x.mtx"), A, b)
+        self.assertEqual(list(self.folder.rglob("mark")), [])
+
+    def test_better_options_cure_a_recorded_program(self) -> None:
+        A, b = saddle_point(), np.arange(500.0)
+        write_petsc(self.folder / "a.petsc", A, b)
+        program = [sys.executable, PROGRAMS / "prefixed.py", "a.petsc"]
+        self.assertIn("DIVERGED", self.call(RESIDUA, "watch", "-o", "a.residua", "--", *program).stderr)
+        found = json.loads(self.call(RESIDUA, "solve", "a.residua", "--find-options", "--json").stdout)
+        right = [trial for trial in found["trials"] if trial["verdict"] in ("converged", "at-precision")]
+        self.assertEqual(found["best"], min(right, key=lambda trial: trial["seconds"]))
+        self.assertGreaterEqual(len(right), 3)
+        for trial in right:
+            self.call(*program, *shlex.split(trial["options"]))
+            self.check_answer(np.load(self.folder / "x.npy"), A, b)
+
+
+class Faults(Case):
+    def reason(self, *flags: str, code: int = 3) -> str:
+        (run,) = self.solve("poisson2d:20", *flags, code=code)["runs"]
+        return str(run["reason"])
+
+    def script(self, text: str) -> str:
+        (self.folder / "launch").write_text("#!/bin/sh\n" + text)
+        (self.folder / "launch").chmod(0o700)
+        return "./launch"
+
+    def start_endless(self) -> subprocess.Popen[str]:
+        """Returns once two ranks have a history."""
+        words = [RESIDUA, "solve", "poisson2d:20", "--backend", "petsc", "--ranks", "2", "--json", *ENDLESS]
+        process = subprocess.Popen(
+            words, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+        self.addCleanup(process.kill)
+        self.wait_until(lambda: any(log.stat().st_size > 20_000 for log in self.folder.glob("tmp/.*/*/*.log")))
+        return process
+
+    def test_no_petsc_and_no_mpi(self) -> None:
+        self.assertIn("no launcher 'no-mpiexec'", self.reason("--launcher", "no-mpiexec"))
+        self.environment["PETSC_DIR"] = str(self.folder)
+        self.assertIn(
+            "--install-petsc", self.call(RESIDUA, "solve", "poisson2d:9", "--backend", "petsc", code=3).stderr
+        )
+
+    def test_another_mpis_launcher(self) -> None:
+        separate = self.script('[ "$1" = -n ] && shift 2\n"$@" & "$@"; wait\n')  # as it starts each by itself
+        self.assertIn("2 ranks were asked for, and PETSc sees 1", self.reason("--launcher", separate, "--ranks", "2"))
+        self.assertIn("does not belong to PETSc's MPI", self.reason("--launcher", separate))
+        self.assertIn("no such partition", self.reason("--launcher", self.script("echo no such partition >&2; exit 1")))
+
+    def test_bad_options_never_reach_a_shell(self) -> None:
+        self.assertIn(
+            "KSP type $(touch mark)", self.reason("--ranks", "2", "--petsc", "-ksp_type '$(touch mark)'", code=1)
+        )
+        self.assertIn("mpiaij", self.reason("--ranks", "2", "--petsc", "-pc_type ilu", code=1))
+        self.assertIn("Did you mean", self.reason("--petsc", "hyper", code=1))
+        self.assertEqual(list(self.folder.rglob("mark")), [])
+        self.assertIn("needs --backend", self.call(RESIDUA, "solve", "poisson2d:9", "--ranks", "2", code=2).stderr)
+
+    def test_a_rank_out_of_memory(self) -> None:
+        limited = self.script('ulimit -v 3000000; exec "$@"')
+        (run,) = self.solve("poisson3d:600", "--launcher", limited, code=3)["runs"]
+        self.assertIn("ran out of memory", run["reason"])
+
+    def test_a_rank_that_dies_leaves_its_history(self) -> None:
+        for death, words in ((signal.SIGKILL, "was killed"), (signal.SIGSEGV, "A rank died")):
+            process = self.start_endless()
+            os.kill(
+                next(pid for pid in self.ranks() if Path(f"/proc/{pid}/comm").read_text() == "residua-petsc\n"), death
+            )
+            (run,) = json.loads(process.communicate()[0])["runs"]
+            self.assertEqual((process.returncode, run["verdict"], self.ranks()), (3, "failed", []))
+            self.assertIn(words, run["reason"])
+            self.assertGreater(run["iterations"], 50)
+
+    def test_the_ranks_end_with_residua(self) -> None:
+        process = self.start_endless()
+        process.send_signal(signal.SIGINT)
+        (run,) = json.loads(process.communicate()[0])["runs"]
+        self.assertEqual((run["verdict"], self.ranks()), ("cancelled", []))
+        self.assertGreater(run["solution_norm"], 0)
+        process = self.start_endless()
+        process.kill()
+        process.communicate()
+
+
+if __name__ == "__main__":
+    unittest.main()
