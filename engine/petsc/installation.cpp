@@ -71,7 +71,8 @@ fs::path findPetsc() {
                 return fs::absolute(prefix);
         return {};
     }
-    for (const fs::path& prefix : {fs::path(variable("CONDA_PREFIX")), ownPetsc(), fs::path("/usr/lib/petsc")})
+    for (const fs::path& prefix :
+         {fs::path(variable("CONDA_PREFIX")), ownPetsc(), fs::path("/usr/lib/petsc"), fs::path("/usr/lib/petsc64")})
         if (!descriptionIn(prefix).empty())
             return prefix;
     return {};

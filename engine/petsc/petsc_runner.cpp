@@ -142,7 +142,10 @@ private:
         const std::string stem = fs::absolute(folder_->path()) / fmt::format("attempt-{}", attempt_);
         Run planned = recording::plannedRun(request_, setting.name, setting.options);
         planned.request.settings.tolerance = toleranceOf(request_, setting.options);
-        planned.choice = request_.solver.traits().automatic ? tried_ : setting.advice;
+        planned.choice = tried_;
+        if (const SolverTraits& traits = request_.solver.traits();
+            !traits.automatic && !traits.foreign && !setting.advice.empty())
+            planned.notes.push_back(setting.advice); // where PETSc's counterpart does otherwise
         const SolveSettings& settings = request_.settings;
         if (settings.treatments != Treatments() || settings.precision != Precision::float64)
             planned.notes.emplace_back("PETSc solves the system as it is, and in double precision.");

@@ -41,7 +41,6 @@ public:
         add(isSaddlePoint(), schur(true));
         add(hasDiagonal && hasModes, gamg());
         add(hasDiagonal && has("hypre"), hypre());
-        // A system that is too large for one process is seldom small enough to factorise, but nothing else is as sure.
         add(isSerial_ && has("suitesparse"), suiteSparse());
         add(has("mumps"), mumps());
         add(hasDiagonal && !hasModes, gamg());
