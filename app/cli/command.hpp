@@ -23,11 +23,13 @@ struct Flag {
 /// The options that several commands share.
 struct CommonOptions {
     std::string input;
+    std::vector<std::string> furtherInputs;
     LoadOptions load;
     ProblemSetup setup;
     bool json = false;
     std::vector<std::string> outputs, reports;
     FigureOptions figure;
+    std::vector<std::string> settings, styles, curves; ///< as they were written
     std::optional<std::string> notes;
     std::vector<std::string> located;
     std::optional<Device> device; ///< unset for auto
@@ -46,6 +48,7 @@ struct Command {
     std::function<ExitCode()> run;
     std::string optionalInput = {};              ///< the help for a NAME that may be left out, in place of INPUT
     std::vector<std::string>* program = nullptr; ///< if set, it takes a program and its arguments in place of INPUT
+    bool takesFurtherInputs = false;
 };
 
 } // namespace residua::cli

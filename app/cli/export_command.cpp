@@ -1,4 +1,5 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/figure_flags.hpp"
 #include "app/cli/flags.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/source.hpp"
@@ -46,6 +47,8 @@ ExitCode exportFiles(const CommonOptions& options, const Choice& choice) {
     // Read first, so that a study's faults are told whatever else is missing.
     if (runWithProgress([&](TaskControl& control) {
             study = openSource(options, InputKind::matrix, outputs.needs(), control).study;
+            choose(study, {choice.system, {}, {}});
+            addCurves(options, study, std::nullopt, control);
         }))
         throw Cancelled();
     if (options.outputs.empty() && options.reports.empty())
@@ -67,16 +70,19 @@ Command exportCommand(CommonOptions& options) {
                     [choice](const std::string& text) { choice->run = readCount("--run", text, 1, most); }},
                    {"--iteration", "N", "The iteration that is shown. Default: the study's choice, or the last",
                     [choice](const std::string& text) { choice->iteration = readCount("--iteration", text, 0, most); }},
+                   curveFlag(options),
                    locateFlag(options),
                    outsideFilesFlag(options)});
-    return {"export",
-            "Writes figures, data and reports from a saved study, without solving again",
-            true,
-            flags,
-            describeOutputs(std::nullopt) +
-                "Examples:\n  residua export race.residua -o race.html --report race.pdf\n"
-                "  residua export race.residua --view convergence --size column -o curves.pdf",
-            [&options, choice] { return exportFiles(options, *choice); }};
+    return {
+        "export",
+        "Writes figures, data and reports from a saved study, without solving again",
+        true,
+        flags,
+        describeOutputs(std::nullopt) +
+            "Examples:\n  residua export race.residua -o race.html --report race.pdf\n"
+            "  residua export race.residua --view convergence --size column -o curves.pdf\n"
+            "  residua export race.residua --style journal --view convergence,field --set a.y-range=1e-10:1 -o two.pdf",
+        [&options, choice] { return exportFiles(options, *choice); }};
 }
 
 } // namespace residua::cli

@@ -37,6 +37,9 @@ void describe(CLI::App& app, const Command& command, CommonOptions& options, boo
         app.add_option("INPUT", options.input, "A file, a built-in problem or a saved study")
             ->required(inputRequired)
             ->type_name("");
+    if (command.takesFurtherInputs)
+        app.add_option("MORE", options.furtherInputs, "Further inputs, on which the same methods are compared")
+            ->type_name("");
     for (const Flag& flag : command.flags) {
         const auto take = [&](const std::string& text) {
             flag.take(text);

@@ -1,5 +1,6 @@
 #include "app/cli/outputs.hpp"
 
+#include "app/cli/figure_flags.hpp"
 #include "app/cli/flags.hpp"
 #include "app/cli/source.hpp"
 #include "app/cli/terminal.hpp"
@@ -8,6 +9,7 @@
 #include "engine/report/field_files.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
+#include "engine/study/imported_runs.hpp"
 #include "engine/study/study_file.hpp"
 
 #if RESIDUA_GUI
@@ -35,7 +37,7 @@ bool isDrawn(const ExportInfo& row) {
 
 /// Throws InputError for an unknown view.
 Subject subjectOf(const std::string& view, Subject likely) {
-    if (view.empty() || isVariant(view))
+    if (view.empty() || isVariant(view) || view == panelsView)
         return likely;
 #if RESIDUA_GUI
     return viewNamed(view, likely).subject;
@@ -44,13 +46,21 @@ Subject subjectOf(const std::string& view, Subject likely) {
 #endif
 }
 
-/// Throws InputError for a view that shows what only the window makes, unless the study brings that with it.
-void refuseWindowsView([[maybe_unused]] const std::string& view, [[maybe_unused]] const Study* study) {
+/// Throws InputError for a view that shows what the command will not make, unless the study brings that with it.
+void refuseUnmadeView([[maybe_unused]] const CommonOptions& options, [[maybe_unused]] const FigureStyle& style,
+                      [[maybe_unused]] const Study* study) {
 #if RESIDUA_GUI
-    if (!view.empty() && !isVariant(view) && viewNamed(view, Subject::solve).madeInWindow &&
-        (study == nullptr || !viewNamed(view, Subject::solve).appliesTo(*study)))
-        throw InputError("--view " + view, "solve does not make what this view shows; make it in the window, save the "
-                                           "study, and draw it with export");
+    const std::string name = styledOptions(options.figure, style).view;
+    for (const ViewInfo* view : viewsIn(name, style, Subject::solve)) {
+        if (view->madeBy == nullptr || (study != nullptr && view->appliesTo(*study)))
+            continue;
+        const std::string flag = view->madeBy;
+        if (!wasGiven(options, flag) && (flag != "--speed" || !wasGiven(options, "--every-kernel")))
+            throw InputError(fmt::format("--view {}", view->name),
+                             fmt::format("solve does not make what this view shows{}; make it in the window, save the "
+                                         "study, and draw it with export",
+                                         flag.empty() ? "" : " unless it is given " + flag));
+    }
 #endif
 }
 
@@ -91,13 +101,19 @@ void selectedSolution(const ExportJob& job) {
 std::vector<Flag> outputFlags(CommonOptions& options) {
     using Text = const std::string&;
     FigureOptions& figure = options.figure;
-    return {
+    std::vector<Flag> flags{
         outputFlag(options, "Repeatable. The ending picks what is written, as listed below"),
         {"--report", "FILE.pdf", "Writes the report as a paged PDF",
          [&](Text text) { options.reports.push_back(text); }},
         {"--notes", "TEXT", "Your notes, for the study and the report", [&](Text text) { options.notes = text; }},
-        {"--view", "NAME", "What a figure shows; table makes .csv and .tex the results table",
-         [&](Text text) { figure.view = text; }},
+        {"--view", "NAME",
+         "What a figure shows; a,b@2,c makes lettered panels; table makes .csv and .tex the results table",
+         [&](Text text) {
+             const bool isList = text.find_first_of(",@") != std::string::npos;
+             figure.view = isList ? panelsView : text;
+             if (isList)
+                 options.settings.push_back("panels=" + text);
+         }},
         {"--size", "SIZE", "column, two-columns, slide, or WxH in mm, cm, in or px. Default: two-columns",
          [&](Text text) { figure.size = text; }},
         {"--dpi", "N", "A figure's resolution", [&](Text text) { figure.dpi = readNumber("--dpi", text); }},
@@ -107,6 +123,8 @@ std::vector<Flag> outputFlags(CommonOptions& options) {
         {"--fps", "N", "An animation's frames a second",
          [&](Text text) { figure.framesPerSecond = readNumber("--fps", text); }},
     };
+    append(flags, styleFlags(options));
+    return flags;
 }
 
 std::string describeOutputs(std::optional<Subject> subject) {
@@ -116,12 +134,17 @@ std::string describeOutputs(std::optional<Subject> subject) {
     for (const ViewInfo& view : views())
         if (subject.value_or(view.subject) == view.subject)
             text += fmt::format("  {:<24}{}\n", view.name, view.title);
-    text += "\n";
+    text += fmt::format("  {:<24}{}\n\n", panelsView, "Several of these, lettered") + describeStyles();
 #endif
     return text;
 }
 
-Outputs::Outputs(const CommonOptions& options, std::optional<Subject> subject) : options_(options), subject_(subject) {
+Outputs::Outputs(const CommonOptions& options, std::optional<Subject> subject)
+    : options_(options), subject_(subject), styles_(givenStyles(options)) {
+    const FigureStyle style = laidOver({});
+#if RESIDUA_GUI
+    checkStyle(style);
+#endif
     std::signal(SIGPIPE, SIG_IGN);
     for (const std::string& path : options.outputs)
         files_.push_back({path, options.figure.view});
@@ -139,18 +162,27 @@ Outputs::Outputs(const CommonOptions& options, std::optional<Subject> subject) :
                                                     : "this build writes reports as .html only");
 #if RESIDUA_GUI
         if (row.kind == ExportKind::figure)
-            checkFigureOptions(options.figure);
+            checkFigureOptions(styledOptions(options.figure, style));
         if (row.kind == ExportKind::animation)
             checkAnimationOptions(options.figure);
 #endif
         if (subject && isDrawn(row) && !isStudyFile(options.input))
-            refuseWindowsView(file.view, nullptr);
+            refuseUnmadeView(options, style, nullptr);
         std::ranges::copy(pathsOf(file), std::back_inserter(written));
         needs_ = {needs_.places || row.needs.places, needs_.frames || row.needs.frames};
     }
+    std::vector<std::string> read = filesRead(options.input, options.setup);
+    for (const std::vector<std::string>& more : {options.furtherInputs, figureFilesRead(options)})
+        read.insert(read.end(), more.begin(), more.end());
     for (const std::string& path : written)
-        checkWritable(path, filesRead(options.input, options.setup));
+        checkWritable(path, read);
     checkDistinct(written);
+}
+
+FigureStyle Outputs::laidOver(FigureStyle saved) const {
+    for (const FigureStyle& style : styles_)
+        saved.overlay(style);
+    return saved;
 }
 
 std::pair<const ExportInfo*, Subject> Outputs::exportFor(const File& file, Subject likely) const {
@@ -178,13 +210,16 @@ void Outputs::checkAgainst(const Study& study) const {
         for (const std::string& path : pathsOf(file))
             checkWritableFrom(study, path);
         if (subject_ && isDrawn(*exportFor(file, Subject::solve).first))
-            refuseWindowsView(file.view, &study);
+            refuseUnmadeView(options_, laidOver(figureStyleOf(study.view)), &study);
     }
 }
 
-ExitCode Outputs::write(const Study& study, const std::function<void()>& print) const {
+ExitCode Outputs::write(Study study, const std::function<void()>& print) const {
+    setFigureStyle(study.view, laidOver(figureStyleOf(study.view)));
+    if (!study.runs.empty())
+        warnOfUnknownCurves(options_, study);
     const std::string unprinted = failureToPrint(print);
-    const auto hasFailed = [](const auto& run) { return !isSuccess(run->outcome.verdict); };
+    const auto hasFailed = [](const auto& run) { return !isSuccess(run->outcome.verdict) && !isImported(*run); };
     const bool aRunFailed = subject_ == Subject::solve && std::ranges::any_of(study.runs, hasFailed);
     const bool split =
         study.decomposition && (study.runs.empty() || viewSetting(study, pageSetting) == page_key::components);

@@ -2,6 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/export/exports.hpp"
+#include "engine/report/figure_style.hpp"
 
 namespace residua::cli {
 
@@ -23,18 +24,21 @@ public:
     void checkAgainst(const Study& study) const;
     /// Calls `print` and then, even if that fails, writes every file that it can and reports the others. A file for
     /// which the study has no content is a failure, unless a run of this command has failed already.
-    ExitCode write(const Study& study, const std::function<void()>& print = [] {}) const;
+    ExitCode write(Study study, const std::function<void()>& print = [] {}) const;
 
 private:
     struct File {
         std::string path, view;
     };
+    /// A study's style with the command's settings.
+    FigureStyle laidOver(FigureStyle saved) const;
     /// The file, and those that it brings with it.
     std::vector<std::string> pathsOf(const File& file) const;
     std::pair<const ExportInfo*, Subject> exportFor(const File& file, Subject likely) const;
 
     const CommonOptions& options_;
     std::optional<Subject> subject_;
+    std::vector<FigureStyle> styles_;
     std::vector<File> files_;
     ExportInfo::Needs needs_;
 };

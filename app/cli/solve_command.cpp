@@ -1,6 +1,7 @@
 #include "app/cli/solve_command.hpp"
 
 #include "app/cli/commands.hpp"
+#include "app/cli/figure_flags.hpp"
 #include "app/cli/flags.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/solve_output.hpp"
@@ -15,6 +16,7 @@
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
 #include "engine/run/race.hpp"
+#include "engine/study/imported_runs.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/systems.hpp"
@@ -38,6 +40,7 @@ struct SolveOptions {
     SolverSpec parameters; ///< those of the flags
     std::string systemPath;
     bool spectrum = false;
+    Analyses analyses = {};
 };
 
 std::vector<Flag> solveFlags(SolveOptions& options) {
@@ -72,7 +75,9 @@ std::vector<Flag> solveFlags(SolveOptions& options) {
 
 constexpr const char* solveExamples =
     "\nExamples:\n  residua solve poisson3d:64\n"
-    "  residua solve bracket.msh -m cg+amg -m qmrcgstab+ilu -m gabp -o race.png -o history.csv";
+    "  residua solve bracket.msh -m cg+amg -m qmrcgstab+ilu -m gabp -o race.png -o history.csv\n"
+    "  residua solve poisson2d:{32,64,128} -m cg -m cg+amg --style journal --view convergence@3,time-by-size -o "
+    "two.pdf";
 
 std::vector<RunRequest> requestsOf(const CommonOptions& common, const SolveOptions& options) {
     RunRequest request = options.shared;
@@ -149,7 +154,8 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
             continue;
         const Problem& problem = *system.problem;
         const Runs recorded = recordedRuns(system);
-        std::vector<RunRequest> saved = system.runs.empty() ? plan.saved : savedRequests(system);
+        const Runs imported = importedRuns(system.runs);
+        std::vector<RunRequest> saved = system.runs.size() == imported.size() ? plan.saved : savedRequests(system);
         if (plan.requests.empty() && (requests.empty() || !std::ranges::equal(saved, lastSaved, isAsBefore))) {
             requests = repeated(options, lastSaved = std::move(saved));
             kept.clear();
@@ -158,14 +164,17 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
         if (!sharesMatrix)
             kept.clear();
         system.runs = recorded;
-        if (previous != nullptr && std::ranges::any_of(previous->runs, wasCancelled))
+        if (previous != nullptr && std::ranges::any_of(previous->runs, wasCancelled)) {
+            std::ranges::copy(imported, std::back_inserter(system.runs));
             continue;
+        }
         system.runs = race(problem, requests,
                            {.watched = plan.watched,
                             .frameBudget = frameBudget(problem, requests, systems.size()),
                             .earlier = recorded,
                             .kept = systems.size() > 1 ? &kept : nullptr},
                            control);
+        std::ranges::copy(imported, std::back_inserter(system.runs));
         if (sharesMatrix)
             system.spectra = previous->spectra;
         else
@@ -175,7 +184,7 @@ void solveEach(std::vector<StudySystem>& systems, const CommonOptions& options, 
     }
     kept.clear();
     // A failure is worth a longer search for its cause.
-    if (const Runs& runs = systems.front().runs; std::ranges::none_of(
+    if (const Runs runs = withoutImported(systems.front().runs); std::ranges::none_of(
             runs, [&](const auto& run) { return isSuccess(run->outcome.verdict) || wasCancelled(run); }))
         systems.front().problem = examinedThoroughly(systems.front().problem, control);
 }
@@ -203,7 +212,7 @@ ExitCode exitCodeOf(const Study& study) {
             if (run->outcome.verdict == Verdict::failed) {
                 printMessage(run->method + ": " + run->outcome.reason + " " + run->outcome.remedy);
                 code = noResources;
-            } else if (!isSuccess(run->outcome.verdict) && code == done) {
+            } else if (!isSuccess(run->outcome.verdict) && !isImported(*run) && code == done) {
                 code = notConverged;
             }
         }
@@ -214,7 +223,7 @@ ExitCode exitCodeOf(const Study& study) {
 } // namespace
 
 ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requests, const std::string& systemPath,
-               bool spectrum) {
+               bool spectrum, const Analyses& analyses) {
     [[maybe_unused]] const std::future<void> waking = wakeLikelyGpu(options, requests);
     validateRequests(requests);
     const Outputs outputs(options, Subject::solve);
@@ -223,6 +232,7 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
         checkWritable(path, filesRead(options.input, options.setup));
 
     Study study;
+    ExitCode analysed = done;
     const bool wasInterrupted = runWithProgress([&](TaskControl& control) {
         Source source = openSource(options, InputKind::matrix, outputs.needs(), control);
         study = std::move(source.study);
@@ -233,6 +243,9 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
             fem::requireSolvableStep(*system->problem);
         }
         outputs.checkAgainst(study);
+        checkAnalyses(analyses, study, requests.empty() ? source.requests : requests);
+        addCurves(options, study, requests.empty() ? std::nullopt : std::optional(requests[0].settings.tolerance),
+                  control);
         for (const std::string& path : systemPaths)
             checkWritableFrom(study, path);
         if (!systemPath.empty() && study.problem->system) {
@@ -243,6 +256,7 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
         std::vector<StudySystem> systems = takeSystems(study);
         solveEach(systems, options, {requests, source.requests, outputs.needs().frames, spectrum}, control);
         setSystems(study, std::move(systems), selected);
+        analysed = addAnalyses(analyses, study, control);
     });
     study.view.selection = {leadingRun(study.runs)};
     study.view.settings.erase(pageSetting.key);
@@ -251,27 +265,31 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
         printMessage(*why);
     const ExitCode written =
         outputs.write(study, [&] { options.json ? printSolveJson(study) : printSolveText(study); });
-    return wasInterrupted ? endInterrupted() : std::max(written, exitCodeOf(study));
+    return wasInterrupted ? endInterrupted() : std::max({written, analysed, exitCodeOf(study)});
 }
 
 Command solveCommand(CommonOptions& options) {
     const auto own = std::make_shared<SolveOptions>();
     std::vector<Flag> flags = solveFlags(*own);
-    append(flags, {jsonFlag(options), locateFlag(options)});
+    append(flags, analysisFlags(own->analyses));
+    append(flags, {curveFlag(options), jsonFlag(options), locateFlag(options)});
     append(flags, readingFlags(options));
     append(flags, outputFlags(options));
     append(flags, deviceFlags(options));
     append(flags, problemFlags(options.setup));
     return {"solve",
-            "Solves a linear system; several methods make a race",
+            "Solves a linear system; several methods make a race, and several inputs a comparison",
             true,
             flags,
             describeOutputs(Subject::solve) + describeSolvers() + solveExamples,
             [&options, own] {
                 const bool repeats = own->methods.empty() && isStudyFile(options.input);
                 return solve(options, repeats ? std::vector<RunRequest>() : requestsOf(options, *own), own->systemPath,
-                             own->spectrum);
-            }};
+                             own->spectrum, own->analyses);
+            },
+            {},
+            nullptr,
+            true};
 }
 
 } // namespace residua::cli

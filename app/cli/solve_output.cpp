@@ -1,15 +1,18 @@
 #include "app/cli/solve_output.hpp"
 
+#include "app/cli/analyses.hpp"
 #include "app/cli/terminal.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/base/text.hpp"
 #include "engine/problem/solution_summary.hpp"
+#include "engine/report/comparison.hpp"
 #include "engine/report/matrix_summary.hpp"
 #include "engine/report/model_text.hpp"
 #include "engine/report/solve_data.hpp"
 #include "engine/run/treatments.hpp"
 #include "engine/study/fields.hpp"
+#include "engine/study/imported_runs.hpp"
 #include "engine/study/model_summary.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/systems.hpp"
@@ -31,8 +34,8 @@ const Spectra& spectraOf(const StudySystem& system) {
 
 std::string nameOf(const Run& run) {
     // Runs of one method may differ only in their brackets.
-    const bool hasBrackets =
-        run.request.spelling.find('(') != std::string::npos && !run.request.solver.traits().automatic;
+    const bool hasBrackets = run.request.spelling.find('(') != std::string::npos && !isImported(run) &&
+                             !run.request.solver.traits().automatic;
     return (hasBrackets ? run.request.spelling : run.method) + titleSuffix(run.request.settings.treatments);
 }
 
@@ -169,7 +172,7 @@ std::string conditionOf(const Spectrum& spectrum) {
     return numberOrDash(spectrum.conditionSettled ? "{:.2e}" : ">{:.2e}", spectrum.condition);
 }
 
-void printSpectra(const Study& study) {
+void printSpectra(const StudySystem& study) {
     const Spectra& spectra = spectraOf(study);
     std::vector<std::vector<std::string>> rows{{"preconditioner", "least eigenvalue", "greatest", "condition"}};
     for (const Spectrum& spectrum : spectra.all) {
@@ -215,6 +218,29 @@ void printRemarks(const Study& study) {
                 if (const std::string line = nameOf(*run) + ": " + remark; title.empty() || said.insert(line).second)
                     fmt::print("{}{}\n", title, line);
     }
+}
+
+void printProblem(const Problem& problem, const std::string& name) {
+    fmt::print("{}: {}\n", name,
+               counted(unknownCount(problem), problem.system->matrix->isComplex ? "complex unknown" : "unknown"));
+    printFindings(problem.findings);
+}
+
+bool hasThoroughSpectra(const StudySystem& system) {
+    return std::ranges::any_of(spectraOf(system).all, [](const Spectrum& each) { return each.slowestMode != nullptr; });
+}
+
+/// Each problem's findings, and last the table of methods by problems.
+void printProblems(const Study& study) {
+    for (const StudySystem* system : systemsOf(study)) {
+        printProblem(*system->problem, system->name);
+        if (hasThoroughSpectra(*system))
+            printSpectra(*system);
+    }
+    printRemarks(study);
+    const auto cells = comparisonCells(comparisonOf(study), std::nullopt);
+    fmt::print("\nIterations (time with set-up):\n");
+    printTable(cells, "l" + std::string(cells[0].size() - 1, 'r'));
 }
 
 } // namespace
@@ -296,26 +322,38 @@ void printSolves(const Study& study) {
 }
 
 void printSolveJson(const Study& study) {
-    Json runs = Json::array(), spectra = Json::array();
-    for (const auto& run : study.runs)
-        runs.push_back(jsonOf(*study.problem, spectraOf(study), *run));
+    const auto runsOf = [](const StudySystem& system) {
+        Json runs = Json::array();
+        for (const auto& run : system.runs)
+            runs.push_back(jsonOf(*system.problem, spectraOf(system), *run));
+        return runs;
+    };
+    Json spectra = Json::array();
     for (const Spectrum& spectrum : spectraOf(study).all)
         spectra.push_back(jsonOf(spectrum));
     Json json{{"unknowns", unknownCount(*study.problem)},
               {"findings", toJson(study.problem->findings)},
-              {"runs", runs},
+              {"runs", runsOf(study)},
               {"spectra", spectra},
               {"solves", solvesJson(study)}};
     if (study.modelSummary)
         json.update(jsonOf(*study.modelSummary));
+    json.update(analysesJson(study));
+    for (std::size_t k = 0; hasSeveralInputs(study) && k < systemCount(study); ++k) {
+        const StudySystem& system = *systemsOf(study)[k];
+        json["solves"][k].update({{"findings", toJson(system.problem->findings)}, {"runs", runsOf(system)}});
+    }
     printJson(json);
 }
 
 void printSolveText(const Study& study) {
+    if (hasSeveralInputs(study) && hasComparison(study)) {
+        printProblems(study);
+        printAnalyses(study);
+        return;
+    }
     const Problem& problem = *study.problem;
-    fmt::print("{}: {}\n", problem.input->name,
-               counted(unknownCount(problem), problem.system->matrix->isComplex ? "complex unknown" : "unknown"));
-    printFindings(problem.findings);
+    printProblem(problem, problem.input->name);
     systemCount(study) > 1 ? printSolves(study) : printRace(study);
     const Spectrum* plain = spectraOf(study).find();
     if (plain != nullptr && std::isinf(plain->condition))
@@ -329,8 +367,9 @@ void printSolveText(const Study& study) {
     if (study.modelSummary && systemCount(study) == 1)
         for (const auto& [caption, text] : factsOfSummary(*study.modelSummary))
             fmt::print("{}: {}\n", caption, text);
-    if (std::ranges::any_of(spectraOf(study).all, [](const Spectrum& each) { return each.slowestMode != nullptr; }))
+    if (hasThoroughSpectra(study))
         printSpectra(study);
+    printAnalyses(study);
 }
 
 } // namespace residua::cli

@@ -2,6 +2,8 @@
 
 #include "app/cli/flags.hpp"
 #include "app/cli/terminal.hpp"
+#include "engine/report/comparison.hpp"
+#include "engine/study/imported_runs.hpp"
 #include "engine/study/portable_names.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/systems.hpp"
@@ -73,7 +75,7 @@ bool wasGiven(const CommonOptions& options, std::string_view names) {
 std::vector<RunRequest> savedRequests(const StudySystem& system) {
     std::vector<RunRequest> requests;
     requests.reserve(system.runs.size());
-    for (const auto& run : system.runs)
+    for (const auto& run : withoutImported(system.runs))
         requests.push_back(run->request);
     return requests;
 }
@@ -86,6 +88,12 @@ void requireMatrix(const Problem& problem) {
 Source openSource(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, TaskControl& control) {
     Source source = isStudyFile(options.input) ? openSaved(options, needs.places, control)
                                                : Source{openInput(options, preferred, needs, control)};
+    for (const std::string& input : options.furtherInputs) {
+        CommonOptions further = options;
+        further.input = input;
+        further.furtherInputs.clear();
+        addProblems(source.study, openSource(further, preferred, needs, control).study);
+    }
     source.study.notes = options.notes.value_or(source.study.notes);
     return source;
 }

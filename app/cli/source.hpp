@@ -27,7 +27,7 @@ struct Source {
 };
 
 /// A saved study with its results, unless flags change its problem; or a new one of an input. A matrix or a graph that
-/// is only to be split needs no system, and gets none.
+/// is only to be split needs no system, and gets none. Further inputs add their systems.
 Source openSource(const CommonOptions& options, InputKind preferred, ExportInfo::Needs needs, TaskControl& control);
 
 } // namespace residua::cli

@@ -1,10 +1,13 @@
 #include "app/export/exports.hpp"
 
+#include "app/export/comparison_tables.hpp"
 #include "app/export/report.hpp"
 #include "engine/base/text.hpp"
 #include "engine/components/exports.hpp"
 #include "engine/components/tables.hpp"
+#include "engine/report/comparison.hpp"
 #include "engine/report/field_files.hpp"
+#include "engine/report/figure_style.hpp"
 #include "engine/report/latex.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
@@ -77,8 +80,22 @@ void results(const ExportJob& job) {
     writeBytes(job, TextOf(job.study, job.subject));
 }
 
-void pgfplots(const ExportJob& job) {
-    writeBytes(job, historyPgfplots(job.study));
+template <std::string (*TextOf)(const Study&)>
+void wholeText(const ExportJob& job) {
+    writeBytes(job, TextOf(job.study));
+}
+
+std::string styleOfStudy(const Study& study) {
+    return styleText(figureStyleOf(study.view));
+}
+
+bool hasStyle(const Study& study) {
+    return !figureStyleOf(study.view).values().empty();
+}
+
+template <auto Result>
+bool hasAnalysis(const Study& study) {
+    return study.*Result != nullptr;
 }
 
 void wholeStudy(const ExportJob& job) {
@@ -104,8 +121,8 @@ void pdfReport(const ExportJob& job) {
 void htmlReport(const ExportJob& job) {
     const auto svgOf = [&]([[maybe_unused]] const std::string& view) -> std::string {
 #if RESIDUA_GUI
-        return figureBytes(job.study, job.subject, FigureFormat::svg, {.view = view, .dpi = 200, .titled = false},
-                           job.control);
+        return figureBytes(withReportStyle(job.study), job.subject, FigureFormat::svg,
+                           {.view = view, .dpi = 200, .titled = false}, job.control);
 #else
         return {}; // this build's reports have no pictures
 #endif
@@ -128,7 +145,7 @@ constexpr ExportInfo table[] = {
     {both, ".html", "report", ExportKind::report, htmlReport, places},
     {both, studyExtension, "study", ExportKind::study, wholeStudy, {.frames = true}},
     {solve, ".csv", "residual history", ExportKind::data, asText<writeHistory>},
-    {solve, ".tex", "residual history for pgfplots", ExportKind::data, pgfplots},
+    {solve, ".tex", "residual history for pgfplots", ExportKind::data, wholeText<historyPgfplots>},
     {solve, ".mtx", "solution", ExportKind::data, asText<writeSolution>},
     {solve, ".vtu", "fields", ExportKind::data, writeFields, places},
     {solve, ".pvd", "time series of the fields", ExportKind::data, writeFieldSeries, film},
@@ -147,6 +164,24 @@ constexpr ExportInfo table[] = {
     {both, ".table.csv", "results table", ExportKind::data, results<resultsCsv>},
     {both, ".table.tex", "results table in LaTeX", ExportKind::data, results<resultsLatex>},
     {both, ".md", "results table in Markdown", ExportKind::data, results<resultsMarkdown>},
+    {solve, ".problems.csv", "methods by problems", ExportKind::data, wholeText<problemsCsv>, {}, hasComparison},
+    {solve,
+     ".problems.tex",
+     "methods by problems in LaTeX",
+     ExportKind::data,
+     wholeText<problemsLatex>,
+     {},
+     hasComparison},
+    {solve,
+     ".problems.md",
+     "methods by problems in Markdown",
+     ExportKind::data,
+     wholeText<problemsMarkdown>,
+     {},
+     hasComparison},
+    {solve, ".sweeps.csv", "the sweep", ExportKind::data, wholeText<sweepCsv>, {}, hasAnalysis<&Study::sweep>},
+    {solve, ".speeds.csv", "the speeds", ExportKind::data, wholeText<speedCsv>, {}, hasAnalysis<&Study::speed>},
+    {both, ".style", "the figures' style", ExportKind::data, wholeText<styleOfStudy>, {}, hasStyle},
     {components, ".graphml", "coloured graph", ExportKind::data, asText<colouredGraph<GraphFormat::graphml>>},
     {components, ".dot", "coloured graph", ExportKind::data, asText<colouredGraph<GraphFormat::dot>>},
     {components, ".condensation.graphml", "condensation", ExportKind::data,

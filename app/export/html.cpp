@@ -23,12 +23,12 @@ a { color: #0072b2; text-decoration: none }
 dl { display: grid; grid-template-columns: 10rem minmax(0, 1fr); gap: .2rem 1rem; margin: .5rem 0 1.3rem }
 dd { margin: 0 }
 .table { overflow-x: auto; margin: .8rem 0 }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
+table { border-collapse: collapse; width: 100%; font-size: .93rem; font-variant-numeric: tabular-nums }
 th, td { padding: .35rem .6rem; border-bottom: 1px solid #e6e9ed; text-align: left }
-th { font-weight: 600; font-size: .9rem; border-color: #b6bec7 }
+th { vertical-align: bottom; font-weight: 600; font-size: .9rem; border-color: #b6bec7 }
 th:first-child, td:first-child { padding-left: 0 }
 td + td:has(+ .r) { white-space: nowrap }
-.r { text-align: right; white-space: nowrap }
+.r { text-align: right } td.r { white-space: nowrap }
 figure { margin: 1.5rem 0 2.2rem; counter-increment: figure }
 figcaption::before { content: "Figure " counter(figure) ". "; font-weight: 600 }
 img { display: block; width: 100%; height: auto }

@@ -1,25 +1,26 @@
 #include "app/export/report.hpp"
 
+#include "app/export/comparison_tables.hpp"
 #include "app/export/component_report.hpp"
+#include "app/export/methods_report.hpp"
 #include "engine/analysis/spectra.hpp"
 #include "engine/analysis/speed_report.hpp"
 #include "engine/base/text.hpp"
-
 #include "engine/model/machine.hpp"
-#include "engine/problem/solution_summary.hpp"
 #include "engine/report/citations.hpp"
 #include "engine/report/command_text.hpp"
+#include "engine/report/comparison.hpp"
 #include "engine/report/matrix_summary.hpp"
+#include "engine/report/model_text.hpp"
 #include "engine/report/run_style.hpp"
 #include "engine/report/run_text.hpp"
+#include "engine/study/model_summary.hpp"
 #include "engine/study/portable_names.hpp"
 #include "engine/study/systems.hpp"
 #include "kernels/scc/algorithms.hpp"
 
 #if RESIDUA_GUI
-#include "app/export/figures/views.hpp"
-#include "engine/report/model_text.hpp"
-#include "engine/study/model_summary.hpp"
+#include "app/export/figures/captions.hpp"
 #endif
 
 #include <fmt/ranges.h>
@@ -55,7 +56,7 @@ bool isForeign(const std::shared_ptr<const Run>& run) {
 void addSetup(Report::Facts& facts, const Problem& problem, const ProblemSetup& setup) {
     if (problem.input->mesh && problem.mesh)
         for (const auto& [caption, text] : factsOfModel(problem))
-            add(facts, caption, text);
+            add(facts, caption, typesetNumbers(text));
     add(facts, "Fixed cells", joined(setup.fixedCells, ";  "));
     add(facts, "Right-hand side", setup.rhs);
     add(facts, "Starting guess", setup.start);
@@ -72,7 +73,7 @@ Blocks problemBlocks(const Study& study) {
     add(facts, "Input", fmt::format("{}, a {}", input.name, kindName(input.kind())));
     if (const std::size_t count = systemCount(study); count > 1)
         add(facts, "System",
-            fmt::format("{}, one of {}. The table of methods has them all; the rest is of this one.",
+            fmt::format("{}, one of {}. The sections from here to the figures are of this one.",
                         systemTitle(study, selectedSystem(study)), count));
     if (input.mesh || !setup.mesh.empty()) {
         const int refined = setup.refinements;
@@ -105,9 +106,7 @@ Blocks problemBlocks(const Study& study) {
     if (const Spectrum* spectrum = study.spectra ? study.spectra->find() : nullptr;
         spectrum != nullptr && !std::isnan(spectrum->condition))
         add(facts, "Condition number",
-            (spectrum->conditionSettled ? "about " : "at least ") + (spectrum->condition < 999.5
-                                                                         ? fmt::format("{:.3g}", spectrum->condition)
-                                                                         : formatScientific(spectrum->condition)));
+            (spectrum->conditionSettled ? "about " : "at least ") + formatNumber(spectrum->condition));
     if (study.origin)
         for (const auto* files : {&study.origin->inputFiles, &study.origin->setupFiles})
             for (const SourceFile& file : *files)
@@ -122,86 +121,64 @@ Blocks findingBlocks(const Study& study) {
     Blocks blocks;
     for (const Finding& finding : problem.findings) {
         const bool note = finding.severity == Severity::note, warning = finding.severity == Severity::warning;
-        blocks.emplace_back(Report::Paragraph{validUtf8(trim(portable.within(finding.message + " " + finding.remedy))),
-                                              note      ? "Note."
-                                              : warning ? "Warning."
-                                                        : "Error.",
-                                              note      ? Tone::plain
-                                              : warning ? Tone::warning
-                                                        : Tone::bad});
+        blocks.emplace_back(
+            Report::Paragraph{typesetNumbers(validUtf8(trim(portable.within(finding.message + " " + finding.remedy)))),
+                              note      ? "Note."
+                              : warning ? "Warning."
+                                        : "Error.",
+                              note      ? Tone::plain
+                              : warning ? Tone::warning
+                                        : Tone::bad});
     }
     if (blocks.empty() && problem.system)
         blocks.emplace_back(Report::Paragraph{"The checks of the problem found nothing wrong."});
     return blocks;
 }
 
-Report::Facts factsOf(const Problem& problem, const Run& run) {
-    Report::Facts facts;
-    add(facts, "Settings", settingsOf(run));
-    add(facts, "Its own reason", run.producer.reason);
-    add(facts, "Choice", run.choice);
-    add(facts, "Remarks", joined(run.notes, " "));
-    add(facts, "GPU memory", run.streaming ? streamingOf(*run.streaming) : "");
-    if (std::isnan(run.residual))
-        return facts;
-    add(facts, "Accuracy",
-        fmt::format(
-            "residual {}; backward error {}{}", formatScientific(run.residual), formatScientific(run.backwardError),
-            std::isfinite(run.errorEstimate) ? "; estimated error " + formatScientific(run.errorEstimate) : ""));
-    add(facts, "Stopping", run.heldBackBy.empty() ? "" : heldBackText(run));
-    if (isSuccess(run.outcome.verdict) && !run.frames.empty()) {
-        const SolutionSummary summary = summarise(problem, run.frames.back()->solution);
-        add(facts, "Solution",
-            fmt::format("norm {:.6g}; largest magnitude {:.6g}{}", summary.norm, summary.absMax,
-                        summary.integral ? fmt::format("; integral {:.6g}", *summary.integral) : ""));
-    }
-    return facts;
-}
-
 Blocks runBlocks(const Study& study) {
     if (study.runs.empty())
         return {};
-    const bool areOurs = std::ranges::none_of(study.runs, isForeign);
-    Blocks blocks{resultsTable(study, Subject::solve),
-                  Report::Paragraph{areOurs
-                                        ? "The residual is |b − Ax| / |b|, computed afresh in double precision."
-                                        : "The residual of a run that another program made is the one that it gave.",
-                                    "", Tone::muted}};
-    for (const auto& run : study.runs) {
-        const Outcome& outcome = run->outcome;
-        const bool stopped = outcome.verdict == Verdict::limit || outcome.verdict == Verdict::cancelled ||
-                             outcome.verdict == Verdict::running;
-        blocks.emplace_back(Report::Paragraph{validUtf8(trim(outcome.reason + " " + outcome.remedy)),
-                                              fmt::format("{}: {}.", runTitle(*run), verdictName(outcome.verdict)),
-                                              isSuccess(outcome.verdict) ? Tone::good
-                                              : stopped                  ? Tone::warning
-                                                                         : Tone::bad});
-        blocks.emplace_back(factsOf(*study.problem, *run));
-    }
+    Blocks blocks = methodsReport(study);
     if (const auto summary = modelSummaryOf(study)) {
         Report::Facts facts;
         for (const auto& [caption, text] : factsOfSummary(*summary))
-            add(facts, caption, text);
+            add(facts, caption, typesetNumbers(text));
         blocks.insert(blocks.end(), {Report::Paragraph{"", "What follows from the solution"}, facts});
     }
     return blocks;
 }
 
-Blocks pictureBlocks([[maybe_unused]] const Study& study, [[maybe_unused]] Subject subject) {
+/// Those of the selected system, or those that compare the systems.
+Blocks pictureBlocks([[maybe_unused]] const Study& study, [[maybe_unused]] Subject subject, bool comparing = false) {
     Blocks blocks;
 #if RESIDUA_GUI
     for (const ViewInfo& view : views())
         if (view.subject == subject && &view != &viewNamed("", subject) && view.appliesTo(study) &&
-            view.name != "speed" && view.name != "benchmark") // which have a section of their own
-            blocks.emplace_back(Report::Picture{std::string(view.name), std::string(view.title)});
+            (view.comparesSystems && hasComparison(study)) == comparing &&
+            (view.name != "iterations-by-size" || comparing) && // the sweep's own figure has it
+            view.name != "speed" && view.name != "benchmark")   // which have a section of their own
+            blocks.emplace_back(Report::Picture{std::string(view.name), captionOf(view, study)});
     std::ranges::stable_partition(
         blocks, [](const Report::Block& block) { return std::get<Report::Picture>(block).view == "convergence"; });
 #else
-    if (subject == Subject::solve ? !study.runs.empty() : hasComponents(study))
+    if (!comparing && (subject == Subject::solve ? !study.runs.empty() : hasComponents(study)))
         blocks.emplace_back(Report::Paragraph{"This build of Residua draws no figures. Save the study with -o "
                                               "FILE.residua, and export it with a build that has the window.",
                                               "", Tone::muted});
 #endif
+    return blocks;
+}
+
+/// A recording's solves differ in their methods, so each of its runs has a row.
+Blocks comparisonBlocks(const Study& study) {
+    const auto hasRuns = [](const StudySystem* system) { return !system->runs.empty(); };
+    if (study.recorded && std::ranges::count_if(systemsOf(study), hasRuns) > 1)
+        return {resultsTable(study, Subject::solve)};
+    if (!hasComparison(study))
+        return {};
+    Blocks blocks{problemsTable(study),
+                  Report::Paragraph{"Iterations, and in brackets the time with set-up.", "", Tone::muted}};
+    std::ranges::move(pictureBlocks(study, Subject::solve, true), std::back_inserter(blocks));
     return blocks;
 }
 
@@ -268,14 +245,45 @@ Blocks hardwareBlocks(const Study& study) {
     return blocks;
 }
 
-Blocks commandBlocks(const Study& study) {
-    const PortableNames portable(study);
-    const std::string problem = problemArguments(portable(study.problem->input->source),
-                                                 study.origin ? withPortableMember(study.origin->load) : LoadOptions(),
-                                                 portable(study.problem->setup));
-    Runs own = study.runs;
+std::string argumentsOf(const StudySystem& system) {
+    const PortableNames portable(system);
+    return problemArguments(portable(system.problem->input->source),
+                            system.origin ? withPortableMember(system.origin->load) : LoadOptions(),
+                            portable(system.problem->setup));
+}
+
+std::vector<std::string> solveCommands(const StudySystem& system, const std::string& problem) {
+    Runs own = system.runs;
     std::erase_if(own, isForeign);
-    std::vector<std::string> lines = residuaCommands(problem, own);
+    return residuaCommands(problem, own);
+}
+
+/// Problems that differ in their inputs alone share their commands.
+std::vector<std::string> solveCommands(const Study& study) {
+    const auto inputOf = [](const StudySystem& system) {
+        return problemArguments(PortableNames(system)(system.problem->input->source), {}, {});
+    };
+    const auto flagsOf = [&](const StudySystem& system) { return argumentsOf(system).substr(inputOf(system).size()); };
+    std::vector<std::string> inputs, lines;
+    bool areAlike = true;
+    for (const StudySystem* system :
+         hasSeveralInputs(study) && !study.recorded ? systemsOf(study) : std::vector<const StudySystem*>{&study}) {
+        if (!inputs.empty() && inputs.back() == inputOf(*system))
+            continue;
+        inputs.push_back(inputOf(*system));
+        areAlike = areAlike && solveCommands(*system, flagsOf(*system)) == solveCommands(study, flagsOf(study));
+        std::ranges::move(solveCommands(*system, argumentsOf(*system) + curveArguments(system->runs)),
+                          std::back_inserter(lines));
+    }
+    const auto hasCurves = [](const StudySystem* system) { return !curveArguments(system->runs).empty(); };
+    return areAlike && std::ranges::none_of(systemsOf(study), hasCurves)
+               ? solveCommands(study, joined(inputs, " ") + flagsOf(study))
+               : lines;
+}
+
+Blocks commandBlocks(const Study& study) {
+    const std::string problem = argumentsOf(study);
+    std::vector<std::string> lines = solveCommands(study);
     if (study.spectra && study.spectra->all.size() > 1) // the matrix's own comes unasked
         for (std::string& line : lines)
             line += " --spectrum";
@@ -304,6 +312,8 @@ std::string summaryOf(const Study& study) {
     if (!study.runs.empty()) {
         const auto solved =
             std::ranges::count_if(study.runs, [](const auto& run) { return isSuccess(run->outcome.verdict); });
+        if (hasSeveralInputs(study))
+            parts.push_back(validUtf8(study.name) + " in detail");
         parts.push_back(formatCount(unknownCount(*study.problem), "unknown", "unknowns"));
         parts.push_back(fmt::format("solved in {} of {}", solved, counted(std::ssize(study.runs), "run")));
     }
@@ -317,9 +327,10 @@ std::string summaryOf(const Study& study) {
 
 Report reportOf(const Study& study) {
     const std::string notes = validUtf8(trim(study.notes));
-    Report report{study.problem->input->name,
+    Report report{studyTitle(study),
                   summaryOf(study),
                   {{"Notes", notes.empty() ? Blocks{} : Blocks{Report::Paragraph{notes}}},
+                   {"Methods by problems", comparisonBlocks(study)},
                    {"Problem", problemBlocks(study)},
                    {"Findings", findingBlocks(study)},
                    {"Methods", runBlocks(study)},

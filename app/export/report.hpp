@@ -61,6 +61,10 @@ std::string resultsCsv(const Study& study, Subject subject);
 std::string resultsMarkdown(const Study& study, Subject subject);
 std::string resultsLatex(const Study& study, Subject subject);
 
+/// Any table under a title. For LaTeX its cells must be escaped already.
+std::string markdownOf(const Report::Table& table, const std::string& title);
+std::string latexOf(const Report::Table& table, const std::string& title);
+
 /// The report as one HTML page that needs no other file, no script and no network. `svgOf` draws a view.
 std::string htmlOf(const Report& report, const std::function<std::string(const std::string& view)>& svgOf);
 

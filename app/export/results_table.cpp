@@ -2,6 +2,7 @@
 
 #include "engine/base/escape.hpp"
 #include "engine/base/text.hpp"
+#include "engine/report/comparison.hpp"
 #include "engine/report/latex.hpp"
 #include "engine/report/run_style.hpp"
 #include "engine/report/run_text.hpp"
@@ -33,7 +34,7 @@ Cell count(std::string_view key, std::string_view heading, std::int64_t value) {
 }
 
 Cell small(std::string_view key, std::string_view heading, double value) {
-    return {key, heading, 'r', csvField(value), formatScientific(value), latexNumber(value)};
+    return {key, heading, 'r', csvField(value), formatNumber(value), latexNumber(value)};
 }
 
 Cell seconds(std::string_view key, std::string_view heading, double value) {
@@ -45,17 +46,15 @@ Cell seconds(std::string_view key, std::string_view heading, double value) {
 }
 
 Cell device(Device where) {
-    return text("device", "Device", where.name(),
-                where.gpu > 0   ? fmt::format("GPU {}", where.gpu)
-                : where.isGpu() ? "GPU"
-                                : "CPU");
+    return text("device", "Device", where.name(), deviceTitle(where));
 }
 
 /// Among several systems, its name follows the input's in CSV, so that the columns are always the same.
 void addRuns(std::vector<Row>& rows, const StudySystem& system, const std::string& title) {
     const std::string& input = system.problem->input->name;
     const Cell problem =
-        title.empty() ? text("problem", "", input, "") : text("problem", "System", input + ": " + title, title);
+        title.empty() ? text("problem", "", input, "")
+                      : text("problem", "System", title.starts_with(input) ? title : input + ": " + title, title);
     for (const auto& run : system.runs) {
         const std::string verdict(verdictName(run->outcome.verdict));
         rows.push_back(
@@ -115,8 +114,15 @@ std::string resultsCsv(const Study& study, Subject subject) {
 }
 
 std::string resultsMarkdown(const Study& study, Subject subject) {
-    const Report::Table table = resultsTable(study, subject);
-    std::string markdown = fmt::format("Results for {}\n\n", markdownText(study.problem->input->name));
+    return markdownOf(resultsTable(study, subject), "Results for " + studyTitle(study));
+}
+
+std::string resultsLatex(const Study& study, Subject subject) {
+    return latexOf(tableOf(rowsOf(study, subject), &Cell::latex), studyTitle(study));
+}
+
+std::string markdownOf(const Report::Table& table, const std::string& title) {
+    std::string markdown = markdownText(title) + "\n\n";
     for (const auto& row : table.rows) {
         for (const std::string& cell : row)
             markdown += "| " + markdownText(cell) + " ";
@@ -129,10 +135,9 @@ std::string resultsMarkdown(const Study& study, Subject subject) {
     return markdown;
 }
 
-std::string resultsLatex(const Study& study, Subject subject) {
-    const Report::Table table = tableOf(rowsOf(study, subject), &Cell::latex);
+std::string latexOf(const Report::Table& table, const std::string& title) {
     std::string body = fmt::format("\\begin{{tabular}}{{{}}}\n\\multicolumn{{{}}}{{l}}{{{}}} \\\\\n\\toprule\n",
-                                   table.alignments, table.alignments.size(), latexText(study.problem->input->name));
+                                   table.alignments, table.alignments.size(), latexText(title));
     for (const auto& row : table.rows)
         body += fmt::format("{} \\\\\n{}", fmt::join(row, " & "), &row == &table.rows.front() ? "\\midrule\n" : "");
     return latexFile("booktabs",

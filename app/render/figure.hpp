@@ -3,7 +3,7 @@
 // A Figure describes a view without a widget, for export. Sizes are in screen pixels: on any paper, themeFont(12) is
 // the font of labels, and a figure is from 360 × 280 (one column) to 750 × 400 (two, or a slide).
 
-#include "app/render/charts/chart.hpp"
+#include "app/render/charts/legend.hpp"
 #include "app/render/scene/scene.hpp"
 #include "engine/study/view.hpp"
 
@@ -24,16 +24,26 @@ using CompositePainting =
 /// One panel of a figure.
 struct Pane {
     std::variant<std::shared_ptr<Scene>, Plot, Painting, CompositePainting> content;
-    QString title = {};         ///< above it, if there is one
-    double weight = 1;          ///< its share of its row's width
-    std::string viewpoint = {}; ///< of a scene, from Scene::viewpoint(); without one, the whole is framed
+    QString title = {};           ///< above it, if there is one
+    double weight = 1;            ///< its share of its row's width
+    std::string viewpoint = {};   ///< of a scene, from Scene::viewpoint(); without one, the whole is framed
+    std::string view = {};        ///< whose settings hold for it; empty for the figure's own
+    QString letter = {};          ///< before its title
+    std::vector<Note> notes = {}; ///< at shares of its content, from the lower left corner
 };
 
 /// A title and panes, which are laid out in as many rows as suit the paper. All text is plain.
 struct Figure {
     QString title, subtitle; ///< left out unless Paper::titled
     std::vector<Pane> panes;
+    QString caption = {};    ///< below all
+    QString typeface = {};   ///< an installed family; empty for the product's own
+    std::size_t columns = 0; ///< panes in a row; 0 for what suits the paper
+    QStringList series = {}; ///< the names by which a style knows its curves
 };
+
+/// The one legend of its plots whose naming is `shared`.
+Legend sharedLegendOf(const Figure& figure);
 
 /// A figure that moves. `frame` is called for each step in turn.
 struct Animation {

@@ -1,5 +1,6 @@
 #include "app/render/figure_renderer.hpp"
 
+#include "app/ui/typeface.hpp"
 #include "engine/report/export_job.hpp"
 
 #include <QApplication>
@@ -15,30 +16,61 @@ namespace {
 constexpr double margin = 8;
 
 void writeLine(QPainter& painter, const QRectF& room, const QString& text, const QFont& font, const Theme& theme) {
+    if (text.isEmpty())
+        return;
     painter.setFont(font);
     painter.setPen(theme.text);
     painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
                      QFontMetricsF(font).elidedText(text, Qt::ElideMiddle, room.width()));
 }
 
+/// Wraps the text from the top or the bottom of the room, cutting it short if need be. Returns the height that it
+/// takes.
+double writeParagraph(QPainter& painter, const QRectF& room, QString text, const QColor& colour, Qt::Alignment side) {
+    if (text.isEmpty())
+        return 0;
+    painter.setFont(themeFont(12));
+    painter.setPen(colour);
+    const QFontMetricsF metrics(painter.font());
+    const auto heightOf = [&] { return metrics.boundingRect(room, Qt::TextWordWrap, text).height(); };
+    while (heightOf() > room.height() && text.contains(' '))
+        text = text.section(' ', 0, -2) + "…";
+    painter.drawText(room, side | Qt::TextWordWrap | Qt::TextDontClip, text);
+    return std::ceil(heightOf());
+}
+
 /// Returns the height that it takes.
 double paintHeading(QPainter& painter, const Figure& figure, QSizeF size, const Theme& theme) {
-    constexpr double titleBottom = 28;
+    if (figure.title.isEmpty() && figure.subtitle.isEmpty())
+        return 0;
+    const double titleBottom = figure.title.isEmpty() ? 6 : 28;
     writeLine(painter, {margin, 6, size.width() - 2 * margin, 20}, figure.title, themeFont(15, QFont::Medium), theme);
-    if (figure.subtitle.isEmpty())
-        return titleBottom;
-    painter.setFont(themeFont(12));
-    painter.setPen(theme.muted);
-    const QFontMetricsF metrics(painter.font());
-    const QRectF room(margin, titleBottom, size.width() - 2 * margin, size.height() / 4);
-    const auto heightOf = [&](const QString& text) {
-        return metrics.boundingRect(room, Qt::TextWordWrap, text).height();
+    const double height = writeParagraph(painter, {margin, titleBottom, size.width() - 2 * margin, size.height() / 4},
+                                         figure.subtitle, theme.muted, Qt::AlignTop);
+    return titleBottom + height + (height > 0 ? 2 : 0);
+}
+
+/// Paints the caption, and above it the legend that the plots share. Returns the height that they take.
+double paintFoot(QPainter& painter, const Figure& figure, QSizeF size, const Theme& theme) {
+    const double width = size.width() - 2 * margin;
+    double height = writeParagraph(painter, {margin, size.height() / 2 - 6, width, size.height() / 2}, figure.caption,
+                                   theme.text, Qt::AlignBottom);
+    height += height > 0 ? 10 : 0;
+    Legend legend = sharedLegendOf(figure);
+    if (legend.isEmpty())
+        return height;
+    const QSizeF room = legend.layOut(width);
+    height += room.height() + 8;
+    legend.paint(painter, {(size.width() - room.width()) / 2, size.height() - height + 2}, theme);
+    return height;
+}
+
+void paintNotes(QPainter& painter, const Pane& pane, const QRectF& room, const Theme& theme) {
+    const auto pixelAt = [&](QPointF share) {
+        return room.bottomLeft() + QPointF(share.x() * room.width(), -share.y() * room.height());
     };
-    QString text = figure.subtitle;
-    while (heightOf(text) > room.height() && text.contains(' '))
-        text = text.section(' ', 0, -2) + "…";
-    painter.drawText(room, Qt::TextWordWrap | Qt::TextDontClip, text);
-    return titleBottom + std::ceil(heightOf(text)) + 2;
+    for (const Note& note : pane.notes)
+        paintNote(painter, note.mapped(pixelAt), room, theme);
 }
 
 /// The number of panes in a row that leaves each the most room.
@@ -69,6 +101,20 @@ void ensureApplication() {
     qputenv("LC_ALL", "C.UTF-8");        // Qt takes the user's locale, or complains if it is not UTF-8
     new QApplication(count, arguments);
     QApplication::setFont(themeFont()); // as in the window, so that both write the same SVG
+}
+
+Legend sharedLegendOf(const Figure& figure) {
+    std::vector<const Plot*> plots;
+    for (const Pane& pane : figure.panes)
+        if (const auto* plot = std::get_if<Plot>(&pane.content);
+            plot != nullptr && plot->naming == Plot::Naming::shared)
+            plots.push_back(plot);
+    Legend legend;
+    for (const Plot* plot : plots)
+        legend.add(*plot, Legend::Content::names, [](const Plot::Curve& curve) { return !curve.points.empty(); });
+    for (const Plot* plot : plots)
+        legend.addRings(*plot);
+    return legend;
 }
 
 const Theme& paperTheme() {
@@ -104,14 +150,17 @@ Figure FigureRenderer::drawable(Figure figure) {
 void FigureRenderer::paint(QPainter& painter, const Figure& figure, const Paper& paper) {
     QRectF room({}, paper.units());
     const QPainterStateGuard restore(&painter);
+    const TypefaceScope typeface(figure.typeface);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
     painter.fillRect(room, theme_.panel);
     if (paper.titled)
         room.setTop(paintHeading(painter, figure, room.size(), theme_));
+    room.setBottom(room.bottom() - paintFoot(painter, figure, paper.units(), theme_));
     paneRooms_.clear();
 
     const std::span panes = figure.panes;
-    const std::size_t across = panesAcross(panes.size(), room.size()), rows = (panes.size() + across - 1) / across;
+    const std::size_t across = figure.columns > 0 ? figure.columns : panesAcross(panes.size(), room.size());
+    const std::size_t rows = (panes.size() + across - 1) / across;
     for (std::size_t index = 0; index < rows; ++index) {
         const auto row = panes.subspan(index * across, std::min(across, panes.size() - index * across));
         // A short last row keeps the others' widths, and stands in the middle.
@@ -123,15 +172,20 @@ void FigureRenderer::paint(QPainter& painter, const Figure& figure, const Paper&
         for (double left = absent * share / 2; const Pane& pane : row) {
             const QRectF cell(left, room.top() + index * height, pane.weight * share, height);
             paneRooms_.push_back(paintPane(painter, pane, cell, paper.dpi / paper.unitsAnInch()));
+            paintNotes(painter, pane, paneRooms_.back(), theme_);
             left += pane.weight * share;
         }
     }
 }
 
 QRectF FigureRenderer::paintPane(QPainter& painter, const Pane& pane, QRectF room, double pixelRatio) {
-    if (!pane.title.isEmpty()) {
-        writeLine(painter, {room.left() + margin, room.top() + 4, room.width() - 2 * margin, 18}, pane.title,
-                  themeFont(12, QFont::Medium), theme_);
+    if (!pane.title.isEmpty() || !pane.letter.isEmpty()) {
+        QRectF line(room.left() + margin, room.top() + 4, room.width() - 2 * margin, 18);
+        if (const QFont bold = themeFont(13, QFont::Bold); !pane.letter.isEmpty()) {
+            writeLine(painter, line, pane.letter, bold, theme_);
+            line.setLeft(line.left() + QFontMetricsF(bold).horizontalAdvance(pane.letter) + 6);
+        }
+        writeLine(painter, line, pane.title, themeFont(12, QFont::Medium), theme_);
         room.setTop(room.top() + 22);
     }
     // On whole pixels, so that a scene's image is not resampled.

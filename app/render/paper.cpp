@@ -2,9 +2,11 @@
 
 #include "app/render/charts/ticks.hpp"
 #include "app/render/figure.hpp"
+#include "app/ui/typeface.hpp"
 #include "engine/base/input_error.hpp"
 #include "kernels/base/did_you_mean.hpp"
 
+#include <QFontMetricsF>
 #include <QRegularExpression>
 
 #include <fmt/format.h>
@@ -47,14 +49,17 @@ Paper customPaper(const FigureOptions& options) {
     return paper;
 }
 
-Paper presetPaper(const PaperPreset& preset, const FigureOptions& options, std::size_t panes, double paneHeight) {
+Paper presetPaper(const PaperPreset& preset, const FigureOptions& options, const PaperNeeds& needs) {
     constexpr std::size_t mostRows = 3; // fills a page
-    const std::size_t rows = std::clamp<std::size_t>((panes + preset.across - 1) / preset.across, 1, mostRows);
+    const std::size_t across = needs.columns > 0 ? needs.columns : preset.across;
+    const std::size_t rows = std::clamp<std::size_t>((needs.panes + across - 1) / across, 1, mostRows);
     Paper paper{(preset.millimetres + QSizeF(0, (rows - 1) * preset.rowHeight)) / millimetresAnInch,
                 options.dpi.value_or(preset.dpi), options.fontSize.value_or(preset.fontSize)};
-    constexpr double headingUnits = 50, pageInches = 230 / millimetresAnInch;
+    constexpr double headingUnits = 50, captionLineUnits = 15, pageInches = 230 / millimetresAnInch;
     if (preset.rowHeight > 0) {
-        const double needed = std::min((headingUnits + rows * paneHeight) / paper.unitsAnInch(), pageInches);
+        const double caption = captionLineUnits * std::ceil(1.1 * needs.captionLength / paper.units().width());
+        const double panes = std::max(paper.units().height(), headingUnits + rows * needs.paneHeight);
+        const double needed = std::min((panes + caption + needs.legendHeight) / paper.unitsAnInch(), pageInches);
         paper.inches.setHeight(std::max(paper.inches.height(), needed));
     }
     return paper;
@@ -80,25 +85,37 @@ std::span<const PaperPreset> paperPresets() {
     return presets;
 }
 
-double paneHeightOf(const Figure& figure) {
-    constexpr double lineUnits = 16, axisAndTitleUnits = 80;
-    double height = 0;
-    for (const Pane& pane : figure.panes)
-        if (const auto* plot = std::get_if<Plot>(&pane.content); plot != nullptr && !plot->y.names.empty())
-            height = std::max(height, axisAndTitleUnits + lineUnits * linesOf(*plot));
-    return height;
+PaperNeeds paperNeedsOf(const Figure& figure) {
+    constexpr double lineUnits = 16, axisAndTitleUnits = 80, curvesUnits = 230, columnUnits = 345;
+    const TypefaceScope typeface(figure.typeface);
+    PaperNeeds needs{figure.panes.size(), figure.columns};
+    for (const Pane& pane : figure.panes) {
+        const auto* plot = std::get_if<Plot>(&pane.content);
+        if (plot == nullptr || plot->naming >= Plot::Naming::topLeft)
+            continue;
+        Legend legend;
+        legend.add(*plot, Legend::Content::all, [](const Plot::Curve&) { return true; });
+        const double height = legend.layOut(columnUnits).height(); // if it has to go below
+        needs.paneHeight =
+            std::max(needs.paneHeight, !plot->y.names.empty()           ? axisAndTitleUnits + lineUnits * linesOf(*plot)
+                                       : height > 2 * Legend::rowHeight ? curvesUnits + height
+                                                                        : 0);
+    }
+    needs.legendHeight = sharedLegendOf(figure).layOut(2 * columnUnits).height();
+    needs.captionLength = QFontMetricsF(themeFont(12)).horizontalAdvance(figure.caption);
+    return needs;
 }
 
 Paper paperFor(const FigureOptions& options, const Figure& figure) {
-    return paperFor(options, figure.panes.size(), paneHeightOf(figure));
+    return paperFor(options, paperNeedsOf(figure));
 }
 
-Paper paperFor(const FigureOptions& options, std::size_t panes, double paneHeight) {
+Paper paperFor(const FigureOptions& options, const PaperNeeds& needs) {
     checkRange("The resolution in dots an inch", options.dpi, 30, 4800);
     checkRange("The font size in points", options.fontSize, 4, 200);
     checkRange("The number of frames a second", options.framesPerSecond, 0.1, 50);
     const auto* preset = options.size.empty() ? &usual : std::ranges::find(presets, options.size, &PaperPreset::name);
-    Paper paper = preset != std::end(presets) ? presetPaper(*preset, options, panes, paneHeight) : customPaper(options);
+    Paper paper = preset != std::end(presets) ? presetPaper(*preset, options, needs) : customPaper(options);
     paper.titled = options.titled;
 
     const QSizeF pixels = paper.inches * paper.dpi;
@@ -108,7 +125,7 @@ Paper paperFor(const FigureOptions& options, std::size_t panes, double paneHeigh
                                      "million in all: lower the resolution or the size.",
                                      pixels.width(), pixels.height(), Paper::longestSide,
                                      Paper::mostPixels / 1'000'000));
-    checkRoom(paper, panes);
+    checkRoom(paper, needs.panes);
     return paper;
 }
 

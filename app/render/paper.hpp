@@ -38,12 +38,18 @@ struct Paper {
     QSizeF units() const { return inches * unitsAnInch(); }
 };
 
-/// The height, in a figure's units, that its pane with the most named rows needs; 0 if none has any.
-double paneHeightOf(const Figure& figure);
+/// What a figure asks of its paper, from which a preset's height follows. Heights are in a figure's units.
+struct PaperNeeds {
+    std::size_t panes = 1;
+    std::size_t columns = 0; ///< as in Figure
+    double paneHeight = 0;   ///< of the pane with the most named rows or curves; 0 if none has many
+    double legendHeight = 0;
+    double captionLength = 0; ///< on one line
+};
+PaperNeeds paperNeedsOf(const Figure& figure);
 
-/// The paper that the options ask for, for a figure of so many panes. Throws InputError for options that are unreadable
-/// or past a limit.
-Paper paperFor(const FigureOptions& options, std::size_t panes = 1, double paneHeight = 0);
+/// The paper that the options ask for. Throws InputError for options that are unreadable or past a limit.
+Paper paperFor(const FigureOptions& options, const PaperNeeds& needs = {});
 Paper paperFor(const FigureOptions& options, const Figure& figure);
 
 } // namespace residua

@@ -3,6 +3,7 @@
 #include "engine/base/latest.hpp"
 #include "engine/run/race.hpp"
 #include "engine/run/run.hpp"
+#include "engine/study/imported_runs.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
 
 #include <algorithm>
@@ -97,7 +98,7 @@ void LiveRace::launchWaiting() {
     coming_ = link_->waiting; // no task shares the link any longer
     // To start now would cancel another's task, such as a sweep.
     if (!coming_.empty() && workspace_.engine().status().state == Worker::State::idle)
-        launch(coming_, workspace_.study().runs, false);
+        launch(coming_, withoutImported(workspace_.study().runs), false);
 }
 
 std::optional<LiveRace::Update> LiveRace::take(int milliseconds) {
@@ -118,6 +119,7 @@ std::optional<LiveRace::Update> LiveRace::take(int milliseconds) {
         if (taken_[k].lock() == update.runs[k])
             update.runs[k] = present[k];
     std::ranges::copy(recordedRuns(workspace_.study()), update.runs.begin()); // it may have gone on meanwhile
+    std::ranges::copy(importedRuns(present), std::back_inserter(update.runs));
     taken_.assign(snapshot->begin(), snapshot->end());
     return update;
 }

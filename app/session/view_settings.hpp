@@ -74,7 +74,7 @@ constexpr TextSetting pageSetting{"page"};
 
 namespace page_key {
 constexpr std::string_view field = "field", matrix = "matrix", spectrum = "spectrum", sweep = "sweep", speed = "speed",
-                           components = "components";
+                           problems = "problems", components = "components";
 } // namespace page_key
 
 } // namespace residua

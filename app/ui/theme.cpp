@@ -1,5 +1,6 @@
 #include "app/ui/theme.hpp"
 
+#include "app/ui/typeface.hpp"
 #include "engine/report/run_style.hpp"
 
 #include <QApplication>
@@ -167,7 +168,8 @@ void applyTheme(ThemeChoice choice) {
 }
 
 QFont themeFont(int pixels, QFont::Weight weight) {
-    QFont font(QStringList{"Ubuntu", "DejaVu Sans"});
+    const QString family = TypefaceScope::current();
+    QFont font(QStringList{family.isEmpty() ? "Ubuntu" : family, "DejaVu Sans"});
     font.setPixelSize(pixels);
     font.setWeight(weight);
     font.setHintingPreference(QFont::PreferVerticalHinting);

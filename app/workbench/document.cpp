@@ -3,6 +3,9 @@
 #include "app/export/exports.hpp"
 #include "app/ui/dialogs.hpp"
 #include "app/ui/wording.hpp"
+#include "engine/report/comparison.hpp"
+#include "engine/report/figure_style.hpp"
+#include "engine/study/imported_runs.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/systems.hpp"
 
@@ -26,6 +29,23 @@ bool tookLong(const Study& study) {
         for (const ComponentRun& run : study.decomposition->runs)
             seconds += run.seconds;
     return seconds > worthKeepingSeconds;
+}
+
+/// The paper's size is chosen for any export, and is no work.
+FigureStyle authoredStyle(const Study& study) {
+    FigureStyle style = figureStyleOf(study.view);
+    style.eraseIf([](const StyleAddress& address) { return address.key->isOfPaper(); });
+    return style;
+}
+
+/// Whether they differ in their style, their imported curves or their other problems.
+bool hasOtherAdditions(const Study& one, const Study& other) {
+    const auto areAlike = [](const std::vector<StudySystem>& these, const std::vector<StudySystem>& those) {
+        return std::ranges::equal(these, those, {}, &StudySystem::runs, &StudySystem::runs);
+    };
+    return authoredStyle(one) != authoredStyle(other) || importedRuns(one.runs) != importedRuns(other.runs) ||
+           (!one.recorded && hasSeveralInputs(one) &&
+            !(areAlike(one.earlier, other.earlier) && areAlike(one.later, other.later)));
 }
 
 } // namespace
@@ -71,7 +91,7 @@ void Document::follow() {
     if (systemCount(seen_) == systemCount(study)) // turning to another system changes none
         selectSystem(seen_, selectedSystem(study));
     const bool edited = study.problem != seen_.problem || study.notes != seen_.notes || study.sweep != seen_.sweep ||
-                        study.speed != seen_.speed || study.lesson != seen_.lesson;
+                        study.speed != seen_.speed || study.lesson != seen_.lesson || hasOtherAdditions(study, seen_);
     if (edited || study.runs != seen_.runs || study.decomposition != seen_.decomposition) {
         ++revision_;
         isWork_ = isWork_ || edited || tookLong(study);

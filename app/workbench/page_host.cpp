@@ -6,6 +6,7 @@
 #include "app/views/matrix/matrix_views.hpp"
 #include "app/views/solve/panels.hpp"
 #include "app/workbench/panels.hpp"
+#include "engine/report/figure_style.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
 
 #include <QBoxLayout>
@@ -36,8 +37,8 @@ QVBoxLayout* tightColumn(QWidget* parent) {
 
 /// The table of pages, in the order of their tabs.
 std::vector<Page*> makePages(Workspace& workspace) {
-    return {makeSolvePage(workspace), makeMatrixTab(workspace), makeSpectrumTab(workspace),
-            makeSweepTab(workspace),  makeSpeedTab(workspace),  makeComponentsPage(workspace)};
+    return {makeSolvePage(workspace), makeMatrixTab(workspace),   makeSpectrumTab(workspace),   makeSweepTab(workspace),
+            makeSpeedTab(workspace),  makeProblemsTab(workspace), makeComponentsPage(workspace)};
 }
 
 QWidget* leftSection(QWidget* content) {
@@ -157,6 +158,13 @@ void PageHost::followWorkspace() {
         if (name == pageSetting.key)
             followPageSetting();
     });
+    connect(&workspace_, &Workspace::resultsChanged, this, [this] { // problems may have been added
+        for (int index = 0; index < tabs_->count(); ++index)
+            if (const Page& each = *entries_[index].page; each.key() == page_key::problems &&
+                                                          !tabs_->isTabVisible(index) && workspace_.study().problem &&
+                                                          each.appliesTo(*workspace_.study().problem))
+                tabs_->setTabVisible(index, true);
+    });
     connect(&workspace_, &Workspace::placeRequested, this, [this] {
         if (entries_[pages_->currentIndex()].page->key() != page_key::matrix)
             showField();
@@ -209,6 +217,8 @@ std::string PageHost::viewName() const {
     std::string key(currentTab().key());
     if (key == page_key::field)
         return hasRightSide() ? "solve" : key;
+    if (key == page_key::problems)
+        return problemsViewName(workspace_.study());
     if (key != page_key::components || hasRightSide() || !workspace_.study().decomposition)
         return key;
     const ComponentView shown = componentChoicesOf(workspace_.study()).view;
@@ -226,6 +236,7 @@ void PageHost::showView(ViewState view) {
     const bool wantsRightSide = rightSideSetting.parse(view.settings[rightSideSetting.key]);
     rightGaveWay_ = rightGaveWay_ && wantsRightSide;
     rightSide()->setVisible(wantsRightSide);
+    setFigureStyle(view, figureStyleOf(workspace_.study().view)); // which is the study's, whatever is shown
     workspace_.editResults([&](Study& study) { study.view = view; });
     emit workspace_.studyRestored();
     emit workspace_.selectionChanged();

@@ -33,6 +33,11 @@ QWidget* makeSystemChooser(Workspace& workspace) {
         chooser->setVisible(titles.size() > 1);
     };
     QObject::connect(&workspace, &Workspace::problemChanged, chooser, follow);
+    QObject::connect(&workspace, &Workspace::resultsChanged, chooser, [follow, box, &workspace] {
+        if (const Study& study = workspace.study();
+            !study.recorded && std::cmp_not_equal(box->count(), systemCount(study)))
+            follow(); // problems were added
+    });
     QObject::connect(box, &QComboBox::activated, chooser, [follow, &workspace](int index) {
         workspace.showSystem(index);
         follow(); // it may have declined

@@ -108,14 +108,20 @@ RunRequest withValue(RunRequest request, SweepParameter parameter, std::optional
     return request;
 }
 
+void checkSweep(const Problem& problem, SweepParameter parameter, SweepRange range,
+                std::span<const RunRequest> requests) {
+    const std::vector<double> values = valuesOf(problem, parameter, range);
+    for (const RunRequest& request : requests)
+        validateRequests(
+            std::array{withValue(request, parameter, values.front()), withValue(request, parameter, values.back())});
+}
+
 Sweep runSweep(const Problem& problem, SweepParameter parameter, SweepRange range, std::span<const RunRequest> requests,
                const std::function<void(const Sweep&)>& publish, TaskControl& control) {
+    checkSweep(problem, parameter, range, requests);
     const std::vector<double> values = valuesOf(problem, parameter, range);
     Sweep sweep{parameter, {}};
     for (RunRequest request : requests) {
-        const std::array ends{withValue(request, parameter, values.front()),
-                              withValue(request, parameter, values.back())};
-        validateRequests(ends);
         request.settings.traceTrueResidual = false;
         sweep.series.push_back({request, {}});
     }

@@ -26,8 +26,12 @@ std::string whyNotResizable(const Problem& problem);
 /// A range that is likely to show the best value, or the trend, soon.
 SweepRange suggestedRange(const Problem& problem, SweepParameter parameter, std::span<const RunRequest> requests);
 
+/// Throws InputError for a range that is not allowed for the problem or for one of the requests.
+void checkSweep(const Problem& problem, SweepParameter parameter, SweepRange range,
+                std::span<const RunRequest> requests);
+
 /// Solves once for each request and value, unwatched, and publishes the sweep at the start and after each solve.
-/// Throws InputError at once for a range that is not allowed, and Cancelled.
+/// Throws at once what checkSweep() does, and Cancelled.
 Sweep runSweep(const Problem& problem, SweepParameter parameter, SweepRange range, std::span<const RunRequest> requests,
                const std::function<void(const Sweep&)>& publish = {}, TaskControl& control = TaskControl::none());
 

@@ -4,6 +4,7 @@
 #include "engine/fem/setup_text.hpp"
 #include "engine/run/plan.hpp"
 #include "engine/run/treatments.hpp"
+#include "engine/study/imported_runs.hpp"
 
 #include <fmt/ranges.h>
 
@@ -104,7 +105,8 @@ const Run* winnerOf(const Runs& runs) {
     const auto secondsOf = [](const Run& run) { return run.setupSeconds + run.solveSeconds; };
     const Run* winner = nullptr;
     for (const auto& run : runs)
-        if (isSuccess(run->outcome.verdict) && (winner == nullptr || secondsOf(*run) < secondsOf(*winner)))
+        if (isSuccess(run->outcome.verdict) && !isImported(*run) &&
+            (winner == nullptr || secondsOf(*run) < secondsOf(*winner)))
             winner = run.get();
     return winner;
 }
@@ -157,6 +159,18 @@ std::string problemArguments(const std::string& source, const LoadOptions& load,
     flags.add(!setup.coordinates.empty(), "--coordinates", setup.coordinates);
     flags.add(!setup.modes.empty(), "--modes", setup.modes);
     flags.add(setup.blockSize != 0, "--block-size", setup.blockSize);
+    return flags.text;
+}
+
+std::string curveArguments(const Runs& runs) {
+    Flags flags;
+    const Runs imported = importedRuns(runs);
+    const auto fileOf = [](const auto& run) { return run->request.spelling; };
+    for (auto run = imported.begin(); run != imported.end(); ++run) {
+        const std::string file = fileOf(*run);
+        flags.add(std::ranges::find(imported, file, fileOf) == run, "--curve",
+                  std::ranges::count(imported, file, fileOf) == 1 ? (*run)->method + "=" + file : file);
+    }
     return flags.text;
 }
 

@@ -21,7 +21,7 @@ SolverSpec::Values valueTexts(const SolverSpec& node, const SolverParameter& par
 /// The request for what a run really did: `auto`'s choice in place of `auto`.
 RunRequest choiceOf(const Run& run);
 
-/// The run that met its tolerance in the least time, or null.
+/// The run that met its tolerance in the least time, or null. An imported one was timed elsewhere, if at all.
 const Run* winnerOf(const Runs& runs);
 
 // These are quoted for a POSIX shell.
@@ -30,6 +30,8 @@ const Run* winnerOf(const Runs& runs);
 std::string problemArguments(const std::string& source, const LoadOptions& load, const ProblemSetup& setup);
 /// The flags of `residua scc` that edit a graph so, and ask for its cut if it has one.
 std::string editArguments(const Decomposition& split);
+/// The flags that read the imported ones among the runs again, from files in the present folder.
+std::string curveArguments(const Runs& runs);
 /// A `residua solve` line that sets the problem up, by its problemArguments(), and makes the request again.
 std::string residuaCommand(const std::string& problem, const RunRequest& request);
 /// The lines that repeat all the runs: one for each group of them that shares the settings of the run.

@@ -96,7 +96,8 @@ std::string latexNumber(double value) {
 
 std::string historyPgfplots(const Study& study) {
     constexpr std::string_view dashes[] = {"", "solid", "dashed", "dotted", "dashdotted", "dashdotdotted"};
-    constexpr std::string_view symbols[] = {"square*", "triangle*", "diamond*", "x", "pentagon*", "+", "asterisk"};
+    constexpr std::string_view symbols[] = {"square*",  "triangle*", "diamond*", "x",        "pentagon*", "+",
+                                            "asterisk", "*",         "square",   "triangle", "diamond",   "pentagon"};
     const Runs& runs = study.runs;
     std::int64_t shortest = std::numeric_limits<std::int64_t>::max(), longest = 1;
     for (const auto& run : runs) {
@@ -105,11 +106,16 @@ std::string historyPgfplots(const Study& study) {
     }
     const bool logarithmic = needsLogarithmicAxis(longest, static_cast<double>(shortest), static_cast<double>(longest));
     const std::vector<RunStyle> styles = runStyles(runs);
-    std::string colours, plots;
+    const std::vector<std::string> titles = distinctTitles(runs);
+    std::string colours, plots, unplotted;
     for (std::size_t k = 0; k < runs.size(); ++k) {
         const auto points = pointsOf(runs[k]->history, logarithmic, std::min(400.0, 2500.0 / std::ssize(runs)));
-        if (points.empty())
+        const std::string remark = failureRemark(*runs[k]);
+        const std::string entry = latexText(titles[k] + (remark.empty() ? "" : " (" + remark + ")"));
+        if (points.empty()) {
+            unplotted += fmt::format("\\addlegendimage{{empty legend}}\\addlegendentry{{{}}}\n", entry);
             continue;
+        }
         colours += fmt::format("\\definecolor{{run{}}}{{HTML}}{{{:06X}}}\n", k + 1, paperColours[styles[k].colour]);
         // A few symbols along each curve tell them apart in greyscale.
         plots +=
@@ -118,12 +124,15 @@ std::string historyPgfplots(const Study& study) {
                              k + 1, dashes[static_cast<int>(styles[k].dash)], symbols[k % std::size(symbols)],
                              2 + points.size() / 5, 2 + k),
                  points);
-        plots += fmt::format("\\addlegendentry{{{}}}\n", latexText(runTitle(*runs[k])));
+        plots += fmt::format("\\addlegendentry{{{}}}\n", entry);
         if (const auto marks = marksOf(*runs[k]); !marks.empty())
             plots += plot(fmt::format("run{}, only marks, mark=o, mark size=1.5pt, forget plot", k + 1), marks);
     }
     if (plots.empty())
         throw NothingToExport("no run has a history to plot");
+    plots += unplotted;
+    if (std::ranges::any_of(runs, [](const auto& run) { return !marksOf(*run).empty(); }))
+        plots += "\\addlegendimage{only marks, mark=o, mark size=1.5pt}\\addlegendentry{true residual}\n";
     const int start = logarithmic ? 1 : 0;
     const double tolerance = runs.front()->request.settings.tolerance;
     return latexFile("pgfplots",

@@ -3,6 +3,7 @@
 #include "engine/base/text.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/run/treatments.hpp"
+#include "engine/study/imported_runs.hpp"
 
 #include <fmt/format.h>
 
@@ -24,6 +25,18 @@ RunStyle ownStyle(std::string_view name) {
     if (preconditioner != nullptr && preconditioner->style->dash != Dash::solid)
         style.dash = preconditioner->style->dash;
     return style;
+}
+
+RunStyle freeStyle(const std::vector<RunStyle>& taken, RunStyle own) {
+    constexpr int colours[] = {5, 3, 4, RunStyle::ink, 2, 1, 0};
+    for (const int colour : colours)
+        if (std::ranges::count(taken, colour, &RunStyle::colour) == 0)
+            return {colour, own.dash};
+    for (const Dash dash : {own.dash, Dash::dashed, Dash::dotted, Dash::dashDot, Dash::solid, Dash::dashDotDot})
+        for (const int colour : colours)
+            if (std::ranges::count(taken, RunStyle{colour, dash}) == 0)
+                return {colour, dash};
+    return own;
 }
 
 /// What a node and its children have that is not the default, each with a space before it.
@@ -48,12 +61,7 @@ std::vector<RunStyle> runStyles(std::span<const std::string> methods) {
     for (auto style = styles.begin(); style != styles.end(); ++style) {
         if (std::find(styles.begin(), style, *style) == style)
             continue;
-        for (const int colour : {5, 3, 4, RunStyle::ink, 2, 1, 0}) {
-            if (std::ranges::count(styles, colour, &RunStyle::colour) == 0) {
-                style->colour = colour;
-                break;
-            }
-        }
+        *style = freeStyle(styles, *style);
     }
     return styles;
 }
@@ -61,10 +69,14 @@ std::vector<RunStyle> runStyles(std::span<const std::string> methods) {
 std::vector<RunStyle> runStyles(const Runs& runs) {
     std::vector<std::string> names;
     for (const auto& run : runs)
-        names.push_back(run->solver.traits().foreign             ? run->solver.name()
-                        : run->request.solver.traits().automatic ? run->request.solver.name()
-                                                                 : run->method);
+        names.push_back(styleNameOf(*run));
     return runStyles(names);
+}
+
+std::string styleNameOf(const Run& run) {
+    return run.solver.traits().foreign             ? run.solver.name()
+           : run.request.solver.traits().automatic ? run.request.solver.name()
+                                                   : run.method;
 }
 
 std::string solverTitle(const SolverSpec& solver) {
@@ -83,6 +95,38 @@ std::string runTitle(const Run& run) {
         title += fmt::format(" {}", precisionNames.at(static_cast<std::size_t>(settings.precision)));
     title += titleSuffix(settings.treatments);
     return run.request.solver.traits().automatic && !solver.traits().automatic ? "Auto: " + title : title;
+}
+
+std::string requestTitle(const RunRequest& request) {
+    Run run;
+    run.request = request;
+    run.solver = request.solver;
+    run.method = request.solver.name();
+    return runTitle(run);
+}
+
+std::string numberedTitle(const std::string& title, int copy) {
+    return fmt::format("{} ({})", title, copy);
+}
+
+std::vector<std::string> distinctTitles(const Runs& runs) {
+    std::vector<std::string> titles;
+    for (const auto& run : runs) {
+        std::string title = runTitle(*run);
+        for (int copy = 2; std::ranges::count(titles, title) > 0; ++copy)
+            title = numberedTitle(runTitle(*run), copy);
+        titles.push_back(std::move(title));
+    }
+    return titles;
+}
+
+std::string failureRemark(const Run& run) {
+    const Verdict verdict = run.outcome.verdict;
+    if (verdict == Verdict::running || isSuccess(verdict))
+        return {};
+    if (verdict == Verdict::limit)
+        return isImported(run) && run.producer.reason.empty() ? "above tolerance" : "not converged";
+    return std::string(verdictName(verdict));
 }
 
 } // namespace residua

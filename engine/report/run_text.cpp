@@ -1,13 +1,16 @@
 #include "engine/report/run_text.hpp"
 
 #include "engine/analysis/predictions.hpp"
+#include "engine/base/text.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/run/treatments.hpp"
+#include "engine/study/imported_runs.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 namespace residua {
 
@@ -44,19 +47,49 @@ std::string formatPowerOfTen(int exponent) {
     return text;
 }
 
-std::string formatScientific(double value) {
+std::string formatNumber(double value, int digits) {
+    if (value < 0)
+        return "−" + formatNumber(-value, digits);
     if (!std::isfinite(value) || value == 0)
         return value == 0 ? "0" : std::isnan(value) ? "–" : "∞";
-    const std::string plain = fmt::format("{:.2e}", value);
-    const std::size_t e = plain.find('e');
-    return plain.substr(0, e) + "·" + formatPowerOfTen(std::stoi(plain.substr(e + 1)));
+    const std::string rounded = fmt::format("{:.{}e}", value, digits - 1);
+    const std::size_t e = rounded.find('e');
+    const int exponent = std::stoi(rounded.substr(e + 1));
+    if (exponent >= -3 && exponent < 5)
+        return fmt::format("{:.15g}", *toReal(rounded));
+    const double mantissa = *toReal(rounded.substr(0, e));
+    return (mantissa == 1 ? "" : fmt::format("{:.15g}·", mantissa)) + formatPowerOfTen(exponent);
+}
+
+std::string typesetNumbers(const std::string& words) {
+    // Only a whole word as printf writes it, so that a name, or a value that is to be typed, stays.
+    static const std::regex number(R"((^|[\s(])(-?\d(?:\.\d{1,17})?e[-+]\d{2,3}|-?0\.000\d{1,17})(?!\.?\w))");
+    constexpr int allDigits = 15;
+    std::string text;
+    auto copied = words.begin();
+    for (std::sregex_iterator match(words.begin(), words.end(), number); match != std::sregex_iterator(); ++match) {
+        const auto& written = (*match)[2];
+        text.append(copied, written.first).append(formatNumber(toReal(written.str()).value_or(NAN), allDigits));
+        copied = written.second;
+    }
+    return text.append(copied, words.end());
+}
+
+std::string deviceTitle(Device device) {
+    return device.gpu > 0 ? fmt::format("GPU {}", device.gpu) : device.isGpu() ? "GPU" : "CPU";
 }
 
 std::string settingsOf(const Run& run) {
-    if (const Producer& producer = run.producer; run.solver.traits().foreign)
-        return fmt::format("run by {}{}{}", producer.name == Producer().name ? "another version" : producer.name,
-                           producer.ranks > 1 ? fmt::format(" on {} ranks", producer.ranks) : "",
-                           producer.norm.empty() ? "" : fmt::format("; {} norm", producer.norm));
+    return fmt::to_string(fmt::join(settingList(run), "; "));
+}
+
+std::vector<std::string> settingList(const Run& run) {
+    if (const Producer& producer = run.producer; run.solver.traits().foreign) {
+        const std::string maker = producer.name == Producer().name ? "another version" : producer.name;
+        return {fmt::format("{}{}{}", isImported(run) ? "read from " + run.request.spelling : "run by " + maker,
+                            producer.ranks > 1 ? fmt::format(" on {} ranks", producer.ranks) : "",
+                            producer.norm.empty() ? "" : fmt::format("; {} norm", producer.norm))};
+    }
     const SolveSettings& settings = run.request.settings;
     const SolverSpec solver = solverAsRun(run);
     std::vector<std::string> parts{
@@ -78,7 +111,7 @@ std::string settingsOf(const Run& run) {
     for (const TreatmentInfo& treatment : treatmentTable)
         if (settings.treatments.*treatment.chosen)
             parts.emplace_back(treatment.mark);
-    return fmt::to_string(fmt::join(parts, "; "));
+    return parts;
 }
 
 std::string streamingOf(const StreamingReport& report) {

@@ -17,12 +17,19 @@ std::string formatCount(std::int64_t count, std::string_view one, std::string_vi
 std::string formatForecast(double iterations);
 /// Such as 10⁻⁸.
 std::string formatPowerOfTen(int exponent);
-/// Three digits, such as 3.10·10⁻⁹; a dash for NaN.
-std::string formatScientific(double value);
+/// Such as 0.25, 1200 or 3.1·10⁻⁹, to so many digits; a dash for NaN.
+std::string formatNumber(double value, int digits = 3);
+/// A sentence of the engine's, with each number such as 9.8e-09 written as formatNumber() does.
+std::string typesetNumbers(const std::string& words);
+
+/// Such as "CPU" or "GPU 1".
+std::string deviceTitle(Device device);
 
 /// The settings that the run's method reads, such as "tolerance 1e-08; double precision; ω = 1.87". Of a foreign
 /// run, only who made it is known.
 std::string settingsOf(const Run& run);
+/// The same, one by one.
+std::vector<std::string> settingList(const Run& run);
 /// What stayed on the GPU and what crossed the bus, in sentences.
 std::string streamingOf(const StreamingReport& report);
 /// What theory expects of the run, in a sentence. Empty if it says nothing.

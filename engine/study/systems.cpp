@@ -22,6 +22,11 @@ std::vector<const StudySystem*> systemsOf(const Study& study) {
     return systems;
 }
 
+StudySystem& systemAt(Study& study, std::size_t index) {
+    const std::size_t selected = selectedSystem(study);
+    return index < selected ? study.earlier[index] : index == selected ? study : study.later.at(index - selected - 1);
+}
+
 std::string systemTitle(const StudySystem& system, std::size_t index) {
     return system.name.empty() ? fmt::format("System {}", index + 1) : system.name;
 }

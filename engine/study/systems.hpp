@@ -15,6 +15,7 @@ inline std::size_t selectedSystem(const Study& study) {
 
 /// In order. They last until the study changes.
 std::vector<const StudySystem*> systemsOf(const Study& study);
+StudySystem& systemAt(Study& study, std::size_t index);
 /// Its name, or else such as "System 2", for the system at `index` from 0.
 std::string systemTitle(const StudySystem& system, std::size_t index);
 

@@ -4,11 +4,13 @@
 #include "app/export/figures/figure_files.hpp"
 #include "app/export/figures/paper_form.hpp"
 #include "app/export/figures/preview.hpp"
+#include "app/export/figures/style_form.hpp"
 #include "app/render/figure_renderer.hpp"
 #include "app/session/background_task.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/dialogs.hpp"
 #include "app/ui/wording.hpp"
+#include "app/views/analysis/tabs.hpp"
 
 #include <QApplication>
 #include <QCheckBox>
@@ -23,7 +25,10 @@
 #include <QMimeData>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QStyle>
+
+#include <fmt/format.h>
 
 namespace residua {
 namespace {
@@ -45,10 +50,11 @@ void attempt(BackgroundTask<Continuation>& task, const std::function<Continuatio
 }
 
 /// Of an animation, a frame from early on.
-Figure figureOf(const ViewInfo& view, const Study& study, bool moves, FigureRenderer& renderer, TaskControl& control) {
+Figure figureOf(const std::string& view, const Study& study, Subject subject, bool moves, FigureRenderer& renderer,
+                TaskControl& control) {
     if (!moves)
-        return renderer.drawable(drawView(view, study, control));
-    const Animation animation = animateView(view, study, control);
+        return renderer.drawable(drawFigure(study, subject, view, control));
+    const Animation animation = animateFigure(viewNamed(view, subject), study, control);
     return renderer.drawable(animation.frame(animation.steps[animation.steps.size() / 3], control));
 }
 
@@ -63,10 +69,12 @@ public:
         runContinuations(drawing_, workspace, this);
         runContinuations(writing_, workspace, this);
         setWindowTitle("Export");
-        QFormLayout* form = makeForm();
+        QFormLayout* form = form_;
         addRow(form, "File", kind_, "What is written");
         addRow(form, "View", view_, "What the figure shows, with the choices made in the window");
         paper_ = new PaperForm(*form);
+        for (QWidget* field : {kind_, view_}) // as wide as those of the style
+            form->labelForField(field)->setFixedWidth(StyleForm::captionWidth);
         arrange(form);
 
         connect(kind_, &QComboBox::activated, this, &ExportDialog::takeKind);
@@ -74,7 +82,15 @@ public:
             wantedView_ = view_->currentData().toString();
             redraw();
         });
-        connect(paper_, &PaperForm::changed, this, &ExportDialog::redraw);
+        connect(paper_, &PaperForm::changed, this, &ExportDialog::takeChange);
+        connect(style_, &StyleForm::changed, this, [this] {
+            if (!writing_.isPending())
+                say({});
+            takeChange();
+        });
+        connect(style_, &StyleForm::failed, this, [this](const QString& reason) { say(reason, true); });
+        connect(style_, &StyleForm::replaced, this, &ExportDialog::takeKind);
+        preview_->clicked = [this](QPointF share) { pointAt(share); };
         connect(grey_, &QCheckBox::toggled, preview_, &Preview::setGrey);
         connect(copy_, &QPushButton::clicked, this, &ExportDialog::copy);
         connect(save_, &QPushButton::clicked, this, &ExportDialog::chooseFile);
@@ -106,7 +122,10 @@ public:
         kind_->setCurrentIndex(std::max(0, kind_->findText(before)));
         // A page that has a view of its name shows that view. The others show a picture beside a chart: the overview.
         const std::string page = viewSetting(workspace_.study(), pageSetting);
-        wantedView_ = toQt(page == page_key::field ? "" : page);
+        wantedView_ = toQt(figureStyleOf(workspace_.study().view).value(panelsView) ? std::string(panelsView)
+                           : page == page_key::problems ? problemsViewName(workspace_.study())
+                           : page == page_key::field    ? ""
+                                                        : page);
         preview_->present({}, "Drawing…");
         if (!writing_.isPending())
             say({});
@@ -131,9 +150,18 @@ private:
     void closeEvent(QCloseEvent* /*event*/) override { QDialog::reject(); }
 
     void arrange(QFormLayout* form) {
-        auto* side = new QWidget;
-        side->setFixedWidth(330);
-        side->setLayout(form);
+        auto* settings = new QWidget;
+        auto* column = new QVBoxLayout(settings);
+        column->setContentsMargins(0, 0, 6, 0);
+        column->addLayout(form);
+        column->addWidget(style_);
+        column->addStretch();
+        settings->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        auto* side = new QScrollArea;
+        side->setFixedWidth(370);
+        side->setWidgetResizable(true);
+        side->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        side->setWidget(settings);
         describe(grey_, "Greyscale", "See the figure as a printer without colours would show it");
         describe(copy_, "Copy the figure", "Put the figure on the clipboard");
         describe(save_, "Save…", "Choose a file and write it");
@@ -154,14 +182,14 @@ private:
             buttons->addWidget(button);
         auto* grid = new QGridLayout(this);
         grid->setContentsMargins(18, 18, 18, 16);
-        grid->setHorizontalSpacing(18);
-        grid->addWidget(side, 0, 0, Qt::AlignTop);
+        grid->setHorizontalSpacing(12);
+        grid->addWidget(side, 0, 0, 2, 1);
         grid->addWidget(preview_, 0, 1);
         grid->addLayout(below, 1, 1);
         grid->addLayout(buttons, 2, 0, 1, 2);
         grid->setRowStretch(0, 1);
         grid->setColumnStretch(1, 1);
-        resize(1100, 560);
+        resize(1140, 620);
     }
 
     const ExportInfo& kind() const { return exports()[kind_->currentData().toInt()]; }
@@ -176,10 +204,14 @@ private:
     }
 
     void takeKind() {
+        const QSignalBlocker quiet(paper_);
         paper_->setUse(moves()       ? PaperForm::Use::animation
                        : isPicture() ? PaperForm::Use::figure
                                      : PaperForm::Use::none);
-        static_cast<QFormLayout*>(view_->parentWidget()->layout())->setRowVisible(view_, isPicture());
+        if (kind().kind == ExportKind::figure)
+            paper_->take(styledOptions({}, figureStyleOf(workspace_.study().view)));
+        form_->setRowVisible(view_, isPicture());
+        style_->setVisible(isPicture());
         grey_->setVisible(isPicture());
         copy_->setVisible(kind().kind == ExportKind::figure);
         listViews();
@@ -191,12 +223,33 @@ private:
         for (const ViewInfo& view : views())
             if (view.subject == subject_ && view.appliesTo(workspace_.study()) && (!moves() || view.animate != nullptr))
                 names << toQt(view.name);
+        if (!moves() && !names.empty())
+            names << toQt(panelsView);
         if (std::exchange(listed_, names) != names) {
             view_->clear();
             for (const QString& name : names)
-                view_->addItem(toQt(viewNamed(name.toStdString(), subject_).title), name);
+                view_->addItem(name == toQt(panelsView) ? "Several, in lettered panels"
+                                                        : toQt(viewNamed(name.toStdString(), subject_).title),
+                               name);
         }
         view_->setCurrentIndex(std::max(0, view_->findData(wantedView_)));
+    }
+
+    /// The study keeps the paper with the style, so that it is drawn the same from the command line.
+    void takeChange() {
+        if (const FigureOptions chosen = paper_->options(); kind().kind == ExportKind::figure)
+            for (const auto& [key, value] : {std::pair{"size", chosen.size},
+                                             {"dpi", fmt::to_string(*chosen.dpi)},
+                                             {"font-size", fmt::to_string(*chosen.fontSize)}})
+                workspace_.setView(std::string(stylePrefix) + key, value);
+        redraw();
+    }
+
+    void pointAt(QPointF share) {
+        for (std::size_t pane = 0; pane < paneShares_.size(); ++pane)
+            if (const QRectF room = paneShares_[pane]; room.contains(share))
+                style_->pointAt(
+                    pane, {(share.x() - room.left()) / room.width(), (room.bottom() - share.y()) / room.height()});
     }
 
     /// At the next tick, even if an earlier preview is still being drawn.
@@ -214,17 +267,23 @@ private:
             preview_->present({}, titleOf(kind()) + "\nThis kind of file has no preview and no settings.");
             return;
         }
+        style_->showView(options().view, subject_);
         const auto draw = [this, study = workspace_.study(), chosen = options(), subject = subject_, film = moves(),
                            room = preview_->room() * devicePixelRatio()](TaskControl& control) -> Continuation {
             FigureRenderer renderer(control);
-            const Figure figure = figureOf(viewNamed(chosen.view, subject), study, film, renderer, control);
+            const Figure figure = figureOf(chosen.view, study, subject, film, renderer, control);
             const Paper paper = paperFor(chosen, figure);
             Paper small = paper;
             small.dpi = std::min(room.width() / paper.inches.width(), room.height() / paper.inches.height());
-            return [=, this, picture = renderer.image(figure, small), panes = figure.panes.size(),
-                    paneHeight = paneHeightOf(figure)] {
+            const QImage picture = renderer.image(figure, small);
+            std::vector<QRectF> shares = renderer.paneRooms();
+            for (QRectF& share : shares)
+                share = QTransform::fromScale(1 / paper.units().width(), 1 / paper.units().height()).mapRect(share);
+            return [=, this, needs = paperNeedsOf(figure), outline = FigureOutline(chosen.view, figure)] {
                 preview_->present(picture);
-                paper_->setPanes(panes, paneHeight);
+                paneShares_ = shares;
+                paper_->setNeeds(needs);
+                style_->showFigure(outline);
                 facts_->setText(countText(paper.pixels().width()) + " × " + countText(paper.pixels().height()) +
                                 " pixels");
             };
@@ -317,7 +376,10 @@ private:
     bool stale_ = true;
     QElapsedTimer sinceDrawn_;
     QComboBox *kind_ = makeChoice({}, {}), *view_ = makeChoice({}, {});
+    QFormLayout* form_ = makeForm();
     PaperForm* paper_;
+    StyleForm* style_ = new StyleForm(workspace_);
+    std::vector<QRectF> paneShares_; ///< where the panes lie in the preview's picture
     Preview* preview_ = new Preview;
     QCheckBox* grey_ = new QCheckBox("Preview in greyscale");
     QLabel *facts_ = makeLabel({}, "muted"), *status_ = makeLabel({}, "muted");

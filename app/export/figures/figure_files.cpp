@@ -2,6 +2,7 @@
 
 #include "app/export/figures/pdf_file.hpp"
 #include "app/render/figure_renderer.hpp"
+#include "app/ui/typeface.hpp"
 #include "engine/base/escape.hpp"
 
 #include <QRegularExpression>
@@ -50,10 +51,11 @@ std::string svgOf(FigureRenderer& renderer, const Figure& figure, const Paper& p
     renderer.paint(painter, figure, paper);
     painter.end();
 
+    const TypefaceScope typeface(figure.typeface);
     QString text = withHeldWidths(QString::fromUtf8(buffer.data()));
     // A reader may lack the product's typefaces, and these are as wide.
     text.replace("font-family=\"" + themeFont().families().join(',') + '"',
-                 "font-family=\"" + themeFont().family() + ",Helvetica,Arial,sans-serif\"");
+                 "font-family=\"" + themeFont().family() + "," + typefaceFallbacks(figure.typeface) + '"');
     return xmlCharacters(text.toStdString());
 }
 
@@ -66,17 +68,18 @@ std::string pdfOf(FigureRenderer& renderer, const Figure& figure, const Paper& p
 } // namespace
 
 void checkFigureOptions(const FigureOptions& options) {
-    viewNamed(options.view, Subject::solve);
+    viewsIn(options.view, {}, Subject::solve);
     paperFor(options);
 }
 
 std::string figureBytes(const Study& study, Subject subject, FigureFormat format, const FigureOptions& options,
                         TaskControl& control) {
-    checkFigureOptions(options);
+    const FigureOptions settled = styledOptions(options, figureStyleOf(study.view));
+    checkFigureOptions(settled);
     FigureRenderer renderer(control);
-    const Figure figure = renderer.drawable(drawView(viewNamed(options.view, subject), study, control));
+    const Figure figure = renderer.drawable(drawFigure(study, subject, settled.view, control));
     const auto encode = format == FigureFormat::png ? pngOf : format == FigureFormat::svg ? svgOf : pdfOf;
-    return encode(renderer, figure, paperFor(options, figure));
+    return encode(renderer, figure, paperFor(settled, figure));
 }
 
 } // namespace residua

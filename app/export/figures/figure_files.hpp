@@ -3,7 +3,7 @@
 // Views as files. These need no display and no Qt headers, and run on any thread while the main one handles events.
 // They throw InputError for bad options, NothingToExport if the study lacks the view, and Cancelled.
 
-#include "app/export/figures/views.hpp"
+#include "app/export/figures/styled_figure.hpp"
 #include "app/export/report.hpp"
 #include "engine/report/figure_options.hpp"
 
@@ -15,7 +15,8 @@ enum class FigureFormat { png, svg, pdf };
 void checkFigureOptions(const FigureOptions& options);
 void checkAnimationOptions(const FigureOptions& options);
 
-/// A view as the content of an image file. Without OpenGL its 3D scenes are left out, with a warning on standard error.
+/// A view in the study's style, as the content of an image file. Without OpenGL its 3D scenes are left out, with a
+/// warning on standard error.
 std::string figureBytes(const Study& study, Subject subject, FigureFormat format, const FigureOptions& options,
                         TaskControl& control = TaskControl::none());
 

@@ -118,6 +118,8 @@ void encodeFrames(const Animation& animation, const FigureOptions& options, cons
 } // namespace
 
 void checkAnimationOptions(const FigureOptions& options) {
+    if (options.view == panelsView)
+        throw InputError("A figure of panels does not move.");
     checkMoves(viewNamed(options.view, Subject::solve));
     checkSize(paperFor(withFilmDefaults(options)).pixels());
 }
@@ -126,7 +128,7 @@ void saveAnimation(const Study& study, Subject subject, AnimationFormat format, 
                    const std::string& path, TaskControl& control) {
     checkAnimationOptions(options);
     const FigureOptions settled = withFilmDefaults(options);
-    const Animation animation = animateView(viewNamed(options.view, subject), study, control);
+    const Animation animation = animateFigure(viewNamed(options.view, subject), study, control);
     const QString target = "file:" + QFile::decodeName(path.c_str());
     if (format == AnimationFormat::mp4) {
         // What every player reads: H.264 in 4:2:0, which needs even sides. One thread gives the same file anywhere.

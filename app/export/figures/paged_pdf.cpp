@@ -251,7 +251,8 @@ private:
     void add(const Report::Picture& picture) {
         try {
             const Figure figure = renderer_.drawable(
-                picture.figure ? *picture.figure : drawView(viewNamed(picture.view, Subject::solve), study_, control_));
+                picture.figure ? *picture.figure
+                               : drawFigure(withReportStyle(study_), Subject::solve, picture.view, control_));
             // A lesson's figure is made for the window's shape, however many panes it has. Two go on a page.
             const Paper paper =
                 picture.figure ? Paper{QSizeF(body.width(), exhibitHeight) / unitsAnInch, 300, exhibitFontSize, false}

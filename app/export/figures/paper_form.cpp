@@ -1,10 +1,9 @@
 #include "app/export/figures/paper_form.hpp"
 
-#include "app/render/paper.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
+#include "engine/base/input_error.hpp"
 
-#include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
@@ -35,8 +34,7 @@ PaperForm::PaperForm(QFormLayout& form)
     : QObject(&form), form_(form), firstRow_(form.rowCount()), preset_(makeChoice({}, {})),
       unit_(makeChoice("Unit", "Of the width and the height")), width_(makeNumber(0.1, 99'999, 1, {})),
       height_(makeNumber(0.1, 99'999, 1, {})), dpi_(makeNumber(30, 4800, 0, " dpi")),
-      fontSize_(makeNumber(4, 200, 1, " pt")), pace_(makeNumber(0, 50, 1, " a second")),
-      titled_(new QCheckBox("Title and summary")) {
+      fontSize_(makeNumber(4, 200, 1, " pt")), pace_(makeNumber(0, 50, 1, " a second")) {
     for (const PaperPreset& preset : paperPresets())
         preset_->addItem(toQt(preset.title), toQt(preset.name));
     preset_->addItem("Custom");
@@ -45,8 +43,6 @@ PaperForm::PaperForm(QFormLayout& form)
     pace_->setSpecialValueText("Automatic");
     describe(width_, "Width", "Of the whole figure");
     describe(height_, "Height", "Of the whole figure");
-    describe(titled_, "Title",
-             "Write the input's name and a summary above the figure. In a paper the caption does that.");
     auto* sides = new QWidget;
     auto* row = new QHBoxLayout(sides);
     row->setContentsMargins({});
@@ -59,7 +55,6 @@ PaperForm::PaperForm(QFormLayout& form)
     form.addRow(QString(), sides);
     addRow(&form, "Resolution", dpi_, "Dots an inch. In SVG and PDF, those of the images within.");
     addRow(&form, "Font size", fontSize_, "Of the labels, when the figure is printed at its size");
-    form.addRow(QString(), titled_);
     addRow(&form, "Frames", pace_, "How many are shown each second; 0 suits the pace to their number");
 
     connect(preset_, &QComboBox::activated, this, &PaperForm::takePreset);
@@ -69,7 +64,6 @@ PaperForm::PaperForm(QFormLayout& form)
     for (QDoubleSpinBox* number : {width_, height_, dpi_, fontSize_, pace_})
         connect(number, &QDoubleSpinBox::valueChanged, this, &PaperForm::changed);
     connect(dpi_, &QDoubleSpinBox::valueChanged, this, &PaperForm::showPresetSize);
-    connect(titled_, &QCheckBox::toggled, this, &PaperForm::changed);
 }
 
 QDoubleSpinBox* PaperForm::makeNumber(double least, double most, int decimals, const QString& suffix) {
@@ -104,7 +98,6 @@ void PaperForm::setUse(Use use) {
     dpi_->setValue(kept.value("dpi", dpi_->value()).toDouble());
     fontSize_->setValue(kept.value("fontSize", fontSize_->value()).toDouble());
     pace_->setValue(kept.value("pace").toDouble());
-    titled_->setChecked(kept.value("titled", true).toBool());
 }
 
 void PaperForm::remember() const {
@@ -115,8 +108,7 @@ void PaperForm::remember() const {
                                                            {"height", height_->value()},
                                                            {"dpi", dpi_->value()},
                                                            {"fontSize", fontSize_->value()},
-                                                           {"pace", pace_->value()},
-                                                           {"titled", titled_->isChecked()}});
+                                                           {"pace", pace_->value()}});
 }
 
 FigureOptions PaperForm::options() const {
@@ -127,14 +119,37 @@ FigureOptions PaperForm::options() const {
             .dpi = dpi_->value(),
             .fontSize = fontSize_->value(),
             .framesPerSecond =
-                use_ == Use::animation && pace_->value() > 0 ? std::optional(pace_->value()) : std::nullopt,
-            .titled = titled_->isChecked()};
+                use_ == Use::animation && pace_->value() > 0 ? std::optional(pace_->value()) : std::nullopt};
 }
 
-void PaperForm::setPanes(std::size_t panes, double paneHeight) {
-    paneHeight_ = paneHeight;
-    panes_ = panes;
+void PaperForm::setNeeds(const PaperNeeds& needs) {
+    needs_ = needs;
     showPresetSize();
+}
+
+void PaperForm::take(const FigureOptions& wanted) {
+    Paper paper;
+    try {
+        paper = paperFor(wanted);
+    } catch (const InputError&) {
+        return;
+    }
+    if (!wanted.size.empty() || wanted.dpi)
+        dpi_->setValue(paper.dpi);
+    if (!wanted.size.empty() || wanted.fontSize)
+        fontSize_->setValue(paper.fontSize);
+    if (wanted.size.empty())
+        return;
+    if (const int preset = preset_->findData(toQt(wanted.size)); preset >= 0) {
+        preset_->setCurrentIndex(preset);
+        showPresetSize();
+        return;
+    }
+    preset_->setCurrentIndex(preset_->count() - 1);
+    unit_->setCurrentIndex(wanted.size.ends_with("px") ? pixels : wanted.size.ends_with("in") ? inches : millimetres);
+    changeUnit();
+    width_->setValue(paper.inches.width() * unitsAnInch(shownUnit_));
+    height_->setValue(paper.inches.height() * unitsAnInch(shownUnit_));
 }
 
 void PaperForm::takePreset() {
@@ -151,8 +166,7 @@ void PaperForm::showPresetSize() {
     if (!preset_->currentData().isValid())
         return;
     const QSizeF size =
-        paperFor({.size = preset_->currentData().toString().toStdString()}, panes_, paneHeight_).inches *
-        unitsAnInch(shownUnit_);
+        paperFor({.size = preset_->currentData().toString().toStdString()}, needs_).inches * unitsAnInch(shownUnit_);
     const QSignalBlocker quietWidth(width_), quietHeight(height_);
     width_->setValue(size.width());
     height_->setValue(size.height());

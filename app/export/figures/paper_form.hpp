@@ -1,10 +1,9 @@
 #pragma once
 
-#include "engine/report/figure_options.hpp"
+#include "app/render/paper.hpp"
 
 #include <QWidget>
 
-class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QFormLayout;
@@ -24,8 +23,10 @@ public:
     void setUse(Use use);
     /// The chosen options, with FigureOptions::view left empty.
     FigureOptions options() const;
-    /// Tells it the figure's number of panes and their height, from which a preset's size follows.
-    void setPanes(std::size_t panes, double paneHeight);
+    /// Tells it what the figure needs, from which a preset's size follows.
+    void setNeeds(const PaperNeeds& needs);
+    /// Shows those of a size, a resolution and a font size that are set and can be read.
+    void take(const FigureOptions& wanted);
     void remember() const;
 
 signals:
@@ -41,12 +42,10 @@ private:
     QFormLayout& form_;
     int firstRow_;
     Use use_ = Use::none;
-    std::size_t panes_ = 1;
+    PaperNeeds needs_;
     int shownUnit_ = 0;
     QComboBox *preset_, *unit_;
-    double paneHeight_ = 0;
     QDoubleSpinBox *width_, *height_, *dpi_, *fontSize_, *pace_;
-    QCheckBox* titled_;
 };
 
 } // namespace residua

@@ -3,6 +3,7 @@
 #include "app/ui/controls.hpp"
 #include "app/ui/theme.hpp"
 
+#include <QMouseEvent>
 #include <QPainter>
 #include <QWidget>
 
@@ -30,8 +31,22 @@ public:
         update();
     }
     std::function<void()> resized;
+    /// Gets a click on the picture, as shares of its width and its height.
+    std::function<void(QPointF share)> clicked;
 
 private:
+    QRect place() const {
+        QRect box({}, picture_.size().scaled(room().toSize(), Qt::KeepAspectRatio));
+        if (const QSize own = picture_.size() / devicePixelRatio(); std::abs(own.width() - box.width()) <= 3)
+            box.setSize(own); // resampling would blur it
+        box.moveCenter(rect().center());
+        return box;
+    }
+    void mousePressEvent(QMouseEvent* event) override {
+        if (const QRectF box = place(); !picture_.isNull() && box.contains(event->position()))
+            clicked({(event->position().x() - box.left()) / box.width(),
+                     (event->position().y() - box.top()) / box.height()});
+    }
     void resizeEvent(QResizeEvent* /*event*/) override { resized(); }
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
@@ -43,12 +58,8 @@ private:
         painter.drawText(rect().adjusted(48, 0, -48, 0), Qt::AlignCenter | Qt::TextWordWrap, words_);
         if (picture_.isNull())
             return;
-        QRect place({}, picture_.size().scaled(room().toSize(), Qt::KeepAspectRatio));
-        if (const QSize own = picture_.size() / devicePixelRatio(); std::abs(own.width() - place.width()) <= 3)
-            place.setSize(own); // resampling would blur it
-        place.moveCenter(rect().center());
-        painter.fillRect(place.adjusted(-1, -1, 1, 1), theme().border);
-        painter.drawImage(place, grey_ ? picture_.convertToFormat(QImage::Format_Grayscale8) : picture_);
+        painter.fillRect(place().adjusted(-1, -1, 1, 1), theme().border);
+        painter.drawImage(place(), grey_ ? picture_.convertToFormat(QImage::Format_Grayscale8) : picture_);
     }
 
     QImage picture_;

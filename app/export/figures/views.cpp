@@ -2,6 +2,7 @@
 
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/figures.hpp"
+#include "app/views/analysis/problem_plots.hpp"
 #include "app/views/components/figure.hpp"
 #include "app/views/field/field_figure.hpp"
 #include "app/views/matrix/matrix_views.hpp"
@@ -16,20 +17,28 @@
 namespace residua {
 namespace {
 
-constexpr bool madeInWindow = true;
+constexpr bool comparesSystems = true;
 
 constexpr ViewInfo table[] = {
     {Subject::solve, "solve", "Field and convergence", hasRuns, solveFigure, solveAnimation},
     {Subject::solve, "field", "Field", hasRuns, fieldFigure, fieldAnimation},
-    {Subject::solve, "probe", "The selected node's history", hasProbe, probeFigure, nullptr, madeInWindow},
+    {Subject::solve, "probe", "The selected node's history", hasProbe, probeFigure, nullptr, ""},
     {Subject::solve, "convergence", "Convergence", hasRuns, convergenceFigure, overIterations<convergenceFigure>},
     {Subject::solve, "matrix", "Matrix", hasMatrix, matrixFigure},
     {Subject::solve, "race", "Race by work and by time", hasRuns, raceFigure},
     {Subject::solve, "spectrum", "Spectrum", hasSpectrumFigure, spectrumFigure},
-    {Subject::solve, "sweep", "Sweep", hasSweepFigure, sweepFigure, nullptr, madeInWindow},
-    {Subject::solve, "speed", "Speed on each device", hasSpeedFigure, speedFigure, nullptr, madeInWindow},
+    {Subject::solve, "sweep", "Sweep", hasSweepFigure, sweepFigure, nullptr, "--sweep"},
+    {Subject::solve, "speed", "Speed on each device", hasSpeedFigure, speedFigure, nullptr, "--speed"},
     {Subject::solve, "benchmark", "Benchmark of the machine", hasBenchmarkFigure, benchmarkFigure, nullptr,
-     madeInWindow},
+     "--benchmark"},
+    {Subject::solve, "iterations-by-size", "Iterations against size", hasSizeFigure, iterationsBySizeFigure, nullptr,
+     nullptr, comparesSystems},
+    {Subject::solve, "time-by-size", "Time against size", hasSizeFigure, timeBySizeFigure, nullptr, nullptr,
+     comparesSystems},
+    {Subject::solve, "profile", "Performance profile", hasProfileFigure, timeProfileFigure, nullptr, nullptr,
+     comparesSystems},
+    {Subject::solve, "iteration-profile", "Performance profile by iterations", hasProfileFigure, iterationProfileFigure,
+     nullptr, nullptr, comparesSystems},
 
     {Subject::components, "components", "Components and their chart", hasComponents, componentsFigure,
      componentsPlayback},

@@ -22,7 +22,9 @@ struct ViewInfo {
     Figure (*draw)(const Study& study, TaskControl& control);
     /// Makes the view's animation; null if it has none. Throws NothingToExport.
     Animation (*animate)(const Study& study, TaskControl& control) = nullptr;
-    bool madeInWindow = false; ///< its results can be computed only in the window
+    /// Set unless a plain race makes its results: the flag of solve that does, or empty if only the window can.
+    const char* madeBy = nullptr;
+    bool comparesSystems = false; ///< it shows all of a study's, not the selected one
 };
 
 /// All views. The first of each subject is its overview.

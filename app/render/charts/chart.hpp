@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/render/charts/notes.hpp"
 #include "app/ui/theme.hpp"
 
 #include <QImage>
@@ -21,9 +22,30 @@ struct Plot {
         bool counts = false;            ///< its ticks are whole numbers
         std::optional<double> from, to; ///< unset: round numbers that take in the data
         QStringList names = {};         ///< on the y axis, those of rows 0, 1, ... from the top, in place of ticks
+        std::optional<std::vector<double>> ticks = {}; ///< unset: round numbers
     };
     /// How a curve is drawn. Bands are horizontal bars, `width` high, each between a pair of points.
     enum class Style { line, marks, crosses, bars, bands };
+    /// Those from the square on are shapes.
+    enum class Marker {
+        automatic,
+        none,
+        square,
+        triangle,
+        diamond,
+        downTriangle,
+        star,
+        cross,
+        plus,
+        circle,
+        openSquare,
+        openTriangle,
+        openDiamond,
+        openDownTriangle
+    };
+    /// Where the curves that have a key are named. On paper `automatic` is at their ends if each label is then clearly
+    /// its curve's, and otherwise in a legend. With `shared` the figure has the legend.
+    enum class Naming { automatic, ends, below, topLeft, topRight, bottomLeft, bottomRight, none, shared };
     struct Curve {
         std::vector<QPointF> points;
         QString label;  ///< written where the curve ends
@@ -32,6 +54,11 @@ struct Plot {
         Style style = Style::line;
         double width = 1.8;
         bool faint = false;
+        QString key = {};    ///< the name of the run or the method, which the curves that accompany it share
+        QString remark = {}; ///< follows the label, such as "diverged"
+        Marker marker = Marker::automatic;
+        bool marksEveryPoint = false;
+        std::optional<QColor> ink = {}; ///< in place of the colour
     };
     /// A horizontal dashed line.
     struct Level {
@@ -44,26 +71,35 @@ struct Plot {
     std::vector<Level> levels;
     std::optional<double> cursor;    ///< a vertical line
     std::optional<double> reference; ///< a vertical dashed line
+    QString rings = {};              ///< what its marks stand for, if a legend is to say so
+    /// A curve that blows up, or drops to nothing, ends where it leaves the y range, which must be set and logarithmic.
+    bool cutsCurves = false;
+    Naming naming = Naming::automatic;
+    bool hasGrid = true, framed = false;
+    std::vector<Note> notes = {}; ///< at values of the axes
 };
 
-/// The points (k, values[k]), reduced to about a thousand that keep the ends and each stretch's extremes.
+/// The points (k, values[k]), reduced to about a thousand that keep the ends and each stretch's extremes. A NaN is
+/// a gap.
 std::vector<QPointF> thinned(std::span<const double> values, bool logarithmicX);
 
 /// Paints a Plot with or without a widget; the only class that uses Qt Charts. Use it on the GUI thread.
 class Chart {
 public:
-    /// On paper, curves that only their colours would tell apart get marks of different shapes.
+    /// On paper, curves that only their colours would tell apart get markers, and a legend explains what labels cannot.
     enum class Medium { screen, paper };
 
     explicit Chart(Medium medium = Medium::screen);
     ~Chart();
 
-    void paint(QPainter& painter, QSizeF size, const Plot& plot, const Theme& theme);
+    void paint(QPainter& painter, QSizeF size, const Plot& given, const Theme& colours);
 
     /// These refer to the last call of paint().
     void paintCursor(QPainter& painter, double x, const Theme& theme) const;
     QRectF plotArea() const;
     std::span<const QRectF> labelBoxes() const;
+    /// Whether a legend named the curves, in place of labels at their ends.
+    bool usedLegend() const;
     double pixelOf(double x) const;
     double valueAt(double pixel) const;
 

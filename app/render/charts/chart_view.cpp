@@ -1,6 +1,7 @@
 #include "app/render/charts/chart.hpp"
 
 #include "app/ui/main_thread.hpp"
+#include "app/ui/typeface.hpp"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -66,7 +67,8 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
 /// Qt Charts runs only on the application's thread. There it is merely recorded, which is quick at any resolution.
 void paintPlot(QPainter& painter, QSizeF size, const Plot& plot, const Theme& theme) {
     QPicture recording;
-    onMainThread([&] {
+    onMainThread([&, family = TypefaceScope::current()] {
+        const TypefaceScope typeface(family);
         QPainter recorder(&recording);
         const bool isForWindow = &theme == &lightTheme() || &theme == &darkTheme();
         Chart(isForWindow ? Chart::Medium::screen : Chart::Medium::paper).paint(recorder, size, plot, theme);

@@ -4,6 +4,7 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/report/model_text.hpp"
 #include "engine/report/run_style.hpp"
+#include "engine/study/imported_runs.hpp"
 #include "kernels/solvers/accuracy.hpp"
 #include "kernels/solvers/solver_spec.hpp"
 
@@ -88,18 +89,21 @@ void addPrediction(Plot& plot, const Run& run, const Prediction& prediction, Met
     plot.curves.push_back(std::move(curve));
 }
 
-/// Whether the eye can tell a run's traced true residuals from its own estimates.
-bool partsFromTruth(const Run& run) {
+/// Whether the eye can tell a true residual from the run's own estimate.
+bool partsFromCurve(const Run& run, const TrueResidual& known) {
     constexpr double visibleFactor = 1.5;
-    return run.request.settings.traceTrueResidual &&
-           std::ranges::any_of(run.trueResiduals, [&](const TrueResidual& known) {
-               return known.iteration < std::ssize(run.history) &&
-                      std::abs(std::log(run.history[known.iteration] / known.residual)) > std::log(visibleFactor);
-           });
+    return known.iteration < std::ssize(run.history) &&
+           std::abs(std::log(run.history[known.iteration] / known.residual)) > std::log(visibleFactor);
 }
 
-/// Adds a run's true residuals after its curve: as a thin line where they were traced, else as marks.
-void addTrueResiduals(Plot& plot, const Run& run, int colour) {
+bool partsFromTruth(const Run& run) {
+    return run.request.settings.traceTrueResidual &&
+           std::ranges::any_of(run.trueResiduals, std::bind_front(partsFromCurve, std::cref(run)));
+}
+
+/// Adds a run's true residuals after its curve: as a thin line where they were traced, else as marks. In a crowd only
+/// the last is marked, and those that part from the curve.
+void addTrueResiduals(Plot& plot, const Run& run, int colour, bool isCrowded) {
     constexpr std::size_t mostMarks = 24, mostPoints = 800;
     const std::vector<TrueResidual>& known = run.trueResiduals;
     const bool traced = run.request.settings.traceTrueResidual;
@@ -110,7 +114,8 @@ void addTrueResiduals(Plot& plot, const Run& run, int colour) {
     curve.label = partsFromTruth(run) ? "true" : "";
     const std::size_t stride = 1 + known.size() / (traced ? mostPoints : mostMarks);
     for (std::size_t k = 0; k < known.size(); ++k)
-        if ((k % stride == 0 || k + 1 == known.size()) && (traced || known[k].iteration > 0))
+        if ((k + 1 == known.size() || (k % stride == 0 && (traced || !isCrowded || partsFromCurve(run, known[k])))) &&
+            (traced || known[k].iteration > 0))
             curve.points.emplace_back(known[k].iteration, known[k].residual);
     // A run that has converged ends at its last ring, which may lie well below its estimate.
     if (!traced && isSuccess(run.outcome.verdict) && !curve.points.empty() && curve.points.back().y() > 0)
@@ -151,10 +156,10 @@ void limitRange(Plot& plot, const Runs& runs, double tolerance) {
     double most = 1, least = tolerance;
     for (const auto& run : runs) {
         const std::vector<double>& history = run->history;
-        if (history.empty() || !std::isfinite(history.front()))
+        const auto first = std::ranges::find_if(history, [](double residual) { return std::isfinite(residual); });
+        if (first == history.end())
             continue;
-        const double ceiling =
-            std::max(1.0, history.front()) * (run->outcome.verdict == Verdict::diverged ? 1e3 : 1e16);
+        const double ceiling = std::max(1.0, *first) * (run->outcome.verdict == Verdict::diverged ? 1e3 : 1e16);
         for (const double residual : history) {
             most = residual > most ? std::min(residual, std::max(most, ceiling)) : most;
             least = residual > 0 && residual < least ? residual : least;
@@ -165,15 +170,7 @@ void limitRange(Plot& plot, const Runs& runs, double tolerance) {
     const double roomForLabels = 0.18 * (top - std::log10(tolerance));
     plot.y.to = std::pow(10, top + 0.5);
     plot.y.from = std::pow(10, std::min(bottom - 0.5, std::log10(tolerance) - roomForLabels));
-
-    const auto isAbove = [&](QPointF point) { return !(point.y() <= *plot.y.to); };
-    for (Plot::Curve& curve : plot.curves) {
-        std::vector<QPointF>& points = curve.points;
-        while (points.size() > 1 && isAbove(points.back()) && isAbove(points[points.size() - 2]))
-            points.pop_back();
-        for (QPointF& point : points)
-            point.setY(std::clamp(point.y(), *plot.y.from / 1e6, *plot.y.to * 1e6));
-    }
+    plot.cutsCurves = true;
 }
 
 } // namespace
@@ -208,11 +205,7 @@ QIcon swatchOf(MethodStyle style) {
 }
 
 QString titleOf(const RunRequest& request) {
-    Run run;
-    run.request = request;
-    run.solver = request.solver;
-    run.method = request.solver.name();
-    return titleOf(run);
+    return toQt(requestTitle(request));
 }
 
 QString titleOf(const Run& run) {
@@ -247,32 +240,39 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
     std::tie(plot.x, longest) = raceAxis(runs, axis, measure);
     plot.y.title = "Relative residual";
     plot.y.logarithmic = true;
+    plot.rings = "true residual";
 
     const std::vector<MethodStyle> styles = stylesOf(runs);
     const std::vector<RaceScale> scales = raceScales(runs, measure);
+    const std::vector<std::string> titles = distinctTitles(runs);
     std::vector<Plot::Curve> setUps;
     double farthest = 0;
     for (std::size_t k = 0; k < runs.size(); ++k) {
         const Run& run = *runs[k];
-        if (scales[k].each == 0)
+        const QString title = toQt(titles[k]), remark = toQt(failureRemark(run));
+        if (scales[k].each == 0) { // for a legend to name
+            plot.curves.push_back({.label = title, .key = title, .remark = remark.isEmpty() ? "not measured" : remark});
             continue;
+        }
         const std::size_t firstCurve = plot.curves.size();
         const SolverTraits traits = run.solver.traits();
         const bool twoCurves = traits.krylov && partsFromTruth(run);
-        const QString label = titleOf(run) + (!twoCurves ? "" : traits.boundsResidual ? " bound" : " recurrence");
+        const QString label = title + (!twoCurves ? "" : traits.boundsResidual ? " bound" : " recurrence");
         plot.curves.push_back({thinned(run.history, plot.x.logarithmic), label, styles[k].colour, styles[k].dash,
                                Plot::Style::line, k == emphasised ? 2.6 : 1.8});
+        plot.curves.back().remark = remark;
         if (traits.krylov || !run.request.settings.traceTrueResidual)
-            addTrueResiduals(plot, run, styles[k].colour);
+            addTrueResiduals(plot, run, styles[k].colour, runs.size() > 3);
         if (k == emphasised || runs.size() == 1)
             addFieldResiduals(plot, run, styles[k].colour);
         if (!run.heldBackBy.empty())
-            addEstimatedError(plot, run, styles[k].colour, runs.size() > 1 ? " of " + titleOf(run) : "");
+            addEstimatedError(plot, run, styles[k].colour, runs.size() > 1 ? " of " + title : "");
         if (const auto prediction = spectra != nullptr ? predict(*spectra, run) : std::nullopt;
             prediction && run.iterations > 0)
             addPrediction(plot, run, *prediction, styles[k], (longest - scales[k].start) / scales[k].each,
-                          runs.size() > 1 ? " for " + titleOf(run) : "");
+                          runs.size() > 1 ? " for " + title : "");
         for (Plot::Curve& curve : std::span(plot.curves).subspan(firstCurve)) {
+            curve.key = title;
             for (QPointF& point : curve.points) {
                 point.setX(scales[k].at(point.x()));
                 farthest = std::max(farthest, point.x());
@@ -282,16 +282,20 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
             setUps.push_back({.points = {{*plot.x.from, run.history.front()}, {scales[k].start, run.history.front()}},
                               .colour = styles[k].colour,
                               .width = 4,
-                              .faint = true});
+                              .faint = true,
+                              .key = title});
     }
     // The longest goes underneath, so that each one's end shows.
     std::ranges::sort(setUps, std::greater(), [](const Plot::Curve& curve) { return curve.points.back().x(); });
     if (!setUps.empty() && (plot.x.logarithmic || setUps.front().points.back().x() > longest / 8))
-        setUps.front().label = "set-up";
+        setUps.push_back({.points = {setUps.front().points.back()},
+                          .label = "set-up",
+                          .colour = setUps.front().colour,
+                          .faint = true});
     plot.curves.insert(plot.curves.begin(), setUps.begin(), setUps.end());
     if (plot.x.counts && farthest < 10)
         plot.x.to = 10;
-    const double tolerance = (runs.empty() ? SolveSettings() : runs.front()->request.settings).tolerance;
+    const double tolerance = toleranceOf(runs);
     plot.levels.push_back({tolerance, "tolerance"});
     if (std::ranges::any_of(runs, [](const auto& run) { return !run->heldBackBy.empty(); })) {
         plot.y.title = "Relative residual and error";

@@ -73,6 +73,23 @@ std::vector<Tick> subdecadeTicks(double from, double to, bool counts) {
     return ticks;
 }
 
+/// Those that lie on the axis. Qt Charts takes each label only once.
+static std::vector<Tick> givenTicks(const std::vector<double>& values, const AxisScale& scale, bool counts) {
+    constexpr double slack = 1e-9;
+    std::vector<Tick> ticks;
+    for (const double value : values) {
+        const double at = scale.place(value);
+        const QString label = counts && value == std::round(value) && std::abs(value) < 1e15
+                                  ? countText(std::llround(value))
+                              : scale.logarithmic && std::abs(at - std::round(at)) < slack
+                                  ? powerOfTenText(static_cast<int>(std::lround(at)))
+                                  : numberText(value, 6);
+        if (scale.share(at) >= -slack && scale.share(at) <= 1 + slack && (ticks.empty() || ticks.back().label != label))
+            ticks.push_back({at, label});
+    }
+    return ticks;
+}
+
 AxisScale fitScale(const Plot::Axis& axis, const std::vector<double>& values, int parts) {
     if (!axis.names.empty())
         return {.from = 0.5 - static_cast<double>(axis.names.size()), .to = 0.5, .downwards = true};
@@ -89,8 +106,10 @@ AxisScale fitScale(const Plot::Axis& axis, const std::vector<double>& values, in
         least = most = 0;
     least = axis.from ? scale.place(*axis.from) : least;
     most = axis.to ? scale.place(*axis.to) : most;
-    if (most <= least)
-        most = least + 1;
+    if (most <= least && axis.to && !axis.from)
+        least = most - 1;
+    else if (most <= least)
+        most = least + std::max(1.0, std::abs(least) * 1e-9);
 
     // The ends are rounded more finely than the ticks, so that little room is wasted.
     const double step = std::max(roundStep(most - least, parts), axis.counts ? 1.0 : 0.0);
@@ -101,6 +120,8 @@ AxisScale fitScale(const Plot::Axis& axis, const std::vector<double>& values, in
                   : axis.logarithmic
                       ? decadeTicks(scale.from, scale.to, decadeStep(scale.to - scale.from, parts), axis.counts)
                       : linearTicks(scale.from, scale.to, step, axis.counts);
+    if (axis.ticks)
+        scale.ticks = givenTicks(*axis.ticks, scale, axis.counts);
     return scale;
 }
 

@@ -1,6 +1,7 @@
 #include "app/render/scene/colour_scale.hpp"
 
 #include "app/render/charts/ticks.hpp"
+#include "engine/base/input_error.hpp"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -13,12 +14,13 @@
 namespace residua {
 namespace {
 
-// Evenly spaced samples: viridis and inferno are van der Walt and Smith's, the third is after Moreland, and the fourth
+// Evenly spaced samples: viridis and inferno are van der Walt and Smith's, the third is after Moreland, and the last
 // after Matplotlib's twilight.
-constexpr std::array<std::array<QRgb, 11>, 4> samples{{
+constexpr std::array<std::array<QRgb, 11>, 5> samples{{
     {0x440154, 0x482475, 0x414487, 0x355f8d, 0x2a788e, 0x21918c, 0x22a884, 0x44bf70, 0x7ad151, 0xbddf26, 0xfde725},
     {0x000004, 0x160b39, 0x420a68, 0x6a176e, 0x932667, 0xbc3754, 0xdd513a, 0xf37819, 0xfca50a, 0xf6d746, 0xfcffa4},
     {0x3b4cc0, 0x5977e3, 0x7b9ff9, 0x9ebeff, 0xc6d8f7, 0xeeedec, 0xf5cdb9, 0xf7ac8e, 0xee8468, 0xd65244, 0xb40426},
+    {0x303030, 0x434343, 0x565656, 0x696969, 0x7c7c7c, 0x8f8f8f, 0xa2a2a2, 0xb5b5b5, 0xc8c8c8, 0xdbdbdb, 0xeeeeee},
     {0xe2d9e2, 0xa6bfca, 0x6d90c0, 0x5f58b0, 0x531e7c, 0x2f1436, 0x64194b, 0x9f3c50, 0xc0755e, 0xd0b39e, 0xe2d9e2},
 }};
 
@@ -27,8 +29,10 @@ std::vector<Tick> ticksOf(const ColourScale& scale) {
     const double span = scale.to - scale.from;
     if (scale.map == ColourMap::twilight)
         return {{scale.from, "−π"}, {scale.from / 2, "−π/2"}, {0, "0"}, {scale.to / 2, "π/2"}, {scale.to, "π"}};
-    if (scale.logarithmic)
-        return decadeTicks(scale.from, scale.to, decadeStep(span, 5));
+    if (scale.logarithmic) {
+        const std::vector<Tick> decades = decadeTicks(scale.from, scale.to, decadeStep(span, 5));
+        return decades.size() > 1 ? decades : subdecadeTicks(scale.from, scale.to);
+    }
     const double step = roundStep(span, 6);
     std::vector<Tick> ticks = linearTicks(scale.from, scale.to, step);
     if (ticks.size() > 6)
@@ -64,6 +68,20 @@ std::vector<float> ColourScale::contourShades() const {
     return shades;
 }
 
+ColourScale ColourChoice::appliedTo(ColourScale scale) const {
+    if (scale.map == ColourMap::twilight) // angles go round, as no other map does
+        return scale;
+    if (scale.logarithmic && std::min(from.value_or(1), to.value_or(1)) <= 0)
+        scale = {scale.map, false, 0, std::pow(10, scale.to)};
+    const auto placed = [&](double value) { return scale.logarithmic ? std::log10(value) : value; };
+    scale.map = map.value_or(scale.map);
+    scale.from = from ? placed(*from) : scale.from;
+    scale.to = to ? placed(*to) : scale.to;
+    if ((from || to) && !(scale.from < scale.to))
+        throw InputError("colour-range", "its one end lies beyond the values; give both, as FROM:TO");
+    return scale;
+}
+
 void paintHatching(QPainter& painter, const QPainterPath& area) {
     const QRectF box = area.boundingRect();
     painter.save();
@@ -87,9 +105,9 @@ QRectF paintColourBar(QPainter& painter, QSizeF size, const ColourScale& scale, 
     painter.setBrush(gradient);
     painter.drawRoundedRect(bar, 3, 3);
     if (scale.hatched) {
-        QPainterPath lowerHalf;
-        lowerHalf.addRect(bar.adjusted(0.5, height / 2, -0.5, -0.5));
-        paintHatching(painter, lowerHalf);
+        QPainterPath negative;
+        negative.addRect(bar.adjusted(0.5, height * (1 - scale.shadeOf(0)), -0.5, -0.5));
+        paintHatching(painter, negative);
     }
 
     painter.setFont(themeFont(12));

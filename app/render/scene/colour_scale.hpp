@@ -2,13 +2,15 @@
 
 #include "app/ui/theme.hpp"
 
+#include <optional>
+
 class QPainter;
 class QPainterPath;
 
 namespace residua {
 
 /// Twilight ends as it begins, and is for angles from -π to π.
-enum class ColourMap { viridis, inferno, blueWhiteRed, twilight };
+enum class ColourMap { viridis, inferno, blueWhiteRed, grey, twilight };
 
 /// `shade` runs from 0 to 1.
 QColor colourAt(ColourMap map, double shade);
@@ -18,12 +20,22 @@ struct ColourScale {
     ColourMap map = ColourMap::viridis;
     bool logarithmic = false;
     double from = 0, to = 1; ///< exponents if it is logarithmic
-    bool hatched = false;    ///< below the middle, so that a print without colours shows the sign
+    bool hatched = false;    ///< below zero, so that a print without colours shows the sign
 
     /// A value's position in the colour map, from 0 to 1. NaN counts as diverged, and gives 1.
     float shadeOf(double value) const;
     /// The shades of a dozen round values at most, ascending.
     std::vector<float> contourShades() const;
+};
+
+/// What a figure's style changes of a scale. Each part that is unset stays.
+struct ColourChoice {
+    std::optional<ColourMap> map;
+    std::optional<double> from, to; ///< values, and never exponents
+    std::optional<bool> hatched;
+
+    /// A logarithmic scale becomes linear if an end is not positive. Throws InputError if no range is left.
+    ColourScale appliedTo(ColourScale scale) const;
 };
 
 /// Hatching is black lines of this opacity that rise to the right, so far apart along a row and so wide, in pixels.

@@ -32,7 +32,7 @@ Figure convergenceFigure(const Study& study, TaskControl& control) {
         addDiscretisationLevel(plot, *modelSummaryOf(study, control));
     if (const Selection& selection = study.view.selection; selection.iteration && selection.run < study.runs.size())
         plot.cursor = raceScales(study.runs, measure)[selection.run].at(static_cast<double>(*selection.iteration));
-    return {.panes = {{plot}}};
+    return {.panes = {{.content = plot, .view = "convergence"}}};
 }
 
 Figure raceFigure(const Study& study, TaskControl& /*control*/) {

@@ -83,7 +83,8 @@ void addSweepSeries(Plot& plot, const SweepSeries& series, SweepParameter parame
         else
             failures.points.emplace_back(point.value, failedAt);
     }
-    Plot::Curve marks{.points = line.points, .colour = style.colour, .style = Plot::Style::marks};
+    line.marksEveryPoint = parameter == SweepParameter::size;
+    Plot::Curve marks{.colour = style.colour, .style = Plot::Style::marks};
     if (const SweepPoint* best = bestOf(series); best != nullptr && parameter != SweepParameter::size) {
         marks.points = {{best->value, static_cast<double>(std::max<std::int64_t>(1, best->iterations))}};
         marks.label = QString("%1: %2 at %3")
@@ -92,6 +93,7 @@ void addSweepSeries(Plot& plot, const SweepSeries& series, SweepParameter parame
     std::ranges::reverse(failures.points); // failures gather at the right, so their label has room at the left
     if (line.points.empty() || !isAlone)   // colour alone would not say whose they are
         failures.label = titleOf(series.request);
+    line.key = marks.key = failures.key = titleOf(series.request);
     plot.curves.insert(plot.curves.end(), {line, marks, failures});
 }
 
@@ -229,6 +231,7 @@ TitledPlot sweepPlot(const Study& study) {
               .logarithmic = sizes,
               .counts = sizes};
     plot.y = {.title = "Iterations", .logarithmic = true, .counts = true};
+    plot.rings = "fewest iterations";
     std::vector<std::string> methods;
     double fewest = HUGE_VAL, most = 1;
     bool someFailed = false;

@@ -3,7 +3,7 @@
 #include "app/views/analysis/tab_parts.hpp"
 #include "app/views/analysis/tabs.hpp"
 #include "engine/analysis/measure_speed.hpp"
-#include "engine/report/command_text.hpp"
+#include "engine/report/analysis_requests.hpp"
 #include "kernels/solvers/solver_spec.hpp"
 
 #include <QBoxLayout>
@@ -19,12 +19,6 @@ namespace {
 constexpr SwitchSetting everyKernelSetting{"speed.every"};
 
 using Speeds = std::vector<DeviceSpeed>;
-
-void storeSpeeds(Study& study, Speeds SpeedReport::* list, const Speeds& speeds) {
-    SpeedReport report = study.speed ? *study.speed : SpeedReport();
-    report.*list = speeds;
-    study.speed = std::make_shared<const SpeedReport>(std::move(report));
-}
 
 QStringList remarksOn(const Speeds& devices) {
     QStringList remarks;
@@ -57,19 +51,7 @@ public:
     }
 
 private:
-    /// What the runs that iterated did, each once.
-    std::vector<RunRequest> requests() const {
-        std::vector<RunRequest> all;
-        for (const auto& run : study().runs) {
-            if (run->history.empty() || !run->solver.type().make.method)
-                continue;
-            const RunRequest choice = choiceOf(*run);
-            for (const RunRequest& request : every_->isChecked() ? withEachKernel(choice) : std::vector{choice})
-                if (std::ranges::none_of(all, [&](const RunRequest& other) { return other.solver == request.solver; }))
-                    all.push_back(request);
-        }
-        return all;
-    }
+    std::vector<RunRequest> requests() const { return timedRequests(study().runs, every_->isChecked()); }
 
     void measure() {
         prepareEngine(workspace());

@@ -1,17 +1,19 @@
 #include "app/render/figure.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
+#include "app/views/analysis/problem_adder.hpp"
 #include "app/views/analysis/tab_parts.hpp"
 #include "app/views/analysis/tabs.hpp"
 #include "app/views/common/method_editor.hpp"
 #include "engine/analysis/run_sweep.hpp"
 #include "engine/base/input_error.hpp"
-#include "engine/report/command_text.hpp"
+#include "engine/report/analysis_requests.hpp"
 
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace residua {
 namespace {
@@ -56,8 +58,8 @@ public:
         bindChoice(workspace, parameter_, parameterSetting);
         bindChoice(workspace, methods_, methodSetting);
         addControls({makeWord("Vary"), parameter_, makeWord("for"), methods_, nullptr, adopt_});
-        addControls(
-            {fromWord_, from_, makeWord("to"), to_, makeWord("in"), count_, makeWord("values"), nullptr, start_});
+        addControls({fromWord_, from_, makeWord("to"), to_, makeWord("in"), count_, makeWord("values"), nullptr,
+                     makeProblemAdder(workspace), start_});
 
         connect(start_, &QPushButton::clicked, this, &SweepTab::startSweep);
         connect(adopt_, &QPushButton::clicked, this,
@@ -94,19 +96,11 @@ private:
                 all.front().settings.maxIterations = study().runs.front()->request.settings.maxIterations;
             }
         } else {
-            for (const auto& run : study().runs)
-                all.push_back(choiceOf(*run));
+            all = choicesOf(study().runs);
         }
-        std::vector<RunRequest> chosen;
-        for (RunRequest& request : all) {
+        for (RunRequest& request : all)
             request.device = workspace().device;
-            request = withValue(request, parameter(), std::nullopt);
-            if (dependsOn(request, parameter()) && std::ranges::none_of(chosen, [&](const RunRequest& other) {
-                    return titleOf(other) == titleOf(request);
-                }))
-                chosen.push_back(request);
-        }
-        return chosen;
+        return sweptRequests(all, parameter());
     }
 
     /// Why there is nothing to sweep, or nothing.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The base class and the helpers of the Spectrum, Sweep and Speed tabs.
+// The base class and the helpers of the Spectrum, Sweep, Speed and Problems tabs.
 
 #include "app/session/background_task.hpp"
 #include "app/session/page.hpp"
@@ -49,7 +49,7 @@ private:
 class AnalysisTab : public SolveTab {
 public:
     Panels panels() final { return {.viewControls = {stripFrame_}}; }
-    bool appliesTo(const Problem& problem) const final;
+    bool appliesTo(const Problem& problem) const override;
 
 protected:
     AnalysisTab(Workspace& workspace, std::string_view key, const QString& title);

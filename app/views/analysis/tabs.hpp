@@ -10,6 +10,10 @@ Page* makeSpectrumTab(Workspace& workspace);
 Page* makeSweepTab(Workspace& workspace);
 /// The raced methods on each device.
 Page* makeSpeedTab(Workspace& workspace);
+/// The raced methods on each of the study's problems. It applies once there are several.
+Page* makeProblemsTab(Workspace& workspace);
+/// The view that draws what that tab shows.
+std::string problemsViewName(const Study& study);
 
 /// Opens a dialog that measures this machine and charts it. Closing it cancels.
 void showBenchmark(Workspace& workspace, QWidget* parent);

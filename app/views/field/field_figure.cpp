@@ -1,5 +1,6 @@
 #include "app/views/field/field_figure.hpp"
 
+#include "app/render/scene/colour_setting.hpp"
 #include "app/views/field/field_scene.hpp"
 #include "app/views/field/probe.hpp"
 #include "engine/fem/setup_text.hpp"
@@ -72,12 +73,14 @@ Figure FieldFigures::operator()(const Study& study, TaskControl& control) const 
     const auto geometry = geometryOfField(kept.shape.geometry, study.problem, look.part.field);
     const auto pictures = std::make_shared<std::vector<FieldPicture>>(makeFieldPictures(geometry, shown, kept.shape));
     for (FieldPicture& picture : *pictures)
-        if (picture.scale)
-            picture.scale->hatched = picture.scale->map == ColourMap::blueWhiteRed && !geometry->skin.isDots();
+        if (auto& scale = picture.scale; scale && !scale->logarithmic && scale->from < 0 && !geometry->skin.isDots())
+            scale->hatched = scale->map != ColourMap::twilight &&
+                             colourChoiceOf(study.view).hatched.value_or(scale->map == ColourMap::blueWhiteRed);
     kept.shape = pictures->front().shape;
     return {.panes = {{.content = stagingOf(pictures, look.conditions ? kept.conditions : nullptr),
                        .weight = pictures->size() > 1 ? 1.6 : 1,
-                       .viewpoint = look.camera}}};
+                       .viewpoint = look.camera,
+                       .view = "field"}}};
 }
 
 Figure fieldFigure(const Study& study, TaskControl& control) {

@@ -1,6 +1,7 @@
 #include "app/views/field/field_picture.hpp"
 
 #include "app/render/charts/convergence.hpp"
+#include "app/render/scene/colour_setting.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/field/level_text.hpp"
 #include "app/views/field/surface_actor.hpp"
@@ -177,7 +178,7 @@ double largestOf(const ColourScale& scale, const FieldOptions& look, std::span<c
 
 void addValues(std::span<FieldPicture* const> pictures, std::span<const NodalValues> shown, const Study& study,
                const FieldOptions& look) {
-    const ColourScale scale = scaleFor(study, look, shown);
+    const ColourScale scale = colourChoiceOf(study.view).appliedTo(scaleFor(study, look, shown));
     const CutGeometry& shape = pictures.front()->shape;
     const bool vectors = isVectorField(*study.problem, look);
     std::optional<Warp> warp;

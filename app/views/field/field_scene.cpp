@@ -330,8 +330,8 @@ void FieldScene::adaptToPaper(QSizeF size) {
     Point across{};
     for (int axis = 0; axis < 3; ++axis)
         across[axis] = linesAUnit * (view.GetElement(0, axis) - view.GetElement(1, axis));
-    skin_.paintHatched(picture_->skinShades, picture_->scale->map, across);
-    section_.paintHatched(picture_->sectionShades, picture_->scale->map, across);
+    skin_.paintHatched(picture_->skinShades, *picture_->scale, across);
+    section_.paintHatched(picture_->sectionShades, *picture_->scale, across);
 }
 
 void FieldScene::paintOverlay(QPainter& painter, QSizeF size, const Theme& theme) const {

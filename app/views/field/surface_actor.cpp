@@ -42,15 +42,16 @@ vtkNew<vtkCellArray> piecesOf(const Surface& surface) {
 }
 
 /// Colours along, and one period of the hatching down. The map fills the middle half, so that its ends never meet.
-vtkNew<vtkTexture> hatchedTexture(ColourMap map) {
+vtkNew<vtkTexture> hatchedTexture(const ColourScale& scale) {
     constexpr int columns = 512, rows = 24;
+    const double zero = scale.to < 0 ? columns : columns * (0.25 + scale.shadeOf(0) / 2);
     vtkNew<vtkImageData> image;
     image->SetDimensions(columns, rows, 1);
     image->AllocateScalars(VTK_UNSIGNED_CHAR, 3);
     for (int column = 0; column < columns; ++column) {
-        const QColor colour = colourAt(map, std::clamp(2 * (column + 0.5) / columns - 0.5, 0.0, 1.0));
+        const QColor colour = colourAt(scale.map, std::clamp(2 * (column + 0.5) / columns - 0.5, 0.0, 1.0));
         for (int row = 0; row < rows; ++row) {
-            const bool inked = column + 1 < columns / 2 && row < rows * hatchWidth / hatchSpacing; // zero is not
+            const bool inked = column + 1 < zero && row < rows * hatchWidth / hatchSpacing; // zero is not
             auto* texel = static_cast<unsigned char*>(image->GetScalarPointer(column, row, 0));
             for (const int channel : {colour.red(), colour.green(), colour.blue()})
                 *texel++ = static_cast<unsigned char>(channel * (inked ? 1 - hatchOpacity : 1));
@@ -217,7 +218,7 @@ void SurfaceActor::paintShades(std::span<const float> shades, ColourMap map) {
     parts_->mapper->InterpolateScalarsBeforeMappingOn();
 }
 
-void SurfaceActor::paintHatched(std::span<const float> shades, ColourMap map, const Point& across) {
+void SurfaceActor::paintHatched(std::span<const float> shades, const ColourScale& scale, const Point& across) {
     if (shades.empty())
         return;
     const std::vector<Point>& points = parts_->surface->points;
@@ -229,7 +230,7 @@ void SurfaceActor::paintHatched(std::span<const float> shades, ColourMap map, co
         places->SetTuple2(k, 0.25 + shades[k] / 2, fem::dot(across, points[k]) - first);
     paintPlain(Qt::white);
     parts_->data->GetPointData()->SetTCoords(places);
-    parts_->actor->SetTexture(hatchedTexture(map));
+    parts_->actor->SetTexture(hatchedTexture(scale));
 }
 
 void SurfaceActor::paintPieces(std::span<const QRgb> colours) {

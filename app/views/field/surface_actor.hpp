@@ -36,8 +36,8 @@ public:
     void paintPlain(const QColor& colour);
     /// One position from 0 to 1 in the map for each point of the surface, as from shadesOf().
     void paintShades(std::span<const float> shades, ColourMap map);
-    /// The same, hatched below the middle of the map. A point p lies on the hatch line number `across` · p.
-    void paintHatched(std::span<const float> shades, ColourMap map, const Point& across);
+    /// The same, hatched below the scale's zero. A point p lies on the hatch line number `across` · p.
+    void paintHatched(std::span<const float> shades, const ColourScale& scale, const Point& across);
     /// Categories: one colour for each piece, with no blending.
     void paintPieces(std::span<const QRgb> colours);
 

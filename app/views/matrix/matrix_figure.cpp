@@ -1,5 +1,6 @@
 #include "app/views/matrix/matrix_views.hpp"
 
+#include "app/render/scene/colour_setting.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/matrix/matrix_picture.hpp"
 #include "engine/run/treatments.hpp"
@@ -24,12 +25,17 @@ Figure matrixFigure(const Study& study, TaskControl& control) {
     picture.select(study);
 
     // The cells follow the size, which only the painting knows.
-    const Painting painting = [=, byDensity = choices.byDensity](QPainter& painter, QSizeF size, const Theme& theme) {
+    const Painting painting = [=, byDensity = choices.byDensity, colours = colourChoiceOf(study.view)](
+                                  QPainter& painter, QSizeF size, const Theme& theme) {
         MatrixPicture sized = picture;
         const CellWindow window = sized.transform(size).window();
-        sized.detail = std::make_shared<PatternImage>(*sized.arrangement, window, byDensity, TaskControl::none());
-        if (frame)
-            sized.residual = std::make_shared<ResidualSide>(*sized.arrangement, window, *run, *frame);
+        sized.detail =
+            std::make_shared<PatternImage>(*sized.arrangement, window, byDensity, TaskControl::none(), colours);
+        if (frame) {
+            ResidualSide side(*sized.arrangement, window, *run, *frame);
+            side.scale.map = colours.map.value_or(side.scale.map);
+            sized.residual = std::make_shared<ResidualSide>(std::move(side));
+        }
         sized.paint(painter, size, theme);
     };
     QString subtitle = countText(study.problem->facts.nonZeros, "entry", "entries") + " · " +

@@ -242,12 +242,13 @@ private:
 
 } // namespace
 
-PatternImage::PatternImage(const Arrangement& arrangement, CellWindow cells, bool density, TaskControl& control)
+PatternImage::PatternImage(const Arrangement& arrangement, CellWindow cells, bool density, TaskControl& control,
+                           const ColourChoice& colours)
     : window(cells), byDensity(density && cells.step > 1), image(cells.width, cells.height, QImage::Format_ARGB32) {
     const Pattern pattern = patternOf(arrangement, cells, control);
     const std::vector<double>& values = byDensity ? pattern.counts : pattern.largest;
-    scale = byDensity && !values.empty() ? scaleFor(1, std::ranges::max(values))
-                                         : scaleFor(arrangement.smallest, arrangement.largest);
+    scale = colours.appliedTo(byDensity && !values.empty() ? scaleFor(1, std::ranges::max(values))
+                                                           : scaleFor(arrangement.smallest, arrangement.largest));
     isEmpty = std::ranges::count(values, 0.0) == std::ssize(values);
     image.fill(Qt::transparent);
     for (int cell = 0; cell < std::ssize(values); ++cell)

@@ -9,7 +9,8 @@ namespace residua {
 
 /// A pattern in colours. It may be made on any thread.
 struct PatternImage {
-    PatternImage(const Arrangement& arrangement, CellWindow cells, bool density, TaskControl& control);
+    PatternImage(const Arrangement& arrangement, CellWindow cells, bool density, TaskControl& control,
+                 const ColourChoice& colours = {});
 
     CellWindow window;
     bool byDensity;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/render/charts/convergence.hpp"
-#include "app/session/workspace.hpp"
+#include "app/session/background_task.hpp"
 
 class QToolButton;
 
 namespace residua {
 
-/// The chart of the study's runs. It follows the results, the selected run and the view settings.
+/// The chart of the study's runs. It follows the results, the selected run and the view settings, and takes other
+/// programs' histories by a drop or from its menu.
 class ConvergenceView : public ChartView {
     Q_OBJECT
 
@@ -25,6 +26,12 @@ signals:
 
 private:
     void showRuns();
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void addCurves(const QStringList& paths);
+    /// Adds and removes imported runs, as one step that can be undone.
+    void changeCurves(const QString& what, const Runs& added, const Runs& removed);
 
     Workspace& workspace_;
     QWidget* corner_;
@@ -32,6 +39,7 @@ private:
     std::size_t shownRun_ = 0;
     RaceScale scale_;
     std::optional<double> marked_;
+    BackgroundTask<Continuation> reading_;
 };
 
 } // namespace residua

@@ -7,6 +7,7 @@
 #include "engine/analysis/predictions.hpp"
 #include "engine/report/command_text.hpp"
 #include "engine/report/run_text.hpp"
+#include "engine/study/imported_runs.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -44,7 +45,7 @@ QStringList cellsOf(const Run& run, bool paused) {
         return {titleOf(run), verdict, "–", "–", "–"};
     return {titleOf(run), verdict, countText(run.iterations),
             numberText(running ? run.history.back() : run.residual, 2),
-            secondsText(run.setupSeconds + run.solveSeconds)};
+            isImported(run) && run.solveSeconds == 0 ? "–" : secondsText(run.setupSeconds + run.solveSeconds)};
 }
 
 QString outlookOf(const Run& run) {

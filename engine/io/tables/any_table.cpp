@@ -1,6 +1,7 @@
 // Decides what rows of text are, by the rules that docs/tables.md lists.
 
 #include "engine/base/text.hpp"
+#include "engine/io/histories.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"
@@ -288,6 +289,7 @@ std::string_view formatOf(const Table& table) {
 }
 
 Input readAnyTable(const Source& source) {
+    refuseHistory(source);
     return readAs(source, anyOf);
 }
 

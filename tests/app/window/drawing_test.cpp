@@ -71,7 +71,7 @@ TEST(Wording, NumbersReadAsInPrint) {
     EXPECT_EQ(secondsText(0.99996), "1.00 s");
     EXPECT_EQ(countText(48210), "48,210");
     EXPECT_EQ(typeset("The residual, 9.8e-09, is within 1e-08."), "The residual, 9.8·10⁻⁹, is within 10⁻⁸.");
-    EXPECT_EQ(typeset("at (-2.50e+12, 0.5)"), "at (−2.50·10¹², 0.5)");
+    EXPECT_EQ(typeset("at (-2.50e+12, 0.5)"), "at (−2.5·10¹², 0.5)");
     EXPECT_EQ(typeset("1e-08.mtx, run_1e-08, --tol 1e-6"), "1e-08.mtx, run_1e-08, --tol 1e-6");
     const std::vector<Tick> fine = linearTicks(0, 0.0013, 0.00025);
     EXPECT_EQ(fine.front().label, "0");

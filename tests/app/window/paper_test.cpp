@@ -17,12 +17,13 @@ TEST(Paper, ReadsSizesAndRefusesWhatCannotBeDrawn) {
     EXPECT_EQ(paperFor({.size = "4x3in", .dpi = 250}).pixels(), QSize(1000, 750));
     EXPECT_EQ(paperFor({.size = "10.16 X 7.62 CM", .dpi = 250}).pixels(), QSize(1000, 750));
     EXPECT_EQ(paperFor({.size = "801x599px"}).pixels(), QSize(801, 599));
-    EXPECT_GT(paperFor({.size = "column"}, 2).inches.height(), 1.5 * paperFor({.size = "column"}).inches.height());
+    EXPECT_GT(paperFor({.size = "column"}, PaperNeeds{2}).inches.height(),
+              1.5 * paperFor({.size = "column"}).inches.height());
     EXPECT_NO_THROW(paperFor({.size = "70x50mm"}));
-    EXPECT_THROW(paperFor({.size = "70x50mm"}, 2), InputError);
+    EXPECT_THROW(paperFor({.size = "70x50mm"}, PaperNeeds{2}), InputError);
     for (const PaperPreset& preset : paperPresets())
         for (std::size_t panes = 1; panes < 9; ++panes)
-            EXPECT_NO_THROW(paperFor({.size = std::string(preset.name)}, panes));
+            EXPECT_NO_THROW(paperFor({.size = std::string(preset.name)}, PaperNeeds{panes}));
     for (const FigureOptions& bad : std::vector<FigureOptions>{{.size = "large"},
                                                                {.size = "100x80"},
                                                                {.size = "10,5x8cm"},
@@ -42,7 +43,11 @@ TEST(Paper, TellsCurvesOfOneDashApartInGreyscale) {
     // In black and white, two curves that change colours must change the picture by more than their shades do.
     const auto outline = [](int upper, int lower) {
         Plot plot;
-        plot.curves = {{{{0, 2}, {9, 3}}, {}, upper}, {{{0, 1}, {9, 2}}, {}, lower}};
+        plot.curves = {{.colour = upper}, {.colour = lower}};
+        for (int k = 0; k < 10; ++k) {
+            plot.curves[0].points.emplace_back(k, 2 + k / 9.0);
+            plot.curves[1].points.emplace_back(k, 1 + k / 9.0);
+        }
         QImage picture(800, 600, QImage::Format_RGB32);
         QPainter painter(&picture);
         painter.scale(2, 2);

@@ -1,0 +1,93 @@
+#include "app/render/charts/legend.hpp"
+
+#include "app/render/charts/markers.hpp"
+
+#include <QPainter>
+
+#include <numeric>
+
+namespace residua {
+namespace {
+
+constexpr double legendIndent = sampleWidth + 5, legendColumnGap = 10;
+
+QFont legendFont() {
+    return themeFont(11);
+}
+
+} // namespace
+
+QString labelTextOf(const Plot::Curve& curve) {
+    return curve.remark.isEmpty() ? curve.label : curve.label + " (" + curve.remark + ")";
+}
+
+const Plot::Curve& sampledCurve(const Plot::Curve& labelled, const Plot& plot) {
+    const bool followsLine = labelled.style == Plot::Style::marks && &labelled != &plot.curves.front() &&
+                             (&labelled - 1)->colour == labelled.colour && (&labelled - 1)->key == labelled.key;
+    return followsLine ? *(&labelled - 1) : labelled;
+}
+
+void Legend::add(Entry entry) {
+    if (entry.sample)
+        entry.sample->points.clear();
+    if (std::ranges::count(entries_, entry.text, &Entry::text) == 0)
+        entries_.push_back(std::move(entry));
+}
+
+void Legend::add(const Plot& plot, Content content, const std::function<bool(const Plot::Curve&)>& isDrawn) {
+    for (const Plot::Curve& curve : plot.curves) {
+        if (curve.key.isEmpty() || curve.label.isEmpty())
+            continue;
+        const Plot::Curve& sampled = sampledCurve(curve, plot);
+        const bool drawn = isDrawn(sampled) || isDrawn(curve);
+        if ((!drawn && (!isMainCurve(sampled) || content == Content::names)) ||
+            (content == Content::undrawn && drawn) || (content == Content::failures && curve.remark.isEmpty()))
+            continue;
+        QString text = content == Content::names ? curve.label : labelTextOf(curve);
+        if (curve.style == Plot::Style::crosses)
+            text += ", failed";
+        add({text.contains(curve.key) ? text : curve.key + ": " + text, drawn ? std::optional(sampled) : std::nullopt});
+    }
+}
+
+void Legend::addRings(const Plot& plot) {
+    const auto isRinged = [](const Plot::Curve& curve) {
+        return curve.style == Plot::Style::marks && !curve.points.empty();
+    };
+    if (!plot.rings.isEmpty() && std::ranges::any_of(plot.curves, isRinged))
+        add({plot.rings, Plot::Curve{.colour = Theme::seriesCount - 1, .style = Plot::Style::marks}});
+}
+
+QSizeF Legend::layOut(double width, std::size_t mostColumns) {
+    const QFontMetricsF metrics(legendFont());
+    double whole = 0;
+    for (std::size_t columns = std::min(mostColumns, entries_.size()); columns > 0; --columns) {
+        rows_ = (entries_.size() + columns - 1) / columns;
+        widths_.assign((entries_.size() + rows_ - 1) / rows_, 0);
+        for (std::size_t k = 0; k < entries_.size(); ++k)
+            widths_[k / rows_] = std::clamp(legendIndent + std::ceil(metrics.horizontalAdvance(entries_[k].text)) + 1,
+                                            widths_[k / rows_], std::max(width, widths_[k / rows_]));
+        whole = std::reduce(widths_.begin(), widths_.end()) + legendColumnGap * (widths_.size() - 1);
+        if (whole <= width)
+            break;
+    }
+    return {whole, rowHeight * rows_};
+}
+
+void Legend::paint(QPainter& painter, QPointF corner, const Theme& theme) const {
+    painter.setFont(legendFont());
+    const QFontMetricsF metrics(legendFont());
+    for (std::size_t k = 0; k < entries_.size(); ++k) {
+        const double width = widths_[k / rows_];
+        const QRectF row(corner.x(), corner.y() + rowHeight * (k % rows_), width, rowHeight);
+        if (entries_[k].sample)
+            paintSample(painter, {row.left(), row.center().y()}, *entries_[k].sample, theme);
+        painter.setPen(theme.text);
+        painter.drawText(row.adjusted(legendIndent, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
+                         metrics.elidedText(entries_[k].text, Qt::ElideMiddle, width - legendIndent));
+        if ((k + 1) % rows_ == 0)
+            corner.rx() += width + legendColumnGap;
+    }
+}
+
+} // namespace residua
