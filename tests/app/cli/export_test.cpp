@@ -244,9 +244,9 @@ TEST_F(Exports, TheReportIsWholeAndItsCommandReproducesIt) {
     const std::string line = "residua solve convdiff2d:12:1 -m qmrcgstab+ilu -m cg --tol 1e-5 --notes 'Why CG?'";
     const auto first = jsonOf(line + " -o s.residua", 1)["runs"];
     run("residua scc s.residua -a tarjan -o both.residua && residua export both.residua -o r.html");
-    expectWords("r.html", {"Why CG?", "144 × 144", "not symmetric", "QMRCGSTAB+ILU: converged.", "CG: unsuitable.",
-                           "tolerance 1e-05", "1 strongly connected component", "Hardware and versions", "Gallopoulos",
-                           "Meijerink", "R. Tarjan"});
+    expectWords("r.html", {"Why CG?", "144 × 144", "not symmetric", "<td>QMRCGSTAB+ILU</td><td>converged",
+                           "<td>CG</td><td>unsuitable", "tolerance 10⁻⁵", "1 strongly connected component",
+                           "Hardware and versions", "Gallopoulos", "Meijerink", "R. Tarjan"});
     const std::string html = file("r.html");
     EXPECT_EQ(html.find("Vaněk"), std::string::npos);
     EXPECT_EQ(run("grep -oE '(src|href)=\"[^#]' r.html | grep -vc 'src=\"d'; true"), "0\n") << "it needs nothing else";

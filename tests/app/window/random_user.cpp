@@ -5,10 +5,12 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QPointer>
 #include <QPushButton>
@@ -29,8 +31,9 @@ constexpr const char* builtIns[] = {"poisson2d:1",     "poisson2d:12", "poisson2
                                     "random:5:0",      "grid:12",      "chain:3:4",    "path:1",       "cycle:9",
                                     "poisson2d:0",     "dense:2000000"};
 constexpr const char* samples[] = {"bracket.msh", "plate.msh", "vortex.mtx", "imports.txt", "orders.txt"};
-constexpr const char* texts[] = {"",   "0",     "1",   "2",   "3",   "7",        "-1",  "0.5",   "1.9",    "1e-3",
-                                 "40", "1e308", "nan", "x*y", "1/0", "sin(9*x)", "0,1", "1,0,0", "<b>&%1", "0:2,0:2=1"};
+constexpr const char* texts[] = {"",    "0",     "1",      "2",         "3",      "7",   "-1",   "0.5",
+                                 "1.9", "1e-3",  "40",     "1e308",     "nan",    "x*y", "1/0",  "sin(9*x)",
+                                 "0,1", "1,0,0", "<b>&%1", "0:2,0:2=1", "1e-9:1", ":-3", "none", "5,1 -> 9,0"};
 
 void collect(const QList<QAction*>& from, QList<QAction*>& actions) {
     for (QAction* action : from) {
@@ -94,6 +97,9 @@ RandomUser::RandomUser(unsigned seed, const QString& folder, std::function<void(
         {"modules.csv",
          "source,target,calls,kind\np.a.x,p.a.y,2,use\np.a.y,p.b.x,0.5,use\np.b.x,p.a.x,7,test\np.b.x,p.b.y,1,\n"
          "p.b.y,p.a.y,3,use\np.b.y,p.b.y,1,test\np.b.y,p.c,4,use\n"},
+        {"history.log", "  0 KSP Residual norm 4.0e+00\n  1 KSP Residual norm 1.0e-03\n  2 KSP Residual norm nan\n"},
+        {"history.csv", "iteration,A,B\n1,0.5,3\n4,0,1e300\n9,,1e-9\n"},
+        {"paper.style", "size = 90x200mm\nlegend = below\ny-range = 1e-3:\nx-ticks = 1,2\nnote = 1,1 -> 2,0: a\n"},
         {"states.aut", "des (0, 6, 6)\n(0, a, 1)\n(1, b, 0)\n(1, c, 2)\n(2, d, 3)\n(3, e, 2)\n(0, f, 4)\n"}};
     for (const auto& [name, content] : files)
         std::ofstream(folder_.filePath(name).toStdString()) << content;
@@ -122,7 +128,8 @@ void RandomUser::act(MainWindow& window) {
         {5, [&] { press(window); }},
         {7, [&] { useAnyAction(window.menuBar()->actions() + window.actions()); }},
         {6, [&] { untangle(); }},
-        {36, [&] { useAnyControl(window); }},
+        {8, [&] { author(); }},
+        {28, [&] { useAnyControl(window); }},
         {1, [&] {
              announce_("resize");
              window.resize(900 + below(700), 560 + below(400));
@@ -190,6 +197,59 @@ void RandomUser::untangle() {
         }
     if (QWidget* control = anyOf(controls); control->isVisible())
         use(*control);
+}
+
+/// Adds curves and problems, and styles a figure of panels.
+void RandomUser::author() {
+    const auto named = [](QWidget& root, const QString& name) {
+        const QList<QWidget*> controls = controlsIn(root);
+        const auto found = std::ranges::find(controls, name, &QWidget::accessibleName);
+        return found != controls.end() ? *found : nullptr;
+    };
+    QWidget* chart = named(*window_, "Convergence chart");
+    auto* dialog = window_->findChild<QDialog*>("exportDialog");
+    if (dialog != nullptr && dialog->isVisible()) {
+        for (QWidget* control : controlsIn(*dialog)) // its settings lie in folds, and those of panels behind a view
+            if (auto* fold = qobject_cast<QToolButton*>(control);
+                fold != nullptr && fold->isCheckable() && !fold->isChecked())
+                use(*fold);
+        if (auto* view = qobject_cast<QComboBox*>(named(*dialog, "View"));
+            view != nullptr && view->count() > 0 && oneIn(2)) {
+            announce_("control View: panels");
+            view->setCurrentIndex(view->count() - 1);
+            emit view->activated(view->currentIndex());
+        }
+    } else if (QWidget* adder = named(*window_, "Add problems")) {
+        use(*adder);
+    } else if (chart != nullptr && oneIn(3)) {
+        dropCurve(*chart);
+    } else if (chart != nullptr && oneIn(2)) {
+        announce_("show the Sweep tab");
+        window_->workspace().setView(pageSetting, page_key::sweep);
+    } else {
+        useMenu({"Export"});
+    }
+}
+
+void RandomUser::dropCurve(QWidget& chart) {
+    if (oneIn(3)) {
+        QContextMenuEvent click(QContextMenuEvent::Mouse, {9, 9}, chart.mapToGlobal(QPoint(9, 9)));
+        QApplication::sendEvent(&chart, &click);
+        if (QWidget* menu = QApplication::activePopupWidget()) {
+            menu->close();
+            useAnyAction(menu->actions());
+        }
+        return;
+    }
+    const QString name = anyOf(folder_.entryList({"*.log", "*.csv"}));
+    announce_("drop a curve: " + name);
+    QMimeData dragged;
+    dragged.setUrls({QUrl::fromLocalFile(folder_.filePath(name))});
+    const QPoint at = chart.mapTo(window_, chart.rect().center());
+    QDragEnterEvent enter(at, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QDropEvent release(at, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QApplication::sendEvent(window_->windowHandle(), &enter);
+    QApplication::sendEvent(window_->windowHandle(), &release);
 }
 
 void RandomUser::useMenu(const QStringList& starts) {
@@ -314,9 +374,11 @@ void RandomUser::answer(QFileDialog& dialog) {
 void RandomUser::answer(QWidget& dialog) {
     if (auto* files = qobject_cast<QFileDialog*>(&dialog)) {
         answer(*files);
-    } else if (dialog.windowType() == Qt::Popup || oneIn(12)) {
+    } else if (dialog.windowType() == Qt::Popup || oneIn(dialog.objectName() == "exportDialog" ? 24 : 12)) {
         announce_("close the dialog");
         dialog.close();
+    } else if (dialog.objectName() == "exportDialog" && oneIn(6)) {
+        author();
     } else {
         useAnyControl(dialog);
     }

@@ -32,6 +32,8 @@ private:
     void open();
     void changeSetup();
     void untangle();
+    void author();
+    void dropCurve(QWidget& chart);
     void useMenu(const QStringList& starts);
     void useNamed(const QString& name);
     void useAnyAction(const QList<QAction*>& actions);

@@ -1,0 +1,100 @@
+// Other programs' histories, by --curve.
+
+#include "tests/app/cli/script.hpp"
+
+#include <gmock/gmock.h>
+
+namespace residua::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Curves : public Script {
+protected:
+    /// The rows of the exported history that follow those of the one run of ours.
+    std::string imported(const std::string& content, const std::string& flag = "--curve X=h") const {
+        scratch.write("h", content);
+        const Result result = shell("residua solve poisson2d:1 -m cg " + flag + " -o out.csv");
+        EXPECT_EQ(result.code, 0) << content << result.errors;
+        const std::string all = file("out.csv");
+        return all.substr(std::min(all.find("\n2,") + 1, all.size()));
+    }
+    void expectRefused(const std::string& content, const std::string& words) const {
+        scratch.write("h", content);
+        expectRefusal("residua solve poisson2d:1 --curve X=h", 2, words);
+    }
+};
+
+TEST_F(Curves, ATableInAnyOfItsUsualFormsGivesTheSameRun) {
+    for (const char* content :
+         {"8\n2\n1\n", "residual\n1\n0.25\n0.125\n", "0 8\n1 2\n2 1\n", "# it norm\n0 8\n1 2\n2 1\n",
+          "\xef\xbb\xbfIteration;Residual\r\n0;1\r\n\r\n1;0,25\r\n2;0,125\r\n", ",resnorm\n0,8\n1,2\n2,1\n",
+          "My solver\niter,alpha,relres\n0,7,1\n1,7,0.25\n2,7,0.125\n"})
+        EXPECT_EQ(imported(content), "2,X,0,1,\n2,X,1,0.25,\n2,X,2,0.125,\n") << content;
+}
+
+TEST_F(Curves, IterationsThatAreMissingAreNotInvented) {
+    EXPECT_EQ(imported("iteration,residual\n1,0.5\n3,0.25\n"), "2,X,0,,\n2,X,1,0.5,\n2,X,2,,\n2,X,3,0.25,\n");
+}
+
+TEST_F(Curves, AColumnOrANameForEachMakesSeveral) {
+    const std::string two = "2,\"h A\",0,1,\n2,\"h A\",1,0.5,\n3,\"h B\",0,1,\n";
+    EXPECT_EQ(imported("k,A,B\n0,4,3\n1,2,\n", "--curve h"), two);
+    EXPECT_EQ(imported("method,step,residual\nA,0,4\nB,0,3\nA,1,2\n", "--curve h"), two);
+}
+
+TEST_F(Curves, APetscLogGivesItsOutermostSolves) {
+    EXPECT_EQ(imported("    Residual norms for inner_ solve.\n    0 KSP Residual norm 9.0e+00\n"
+                       "  0 KSP Residual norm 4.000000000000e+00\n    0 KSP Residual norm 7.0e+00\n"
+                       "    1 KSP Residual norm 7.0e-03\n  1 KSP Residual norm 1.000000000000e+00\n"),
+              "2,X,0,1,\n2,X,1,0.25,\n");
+    const std::string solve =
+        "  0 KSP preconditioned resid norm 2.0e-09 true resid norm 4.0e+01 ||r(i)||/||b|| 5.0e-01\n"
+        "  1 KSP preconditioned resid norm 1.0e-12 true resid norm 1.0e+01 ||r(i)||/||b|| 1.25e-01\n";
+    EXPECT_EQ(imported(solve), "2,X,0,0.5,\n2,X,1,0.125,\n") << "the true residual, as it stands";
+    scratch.write("h", solve + "Linear solve converged due to CONVERGED_RTOL iterations 1\n" + solve +
+                           "Linear solve did not converge due to DIVERGED_ITS iterations 1\n");
+    const auto runs = jsonOf("residua solve poisson2d:1 -m cg --curve P=h")["runs"];
+    ASSERT_EQ(runs.size(), 3U);
+    EXPECT_EQ(runs[1]["verdict"], "converged");
+    EXPECT_EQ(runs[2]["verdict"], "limit");
+    EXPECT_EQ(runs[2]["method"], "P 2");
+}
+
+TEST_F(Curves, OurOwnHistoryComesBackWholeAndReplacesNothing) {
+    const auto first = jsonOf("residua solve poisson2d:9 -m cg -m jacobi -o h.csv")["runs"];
+    const auto second = jsonOf("residua solve poisson2d:5 -m gmres --curve old=h.csv -o s.residua")["runs"];
+    const auto again = jsonOf("rm h.csv; residua solve s.residua -m cg+amg -o r.html")["runs"];
+    ASSERT_EQ(again.size(), 3U);
+    EXPECT_EQ(second[0]["method"], "gmres");
+    for (const int k : {0, 1})
+        for (const char* key : {"iterations", "residual", "verdict"})
+            EXPECT_EQ(again[k + 1][key], first[k][key]) << key;
+    EXPECT_EQ(again[2]["method"], "old jacobi");
+    EXPECT_THAT(file("r.html"), HasSubstr("read from h.csv"));
+    scratch.write("one.txt", "1\n0.5\n");
+    EXPECT_EQ(shell("residua export s.residua --curve one.txt -o all.csv").code, 0);
+    EXPECT_THAT(file("all.csv"), testing::EndsWith("4,one,1,0.5,\n"));
+}
+
+TEST_F(Curves, AHistoryIsNoGraph) {
+    ASSERT_EQ(shell("residua solve poisson2d:4 -m cg -o h.csv").code, 0);
+    scratch.write("ksp.log", "  0 KSP Residual norm 4.0e+00\n  1 KSP Residual norm 1.0e+00\n");
+    for (const char* line : {"info h.csv", "scc h.csv", "solve h.csv", "info ksp.log"})
+        expectRefusal(std::string("residua ") + line, 2, "--curve");
+    scratch.write("g.csv", "iteration,residual\nresidual,solver\n");
+    EXPECT_EQ(shell("residua scc g.csv").code, 0);
+    expectRefusal("residua solve poisson2d:4 --curve h.csv -o h.csv", 2, "is an input");
+}
+
+TEST_F(Curves, FaultsAreNamedWithTheirLines) {
+    expectRefused("iteration,residual\n0,1\n1,0.5\n2,x\n", "h:4");
+    expectRefused("iteration,residual\n0,1\n1,-3\n", "cannot be negative");
+    expectRefused("iteration,residual\n0,1\n1,1\n2,1\n0,1\n", "h:5: iteration 0 follows iteration 2");
+    expectRefused("iteration,residual\n0,1\n1e15,1\n", "the limit is 10000000 iterations");
+    expectRefused("0.5,1\n0.7,2\n", "this is no history");
+    expectRefusal("residua solve poisson2d:1 --curve X@2=h", 2, "no problem 2");
+}
+
+} // namespace
+} // namespace residua::test
