@@ -55,11 +55,11 @@ void checkOutput(const Study& study, const std::string& path) {
     checkWritableFrom(study, path);
 }
 
-void write(const Study& study, const std::string& path) {
+void write(const Study& study, const std::string& path, [[maybe_unused]] bool hidesAnswers) {
     Interruptible control;
 #if RESIDUA_GUI
     if (isHandout(path)) {
-        writeHandout(*study.lesson, study, path, control);
+        writeHandout(*study.lesson, study, hidesAnswers ? Answers::hidden : Answers::shown, path, control);
         return;
     }
 #endif
@@ -84,7 +84,9 @@ ExitCode openInWindow(const CommonOptions& options) {
     throw DeviceError("There is no display to open the lesson on. With -o handout.pdf it needs none.");
 }
 
-ExitCode run(const CommonOptions& options) {
+ExitCode run(const CommonOptions& options, bool hidesAnswers) {
+    if (hidesAnswers && (options.outputs.empty() || !std::ranges::all_of(options.outputs, isHandout)))
+        throw InputError("--no-answers is for handouts, as in -o handout.pdf. A copy keeps its answers.");
     if (options.input.empty()) {
         if (!options.outputs.empty())
             throw InputError("Name the lesson to write; residua lessons lists them.");
@@ -100,7 +102,7 @@ ExitCode run(const CommonOptions& options) {
         checkOutput(study, path);
     checkDistinct(options.outputs);
     for (const std::string& path : options.outputs)
-        write(study, path);
+        write(study, path, hidesAnswers);
     if (options.json)
         list({*study.lesson}, true);
     return done;
@@ -109,14 +111,17 @@ ExitCode run(const CommonOptions& options) {
 } // namespace
 
 Command lessonsCommand(CommonOptions& options) {
+    const auto hidesAnswers = std::make_shared<bool>(false);
     return {.name = "lessons",
             .summary = "Lists the lessons, opens one, or writes its handout",
             .flags = {jsonFlag(options),
                       outputFlag(options, "A handout (.pdf), or a copy to edit (.residua); repeatable"),
+                      {"--no-answers", "", "Leaves the answers to a handout's questions out, with their pictures",
+                       [hidesAnswers](const std::string&) { *hidesAnswers = true; }},
                       locateFlag(options), outsideFilesFlag(options)},
             .footer = "\nExamples:\n  residua lessons\n  residua lessons best-omega\n"
                       "  residua lessons best-omega -o handout.pdf\n  residua lessons week3.residua -o week3.pdf",
-            .run = [&options] { return run(options); },
+            .run = [&options, hidesAnswers] { return run(options, *hidesAnswers); },
             .optionalInput = "A built-in lesson, a study with steps (.residua) or a .lesson file"};
 }
 

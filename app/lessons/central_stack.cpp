@@ -2,8 +2,9 @@
 
 #include "app/lessons/exhibit_controls.hpp"
 #include "app/lessons/exhibit_view.hpp"
+#include "app/lessons/figure_dialog.hpp"
 #include "app/lessons/gallery.hpp"
-#include "app/lessons/handout.hpp"
+#include "app/lessons/own_method.hpp"
 #include "app/lessons/panels.hpp"
 #include "app/lessons/placeholders.hpp"
 #include "app/lessons/step.hpp"
@@ -15,12 +16,15 @@
 #include "app/workbench/panels.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/lessons/lesson_file.hpp"
+#include "engine/lessons/question.hpp"
 
 #include <QBoxLayout>
 #include <QUndoStack>
 
 namespace residua {
 namespace {
+
+constexpr int leastLessonWidth = 900;
 
 class LessonChange final : public QUndoCommand {
 public:
@@ -61,7 +65,7 @@ int textWidthIn(const CentralStack& centralStack) {
 
 CentralStack::CentralStack(Workspace& workspace, Document& document, PageHost& pageHost, QWidget* workbench)
     : workspace_(workspace), document_(document), pageHost_(pageHost), exhibitView_(new ExhibitView),
-      controls_(new ExhibitControls(*exhibitView_)), gallery_(new Gallery), workbench_(workbench),
+      controls_(new ExhibitControls(*exhibitView_)), gallery_(new Gallery), ownMethod_(new OwnMethod(*this, workspace, *exhibitView_)), workbench_(workbench),
       banner_(makeBanner(workspace)), exhibitPane_(new QWidget) {
     const auto tight = [](QBoxLayout* layout) {
         layout->setContentsMargins({});
@@ -75,17 +79,19 @@ CentralStack::CentralStack(Workspace& workspace, Document& document, PageHost& p
     exhibitPane->addWidget(exhibitView_, 1);
     exhibitPane->addWidget(strip);
     panel_ = makeLessonPanel(*this);
+    question_ = makeQuestionPane(*this);
     QBoxLayout* row = tight(new QHBoxLayout);
     row->addWidget(panel_);
-    for (QWidget* widget : std::initializer_list<QWidget*>{exhibitPane_, workbench_, gallery_})
+    for (QWidget* widget : std::initializer_list<QWidget*>{question_, exhibitPane_, workbench_, gallery_})
         row->addWidget(widget, 1);
     QBoxLayout* column = tight(new QVBoxLayout(this));
     column->addWidget(banner_);
     column->addWidget(makeRunWatch(*this, workspace));
+    column->addWidget(ownMethod_);
     column->addLayout(row, 1);
     arrange();
 
-    connect(exhibitView_, &ExhibitView::pictured, this, &CentralStack::measured);
+    connect(exhibitView_, &ExhibitView::pictured, this, &CentralStack::takeMeasures);
     connect(gallery_, &Gallery::chosen, this,
             [this](std::size_t index) { begin(std::make_shared<const Lesson>(builtIn_[index]), false); });
     connect(gallery_, &Gallery::ownChosen, this, &CentralStack::openOwn);
@@ -93,17 +99,24 @@ CentralStack::CentralStack(Workspace& workspace, Document& document, PageHost& p
         inGallery_ = false;
         lesson_ ? arrange() : closeLesson();
     });
-    connect(&workspace, &Workspace::inputChanged, this, [this] {
+    followStudy();
+}
+
+void CentralStack::followStudy() {
+    connect(&workspace_, &Workspace::opened, this, [this] { isOtherStudy_ = true; });
+    connect(&workspace_, &Workspace::inputChanged, this, [this] {
+        if (!std::exchange(isOtherStudy_, false)) // it has turned to another of its systems
+            return;
         closeLesson();
         isNewStudy_ = workspace_.study().lesson != nullptr;
     });
-    connect(&workspace, &Workspace::studyRestored, this, [this] {
+    connect(&workspace_, &Workspace::studyRestored, this, [this] {
         if (std::exchange(isNewStudy_, false))
             openOwn();
     });
-    connect(&workspace, &Workspace::setupRejected, this, [this] { copy_ = nullptr; });
-    connect(&workspace, &Workspace::resultsChanged, this, &CentralStack::takeOwnLesson);
-    connect(&document, &Document::replaced, this, &CentralStack::takeCopy);
+    connect(&workspace_, &Workspace::setupRejected, this, [this] { copy_ = nullptr; });
+    connect(&workspace_, &Workspace::resultsChanged, this, &CentralStack::takeOwnLesson);
+    connect(&document_, &Document::replaced, this, &CentralStack::takeCopy);
 }
 
 const std::vector<Lesson>& CentralStack::builtIn() {
@@ -125,6 +138,7 @@ void CentralStack::showGallery() {
     gallery_->offer(builtIn(), workspace_.study().lesson.get());
     inGallery_ = true;
     arrange();
+    gallery_->focusOn(lesson_ ? lesson_->title : "");
 }
 
 void CentralStack::open(const std::string& name) {
@@ -156,7 +170,10 @@ void CentralStack::begin(std::shared_ptr<const Lesson> lesson, bool isOwn, std::
     pageHost_.leftSide()->hide();
     step_ = std::min(step, lesson_->steps.size() - 1);
     kept_.clear();
-    reset();
+    replies_.clear();
+    openStep();
+    if (!isOwn)
+        workspace_.endVisit();
     exhibitView_->setFocus();
 }
 
@@ -166,6 +183,7 @@ void CentralStack::closeLesson() {
         pageHost_.leftSide()->setVisible(hadLeftSide_ && !isPresenting_);
         pageHost_.rightSide()->setVisible(hadRightSide_);
     }
+    workspace_.endVisit();
     inGallery_ = false;
     exhibitView_->setExhibit(nullptr, {});
     controls_->offer({});
@@ -184,18 +202,27 @@ void CentralStack::goTo(int step) {
         kept_.keep(*lesson_, step_, std::move(left));
     }
     step_ = step;
-    reset();
+    openStep();
 }
 
-/// What was kept of a step serves once, so the step opens as it was left, and a second call opens it afresh.
 void CentralStack::reset() {
     if (!lesson_)
         return;
+    replies_.erase(replyKey());
+    openStep();
+}
+
+/// What was kept of a step serves once, so the step opens as it was left, and a second call opens it afresh.
+void CentralStack::openStep() {
     opened_ = lesson_->steps[step_];
     const LessonStep left = kept_.recall(*lesson_, step_);
     kept_.forget(*lesson_, step_);
     if (opened_.exhibit.empty()) {
         exhibitView_->setExhibit(nullptr, {});
+        // Of one problem, the lesson has the later results.
+        const bool wasChanged = left.system && !(opened_.system && isSameSystem(*left.system, *opened_.system));
+        if (const std::shared_ptr<const StudySystem> system = wasChanged ? left.system : opened_.system)
+            workspace_.visit(*system);
         const Runs& runs = workspace_.study().runs;
         const PlacedView placed = placeRuns(left.viewState, runs);
         pageHost_.showView(placed.missing.empty() ? placed.view : placeRuns(opened_.viewState, runs).view);
@@ -212,6 +239,69 @@ void CentralStack::reset() {
     arrange();
 }
 
+std::string CentralStack::replyKey() const {
+    return lesson_ ? lesson_->steps[step_].title + '\n' + lesson_->steps[step_].question.text : "";
+}
+
+const Reply& CentralStack::replyToStep() const {
+    static const Reply none;
+    const auto found = replies_.find(replyKey());
+    return found != replies_.end() ? found->second : none;
+}
+
+bool CentralStack::isAsking() const {
+    return lesson_ && !isEditing() && asks(lesson_->steps[step_]) && !replyToStep().isGiven;
+}
+
+void CentralStack::reply(const std::string& prediction) {
+    if (!isAsking())
+        return;
+    Reply& given = replies_[replyKey()];
+    given.isGiven = true;
+    given.prediction = prediction;
+    arrange();
+    exhibitView_->setFocus();
+}
+
+/// An answer is that of the step as it opens, however its controls are moved later.
+void CentralStack::takeMeasures() {
+    const Exhibit* exhibit = exhibitView_->exhibit();
+    if (lesson_ && exhibit != nullptr && exhibitView_->isCurrent() &&
+        exhibitView_->settings() == exhibit->defaults.with(opened_.settings))
+        replies_[replyKey()].values = exhibitView_->values();
+    emit measured();
+}
+
+std::shared_ptr<const LinearSystem> CentralStack::racedSystem() const {
+    if (showsExhibit())
+        return exhibitView_->output() ? exhibitView_->output()->raced : nullptr;
+    const std::shared_ptr<const Problem>& problem = workspace_.study().problem;
+    if (!showsLesson() || !showsStudy() || !problem || !problem->system || problem->lacksMatrix)
+        return nullptr;
+    return {problem, &*problem->system};
+}
+
+void CentralStack::offerOwnMethod() {
+    ownMethod_->chooseFolder();
+}
+
+void CentralStack::raceOrElse(const std::string& path, const std::function<void()>& otherwise) {
+    ownMethod_->raceOrElse(path, otherwise);
+}
+
+void CentralStack::exportExhibit() {
+    const std::shared_ptr<const ExhibitOutput>& output = exhibitView_->output();
+    if (!output)
+        return;
+    Figure figure = output->figure;
+    figure.title = toQt(lesson_->steps[step_].title);
+    openFigureDialog(workspace_, figure, QString("%1-%2").arg(fileStem()).arg(step_ + 1), window());
+}
+
+QString CentralStack::fileStem() const {
+    return isOwn() ? document_.stem() : toQt(lesson_->name);
+}
+
 void CentralStack::setPresenting(bool presenting) {
     isPresenting_ = presenting;
     if (lesson_)
@@ -219,13 +309,13 @@ void CentralStack::setPresenting(bool presenting) {
     arrange();
 }
 
-void CentralStack::writeHandout() {
+void CentralStack::writeHandout(Answers answers) {
     if (!lesson_)
         return;
     document_.writeAndOpen(
-        (isOwn() ? document_.stem() : toQt(lesson_->name)) + "-handout", ".pdf",
-        [lesson = lesson_, study = workspace_.study()](const std::string& path, TaskControl& control) {
-            residua::writeHandout(*lesson, study, path, control);
+        fileStem() + (answers == Answers::shown ? "-handout" : "-questions"), ".pdf",
+        [lesson = lesson_, study = workspace_.study(), answers](const std::string& path, TaskControl& control) {
+            residua::writeHandout(*lesson, study, answers, path, control);
         });
 }
 
@@ -270,7 +360,7 @@ void CentralStack::takeOwnLesson() {
     lesson_ = own;
     step_ = std::min(step_, own->steps.size() - 1);
     if (!showSame(opened_, own->steps[step_])) {
-        reset();
+        openStep();
         return;
     }
     kept_.forget(*own, step_);
@@ -298,7 +388,8 @@ void CentralStack::edit(const QString& what, const QString& field,
 }
 
 void CentralStack::recordView(LessonStep& step) const {
-    if (showsStudy()) {
+    if (!lesson_ || opened_.exhibit.empty()) {
+        step.system = std::make_shared<const StudySystem>(workspace_.study());
         step.view = pageHost_.viewName();
         step.viewState = pageHost_.subject() == Subject::solve ? withRunTitles(pageHost_.view(), workspace_.study())
                                                                : pageHost_.view();
@@ -327,19 +418,27 @@ void CentralStack::keepView() {
 }
 
 void CentralStack::arrange() {
-    const bool teaches = lesson_ && !inGallery_, exhibits = teaches && !opened_.exhibit.empty();
+    const bool teaches = lesson_ && !inGallery_, asking = teaches && isAsking();
+    const bool exhibits = teaches && !asking && !opened_.exhibit.empty(), studies = !inGallery_ && !asking && !exhibits;
     const std::pair<QWidget*, bool> parts[] = {{gallery_, inGallery_},
                                                {panel_, teaches},
                                                {exhibitPane_, exhibits},
-                                               {banner_, inGallery_ || exhibits}, // the PageHost has its own
-                                               {workbench_, !inGallery_ && !exhibits}};
+                                               {question_, asking},
+                                               {banner_, !studies}, // the PageHost has its own
+                                               {workbench_, studies}};
+    // The panels that give way to a lesson's text do so only later, and the window would grow meanwhile.
+    if (lesson_)
+        setMinimumWidth(leastLessonWidth);
     pageHost_.makeRoom(isPresenting_, teaches);
     // Hiding comes first, or the window would grow to hold both.
     for (const bool showing : {false, true})
         for (const auto& [part, isShown] : parts)
             if (isShown == showing)
                 part->setVisible(isShown);
+    if (!lesson_)
+        setMinimumWidth(0);
     panel_->setFixedWidth(textWidthIn(*this));
+    exhibitView_->setWorksUnseen(asking);
     emit changed();
 }
 

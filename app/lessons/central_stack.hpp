@@ -1,6 +1,8 @@
 #pragma once
 
+#include "app/lessons/handout.hpp"
 #include "app/lessons/kept_steps.hpp"
+#include "app/lessons/reply.hpp"
 
 #include <QWidget>
 
@@ -28,6 +30,12 @@ public:
     std::size_t stepIndex() const { return step_; }
     bool showsStudy() const { return !workbench_->isHidden(); }
     bool showsLesson() const { return !panel_->isHidden(); }
+    bool showsExhibit() const { return !exhibitPane_->isHidden(); }
+    /// Whether the step's question stands in place of its picture.
+    bool isAsking() const;
+    const Reply& replyToStep() const;
+    /// The system on which a student's method can join the step that shows. May be null.
+    std::shared_ptr<const LinearSystem> racedSystem() const;
     /// Whether the open lesson is the one stored in the study.
     bool isOwn() const { return lesson_ && isOwn_; }
     bool isEditing() const { return isOwn() && isEditing_ && !isPresenting_; }
@@ -44,9 +52,17 @@ public:
     /// Does nothing if there is no such step.
     void goTo(int step);
     void moveBy(int steps) { goTo(static_cast<int>(step_) + steps); }
+    /// Shows the step as it first opened, and asks its question again.
     void reset();
+    /// Answers the step's question with a choice's letter or a number, or with nothing to just see the answer.
+    void reply(const std::string& prediction);
     void setPresenting(bool presenting);
-    void writeHandout();
+    void writeHandout(Answers answers);
+    void exportExhibit();
+    /// Asks for a folder in which the student's script and the step's system are to lie.
+    void offerOwnMethod();
+    /// Adds a recorded solve of racedSystem() to the step. For any other file it calls `otherwise`, now or later.
+    void raceOrElse(const std::string& path, const std::function<void()>& otherwise);
 
     /// Turns the editor on or off. A lesson that is not the study's own is first copied into a new study, after asking
     /// if work would be lost.
@@ -70,6 +86,11 @@ signals:
 private:
     void begin(std::shared_ptr<const Lesson> lesson, bool isOwn, std::size_t step = 0);
     void beginEditing(std::size_t step);
+    void followStudy();
+    void openStep();
+    void takeMeasures();
+    std::string replyKey() const;
+    QString fileStem() const;
     void takeCopy();
     void takeOwnLesson();
     void recordView(LessonStep& step) const;
@@ -84,14 +105,17 @@ private:
     std::shared_ptr<const Lesson> copy_; ///< for the study that is being opened
     std::size_t step_ = 0;
     KeptSteps kept_;
+    std::map<std::string, Reply> replies_;
     LessonStep opened_; ///< the step as it was when it was last reset
     bool isOwn_ = false, isEditing_ = false, isPresenting_ = false, inGallery_ = false;
+    bool isOtherStudy_ = false; ///< is about to show
     bool isNewStudy_ = false;                       ///< with a lesson that is still to be opened
     bool hadLeftSide_ = true, hadRightSide_ = true; ///< before the lesson
     class ExhibitView* exhibitView_;
     class ExhibitControls* controls_;
     class Gallery* gallery_;
-    QWidget *workbench_, *banner_, *exhibitPane_, *panel_ = nullptr;
+    class OwnMethod* ownMethod_;
+    QWidget *workbench_, *banner_, *exhibitPane_, *panel_ = nullptr, *question_ = nullptr;
 };
 
 } // namespace residua

@@ -7,6 +7,8 @@
 
 namespace residua {
 
+struct LinearSystem;
+
 /// A widget that edits the setting of the same name. Exhibit::show sees only values within its range or choices.
 struct Control {
     struct Slider {
@@ -59,6 +61,8 @@ struct ExhibitOutput {
     /// Its subtitle is a caption of one or two lines below the panes. Its title is not used.
     Figure figure;
     Measures measures;
+    /// The system whose residuals the figure's last Plot shows, so that a student's method can join them. May be null.
+    std::shared_ptr<const LinearSystem> raced = {};
 };
 
 struct Exhibit {

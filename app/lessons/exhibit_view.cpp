@@ -68,6 +68,11 @@ void ExhibitView::change(const std::function<void(ExhibitSettings&)>& edit) {
     emit settingsChanged();
 }
 
+void ExhibitView::setWorksUnseen(bool works) {
+    if (std::exchange(worksUnseen_, works) != works || works)
+        keepUp();
+}
+
 void ExhibitView::draw(Picture& picture, TaskControl& control) {
     const Job& job = picture.job;
     if (!picture.shown)
@@ -92,7 +97,7 @@ void ExhibitView::draw(Picture& picture, TaskControl& control) {
 /// Brief work is left to end, or a slider that keeps moving would never get a picture.
 void ExhibitView::keepUp() {
     const Job wanted = job();
-    if (exhibit_ == nullptr || !isVisible() || wanted.size.isEmpty())
+    if (exhibit_ == nullptr || !(isVisible() || worksUnseen_) || wanted.size.isEmpty())
         return;
     if (working_ ? working_->computesAs(wanted) || !workClock_.hasExpired(ProgressStrip::patienceMilliseconds)
                  : isCurrent())

@@ -23,10 +23,15 @@ public:
     const ExhibitSettings& settings() const { return settings_; }
     void change(const std::function<void(ExhibitSettings&)>& edit);
 
+    /// While it is hidden behind a question it still computes, since the text and the answer may quote its measures.
+    void setWorksUnseen(bool works);
+
     /// Whether the picture is of the present settings, size and theme.
     bool isCurrent() const { return picture_.job == job(); }
     /// The settings and measures of the last picture; none if that is of another step or has failed.
     const Measures& values() const { return picture_.values; }
+    /// What the last picture was drawn from; null where values() has none.
+    const std::shared_ptr<const ExhibitOutput>& output() const { return picture_.shown; }
     /// Why there is no picture.
     const QString& failure() const { return picture_.failure; }
 
@@ -69,6 +74,7 @@ private:
     const Exhibit* exhibit_ = nullptr;
     ExhibitSettings settings_;
     Picture picture_;
+    bool worksUnseen_ = false;
     std::optional<Job> working_;
     std::int64_t ticket_ = 0; ///< counts the jobs, so that the result of an abandoned one is ignored
     QElapsedTimer workClock_;

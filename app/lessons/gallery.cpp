@@ -2,12 +2,12 @@
 
 #include "app/lessons/step.hpp"
 #include "app/render/figure_renderer.hpp"
+#include "app/ui/card_button.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 
-#include <QAbstractButton>
-#include <QEvent>
 #include <QGridLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
@@ -16,12 +16,9 @@
 
 namespace residua {
 
-class LessonCard final : public QAbstractButton {
+class LessonCard final : public CardButton {
 public:
     LessonCard() {
-        setAttribute(Qt::WA_Hover);
-        setCursor(Qt::PointingHandCursor);
-        setFocusPolicy(Qt::TabFocus);
         setMinimumSize(220, 190);
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     }
@@ -42,11 +39,7 @@ private:
 
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
-        painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-        const bool lit = underMouse() || hasFocus();
-        painter.setPen(QPen(lit ? theme().accent : theme().border, lit ? 2 : 1));
-        painter.setBrush(theme().panel);
-        painter.drawRoundedRect(QRectF(rect()).adjusted(1.5, 1.5, -1.5, -1.5), 8, 8);
+        paintCard(painter);
         if (number_.isEmpty())
             themeIcon("write", &Theme::faint)
                 .paint(&painter, QRect(pictureRoom().center() - QPoint(26, 22), QSize(52, 52)));
@@ -127,6 +120,8 @@ void Gallery::offer(const std::vector<Lesson>& builtIn, const Lesson* own) {
             card->setWords(QString::number(++index), toQt(lesson.title), toQt(lesson.summary));
         }
         connect(cards_.emplace_back(new LessonCard), &LessonCard::clicked, this, &Gallery::ownChosen);
+        for (LessonCard* card : cards_)
+            card->installEventFilter(this);
         arrange();
     }
     cards_.back()->setWords({}, own != nullptr ? toQt(own->title) : "A lesson of your own",
@@ -141,11 +136,34 @@ Gallery::Look Gallery::look() const {
 }
 
 void Gallery::arrange() {
-    const int across = std::clamp(width() / 236, 1, 4);
     for (int index = 0; LessonCard* card : cards_) {
-        grid_->addWidget(card, index / across, index % across);
+        grid_->addWidget(card, index / across(), index % across());
         ++index;
     }
+}
+
+void Gallery::focusOn(const std::string& title) {
+    const auto card = std::ranges::find(cards_, toQt(title), &QWidget::accessibleName);
+    focusCard(card != cards_.end() ? card - cards_.begin() : 0);
+}
+
+void Gallery::focusCard(std::ptrdiff_t index) {
+    if (index < 0 || index >= std::ssize(cards_))
+        return;
+    cards_[index]->setFocus();
+    findChild<QScrollArea*>()->ensureWidgetVisible(cards_[index], 0, 12);
+}
+
+bool Gallery::eventFilter(QObject* watched, QEvent* event) {
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    for (const auto& [arrow, move] :
+         {std::pair(Qt::Key_Left, -1), {Qt::Key_Right, 1}, {Qt::Key_Up, -across()}, {Qt::Key_Down, across()}}) {
+        if (key == arrow) {
+            focusCard(std::ranges::find(cards_, watched) - cards_.begin() + move);
+            return true;
+        }
+    }
+    return QFrame::eventFilter(watched, event);
 }
 
 void Gallery::drawPictures() {

@@ -21,6 +21,8 @@ public:
 
     /// `own` is the open study's lesson, or null.
     void offer(const std::vector<Lesson>& builtIn, const Lesson* own);
+    /// Gives the keys to the card of that title, or else to the first.
+    void focusOn(const std::string& title);
     bool hasAllPictures() const { return task_.status().state == Worker::State::idle && drawnFor_ == look(); }
 
 signals:
@@ -33,9 +35,12 @@ private:
     using Look = std::pair<bool, QSize>;
 
     Look look() const;
+    int across() const { return std::clamp(width() / 236, 1, 6); }
     void arrange();
+    void focusCard(std::ptrdiff_t index);
     void drawPictures();
     bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
     std::vector<LessonStep> covers_;
     std::vector<LessonCard*> cards_;

@@ -2,8 +2,10 @@
 
 #include "app/export/figures/figure_files.hpp"
 #include "app/lessons/placeholders.hpp"
+#include "app/lessons/reply.hpp"
 #include "app/lessons/step.hpp"
 #include "engine/base/input_error.hpp"
+#include "engine/lessons/question.hpp"
 #include "engine/report/export_job.hpp"
 #include "engine/report/output_file.hpp"
 
@@ -12,7 +14,14 @@
 namespace residua {
 namespace {
 
-Report::Section sectionOf(const LessonStep& step, int number, const Study& study, TaskControl& control) {
+std::string questionWithChoices(const Question& question) {
+    std::string text = question.text;
+    for (std::size_t index = 0; const std::string& choice : choicesOf(question))
+        text += "\n(" + letterOfChoice(index++) + ") " + choice;
+    return text;
+}
+
+Report::Section sectionOf(const LessonStep& step, int number, const Study& study, Answers answers, TaskControl& control) {
     Report::Block picture;
     Measures values;
     try {
@@ -30,7 +39,16 @@ Report::Section sectionOf(const LessonStep& step, int number, const Study& study
         return Report::Paragraph{fillIn(text, values).toStdString(), lead, tone, true};
     };
     Report::Section section{std::to_string(number) + ".  " + step.title,
-                            {paragraph(step.text, "", Report::Tone::plain), picture}};
+                            {paragraph(step.text, "", Report::Tone::plain)}};
+    if (asks(step)) {
+        section.blocks.emplace_back(paragraph(questionWithChoices(step.question), "Predict", Report::Tone::warning));
+        if (answers == Answers::hidden) {
+            section.blocks.emplace_back(Report::Paragraph{"\nYour prediction, and why:\n\n\n", {}, Report::Tone::muted});
+            return section;
+        }
+        section.blocks.emplace_back(paragraph(answerOf(step.question, values).toStdString(), "Answer", Report::Tone::warning));
+    }
+    section.blocks.push_back(picture);
     if (!step.tryThis.empty())
         section.blocks.emplace_back(paragraph(step.tryThis, "Try", Report::Tone::accent));
     if (!step.notice.empty())
@@ -40,11 +58,11 @@ Report::Section sectionOf(const LessonStep& step, int number, const Study& study
 
 } // namespace
 
-void writeHandout(const Lesson& lesson, const Study& study, const std::string& path, TaskControl& control) {
+void writeHandout(const Lesson& lesson, const Study& study, Answers answers, const std::string& path, TaskControl& control) {
     ensureApplication();
     Report report{lesson.title, lesson.summary, {}};
     for (int number = 1; const LessonStep& step : lesson.steps)
-        report.sections.push_back(sectionOf(step, number++, study, control));
+        report.sections.push_back(sectionOf(step, number++, study, answers, control));
     const std::string bytes = pagedPdf(report, study, control);
     replaceByStream(path, [&](std::ostream& out) { out << bytes; });
 }

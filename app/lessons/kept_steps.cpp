@@ -6,7 +6,8 @@ namespace residua {
 
 bool showSame(const LessonStep& one, const LessonStep& other) {
     return one.exhibit == other.exhibit && one.settings == other.settings && one.controls == other.controls &&
-           one.view == other.view && one.viewState == other.viewState;
+           one.view == other.view && one.viewState == other.viewState &&
+           (one.system && other.system ? isSameSystem(*one.system, *other.system) : one.system == other.system);
 }
 
 bool KeptSteps::Entry::isOf(const Lesson& lesson, std::size_t step) const {

@@ -4,6 +4,7 @@
 #include "app/render/typeset/prose.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
+#include "engine/lessons/question.hpp"
 
 #include <QFormLayout>
 #include <QKeyEvent>
@@ -24,6 +25,10 @@ auto partOf(std::string Lesson::* member) {
 
 auto partOf(std::string LessonStep::* member) {
     return [member](Lesson& lesson, std::size_t step) -> std::string& { return lesson.steps[step].*member; };
+}
+
+auto partOf(std::string Question::* member) {
+    return [member](Lesson& lesson, std::size_t step) -> std::string& { return lesson.steps[step].question.*member; };
 }
 
 /// Whether the key would undo or redo in a field that has no such step of its own.
@@ -71,6 +76,18 @@ LessonEditor::LessonEditor(CentralStack& centralStack)
         syntax);
     add("Try", makeText("Try", "Something to do", 2, partOf(&LessonStep::tryThis)), syntax);
     add("Notice", makeText("Notice", "What that shows", 2, partOf(&LessonStep::notice)), syntax);
+    add("Ask", makeText("Question", "What to predict before the picture shows", 1, partOf(&Question::text)), syntax);
+    QWidget* choices = makeText("Choices", "One on each line, or none to ask for a number", 2, partOf(&Question::choices));
+    add("Choices", choices, "They get the letters A, B, and so on");
+    QLineEdit* answer = makeLine("Answer", partOf(&Question::answer));
+    answer->setPlaceholderText("A choice's letter, or the number");
+    add("Answer", answer, "The letter of the right choice; or else a number, or a placeholder such as {iterations}");
+    connect(&centralStack, &CentralStack::changed, this, [=, this] {
+        const bool hasQuestion =
+            centralStack_.isEditing() && centralStack_.lesson()->steps[centralStack_.stepIndex()].question != Question();
+        for (QWidget* field : {choices, static_cast<QWidget*>(answer)})
+            form->setRowVisible(field, hasQuestion);
+    });
     form->addRow(faults_);
     form->addRow(preview_);
     preview_->setAlignment(Qt::AlignTop);
@@ -135,7 +152,7 @@ QWidget* LessonEditor::makeText(const QString& name, const QString& hint, int li
 QWidget* LessonEditor::makeStepList() {
     auto* list = new QListWidget;
     list->setAccessibleName("Steps");
-    list->setFixedHeight(5 * (list->fontMetrics().height() + 6));
+    list->setFixedHeight(4 * (list->fontMetrics().height() + 6));
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(list, &QListWidget::currentRowChanged, this, [this](int row) { centralStack_.goTo(row); });
     connect(&centralStack_, &CentralStack::changed, this, [this, list] {
@@ -221,8 +238,10 @@ void LessonEditor::showPreview() {
     const auto proseOf = [&](const std::string& text) { return Prose(centralStack_.filled(text), 14, width); };
     const LessonStep& step = lesson.steps[centralStack_.stepIndex()];
     QStringList faults;
-    for (const std::string& text : {step.text, step.tryThis, step.notice})
+    for (const std::string& text : {step.text, step.tryThis, step.notice, step.question.text, step.question.choices})
         faults << proseOf(text).faults();
+    if (const std::string fault = faultOf(step.question); !fault.empty())
+        faults << toQt(fault);
     faults.removeDuplicates();
     faults_->setText(faults.join('\n'));
     faults_->setVisible(!faults.isEmpty());

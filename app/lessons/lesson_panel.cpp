@@ -5,6 +5,7 @@
 #include "app/lessons/step_text.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
+#include "engine/lessons/question.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -63,7 +64,8 @@ QLayout* makeHeading(CentralStack& centralStack) {
         return button;
     };
     add("present", "Present", "Present on the whole screen (F11)", &CentralStack::presentationRequested);
-    add("report", "Handout", "Write this lesson as a PDF, and open it", &CentralStack::writeHandout);
+    add("report", "Handout", "Write this lesson as a PDF, and open it",
+        [&centralStack] { centralStack.writeHandout(Answers::shown); });
     QToolButton* edit =
         add("write", "Edit the lesson", "Edit this lesson; of a built-in one, a copy", &CentralStack::toggleEditing);
     edit->setCheckable(true);
@@ -123,15 +125,23 @@ QWidget* makeLessonPanel(CentralStack& centralStack) {
         if (centralStack.lesson() == nullptr)
             return;
         const LessonStep& step = centralStack.lesson()->steps[centralStack.stepIndex()];
-        text->setWords({toQt(step.title), centralStack.filled(step.text), centralStack.filled(step.tryThis),
-                        centralStack.filled(step.notice)});
+        StepText::Words words{toQt(step.title), centralStack.filled(step.text), {}, {}};
+        if (!centralStack.isAsking()) {
+            words.tryThis = centralStack.filled(step.tryThis);
+            words.notice = centralStack.filled(step.notice);
+        }
+        if (const Reply& reply = centralStack.replyToStep(); asks(step) && reply.isGiven) {
+            words.verdict = verdictOn(step.question, reply);
+            words.answer = answerAfter(step.question, reply);
+        }
+        text->setWords(words);
     };
     QObject::connect(&centralStack, &CentralStack::measured, text, showText);
     QObject::connect(&centralStack, &CentralStack::changed, text, [=, &centralStack] {
         text->setVisible(!centralStack.isEditing());
         editor->setVisible(centralStack.isEditing());
         // The numbers are usually there within a moment, and the text then comes whole.
-        QTimer::singleShot(centralStack.showsStudy() ? 0 : 150, text, showText);
+        QTimer::singleShot(centralStack.showsStudy() || centralStack.replyToStep().isGiven ? 0 : 150, text, showText);
     });
     return panel;
 }

@@ -14,6 +14,9 @@ class Workspace;
 /// buttons.
 QWidget* makeLessonPanel(CentralStack& centralStack);
 
+/// What stands in place of a step's picture until its question is answered.
+QWidget* makeQuestionPane(CentralStack& centralStack);
+
 /// A banner that warns when the runs that the current step shows are missing. It also selects them again when a race
 /// has renumbered them.
 QWidget* makeRunWatch(CentralStack& centralStack, Workspace& workspace);

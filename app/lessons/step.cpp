@@ -62,10 +62,12 @@ PlacedView placeRuns(const ViewState& recorded, const Runs& runs) {
 
 ExhibitOutput showStep(const LessonStep& step, const Study& study, TaskControl& control) {
     if (step.exhibit.empty()) {
-        const PlacedView placed = placeRuns(step.viewState, study.runs);
+        Study seen = study;
+        if (step.system)
+            turnTo(*step.system, seen);
+        const PlacedView placed = placeRuns(step.viewState, seen.runs);
         if (!placed.missing.empty())
             throw NothingToExport(placed.lack().toStdString() + " Run the method again to get the picture back.");
-        Study seen = study;
         seen.view = placed.view;
         confine(seen.view.selection, seen);
         return {drawView(viewNamed(step.view, Subject::solve), seen, control), {}};

@@ -10,7 +10,7 @@
 
 namespace residua {
 
-/// The step's exhibit, or its view of the study. Throws InputError, NothingToExport or Cancelled.
+/// The step's exhibit, or its view of its own problem. Throws InputError, NothingToExport or Cancelled.
 ExhibitOutput showStep(const LessonStep& step, const Study& study, TaskControl& control);
 
 // A view refers to runs by index, which changes with each race, so a step also records their titles.

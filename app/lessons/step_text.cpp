@@ -25,12 +25,12 @@ StepText::StepText() {
 void StepText::setWords(const Words& words) {
     if (words == words_)
         return;
-    if (words.title != words_.title) {
+    if (words.title != words_.title || words.answer.isEmpty() != words_.answer.isEmpty()) {
         size_ = 0;
         verticalScrollBar()->setValue(0);
     }
     words_ = words;
-    setAccessibleDescription(QStringList{words.title, words.text, words.tryThis, words.notice}.join('\n'));
+    setAccessibleDescription(QStringList{words.title, words.text, words.verdict, words.answer, words.tryThis, words.notice}.join('\n'));
     fit();
 }
 
@@ -43,7 +43,7 @@ double StepText::set(double size) {
     blocks_.push_back({Prose(words_.text, size, room), {margin, top}});
     top += blocks_.back().prose.height() + 0.2 * size;
     for (const auto& [text, lead, colour] :
-         {std::tuple(words_.tryThis, "Try", &Theme::accent), {words_.notice, "Notice", &Theme::good}}) {
+         {std::tuple(words_.answer, words_.verdict, &Theme::warning), {words_.tryThis, "Try", &Theme::accent}, {words_.notice, "Notice", &Theme::good}}) {
         if (text.trimmed().isEmpty())
             continue;
         top += (0.55 + remarkPadding + leadHeight) * size;

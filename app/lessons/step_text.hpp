@@ -7,11 +7,12 @@
 
 namespace residua {
 
-/// A step's title, text, "Try" and "Notice", in the largest type that fits. It scrolls if even small type does not.
+/// A step's title, text, answer, "Try" and "Notice", in the largest type that fits. It scrolls if even small type does not.
 class StepText : public QScrollArea {
 public:
     struct Words {
         QString title, text, tryThis, notice;
+        QString verdict = {}, answer = {}; ///< of a question that has been answered
 
         bool operator==(const Words&) const = default;
     };

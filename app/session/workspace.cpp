@@ -1,9 +1,11 @@
 #include "app/session/workspace.hpp"
 
+#include "engine/study/lesson.hpp"
 #include "engine/study/portable_names.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/systems.hpp"
+#include "engine/study/view.hpp"
 
 #include <QTimer>
 #include <QUndoStack>
@@ -35,6 +37,17 @@ Study atRest(Study study) {
     if (study.decomposition && !study.decomposition->components)
         study.decomposition = nullptr;
     study.replayed = nullptr;
+    return study;
+}
+
+/// With its steps' results up to date, and the system that waited back in its place.
+Study backFromVisit(Study study, const std::optional<StudySystem>& waiting) {
+    study.lesson = lessonWithResults(study);
+    if (waiting) {
+        static_cast<StudySystem&>(study) = *waiting;
+        study.replayed = nullptr;
+        confine(study.view.selection, study);
+    }
     return study;
 }
 
@@ -176,7 +189,8 @@ void Workspace::remake(const LoadRequest& request) {
 void Workspace::showSystem(std::size_t index) {
     if (load_ || index == selectedSystem(study_) || index >= systemCount(study_))
         return;
-    Study next = atRest(study_);
+    Study next = studyToLeave();
+    waiting_.reset();
     selectSystem(next, index);
     if (next.problem == study_.problem && isHistoryOnly(next)) { // only the curve differs
         study_ = std::move(next);
@@ -187,6 +201,36 @@ void Workspace::showSystem(std::size_t index) {
         undoStack_->clear();
     showError({});
     present(next, next.problem->input != study_.problem->input, !next.runs.empty() || next.decomposition);
+}
+
+Study Workspace::ownStudy() const {
+    return backFromVisit(study_, waiting_);
+}
+
+Study Workspace::studyToLeave() const {
+    return backFromVisit(atRest(study_), waiting_);
+}
+
+void Workspace::visit(const StudySystem& system) {
+    if (isSameSystem(system, study_))
+        return;
+    if (load_ && !load_->request.source) { // its set-up was meant for the problem that is left
+        load_ = nullptr;
+        loader_.cancel();
+        emit setupRejected();
+    }
+    Study next = studyToLeave();
+    waiting_ = turnTo(system, next);
+    next = atRest(next);
+    const bool isNewInput = next.problem->input != study_.problem->input;
+    if (isNewInput) // its steps would change the wrong problem; one of them may be calling
+        QTimer::singleShot(0, undoStack_, &QUndoStack::clear);
+    present(next, isNewInput, !next.runs.empty() || next.decomposition);
+}
+
+void Workspace::endVisit() {
+    if (waiting_)
+        visit(StudySystem(*waiting_));
 }
 
 void Workspace::takeRecorded(const std::map<std::size_t, StudySystem>& changes, bool isFirst) {
@@ -205,8 +249,10 @@ void Workspace::takeRecorded(const std::map<std::size_t, StudySystem>& changes, 
         }
     }
     setSystems(next, std::move(systems), selected);
-    if (isFirst)
+    if (isFirst) {
+        waiting_.reset();
         emit opened();
+    }
     if (next.problem != shown) {
         present(next, true, true);
     } else {
@@ -275,6 +321,7 @@ void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) 
             Load{.request = {std::nullopt, setup}, .result = {std::move(held)}, .wasSaved = true});
         loader_.start([](TaskControl&) {}); // in place of a problem that is still being made
     };
+    waiting_.reset();
     if (request.source) {
         undoStack_->clear();
         emit opened();
@@ -282,7 +329,7 @@ void Workspace::finishLoad(const Load& load, const std::exception_ptr& failure) 
         if (!request.undoText.isEmpty())
             undoStack_->push(new SetupChange(request.undoText, *this, loaded.problem->setup, goBack));
         loaded.notes = study_.notes;
-        loaded.lesson = study_.lesson;
+        loaded.lesson = lessonWithResults(atRest(study_));
         loaded.view.settings = study_.view.settings;
         carryBenchmark(study_, loaded);
     }

@@ -47,6 +47,14 @@ public:
     void changeSetup(const ProblemSetup& setup, const QString& what);
     /// Turns to another of the study's systems, unless something is being loaded. Each keeps its results.
     void showSystem(std::size_t index);
+    /// Turns to the problem of a lesson's step. If the study has gone on to another, that waits, results and all, until
+    /// endVisit() or a change of the set-up.
+    void visit(const StudySystem& system);
+    void endVisit();
+    /// The selected system, or the one that waits for a visit to end.
+    const StudySystem& ownSystem() const { return waiting_ ? *waiting_ : study_; }
+    /// The study as it is saved, with that system.
+    Study ownStudy() const;
     /// Takes the solves of a watched program that are new or have changed, by their places among the systems. With
     /// `isFirst` they replace the open study. What the user has added to a system stays.
     void takeRecorded(const std::map<std::size_t, StudySystem>& changes, bool isFirst);
@@ -113,10 +121,13 @@ private:
     void remake(const LoadRequest& request);
     void poll();
     void finishLoad(const Load& load, const std::exception_ptr& failure);
+    /// What ownStudy() gives, with no run going on.
+    Study studyToLeave() const;
     /// Makes it the open study, and signals that.
     void present(const Study& study, bool isNewInput, bool hasResults);
 
     Study study_;
+    std::optional<StudySystem> waiting_;
     QString error_;
     QUndoStack* undoStack_;
     std::shared_ptr<Load> load_; ///< in progress

@@ -61,7 +61,7 @@ void FileMenu::open(const std::string& source) {
     if (isLessonFile(source))
         centralStack_.open(source);
     else
-        document_.beforeLeaving([this, source] { workspace_.open(source); });
+        centralStack_.raceOrElse(source, [this, source] { document_.beforeLeaving([this, source] { workspace_.open(source); }); });
 }
 
 void FileMenu::addOutputs() {
@@ -71,7 +71,10 @@ void FileMenu::addOutputs() {
         action->setIconText(word);
         action->setToolTip(tip);
         connect(&workspace_, &Workspace::ticked, action,
-                [this, action] { action->setEnabled(subject_().has_value()); });
+                [this, action] {
+                    action->setEnabled(action == export_ && !centralStack_.showsStudy() ? centralStack_.showsExhibit()
+                                                                                        : subject_().has_value());
+                });
         action->setEnabled(false);
         return action;
     };
@@ -80,7 +83,12 @@ void FileMenu::addOutputs() {
     add("save", "Save &as…", "Ctrl+Shift+S", "", "", [this] { document_.saveAs(); });
     addSeparator();
     export_ = add("export", "&Export…", "Ctrl+E", "Export", "Write a figure, an animation or data to a file (Ctrl+E)",
-                  [this] { openExportDialog(workspace_, *subject_(), parentWidget()); });
+                  [this] {
+                      if (centralStack_.showsExhibit())
+                          centralStack_.exportExhibit();
+                      else if (const std::optional<Subject> subject = subject_())
+                          openExportDialog(workspace_, *subject, parentWidget());
+                  });
     report_ = add("report", "Re&port", "Ctrl+P", "Report", "Write a report as one HTML file, and open it (Ctrl+P)",
                   [this] { document_.writeReport(".html"); });
     add("report", "Report as P&DF", "Ctrl+Shift+P", "", "", [this] { document_.writeReport(".pdf"); });

@@ -32,6 +32,7 @@ QMenu* makeHelpMenu(QWidget* window) {
             {"Ctrl+O, Ctrl+S", "Open, save"},
             {"Ctrl+E, Ctrl+P", "Export, write a report"},
             {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
+            {"Ctrl+Tab, Ctrl+Shift+Tab", "Next tab, previous tab"},
             {"Ctrl+N", "Notes"},
             {"Ctrl+G, Ctrl+L", "Lessons, add this view as a step"},
             {"F9, F10, F11", "Left panels, right panels, present"},

@@ -3,6 +3,7 @@
 #include "app/lessons/central_stack.hpp"
 #include "app/lessons/panels.hpp"
 #include "app/ui/controls.hpp"
+#include "app/ui/tab_order.hpp"
 #include "app/window/file_menu.hpp"
 #include "app/window/presentation.hpp"
 #include "app/window/recovery.hpp"
@@ -58,6 +59,7 @@ void setUpApplication() {
 
     QApplication::setFont(themeFont());
     applyTheme(savedTheme());
+    makeTabFollowLayout();
     QObject::connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, qApp,
                      [] { applyTheme(savedTheme()); });
 }
@@ -183,6 +185,9 @@ void MainWindow::addViewMenu(QAction* notes) {
         action->setChecked(savedTheme() == static_cast<ThemeChoice>(choice++));
         themes->addAction(action);
     }
+    menu.addSeparator();
+    menu.addAction("Next &tab", QKeySequence("Ctrl+Tab"), this, [this] { pageHost_->turnPage(1); });
+    menu.addAction("Pre&vious tab", QKeySequence("Ctrl+Shift+Tab"), this, [this] { pageHost_->turnPage(-1); });
     menu.addSeparator();
     for (const auto& [name, key, side] : {std::tuple("L&eft panels", Qt::Key_F9, pageHost_->leftSide()),
                                           {"&Right panels", Qt::Key_F10, pageHost_->rightSide()}}) {

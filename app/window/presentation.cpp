@@ -106,7 +106,10 @@ void Presentation::end() {
 
 void Presentation::moveBy(int steps) {
     if (centralStack_.showsLesson()) {
-        centralStack_.moveBy(steps);
+        if (steps > 0 && centralStack_.isPresenting() && centralStack_.isAsking()) // a clicker has no other key
+            centralStack_.reply({});
+        else
+            centralStack_.moveBy(steps);
         return;
     }
     for (Timeline* timeline : pageHost_.findChildren<Timeline*>())

@@ -122,7 +122,7 @@ void Recovery::follow() {
 }
 
 Worker::Task Recovery::copying() const {
-    return [study = workspace_.study(), folder = own_, name = document_.name(),
+    return [study = workspace_.ownStudy(), folder = own_, name = document_.name(),
             path = toQt(document_.path())](TaskControl& control) {
         QDir().mkpath(folder);
         QSettings names(namesIn(folder), QSettings::IniFormat);

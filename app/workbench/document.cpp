@@ -59,23 +59,28 @@ void Document::follow() {
     const Study& study = workspace_.study();
     if (!study.problem)
         return;
+    const StudySystem& own = workspace_.ownSystem();
+    const auto see = [&] {
+        seen_ = study;
+        static_cast<StudySystem&>(seen_) = own;
+    };
     if (std::exchange(isNew_, false)) {
-        path_ = study.origin->studyFile;
+        path_ = own.origin->studyFile;
         isWork_ = !path_.empty();
         savedRevision_ = ++revision_;
-        seen_ = study;
+        see();
         emit replaced();
         if (!path_.empty() || !study.recorded) // a program's name opens nothing
             emit used(toQt(path_.empty() ? study.problem->input->source : path_));
     }
     if (systemCount(seen_) == systemCount(study)) // turning to another system changes none
         selectSystem(seen_, selectedSystem(study));
-    const bool edited = study.problem != seen_.problem || study.notes != seen_.notes || study.sweep != seen_.sweep ||
+    const bool edited = own.problem != seen_.problem || study.notes != seen_.notes || own.sweep != seen_.sweep ||
                         study.speed != seen_.speed || study.lesson != seen_.lesson;
-    if (edited || study.runs != seen_.runs || study.decomposition != seen_.decomposition) {
+    if (edited || own.runs != seen_.runs || own.decomposition != seen_.decomposition) {
         ++revision_;
         isWork_ = isWork_ || edited || tookLong(study);
-        seen_ = study;
+        see();
     }
     seen_.replayed = nullptr; // it would outstay its budget here
     // Qt takes "[*]" for the mark of a modified window unless it is doubled.
@@ -105,9 +110,8 @@ void Document::saveAs(const std::function<void()>& then) {
 void Document::write(const std::string& path, const std::function<void()>& then) {
     follow();
     workspace_.showError({});
-    const Study& study = workspace_.study();
     saver_.run(
-        [study, path](TaskControl& control) {
+        [study = workspace_.ownStudy(), path](TaskControl& control) {
             exportStudy(study, *findExport(Subject::solve, studyExtension), Subject::solve, path, {}, control);
         },
         [this, path, then, written = revision_, opening = openings_] {

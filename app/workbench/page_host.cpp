@@ -72,6 +72,7 @@ PageHost::PageHost(Workspace& workspace)
     left->setWidgetResizable(true);
     left->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     left->setMinimumWidth(250);
+    left->setFocusPolicy(Qt::NoFocus);
     auto* leftContent = new QWidget;
     leftContent->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QVBoxLayout* leftColumn = tightColumn(leftContent);
@@ -194,6 +195,15 @@ std::size_t PageHost::shownHost() const {
 
 std::optional<Subject> PageHost::subject() const {
     return page() != nullptr ? std::optional(page()->subject()) : std::nullopt;
+}
+
+void PageHost::turnPage(int tabs) {
+    std::vector<int> shown;
+    for (int index = 0; index < tabs_->count(); ++index)
+        if (tabs_->isTabVisible(index))
+            shown.push_back(index);
+    if (const auto now = std::ranges::find(shown, tabs_->currentIndex()); now != shown.end() && isVisible())
+        tabs_->setCurrentIndex(shown[(now - shown.begin() + tabs + std::ssize(shown)) % std::ssize(shown)]);
 }
 
 void PageHost::start(bool paused) {

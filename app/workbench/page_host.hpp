@@ -18,6 +18,8 @@ public:
     Page* page() const;
     /// Whether that page shows a solve or components.
     std::optional<Subject> subject() const;
+    /// Goes so many tabs on, and round at either end.
+    void turnPage(int tabs);
     /// Starts the work of the page that shows.
     void start(bool paused);
     /// Whether that page, and not another, started what the engine is doing.

@@ -34,6 +34,7 @@ RitzValues ritzValuesOf(const MatrixXd& hessenberg, double leftOut) {
         error = (leftOut * std::abs(x[hessenberg.rows() - 1]) + rounding) / std::abs(overlap * value);
     };
     RitzValues ritz{{right.eigenvalues().begin(), right.eigenvalues().end()}};
+    ritz.hessenberg.assign(hessenberg.data(), hessenberg.data() + hessenberg.size());
     std::ranges::sort(ritz.values, {}, [](Complex value) { return std::abs(value); });
     examine(ritz.values.front(), ritz.leastError, ritz.leastVector);
     examine(ritz.values.back(), ritz.greatestError, ritz.greatestVector);

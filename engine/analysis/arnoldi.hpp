@@ -12,6 +12,7 @@ struct RitzValues {
     /// eigenvalues' own sensitivity, which is vast for a matrix that is far from normal.
     double leastError = 1, greatestError = 1;
     std::vector<double> leastVector, greatestVector; ///< the real parts of their Ritz vectors
+    std::vector<double> hessenberg;                  ///< the square matrix whose eigenvalues they are, by columns
 };
 
 /// Arnoldi's estimates of a square matrix's eigenvalues, on the host. It stops when `isEnough`, or after so many steps.

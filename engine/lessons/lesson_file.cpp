@@ -5,6 +5,7 @@
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/plain_text.hpp"
+#include "engine/lessons/question.hpp"
 #include "kernels/base/did_you_mean.hpp"
 
 #include <fmt/format.h>
@@ -100,6 +101,12 @@ void take(const Entry& entry, LessonStep& step) {
         step.tryThis = entry.value;
     else if (entry.key == "notice")
         step.notice = entry.value;
+    else if (entry.key == "ask")
+        step.question.text = entry.value;
+    else if (entry.key == "choice")
+        step.question.choices += (step.question.choices.empty() ? "" : "\n") + entry.value;
+    else if (entry.key == "answer")
+        step.question.answer = entry.value;
     else if (entry.key == "exhibit")
         step.exhibit = entry.value;
     else if (entry.key == "set")
@@ -112,7 +119,7 @@ void take(const Entry& entry, LessonStep& step) {
             names >> step.controls.emplace_back();
     else
         throw InputError(
-            fmt::format("a step has text, try, notice, exhibit, set, controls and claim, not {}", excerpt(entry.key)));
+            fmt::format("a step has text, ask, choice, answer, try, notice, exhibit, set, controls and claim, not {}", excerpt(entry.key)));
 }
 
 void take(const Entry& entry, Lesson& lesson) {
@@ -158,9 +165,12 @@ Lesson readLesson(const std::string& path) {
             return lesson.problem.starts_with(std::string(builtin.name) + ':');
         }))
         throw InputError(path, "the problem must be a built-in one, such as poisson2d:16");
-    for (const LessonStep& step : lesson.steps)
+    for (const LessonStep& step : lesson.steps) {
         if (step.exhibit.empty())
             throw InputError(path, fmt::format("the step {} names no exhibit", excerpt(step.title)));
+        if (const std::string fault = faultOf(step.question); !fault.empty())
+            throw InputError(path, fmt::format("in the step {}: {}", excerpt(step.title), fault));
+    }
     return lesson;
 }
 

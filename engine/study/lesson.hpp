@@ -14,9 +14,19 @@ struct Claim {
     bool operator==(const Claim&) const = default;
 };
 
+/// What the student predicts before a step shows its picture.
+struct Question {
+    std::string text;    ///< empty if the step asks nothing
+    std::string choices; ///< one on each line; with none, a number is asked for
+    std::string answer;  ///< the letter of the right choice, or else a number or a {placeholder}
+
+    bool operator==(const Question&) const = default;
+};
+
 /// Its texts are plain but for $formulas$ and {placeholders}.
 struct LessonStep {
     std::string title, text, tryThis, notice;
+    Question question;
 
     /// From the table of exhibits. If it is empty, the step shows a view of the study that the lesson is part of.
     std::string exhibit;
@@ -26,6 +36,8 @@ struct LessonStep {
 
     std::string view; ///< from the table of views
     ViewState viewState;
+    /// The problem that the view is of, with the results that it had when the study last left it.
+    std::shared_ptr<const StudySystem> system;
 
     bool operator==(const LessonStep&) const = default;
 };
@@ -38,5 +50,18 @@ struct Lesson {
 
     bool operator==(const Lesson&) const = default;
 };
+
+/// Whether the two are one problem of one study, whatever their results.
+bool isSameSystem(const StudySystem& one, const StudySystem& other);
+/// Its place among the study's systems; unset if the study has gone on to other problems.
+std::optional<std::size_t> placeOfSystem(const StudySystem& system, const Study& study);
+
+/// The study's lesson, in which each step whose problem the study still has takes that problem's present results. Call
+/// it before the study leaves a problem. It is the same pointer if nothing changes.
+std::shared_ptr<const Lesson> lessonWithResults(const Study& study);
+
+/// Makes the study stand for this system. If that is none of its own, it takes the selected one's place, and the
+/// displaced one is returned.
+std::optional<StudySystem> turnTo(const StudySystem& system, Study& study);
 
 } // namespace residua

@@ -4,6 +4,7 @@
 #include "engine/base/input_error.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/problem/make_problem.hpp"
+#include "engine/study/lesson.hpp"
 #include "engine/study/recorder.hpp"
 #include "engine/study/recording/recorded_solve.hpp"
 #include "engine/study/systems.hpp"
@@ -145,7 +146,7 @@ Study withSetup(const Study& study, const ProblemSetup& setup, TaskControl& cont
     setSystems(changed, std::move(systems), selected);
     changed.notes = study.notes;
     changed.view.settings = study.view.settings;
-    changed.lesson = study.lesson;
+    changed.lesson = lessonWithResults(study);
     carryBenchmark(study, changed);
     return changed;
 }

@@ -59,7 +59,7 @@ std::string transferStudy(const Node& root, Study& study, const std::string& pat
     root["systems"].require(selected < systems.size(), "lacks the selected system");
     setSystems(study, std::move(systems), selected);
     saved::transferSpeed(root, study);
-    saved::transferPresentation(root, study);
+    saved::transferPresentation(root, study, &transfer);
     return transfer.loss();
 }
 

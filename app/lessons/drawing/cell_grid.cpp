@@ -1,5 +1,7 @@
 #include "app/lessons/drawing/cell_grid.hpp"
 
+#include "app/render/figure_renderer.hpp"
+
 #include <QPainterPath>
 
 #include <algorithm>
@@ -60,6 +62,19 @@ void CellGrid::paintLines(QPainter& painter, const QColor& colour, double width)
 
 CellGrid gridUnderHeading(const QRectF& room, int side) {
     return {room.adjusted(8, headingHeight, -8, -4), side, side};
+}
+
+void paintColumn(QPainter& painter, QSizeF size, std::span<const TitledField> fields, const ColourScale& scale,
+                 const Theme& theme) {
+    QRectF room(0, 0, size.width(), size.height() / static_cast<double>(fields.size()));
+    for (const TitledField& field : fields) {
+        field.paint(painter, room, scale, theme);
+        room.translate(0, room.height());
+    }
+}
+
+ColourScale errorScale(const Theme& theme, double largest) {
+    return {.map = ColourMap::blueWhiteRed, .from = -largest, .to = largest, .hatched = &theme == &paperTheme()};
 }
 
 int TitledField::side() const {

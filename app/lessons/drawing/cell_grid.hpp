@@ -36,6 +36,9 @@ private:
     QPointF corner_;
 };
 
+/// For a signed field. On paper its negative values are hatched.
+ColourScale errorScale(const Theme& theme, double largest = 1);
+
 /// Values on a square grid, row by row from the top.
 struct TitledField {
     QString title;
@@ -45,6 +48,9 @@ struct TitledField {
     /// Paints the values under the title, as large as fits.
     CellGrid paint(QPainter& painter, const QRectF& room, const ColourScale& scale, const Theme& theme) const;
 };
+/// Paints the fields one below the other.
+void paintColumn(QPainter& painter, QSizeF size, std::span<const TitledField> fields, const ColourScale& scale,
+                 const Theme& theme);
 /// The grid that TitledField::paint() would use.
 CellGrid gridUnderHeading(const QRectF& room, int side);
 

@@ -5,10 +5,12 @@
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/lessons/exhibits/preconditioner_choice.hpp"
+#include "app/lessons/own_curve.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/analysis/plots.hpp"
 #include "engine/analysis/predictions.hpp"
 #include "engine/lessons/numerics/memo.hpp"
+#include "engine/lessons/numerics/model_problem.hpp"
 
 #include <cmath>
 
@@ -133,18 +135,20 @@ ExhibitOutput showConditioning(const ExhibitSettings& settings, TaskControl& con
     else
         shown.figure.panes = {view == bound ? spectrum() : countsPane(cells, run, preconditioner, control),
                               convergence};
+    if (const auto problem = poissonProblem(cells - 1, control); view != mesh)
+        shown.raced = {problem, &*problem->system};
     return shown;
 }
 
 } // namespace
 
 std::vector<Exhibit> conditioningExhibits() {
-    return {{.name = "conditioning",
+    return {openToOwnMethod({.name = "conditioning",
              .defaults = {{{"cells", "16"}, {"preconditioner", "none"}, {"view", "bound"}}},
              .controls = {{"cells", "Cells a side", "How fine the mesh is",
                            Control::Slider{.stops = {fewestCells, 12, 16, 20, 24, 32, 40, 48, 56, mostCells}}},
                           preconditionerControl()},
-             .show = showConditioning}};
+             .show = showConditioning})};
 }
 
 } // namespace residua

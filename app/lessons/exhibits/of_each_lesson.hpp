@@ -17,5 +17,10 @@ std::vector<Exhibit> pathPlanningExhibits();
 std::vector<Exhibit> memoryLayoutExhibits();
 std::vector<Exhibit> biggerThanTheCardExhibits();
 std::vector<Exhibit> findingCyclesExhibits();
+std::vector<Exhibit> krylovSpacesExhibits();
+std::vector<Exhibit> gmresExhibits();
+std::vector<Exhibit> insideMultigridExhibits();
+std::vector<Exhibit> residualAndErrorExhibits();
+std::vector<Exhibit> saddlePointsExhibits();
 
 } // namespace residua

@@ -4,12 +4,11 @@
 #include "app/lessons/drawing/cell_grid.hpp"
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
-#include "app/render/figure_renderer.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
+#include "engine/lessons/numerics/model_problem.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace residua {
 namespace {
@@ -66,20 +65,8 @@ std::vector<double> errorIn(const ExhibitSettings& settings) {
     return error;
 }
 
-double normOf(std::span<const double> values) {
-    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
-}
-
 double shareOf(double part, double whole) {
     return whole > 0 ? part / whole : 0;
-}
-
-QString percentText(double share) {
-    return share > 0 && share < 1e-5 ? "under 0.001%" : numberText(100 * share, 2) + "%";
-}
-
-ColourScale errorScale(const Theme& theme) {
-    return {.map = ColourMap::blueWhiteRed, .from = -1, .to = 1, .hatched = &theme == &paperTheme()};
 }
 
 enum class Layout { pair, parts, single };
@@ -133,7 +120,7 @@ ExhibitOutput showSmoothing(const ExhibitSettings& settings, TaskControl& contro
     ExhibitOutput shown{{}, {{"last", 1.0 * mostSweeps}, {"smooth_left", smoothLeft}, {"rough_left", roughLeft}}};
     shown.measures["longest_rough"] = 2.0 * (side + 1) / waves.firstRough();
     shown.measures["smoothest_factor"] = dampingFactors(side, settings.number("omega"), control).front();
-    shown.figure.subtitle = normOf(errors[0]) == 0 ? nothingPainted
+    shown.figure.subtitle = euclideanNorm(errors[0]) == 0 ? nothingPainted
                                                    : QString("%1 of the rough part is left, and %2 of the smooth part.")
                                                          .arg(percentText(roughLeft), percentText(smoothLeft));
     shown.figure.subtitle[0] = shown.figure.subtitle[0].toUpper();
@@ -168,7 +155,7 @@ ExhibitOutput showMultigrid(const ExhibitSettings& settings, TaskControl& contro
     const VCycles after = cycled(before.back(), side, mostCycles, control);
     const auto workOf = [&](int cycle) { return sweeps + cycle * after.sweepsEach; };
     const auto alone = smoothed(before[0], side, smootherIn(settings), qRound(workOf(mostCycles)), control);
-    const auto leftOf = [&](std::span<const double> error) { return shareOf(normOf(error), normOf(before[0])); };
+    const auto leftOf = [&](std::span<const double> error) { return shareOf(euclideanNorm(error), euclideanNorm(before[0])); };
 
     Plot plot = errorAxes("Work, in sweeps", 1e-4);
     plot.curves = {{.label = "sweeps alone", .colour = lookOf(settings.text("smoother")).colour},
@@ -180,7 +167,7 @@ ExhibitOutput showMultigrid(const ExhibitSettings& settings, TaskControl& contro
     for (int cycle = 0; cycle <= mostCycles; ++cycle) {
         plot.curves[1].points.emplace_back(workOf(cycle), leftOf(after.errors[cycle]));
         if (cycle > 0)
-            worstCycle = std::max(worstCycle, shareOf(normOf(after.errors[cycle]), normOf(after.errors[cycle - 1])));
+            worstCycle = std::max(worstCycle, shareOf(euclideanNorm(after.errors[cycle]), euclideanNorm(after.errors[cycle - 1])));
     }
     plot.curves[2].points = plot.curves[1].points;
     plot.x.to = workOf(mostCycles) + 2;
@@ -189,7 +176,7 @@ ExhibitOutput showMultigrid(const ExhibitSettings& settings, TaskControl& contro
     const double left = leftOf(after.errors[cycles]), leftAlone = leftOf(alone[qRound(workOf(cycles))]);
     const QString title =
         "After " + countText(sweeps, "sweep", "sweeps") + " and " + countText(cycles, "cycle", "cycles");
-    return {{.subtitle = normOf(before[0]) == 0
+    return {{.subtitle = euclideanNorm(before[0]) == 0
                              ? nothingPainted
                              : QString("Of the error, %1 is left. The same work in sweeps leaves %2.")
                                    .arg(percentText(left), percentText(leftAlone)),
@@ -241,9 +228,7 @@ ExhibitOutput showWaves(const ExhibitSettings& settings, TaskControl& control) {
         coarse ? TitledField{"On the coarse grid", onCoarseGrid(wave.values)}
                : TitledField{"After one sweep", smoothed(wave.values, side, {"jacobi", omega}, 1, control).back()};
     const Painting painting = [=](QPainter& painter, QSizeF size, const Theme& theme) {
-        const QRectF upper(0, 0, size.width(), size.height() / 2);
-        wave.paint(painter, upper, errorScale(theme), theme);
-        other.paint(painter, upper.translated(0, upper.height()), errorScale(theme), theme);
+        paintColumn(painter, size, std::array{wave, other}, errorScale(theme), theme);
     };
 
     Plot plot{.x = {.title = "Wave number k", .counts = true, .from = 0, .to = side + 1},

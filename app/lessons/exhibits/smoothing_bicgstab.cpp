@@ -4,6 +4,7 @@
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/lessons/exhibits/preconditioner_choice.hpp"
+#include "app/lessons/own_curve.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/lessons/numerics/convection.hpp"
 #include "engine/lessons/numerics/memo.hpp"
@@ -97,13 +98,14 @@ ExhibitOutput showFlow(const ExhibitSettings& settings, TaskControl& control) {
     shown.figure.panes = {{plot, {}, peaks ? 1.15 : 1.8}};
     shown.figure.panes.push_back(peaks ? Pane{peakPlot(preconditioner, peclet, control)}
                                        : Pane{flowPainting(smooth, peclet)});
+    shown.raced = peaks ? nullptr : smooth.system;
     return shown;
 }
 
 } // namespace
 
 std::vector<Exhibit> smoothingBicgstabExhibits() {
-    return {{.name = "flow",
+    return {openToOwnMethod({.name = "flow",
              .defaults = {{{"flow", "0.3"},
                            {"cg", "off"},
                            {"bicgstab", "on"},
@@ -118,7 +120,7 @@ std::vector<Exhibit> smoothingBicgstabExhibits() {
                           {"qmrcgstab", "QMRCGSTAB", "Draws its true residual", Control::Switch{}},
                           {"bound", "Bound", "What QMRCGSTAB knows of its residual at no cost", Control::Switch{}},
                           preconditionerControl()},
-             .show = showFlow}};
+             .show = showFlow})};
 }
 
 } // namespace residua

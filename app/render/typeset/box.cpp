@@ -13,10 +13,11 @@ namespace {
 constexpr int designSize = 48;
 
 QFont fontOf(Face face) {
-    QFont font = themeFont(designSize, face == Face::bold ? QFont::Medium : QFont::Normal);
+    const bool isHeavy = face == Face::boldItalic || face == Face::symbolBoldItalic;
+    QFont font = themeFont(designSize, isHeavy ? QFont::Bold : face == Face::bold ? QFont::Medium : QFont::Normal);
     font.setHintingPreference(QFont::PreferNoHinting);
-    font.setItalic(face == Face::italic);
-    if (face == Face::symbol)
+    font.setItalic(isHeavy || face == Face::italic || face == Face::symbolItalic);
+    if (face >= Face::symbol)
         font.setFamilies({"DejaVu Sans"});
     return font;
 }

@@ -9,7 +9,8 @@ class QPainter;
 
 namespace residua {
 
-enum class Face { upright, italic, bold, symbol };
+/// The symbol faces have the letters that the text face lacks, or draws like Latin ones.
+enum class Face { upright, italic, bold, boldItalic, symbol, symbolItalic, symbolBoldItalic };
 
 /// A box as in TeX: text and strokes placed about a baseline that starts at (0, 0).
 struct Box {

@@ -103,9 +103,13 @@ private:
         return all;
     }
 
-    Box list(const Style& style) {
+    /// One that `continues` another has room before a sign that it starts with.
+    Box list(const Style& style, bool continues = false) {
+        std::vector<Atom> all = atoms(style);
+        if (continues)
+            all.insert(all.begin(), Atom());
         Box box;
-        for (const Box& piece : piecesOf(atoms(style), style))
+        for (const Box& piece : piecesOf(std::move(all), style))
             box.append(piece);
         return box;
     }
@@ -163,9 +167,12 @@ private:
             return {Box::of(name, Face::upright, size), Kind::function, isIn("max min sup inf lim")};
         if (isIn("text operatorname"))
             return {Box::of(literal(), Face::upright, size), name == "text" ? Kind::ordinary : Kind::function};
-        if (isIn("mathrm mathsf mathbf"))
-            return {
-                nucleus({size, style.displayed, style.scriptLevel, name == "mathbf" ? Face::bold : Face::upright}).box};
+        if (isIn("mathrm mathsf mathbf boldsymbol bm")) {
+            const Face letters = isIn("boldsymbol bm") ? Face::boldItalic : name == "mathbf" ? Face::bold : Face::upright;
+            return {nucleus({size, style.displayed, style.scriptLevel, letters}).box};
+        }
+        if (name == "mathcal")
+            return {capitals(style)};
         if (name == "mathbb")
             return {Box::of(numberSet(), Face::symbol, size)};
         if (isIn("frac tfrac dfrac")) {
@@ -188,6 +195,16 @@ private:
         fail("\\" + name + (name == "sqrt" ? " takes no index" : " is not known"));
     }
 
+    Box capitals(const Style& style) {
+        const QString letters = (peek() == "{" ? literal() : take()).remove(' ');
+        if (letters.isEmpty() || std::ranges::any_of(letters, [](QChar it) { return it < u'A' || it > u'Z'; }))
+            fail("\\mathcal takes capitals from A to Z");
+        Box box;
+        for (const QChar letter : letters)
+            box.append(notation::calligraphic(letter, style.size, style.letters == Face::boldItalic));
+        return box;
+    }
+
     QChar numberSet() {
         const QString letter = peek() == "{" ? literal() : take();
         const qsizetype place = QStringList{"N", "Z", "Q", "R", "C"}.indexOf(letter);
@@ -205,20 +222,22 @@ private:
     }
 
     Box environment(const QString& name, const Style& style) {
-        const qsizetype kind = QStringList{"matrix", "pmatrix", "bmatrix", "cases"}.indexOf(name);
+        const qsizetype kind = QStringList{"matrix", "pmatrix", "bmatrix", "cases", "aligned"}.indexOf(name);
         if (kind < 0)
             fail("the environment " + name + " is not known");
+        using enum notation::Columns;
+        const notation::Columns columns = name == "aligned" ? paired : name == "cases" ? flushLeft : centred;
         std::vector<std::vector<Box>> rows;
         do {
             rows.emplace_back();
             do
-                rows.back().push_back(list(style.inner()));
+                rows.back().push_back(columns == paired ? list(style, rows.back().size() % 2 == 1) : list(style.inner()));
             while (takes("&"));
         } while (takes("\\\\") && peek() != "\\end");
         if (!takes("\\end") || literal() != name)
             fail("\\end{" + name + "} is missing");
-        return notation::fenced(notation::table(rows, name != "cases", style.size), QChar(u".([{"[kind]),
-                                QChar(u".)]."[kind]), style.size);
+        return notation::fenced(notation::table(rows, columns, style.size), QChar(u".([{."[kind]),
+                                QChar(u".)].."[kind]), style.size);
     }
 
     QString tex_;

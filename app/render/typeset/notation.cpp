@@ -90,11 +90,16 @@ Atom atomOf(const QString& symbol, Face letters, double size, bool displayed) {
     const auto isIn = [&](QStringView set) { return set.contains(first); };
     if (isIn(u"∑∏∫"))
         return {onAxis(Box::of(symbol, Face::symbol, (displayed ? 1.45 : 0.98) * size), size), large, first != u'∫'};
-    if (first == u'π') // the text face's would be taken for an n
-        return {Box::of(symbol, Face::symbol, size)};
+    if (isIn(u"απν")) // the text face's would be taken for a, n and v
+        return {Box::of(symbol,
+                        letters == Face::boldItalic || letters == Face::bold ? Face::symbolBoldItalic
+                        : letters == Face::italic && first != u'π'           ? Face::symbolItalic
+                                                                             : Face::symbol,
+                        size)};
     const bool slants = first.isLetter() && (first < u'Α' || first > u'Ω');
-    Box box = Box::of(symbol, slants || letters == Face::bold ? letters : Face::upright, size);
-    if (slants && letters == Face::italic) // room for what leans over
+    const bool isBold = letters == Face::bold || letters == Face::boldItalic;
+    Box box = Box::of(symbol, slants ? letters : isBold ? Face::bold : Face::upright, size);
+    if (slants && (letters == Face::italic || letters == Face::boldItalic)) // room for what leans over
         box.width += (first == u'f' ? 0.14 : box.ascent > 0.62 * size ? 0.06 : 0.025) * size;
     return {box, isIn(u"+−·×±∓∗⋆∘∖∩∪⊕⊗")                ? binary
                  : isIn(u"=<>:≤≥≠≈∼≡∝≪≫→←↔⇒⇔↦∈∉⊂⊆⊥∣≺≻") ? relation
@@ -195,7 +200,7 @@ Box fenced(const Box& content, QChar left, QChar right, double size) {
     return box;
 }
 
-Box table(const std::vector<std::vector<Box>>& rows, bool centred, double size) {
+Box table(const std::vector<std::vector<Box>>& rows, Columns columns, double size) {
     std::vector<double> widths;
     for (const auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
@@ -207,8 +212,12 @@ Box table(const std::vector<std::vector<Box>>& rows, bool centred, double size) 
     for (const auto& row : rows) {
         Box line{.ascent = 0.74 * size, .descent = 0.14 * size};
         double left = margin;
-        for (std::size_t k = 0; k < row.size(); left += widths[k++] + 0.8 * size)
-            line.place(row[k], {left + (centred ? (widths[k] - row[k].width) / 2 : 0), 0});
+        for (std::size_t k = 0; k < row.size(); ++k) {
+            const bool meetsNext = columns == Columns::paired && k % 2 == 0;
+            const double share = meetsNext ? 1 : columns == Columns::centred ? 0.5 : 0;
+            line.place(row[k], {left + share * (widths[k] - row[k].width), 0});
+            left += widths[k] + (meetsNext ? 0 : 0.8 * size);
+        }
         box.place(line, {0, &row == &rows.front() ? 0 : box.descent + 0.34 * size + line.ascent});
     }
     box.width += margin;

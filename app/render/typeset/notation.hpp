@@ -31,6 +31,11 @@ Box withScripts(Box base, const Box& above, const Box& below, double size);
 Box withLimits(const Box& base, const Box& above, const Box& below, double size);
 /// The content between two delimiters, from ( ) [ ] { } | ‖, stretched to its height. A full stop stands for none.
 Box fenced(const Box& content, QChar left, QChar right, double size);
-Box table(const std::vector<std::vector<Box>>& rows, bool centred, double size);
+/// Paired columns are flush right and flush left in turn, and each pair meets with no gap.
+enum class Columns { centred, flushLeft, paired };
+Box table(const std::vector<std::vector<Box>>& rows, Columns columns, double size);
+
+/// A capital from A to Z, as \mathcal has it.
+Box calligraphic(QChar capital, double size, bool isBold);
 
 } // namespace residua::notation

@@ -1,5 +1,6 @@
 #include "app/views/field/field_geometry.hpp"
 
+#include "app/views/field/first_cut.hpp"
 #include "engine/mesh/point_cloud.hpp"
 
 #include <algorithm>
@@ -10,22 +11,6 @@ namespace {
 
 std::shared_ptr<const Surface> shared(Surface surface) {
     return std::make_shared<const Surface>(std::move(surface));
-}
-
-Cut largestMiddleCut(const Mesh& solid, const Bounds& box) {
-    Cut best = Cut::across(1);
-    double largest = 0;
-    for (const int axis : {1, 0, 2}) {
-        const Surface section = sectionOf(solid, Cut::across(axis), box);
-        double area = 0;
-        for (Index piece = 0; piece < section.size(); ++piece)
-            area += std::abs(areaOf(section, piece)[axis]);
-        if (area > 1.05 * largest) {
-            largest = area;
-            best = Cut::across(axis);
-        }
-    }
-    return best;
 }
 
 /// Room for unknowns that have no place, row by row.
@@ -120,7 +105,7 @@ std::shared_ptr<const FieldGeometry> makeFieldGeometry(std::shared_ptr<const Pro
     geometry->solid = mesh == nullptr ? geometry->grid->nz > 1 : hasCells ? mesh->dim == 3 : !geometry->flatAcross;
     if (geometry->solid) {
         geometry->flatAcross.reset();
-        geometry->bestCut = mesh != nullptr && hasCells ? largestMiddleCut(*mesh, geometry->box) : Cut::across(1);
+        geometry->bestCut = mesh != nullptr && hasCells ? firstCutOf(*mesh, geometry->skin, geometry->box) : Cut::across(1);
     }
     if (geometry->skin.isDots()) {
         geometry->spacing = fem::spacingOf(geometry->skin.points);

@@ -19,7 +19,7 @@ struct FieldGeometry {
     double spacing = 0;            ///< of dots; 0 if it has cells
     std::optional<int> flatAcross; ///< the axis along which it has no extent
     bool solid = false;
-    Cut bestCut; ///< of a solid: the middle plane with the largest section
+    Cut bestCut; ///< of a solid
 
     Point positionOf(Index node) const { return grid ? positionIn(*grid, node) : meshOfNodes(*problem).points[node]; }
     double diameter() const;

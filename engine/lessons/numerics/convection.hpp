@@ -4,6 +4,7 @@
 
 #include "kernels/base/task_control.hpp"
 #include "kernels/solvers/solve_record.hpp"
+#include "kernels/solvers/system.hpp"
 
 namespace residua {
 
@@ -14,6 +15,7 @@ struct FlowSolve {
     SolveRecord record;
     std::vector<double> residuals; ///< the true one at every iteration
     std::vector<double> solution;
+    std::shared_ptr<const LinearSystem> system;
 
     /// The iterations in which the residual grew.
     int rises() const;

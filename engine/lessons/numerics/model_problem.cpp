@@ -4,10 +4,12 @@
 #include "engine/lessons/numerics/memo.hpp"
 #include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
+#include "kernels/solvers/direct/factors.hpp"
 #include "kernels/solvers/solver.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace residua {
 
@@ -51,6 +53,47 @@ Iterates iteratesOf(const LinearSystem& system, const SolverSpec& method, const 
     }
     iterates.record = solver.record();
     return iterates;
+}
+
+std::shared_ptr<const LinearSystem> systemOf(std::span<const Matrix::Entry> entries, std::vector<double> b) {
+    const auto rows = static_cast<Index>(b.size());
+    return std::make_shared<const LinearSystem>(LinearSystem{
+        .matrix = std::make_shared<const Matrix>(Matrix::fromEntries(rows, rows, entries)), .rhs = std::move(b)});
+}
+
+SolveRecord recordOf(const LinearSystem& system, bool symmetric, const SolverSpec& method, int iterations,
+                     TaskControl& control) {
+    Solver solver(system, Structure{symmetric}, method, {.maxIterations = iterations, .force = true}, Device::cpu(),
+                  control);
+    while (!solver.ended() && std::isnan(firstBelow(solver.record().history)))
+        solver.advance(control.awaitTurn(50));
+    SolveRecord record = solver.record();
+    if (const double end = firstBelow(record.history); !std::isnan(end)) // the error's check may take it further
+        record.history.resize(static_cast<std::size_t>(end) + 1);
+    return record;
+}
+
+double firstBelow(std::span<const double> history, double level) {
+    const auto found = std::ranges::find_if(history, [level](double value) { return value <= level; });
+    return found != history.end() ? static_cast<double>(found - history.begin()) : NAN;
+}
+
+std::vector<double> exactSolution(const Matrix& matrix, std::span<const double> b, TaskControl& control) {
+    const std::unique_ptr<Factors> factors = factorise(matrix, {}, control);
+    std::vector<double> x(b.size(), NAN);
+    if (factors)
+        factors->solve(b.data(), x.data(), false);
+    return x;
+}
+
+double euclideanNorm(std::span<const double> values) {
+    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+}
+
+double relativeError(std::span<const double> x, std::span<const double> exact) {
+    std::vector<double> error(x.size());
+    std::ranges::transform(x, exact, error.begin(), std::minus());
+    return euclideanNorm(error) / euclideanNorm(exact);
 }
 
 std::vector<double> residualOf(const LinearSystem& system, std::span<const double> x) {

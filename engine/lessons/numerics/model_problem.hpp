@@ -36,6 +36,21 @@ struct Iterates {
 Iterates iteratesOf(const LinearSystem& system, const SolverSpec& method, const SolveSettings& settings, int iterations,
                     TaskControl& control);
 
+/// A x = b for a square matrix with these entries, and a row for each value of b.
+std::shared_ptr<const LinearSystem> systemOf(std::span<const Matrix::Entry> entries, std::vector<double> b);
+
+/// A run from zero of at most so many iterations, even of a method that is predicted to fail.
+SolveRecord recordOf(const LinearSystem& system, bool symmetric, const SolverSpec& method, int iterations,
+                     TaskControl& control);
+/// The first iteration at which a history is at or below `level`; NaN if there is none.
+double firstBelow(std::span<const double> history, double level = SolveSettings().tolerance);
+
+/// A⁻¹b, by a factorisation.
+std::vector<double> exactSolution(const Matrix& matrix, std::span<const double> b, TaskControl& control);
+double euclideanNorm(std::span<const double> values);
+/// |x - exact| / |exact|
+double relativeError(std::span<const double> x, std::span<const double> exact);
+
 /// b - Ax
 std::vector<double> residualOf(const LinearSystem& system, std::span<const double> x);
 

@@ -90,7 +90,8 @@ void transferAttributes(const Node& node, Graph& graph);
 bool transferComponents(const Node& node, StudySystem& system, ResultForm& form, TaskControl& control);
 
 // view.cpp
-/// The notes, the view and the lesson of a study that has its systems.
-void transferPresentation(const Node& root, Study& study);
+class SystemTransfer;
+/// The notes, the view and the lesson of a study that has its systems. `transfer` takes those that only steps have.
+void transferPresentation(const Node& root, Study& study, SystemTransfer* transfer = nullptr);
 
 } // namespace residua::saved

@@ -5,6 +5,7 @@
 #include "kernels/solvers/lanczos.hpp"
 #include "kernels/solvers/multigrid/coarsening.hpp"
 #include "kernels/solvers/multigrid/modes.hpp"
+#include "kernels/solvers/multigrid/observable_cycle.hpp"
 #include "kernels/solvers/preconditioners/blocks.hpp"
 #include "kernels/solvers/preconditioners/child_matrix.hpp"
 #include "kernels/solvers/steps.cuh"
@@ -115,7 +116,7 @@ private:
 };
 
 template <class Real>
-class Amg final : public LinearOperator<Real> {
+class Amg final : public LinearOperator<Real>, public ObservableCycle<Real> {
 public:
     explicit Amg(Setup<Real>& setup) : exec_(setup.exec), symmetric_(setup.symmetric) {
         const CancelScope scope(setup.control, "Building the multigrid levels");
@@ -252,7 +253,17 @@ private:
         return static_cast<Real>(2 / (level.radius * (1 - std::cos(angle))));
     }
 
+    void tell(std::size_t depth, CyclePoint point, const Real* b, const Real* x) const {
+        if (this->observer)
+            this->observer({depth, point, depth < levels_.size() ? levels_[depth].a.get() : nullptr, b, x});
+    }
+
     void cycle(std::size_t depth, const Real* b, Real* result) {
+        passThrough(depth, b, result);
+        tell(depth, CyclePoint::done, b, result);
+    }
+
+    void passThrough(std::size_t depth, const Real* b, Real* result) {
         if (depth == levels_.size()) {
             if (coarseChild_)
                 coarseChild_->inverse().apply(b, result);
@@ -286,10 +297,12 @@ private:
         const Level& level = levels_[depth];
         if (!level.toCoarse)
             return;
+        tell(depth, CyclePoint::smoothed, b, x);
         multiply(*level.a, x, StoreResidual<Real>{b, spare});
         multiply(*level.toCoarse, spare, StoreIn<Real>{level.coarseB.data()});
         cycle(depth + 1, level.coarseB.data(), level.coarseX.data());
         multiply(*level.fromCoarse, level.coarseX.data(), AddProduct<Real>{x});
+        tell(depth, CyclePoint::corrected, b, x);
     }
 
     Executor& exec_;

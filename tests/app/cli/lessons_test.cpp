@@ -8,7 +8,7 @@ using LessonsCommand = Script;
 
 TEST_F(LessonsCommand, ListsCopiesAndRefuses) {
     const nlohmann::json lessons = jsonOf("residua lessons")["lessons"];
-    ASSERT_EQ(lessons.size(), 11U);
+    ASSERT_EQ(lessons.size(), 16U);
     EXPECT_EQ(lessons[3]["name"], "best-omega");
     EXPECT_NE(shell("residua lessons").out.find(lessons[3]["title"].get<std::string>()), std::string::npos);
     ASSERT_EQ(shell("residua lessons best-omega -o copy.residua").code, 0);
@@ -39,6 +39,23 @@ TEST_F(LessonsCommand, WritesAHandoutWithNoDisplay) {
                              "' -o own.pdf && pdftotext own.pdf - | tr -d ' '");
     for (const char* words : {"Week3", "Takeω=1.5.", "Dragit.", "Figure2."})
         EXPECT_NE(own.out.find(words), std::string::npos) << words << own.out << own.errors;
+}
+
+TEST_F(LessonsCommand, WritesAHandoutWithAndWithoutAnswers) {
+    expectRefusal("residua lessons gmres --no-answers -o copy.residua", 2, "--no-answers is for handouts");
+    if (RESIDUA_GUI == 0 || shell("command -v pdftotext").code != 0)
+        GTEST_SKIP() << "it needs the window's build and pdftotext";
+    const auto textWith = [&](const std::string& flag) {
+        return shell("residua lessons gmres -o h.pdf " + flag + " && pdftotext -layout h.pdf - | tr -d ' \\n'").out;
+    };
+    const std::string whole = textWith(""), blank = textWith("--no-answers");
+    for (const char* words : {"(B)Abouttwiceasmany", "Whatistherelativeresidualafter19steps?", "Figure3."})
+        for (const std::string& text : {whole, blank})
+            EXPECT_NE(text.find(words), std::string::npos) << words << text;
+    for (const char* words : {"Answer(C)Itallbutstalls.", "Ashortcycleends", "Figure4."}) {
+        EXPECT_NE(whole.find(words), std::string::npos) << words << whole;
+        EXPECT_EQ(blank.find(words), std::string::npos) << words;
+    }
 }
 
 TEST_F(LessonsCommand, NamesASlipInALessonFile) {

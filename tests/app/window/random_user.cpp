@@ -1,5 +1,6 @@
 #include "tests/app/window/random_user.hpp"
 
+#include "app/lessons/central_stack.hpp"
 #include "app/session/first_example.hpp"
 
 #include <QAbstractItemView>
@@ -122,7 +123,8 @@ void RandomUser::act(MainWindow& window) {
         {5, [&] { press(window); }},
         {7, [&] { useAnyAction(window.menuBar()->actions() + window.actions()); }},
         {6, [&] { untangle(); }},
-        {36, [&] { useAnyControl(window); }},
+        {9, [&] { teach(); }},
+        {27, [&] { useAnyControl(window); }},
         {1, [&] {
              announce_("resize");
              window.resize(900 + below(700), 560 + below(400));
@@ -190,6 +192,30 @@ void RandomUser::untangle() {
         }
     if (QWidget* control = anyOf(controls); control->isVisible())
         use(*control);
+}
+
+/// A lesson's questions lie several steps in, and a step's own problem shows only once the set-up has changed.
+void RandomUser::teach() {
+    CentralStack& centralStack = window_->centralStack();
+    if (!centralStack.showsLesson() || oneIn(8)) {
+        if (oneIn(3))
+            return useMenu({"Add this view"});
+        const std::vector<Lesson>& all = centralStack.builtIn();
+        const Lesson& lesson = all[all.size() - 1 - below(5)];
+        announce_("open a lesson: " + QString::fromStdString(lesson.name));
+        centralStack.open(lesson.name);
+        return centralStack.goTo(below(std::ssize(lesson.steps)));
+    }
+    if (centralStack.isAsking())
+        return useNamed(anyOf(std::array{"Choice A", "Choice C", "Prediction", "Show the answer"}));
+    const std::function<void()> habits[] = {
+        [&] { useNamed(centralStack.isOwn() && oneIn(2) ? "Previous step" : "Next step"); },
+        [&] { useNamed("Place in the lesson"); },
+        [&] { centralStack.isOwn() ? changeSetup() : useNamed("Exhibit"); },
+        [&] { centralStack.isOwn() ? useMenu({"Add this view", "Stop editing"}) : useNamed("Exhibit"); },
+        [&] { useNamed(anyOf(std::array{"Question", "Choices", "Answer", "Reset"})); },
+        [&] { useMenu({"Export", "Race a method", "Handout without"}); }};
+    anyOf(habits)();
 }
 
 void RandomUser::useMenu(const QStringList& starts) {
@@ -290,9 +316,10 @@ void RandomUser::press(QWidget& target) {
     const Qt::Key key =
         anyOf(std::array{Qt::Key_Space, Qt::Key_Left, Qt::Key_Right, Qt::Key_Up, Qt::Key_Down, Qt::Key_Home,
                          Qt::Key_End, Qt::Key_PageUp, Qt::Key_PageDown, Qt::Key_Tab, Qt::Key_Escape, Qt::Key_Return});
-    announce_("key " + QKeySequence(key).toString());
+    const auto held = key == Qt::Key_Tab ? anyOf(std::array{Qt::NoModifier, Qt::ControlModifier}) : Qt::NoModifier;
+    announce_("key " + QKeySequence(held | key).toString());
     target.activateWindow();
-    QTest::keyClick(target.windowHandle(), key);
+    QTest::keyClick(target.windowHandle(), key, held);
 }
 
 /// Its own controls are never used, because they lead anywhere.
@@ -304,7 +331,7 @@ void RandomUser::answer(QFileDialog& dialog) {
     }
     auto& field = *dialog.findChild<QLineEdit*>("fileNameEdit");
     const bool saves = dialog.acceptMode() == QFileDialog::AcceptSave;
-    const QString name = saves ? QString("saved%1.%2").arg(below(4)).arg(QFileInfo(field.text()).suffix())
+    const QString name = dialog.fileMode() == QFileDialog::Directory ? "." : saves ? QString("saved%1.%2").arg(below(4)).arg(QFileInfo(field.text()).suffix())
                                : anyOf(folder_.entryList(QDir::Files));
     announce_((saves ? "write a file: " : "choose a file: ") + name);
     field.setText(folder_.filePath(name));

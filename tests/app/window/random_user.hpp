@@ -32,6 +32,7 @@ private:
     void open();
     void changeSetup();
     void untangle();
+    void teach();
     void useMenu(const QStringList& starts);
     void useNamed(const QString& name);
     void useAnyAction(const QList<QAction*>& actions);

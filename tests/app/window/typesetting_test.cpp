@@ -1,7 +1,11 @@
 #include "app/lessons/placeholders.hpp"
 #include "app/render/typeset/prose.hpp"
 
+#include <QPainter>
+
 #include <gtest/gtest.h>
+
+#include <numeric>
 
 namespace residua::test {
 namespace {
@@ -25,6 +29,38 @@ TEST(Typesetting, PutsEachPartWhereMathematicsWantsIt) {
     EXPECT_NEAR(placeOf(matrix, "2").at.x(), placeOf(matrix, "4").at.x(), 0.5);
 }
 
+TEST(Typesetting, AlignsRowsAndTellsLettersApart) {
+    const Box rows = setFormula(R"(\begin{aligned} x + y &= 1 \\ z &< 2 + 3 \end{aligned})", 20, true).front();
+    const auto wordsOf = [&](const QString& symbol) { return *std::ranges::find(rows.words, symbol, &Box::Words::text); };
+    EXPECT_EQ(wordsOf("=").at.x(), wordsOf("<").at.x());
+    EXPECT_NEAR(wordsOf("y").at.x(), wordsOf("z").at.x(), 1.5) << "what stands before the signs is flush right";
+    EXPECT_GT(wordsOf("z").at.y(), wordsOf("y").at.y() + 20);
+
+    const auto inkOf = [](const QString& tex) {
+        QImage image(80, 80, QImage::Format_Grayscale8);
+        image.fill(Qt::white);
+        QPainter painter(&image);
+        setFormula(tex, 60, false).front().paint(painter, {4, 60});
+        std::vector<bool> ink;
+        for (int pixel = 0; pixel < 80 * 80; ++pixel)
+            ink.push_back(qGray(image.pixel(pixel % 80, pixel / 80)) < 128);
+        return ink;
+    };
+    const auto overlapOf = [&](const QString& one, const QString& other) {
+        const std::vector<bool> a = inkOf(one), b = inkOf(other);
+        return std::inner_product(a.begin(), a.end(), b.begin(), 0.0) /
+               std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(), std::logical_or());
+    };
+    EXPECT_LT(overlapOf("\\alpha", "a"), 0.5);
+    for (const QString letter : {"x", "\\alpha", "\\omega", "\\mathcal K"})
+        EXPECT_GT(std::ranges::count(inkOf("\\boldsymbol{" + letter + "}"), true), 1.15 * std::ranges::count(inkOf(letter), true))
+            << letter.toStdString();
+    for (QChar letter = u'A'; letter < u'Z'; letter = QChar(letter.unicode() + 1)) {
+        EXPECT_LT(overlapOf(QString("\\mathcal ") + letter, letter), 0.5);
+        EXPECT_LT(overlapOf(QString("\\mathcal ") + letter, QString("\\mathcal ") + QChar(letter.unicode() + 1)), 0.8);
+    }
+}
+
 TEST(Typesetting, ShowsAFaultyFormulaAsTypedAndKeepsToItsWidth) {
     const auto lettersOf = [](const Prose& prose) {
         QString letters;
@@ -36,7 +72,7 @@ TEST(Typesetting, ShowsAFaultyFormulaAsTypedAndKeepsToItsWidth) {
         return letters.toStdString();
     };
     for (const QString& typed :
-         QStringList{"$\\nope$", "$x^$", "$x^a^b$", "${x$", "$x}$", "$\\left(x$", "$a&b$", "$\\mathbb{RR}$", "$x",
+         QStringList{"$\\nope$", "$x^$", "$x^a^b$", "${x$", "$x}$", "$\\left(x$", "$a&b$", "$\\mathbb{RR}$", "$x", "$\\mathcal{k}$",
                      "$\\begin{pmatrix}1$", "$" + QString(5000, '{') + "$"}) {
         const Prose prose(typed, 16, 200);
         EXPECT_EQ(prose.faults().size(), 1) << typed.left(30).toStdString();

@@ -1,8 +1,11 @@
 #include "engine/lessons/lesson_file.hpp"
+#include "engine/lessons/question.hpp"
+#include "engine/run/race.hpp"
 #include "engine/study/study_file.hpp"
 #include "tests/support/files.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 namespace residua::test {
 namespace {
@@ -56,6 +59,10 @@ TEST(LessonFile, NamesTheLineAndTheCauseOfAFault) {
                                                           {start + "set: omega 1.5", "is not a setting"},
                                                           {start + "claim: a > 1", ":4: a claim reads"},
                                                           {start + "step: D", "names no exhibit"},
+{start + "answer: 3", "no question is asked"},
+{start + "ask: Why?\nanswer: soon", "must be a number or a placeholder"},
+{start + "ask: Why?\nchoice: So\nanswer: A", "from 2 to 6 choices"},
+{start + "ask: Why?\nchoice: So\nchoice: No\nanswer: C", "from A to B"},
                                                           {"cover: 2\n" + start, "the cover must be"},
                                                           {"problem: mesh.msh\n" + start, "must be a built-in"},
                                                           {"", "a lesson needs"}}) {
@@ -66,6 +73,51 @@ TEST(LessonFile, NamesTheLineAndTheCauseOfAFault) {
             EXPECT_NE(std::string(error.what()).find(message), std::string::npos) << error.what();
         }
     }
+}
+
+TEST(LessonFile, TakesAQuestionAndPredictionsAsPeopleTypeThem) {
+    const ScratchFolder folder;
+    const Question question =
+        readLesson(folder.write("a.lesson", "lesson: A\nstep: B\nexhibit: c\nask: Which?\nchoice: One\n  more\nchoice: "
+                                            "Other\nanswer: b\n"))
+            .steps[0]
+            .question;
+    EXPECT_EQ(choicesOf(question), (std::vector<std::string>{"One more", "Other"}));
+    EXPECT_EQ(rightChoice(question), 1U);
+    for (const auto& [typed, number] : {std::pair(" 12 ", 12.0), {"0,5", 0.5}, {"0,125", 0.125}, {"1,200", 1200}, {"1e-3", 1e-3}, {"50 %", 0.5}})
+        EXPECT_EQ(typedNumber(typed), number) << typed;
+    for (const char* typed : {"", "%", "nan", "ten", "1,2,3"})
+        EXPECT_FALSE(typedNumber(typed)) << typed;
+    EXPECT_EQ(markOf(0.333, 1.0 / 3), Mark::right);
+    EXPECT_EQ(markOf(19, 20), Mark::close);
+    EXPECT_EQ(markOf(17, 20), Mark::wrong);
+}
+
+TEST(LessonFile, EachStepsProblemIsSavedOnceWithItsRuns) {
+    const ScratchFolder folder;
+    Study study = withSetup(studyOf("poisson2d:6", {}), {});
+    const LessonStep step{.question = {"How many?", "", "4"}, .view = "solve", .system = std::make_shared<const StudySystem>(study)};
+    study.lesson = std::make_shared<const Lesson>(Lesson{.steps = {step, step}});
+    const RunRequest request{"cg", Device::cpu(), {}};
+    study.runs = race(*study.problem, {&request, 1}); // after the steps were made
+    const std::vector<double> history = study.runs[0]->history;
+
+    study = withSetup(study, {.fixedCells = {"2:3,2:3=1"}});
+    Lesson lesson = *study.lesson;
+    lesson.steps.push_back({.view = "solve", .system = std::make_shared<const StudySystem>(study)});
+    study.lesson = std::make_shared<const Lesson>(lesson);
+    std::ostringstream bytes;
+    writeStudy(study, bytes, folder.path("week.residua"));
+    const Study read = readStudy(folder.write("week.residua", bytes.str())).study;
+
+    const std::vector<LessonStep>& steps = read.lesson->steps;
+    EXPECT_TRUE(read.earlier.empty() && read.later.empty());
+    EXPECT_TRUE(steps[0].question == step.question);
+    EXPECT_EQ(steps[0].system, steps[1].system);
+    EXPECT_TRUE(steps[0].system->problem->setup.fixedCells.empty());
+    ASSERT_EQ(steps[0].system->runs.size(), 1U);
+    EXPECT_EQ(steps[0].system->runs[0]->history, history);
+    EXPECT_EQ(steps[2].system->problem, read.problem);
 }
 
 /// The file was written by version 1 of the format and stays for good. If this fails, mend the reader.

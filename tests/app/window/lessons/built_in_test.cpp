@@ -4,6 +4,7 @@
 #include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/lessons/lesson_file.hpp"
+#include "engine/lessons/question.hpp"
 #include "tests/app/window/lessons/claims.hpp"
 #include "tests/app/window/lessons/lesson_window.hpp"
 
@@ -25,6 +26,14 @@ protected:
         for (int number = 1; const LessonStep& step : lesson.steps) {
             SCOPED_TRACE(lesson.name + ", step " + std::to_string(number) + ": " + step.title);
             awaitPicture();
+            if (asks(step)) {
+                ASSERT_TRUE(reads(fillIn(step.text, exhibitView().values())));
+                EXPECT_FALSE(exhibitView().isVisible());
+                photograph(QString("%1-%2-%3-asks").arg(toQt(lesson.name), look).arg(number));
+                look == "light" ? click("Show the answer") : press("PgDown");
+                awaitPicture();
+                ASSERT_TRUE(reads(answerOf(step.question, exhibitView().values())));
+            }
             ASSERT_TRUE(reads(toQt(step.title) + '\n' + fillIn(step.text, exhibitView().values())));
             photograph(QString("%1-%2-%3").arg(toQt(lesson.name), look).arg(number++));
             EXPECT_EQ(dynamic_cast<QScrollArea&>(control("Step's text")).verticalScrollBar()->maximum(), 0)
@@ -72,6 +81,7 @@ TEST_F(Lessons, EveryControlWorksAtItsExtremes) {
             SCOPED_TRACE(step.exhibit);
             centralStack().open(lesson.name);
             centralStack().goTo(static_cast<int>(&step - lesson.steps.data()));
+            centralStack().reply({});
             awaitPicture();
             for (QSlider* slider : exhibitView().parentWidget()->findChildren<QSlider*>()) {
                 for (const int end : {slider->maximum(), 0}) {
@@ -117,10 +127,11 @@ TEST_F(Lessons, ASliderOfFewStopsIsDraggedFromBetweenThem) {
 }
 
 TEST_F(Lessons, TheCheckOfClaimsCanFail) {
-    const auto faults = [](const std::string& text, const std::vector<Claim>& claims) {
+    const auto faults = [](const std::string& text, const std::vector<Claim>& claims, const Question& question = {}) {
         const LessonStep step{.text = text,
                               .tryThis = "Look.",
                               .notice = "See.",
+                              .question = question,
                               .exhibit = builtInLessons()[0].steps[0].exhibit,
                               .claims = claims};
         return faultsOf(step, {{"rounds", 6.0}}).size();
@@ -131,6 +142,9 @@ TEST_F(Lessons, TheCheckOfClaimsCanFail) {
     EXPECT_EQ(faults("Exact.", {{"after 6", "rounds == 6", {}}}), 1U);
     EXPECT_EQ(faults("Exact after {sweeps}.", {}), 1U);
     EXPECT_EQ(faults("Exact after $\\frac{a}$.", {}), 1U);
+    EXPECT_EQ(faults("Exact.", {}, {"When?", "Soon\nAfter 9", "A"}), 1U);
+    EXPECT_EQ(faults("Exact.", {{"Soon", "rounds < 7", {}}}, {"When?", "Soon\nAfter 9", "A"}), 0U);
+    EXPECT_EQ(faults("Exact.", {}, {"When?", "", "6"}), 1U);
 }
 
 TEST_F(Lessons, TheGalleryOpensOneInAClickAndLosesNoWork) {
@@ -152,6 +166,18 @@ TEST_F(Lessons, TheGalleryOpensOneInAClickAndLosesNoWork) {
     EXPECT_EQ(workspace().study().problem, problem);
     EXPECT_EQ(workspace().study().notes, "Unsaved");
     EXPECT_TRUE(window->isWindowModified());
+}
+
+TEST_F(Lessons, TheGalleryIsWorkedByKeys) {
+    open("poisson2d:12");
+    const std::vector<Lesson> lessons = builtInLessons();
+    for (const char* key : {"Ctrl+G", "Right", "Right", "Left", "Return"})
+        press(key);
+    ASSERT_TRUE(centralStack().showsLesson());
+    EXPECT_EQ(centralStack().lesson()->name, lessons[1].name);
+    for (const char* key : {"Ctrl+G", "Down", "Down", "Enter"})
+        press(key);
+    EXPECT_EQ(centralStack().lesson()->name, lessons[11].name) << "five cards stand in a row";
 }
 
 TEST_F(Lessons, LongWorkShowsProgressAndTheLatestSettingsWin) {

@@ -4,10 +4,11 @@
 #include "app/lessons/step.hpp"
 #include "app/render/typeset/prose.hpp"
 #include "app/ui/wording.hpp"
+#include "engine/lessons/question.hpp"
 
 #include <QRegularExpression>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <muParser.h>
 
@@ -89,7 +90,17 @@ void checkNumbers(const std::string& typed, const LessonStep& step, Faults& faul
 
 std::vector<std::string> faultsOf(const LessonStep& step, const Measures& values) {
     Faults faults;
-    for (const std::string& text : {step.text, step.tryThis, step.notice}) {
+    std::vector<std::string> texts{step.text, step.tryThis, step.notice};
+    const std::vector<std::string> choices = choicesOf(step.question);
+    if (asks(step)) {
+        // A wrong choice may say what it likes, and the right one must be vouched for.
+        const std::optional<std::size_t> right = rightChoice(step.question);
+        const std::string answer = right ? choices[*right] : step.question.answer;
+        texts.insert(texts.end(), {step.question.text, answer});
+        if (right && std::ranges::none_of(step.claims, [&](const Claim& claim) { return answer.find(claim.words) != std::string::npos; }))
+            faults.emplace_back("no claim covers the right choice");
+    }
+    for (const std::string& text : texts) {
         const QString filled = fillIn(text, values);
         if (text.empty())
             faults.emplace_back("text, try or notice is missing");
@@ -102,7 +113,7 @@ std::vector<std::string> faultsOf(const LessonStep& step, const Measures& values
         checkNumbers(text, step, faults);
     }
     for (const Claim& claim : step.claims) {
-        if ((step.text + '\n' + step.tryThis + '\n' + step.notice).find(claim.words) == std::string::npos)
+        if (fmt::format("{}\n{}", fmt::join(texts, "\n"), step.question.choices).find(claim.words) == std::string::npos)
             faults.push_back("the text does not say \"" + claim.words + "\"");
         checkClaim(claim, step, values, faults);
     }

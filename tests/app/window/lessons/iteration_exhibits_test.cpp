@@ -67,6 +67,26 @@ TEST(IterationExhibits, MultigridRemovesWhatIsPainted) {
     EXPECT_THROW(show(exhibit, settings), InputError);
 }
 
+TEST(IterationExhibits, EigenvaluesAreDraggedAddedAndRemoved) {
+    const Exhibit& exhibit = exhibitNamed("polynomial");
+    ExhibitSettings settings = exhibit.defaults.with({{{"spectrum", "1,4:8:50"}}});
+    const double unit = (room.width() - 64) / 10.3;
+    const auto at = [&](double eigenvalue) { return QPointF(52 + unit * eigenvalue, 280); };
+    drag(exhibit, settings, 0, at(1), -500);
+    EXPECT_NEAR(measure(exhibit, settings, "kappa"), 8 / 0.05, 1e-9);
+    drag(exhibit, settings, 0, at(8), 500);
+    EXPECT_EQ(settings.text("spectrum"), "0.05,4:10:50");
+    drag(exhibit, settings, 0, at(7), -qRound(2 * unit));
+    EXPECT_NEAR(measure(exhibit, settings, "kappa"), 8 / 0.05, 1);
+    drag(exhibit, settings, 0, at(9.5), 0);
+    EXPECT_EQ(measure(exhibit, settings, "unknowns"), 52);
+    drag(exhibit, settings, 0, at(5), 0, true);
+    EXPECT_EQ(settings.text("spectrum"), "0.05,9.5");
+    EXPECT_EQ(measure(exhibit, settings, "iterations"), 2);
+    for (const char* faulty : {"", "0", "3:2:5", "1:2:1000", "1:2", "nan", "1,,2"})
+        EXPECT_THROW(show(exhibit, settings.with({{{"spectrum", faulty}}})), InputError) << faulty;
+}
+
 /// Of M⁻¹A on the five-point grid, where M = (D + L) D⁻¹ (D + U) in natural order: ILU, or else SSOR with ω = 1.
 double naturalCondition(int side, bool ilu) {
     const int pitch = side + 2; // with a rim of zeros

@@ -2,6 +2,7 @@
 
 #include "app/lessons/step.hpp"
 #include "app/render/charts/convergence.hpp"
+#include "app/session/first_example.hpp"
 #include "engine/lessons/lesson_file.hpp"
 #include "engine/report/export_job.hpp"
 #include "engine/study/study_file.hpp"
@@ -174,6 +175,95 @@ TEST_F(OwnLessons, AStepShowsItsOwnRunOrSaysThatItIsMissing) {
     raceGives({all[0], all[0], all[1]});
     EXPECT_TRUE(eventually([&] { return !shows("no longer has"); }));
     EXPECT_EQ(workspace().selection(), (Selection{.run = 2, .iteration = 2}));
+}
+
+TEST_F(OwnLessons, EachStepKeepsItsOwnProblem) {
+    open(samplesFolder() + "/plate.msh");
+    const auto source = [&] { return workspace().study().problem->setup.sources.at(0).value; };
+    const auto solveWith = [&](const char* value) {
+        const auto before = workspace().study().problem;
+        ProblemSetup setup = workspace().setup();
+        setup.sources = {{.value = value}};
+        workspace().changeSetup(setup, "Change the source");
+        ASSERT_TRUE(eventually([&] { return workspace().study().problem != before; }));
+        finishRace();
+    };
+    solveWith("2");
+    const Runs first = runs();
+    press("Ctrl+L");
+    solveWith("x");
+    press("Ctrl+L");
+    solveWith("7"); // of which no step is made
+    click("Previous step");
+    EXPECT_EQ(source(), "2");
+    EXPECT_EQ(runs(), first);
+    trigger("Save");
+    chooseFile(folder.path("week.residua"));
+    ASSERT_TRUE(eventually([&] { return shows("Saved week.residua"); }));
+    click("Next step");
+    EXPECT_EQ(source(), "7") << "a step stays as it was left";
+    click("Reset");
+    EXPECT_EQ(source(), "x");
+    click("Close the lesson");
+    EXPECT_EQ(source(), "7");
+
+    showNewWindow();
+    open(folder.path("week.residua"));
+    ASSERT_TRUE(eventually([&] { return centralStack().showsLesson(); }));
+    EXPECT_EQ(source(), "2");
+    EXPECT_EQ(runs().at(0)->history, first[0]->history);
+    const auto heatOf = [&](const LessonStep& step) {
+        Study seen = workspace().study();
+        turnTo(*step.system, seen);
+        return seen.runs.at(0)->frames.back()->solution;
+    };
+    EXPECT_NE(heatOf(centralStack().lesson()->steps[0]), heatOf(centralStack().lesson()->steps[1]));
+    for (const auto& [key, expected] : {std::pair("PgDown", "x"), {"PgUp", "2"}}) {
+        press(key);
+        wait(150);
+        EXPECT_EQ(source(), expected);
+    }
+    EXPECT_FALSE(window->isWindowModified());
+    click("Close the lesson");
+    EXPECT_EQ(source(), "7");
+}
+
+TEST_F(OwnLessons, AStepOfOnesOwnAsksFirst) {
+    open("poisson2d:12");
+    press("Ctrl+L");
+    write("Notice", "The second wins");
+    EXPECT_THROW(control("Choices"), std::runtime_error);
+    write("Question", "Which wins?");
+    write("Choices", "The first\nThe $2$nd");
+    EXPECT_TRUE(shows("The answer must be a choice's letter, from A to B."));
+    type("Answer", "b");
+    photograph("asking-editor");
+    click("Edit the lesson");
+    ASSERT_TRUE(reads("New step"));
+    EXPECT_FALSE(centralStack().showsStudy());
+    EXPECT_FALSE(control("Step's text").accessibleDescription().contains("second wins"));
+    press("A");
+    EXPECT_TRUE(reads("No: you said A\nWhich wins? (B) The $2$nd.\n\nThe second wins"));
+    EXPECT_TRUE(centralStack().showsStudy());
+    press("R");
+    click("Choice B");
+    EXPECT_TRUE(reads("Right"));
+}
+
+TEST_F(OwnLessons, AddingAStepLeavesTheWindowItsSize) {
+    open(firstExamplePath());
+    for (const QSize size : {QSize(1366, 768), QSize(1280, 720), QSize(1100, 640)}) {
+        window->resize(size);
+        wait(200);
+        for (const char* key : {"Ctrl+L", "F9", "F9"}) {
+            press(key);
+            wait(200);
+            EXPECT_EQ(window->size(), size) << key;
+        }
+        click("Close the lesson");
+        wait(200);
+        EXPECT_EQ(window->size(), size);
+    }
 }
 
 TEST_F(OwnLessons, TheStudysPictureKeepsItsRoomBesideTheText) {
