@@ -118,7 +118,8 @@ Command lessonsCommand(CommonOptions& options) {
                       outputFlag(options, "A handout (.pdf), or a copy to edit (.residua); repeatable"),
                       {"--no-answers", "", "Leaves the answers to a handout's questions out, with their pictures",
                        [hidesAnswers](const std::string&) { *hidesAnswers = true; }},
-                      locateFlag(options), outsideFilesFlag(options)},
+                      locateFlag(options),
+                      outsideFilesFlag(options)},
             .footer = "\nExamples:\n  residua lessons\n  residua lessons best-omega\n"
                       "  residua lessons best-omega -o handout.pdf\n  residua lessons week3.residua -o week3.pdf",
             .run = [&options, hidesAnswers] { return run(options, *hidesAnswers); },

@@ -65,8 +65,9 @@ int textWidthIn(const CentralStack& centralStack) {
 
 CentralStack::CentralStack(Workspace& workspace, Document& document, PageHost& pageHost, QWidget* workbench)
     : workspace_(workspace), document_(document), pageHost_(pageHost), exhibitView_(new ExhibitView),
-      controls_(new ExhibitControls(*exhibitView_)), gallery_(new Gallery), ownMethod_(new OwnMethod(*this, workspace, *exhibitView_)), workbench_(workbench),
-      banner_(makeBanner(workspace)), exhibitPane_(new QWidget) {
+      controls_(new ExhibitControls(*exhibitView_)), gallery_(new Gallery),
+      ownMethod_(new OwnMethod(*this, workspace, *exhibitView_)), workbench_(workbench), banner_(makeBanner(workspace)),
+      exhibitPane_(new QWidget) {
     const auto tight = [](QBoxLayout* layout) {
         layout->setContentsMargins({});
         layout->setSpacing(0);
@@ -420,11 +421,8 @@ void CentralStack::keepView() {
 void CentralStack::arrange() {
     const bool teaches = lesson_ && !inGallery_, asking = teaches && isAsking();
     const bool exhibits = teaches && !asking && !opened_.exhibit.empty(), studies = !inGallery_ && !asking && !exhibits;
-    const std::pair<QWidget*, bool> parts[] = {{gallery_, inGallery_},
-                                               {panel_, teaches},
-                                               {exhibitPane_, exhibits},
-                                               {question_, asking},
-                                               {banner_, !studies}, // the PageHost has its own
+    const std::pair<QWidget*, bool> parts[] = {{gallery_, inGallery_}, {panel_, teaches},   {exhibitPane_, exhibits},
+                                               {question_, asking},    {banner_, !studies}, // the PageHost has its own
                                                {workbench_, studies}};
     // The panels that give way to a lesson's text do so only later, and the window would grow meanwhile.
     if (lesson_)

@@ -108,7 +108,7 @@ private:
     std::map<std::string, Reply> replies_;
     LessonStep opened_; ///< the step as it was when it was last reset
     bool isOwn_ = false, isEditing_ = false, isPresenting_ = false, inGallery_ = false;
-    bool isOtherStudy_ = false; ///< is about to show
+    bool isOtherStudy_ = false;                     ///< is about to show
     bool isNewStudy_ = false;                       ///< with a lesson that is still to be opened
     bool hadLeftSide_ = true, hadRightSide_ = true; ///< before the lesson
     class ExhibitView* exhibitView_;

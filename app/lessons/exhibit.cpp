@@ -18,7 +18,8 @@ std::vector<Exhibit> allExhibits() {
     for (const auto ofLesson :
          {oneSweepExhibits, twoUnknownsExhibits, smoothingExhibits, bestOmegaExhibits, conditioningExhibits,
           smoothingBicgstabExhibits, beliefPropagationExhibits, pathPlanningExhibits, memoryLayoutExhibits,
-          biggerThanTheCardExhibits, findingCyclesExhibits, krylovSpacesExhibits, gmresExhibits, insideMultigridExhibits, residualAndErrorExhibits, saddlePointsExhibits})
+          biggerThanTheCardExhibits, findingCyclesExhibits, krylovSpacesExhibits, gmresExhibits,
+          insideMultigridExhibits, residualAndErrorExhibits, saddlePointsExhibits})
         std::ranges::move(ofLesson(), std::back_inserter(all));
     return all;
 }

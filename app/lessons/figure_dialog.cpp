@@ -121,9 +121,11 @@ private:
     void redraw() {
         if (!isVisible())
             return;
-        start(drawing_, [this, figure = figure_, room = preview_->room() * devicePixelRatio()](Paper paper, TaskControl& control) {
+        start(drawing_, [this, figure = figure_, room = preview_->room() * devicePixelRatio()](Paper paper,
+                                                                                               TaskControl& control) {
             paper.dpi = std::min(room.width() / paper.inches.width(), room.height() / paper.inches.height());
-            return Continuation([this, picture = FigureRenderer(control).image(figure, paper)] { preview_->present(picture); });
+            return Continuation(
+                [this, picture = FigureRenderer(control).image(figure, paper)] { preview_->present(picture); });
         });
     }
 
@@ -139,7 +141,8 @@ private:
                              start(writing_, [=, this, figure = figure_](const Paper& paper, TaskControl& control) {
                                  const std::string bytes = encoded(figure, paper, endingOf(path), control);
                                  replaceByStream(path.toStdString(), [&](std::ostream& out) { out << bytes; });
-                                 return Continuation([=, this] { status_->setText("Wrote " + QFileInfo(path).fileName() + "."); });
+                                 return Continuation(
+                                     [=, this] { status_->setText("Wrote " + QFileInfo(path).fileName() + "."); });
                              });
                          });
     }

@@ -21,7 +21,8 @@ std::string questionWithChoices(const Question& question) {
     return text;
 }
 
-Report::Section sectionOf(const LessonStep& step, int number, const Study& study, Answers answers, TaskControl& control) {
+Report::Section sectionOf(const LessonStep& step, int number, const Study& study, Answers answers,
+                          TaskControl& control) {
     Report::Block picture;
     Measures values;
     try {
@@ -43,10 +44,12 @@ Report::Section sectionOf(const LessonStep& step, int number, const Study& study
     if (asks(step)) {
         section.blocks.emplace_back(paragraph(questionWithChoices(step.question), "Predict", Report::Tone::warning));
         if (answers == Answers::hidden) {
-            section.blocks.emplace_back(Report::Paragraph{"\nYour prediction, and why:\n\n\n", {}, Report::Tone::muted});
+            section.blocks.emplace_back(
+                Report::Paragraph{"\nYour prediction, and why:\n\n\n", {}, Report::Tone::muted});
             return section;
         }
-        section.blocks.emplace_back(paragraph(answerOf(step.question, values).toStdString(), "Answer", Report::Tone::warning));
+        section.blocks.emplace_back(
+            paragraph(answerOf(step.question, values).toStdString(), "Answer", Report::Tone::warning));
     }
     section.blocks.push_back(picture);
     if (!step.tryThis.empty())
@@ -58,7 +61,8 @@ Report::Section sectionOf(const LessonStep& step, int number, const Study& study
 
 } // namespace
 
-void writeHandout(const Lesson& lesson, const Study& study, Answers answers, const std::string& path, TaskControl& control) {
+void writeHandout(const Lesson& lesson, const Study& study, Answers answers, const std::string& path,
+                  TaskControl& control) {
     ensureApplication();
     Report report{lesson.title, lesson.summary, {}};
     for (int number = 1; const LessonStep& step : lesson.steps)

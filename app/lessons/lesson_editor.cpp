@@ -77,14 +77,15 @@ LessonEditor::LessonEditor(CentralStack& centralStack)
     add("Try", makeText("Try", "Something to do", 2, partOf(&LessonStep::tryThis)), syntax);
     add("Notice", makeText("Notice", "What that shows", 2, partOf(&LessonStep::notice)), syntax);
     add("Ask", makeText("Question", "What to predict before the picture shows", 1, partOf(&Question::text)), syntax);
-    QWidget* choices = makeText("Choices", "One on each line, or none to ask for a number", 2, partOf(&Question::choices));
+    QWidget* choices =
+        makeText("Choices", "One on each line, or none to ask for a number", 2, partOf(&Question::choices));
     add("Choices", choices, "They get the letters A, B, and so on");
     QLineEdit* answer = makeLine("Answer", partOf(&Question::answer));
     answer->setPlaceholderText("A choice's letter, or the number");
     add("Answer", answer, "The letter of the right choice; or else a number, or a placeholder such as {iterations}");
     connect(&centralStack, &CentralStack::changed, this, [=, this] {
-        const bool hasQuestion =
-            centralStack_.isEditing() && centralStack_.lesson()->steps[centralStack_.stepIndex()].question != Question();
+        const bool hasQuestion = centralStack_.isEditing() &&
+                                 centralStack_.lesson()->steps[centralStack_.stepIndex()].question != Question();
         for (QWidget* field : {choices, static_cast<QWidget*>(answer)})
             form->setRowVisible(field, hasQuestion);
     });

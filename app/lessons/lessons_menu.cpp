@@ -19,15 +19,15 @@ QMenu* makeLessonsMenu(CentralStack& centralStack) {
     QMenu* all = menu->addMenu("&Open");
     for (const Lesson& lesson : centralStack.builtIn())
         all->addAction(toQt(lesson.title).replace("&", "&&"), &centralStack,
-                        [&centralStack, name = lesson.name] { centralStack.open(name); });
+                       [&centralStack, name = lesson.name] { centralStack.open(name); });
     menu->addSeparator();
     menu->addAction("This &study's lesson", &centralStack, &CentralStack::openOwn);
     QAction* add =
         menu->addAction("&Add this view as a step", QKeySequence("Ctrl+L"), &centralStack, &CentralStack::addStep);
     QAction* edit = menu->addAction("&Edit the lesson", &centralStack, &CentralStack::toggleEditing);
     QAction* race = menu->addAction("&Race a method of your own…", &centralStack, &CentralStack::offerOwnMethod);
-    QAction* handout =
-        menu->addAction("&Handout as PDF", &centralStack, [&centralStack] { centralStack.writeHandout(Answers::shown); });
+    QAction* handout = menu->addAction("&Handout as PDF", &centralStack,
+                                       [&centralStack] { centralStack.writeHandout(Answers::shown); });
     QAction* blank = menu->addAction("Handout &without answers", &centralStack,
                                      [&centralStack] { centralStack.writeHandout(Answers::hidden); });
     QAction* close = menu->addAction("&Close the lesson", &centralStack, &CentralStack::closeLesson);

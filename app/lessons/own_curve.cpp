@@ -49,7 +49,7 @@ Exhibit openToOwnMethod(Exhibit exhibit) {
 
 void setOwnRun(ExhibitSettings& settings, const Run& run, const std::string& signature) {
     constexpr qsizetype longestName = 40;
-    settings.set("own_name", toQt(run.producer.title).remove('$').left(longestName).toStdString());
+    settings.set("own_name", toQt(run.method).remove('$').left(longestName).toStdString());
     settings.set("own_system", signature);
     settings.set("own_history", fmt::format("{:.5g}", fmt::join(run.history, ",")));
 }

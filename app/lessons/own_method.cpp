@@ -67,15 +67,17 @@ void OwnMethod::poll() {
         return;
     const std::shared_ptr<const LinearSystem> system = centralStack_.racedSystem();
     if (!centralStack_.showsExhibit() || exhibitView_.isCurrent())
-        words_->setText(system ? "Edit " + folder_->filePath(toQt(ownScriptName)) +
-                                     " and run it with Python. It solves this step's system, and its curve appears here."
-                               : "This step has no race for your method to join.");
+        words_->setText(system
+                            ? "Edit " + folder_->filePath(toQt(ownScriptName)) +
+                                  " and run it with Python. It solves this step's system, and its curve appears here."
+                            : "This step has no race for your method to join.");
     if (!system)
         return;
     if (system != written_.lock() && !writer_.isPending())
         writeSystem(system);
     const QFileInfo result(folder_->filePath(toQt(ownResultName)));
-    if (result.exists() && !reader_.isPending() && std::exchange(resultTime_, result.lastModified()) != result.lastModified())
+    if (result.exists() && !reader_.isPending() &&
+        std::exchange(resultTime_, result.lastModified()) != result.lastModified())
         read(result.filePath().toStdString(), [this] {
             workspace_.showError("Your script has solved another system than this step shows now. Run it again.");
         });

@@ -38,7 +38,8 @@ private:
 
 class ChoiceCard final : public CardButton {
 public:
-    ChoiceCard(const QString& letter, const QString& text) : letter_(letter), prose_(text, size, sheetWidth - indent - padding) {
+    ChoiceCard(const QString& letter, const QString& text)
+        : letter_(letter), prose_(text, size, sheetWidth - indent - padding) {
         describe(this, "Choice " + letter, text);
         setToolTip("Predict this (" + letter + ")");
         setShortcut(QKeySequence(letter));
@@ -52,7 +53,8 @@ private:
         QPainter painter(this);
         paintCard(painter);
         painter.setPen(theme().dark ? theme().series(0) : theme().accent);
-        Box::of(letter_, Face::bold, size).paint(painter, {18, padding + (prose_.lines().empty() ? size : prose_.lines()[0].ascent)});
+        Box::of(letter_, Face::bold, size)
+            .paint(painter, {18, padding + (prose_.lines().empty() ? size : prose_.lines()[0].ascent)});
         painter.setPen(theme().text);
         prose_.paint(painter, {indent, padding});
     }
@@ -131,7 +133,8 @@ private:
         connect(field, &QLineEdit::textChanged, check,
                 [check](const QString& text) { check->setEnabled(typedNumber(text.toStdString()).has_value()); });
         connect(field, &QLineEdit::returnPressed, check, &QPushButton::click);
-        connect(check, &QPushButton::clicked, this, [this, field] { centralStack_.reply(field->text().trimmed().toStdString()); });
+        connect(check, &QPushButton::clicked, this,
+                [this, field] { centralStack_.reply(field->text().trimmed().toStdString()); });
         row.addWidget(field);
         row.addWidget(check);
         return field;

@@ -19,7 +19,8 @@ std::optional<Mark> markOfReply(const Question& question, const Reply& reply) {
     if (const auto found = reply.values.find(answer.substr(1, answer.find_first_of(":}") - 1));
         !number && found != reply.values.end() && std::holds_alternative<double>(found->second))
         number = std::get<double>(found->second);
-    const bool impliesPercent = (answer.ends_with('%') || answer.ends_with(":percent}")) && !reply.prediction.ends_with('%');
+    const bool impliesPercent =
+        (answer.ends_with('%') || answer.ends_with(":percent}")) && !reply.prediction.ends_with('%');
     const std::optional<double> predicted = typedNumber(reply.prediction + (impliesPercent ? "%" : ""));
     return number && predicted ? std::optional(markOf(*predicted, *number)) : std::nullopt;
 }
@@ -38,11 +39,14 @@ QString verdictOn(const Question& question, const Reply& reply) {
     const std::optional<Mark> mark = markOfReply(question, reply);
     if (!mark)
         return "Answer";
-    return *mark == Mark::right ? "Right" : (*mark == Mark::close ? "Close: you said " : "No: you said ") + toQt(reply.prediction);
+    return *mark == Mark::right
+               ? "Right"
+               : (*mark == Mark::close ? "Close: you said " : "No: you said ") + toQt(reply.prediction);
 }
 
 QString answerAfter(const Question& question, const Reply& reply) {
-    return fillIn(question.text, reply.values, reply.values.empty() ? "…" : "") + " " + answerOf(question, reply.values);
+    return fillIn(question.text, reply.values, reply.values.empty() ? "…" : "") + " " +
+           answerOf(question, reply.values);
 }
 
 } // namespace residua

@@ -30,7 +30,8 @@ void StepText::setWords(const Words& words) {
         verticalScrollBar()->setValue(0);
     }
     words_ = words;
-    setAccessibleDescription(QStringList{words.title, words.text, words.verdict, words.answer, words.tryThis, words.notice}.join('\n'));
+    setAccessibleDescription(
+        QStringList{words.title, words.text, words.verdict, words.answer, words.tryThis, words.notice}.join('\n'));
     fit();
 }
 
@@ -42,8 +43,9 @@ double StepText::set(double size) {
     double top = blocks_.back().prose.height() + 0.45 * size;
     blocks_.push_back({Prose(words_.text, size, room), {margin, top}});
     top += blocks_.back().prose.height() + 0.2 * size;
-    for (const auto& [text, lead, colour] :
-         {std::tuple(words_.answer, words_.verdict, &Theme::warning), {words_.tryThis, "Try", &Theme::accent}, {words_.notice, "Notice", &Theme::good}}) {
+    for (const auto& [text, lead, colour] : {std::tuple(words_.answer, words_.verdict, &Theme::warning),
+                                             {words_.tryThis, "Try", &Theme::accent},
+                                             {words_.notice, "Notice", &Theme::good}}) {
         if (text.trimmed().isEmpty())
             continue;
         top += (0.55 + remarkPadding + leadHeight) * size;

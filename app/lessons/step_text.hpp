@@ -7,7 +7,8 @@
 
 namespace residua {
 
-/// A step's title, text, answer, "Try" and "Notice", in the largest type that fits. It scrolls if even small type does not.
+/// A step's title, text, answer, "Try" and "Notice", in the largest type that fits. It scrolls if even small type does
+/// not.
 class StepText : public QScrollArea {
 public:
     struct Words {

@@ -27,7 +27,8 @@ protected:
     }
 
     void keyPressEvent(QKeyEvent* event) override {
-        event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? click() : QAbstractButton::keyPressEvent(event);
+        event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? click()
+                                                                        : QAbstractButton::keyPressEvent(event);
     }
 };
 

@@ -4,7 +4,6 @@
 #include <QKeyEvent>
 #include <QWidget>
 
-
 #include <algorithm>
 #include <map>
 #include <span>

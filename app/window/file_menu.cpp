@@ -61,7 +61,8 @@ void FileMenu::open(const std::string& source) {
     if (isLessonFile(source))
         centralStack_.open(source);
     else
-        centralStack_.raceOrElse(source, [this, source] { document_.beforeLeaving([this, source] { workspace_.open(source); }); });
+        centralStack_.raceOrElse(
+            source, [this, source] { document_.beforeLeaving([this, source] { workspace_.open(source); }); });
 }
 
 void FileMenu::addOutputs() {
@@ -70,11 +71,10 @@ void FileMenu::addOutputs() {
         QAction* action = addAction(themeIcon(icon), name, QKeySequence(keys), this, act);
         action->setIconText(word);
         action->setToolTip(tip);
-        connect(&workspace_, &Workspace::ticked, action,
-                [this, action] {
-                    action->setEnabled(action == export_ && !centralStack_.showsStudy() ? centralStack_.showsExhibit()
-                                                                                        : subject_().has_value());
-                });
+        connect(&workspace_, &Workspace::ticked, action, [this, action] {
+            action->setEnabled(action == export_ && !centralStack_.showsStudy() ? centralStack_.showsExhibit()
+                                                                                : subject_().has_value());
+        });
         action->setEnabled(false);
         return action;
     };

@@ -119,7 +119,8 @@ void take(const Entry& entry, LessonStep& step) {
             names >> step.controls.emplace_back();
     else
         throw InputError(
-            fmt::format("a step has text, ask, choice, answer, try, notice, exhibit, set, controls and claim, not {}", excerpt(entry.key)));
+            fmt::format("a step has text, ask, choice, answer, try, notice, exhibit, set, controls and claim, not {}",
+                        excerpt(entry.key)));
 }
 
 void take(const Entry& entry, Lesson& lesson) {

@@ -16,7 +16,8 @@ std::string signatureOf(const LinearSystem& system) {
         system.matrix->forEachInRow(row, [&](Index column, double value) {
             numbers.insert(numbers.end(), {static_cast<float>(column), static_cast<float>(value)});
         });
-        checksum = zng_crc32_z(checksum, reinterpret_cast<const std::uint8_t*>(numbers.data()), numbers.size() * sizeof(float));
+        checksum = zng_crc32_z(checksum, reinterpret_cast<const std::uint8_t*>(numbers.data()),
+                               numbers.size() * sizeof(float));
     }
     return fmt::format("{}x{:08x}", system.matrix->rows, checksum);
 }

@@ -143,12 +143,13 @@ ExhibitOutput showConditioning(const ExhibitSettings& settings, TaskControl& con
 } // namespace
 
 std::vector<Exhibit> conditioningExhibits() {
-    return {openToOwnMethod({.name = "conditioning",
-             .defaults = {{{"cells", "16"}, {"preconditioner", "none"}, {"view", "bound"}}},
-             .controls = {{"cells", "Cells a side", "How fine the mesh is",
-                           Control::Slider{.stops = {fewestCells, 12, 16, 20, 24, 32, 40, 48, 56, mostCells}}},
-                          preconditionerControl()},
-             .show = showConditioning})};
+    return {openToOwnMethod(
+        {.name = "conditioning",
+         .defaults = {{{"cells", "16"}, {"preconditioner", "none"}, {"view", "bound"}}},
+         .controls = {{"cells", "Cells a side", "How fine the mesh is",
+                       Control::Slider{.stops = {fewestCells, 12, 16, 20, 24, 32, 40, 48, 56, mostCells}}},
+                      preconditionerControl()},
+         .show = showConditioning})};
 }
 
 } // namespace residua

@@ -38,7 +38,8 @@ std::vector<int> pseudoDepths(const Matrix& matrix, const ComplexPicture& pictur
     for (int row = 0; row < pseudoSamples / 2; ++row) { // the lower half mirrors it
         control.awaitTurn(1);
         for (int column = 0; column < pseudoSamples; ++column) {
-            const double distance = distanceToEigenvalue(matrix, {picture.centre.x() + offsetOf(column), offsetOf(row)});
+            const double distance =
+                distanceToEigenvalue(matrix, {picture.centre.x() + offsetOf(column), offsetOf(row)});
             depths[row * pseudoSamples + column] = depths[(pseudoSamples - 1 - row) * pseudoSamples + column] =
                 static_cast<int>(std::clamp((1 - std::log10(distance)) / 2, 0.0, 1.0 * pseudospectra));
         }
@@ -75,8 +76,9 @@ void paintComplexPlane(QPainter& painter, QSizeF size, const ComplexPicture& pic
     paintNode(painter, origin, 3.5, theme.panel, QPen(theme.text, 1.6));
     painter.restore();
     plane.paintAxes(painter, "Real part", "Imaginary part", theme);
-    legend.push_back(picture.estimates.empty() ? LegendEntry{theme.text, "origin", LegendEntry::ring}
-                                               : LegendEntry{theme.series(ritzColour), "those of H", LegendEntry::ring});
+    legend.push_back(picture.estimates.empty()
+                         ? LegendEntry{theme.text, "origin", LegendEntry::ring}
+                         : LegendEntry{theme.series(ritzColour), "those of H", LegendEntry::ring});
     paintLegend(painter, size, legend, theme);
 }
 
@@ -145,7 +147,8 @@ ExhibitOutput showGmres(const ExhibitSettings& settings, TaskControl& control) {
     if (kind == bidiagonal) {
         static Memo<std::vector<int>> memo;
         if (settings.isOn("pseudospectra"))
-            picture.depths = memo.get(settings.text("coupling"), [&] { return pseudoDepths(matrix, picture, control); });
+            picture.depths =
+                memo.get(settings.text("coupling"), [&] { return pseudoDepths(matrix, picture, control); });
         shown.measures["to_singular"] = distanceToEigenvalue(matrix, 0);
     }
 
@@ -153,24 +156,26 @@ ExhibitOutput showGmres(const ExhibitSettings& settings, TaskControl& control) {
     Plot plot = residualAxes("Iteration");
     plot.x.to = kind != disc ? 50 : restarts ? 200 : 100;
     const auto add = [&](int cycle, const QString& title, int colour, const std::string& prefix) {
-        const std::vector<double> history =
-            recordOf(*known.system, false, fmt::format("gmres(restart={})", cycle), static_cast<int>(*plot.x.to), control)
-                .history;
+        const std::vector<double> history = recordOf(*known.system, false, fmt::format("gmres(restart={})", cycle),
+                                                     static_cast<int>(*plot.x.to), control)
+                                                .history;
         plot.curves.push_back(historyCurve(history, title, {colour}));
         shown.figure.subtitle += (prefix.empty() ? "" : " ") + title + " " + progressText(history) + ".";
         const auto at = [&](std::size_t iteration) { return history[std::min(iteration, history.size() - 1)]; };
-        const bool rises = std::ranges::adjacent_find(history, [](double a, double b) { return b > 1.000001 * a; }) !=
-                           history.end();
-        shown.measures.insert({{prefix + "iterations", std::isnan(firstBelow(history)) ? HUGE_VAL : firstBelow(history)},
-                               {prefix + "left", history.back()},
-                               {prefix + "rises", rises ? 1.0 : 0.0},
-                               {prefix + "rate", std::pow(at(10), 0.1)},
-                               {prefix + "at_half", at(matrix.rows / 2)},
-                               {prefix + "before_last", at(matrix.rows - 1)}});
+        const bool rises =
+            std::ranges::adjacent_find(history, [](double a, double b) { return b > 1.000001 * a; }) != history.end();
+        shown.measures.insert(
+            {{prefix + "iterations", std::isnan(firstBelow(history)) ? HUGE_VAL : firstBelow(history)},
+             {prefix + "left", history.back()},
+             {prefix + "rises", rises ? 1.0 : 0.0},
+             {prefix + "rate", std::pow(at(10), 0.1)},
+             {prefix + "at_half", at(matrix.rows / 2)},
+             {prefix + "before_last", at(matrix.rows - 1)}});
     };
     add(100, "GMRES", 0, "");
     if (restarts)
-        add(settings.whole("restart"), QString("GMRES(%1)").arg(settings.whole("restart")), restartedColour, "restarted_");
+        add(settings.whole("restart"), QString("GMRES(%1)").arg(settings.whole("restart")), restartedColour,
+            "restarted_");
     shown.figure.panes = {complexPane(picture, "The complex plane"), {plot, "The run"}};
     return shown;
 }
@@ -178,30 +183,30 @@ ExhibitOutput showGmres(const ExhibitSettings& settings, TaskControl& control) {
 } // namespace
 
 std::vector<Exhibit> gmresExhibits() {
-    return {{.name = "arnoldi",
-             .defaults = {{{"steps", "7"}, {"symmetric", "off"}}},
-             .controls = {{"steps", "Step", "Each adds a vector to the basis", Control::Playback{"last", 2}},
-                          {"symmetric", "Symmetric", "Keeps only the symmetric part of the matrix", Control::Switch{}}},
-             .show = showArnoldi},
-            openToOwnMethod(
-                {.name = "gmres",
-                 .defaults = {{{"matrix", "disc"},
-                               {"centre", "2"},
-                               {"outliers", "off"},
-                               {"restarted", "off"},
-                               {"restart", "10"},
-                               {"coupling", "0"},
-                               {"pseudospectra", "off"}}},
-                 .controls = {{"centre", "Centre c", "Of the disc of eigenvalues", Control::Slider{0, 3, 0.1}},
-                              {"outliers", "Small eigenvalues", "Adds two near the origin", Control::Switch{}},
-                              {"restarted", "Restarted", "Adds a run that restarts", Control::Switch{}},
-                              {"restart", "Cycle m", "The iterations from one restart to the next",
-                               Control::Slider{.stops = {2, 5, 10, 15, 19, 20, 25, 30, 40, 60}}},
-                              {"coupling", "Coupling γ", "The size of the entries above the diagonal",
-                               Control::Slider{0, 2, 0.1}},
-                              {"pseudospectra", "Pseudospectra", "Where a small change of the matrix can put an eigenvalue",
-                               Control::Switch{}}},
-                 .show = showGmres})};
+    return {
+        {.name = "arnoldi",
+         .defaults = {{{"steps", "7"}, {"symmetric", "off"}}},
+         .controls = {{"steps", "Step", "Each adds a vector to the basis", Control::Playback{"last", 2}},
+                      {"symmetric", "Symmetric", "Keeps only the symmetric part of the matrix", Control::Switch{}}},
+         .show = showArnoldi},
+        openToOwnMethod({.name = "gmres",
+                         .defaults = {{{"matrix", "disc"},
+                                       {"centre", "2"},
+                                       {"outliers", "off"},
+                                       {"restarted", "off"},
+                                       {"restart", "10"},
+                                       {"coupling", "0"},
+                                       {"pseudospectra", "off"}}},
+                         .controls = {{"centre", "Centre c", "Of the disc of eigenvalues", Control::Slider{0, 3, 0.1}},
+                                      {"outliers", "Small eigenvalues", "Adds two near the origin", Control::Switch{}},
+                                      {"restarted", "Restarted", "Adds a run that restarts", Control::Switch{}},
+                                      {"restart", "Cycle m", "The iterations from one restart to the next",
+                                       Control::Slider{.stops = {2, 5, 10, 15, 19, 20, 25, 30, 40, 60}}},
+                                      {"coupling", "Coupling γ", "The size of the entries above the diagonal",
+                                       Control::Slider{0, 2, 0.1}},
+                                      {"pseudospectra", "Pseudospectra",
+                                       "Where a small change of the matrix can put an eigenvalue", Control::Switch{}}},
+                         .show = showGmres})};
 }
 
 } // namespace residua

@@ -96,10 +96,12 @@ void paintCourse(QPainter& painter, const QRectF& room, const InspectedMultigrid
                                      : after == After::correction ? Qt::AlignLeft | Qt::AlignTop
                                                                   : Qt::AlignHCenter | Qt::AlignBottom;
         paintLabel(painter, way.center() - QPointF(0, way.dy() == 0 ? 3 : 0), beside, words[static_cast<int>(after)],
-                   moment == now ? theme.text : theme.muted, themeFont(11, moment == now ? QFont::Medium : QFont::Normal));
+                   moment == now ? theme.text : theme.muted,
+                   themeFont(11, moment == now ? QFont::Medium : QFont::Normal));
     }
     for (std::size_t moment = 0; moment < found.moments.size(); ++moment)
-        paintNode(painter, nodeOf(moment), moment == now ? 6 : 3, moment <= now ? theme.accent : theme.faint, Qt::NoPen);
+        paintNode(painter, nodeOf(moment), moment == now ? 6 : 3, moment <= now ? theme.accent : theme.faint,
+                  Qt::NoPen);
 }
 
 void paintCycle(QPainter& painter, QSizeF size, const InspectedMultigrid& found, std::size_t now, double largest,
@@ -122,10 +124,12 @@ void paintCycle(QPainter& painter, QSizeF size, const InspectedMultigrid& found,
         painter.setPen(isNow ? QPen(theme.accent, 3) : QPen(theme.border, 1));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(grid.area());
-        paintHeading(painter, grid.area(), levels > 3 ? QString("Level %1").arg(level + 1) : levelTitle(found, level), theme);
+        paintHeading(painter, grid.area(), levels > 3 ? QString("Level %1").arg(level + 1) : levelTitle(found, level),
+                     theme);
     }
     paintColourBar(painter, size, errorScale(theme, largest), "Error", theme);
-    paintCourse(painter, QRectF(12, top + height + 14, size.width() - colourBarWidth - 24, course - 14), found, now, theme);
+    paintCourse(painter, QRectF(12, top + height + 14, size.width() - colourBarWidth - 24, course - 14), found, now,
+                theme);
 }
 
 QString momentText(const InspectedMultigrid& found, std::size_t now) {
@@ -229,7 +233,8 @@ std::vector<Exhibit> insideMultigridExhibits() {
                        {"epsilon", "1"},
                        {"angle", "0"},
                        {"couplings", "strong"}}},
-         .controls = {{"side", "Unknowns a side", "How fine the grid is", Control::Slider{.stops = {32, 40, 48, 56, 64}}},
+         .controls = {{"side", "Unknowns a side", "How fine the grid is",
+                       Control::Slider{.stops = {32, 40, 48, 56, 64}}},
                       {"moment", "Stage", "Steps through one V-cycle", Control::Playback{"last", 1}},
                       {"magnify", "Magnify", "Spreads the colours over smaller errors", Control::Switch{}},
                       {"epsilon", "ε", "What the material conducts across its fibres, where it conducts 1 along them",

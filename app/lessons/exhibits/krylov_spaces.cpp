@@ -32,7 +32,8 @@ std::vector<Cluster> clustersIn(const ExhibitSettings& settings) {
     for (const std::string_view item : split(settings.text("spectrum"), ',')) {
         const std::vector<std::string_view> parts = split(item, ':');
         const bool isMany = parts.size() == 3;
-        const double from = toReal(isMany ? parts[0] : item).value_or(0), to = isMany ? toReal(parts[1]).value_or(0) : from;
+        const double from = toReal(isMany ? parts[0] : item).value_or(0),
+                     to = isMany ? toReal(parts[1]).value_or(0) : from;
         const std::int64_t count = isMany ? toInteger(parts[2]).value_or(0) : 1;
         if (!(from >= leastEigenvalue && to >= from && to <= greatestEigenvalue) || count < 1 || count > mostInCluster)
             clusters.resize(mostClusters);
@@ -81,9 +82,11 @@ void paintGraph(QPainter& painter, const Plane& plane, std::span<const QPointF> 
 
 void paintRug(QPainter& painter, const Plane& plane, const PolynomialPicture& picture, const Theme& theme) {
     const double middle = plane.area().bottom() - rugHeight / 2;
-    painter.fillRect(QRectF(plane.area().left(), middle - rugHeight / 2, plane.area().width(), rugHeight), theme.window);
+    painter.fillRect(QRectF(plane.area().left(), middle - rugHeight / 2, plane.area().width(), rugHeight),
+                     theme.window);
     for (const auto& [centre, halfWidth, count] : picture.clusters) {
-        const double left = plane.placeOf({centre - halfWidth, 0}).x(), right = plane.placeOf({centre + halfWidth, 0}).x();
+        const double left = plane.placeOf({centre - halfWidth, 0}).x(),
+                     right = plane.placeOf({centre + halfWidth, 0}).x();
         painter.setPen(QPen(theme.accent, 1.6));
         painter.setBrush(theme.selection);
         painter.drawRoundedRect(QRectF(left - 6, middle - 7, right - left + 12, 14), 6, 6);
@@ -155,10 +158,9 @@ ExhibitOutput showPolynomial(const ExhibitSettings& settings, TaskControl& contr
     const Painting painting = [picture](QPainter& painter, QSizeF size, const Theme& theme) {
         paintPolynomial(painter, size, picture, theme);
     };
-    const QString caption =
-        QString("%1, κ = %2. CG %3.")
-            .arg(countText(std::ssize(eigenvalues), "eigenvalue", "eigenvalues"), numberText(greatest / least),
-                 progressText(found.history));
+    const QString caption = QString("%1, κ = %2. CG %3.")
+                                .arg(countText(std::ssize(eigenvalues), "eigenvalue", "eigenvalues"),
+                                     numberText(greatest / least), progressText(found.history));
     return {{.subtitle = caption,
              .panes = {{painting, QString("The polynomial of degree %1, and the residual's parts").arg(k), 1.6},
                        {plot, "The run"}}},
@@ -210,10 +212,13 @@ void dragSpectrum(const Pointer& pointer, ExhibitSettings& settings) {
     if (pointer.pane != 0)
         return;
     std::vector<Cluster> clusters = clustersIn(settings);
-    const int grip = pointer.phase == Pointer::Phase::press ? gripAt(pointer, clusters, settings) : settings.whole("held");
+    const int grip =
+        pointer.phase == Pointer::Phase::press ? gripAt(pointer, clusters, settings) : settings.whole("held");
     if (grip >= 0 && grip / gripsOfCluster < std::ssize(clusters)) {
         const Plane plane = polynomialPlane(pointer.size);
-        const auto within = [&](QPointF at) { return std::clamp(plane.pointAt(at).x(), -0.5, greatestEigenvalue + 0.5); };
+        const auto within = [&](QPointF at) {
+            return std::clamp(plane.pointAt(at).x(), -0.5, greatestEigenvalue + 0.5);
+        };
         Cluster& cluster = clusters[grip / gripsOfCluster];
         double from = cluster.centre - cluster.halfWidth, to = cluster.centre + cluster.halfWidth;
         const int part = grip % gripsOfCluster;
@@ -233,7 +238,8 @@ void dragSpectrum(const Pointer& pointer, ExhibitSettings& settings) {
 std::vector<Exhibit> krylovSpacesExhibits() {
     return {openToOwnMethod(
         {.name = "polynomial",
-         .defaults = {{{"spectrum", "1,2.5,4,6,7.5,9.5"}, {"width", "1"}, {"k", "2"}, {"chebyshev", "off"}, {"held", "-1"}}},
+         .defaults =
+             {{{"spectrum", "1,2.5,4,6,7.5,9.5"}, {"width", "1"}, {"k", "2"}, {"chebyshev", "off"}, {"held", "-1"}}},
          .controls = {{"k", "Iteration", "Steps through CG's iterations", Control::Playback{"last", 2}},
                       {"width", "Clusters' width", "As a share of the width that they were given",
                        Control::Slider{.stops = {0, 0.001, 0.01, 0.03, 0.1, 0.3, 1}}},

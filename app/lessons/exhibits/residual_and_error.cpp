@@ -42,7 +42,8 @@ void paintEllipse(QPainter& painter, QSizeF size, const Guess& guess, const Them
     painter.setPen(QPen(theme.muted, 1.2, Qt::DashLine));
     painter.drawLine(plane.placeOf(trueSolution), plane.placeOf(guess.x));
     paintNode(painter, plane.placeOf(trueSolution), 2.5, theme.text, Qt::NoPen);
-    paintLabel(painter, plane.placeOf(trueSolution) + QPointF(10, -8), Qt::AlignLeft | Qt::AlignBottom, "solution", theme.text);
+    paintLabel(painter, plane.placeOf(trueSolution) + QPointF(10, -8), Qt::AlignLeft | Qt::AlignBottom, "solution",
+               theme.text);
     paintNode(painter, plane.placeOf(guess.x), 6, theme.panel, QPen(theme.accent, 2.5));
     paintLabel(painter, plane.placeOf(guess.x) + QPointF(-8, 8), Qt::AlignRight | Qt::AlignTop, "guess", theme.text);
     painter.restore();
@@ -55,8 +56,8 @@ void paintEllipse(QPainter& painter, QSizeF size, const Guess& guess, const Them
 
 void paintReadings(QPainter& painter, QSizeF size, const Guess& guess, const Theme& theme) {
     QPointF at(size.width() / 2, size.height() / 2 - 90);
-    for (const auto& [name, share, colour] :
-         {std::tuple("Relative residual", guess.residual, residualColour), {"Relative error", guess.error, errorColour}}) {
+    for (const auto& [name, share, colour] : {std::tuple("Relative residual", guess.residual, residualColour),
+                                              {"Relative error", guess.error, errorColour}}) {
         paintLabel(painter, at, Qt::AlignCenter, name, theme.muted, themeFont(14));
         paintLabel(painter, at + QPointF(0, 32), Qt::AlignCenter, percentText(share), theme.series(colour),
                    themeFont(30, QFont::Medium));
@@ -75,9 +76,10 @@ ExhibitOutput showEllipse(const ExhibitSettings& settings, TaskControl& /*contro
     const auto painting = [&](auto paint) -> Painting {
         return [=](QPainter& painter, QSizeF size, const Theme& theme) { paint(painter, size, guess, theme); };
     };
-    return {{.subtitle = guess.error < 1e-9 ? "The guess is the solution."
-                                            : QString("The error is %1 times the residual, and κ is %2.")
-                                                  .arg(numberText(guess.error / guess.residual), numberText(guess.kappa)),
+    return {{.subtitle = guess.error < 1e-9
+                             ? "The guess is the solution."
+                             : QString("The error is %1 times the residual, and κ is %2.")
+                                   .arg(numberText(guess.error / guess.residual), numberText(guess.kappa)),
              .panes = {{painting(paintEllipse), {}, 2.4}, {painting(paintReadings)}}},
             {{"residual", guess.residual}, {"error", guess.error}}};
 }
@@ -198,14 +200,13 @@ std::vector<Exhibit> residualAndErrorExhibits() {
                                                 {"scaled", "Scaled residual"},
                                                 {"estimate", "Estimated error"}}}}},
                  .show = showMisleading}),
-            openToOwnMethod(
-                {.name = "when-to-stop",
-                 .defaults = {{{"cells", "32"}, {"estimate", "off"}}},
-                 .controls = {{"cells", "Cells a side", "How fine the mesh is",
-                               Control::Slider{.stops = {8, 12, 16, 24, 32, 48, 64}}},
-                              {"estimate", "Estimate", "Stops by what can be known without the true solution",
-                               Control::Switch{}}},
-                 .show = showEnough})};
+            openToOwnMethod({.name = "when-to-stop",
+                             .defaults = {{{"cells", "32"}, {"estimate", "off"}}},
+                             .controls = {{"cells", "Cells a side", "How fine the mesh is",
+                                           Control::Slider{.stops = {8, 12, 16, 24, 32, 48, 64}}},
+                                          {"estimate", "Estimate",
+                                           "Stops by what can be known without the true solution", Control::Switch{}}},
+                             .show = showEnough})};
 }
 
 } // namespace residua

@@ -22,7 +22,8 @@ struct BlockedRun {
     std::vector<double> eigenvalues, history;
 };
 
-std::shared_ptr<const BlockedRun> blockedRun(const StokesBox& box, const std::string& complement, TaskControl& control) {
+std::shared_ptr<const BlockedRun> blockedRun(const StokesBox& box, const std::string& complement,
+                                             TaskControl& control) {
     static Memo<BlockedRun> memo;
     return memo.get(complement + std::to_string(box.pressures()), [&] {
         const LinearSystem system =
@@ -140,8 +141,9 @@ ExhibitOutput showStokes(const ExhibitSettings& settings, TaskControl& control) 
         plot.curves.push_back(dotAt({cg.history.size() - 1.0, cg.history.back()}, lookOf("cg").colour, "CG"));
         const bool breaks = cg.outcome.verdict == Verdict::breakdown;
         shown.measures["cg_breaks"] = breaks && cg.outcome.why.reason == Reason::indefiniteMatrix ? 1.0 : 0.0;
-        shown.figure.subtitle += breaks ? " CG breaks down after " + countText(cg.iterations, "iteration.", "iterations.")
-                                        : " CG " + progressText(cg.history) + ".";
+        shown.figure.subtitle += breaks
+                                     ? " CG breaks down after " + countText(cg.iterations, "iteration.", "iterations.")
+                                     : " CG " + progressText(cg.history) + ".";
         shown.raced = box.system();
     } else if (complement != "none") {
         plot.x.to = 50;

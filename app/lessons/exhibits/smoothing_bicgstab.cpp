@@ -105,22 +105,23 @@ ExhibitOutput showFlow(const ExhibitSettings& settings, TaskControl& control) {
 } // namespace
 
 std::vector<Exhibit> smoothingBicgstabExhibits() {
-    return {openToOwnMethod({.name = "flow",
-             .defaults = {{{"flow", "0.3"},
-                           {"cg", "off"},
-                           {"bicgstab", "on"},
-                           {"qmrcgstab", "on"},
-                           {"bound", "off"},
-                           {"preconditioner", "none"},
-                           {"view", "field"}}},
-             .controls = {{"flow", "Flow P", "Convection over diffusion, across one cell",
-                           Control::Slider{.stops = {flows.begin(), flows.end()}}},
-                          {"cg", "CG", "Runs it even though the matrix is not symmetric", Control::Switch{}},
-                          {"bicgstab", "BiCGSTAB", "Draws its true residual", Control::Switch{}},
-                          {"qmrcgstab", "QMRCGSTAB", "Draws its true residual", Control::Switch{}},
-                          {"bound", "Bound", "What QMRCGSTAB knows of its residual at no cost", Control::Switch{}},
-                          preconditionerControl()},
-             .show = showFlow})};
+    return {openToOwnMethod(
+        {.name = "flow",
+         .defaults = {{{"flow", "0.3"},
+                       {"cg", "off"},
+                       {"bicgstab", "on"},
+                       {"qmrcgstab", "on"},
+                       {"bound", "off"},
+                       {"preconditioner", "none"},
+                       {"view", "field"}}},
+         .controls = {{"flow", "Flow P", "Convection over diffusion, across one cell",
+                       Control::Slider{.stops = {flows.begin(), flows.end()}}},
+                      {"cg", "CG", "Runs it even though the matrix is not symmetric", Control::Switch{}},
+                      {"bicgstab", "BiCGSTAB", "Draws its true residual", Control::Switch{}},
+                      {"qmrcgstab", "QMRCGSTAB", "Draws its true residual", Control::Switch{}},
+                      {"bound", "Bound", "What QMRCGSTAB knows of its residual at no cost", Control::Switch{}},
+                      preconditionerControl()},
+         .show = showFlow})};
 }
 
 } // namespace residua

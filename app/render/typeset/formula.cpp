@@ -168,7 +168,9 @@ private:
         if (isIn("text operatorname"))
             return {Box::of(literal(), Face::upright, size), name == "text" ? Kind::ordinary : Kind::function};
         if (isIn("mathrm mathsf mathbf boldsymbol bm")) {
-            const Face letters = isIn("boldsymbol bm") ? Face::boldItalic : name == "mathbf" ? Face::bold : Face::upright;
+            const Face letters = isIn("boldsymbol bm") ? Face::boldItalic
+                                 : name == "mathbf"    ? Face::bold
+                                                       : Face::upright;
             return {nucleus({size, style.displayed, style.scriptLevel, letters}).box};
         }
         if (name == "mathcal")
@@ -231,7 +233,8 @@ private:
         do {
             rows.emplace_back();
             do
-                rows.back().push_back(columns == paired ? list(style, rows.back().size() % 2 == 1) : list(style.inner()));
+                rows.back().push_back(columns == paired ? list(style, rows.back().size() % 2 == 1)
+                                                        : list(style.inner()));
             while (takes("&"));
         } while (takes("\\\\") && peek() != "\\end");
         if (!takes("\\end") || literal() != name)

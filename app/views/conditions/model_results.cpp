@@ -16,7 +16,7 @@ public:
     explicit ModelResults(Workspace& workspace) : workspace_(workspace) {
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins({});
-        column->addWidget(text_);
+        column->addWidget(makeFold("Results", text_, false));
         text_->setTextFormat(Qt::PlainText);
         text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
         describe(text_, "Results of the model",
@@ -36,7 +36,7 @@ private:
         QStringList lines;
         if (study.modelSummary)
             for (const auto& [caption, text] : factsOfSummary(*study.modelSummary))
-                lines << toQt(caption) + ": " + toQt(text).replace('-', u'−');
+                lines << toQt(caption) + ": " + typeset(text).replace('-', u'−');
         text_->setText(lines.join('\n'));
         setVisible(!lines.isEmpty());
         if (!finder_.isPending() && lacksModelSummary(study))

@@ -105,7 +105,8 @@ std::shared_ptr<const FieldGeometry> makeFieldGeometry(std::shared_ptr<const Pro
     geometry->solid = mesh == nullptr ? geometry->grid->nz > 1 : hasCells ? mesh->dim == 3 : !geometry->flatAcross;
     if (geometry->solid) {
         geometry->flatAcross.reset();
-        geometry->bestCut = mesh != nullptr && hasCells ? firstCutOf(*mesh, geometry->skin, geometry->box) : Cut::across(1);
+        geometry->bestCut =
+            mesh != nullptr && hasCells ? firstCutOf(*mesh, geometry->skin, geometry->box) : Cut::across(1);
     }
     if (geometry->skin.isDots()) {
         geometry->spacing = fem::spacingOf(geometry->skin.points);

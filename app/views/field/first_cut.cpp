@@ -6,6 +6,9 @@
 #include <cmath>
 
 namespace residua {
+
+using namespace fem; // for the arithmetic of points
+
 namespace {
 
 /// The middles of at most so many cells or pieces, taken from all over their list.

@@ -37,7 +37,8 @@ FlowSolve solveFlow(double peclet, const std::string& method, TaskControl& contr
     Solver solver(*problem->system, peclet == 0, method,
                   {.maxIterations = mostIterations, .traceTrueResidual = true, .force = true}, Device::cpu(), control);
     solver.advance(mostIterations);
-    FlowSolve solve{SolverSpec(method).title(), solver.record(), {}, solver.iterate().solution, {problem, &*problem->system}};
+    FlowSolve solve{
+        SolverSpec(method).title(), solver.record(), {}, solver.iterate().solution, {problem, &*problem->system}};
     for (const TrueResidual& known : solve.record.trueResiduals)
         solve.residuals.push_back(known.residual);
     return solve;

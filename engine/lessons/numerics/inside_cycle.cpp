@@ -50,8 +50,9 @@ std::vector<double> onCells(std::span<const double> values, std::span<const Inde
     for (const Index unknown : unknownOfCell)
         if (unknown >= 0)
             ++sizes[unknown];
-    std::ranges::transform(unknownOfCell, spread.begin(),
-                           [&](Index unknown) { return unknown < 0 ? 0 : values[unknown] / std::sqrt(sizes[unknown]); });
+    std::ranges::transform(unknownOfCell, spread.begin(), [&](Index unknown) {
+        return unknown < 0 ? 0 : values[unknown] / std::sqrt(sizes[unknown]);
+    });
     return spread;
 }
 

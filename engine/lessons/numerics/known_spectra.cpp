@@ -17,8 +17,9 @@ KnownSpectrum discSpectrum(double centre, std::span<const double> outliers, bool
         const auto offset = std::polar(std::sqrt((pair + 1.0) / pairs), std::numbers::pi * (0.02 + 0.96 * turn));
         const double real = centre + offset.real(), imaginary = isFlat ? 0 : offset.imag();
         const Index row = 2 * pair;
-        entries.insert(entries.end(),
-                       {{row, row, real}, {row, row + 1, -imaginary}, {row + 1, row, imaginary}, {row + 1, row + 1, real}});
+        entries.insert(
+            entries.end(),
+            {{row, row, real}, {row, row + 1, -imaginary}, {row + 1, row, imaginary}, {row + 1, row + 1, real}});
         known.eigenvalues.insert(known.eigenvalues.end(), {{real, imaginary}, {real, -imaginary}});
     }
     for (const double outlier : outliers) {

@@ -23,7 +23,9 @@ public:
 private:
     /// The unknown on a cell's right face, and on its lower face; -1 where that is a wall.
     Index rightOf(int column, int row) const { return column < 0 ? -1 : row * cells_ + column; }
-    Index below(int column, int row) const { return row < 0 || row == cells_ - 1 ? -1 : (cells_ + row) * cells_ + column; }
+    Index below(int column, int row) const {
+        return row < 0 || row == cells_ - 1 ? -1 : (cells_ + row) * cells_ + column;
+    }
     double inflow(int row) const;
 
     int cells_;

@@ -175,6 +175,8 @@ TEST_F(Conditions, OneClickMendsLockingAndTheResultsFollow) {
     EXPECT_GT(problem().system->matrix->rows, 3 * linear);
     EXPECT_EQ(std::ranges::count(problem().findings, "locking", &Finding::code), 0);
     finishRace();
+    ASSERT_TRUE(eventually([&] { return workspace().study().modelSummary != nullptr; }));
+    click("Results");
     ASSERT_TRUE(eventually([&] { return shows("Reaction on left"); }));
     choose("Field", "Stress");
     choose("Field and component", "xy component");

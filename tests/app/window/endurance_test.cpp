@@ -211,11 +211,31 @@ TEST(Endurance, ARandomUserMeetsNoCrashHangOrGrowth) {
 
     EXPECT_GT(sitting.done().size(), 30);
     if (actions >= 5000) {
-        for (const char* action :
-             {"open during a run", "control Pages", "control Timeline", "menu Run", "menu Cancel", "menu Pause",
-              "control Device", "menu Dark", "change the set-up", "menu Undo Change the load", "write a file",
-              "control Save…", "menu Quit", "control Next step", "control Untangle", "control Cut it",
-              "control Protect it", "control Group", "control Exhibit", "control Show the answer", "control Prediction", "control Question", "menu Race a method of your own…", "menu Handout without answers", "key Ctrl+Tab"})
+        for (const char* action : {"open during a run",
+                                   "control Pages",
+                                   "control Timeline",
+                                   "menu Run",
+                                   "menu Cancel",
+                                   "menu Pause",
+                                   "control Device",
+                                   "menu Dark",
+                                   "change the set-up",
+                                   "menu Undo Change the load",
+                                   "write a file",
+                                   "control Save…",
+                                   "menu Quit",
+                                   "control Next step",
+                                   "control Untangle",
+                                   "control Cut it",
+                                   "control Protect it",
+                                   "control Group",
+                                   "control Exhibit",
+                                   "control Show the answer",
+                                   "control Prediction",
+                                   "control Question",
+                                   "menu Race a method of your own…",
+                                   "menu Handout without answers",
+                                   "key Ctrl+Tab"})
             EXPECT_TRUE(sitting.done().contains(action)) << "never done: " << action;
     }
     fmt::print("# {} different actions and controls\n", sitting.done().size());

@@ -31,7 +31,8 @@ std::shared_ptr<const Input> cubesWhere(const std::function<bool(int, int, int)>
         std::vector<Index> corners;
         for (int corner = 0; corner < 8 && isSolid(x, y, z); ++corner) {
             const int across = (corner + 1) / 2 % 2, back = corner / 2 % 2, up = corner / 4;
-            const auto [node, isNew] = nodes.try_emplace({1.0 * (x + across), 1.0 * (y + back), 1.0 * (z + up)}, mesh.nodes());
+            const auto [node, isNew] =
+                nodes.try_emplace({1.0 * (x + across), 1.0 * (y + back), 1.0 * (z + up)}, mesh.nodes());
             if (isNew) {
                 mesh.points.push_back(node->first);
                 mesh.nodeIds.push_back(mesh.nodes());
@@ -45,14 +46,16 @@ std::shared_ptr<const Input> cubesWhere(const std::function<bool(int, int, int)>
 }
 
 TEST(FirstCut, GoesThroughTheThickPartOfABodyThatIsThinInTheMiddle) {
-    EXPECT_GT(shareOnFirstCut(cubesWhere([](int x, int y, int z) { return y < 2 || z < 2 || std::max({x, y, z}) < 9; })), 0.8);
+    EXPECT_GT(
+        shareOnFirstCut(cubesWhere([](int x, int y, int z) { return y < 2 || z < 2 || std::max({x, y, z}) < 9; })),
+        0.8);
     const auto block = cubesWhere([](int /*x*/, int /*y*/, int z) { return z < 10; });
     const Mesh& mesh = *block->mesh;
     EXPECT_EQ(firstCutOf(mesh, skinOf(mesh), boxOf(mesh.points)), Cut::across(2));
 }
 
 TEST(FirstCut, MeetsTheFieldOfAPublicBracket) {
-    NEEDS_CORPUS();
+    REQUIRE_CORPUS();
     EXPECT_GT(shareOnFirstCut(loadInput(corpusPath("meshes/kiefer_bracket.vtu"))), 0.8);
 }
 

@@ -331,8 +331,9 @@ void RandomUser::answer(QFileDialog& dialog) {
     }
     auto& field = *dialog.findChild<QLineEdit*>("fileNameEdit");
     const bool saves = dialog.acceptMode() == QFileDialog::AcceptSave;
-    const QString name = dialog.fileMode() == QFileDialog::Directory ? "." : saves ? QString("saved%1.%2").arg(below(4)).arg(QFileInfo(field.text()).suffix())
-                               : anyOf(folder_.entryList(QDir::Files));
+    const QString name = dialog.fileMode() == QFileDialog::Directory ? "."
+                         : saves ? QString("saved%1.%2").arg(below(4)).arg(QFileInfo(field.text()).suffix())
+                                 : anyOf(folder_.entryList(QDir::Files));
     announce_((saves ? "write a file: " : "choose a file: ") + name);
     field.setText(folder_.filePath(name));
     static_cast<QDialog&>(dialog).accept();

@@ -31,7 +31,9 @@ TEST(Typesetting, PutsEachPartWhereMathematicsWantsIt) {
 
 TEST(Typesetting, AlignsRowsAndTellsLettersApart) {
     const Box rows = setFormula(R"(\begin{aligned} x + y &= 1 \\ z &< 2 + 3 \end{aligned})", 20, true).front();
-    const auto wordsOf = [&](const QString& symbol) { return *std::ranges::find(rows.words, symbol, &Box::Words::text); };
+    const auto wordsOf = [&](const QString& symbol) {
+        return *std::ranges::find(rows.words, symbol, &Box::Words::text);
+    };
     EXPECT_EQ(wordsOf("=").at.x(), wordsOf("<").at.x());
     EXPECT_NEAR(wordsOf("y").at.x(), wordsOf("z").at.x(), 1.5) << "what stands before the signs is flush right";
     EXPECT_GT(wordsOf("z").at.y(), wordsOf("y").at.y() + 20);
@@ -53,7 +55,8 @@ TEST(Typesetting, AlignsRowsAndTellsLettersApart) {
     };
     EXPECT_LT(overlapOf("\\alpha", "a"), 0.5);
     for (const QString letter : {"x", "\\alpha", "\\omega", "\\mathcal K"})
-        EXPECT_GT(std::ranges::count(inkOf("\\boldsymbol{" + letter + "}"), true), 1.15 * std::ranges::count(inkOf(letter), true))
+        EXPECT_GT(std::ranges::count(inkOf("\\boldsymbol{" + letter + "}"), true),
+                  1.15 * std::ranges::count(inkOf(letter), true))
             << letter.toStdString();
     for (QChar letter = u'A'; letter < u'Z'; letter = QChar(letter.unicode() + 1)) {
         EXPECT_LT(overlapOf(QString("\\mathcal ") + letter, letter), 0.5);
@@ -72,8 +75,8 @@ TEST(Typesetting, ShowsAFaultyFormulaAsTypedAndKeepsToItsWidth) {
         return letters.toStdString();
     };
     for (const QString& typed :
-         QStringList{"$\\nope$", "$x^$", "$x^a^b$", "${x$", "$x}$", "$\\left(x$", "$a&b$", "$\\mathbb{RR}$", "$x", "$\\mathcal{k}$",
-                     "$\\begin{pmatrix}1$", "$" + QString(5000, '{') + "$"}) {
+         QStringList{"$\\nope$", "$x^$", "$x^a^b$", "${x$", "$x}$", "$\\left(x$", "$a&b$", "$\\mathbb{RR}$", "$x",
+                     "$\\mathcal{k}$", "$\\begin{pmatrix}1$", "$" + QString(5000, '{') + "$"}) {
         const Prose prose(typed, 16, 200);
         EXPECT_EQ(prose.faults().size(), 1) << typed.left(30).toStdString();
         EXPECT_EQ(lettersOf(prose), typed.toStdString());

@@ -53,19 +53,19 @@ TEST(LessonFile, MayEndItsLinesWithReturnsOrBeUtf16) {
 TEST(LessonFile, NamesTheLineAndTheCauseOfAFault) {
     const ScratchFolder folder;
     const std::string start = "lesson: A\nstep: B\nexhibit: c\n";
-    for (const auto& [content, message] :
-         std::vector<std::pair<std::string, std::string>>{{start + "txet: x", ":4: a step has text"},
-                                                          {start + "loose words", ":4: a line must start with a key"},
-                                                          {start + "set: omega 1.5", "is not a setting"},
-                                                          {start + "claim: a > 1", ":4: a claim reads"},
-                                                          {start + "step: D", "names no exhibit"},
-{start + "answer: 3", "no question is asked"},
-{start + "ask: Why?\nanswer: soon", "must be a number or a placeholder"},
-{start + "ask: Why?\nchoice: So\nanswer: A", "from 2 to 6 choices"},
-{start + "ask: Why?\nchoice: So\nchoice: No\nanswer: C", "from A to B"},
-                                                          {"cover: 2\n" + start, "the cover must be"},
-                                                          {"problem: mesh.msh\n" + start, "must be a built-in"},
-                                                          {"", "a lesson needs"}}) {
+    for (const auto& [content, message] : std::vector<std::pair<std::string, std::string>>{
+             {start + "txet: x", ":4: a step has text"},
+             {start + "loose words", ":4: a line must start with a key"},
+             {start + "set: omega 1.5", "is not a setting"},
+             {start + "claim: a > 1", ":4: a claim reads"},
+             {start + "step: D", "names no exhibit"},
+             {start + "answer: 3", "no question is asked"},
+             {start + "ask: Why?\nanswer: soon", "must be a number or a placeholder"},
+             {start + "ask: Why?\nchoice: So\nanswer: A", "from 2 to 6 choices"},
+             {start + "ask: Why?\nchoice: So\nchoice: No\nanswer: C", "from A to B"},
+             {"cover: 2\n" + start, "the cover must be"},
+             {"problem: mesh.msh\n" + start, "must be a built-in"},
+             {"", "a lesson needs"}}) {
         try {
             readLesson(folder.write("bad.lesson", content));
             ADD_FAILURE() << content;
@@ -84,7 +84,8 @@ TEST(LessonFile, TakesAQuestionAndPredictionsAsPeopleTypeThem) {
             .question;
     EXPECT_EQ(choicesOf(question), (std::vector<std::string>{"One more", "Other"}));
     EXPECT_EQ(rightChoice(question), 1U);
-    for (const auto& [typed, number] : {std::pair(" 12 ", 12.0), {"0,5", 0.5}, {"0,125", 0.125}, {"1,200", 1200}, {"1e-3", 1e-3}, {"50 %", 0.5}})
+    for (const auto& [typed, number] :
+         {std::pair(" 12 ", 12.0), {"0,5", 0.5}, {"0,125", 0.125}, {"1,200", 1200}, {"1e-3", 1e-3}, {"50 %", 0.5}})
         EXPECT_EQ(typedNumber(typed), number) << typed;
     for (const char* typed : {"", "%", "nan", "ten", "1,2,3"})
         EXPECT_FALSE(typedNumber(typed)) << typed;
@@ -96,7 +97,8 @@ TEST(LessonFile, TakesAQuestionAndPredictionsAsPeopleTypeThem) {
 TEST(LessonFile, EachStepsProblemIsSavedOnceWithItsRuns) {
     const ScratchFolder folder;
     Study study = withSetup(studyOf("poisson2d:6", {}), {});
-    const LessonStep step{.question = {"How many?", "", "4"}, .view = "solve", .system = std::make_shared<const StudySystem>(study)};
+    const LessonStep step{
+        .question = {"How many?", "", "4"}, .view = "solve", .system = std::make_shared<const StudySystem>(study)};
     study.lesson = std::make_shared<const Lesson>(Lesson{.steps = {step, step}});
     const RunRequest request{"cg", Device::cpu(), {}};
     study.runs = race(*study.problem, {&request, 1}); // after the steps were made

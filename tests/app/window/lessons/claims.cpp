@@ -97,7 +97,9 @@ std::vector<std::string> faultsOf(const LessonStep& step, const Measures& values
         const std::optional<std::size_t> right = rightChoice(step.question);
         const std::string answer = right ? choices[*right] : step.question.answer;
         texts.insert(texts.end(), {step.question.text, answer});
-        if (right && std::ranges::none_of(step.claims, [&](const Claim& claim) { return answer.find(claim.words) != std::string::npos; }))
+        if (right && std::ranges::none_of(step.claims, [&](const Claim& claim) {
+                return answer.find(claim.words) != std::string::npos;
+            }))
             faults.emplace_back("no claim covers the right choice");
     }
     for (const std::string& text : texts) {

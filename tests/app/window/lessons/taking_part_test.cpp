@@ -31,8 +31,10 @@ protected:
         QFile file(toQt(folder.path("my_method.py")));
         ASSERT_TRUE(file.open(QIODevice::ReadOnly));
         QByteArray script = file.readAll();
-        script.replace("        solve(A, b, recorder)", "        scipy.sparse.linalg.cg(A, b, rtol=TOLERANCE, callback=recorder)");
-        folder.write("my_method.py", script.replace("import scipy.io", "import scipy.io, scipy.sparse.linalg").toStdString());
+        script.replace("        solve(A, b, recorder)",
+                       "        scipy.sparse.linalg.cg(A, b, rtol=TOLERANCE, callback=recorder)");
+        folder.write("my_method.py",
+                     script.replace("import scipy.io", "import scipy.io, scipy.sparse.linalg").toStdString());
     }
     void runScript() {
         QProcess process;
