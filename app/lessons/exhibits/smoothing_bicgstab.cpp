@@ -4,6 +4,7 @@
 #include "app/lessons/drawing/curves.hpp"
 #include "app/lessons/exhibits/of_each_lesson.hpp"
 #include "app/lessons/exhibits/preconditioner_choice.hpp"
+#include "app/lessons/own_curve.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/lessons/numerics/convection.hpp"
 #include "engine/lessons/numerics/memo.hpp"
@@ -97,28 +98,30 @@ ExhibitOutput showFlow(const ExhibitSettings& settings, TaskControl& control) {
     shown.figure.panes = {{plot, {}, peaks ? 1.15 : 1.8}};
     shown.figure.panes.push_back(peaks ? Pane{peakPlot(preconditioner, peclet, control)}
                                        : Pane{flowPainting(smooth, peclet)});
+    shown.raced = peaks ? nullptr : smooth.system;
     return shown;
 }
 
 } // namespace
 
 std::vector<Exhibit> smoothingBicgstabExhibits() {
-    return {{.name = "flow",
-             .defaults = {{{"flow", "0.3"},
-                           {"cg", "off"},
-                           {"bicgstab", "on"},
-                           {"qmrcgstab", "on"},
-                           {"bound", "off"},
-                           {"preconditioner", "none"},
-                           {"view", "field"}}},
-             .controls = {{"flow", "Flow P", "Convection over diffusion, across one cell",
-                           Control::Slider{.stops = {flows.begin(), flows.end()}}},
-                          {"cg", "CG", "Runs it even though the matrix is not symmetric", Control::Switch{}},
-                          {"bicgstab", "BiCGSTAB", "Draws its true residual", Control::Switch{}},
-                          {"qmrcgstab", "QMRCGSTAB", "Draws its true residual", Control::Switch{}},
-                          {"bound", "Bound", "What QMRCGSTAB knows of its residual at no cost", Control::Switch{}},
-                          preconditionerControl()},
-             .show = showFlow}};
+    return {openToOwnMethod(
+        {.name = "flow",
+         .defaults = {{{"flow", "0.3"},
+                       {"cg", "off"},
+                       {"bicgstab", "on"},
+                       {"qmrcgstab", "on"},
+                       {"bound", "off"},
+                       {"preconditioner", "none"},
+                       {"view", "field"}}},
+         .controls = {{"flow", "Flow P", "Convection over diffusion, across one cell",
+                       Control::Slider{.stops = {flows.begin(), flows.end()}}},
+                      {"cg", "CG", "Runs it even though the matrix is not symmetric", Control::Switch{}},
+                      {"bicgstab", "BiCGSTAB", "Draws its true residual", Control::Switch{}},
+                      {"qmrcgstab", "QMRCGSTAB", "Draws its true residual", Control::Switch{}},
+                      {"bound", "Bound", "What QMRCGSTAB knows of its residual at no cost", Control::Switch{}},
+                      preconditionerControl()},
+         .show = showFlow})};
 }
 
 } // namespace residua

@@ -235,7 +235,14 @@ TEST(Endurance, ARandomUserMeetsNoCrashHangOrGrowth) {
                                    "control Figure x range",
                                    "control Figure marker",
                                    "control Panel's view",
-                                   "control Add a note"})
+                                   "control Add a note",
+                                   "control Exhibit",
+                                   "control Show the answer",
+                                   "control Prediction",
+                                   "control Question",
+                                   "menu Race a method of your own…",
+                                   "menu Handout without answers",
+                                   "key Ctrl+Tab"})
             EXPECT_TRUE(sitting.done().contains(action)) << "never done: " << action;
     }
     fmt::print("# {} different actions and controls\n", sitting.done().size());

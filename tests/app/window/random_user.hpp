@@ -34,6 +34,7 @@ private:
     void untangle();
     void author();
     void dropCurve(QWidget& chart);
+    void teach();
     void useMenu(const QStringList& starts);
     void useNamed(const QString& name);
     void useAnyAction(const QList<QAction*>& actions);
