@@ -1,7 +1,7 @@
 #include "app/lessons/figure_dialog.hpp"
 
+#include "app/export/figures/figure_files.hpp"
 #include "app/export/figures/paper_form.hpp"
-#include "app/export/figures/pdf_file.hpp"
 #include "app/export/figures/preview.hpp"
 #include "app/render/figure_renderer.hpp"
 #include "app/session/background_task.hpp"
@@ -15,7 +15,6 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
-#include <QSvgGenerator>
 
 #include <ostream>
 
@@ -24,28 +23,15 @@ namespace {
 
 const QStringList figureEndings{"pdf", "png", "svg"};
 
-std::string encoded(const Figure& figure, const Paper& paper, const QString& ending, TaskControl& control) {
-    FigureRenderer renderer(control);
-    if (ending == "pdf") {
-        PdfFile file(figure.title, paper.inches, paper.unitsAnInch());
-        renderer.paint(file.painter(), figure, paper);
-        return file.finish();
-    }
-    QBuffer buffer;
-    if (ending == "png") {
-        if (!renderer.image(figure, paper).save(&buffer, "PNG"))
-            throw std::bad_alloc();
-    } else {
-        QSvgGenerator generator(QSvgGenerator::SvgVersion::Svg11);
-        generator.setOutputDevice(&buffer);
-        generator.setResolution(qRound(paper.dpi));
-        generator.setSize(paper.pixels());
-        generator.setViewBox(QRectF({}, paper.units()));
-        generator.setTitle(figure.title);
-        QPainter painter(&generator);
-        renderer.paint(painter, figure, paper);
-    }
-    return buffer.data().toStdString();
+FigureFormat formatOfEnding(const QString& ending) {
+    return ending == "pdf" ? FigureFormat::pdf : ending == "png" ? FigureFormat::png : FigureFormat::svg;
+}
+
+/// An exhibit is made for a wide picture, even where it has a single pane.
+PaperNeeds needsOfExhibit(const Figure& figure) {
+    PaperNeeds needs = paperNeedsOf(figure);
+    needs.panes = std::max<std::size_t>(needs.panes, 2);
+    return needs;
 }
 
 class FigureDialog final : public QDialog {
@@ -94,7 +80,7 @@ public:
         stem_ = stem;
         status_->clear();
         preview_->present({}, "Drawing…");
-        paper_->setPanes(std::max<std::size_t>(figure.panes.size(), 2), paneHeightOf(figure));
+        paper_->setNeeds(needsOfExhibit(figure));
         show();
         raise();
         activateWindow();
@@ -102,16 +88,11 @@ public:
     }
 
 private:
-    /// An exhibit is made for a wide picture, even where it has a single pane.
-    static Paper paperOf(const FigureOptions& options, const Figure& figure) {
-        return paperFor(options, std::max<std::size_t>(figure.panes.size(), 2), paneHeightOf(figure));
-    }
-
     /// `work` gets the paper. Its failure shows in the dialog, and not behind it.
     void start(BackgroundTask<Continuation>& task, const std::function<Continuation(Paper, TaskControl&)>& work) {
         task.start([this, work, options = paper_->options(), figure = figure_](TaskControl& control) -> Continuation {
             try {
-                return work(paperOf(options, figure), control);
+                return work(paperFor(options, needsOfExhibit(figure)), control);
             } catch (const std::runtime_error& failure) {
                 return [this, reason = toQt(failure.what())] { status_->setText(reason); };
             }
@@ -132,19 +113,19 @@ private:
     void chooseFile() {
         const auto endingOf = [](const QString& path) { return QFileInfo(path).suffix().toLower(); };
         const QString ending = "." + kind_->currentData().toString();
-        chooseFileToSave(this,
-                         {"Export", kind_->currentText() + " (*" + ending + ")", stem_ + ending, ending,
-                          [=](const QString& path) { return figureEndings.contains(endingOf(path)); }},
-                         [=, this](const QString& path) {
-                             paper_->remember();
-                             status_->setText("Writing…");
-                             start(writing_, [=, this, figure = figure_](const Paper& paper, TaskControl& control) {
-                                 const std::string bytes = encoded(figure, paper, endingOf(path), control);
-                                 replaceByStream(path.toStdString(), [&](std::ostream& out) { out << bytes; });
-                                 return Continuation(
-                                     [=, this] { status_->setText("Wrote " + QFileInfo(path).fileName() + "."); });
-                             });
-                         });
+        chooseFileToSave(
+            this,
+            {"Export", kind_->currentText() + " (*" + ending + ")", stem_ + ending, ending,
+             [=](const QString& path) { return figureEndings.contains(endingOf(path)); }},
+            [=, this](const QString& path) {
+                paper_->remember();
+                status_->setText("Writing…");
+                start(writing_, [=, this, figure = figure_](const Paper& paper, TaskControl& control) {
+                    const std::string bytes = figureBytes(figure, formatOfEnding(endingOf(path)), paper, control);
+                    replaceByStream(path.toStdString(), [&](std::ostream& out) { out << bytes; });
+                    return Continuation([=, this] { status_->setText("Wrote " + QFileInfo(path).fileName() + "."); });
+                });
+            });
     }
 
     Figure figure_;

@@ -65,6 +65,10 @@ std::string pdfOf(FigureRenderer& renderer, const Figure& figure, const Paper& p
     return file.finish();
 }
 
+auto encoderOf(FigureFormat format) {
+    return format == FigureFormat::png ? pngOf : format == FigureFormat::svg ? svgOf : pdfOf;
+}
+
 } // namespace
 
 void checkFigureOptions(const FigureOptions& options) {
@@ -78,8 +82,12 @@ std::string figureBytes(const Study& study, Subject subject, FigureFormat format
     checkFigureOptions(settled);
     FigureRenderer renderer(control);
     const Figure figure = renderer.drawable(drawFigure(study, subject, settled.view, control));
-    const auto encode = format == FigureFormat::png ? pngOf : format == FigureFormat::svg ? svgOf : pdfOf;
-    return encode(renderer, figure, paperFor(settled, figure));
+    return encoderOf(format)(renderer, figure, paperFor(settled, figure));
+}
+
+std::string figureBytes(const Figure& figure, FigureFormat format, const Paper& paper, TaskControl& control) {
+    FigureRenderer renderer(control);
+    return encoderOf(format)(renderer, figure, paper);
 }
 
 } // namespace residua

@@ -9,6 +9,8 @@
 
 namespace residua {
 
+struct Paper;
+
 enum class FigureFormat { png, svg, pdf };
 
 /// These validate the options early, so that a long solve does not end in an error.
@@ -19,6 +21,9 @@ void checkAnimationOptions(const FigureOptions& options);
 /// warning on standard error.
 std::string figureBytes(const Study& study, Subject subject, FigureFormat format, const FigureOptions& options,
                         TaskControl& control = TaskControl::none());
+
+/// The same for a figure that has been made already, and has no 3D scenes.
+std::string figureBytes(const Figure& figure, FigureFormat format, const Paper& paper, TaskControl& control);
 
 enum class AnimationFormat { mp4, gif };
 

@@ -43,7 +43,7 @@ private:
         return box;
     }
     void mousePressEvent(QMouseEvent* event) override {
-        if (const QRectF box = place(); !picture_.isNull() && box.contains(event->position()))
+        if (const QRectF box = place(); clicked && !picture_.isNull() && box.contains(event->position()))
             clicked({(event->position().x() - box.left()) / box.width(),
                      (event->position().y() - box.top()) / box.height()});
     }
