@@ -46,6 +46,8 @@ struct Input {
     std::vector<std::string> notes; ///< what the reader assumed or left out, in sentences
     double loadSeconds = 0;
     bool mayMisfit = false; ///< as a matrix's mesh it is taken even if its cells do not fit the couplings
+    /// As a matrix's mesh it is not compared with the couplings at all: the matrix was made on it.
+    bool isKnownToFit = false;
 
     std::shared_ptr<const DeckStep> step = {}; ///< if the mesh came with one
     /// The further systems of a file that holds a sequence. Each becomes a system of the study.

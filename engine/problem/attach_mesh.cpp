@@ -231,7 +231,8 @@ std::vector<Index> attachMesh(Problem& problem, const std::optional<Sites>& site
                                        : spread.emplace(problem, control).nodes(problem.setup.unknownOrder);
     if (!sites)
         countComponents(problem, nodeOfRow, isSized);
-    checkFit(problem, nodeOfRow, spread, input->mayMisfit, control);
+    if (!input->isKnownToFit)
+        checkFit(problem, nodeOfRow, spread, input->mayMisfit, control);
     if (problem.mesh->degree() > 1 && problem.dofs.fields.size() > 1)
         drawOnCorners(problem, nodeOfRow, control);
     mapNodes(problem, nodeOfRow);

@@ -19,13 +19,14 @@ enum class Verdict {
     limit,
     cancelled,
     unsuitable,
-    failed
+    failed,
+    notChecked ///< another program takes its answer for right, and there was no means to check it
 };
 
 constexpr std::string_view verdictName(Verdict verdict) {
-    constexpr std::array<std::string_view, 10> names{"running",    "converged", "at-precision", "diverged",
+    constexpr std::array<std::string_view, 11> names{"running",    "converged", "at-precision", "diverged",
                                                      "stagnated",  "breakdown", "limit",        "cancelled",
-                                                     "unsuitable", "failed"};
+                                                     "unsuitable", "failed",    "not-checked"};
     return names.at(static_cast<std::size_t>(verdict));
 }
 

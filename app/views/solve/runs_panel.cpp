@@ -27,7 +27,7 @@ namespace {
 enum Column { methodColumn, verdictColumn, iterationsColumn, residualColumn, timeColumn, columnCount };
 
 QColor colourOf(Verdict verdict) {
-    if (verdict == Verdict::running || verdict == Verdict::cancelled)
+    if (verdict == Verdict::running || verdict == Verdict::cancelled || verdict == Verdict::notChecked)
         return theme().muted;
     if (isSuccess(verdict))
         return theme().good;

@@ -84,7 +84,8 @@ void transfer(const Node& node, Verdict& verdict) {
             {limit, "limit"},
             {cancelled, "cancelled"},
             {unsuitable, "unsuitable"},
-            {failed, "failed"}});
+            {failed, "failed"},
+            {notChecked, "not-checked"}});
 }
 
 /// Pairs of an iteration and a number, as two arrays.

@@ -143,6 +143,7 @@ void SystemTransfer::transferInput(const Node& node, Input& input, bool isLeftOu
     list(node, "notes", node.reading() ? input.notes : notes);
     field(node, "load_seconds", input.loadSeconds);
     flag(node, "may_misfit", input.mayMisfit);
+    flag(node, "known_to_fit", input.isKnownToFit);
     numbers(node, "rhs", input.rhs);
     field(node, "stencil", input.stencil);
     field(node, "grid", input.grid);
