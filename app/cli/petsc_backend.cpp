@@ -148,7 +148,8 @@ ExitCode PetscBackend::run(std::vector<RunRequest> requests, const std::string& 
                 if (applies && names.ends_with(flag))
                     throw InputError(fmt::format("{} does not go with {}.", flag, beside));
     };
-    refuse(true, "--backend petsc", {"--device", "--gpu-memory", "--true-residual"});
+    refuse(true, "--backend petsc",
+           {"--device", "--gpu-memory", "--true-residual", "--sweep", "--speed", "--every-kernel", "--benchmark"});
     refuse(searches_, "--find-options", {"--method", "--petsc", "--batch", "--solution", "--system", "--spectrum"});
     refuse(!batch_.empty(), "--batch", {"--output", "--report", "--system", "--spectrum"});
     for (const std::string& text : typed_)
