@@ -75,6 +75,12 @@ void printRankingText(const Study& study, const petsc::Ranking& ranking) {
                    ranking.front().advice.empty() ? "" : "\n");
 }
 
+/// The counterparts of our sweeps have a monitor only so that PETSc looks at the residual.
+bool hasUnaskedMonitor(const Run& run) {
+    return run.request.petsc && run.request.petsc->options.empty() &&
+           run.parallel->options.find("-ksp_monitor") != std::string::npos;
+}
+
 } // namespace
 
 std::vector<Flag> PetscBackend::flags() {
@@ -181,10 +187,10 @@ ExitCode PetscBackend::writeBatch(const std::vector<RunRequest>& requests) const
         petsc::writeBatch(openOneSystem(options_, {}, control), requests, batch_, control);
     });
     if (options_.json)
-        printJson({{"batch", validUtf8(batch_)}, {"script", petsc::batchScriptName}});
+        printJson({{"batch", validUtf8(batch_)}, {"script", batchScriptName}});
     else
         fmt::print("Wrote {0}. Submit {1} from there, and then open the results with: residua {0}\n", shellWord(batch_),
-                   petsc::batchScriptName);
+                   batchScriptName);
     return done;
 }
 
@@ -236,7 +242,7 @@ Json petscJson(const Run& run) {
 void printPetscOutput(const Study& study) {
     for (const StudySystem* system : systemsOf(study))
         for (const auto& run : system->runs)
-            if (run->parallel)
+            if (run->parallel && !hasUnaskedMonitor(*run))
                 std::fputs(run->parallel->output.c_str(), stderr);
 }
 

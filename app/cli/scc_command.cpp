@@ -33,6 +33,8 @@ bool reportCycle(const Decomposition& split) {
     if (!cycle.empty())
         printMessage("The graph has a cycle: " +
                      pathText(*split.graph, ShortNames(*split.graph, std::string()), cycle));
+    for (const std::string& line : linesBehind(*split.graph, cycle))
+        printMessage(line);
     return !cycle.empty();
 }
 

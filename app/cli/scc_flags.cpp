@@ -21,13 +21,22 @@ std::optional<Index> vertexCalled(const Graph& graph, std::string_view name) {
 }
 
 /// A name may itself have commas.
-Digraph::Edge edgeCalled(const Graph& graph, const std::string& flag, std::string_view text) {
+std::optional<Digraph::Edge> edgeCalled(const Graph& graph, std::string_view text) {
     for (std::size_t comma = text.find(','); comma != std::string_view::npos; comma = text.find(',', comma + 1)) {
         const auto source = vertexCalled(graph, trim(text.substr(0, comma))),
                    target = vertexCalled(graph, trim(text.substr(comma + 1)));
         if (source && target && findEdge(graph.adjacency, {*source, *target}))
-            return {*source, *target};
+            return Digraph::Edge{*source, *target};
     }
+    return std::nullopt;
+}
+
+/// One of the file's edges, or else all of them that lead from one group to another.
+std::vector<Digraph::Edge> edgesCalled(const Graph& graph, const std::string& flag, std::string_view text) {
+    if (const auto edge = edgeCalled(ungroupedOf(graph), text))
+        return {*edge};
+    if (const auto edge = edgeCalled(graph, text))
+        return edgesBehind(graph, {&*edge, 1}).front();
     throw InputError(flag, fmt::format("the graph has no edge {}; write one as SOURCE,TARGET", excerpt(text)));
 }
 
@@ -64,21 +73,22 @@ std::vector<Flag> sccFlags(SccOptions& options) {
 }
 
 GraphEdits editsFor(const SccOptions& options, const Problem& problem, GraphEdits edits) {
-    if (options.groupDepth && options.groupDepth != edits.groupDepth)
-        edits = {.groupDepth = *options.groupDepth};
+    edits.groupDepth = options.groupDepth.value_or(edits.groupDepth);
     edits.weight = options.weight.value_or(edits.weight);
     if (!options.initial && options.removed.empty() && options.kept.empty())
         return edits;
     const auto graph = editedGraph(problem, {.groupDepth = edits.groupDepth});
     if (options.initial) {
-        edits.initial = vertexCalled(*graph, *options.initial);
+        edits.initial = vertexCalled(ungroupedOf(*graph), *options.initial);
+        if (const auto group = vertexCalled(*graph, *options.initial); group && !edits.initial)
+            edits.initial = vertexBehind(*graph, *group);
         if (!edits.initial)
             throw InputError("--initial", "no vertex is called " + excerpt(*options.initial));
     }
     for (const std::string& text : options.kept)
-        edits.mark(edgeCalled(*graph, "--protect", text), EdgeMark::kept);
+        edits.mark(edgesCalled(*graph, "--protect", text), EdgeMark::kept);
     for (const std::string& text : options.removed)
-        edits.mark(edgeCalled(*graph, "--remove", text), EdgeMark::removed);
+        edits.mark(edgesCalled(*graph, "--remove", text), EdgeMark::removed);
     return edits;
 }
 

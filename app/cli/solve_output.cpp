@@ -1,7 +1,7 @@
 #include "app/cli/solve_output.hpp"
 
-#include "app/cli/petsc_backend.hpp"
 #include "app/cli/analyses.hpp"
+#include "app/cli/petsc_backend.hpp"
 #include "app/cli/terminal.hpp"
 #include "engine/analysis/estimate_spectrum.hpp"
 #include "engine/analysis/predictions.hpp"
@@ -173,6 +173,11 @@ std::string numberOrDash(const char* format, double value) {
     return std::isnan(value) ? "-" : fmt::format(fmt::runtime(format), value);
 }
 
+/// An imported history may have no times.
+std::string timeOf(const Run& run, double seconds) {
+    return isImported(run) && seconds == 0 ? "-" : formatSeconds(seconds);
+}
+
 std::string conditionOf(const Spectrum& spectrum) {
     if (std::isinf(spectrum.condition))
         return "singular";
@@ -207,11 +212,11 @@ void printRace(const Study& study) {
     std::vector<std::vector<std::string>> rows{
         {"method", "device", "verdict", "iterations", "residual", "est. error", "largest |x|", "set-up", "solve"}};
     for (const auto& run : study.runs)
-        rows.push_back({nameOf(*run), deviceNameOf(*run), std::string(verdictName(run->outcome.verdict)),
-                        std::to_string(run->iterations), numberOrDash("{:.2e}", run->residual),
-                        numberOrDash("{:.0e}", run->errorEstimate),
-                        numberOrDash("{:.6g}", summaryOf(problem, *run).absMax), formatSeconds(run->setupSeconds),
-                        formatSeconds(run->solveSeconds)});
+        rows.push_back({nameOf(*run), isImported(*run) ? "-" : deviceNameOf(*run),
+                        std::string(verdictName(run->outcome.verdict)), std::to_string(run->iterations),
+                        numberOrDash("{:.2e}", run->residual), numberOrDash("{:.0e}", run->errorEstimate),
+                        numberOrDash("{:.6g}", summaryOf(problem, *run).absMax), timeOf(*run, run->setupSeconds),
+                        timeOf(*run, run->solveSeconds)});
     printTable(rows, "lllrrrrrr");
 }
 
@@ -323,7 +328,7 @@ void printSolves(const Study& study) {
                             std::to_string(run->iterations), numberOrDash("{:.2e}", run->residual),
                             numberOrDash("{:.0e}", run->errorEstimate),
                             numberOrDash("{:.6g}", summaryOf(*system->problem, *run).absMax),
-                            formatSeconds(run->setupSeconds + run->solveSeconds)});
+                            timeOf(*run, run->setupSeconds + run->solveSeconds)});
     }
     printTable(rows, "lllrrrrr");
 }

@@ -80,7 +80,8 @@ void printFindings(const std::vector<Finding>& findings) {
                    finding.remedy);
         if (finding.severity != Severity::note)
             for (const RemedyRun& run : finding.runs)
-                fmt::print("  try: -m {}{}\n", run.method, flagsOf(run.treatments));
+                fmt::print("  try: -m {}{}{}\n", run.method, flagsOf(run.treatments),
+                           run.degree > 0 ? fmt::format(" --degree {}", run.degree) : "");
     }
 }
 

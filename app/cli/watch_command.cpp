@@ -69,7 +69,7 @@ void printRecorded(const Study& study) {
     const std::vector<const StudySystem*> systems = systemsOf(study);
     std::vector<std::vector<std::string>> rows{
         {"", "method", "unknowns", "iterations", "its reason", "our verdict", "residual", ""}};
-    std::int64_t iterations = 0, failed = 0, disputed = 0;
+    std::int64_t iterations = 0, failed = 0, disputed = 0, unchecked = 0;
     for (const StudySystem* system : systems) {
         if (!system->recorded)
             continue;
@@ -77,6 +77,7 @@ void printRecorded(const Study& study) {
         iterations += run.iterations;
         failed += hasFailed(*system) ? 1 : 0;
         disputed += system->recorded->isDisputed ? 1 : 0;
+        unchecked += run.outcome.verdict == Verdict::notChecked ? 1 : 0;
         const bool matters = systems.size() <= mostRows || !isHistoryOnly(*system) || hasFailed(*system);
         if (matters && (rows.size() <= mostRows || system == systems.back()))
             rows.push_back(
@@ -86,13 +87,16 @@ void printRecorded(const Study& study) {
                  std::isnan(run.residual) ? "-" : fmt::format("{:.2e}", run.residual),
                  isHistoryOnly(*system) ? "" : "kept"});
     }
-    fmt::print("{}: {}, {}; {} failed{}.\n", study.problem->input->name, counted(std::ssize(systems), "solve"),
+    fmt::print("{}: {}, {}; {} failed{}{}.\n", study.problem->input->name, counted(std::ssize(systems), "solve"),
                counted(iterations, "iteration"), failed > 0 ? std::to_string(failed) : "none",
-               disputed > 0 ? fmt::format(", of which the program called {} converged (!)", disputed) : "");
+               disputed > 0 ? fmt::format(", of which the program called {} converged (!)", disputed) : "",
+               unchecked > 0 ? fmt::format("; {} could not be checked", unchecked) : "");
     printTable(rows, "llrrllrl");
-    const auto worst = hasFailed(study)
-                           ? std::ranges::find(systems, &study)
-                           : std::ranges::find_if(systems, [](const auto* each) { return hasFailed(*each); });
+    const auto worst =
+        hasFailed(study) ? std::ranges::find(systems, &study) : std::ranges::find_if(systems, [&](const auto* each) {
+            return failed > 0 ? hasFailed(*each)
+                              : each->recorded && each->runs.front()->outcome.verdict == Verdict::notChecked;
+        });
     if (worst != systems.end())
         fmt::print("{}: {} {}\n", (*worst)->name, (*worst)->runs.front()->outcome.reason,
                    (*worst)->runs.front()->outcome.remedy);

@@ -96,7 +96,7 @@ std::vector<Report::Block> componentReport(const Study& study) {
     for (const ComponentRun& run : split.runs)
         if (!run.note.empty())
             blocks.emplace_back(Report::Paragraph{run.note});
-    addEdits(blocks, split.edits, names);
+    addEdits(blocks, split.edits, ShortNames(ungroupedOf(*split.graph), std::string()));
     if (split.cut)
         addCut(blocks, split);
     if (split.traps)

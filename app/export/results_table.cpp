@@ -7,6 +7,7 @@
 #include "engine/report/run_style.hpp"
 #include "engine/report/run_text.hpp"
 #include "engine/report/solve_data.hpp"
+#include "engine/study/imported_runs.hpp"
 #include "engine/study/systems.hpp"
 #include "kernels/scc/algorithms.hpp"
 
@@ -38,6 +39,8 @@ Cell small(std::string_view key, std::string_view heading, double value) {
 }
 
 Cell seconds(std::string_view key, std::string_view heading, double value) {
+    if (std::isnan(value))
+        return small(key, heading, value);
     const std::string shown = formatSeconds(value);
     const std::size_t space = shown.find(' ');
     return {key,   heading,
@@ -57,13 +60,16 @@ void addRuns(std::vector<Row>& rows, const StudySystem& system, const std::strin
                       : text("problem", "System", title.starts_with(input) ? title : input + ": " + title, title);
     for (const auto& run : system.runs) {
         const std::string verdict(verdictName(run->outcome.verdict));
+        const auto known = [&](double time) { return isImported(*run) && time == 0 ? NAN : time; };
         rows.push_back(
             {problem, text("method", "Method", run->method, runTitle(*run)),
-             run->parallel ? text("device", "Device", "petsc", "PETSc") : device(run->device),
+             run->parallel      ? text("device", "Device", "petsc", "PETSc")
+             : isImported(*run) ? text("device", "Device", "", "–")
+                                : device(run->device),
              text("verdict", "Verdict", verdict, verdict), count("iterations", "Iterations", run->iterations),
              small("residual", "Residual", run->residual), small("backward_error", "", run->backwardError),
-             seconds("setup_seconds", "Set-up", run->setupSeconds),
-             seconds("solve_seconds", "Solve", run->solveSeconds), text("settings", "", settingsOf(*run), "")});
+             seconds("setup_seconds", "Set-up", known(run->setupSeconds)),
+             seconds("solve_seconds", "Solve", known(run->solveSeconds)), text("settings", "", settingsOf(*run), "")});
     }
 }
 

@@ -30,9 +30,11 @@ struct Pane {
     std::string view = {};        ///< whose settings hold for it; empty for the figure's own
     QString letter = {};          ///< before its title
     std::vector<Note> notes = {}; ///< at shares of its content, from the lower left corner
+    std::size_t panel = 0;        ///< which of a style's panels has made it
 };
 
-/// A title and panes, which are laid out in as many rows as suit the paper. All text is plain.
+/// A title and panes, which are laid out in as many rows as suit the paper. All text is plain, but for
+/// $formulas$.
 struct Figure {
     QString title, subtitle; ///< left out unless Paper::titled
     std::vector<Pane> panes;

@@ -1,5 +1,6 @@
 #include "app/render/figure_renderer.hpp"
 
+#include "app/render/charts/words.hpp"
 #include "app/ui/typeface.hpp"
 #include "engine/report/export_job.hpp"
 
@@ -20,8 +21,7 @@ void writeLine(QPainter& painter, const QRectF& room, const QString& text, const
         return;
     painter.setFont(font);
     painter.setPen(theme.text);
-    painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
-                     QFontMetricsF(font).elidedText(text, Qt::ElideMiddle, room.width()));
+    paintWords(painter, room, Qt::AlignVCenter | Qt::TextSingleLine, text);
 }
 
 /// Wraps the text from the top or the bottom of the room, cutting it short if need be. Returns the height that it
@@ -31,11 +31,10 @@ double writeParagraph(QPainter& painter, const QRectF& room, QString text, const
         return 0;
     painter.setFont(themeFont(12));
     painter.setPen(colour);
-    const QFontMetricsF metrics(painter.font());
-    const auto heightOf = [&] { return metrics.boundingRect(room, Qt::TextWordWrap, text).height(); };
+    const auto heightOf = [&] { return sizeOfWords(painter.font(), text, room.width()).height(); };
     while (heightOf() > room.height() && text.contains(' '))
         text = text.section(' ', 0, -2) + "…";
-    painter.drawText(room, side | Qt::TextWordWrap | Qt::TextDontClip, text);
+    paintWords(painter, room, side.toInt() | Qt::TextWordWrap, text);
     return std::ceil(heightOf());
 }
 

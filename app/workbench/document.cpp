@@ -43,7 +43,7 @@ bool hasOtherAdditions(const Study& one, const Study& other) {
     const auto areAlike = [](const std::vector<StudySystem>& these, const std::vector<StudySystem>& those) {
         return std::ranges::equal(these, those, {}, &StudySystem::runs, &StudySystem::runs);
     };
-    return authoredStyle(one) != authoredStyle(other) || 
+    return authoredStyle(one) != authoredStyle(other) ||
            (!one.recorded && hasSeveralInputs(one) &&
             !(areAlike(one.earlier, other.earlier) && areAlike(one.later, other.later)));
 }

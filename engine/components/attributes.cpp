@@ -85,13 +85,19 @@ std::string EdgeValues::text(Digraph::Edge edge, const GraphAttribute& attribute
     return validUtf8(text);
 }
 
-std::string EdgeValues::label(Digraph::Edge edge) const {
-    return label_ != nullptr ? text(edge, *label_) : "";
+std::string EdgeValues::first(Digraph::Edge edge, const GraphAttribute& attribute) const {
+    const auto items = std::ranges::equal_range(items_, edge, {}, [&](Index k) { return graph_->listedEdges[k]; });
+    return items.empty() ? "" : validUtf8(attribute.valueOf(items.front()));
 }
 
-std::string EdgeValues::describe(Digraph::Edge edge) const {
-    return describeValues(graph_->edgeAttributes,
-                          [&](const GraphAttribute& attribute) { return text(edge, attribute); });
+std::string EdgeValues::label(Digraph::Edge edge) const {
+    return label_ != nullptr ? first(edge, *label_) : "";
+}
+
+std::string EdgeValues::describe(Digraph::Edge edge, const GraphAttribute* leftOut) const {
+    return describeValues(graph_->edgeAttributes, [&](const GraphAttribute& attribute) {
+        return &attribute != leftOut ? text(edge, attribute) : "";
+    });
 }
 
 std::shared_ptr<const Graph> editedGraph(const Problem& problem, const GraphEdits& edits) {
@@ -125,6 +131,16 @@ std::vector<double> edgeWeights(const Graph& graph, std::string_view attribute) 
     const GraphAttribute* values = findAttribute(graph.edgeAttributes, attribute);
     if (values == nullptr)
         refuseWeight(graph, attribute);
+    if (graph.ungrouped && values->name != groupedEdges) {
+        const std::vector<double> own = edgeWeights(*graph.ungrouped, attribute);
+        std::ranges::fill(weights, 0);
+        for (std::size_t k = 0; const auto [source, target] : allEdges(graph.ungrouped->adjacency)) {
+            if (const auto place = findEdge(graph.adjacency, {graph.groupOf[source], graph.groupOf[target]}))
+                weights[*place] += own[k];
+            ++k;
+        }
+        return weights;
+    }
     std::vector<bool> hasValue(weights.size());
     for (std::size_t k = 0; k < values->items.size(); ++k) {
         const Digraph::Edge edge = graph.listedEdges[values->items[k]];

@@ -24,10 +24,12 @@ public:
     std::vector<std::string_view> all(Digraph::Edge edge, const GraphAttribute& attribute) const;
     /// Those that differ, with " | " between them.
     std::string text(Digraph::Edge edge, const GraphAttribute& attribute) const;
-    /// Its attribute "label" or "action", or else its first.
+    /// That of the first of parallel edges, for a path, which takes only one of them.
+    std::string first(Digraph::Edge edge, const GraphAttribute& attribute) const;
+    /// The same of the attribute "label" or "action", or else of the first.
     std::string label(Digraph::Edge edge) const;
     /// Such as "label: send; weight: 2".
-    std::string describe(Digraph::Edge edge) const;
+    std::string describe(Digraph::Edge edge, const GraphAttribute* leftOut = nullptr) const;
 
 private:
     const Graph* graph_;
@@ -46,8 +48,8 @@ std::shared_ptr<const Graph> editedGraph(const Problem& problem, const GraphEdit
 /// if each edge counts once.
 std::string weightOf(const GraphEdits& edits);
 
-/// For each place in Digraph::targets, the sum of the edge's values, or 1 if it has none. Throws InputError for an
-/// unknown attribute, and for a value that is negative or no number.
+/// For each place in Digraph::targets, the sum of the edge's values, or 1 if it has none; between groups, the sum of
+/// those weights. Throws InputError for an unknown attribute, and for a value that is negative or no number.
 std::vector<double> edgeWeights(const Graph& graph, std::string_view attribute);
 
 } // namespace residua

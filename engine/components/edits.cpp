@@ -4,42 +4,54 @@
 #include "engine/components/names.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace residua {
 
-EdgeMark GraphEdits::markOf(Digraph::Edge edge) const {
-    return std::ranges::count(removed, edge) > 0 ? EdgeMark::removed
-           : std::ranges::count(kept, edge) > 0  ? EdgeMark::kept
+namespace {
+
+auto isAmong(std::span<const Digraph::Edge> edges) {
+    std::vector<Digraph::Edge> sorted(edges.begin(), edges.end());
+    std::ranges::sort(sorted);
+    return [all = std::move(sorted)](Digraph::Edge edge) { return std::ranges::binary_search(all, edge); };
+}
+
+} // namespace
+
+EdgeMark GraphEdits::markOf(std::span<const Digraph::Edge> edges) const {
+    const auto isMeant = isAmong(edges);
+    return std::ranges::any_of(removed, isMeant) ? EdgeMark::removed
+           : std::ranges::any_of(kept, isMeant)  ? EdgeMark::kept
                                                  : EdgeMark::none;
 }
 
-void GraphEdits::mark(Digraph::Edge edge, EdgeMark how) {
-    std::erase(removed, edge);
-    std::erase(kept, edge);
+void GraphEdits::mark(std::span<const Digraph::Edge> edges, EdgeMark how) {
+    const auto isMeant = isAmong(edges);
+    std::erase_if(removed, isMeant);
+    std::erase_if(kept, isMeant);
     if (how != EdgeMark::none)
-        (how == EdgeMark::removed ? removed : kept).push_back(edge);
+        std::ranges::copy(edges, std::back_inserter(how == EdgeMark::removed ? removed : kept));
 }
 
 std::shared_ptr<const Graph> editedGraph(const std::shared_ptr<const Graph>& given, const GraphEdits& edits) {
-    const auto grouped =
-        edits.groupDepth > 0 ? std::make_shared<const Graph>(groupByPrefix(*given, edits.groupDepth)) : given;
-    const Index vertices = grouped->adjacency.vertices();
+    const Index vertices = given->adjacency.vertices();
     const auto isLacked = [&](Index v) { return v < 0 || v >= vertices; };
     const auto hasLackedEnd = [&](Digraph::Edge edge) { return isLacked(edge.source) || isLacked(edge.target); };
     if ((edits.initial && isLacked(*edits.initial)) || std::ranges::any_of(edits.removed, hasLackedEnd) ||
         std::ranges::any_of(edits.kept, hasLackedEnd))
         throw InputError("The edits name a vertex that the graph lacks.");
-    if (edits.removed.empty() && !edits.initial)
-        return grouped;
 
-    Graph graph = *grouped;
-    if (edits.initial)
-        graph.initial = edits.initial;
-    std::vector<Digraph::Edge> removed = edits.removed, edges = allEdges(graph.adjacency);
-    std::ranges::sort(removed);
-    std::erase_if(edges, [&](Digraph::Edge edge) { return std::ranges::binary_search(removed, edge); });
-    graph.adjacency = Digraph::fromEdges(vertices, edges);
-    return std::make_shared<const Graph>(std::move(graph));
+    std::shared_ptr<const Graph> edited = given;
+    if (!edits.removed.empty() || edits.initial) {
+        Graph graph = *given;
+        if (edits.initial)
+            graph.initial = edits.initial;
+        std::vector<Digraph::Edge> edges = allEdges(graph.adjacency);
+        std::erase_if(edges, isAmong(edits.removed));
+        graph.adjacency = Digraph::fromEdges(vertices, edges);
+        edited = std::make_shared<const Graph>(std::move(graph));
+    }
+    return edits.groupDepth > 0 ? std::make_shared<const Graph>(groupByPrefix(edited, edits.groupDepth)) : edited;
 }
 
 } // namespace residua

@@ -8,7 +8,7 @@ namespace residua {
 
 enum class EdgeMark { none, removed, kept };
 
-/// What the user has changed about a graph, and asked of its cut. Vertices are those of the grouped graph.
+/// What the user has changed about a graph, and asked of its cut. Vertices are the file's, even if grouped.
 struct GraphEdits {
     int groupDepth = 0; ///< above 0, vertices whose names agree in so many parts are one
     std::optional<Index> initial = {};
@@ -17,16 +17,21 @@ struct GraphEdits {
     std::vector<Digraph::Edge> kept = {};    ///< protected from the cut
 
     bool operator==(const GraphEdits&) const = default;
-    EdgeMark markOf(Digraph::Edge edge) const;
-    void mark(Digraph::Edge edge, EdgeMark how);
+    /// The mark that one of them has, if any.
+    EdgeMark markOf(std::span<const Digraph::Edge> edges) const;
+    void mark(std::span<const Digraph::Edge> edges, EdgeMark how);
+    /// Whether some edges have been cut, protected or restored, and nothing else has changed.
+    bool differsInMarks(const GraphEdits& other) const {
+        return groupDepth == other.groupDepth && initial == other.initial && weight == other.weight && *this != other;
+    }
     /// Whether both make the same graph.
     bool shapesAlike(const GraphEdits& other) const {
         return groupDepth == other.groupDepth && initial == other.initial && removed == other.removed;
     }
 };
 
-/// The graph grouped, without the removed edges, and with its initial state. Throws InputError if it cannot be grouped,
-/// or lacks a vertex that the edits name.
+/// The graph without the removed edges, with its initial state, and then grouped. Throws InputError if it cannot be
+/// grouped, or lacks a vertex that the edits name.
 std::shared_ptr<const Graph> editedGraph(const std::shared_ptr<const Graph>& given, const GraphEdits& edits);
 
 } // namespace residua

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ostream>
 #include <unordered_set>
 
@@ -43,29 +44,73 @@ struct Document {
     }
 };
 
-void declareKeys(std::ostream& out, std::string_view scope, const std::vector<GraphAttribute>& attributes,
-                 const std::vector<std::string>& names) {
-    // A number such as 007 is a code.
-    const auto isDouble = [](const GraphAttribute& attribute) {
-        for (std::size_t k = 0; k < attribute.items.size(); ++k)
-            if (const std::string_view value = attribute.at(k);
-                value.find_first_of("dD") != std::string_view::npos ||
-                (value.size() > 1 && value[0] == '0' && isDigit(value[1])))
-                return false;
-        return isNumeric(attribute);
+/// Whether a value keeps its meaning as this type of GraphML's. Unless that was declared, it must also look like one:
+/// 007 is a code, and 1 no truth.
+bool fitsType(std::string_view value, std::string_view type, bool isDeclared) {
+    if (type == "boolean")
+        return isOneOf(lowercase(value), isDeclared ? "true false 1 0" : "true false");
+    if (type == "string")
+        return true;
+    const std::string_view digits = value.substr(value.starts_with('-') ? 1 : 0);
+    if (!isDeclared && (value.starts_with('+') || (digits.size() > 1 && digits[0] == '0' && isDigit(digits[1]))))
+        return false;
+    const bool isWhole = !digits.empty() && std::ranges::all_of(digits, isDigit);
+    const auto isWholeUpTo = [&](std::int64_t most) {
+        const std::optional<std::int64_t> size = toInteger(digits);
+        return isWhole && size && *size <= most;
     };
-    for (std::size_t k = 0; k < names.size(); ++k)
-        out << fmt::format("  <key id=\"{0}{1}\" for=\"{0}\" attr.name=\"{2}\" attr.type=\"{3}\"/>\n", scope, k,
-                           xmlText(names[k]), isDouble(attributes[k]) ? "double" : "string");
+    if (type == "int" || type == "long")
+        return isWholeUpTo(type == "int" ? INT32_MAX : INT64_MAX);
+    const std::optional<double> real =
+        value.find_first_of("dD") == std::string_view::npos ? toReal(value) : std::nullopt;
+    return real && (isDeclared || (std::isfinite(*real) && (!isWhole || isWholeUpTo(std::int64_t{1} << 53))));
 }
 
-std::string dataElements(std::string_view scope, const std::vector<GraphAttribute>& attributes, Index item) {
-    std::string text;
-    for (std::size_t k = 0; k < attributes.size(); ++k)
-        if (const std::string_view value = attributes[k].valueOf(item); !value.empty())
-            text += fmt::format(R"(<data key="{}{}">{}</data>)", scope, k, xmlText(value));
-    return text;
+/// The declared one if all values fit it, and else the narrowest that loses none.
+std::string_view graphmlType(const GraphAttribute& attribute) {
+    const auto fitsAll = [&](std::string_view type, bool isDeclared) {
+        for (std::size_t k = 0; k < attribute.items.size(); ++k)
+            if (!fitsType(attribute.at(k), type, isDeclared))
+                return false;
+        return true;
+    };
+    if (isOneOf(attribute.type, "boolean int long float double string") && !attribute.type.empty() &&
+        fitsAll(attribute.type, true))
+        return attribute.type;
+    for (const std::string_view type : {"boolean", "long", "double"})
+        if (fitsAll(type, false))
+            return type;
+    return "string";
 }
+
+/// The attributes of the nodes, or of the edges, as GraphML has them.
+class GraphmlKeys {
+public:
+    GraphmlKeys(std::string_view scope, const std::vector<GraphAttribute>& attributes)
+        : scope_(scope), attributes_(attributes), types_(attributes.size()) {
+        std::ranges::transform(attributes, types_.begin(), graphmlType);
+    }
+
+    void declare(std::ostream& out, const std::vector<std::string>& names) const {
+        for (std::size_t k = 0; k < names.size(); ++k)
+            out << fmt::format("  <key id=\"{0}{1}\" for=\"{0}\" attr.name=\"{2}\" attr.type=\"{3}\"/>\n", scope_, k,
+                               xmlText(names[k]), types_[k]);
+    }
+
+    std::string dataOf(Index item) const {
+        std::string text;
+        for (std::size_t k = 0; k < attributes_.size(); ++k)
+            if (const std::string_view value = attributes_[k].valueOf(item); !value.empty())
+                text += fmt::format(R"(<data key="{}{}">{}</data>)", scope_, k,
+                                    types_[k] == "boolean" ? lowercase(value) : xmlText(value));
+        return text;
+    }
+
+private:
+    std::string_view scope_;
+    const std::vector<GraphAttribute>& attributes_;
+    std::vector<std::string_view> types_;
+};
 
 void writeGraphml(std::ostream& out, const Document& document) {
     const Graph& graph = document.graph;
@@ -76,8 +121,9 @@ void writeGraphml(std::ostream& out, const Document& document) {
   <key id="component_size" for="node" attr.name="component_size" attr.type="int"/>
   <key id="color" for="node" attr.name="color" attr.type="string"/>
 )";
-    declareKeys(out, "node", graph.vertexAttributes, document.nodeKeys());
-    declareKeys(out, "edge", graph.edgeAttributes, document.edgeKeys());
+    const GraphmlKeys ofNodes("node", graph.vertexAttributes), ofEdges("edge", graph.edgeAttributes);
+    ofNodes.declare(out, document.nodeKeys());
+    ofEdges.declare(out, document.edgeKeys());
     if (document.cut != nullptr)
         out << "  <key id=\"cut\" for=\"edge\" attr.name=\"cut\" "
                "attr.type=\"boolean\"><default>false</default></key>\n";
@@ -88,10 +134,10 @@ void writeGraphml(std::ostream& out, const Document& document) {
                            R"(<data key="component_size">{}</data><data key="color">#{:06x}</data>{}</node>)"
                            "\n",
                            xmlText(document.id(node)), xmlText(document.label(node)), c, document.components.sizeOf(c),
-                           document.components.colours[c], dataElements("node", graph.vertexAttributes, node));
+                           document.components.colours[c], ofNodes.dataOf(node));
     }
     forEachListedEdge(graph, [&](Digraph::Edge edge, Index item) {
-        std::string data = dataElements("edge", graph.edgeAttributes, item);
+        std::string data = ofEdges.dataOf(item);
         if (document.cut != nullptr && document.cut->has(edge))
             data += R"(<data key="cut">true</data>)";
         out << "    <edge source=\"" << xmlText(document.id(edge.source)) << "\" target=\""

@@ -3,6 +3,7 @@
 #include "engine/base/input_error.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <unordered_map>
@@ -32,25 +33,28 @@ std::string prefixOf(const Graph& graph, const auto& vertices) {
         0, isDecimal ? 0 : (last != std::string_view::npos ? last : shared.find_last_of(weakSeparators)) + 1));
 }
 
-/// A path's file has a dot too, so dots part the names only where the others are rare.
-std::string_view separatorOf(const Graph& graph) {
-    const auto namesWith = [&](std::string_view separator) {
-        return std::ranges::count_if(
-            graph.names, [&](const std::string& name) { return name.find(separator) != std::string::npos; });
-    };
-    const auto dotted = namesWith(".");
-    for (const std::string_view separator : {"/", "::", "\\"})
-        if (4 * namesWith(separator) > dotted)
-            return separator;
-    return ".";
-}
+struct NameStart {
+    std::string_view written;
+    std::string parts; ///< the same whatever separates them
+};
 
-/// Separators at the start, or in a run, make no empty parts.
-std::string_view firstParts(std::string_view name, std::string_view separator, int depth) {
-    std::size_t end = 0;
-    for (; depth > 0 && end != std::string_view::npos; --depth)
-        end = name.find(separator, name.find_first_not_of(separator, end));
-    return name.substr(0, end);
+/// A dot in a folder's name, as in example.org/a, parts nothing. The folder "." and empty parts do not count.
+NameStart firstParts(std::string_view name, int depth) {
+    const std::size_t file = name.find_last_of("/\\") + 1;
+    NameStart start;
+    for (std::size_t first = 0, k = 0; k <= name.size() && depth > 0; ++k) {
+        const bool isScope = name.substr(k).starts_with("::");
+        if (k < name.size() && !isScope && name[k] != '/' && name[k] != '\\' && (name[k] != '.' || k < file))
+            continue;
+        if (const std::string_view part = name.substr(first, k - first); !part.empty() && part != ".") {
+            start.written = name.substr(0, k);
+            start.parts.append(part).push_back('/');
+            --depth;
+        }
+        k += isScope ? 1 : 0;
+        first = k + 1;
+    }
+    return start.parts.empty() ? NameStart{name, std::string(name)} : start;
 }
 
 struct PrefixGroups {
@@ -58,13 +62,14 @@ struct PrefixGroups {
     std::vector<std::string_view> names;
 };
 
-PrefixGroups prefixGroups(const Graph& graph, std::string_view separator, int depth) {
+PrefixGroups prefixGroups(const Graph& graph, int depth) {
     PrefixGroups groups;
-    std::unordered_map<std::string_view, Index> numbers;
+    std::unordered_map<std::string, Index> numbers;
     for (const std::string& name : graph.names) {
-        const auto [known, isNew] = numbers.try_emplace(firstParts(name, separator, depth), std::ssize(numbers));
+        NameStart start = firstParts(name, depth);
+        const auto [known, isNew] = numbers.try_emplace(std::move(start.parts), std::ssize(numbers));
         if (isNew) {
-            groups.names.push_back(known->first);
+            groups.names.push_back(start.written);
             groups.sizes.push_back(0);
         }
         groups.of.push_back(known->second);
@@ -88,10 +93,9 @@ std::string ShortNames::operator()(Index vertex) const {
 
 std::vector<Grouping> groupingsOf(const Graph& graph) {
     constexpr int deepest = 16;
-    const std::string_view separator = separatorOf(graph);
     std::vector<Grouping> found;
     for (int depth = 1; depth <= deepest; ++depth) {
-        const PrefixGroups groups = prefixGroups(graph, separator, depth);
+        const PrefixGroups groups = prefixGroups(graph, depth);
         const auto count = static_cast<Index>(groups.names.size());
         if (5 * groups.names.size() >= 4 * graph.names.size())
             break;
@@ -102,15 +106,20 @@ std::vector<Grouping> groupingsOf(const Graph& graph) {
     return found;
 }
 
-Graph groupByPrefix(const Graph& graph, int depth) {
+Graph groupByPrefix(const std::shared_ptr<const Graph>& given, int depth) {
+    const Graph& graph = *given;
     if (graph.names.empty() && graph.adjacency.vertices() > 0)
         throw InputError("Only vertices with names such as a.b.c or a/b/c can be grouped; these are numbered.");
-    const PrefixGroups groups = prefixGroups(graph, separatorOf(graph), depth);
+    const PrefixGroups groups = prefixGroups(graph, depth);
     const auto joined = [&](Digraph::Edge edge) {
         return Digraph::Edge{groups.of[edge.source], groups.of[edge.target]};
     };
     Graph grouped;
     grouped.directed = graph.directed;
+    grouped.ungrouped = given;
+    grouped.groupOf = groups.of;
+    if (graph.initial)
+        grouped.initial = groups.of[*graph.initial];
     grouped.names.assign(groups.names.begin(), groups.names.end());
     GraphAttribute& sizes = grouped.vertexAttributes.emplace_back("vertices");
     for (Index group = 0; group < std::ssize(groups.sizes); ++group)
@@ -125,12 +134,15 @@ Graph groupByPrefix(const Graph& graph, int depth) {
     for (const Digraph::Edge edge : between)
         ++uncounted[*findEdge(grouped.adjacency, edge)];
 
-    // The file's edges stay listed, so that they keep their attributes.
+    // The file's edges stay listed, so that they keep their attributes. One that was removed is listed as a self-loop,
+    // which no group has.
     GraphAttribute counts{std::string(groupedEdges)}, origins{"stands for"};
     const ShortNames names(graph);
     for (const Digraph::Edge edge : graph.listedEdges.empty() ? edges : graph.listedEdges) {
         const auto item = static_cast<Index>(grouped.listedEdges.size());
-        if (const auto place = findEdge(grouped.adjacency, grouped.listedEdges.emplace_back(joined(edge)))) {
+        grouped.listedEdges.push_back(
+            joined({edge.source, findEdge(graph.adjacency, edge) ? edge.target : edge.source}));
+        if (const auto place = findEdge(grouped.adjacency, grouped.listedEdges.back())) {
             origins.set(item, names(edge.source) + " → " + names(edge.target));
             if (const Index count = std::exchange(uncounted[*place], 0); count > 0)
                 counts.set(item, std::to_string(count));
@@ -141,6 +153,34 @@ Graph groupByPrefix(const Graph& graph, int depth) {
     grouped.edgeAttributes.insert(grouped.edgeAttributes.end(), graph.edgeAttributes.begin(),
                                   graph.edgeAttributes.end());
     return grouped;
+}
+
+std::vector<Digraph::Edge> groupedEnds(const Graph& graph, std::span<const Digraph::Edge> edges) {
+    if (!graph.ungrouped)
+        return {edges.begin(), edges.end()};
+    std::vector<Digraph::Edge> ends;
+    for (const auto [source, target] : edges)
+        if (graph.groupOf[source] != graph.groupOf[target])
+            ends.push_back({graph.groupOf[source], graph.groupOf[target]});
+    return ends;
+}
+
+std::vector<std::vector<Digraph::Edge>> edgesBehind(const Graph& graph, std::span<const Digraph::Edge> edges) {
+    std::map<Digraph::Edge, std::vector<Digraph::Edge>> found;
+    for (const Digraph::Edge edge : edges)
+        found[edge] = graph.ungrouped ? std::vector<Digraph::Edge>() : std::vector{edge};
+    for (Index v = 0; v < std::ssize(graph.groupOf) && !edges.empty(); ++v)
+        for (const Index next : graph.ungrouped->adjacency.successors(v))
+            if (const auto wanted = found.find({graph.groupOf[v], graph.groupOf[next]}); wanted != found.end())
+                wanted->second.push_back({v, next});
+    std::vector<std::vector<Digraph::Edge>> behind(edges.size());
+    std::ranges::transform(edges, behind.begin(), [&](Digraph::Edge edge) { return found[edge]; });
+    return behind;
+}
+
+Index vertexBehind(const Graph& graph, Index vertex) {
+    return graph.ungrouped ? static_cast<Index>(std::ranges::find(graph.groupOf, vertex) - graph.groupOf.begin())
+                           : vertex;
 }
 
 } // namespace residua

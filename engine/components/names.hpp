@@ -36,8 +36,19 @@ std::vector<Grouping> groupingsOf(const Graph& graph);
 /// The edges' attribute in which a grouped graph counts the edges that each stands for.
 constexpr std::string_view groupedEdges = "edges";
 
-/// A vertex for all whose names agree in their first `depth` parts, and the edges between those. Throws InputError if
-/// the vertices have no names.
-Graph groupByPrefix(const Graph& graph, int depth);
+/// A vertex for all whose names agree in their first `depth` parts, whatever parts them, and the edges between those.
+/// Throws InputError if the vertices have no names.
+Graph groupByPrefix(const std::shared_ptr<const Graph>& given, int depth);
+
+/// The graph that has the file's own vertices, which edits name: this one, unless it is grouped.
+inline const Graph& ungroupedOf(const Graph& graph) {
+    return graph.ungrouped ? *graph.ungrouped : graph;
+}
+/// The ends, in this graph, of some of the file's edges. Those within a group are left out.
+std::vector<Digraph::Edge> groupedEnds(const Graph& graph, std::span<const Digraph::Edge> edges);
+/// For each of some edges of this graph, the file's edges that it stands for.
+std::vector<std::vector<Digraph::Edge>> edgesBehind(const Graph& graph, std::span<const Digraph::Edge> edges);
+/// The first of the file's vertices that a vertex of this graph stands for.
+Index vertexBehind(const Graph& graph, Index vertex);
 
 } // namespace residua

@@ -5,10 +5,12 @@
 #include "engine/components/attributes.hpp"
 #include "engine/components/cuts/cut.hpp"
 #include "engine/components/exports.hpp"
+#include "engine/components/names.hpp"
 #include "engine/components/traps.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <ostream>
 
@@ -60,22 +62,25 @@ void writeEdgesCsv(std::ostream& out, const Decomposition& split) {
 
 void writeCutCsv(std::ostream& out, const Decomposition& split) {
     const Graph& graph = *split.graph;
-    std::vector<Digraph::Edge> edges = split.edits.removed;
-    for (const EdgeCut::Entry& entry : split.cut->entries)
-        edges.push_back(entry.edge);
-    const EdgeValues values(graph, edges);
-    const auto writeRow = [&](Digraph::Edge edge, const std::string& fields) {
-        out << endFields(graph, edge) << ',' << fields;
-        endRow(out, graph.edgeAttributes,
-               [&](const GraphAttribute& attribute) { return values.text(edge, attribute); });
-    };
     writeHeader(out, "source,target,status,cost,frees,frees_in_turn", graph.edgeAttributes);
-    for (const Digraph::Edge edge : split.edits.removed)
-        writeRow(edge, "removed,,,");
-    for (const EdgeCut::Entry& entry : split.cut->entries)
-        writeRow(entry.edge,
-                 fmt::format("to cut,{},{},{}", entry.weight,
-                             entry.frees != EdgeCut::uncounted ? std::to_string(entry.frees) : "", entry.freesInTurn));
+    const Graph& file = ungroupedOf(graph);
+    const EdgeValues ofRemoved(file, split.edits.removed);
+    for (const Digraph::Edge edge : split.edits.removed) {
+        out << endFields(file, edge) << ",removed,,,";
+        // A grouped graph's own attributes come first.
+        out << std::string(graph.edgeAttributes.size() - file.edgeAttributes.size(), ',');
+        endRow(out, file.edgeAttributes,
+               [&](const GraphAttribute& attribute) { return ofRemoved.text(edge, attribute); });
+    }
+    std::vector<Digraph::Edge> edges(split.cut->entries.size());
+    std::ranges::transform(split.cut->entries, edges.begin(), &EdgeCut::Entry::edge);
+    const EdgeValues values(graph, edges);
+    for (const EdgeCut::Entry& entry : split.cut->entries) {
+        out << fmt::format("{},to cut,{},{},{}", endFields(graph, entry.edge), entry.weight,
+                           entry.frees != EdgeCut::uncounted ? std::to_string(entry.frees) : "", entry.freesInTurn);
+        endRow(out, graph.edgeAttributes,
+               [&](const GraphAttribute& attribute) { return values.text(entry.edge, attribute); });
+    }
 }
 
 void writeTrapsCsv(std::ostream& out, const Decomposition& split) {

@@ -53,7 +53,8 @@ void refuseOtherPhysics(const ProblemSetup& setup, const Mesh& mesh) {
     refuseIf(!setup.films.empty() && elastic, "--robin", "poisson or convection-diffusion");
     refuseIf(setup.planeStress && (!elastic || mesh.dim != 2), "--plane-stress", "elasticity and a flat mesh");
     if (!setup.thicknesses.empty() && (mesh.dim != 2 || mesh.isAxisymmetric()))
-        throw InputError("--thickness applies to a surface, and not to a solid or a body of revolution.");
+        throw InputError("A thickness, from --thickness or a deck's section, applies to a surface, and not to a solid "
+                         "or a body of revolution.");
 }
 
 bool isLoaded(const ProblemSetup& setup) {

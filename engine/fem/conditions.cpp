@@ -1,6 +1,7 @@
 #include "engine/fem/conditions.hpp"
 
 #include "engine/base/input_error.hpp"
+#include "engine/base/text.hpp"
 #include "engine/fem/physics.hpp"
 #include "engine/fem/setup_text.hpp"
 #include "engine/mesh/geometry.hpp"
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <utility>
 
 namespace residua::fem {
 namespace {
@@ -37,6 +39,13 @@ void applyFix(const Places& places, const Assignment& fix, NodeMap& map) {
                 map.fixedValues[node * map.components + component] = value[isVector ? component : 0];
             }
     }
+}
+
+void applyBridge(const Bridge& bridge, NodeMap& map) {
+    const auto valueOf = [&](std::int64_t node) { return node * map.components + bridge.component; };
+    if (std::exchange(map.unknownOf[valueOf(bridge.node)], NodeMap::noUnknown) != NodeMap::noUnknown)
+        for (const Index end : bridge.ends)
+            map.fixedValues[valueOf(bridge.node)] += map.fixedValues[valueOf(end)] / 4;
 }
 
 /// The load of a condition with one component, or all, as a vector.
@@ -147,6 +156,19 @@ std::vector<const Assignment*> fixesInOrder(const ProblemSetup& setup) {
     return fixes;
 }
 
+void markSupports(Mesh& mesh, const ProblemSetup& setup) {
+    std::map<std::string, NodeSet*> sets;
+    for (NodeSet& set : mesh.nodeSets)
+        sets.emplace(lowercase(set.name), &set);
+    std::map<std::string, int> values;
+    const int components = componentsOf(mesh, setup.physics);
+    for (const Assignment& fix : setup.fixes)
+        if (const auto set = sets.find(lowercase(fix.place)); set != sets.end())
+            for (int component = 0; component < components; ++component)
+                if (fix.component == Assignment::all || fix.component == component)
+                    set->second->heldAt[component] = values.try_emplace(fix.value, values.size()).first->second;
+}
+
 NodeMap makeNodeMap(const Places& places, const ProblemSetup& setup, const CellSurvey& survey) {
     NodeMap map;
     map.components = componentsOf(places.mesh(), setup.physics);
@@ -166,6 +188,8 @@ NodeMap makeNodeMap(const Places& places, const ProblemSetup& setup, const CellS
     }
     for (const Assignment* fix : fixesInOrder(setup))
         applyFix(places, *fix, map);
+    for (const Bridge& bridge : places.mesh().bridges)
+        applyBridge(bridge, map);
 
     Index unknowns = 0;
     for (Index& unknown : map.unknownOf)

@@ -23,4 +23,7 @@ using TermVisitor = std::function<void(const Assignment&, std::span<const Index>
 void forEachBoundaryTerm(const Places& places, const ProblemSetup& setup, const Coefficients& given,
                          const TermVisitor& visit);
 
+/// Notes on the node sets how the set-up holds them, before the mesh is refined or its degree raised.
+void markSupports(Mesh& mesh, const ProblemSetup& setup);
+
 } // namespace residua::fem

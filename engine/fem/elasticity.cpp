@@ -1,5 +1,7 @@
 // First-order quadrilaterals and hexahedra have the incompatible modes of Taylor, Beresford and Wilson (1976), which
 // let them bend, and modes of dilatation that let them keep their volume. Each cell eliminates its own.
+// In a second-order cell, the part of lambda beyond 2 mu sees only the linear part of the dilatation, as in Hughes's
+// B-bar method (1980). The rest cannot vanish, and near incompressibility it would swamp the pressure.
 
 #include "engine/fem/physics.hpp"
 
@@ -15,6 +17,7 @@ constexpr int maxDofs = 3 * maxNodes;
 
 struct Moduli {
     double young, poisson, lambda, mu;
+    double excess; ///< what has been taken off lambda, to act on the projected dilatation
 };
 
 /// The degrees of freedom of an elastic cell: the components at its nodes, and then its modes.
@@ -43,12 +46,53 @@ public:
         std::fill_n(stiffness_.begin(), all_ * all_, 0.0);
         for (const Sample& at : element_.samples())
             dim_ == 2 ? addStiffnessAt<4>(at) : addStiffnessAt<6>(at);
+        projectDilatation();
+        for (const Projection& part : projections_)
+            for (int row = 0; row < nodal_; ++row)
+                for (int column = 0; column <= row; ++column)
+                    stiffness(row, column) += part.moments[row] * part.moments[column];
         for (int mode = all_ - 1; mode >= nodal_; --mode)
             for (int row = 0; row < mode; ++row) {
                 const double factor = stiffness(mode, row) / stiffness(mode, mode);
                 for (int column = 0; column <= row; ++column)
                     stiffness(row, column) -= factor * stiffness(mode, column);
             }
+    }
+
+    /// Finds the linear functions that are orthonormal under the excess, and the dilatation's moments with them.
+    void projectDilatation() {
+        const auto samples = element_.samples();
+        std::array<double, maxNodes> weights{};
+        for (std::size_t k = 0; k < samples.size() && element_.nodes() > element_.corners(); ++k)
+            weights[k] = moduliAt(samples[k]).excess * volumeOf(samples[k]);
+        if (weights == decltype(weights){})
+            return;
+        const auto product = [&](const Projection& one, const Projection& other) {
+            double sum = 0;
+            for (std::size_t k = 0; k < samples.size(); ++k)
+                sum += weights[k] * one.values[k] * other.values[k];
+            return sum;
+        };
+        for (int axis = -1; axis < dim_; ++axis) {
+            Projection next;
+            for (std::size_t k = 0; k < samples.size(); ++k)
+                next.values[k] = axis < 0 ? 1 : samples[k].position[axis] - samples[0].position[axis];
+            const double whole = product(next, next);
+            for (const Projection& earlier : projections_)
+                std::ranges::transform(next.values, earlier.values, next.values.begin(),
+                                       [share = product(next, earlier)](double a, double b) { return a - share * b; });
+            if (const double left = product(next, next); left > 1e-20 * whole) {
+                std::ranges::transform(next.values, next.values.begin(), [&](double a) { return a / std::sqrt(left); });
+                projections_.push_back(next);
+            }
+        }
+        for (std::size_t k = 0; k < samples.size(); ++k) {
+            findStrains(samples[k]);
+            for (Projection& part : projections_)
+                for (int dof = 0; dof < nodal_; ++dof)
+                    part.moments[dof] +=
+                        weights[k] * part.values[k] * (strains_[0][dof] + strains_[1][dof] + strains_[2][dof]);
+        }
     }
 
     /// After integrate(), extends the nodal values by the amplitudes of the modes.
@@ -63,7 +107,15 @@ public:
         Flux strain{};
         for (std::size_t k = 0; k < strain.size(); ++k)
             strain[k] = std::inner_product(values.begin(), values.begin() + all_, strains_[k].begin(), 0.0);
-        Flux stress = stressOf(strain, moduliAt(at));
+        const Moduli moduli = moduliAt(at);
+        Flux stress = stressOf(strain, moduli);
+        for (const Projection& part : projections_) {
+            const double pressure =
+                moduli.excess * part.values[&at - element_.samples().data()] *
+                std::inner_product(values.begin(), values.begin() + nodal_, part.moments.begin(), 0.0);
+            for (int k = 0; k < 3; ++k)
+                stress[k] += pressure;
+        }
         stress[2] = isPlaneStress() ? 0 : stress[2];
         return stress;
     }
@@ -73,11 +125,18 @@ public:
         if (young <= 0 || poisson <= -1 || poisson >= 0.5)
             given_.medium[cell_].failAt(at.position, "E must be positive, and NU above -1 and below 0.5");
         const double mu = young / (2 + 2 * poisson);
-        return {young, poisson, 2 * mu * poisson / (isPlaneStress() ? 1 - poisson : 1 - 2 * poisson), mu};
+        const double lambda = 2 * mu * poisson / (isPlaneStress() ? 1 - poisson : 1 - 2 * poisson);
+        const double own = element_.nodes() > element_.corners() ? std::min(lambda, 2 * mu) : lambda;
+        return {young, poisson, own, mu, lambda - own};
     }
     double volumeOf(const Sample& at) const { return at.weight * given_.depthAt(cell_, at.position); }
 
 private:
+    struct Projection {
+        std::array<double, maxNodes> values{}; ///< at each sample
+        std::array<double, maxDofs> moments{};
+    };
+
     bool isPlaneStress() const { return given_.mesh->idealisation == Idealisation::planeStress; }
 
     /// The shears are engineering strains.
@@ -152,6 +211,7 @@ private:
     Index cell_;
     const Element& element_;
     int dim_, nodal_, all_;
+    std::vector<Projection> projections_;
     std::array<Point, 3> axes_{}; ///< the mean directions of the reference coordinates' gradients
     std::array<std::array<double, maxDofs>, 6> strains_; ///< of each degree of freedom, at one point
     std::array<double, std::size_t{maxDofs} * maxDofs> stiffness_;
@@ -187,6 +247,8 @@ void findStresses(const Coefficients& given, Index cell, const Element& element,
     if (elastic.hasModes()) {
         elastic.integrate();
         elastic.findModes(all);
+    } else {
+        elastic.projectDilatation();
     }
     for (const Sample& at : element.samples())
         *stresses++ = elastic.stressAt(at, all);

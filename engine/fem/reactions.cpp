@@ -26,6 +26,11 @@ std::vector<Reaction> sumByPlace(const Places& places, const ProblemSetup& setup
         hold({}, nodes);
     for (const Assignment* fix : fixesInOrder(setup))
         hold(*fix, places.heldNodes(fix->place, fix->place));
+    for (const Bridge& bridge : places.mesh().bridges) {
+        const auto valueOf = [&](std::int64_t node) { return node * components + bridge.component % components; };
+        if (holders[valueOf(bridge.node)] < 0)
+            holders[valueOf(bridge.node)] = holders[valueOf(bridge.ends[0])];
+    }
     for (std::size_t k = 0; k < nodal.size(); ++k)
         if (holders[k] >= 0)
             reactions[holders[k]].total[k % components] += nodal[k];

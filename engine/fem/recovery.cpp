@@ -6,6 +6,7 @@
 #include "kernels/exec/loops_host.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <numeric>
 
 namespace residua::fem {
@@ -166,18 +167,25 @@ public:
     void fitAround(Index node) {
         std::vector<Index> rest(places_.cellsAt()[node].begin(), places_.cellsAt()[node].end());
         std::erase_if(rest, [&](Index cell) { return std::ranges::count(mesh_.cells[cell], node) == 0; });
+        const std::size_t all = rest.size();
         while (!rest.empty()) {
             const auto others = std::ranges::stable_partition(rest, [&, first = rest.front()](Index cell) {
                 return &given_.medium[cell] == &given_.medium[first] &&
                        &given_.thickness[cell] == &given_.thickness[first];
             });
-            fitPatch(node, {rest.begin(), others.begin()});
+            const std::span<const Index> cells(rest.begin(), others.begin());
+            const Flux flux = fitPatch(node, cells);
+            if (cells.size() < all) {
+                const std::scoped_lock lock(mutex_);
+                sideFluxes_.insert(sideFluxes_.end(), flux.begin(), flux.begin() + samples_.components);
+            }
             rest.erase(rest.begin(), others.begin());
         }
     }
 
     Recovery finish() const {
         Recovery found;
+        found.sideFluxes = sideFluxes_;
         double volume = 0;
         for (Index cell = 0; cell < mesh_.cells.size(); ++cell) {
             samples_.forEach(cell, [&](const FluxSamples::Site& site, const double* flux) {
@@ -206,7 +214,8 @@ public:
     }
 
 private:
-    void fitPatch(Index corner, std::span<const Index> cells) {
+    /// Returns the flux at the corner.
+    Flux fitPatch(Index corner, std::span<const Index> cells) {
         const PatchFit fit(samples_, cells, mesh_.points[corner], mesh_.degree(), isFlat_);
         double misfit = 0, volume = 0;
         for (const Index cell : cells) {
@@ -226,6 +235,7 @@ private:
         for (const Index cell : cells)
             if (volume > 0)
                 spread(fit, misfit / volume, corner, cell);
+        return fit.at(mesh_.points[corner]);
     }
 
     /// Gives a fit to those nodes of a cell that take it from this corner.
@@ -255,6 +265,8 @@ private:
     bool isFlat_;
     int stride_;
     std::array<std::vector<double>, 2> sums_; ///< for each node: the flux, the error's density and their count
+    std::mutex mutex_;                        ///< guards sideFluxes_
+    std::vector<double> sideFluxes_;
     std::vector<double> misfits_; ///< for each corner of each cell, the energy of its difference from that patch
 };
 

@@ -7,6 +7,8 @@ namespace residua::fem {
 /// A solution's stress or heat flux as a smooth field, and the error that its roughness shows.
 struct Recovery {
     std::vector<double> fluxes; ///< at each node, six values of a stress or three of a heat flux
+    /// Further fluxes, in no order: that of each material at each corner where several meet.
+    std::vector<double> sideFluxes;
     /// At each node, the error's density of energy over the solution's mean one, to the power of a half.
     std::vector<double> errors;
     double energy = 0, errorEnergy = 0; ///< the squares of the energy norms

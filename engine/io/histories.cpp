@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <functional>
 
 namespace residua {
 namespace {
@@ -68,25 +69,27 @@ struct MonitorLine {
     std::int64_t iteration;
     std::size_t depth; ///< an inner solver's lines are indented further
     double value;
-    bool isRelative;
+    bool isRelative, isBound; ///< -ksp_monitor_short prints a bound in place of a tiny norm
 };
 
 std::optional<MonitorLine> monitorLine(std::string_view line) {
     const std::size_t mark = line.find(" KSP ");
     if (mark == absent || !mentions(line, "esidual resid"))
         return std::nullopt;
-    const std::string_view number = trim(line.substr(0, mark));
+    std::string_view number = line.substr(0, mark); // a launcher may put a rank or a time before it
+    number.remove_prefix(number.find_last_not_of("0123456789") + 1);
     const std::size_t ratio = line.find("||r(i)||/||b||"), norm = line.find(" norm ");
     const auto iteration = toInteger(number);
     if (!iteration || *iteration < 0 || norm == absent)
         return std::nullopt;
     std::string_view rest = trim(line.substr(ratio != absent ? line.rfind('|') + 1 : norm + 6));
-    rest = trim(rest.substr(rest.starts_with('<') ? 1 : 0));
+    const bool isBound = rest.starts_with('<');
+    rest = trim(rest.substr(isBound ? 1 : 0));
     const auto value = toReal(rest.substr(0, rest.find(' ')));
     if (!value)
         return std::nullopt;
     const std::size_t width = std::max<std::size_t>(3, number.size()); // PETSc prints %3d
-    return MonitorLine{*iteration, mark - std::min(mark, width), *value, ratio != absent};
+    return MonitorLine{*iteration, mark - std::min(mark, width), *value, ratio != absent, isBound};
 }
 
 template <class Visit>
@@ -108,27 +111,39 @@ std::optional<std::size_t> monitorDepth(std::string_view text) {
     return depth;
 }
 
+/// What follows `start` in a line, up to the next blank; empty if the line lacks it.
+std::string_view wordAfter(std::string_view line, std::string_view start) {
+    const std::size_t at = line.find(start);
+    const std::string_view rest = at == absent ? "" : trim(line.substr(at + start.size()));
+    return rest.substr(0, rest.find(' '));
+}
+
 std::vector<History> readMonitor(const Source& source, std::size_t depth) {
+    constexpr std::string_view boundNote = "Its monitor prints no norm below 1e-11, so smaller ones are drawn at that.";
     Histories read(source);
+    std::string_view announced, prefix; // of the solver that is about to begin, and of the outermost
     forEachLine(source.bytes, [&](std::string_view line) {
         source.reportProgress(line.data());
         const auto monitored = monitorLine(line);
         if (monitored && monitored->depth == depth) {
             // With both monitors on, each iteration has two lines.
-            if (read.all.empty() || monitored->iteration + 1 < std::ssize(read.all.back().residuals))
+            if (read.all.empty() || !read.all.back().reason.empty() ||
+                monitored->iteration + 1 < std::ssize(read.all.back().residuals)) {
                 read.add(line.data(), "").norm = "monitored";
+                prefix = announced;
+            }
             History& history = read.all.back();
+            if (monitored->isBound && history.notes.empty())
+                history.notes.emplace_back(boundNote);
             if (monitored->isRelative)
                 history.norm.clear();
             if (monitored->isRelative || !history.norm.empty())
                 read.put(history.residuals, monitored->iteration, monitored->value, line.data());
-        } else if (const std::size_t cause = line.find(" due to ");
-                   cause != absent && trim(line).starts_with("Linear ") && !read.all.empty()) {
-            // An inner solver's comes before the outer one's, or has another count.
-            const std::vector<std::string_view> words = split(trim(line.substr(cause + 8)), ' ');
-            if (toInteger(words.back()) == std::ssize(read.all.back().residuals) - 1)
-                read.all.back().reason = validUtf8(words.front());
+        } else if (!read.all.empty() && read.all.back().reason.empty() &&
+                   wordAfter(line, "Linear ") == (prefix.empty() ? "solve" : prefix)) {
+            read.all.back().reason = validUtf8(wordAfter(line, " due to "));
         }
+        announced = wordAfter(line, "Residual norms for ");
     });
     for (History& history : read.all)
         if (!history.norm.empty())
@@ -136,12 +151,24 @@ std::vector<History> readMonitor(const Source& source, std::size_t depth) {
     return std::move(read.all);
 }
 
-bool headsIterations(const std::string& heading) {
-    return isOneOf(heading, "it its iter iters step steps k n i") || heading.starts_with("iteration");
+/// Whether one of the heading's runs of letters is among the words.
+bool hasWord(std::string heading, std::string_view words) {
+    std::ranges::replace_if(heading, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+    return std::ranges::any_of(split(heading, ' '),
+                               [&](std::string_view word) { return !word.empty() && isOneOf(word, words); });
 }
 
 bool headsResiduals(const std::string& heading) {
     return mentions(heading, "resid relres rnorm resnorm resvec res_ _res |r") || isOneOf(heading, "r res norm");
+}
+
+bool headsIterations(const std::string& heading) {
+    return isOneOf(heading, "it step steps k n i") ||
+           (hasWord(heading, "its iter iters niter iteration iterations") && !headsResiduals(heading));
+}
+
+bool headsRelative(const std::string& heading) {
+    return mentions(heading, "rel /");
 }
 
 /// What the columns of a table of histories hold.
@@ -153,25 +180,34 @@ struct HistoryColumns {
         std::vector<std::size_t> others;
         for (std::size_t column = 0; column < headings.size(); ++column) {
             const std::string& heading = headings[column];
-            if (headsIterations(heading) && (!iteration || headings[*iteration].size() < heading.size()))
+            if (hasWord(heading, "time seconds elapsed") && !headsResiduals(heading))
+                seconds = column;
+            else if (headsIterations(heading) && (!iteration || headings[*iteration].size() < heading.size()))
                 iteration = column;
             else if (isOneOf(heading, "run method solver name"))
                 names.push_back(column);
-            else if (isOneOf(heading, "time seconds time_s") || heading == "time (s)")
-                seconds = column;
             else if (headsResiduals(heading))
                 values.push_back(column);
             else if (!headsIterations(heading))
                 others.push_back(column);
         }
+        secondsEach = seconds && hasWord(headings[*seconds], "ms milliseconds") ? 1e-3 : 1;
         isHeaded = iteration && !values.empty();
-        if (!iteration && headings.size() > 1 && !others.empty() && others.front() == 0 &&
-            table.mostRows([](const Row& row) { return isIndex(row.front()); })) {
-            iteration = 0;
+        const bool isNumbered = headings.size() > 1 && !others.empty() && others.front() == 0 &&
+                                table.mostRows([](const Row& row) { return isIndex(row.front()); });
+        // R and pandas number the rows in a column with no heading, R from 1.
+        const bool hasRowNumbers =
+            isNumbered && !table.header().empty() && headings[0].empty() && (iteration || table.numbersRows(0));
+        if (isNumbered && (hasRowNumbers || !iteration))
             others.erase(others.begin());
-        }
+        if (isNumbered && !hasRowNumbers && !iteration)
+            iteration = 0;
         if (values.empty())
             values = others;
+        else if (const auto isRelative = [&](std::size_t column) { return headsRelative(headings[column]); };
+                 values.size() == 2 && std::ranges::count_if(values, isRelative) == 1 &&
+                 !mentions(headings[values[0]] + headings[values[1]], "true"))
+            std::erase_if(values, std::not_fn(isRelative)); // the other is the same curve, undivided
         if (values.size() == 2 && mentions(headings[values[1]], "true") && !mentions(headings[values[0]], "true")) {
             truth = values.back();
             values.pop_back();
@@ -181,12 +217,34 @@ struct HistoryColumns {
     std::vector<std::string> headings; ///< in lower case
     std::optional<std::size_t> iteration, truth, seconds;
     std::vector<std::size_t> names, values;
-    bool isHeaded = false; ///< by words for iterations and for residuals
+    double secondsEach = 1; ///< the unit of the times
+    bool isHeaded = false;  ///< by words for iterations and for residuals
 };
+
+/// An array that was made too long for its solve ends in zeros, or in NaNs that no growth has led to.
+void dropPadding(History& history) {
+    std::vector<double>& values = history.residuals;
+    const auto isValue = [](double value) { return value != 0 && !std::isnan(value); };
+    const auto first = std::ranges::find_if(values, isValue);
+    if (first == values.end())
+        return;
+    const auto end = std::find_if(values.rbegin(), values.rend(), isValue).base();
+    const bool areZeros = values.end() - end > 1 && *end == 0 && end[1] == 0;
+    if (end == values.end() || !(areZeros || (std::isnan(*end) && end[-1] < *first)))
+        return;
+    history.notes.push_back(fmt::format("The {} after iteration {} are taken as padding.", areZeros ? "zeros" : "NaNs",
+                                        end - values.begin() - 1));
+    values.erase(end, values.end());
+}
 
 class HistoryTable {
 public:
     explicit HistoryTable(const Source& source) : table_(source), columns_(table_), read_(source) {
+        if (const Row& first = table_.sample().front();
+            table_.header().empty() && first.size() > 2 && table_.countRows(2) == 1) {
+            takeSingleRow(first);
+            return;
+        }
         if (columns_.values.empty() || (!columns_.iteration && table_.header().empty() && table_.widest() > 1))
             source.fail("this is no history: that has a column of residuals, or one of iterations and then one of "
                         "residuals for each curve, or is the output of -ksp_monitor");
@@ -200,7 +258,9 @@ public:
         for (std::size_t k = 0; k < read_.all.size(); ++k) {
             History& history = read_.all[k];
             const std::string& heading = columns_.headings[columns_.values[k % columns_.values.size()]];
-            if (isOurs || mentions(heading, "rel /") || history.residuals.empty())
+            if (!isOurs)
+                dropPadding(history);
+            if (isOurs || headsRelative(heading) || history.residuals.empty())
                 continue;
             if (!std::isnan(history.residuals.front()) || mentions(heading, "abs norm"))
                 divideByFirst(history);
@@ -220,6 +280,20 @@ private:
 
     static std::string_view fieldOf(const Row& row, std::optional<std::size_t> column) {
         return column && *column < row.size() ? row[*column] : std::string_view();
+    }
+
+    /// Empty for a cell that is marked as having no value.
+    static std::string_view valueIn(const Row& row, std::optional<std::size_t> column) {
+        const std::string_view field = fieldOf(row, column);
+        return field == "NA" || field == "N/A" || field == "#N/A" || field == "-" ? std::string_view() : field;
+    }
+
+    /// As MATLAB writes a row vector.
+    void takeSingleRow(const Row& row) {
+        columns_.values = {0};
+        History& history = read_.add(row.front().data(), "");
+        for (const std::string_view field : row)
+            read_.put(history.residuals, std::ssize(history.residuals), numberOf(field), field.data());
     }
 
     /// A solve that blows up prints inf or nan.
@@ -257,12 +331,13 @@ private:
         }
         for (std::size_t k = group * columns_.values.size(); const std::size_t column : columns_.values) {
             History& history = read_.all[k++];
-            if (const std::string_view field = fieldOf(row, column); !field.empty())
+            if (const std::string_view field = valueIn(row, column); !field.empty())
                 read_.put(history.residuals, iteration, numberOf(field), where);
-            if (const std::string_view field = fieldOf(row, columns_.truth); !field.empty())
+            if (const std::string_view field = valueIn(row, columns_.truth); !field.empty())
                 read_.put(history.trueResiduals, iteration, numberOf(field), where);
-            if (const std::string_view field = fieldOf(row, columns_.seconds); !field.empty())
-                history.seconds = std::max(history.seconds, table_.real(field));
+            if (const std::string_view field = valueIn(row, columns_.seconds);
+                !field.empty() && !valueIn(row, column).empty())
+                history.seconds = std::max(history.seconds, table_.real(field) * columns_.secondsEach);
         }
     }
 

@@ -14,7 +14,8 @@ std::string signatureOf(const LinearSystem& system) {
     for (Index row = 0; row < system.matrix->rows; ++row) {
         numbers.assign(1, static_cast<float>(system.rhs[row]) + 0.0F); // which makes a negative zero plain
         system.matrix->forEachInRow(row, [&](Index column, double value) {
-            numbers.insert(numbers.end(), {static_cast<float>(column), static_cast<float>(value)});
+            if (value != 0) // a script may keep or drop the stored zeros
+                numbers.insert(numbers.end(), {static_cast<float>(column), static_cast<float>(value)});
         });
         checksum = zng_crc32_z(checksum, reinterpret_cast<const std::uint8_t*>(numbers.data()),
                                numbers.size() * sizeof(float));

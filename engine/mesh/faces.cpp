@@ -44,7 +44,6 @@ Nearest nearestFacet(const Point& p, std::span<const Point> points, const Cells&
     return nearest;
 }
 
-// The bend is measured between the ways into the two facets from their hinge, as files do not orient facets alike.
 Cells growFrom(Index seed, std::span<const Point> points, const Cells& facets) {
     const CellsAtNodes facetsAt(facets, static_cast<Index>(points.size()));
     std::vector<bool> reached(facets.size());
@@ -59,14 +58,9 @@ Cells growFrom(Index seed, std::span<const Point> points, const Cells& facets) {
             Index a = facets[facet][hinges[hinge][0]], b = facets[facet][hinges[hinge][1]];
             if (facetsAt[a].size() > facetsAt[b].size())
                 std::swap(a, b);
-            const Point axis = unit(points[b] - points[a]);
-            const auto wayInto = [&](Index side) {
-                const Point way = centreOf(points, facets[side]) - points[a];
-                return unit(way - dot(way, axis) * axis);
-            };
             for (const Index other : facetsAt[a])
                 if (!reached[other] && std::ranges::count(facets[other], b) > 0 &&
-                    -dot(wayInto(facet), wayInto(other)) > std::cos(sharpAngle)) {
+                    meetSmoothly(points, facets[facet], facets[other], a, b)) {
                     reached[other] = true;
                     queue.push_back(other);
                 }
@@ -76,6 +70,17 @@ Cells growFrom(Index seed, std::span<const Point> points, const Cells& facets) {
 }
 
 } // namespace
+
+// The bend is measured between the ways into the two facets from their hinge, as files do not orient facets alike.
+bool meetSmoothly(std::span<const Point> points, std::span<const Index> one, std::span<const Index> other, Index a,
+                  Index b) {
+    const Point axis = unit(points[b] - points[a]);
+    const auto wayInto = [&](std::span<const Index> facet) {
+        const Point way = centreOf(points, facet) - points[a];
+        return unit(way - dot(way, axis) * axis);
+    };
+    return -dot(wayInto(one), wayInto(other)) > std::cos(sharpAngle);
+}
 
 Cells faceAt(const Mesh& mesh, const Cells& outer, const Point& point) {
     const Nearest rim = nearestFacet(point, mesh.points, outer);

@@ -34,7 +34,7 @@ FacetKey centreKey(std::span<const Index> corners, CornerSet chosen) {
 } // namespace
 
 MidNodes::MidNodes(const Mesh& mesh, std::vector<Point>& points)
-    : mesh_(mesh), points_(points), oldNodes_(static_cast<Index>(points.size())), buckets_(4 * points.size(), noNode) {
+    : points_(points), oldNodes_(static_cast<Index>(points.size())), buckets_(4 * points.size(), noNode) {
     entries_.reserve(points.size() << mesh.dim);
     preferHugePages(entries_.data(), entries_.capacity() * sizeof(Entry));
     for (Index cell = 0; cell < mesh.cells.size(); ++cell) {
@@ -69,54 +69,9 @@ Index MidNodes::at(std::span<const Index> corners, CornerSet chosen) {
     return entries_.back().node;
 }
 
-template <class Visit>
-void MidNodes::forEachAmong(const Cells& cells, const CellsAtNodes& cellsAt, std::span<const Index> members,
-                            const std::vector<bool>& isMember, const Visit& visit) const {
-    std::array<Index, maxCorners> storage;
-    for (const Index member : members)
-        for (const Index cell : cellsAt[member])
-            for (const CornerSet chosen : nodeCornersOf(cells.types[cell])) {
-                const auto around = chosenOf(cells[cell], chosen, storage);
-                if (around.front() != member ||
-                    !std::ranges::all_of(around, [&](Index node) { return isMember[node]; }))
-                    continue;
-                if (const Index node = find(centreKey(cells[cell], chosen)); node >= oldNodes_ && node != noNode)
-                    visit(node, cell, around);
-            }
-}
-
-std::vector<NodeSet> MidNodes::extendedSets() const {
-    std::vector<NodeSet> sets = mesh_.nodeSets;
-    if (sets.empty())
-        return sets;
-    Mesh corners{mesh_.dim, mesh_.points, {}, {}, {}, {}};
-    for (Index cell = 0; cell < mesh_.cells.size(); ++cell)
-        corners.cells.add(mesh_.cells.types[cell], mesh_.cells[cell]);
-    const Cells outer = outerFacets(corners);
-    const CellsAtNodes cellsAt(corners.cells, oldNodes_), facetsAt(outer, oldNodes_);
-    std::vector<bool> isMember(oldNodes_), isOnFacet(oldNodes_);
-    for (NodeSet& set : sets) {
-        std::vector<Index> members = set.nodes;
-        members.insert(members.end(), set.between.begin(), set.between.end());
-        for (const Index node : members)
-            isMember[node] = true;
-        forEachAmong(outer, facetsAt, members, isMember, [&](Index node, Index facet, std::span<const Index> around) {
-            if (!std::ranges::all_of(outer[facet], [&](Index corner) { return isMember[corner]; }))
-                return;
-            set.between.push_back(node);
-            for (const Index corner : around)
-                isOnFacet[corner] = std::ssize(members) < oldNodes_;
-        });
-        forEachAmong(corners.cells, cellsAt, members, isMember, [&](Index node, Index, std::span<const Index> around) {
-            if (!std::ranges::all_of(around, [&](Index corner) { return isOnFacet[corner]; }))
-                set.between.push_back(node);
-        });
-        std::ranges::sort(set.between);
-        set.between.erase(std::ranges::unique(set.between).begin(), set.between.end());
-        for (const Index node : members)
-            isMember[node] = isOnFacet[node] = false;
-    }
-    return sets;
+Index MidNodes::madeAt(std::span<const Index> corners, CornerSet chosen) const {
+    const Index node = find(centreKey(corners, chosen));
+    return node >= oldNodes_ ? node : noNode;
 }
 
 void numberNewNodes(Mesh& mesh, std::int64_t last) {

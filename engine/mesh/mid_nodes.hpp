@@ -15,9 +15,8 @@ public:
     /// The node at the centre of some of a cell's `corners`, made if there is none yet.
     Index at(std::span<const Index> corners, CornerSet chosen);
 
-    /// The mesh's node sets with the new nodes that lie between theirs. An edge or a face that only cuts across between
-    /// boundary facets of a set is no part of it.
-    std::vector<NodeSet> extendedSets() const;
+    /// That node, if it is a new one; otherwise `noNode`.
+    Index madeAt(std::span<const Index> corners, CornerSet chosen) const;
 
 private:
     struct Entry {
@@ -28,12 +27,7 @@ private:
     std::size_t bucketOf(const FacetKey& key) const { return 3 * std::size_t(key[0]) + key[1]; }
     Index find(const FacetKey& key) const;
     void add(const FacetKey& key, Index node);
-    /// Calls visit(node, cell, corners) for each new node of the `cells` at the `members` whose corners are all marked.
-    template <class Visit>
-    void forEachAmong(const Cells& cells, const CellsAtNodes& cellsAt, std::span<const Index> members,
-                      const std::vector<bool>& isMember, const Visit& visit) const;
 
-    const Mesh& mesh_;
     std::vector<Point>& points_;
     Index oldNodes_;
     std::vector<Index> buckets_; ///< the first entry of each; near nodes have near buckets

@@ -1,6 +1,7 @@
 #include "engine/mesh/order.hpp"
 
 #include "engine/mesh/mid_nodes.hpp"
+#include "engine/mesh/node_sets.hpp"
 #include "kernels/exec/host_pages.hpp"
 
 #include <algorithm>
@@ -37,7 +38,7 @@ void raiseOrder(Mesh& mesh, bool withCentres, std::int64_t lastId, TaskControl& 
             raised.nodes.push_back(k < own.size() && own[k] != noNode ? own[k] : midNodes.at(own, places[k]));
         raised.start.push_back(static_cast<Index>(raised.nodes.size()));
     }
-    mesh.nodeSets = midNodes.extendedSets();
+    extendNodeSets(mesh, midNodes, mesh);
     mesh.higherOrderNodes = std::max(0, mesh.higherOrderNodes - (static_cast<Index>(points.size()) - mesh.nodes()));
     mesh.cells = std::move(raised);
     mesh.points = std::move(points);

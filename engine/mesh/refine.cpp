@@ -5,6 +5,7 @@
 #include "engine/base/text.hpp"
 #include "engine/mesh/geometry.hpp"
 #include "engine/mesh/mid_nodes.hpp"
+#include "engine/mesh/node_sets.hpp"
 #include "engine/mesh/order.hpp"
 #include "engine/mesh/topology.hpp"
 
@@ -173,7 +174,7 @@ Mesh refineOnce(const Mesh& coarse, TaskControl& control) {
         }
     }
     control.report("Refining", 1);
-    fine.nodeSets = midNodes.extendedSets();
+    extendNodeSets(coarse, midNodes, fine);
     fine.nodeIds = coarse.nodeIds;
     numberNewNodes(fine);
     if (coarse.degree() == 1)

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <compare>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -24,6 +25,7 @@ struct GraphAttribute {
     std::vector<Index> items = {};       ///< those that have a value, ascending
     std::vector<std::int64_t> ends = {}; ///< of each one's value in `text`
     std::string text = {};
+    std::string type = {}; ///< that the file declares, by GraphML's name for it, such as "long"; else empty
 
     /// Items come in ascending order, and the last one's value may be given again. An empty value is none.
     void set(Index item, std::string_view value);
@@ -45,6 +47,9 @@ struct Graph {
     /// The items of `edgeAttributes`, and empty without those: the edges in the file's order, repeats included. One
     /// that `adjacency` lacks has been edited away.
     std::vector<Digraph::Edge> listedEdges;
+    /// If the vertices are groups: the graph whose vertices they join, and the group of each of those.
+    std::shared_ptr<const Graph> ungrouped = {};
+    std::vector<Index> groupOf = {};
 
     std::string nameOf(Index vertex) const {
         return names.empty() ? std::to_string(std::int64_t{vertex} + firstNumber) : names[vertex];

@@ -2,6 +2,7 @@
 
 #include "engine/model/cells.hpp"
 
+#include <optional>
 #include <string>
 
 namespace residua {
@@ -26,6 +27,15 @@ struct NodeSet {
     std::vector<Index> nodes;
     Index listed = 0;                ///< how many the file lists; more than there are if some are not in the mesh
     std::vector<Index> between = {}; ///< those that a refinement or a higher degree has put between them
+    /// For each component that a support holds on the set, a number for its value. Refining needs it to make bridges.
+    std::array<std::optional<int>, 3> heldAt = {};
+};
+
+/// A new node between those of different supports. One of its components is held at their mean, as it was before
+/// there was a node.
+struct Bridge {
+    Index node, component;
+    std::array<Index, 4> ends; ///< if there are two, each stands twice
 };
 
 /// The body that a flat mesh stands for. A body of revolution has x as its radius and y as its axis.
@@ -42,6 +52,7 @@ struct Mesh {
     /// Further nodes of the file's cells, which are counted and not kept.
     Index higherOrderNodes = 0;
     std::vector<NodeSet> nodeSets = {};
+    std::vector<Bridge> bridges = {}; ///< each after those that it rests on
     Idealisation idealisation = Idealisation::planeStrain;
 
     int degree() const { return cells.areSecondOrder() ? 2 : 1; }

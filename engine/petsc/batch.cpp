@@ -6,7 +6,6 @@
 #include "engine/report/command_text.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/run/suitability.hpp"
-#include "engine/study/recording/batch_results.hpp"
 #include "engine/study/recording/driven_solve.hpp"
 #include "engine/study/study_file.hpp"
 
@@ -76,8 +75,8 @@ void writeBatch(const Study& study, std::span<const RunRequest> requests, const 
     for (const RunRequest& request : requests) {
         const Setting setting = settingsFor(problem, request, usualPackages).front();
         const std::string stem = batchStem(planned.runs.size());
-        script += fmt::format("\nrm -rf {0}.recording\n{1}{2} ./residua-petsc \\\n    {3} \\\n"
-                              "    >{0}.out 2>{0}.err || status=1\n",
+        script += fmt::format("\nrm -rf {0}.recording {0}.exit\n{1}{2} ./residua-petsc \\\n    {3} \\\n"
+                              "    >{0}.out 2>{0}.err\necho $? >{0}.exit\n[ \"$(cat {0}.exit)\" = 0 ] || status=1\n",
                               stem, request.petsc->launcher.empty() ? "${mpiexec:-mpiexec} " : "",
                               shellLine(launcherFor(*request.petsc, {})),
                               shellLine(driverArguments(request, setting.options, system, stem, true)));

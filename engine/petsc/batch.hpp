@@ -1,13 +1,12 @@
 #pragma once
 
+#include "engine/study/recording/batch_results.hpp"
 #include "engine/study/study.hpp"
 #include "kernels/base/task_control.hpp"
 
 #include <span>
 
 namespace residua::petsc {
-
-constexpr std::string_view batchScriptName = "job.sh";
 
 /// Makes a new folder with all that a cluster needs for these runs on the study's selected system: a script, the
 /// driver's sources and the inputs. readStudy() opens it. Throws InputError, DiskFull or Cancelled.

@@ -15,6 +15,9 @@ struct SparseHeading {
 };
 /// Nothing unless the file begins with a square, sparse matrix, of either width of index.
 std::optional<SparseHeading> sparseHeadingOf(const std::string& path);
+/// Whether a sparse matrix has a zero on the diagonal in its first or its last rows, where a saddle point's constraints
+/// lie. It reads no others.
+bool hasZeroDiagonalAtAnEnd(const std::string& path);
 bool isBinaryVector(const std::string& path);
 
 void writeBinary(std::ostream& out, const Matrix& matrix);

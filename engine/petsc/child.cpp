@@ -5,6 +5,7 @@
 #include "kernels/base/stopwatch.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -97,6 +98,14 @@ void Child::terminate() {
         kill(process_, signal);
         wait(patience);
     }
+}
+
+LifeSign::LifeSign(const std::string& path) : file_(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)) {
+    flock(file_, LOCK_EX | LOCK_NB);
+}
+
+LifeSign::~LifeSign() {
+    close(file_);
 }
 
 } // namespace residua::petsc

@@ -35,4 +35,16 @@ private:
     std::optional<int> exitCode_;
 };
 
+/// A new file that is locked for as long as this object and its process last, so that others can tell when they end.
+class LifeSign {
+public:
+    explicit LifeSign(const std::string& path);
+    ~LifeSign();
+    LifeSign(const LifeSign&) = delete;
+    LifeSign& operator=(const LifeSign&) = delete;
+
+private:
+    int file_;
+};
+
 } // namespace residua::petsc

@@ -119,6 +119,10 @@ std::optional<Study> distributedStudy(const std::string& source, const LoadOptio
     thinning.isWholeTriangle = load.as == "petsc-general";
     Problem problem = problemWith(thinning, source, setup);
     problem.facts.symmetric = formula && formula->dim > 0 && formula->peclet == 0;
+    if (heading && hasZeroDiagonalAtAnEnd(source))
+        problem.findings.push_back({"saddle-point", Severity::warning,
+                                    "Its first or last rows have zeros on the diagonal, as a saddle point has.",
+                                    "Use a field split, or MUMPS."});
     return Study{{.problem = std::make_shared<const Problem>(std::move(problem)),
                   .origin = std::make_shared<const Origin>(Origin{load})}};
 }

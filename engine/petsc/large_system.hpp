@@ -11,7 +11,7 @@ namespace residua::petsc {
 enum class Distribution { ifLarge, always, never };
 
 /// A study whose problem has a Thinning in place of the system; or nothing, if the system is to be read here. It reads
-/// only a file's heading. Throws InputError if the ranks must read what they cannot.
+/// only a file's ends. Throws InputError if the ranks must read what they cannot.
 std::optional<Study> distributedStudy(const std::string& source, const LoadOptions& load, const ProblemSetup& setup,
                                       Distribution distribution);
 

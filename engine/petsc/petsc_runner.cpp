@@ -65,7 +65,7 @@ public:
             if (audience_ == Audience::live)
                 runBatch(iterations, control);
             else if (!poll(control))
-                std::this_thread::sleep_for(std::chrono::milliseconds(4));
+                std::this_thread::sleep_for(std::chrono::milliseconds(atWork_ && atWork_->seconds() > 1 ? 16 : 4));
         });
         return iterations;
     }
@@ -152,10 +152,10 @@ private:
 
         std::vector<std::string> command = launcher();
         command.push_back(installation_.driver);
-        std::ranges::move(
-            driverArguments(request_, setting.options, system_, stem, audience_ != Audience::none || problem_.thinning),
-            std::back_inserter(command));
-        command.insert(command.end(), {"-residua_gate", gate_ = stem + ".gate"});
+        std::ranges::move(driverArguments(request_, setting.options, system_, stem, audience_ != Audience::none),
+                          std::back_inserter(command));
+        command.insert(command.end(), {"-residua_gate", gate_ = stem + ".gate", "-residua_owner", stem + ".owner"});
+        lifeSign_.emplace(stem + ".owner");
         setGate(audience_ == Audience::live ? 0 : openGate, true);
         child_.emplace(std::move(command), installation_.environment, stem);
         solve_.emplace(problem_, stem, std::move(planned));
@@ -242,6 +242,7 @@ private:
     /// Takes the run over from the attempt.
     void leave() {
         child_.reset();
+        lifeSign_.reset();
         if (solve_)
             run_ = solve_->run();
         solve_.reset();
@@ -278,6 +279,7 @@ private:
     std::optional<DraftFolder> folder_;
     SystemArguments system_;
     std::string gate_;
+    std::optional<LifeSign> lifeSign_;
     std::optional<recording::DrivenSolve> solve_;
     std::optional<Child> child_; ///< after the folder, so that it ends before that goes
     std::optional<Stopwatch> atWork_;

@@ -36,7 +36,7 @@ public:
             if (suits)
                 list.push_back(setting);
         };
-        const bool hasDiagonal = facts_.zeroDiagonals.empty(), hasModes = problem_.system->nearNullSpace.modes > 1;
+        const bool hasDiagonal = !hasZeroDiagonal(), hasModes = knowsModes();
         add(isSaddlePoint(), schur(false));
         add(isSaddlePoint(), schur(true));
         add(hasDiagonal && hasModes, gamg());
@@ -55,7 +55,7 @@ public:
             throw InputError(fmt::format("This PETSc was built without {}.", name));
         if (name != "fieldsplit")
             return name == "hypre" ? hypre() : name == "gamg" ? gamg() : mumps();
-        if (problem_.dofs.fields.size() < 2 && problem_.setup.fields.empty() && components() < 2)
+        if (problem_.dofs.fields.size() < 2 && problem_.setup.fields.empty() && components() < 2 && !isSaddlePoint())
             throw InputError("A field split needs several fields, or several unknowns at each node. Give them with "
                              "--fields or --block-size.");
         return isSaddlePoint() ? schur(false) : eachField();
@@ -65,6 +65,11 @@ private:
     bool has(std::string_view package) const { return isOneOf(package, packages_); }
     bool finds(std::string_view code) const { return std::ranges::count(problem_.findings, code, &Finding::code) > 0; }
     int components() const { return std::max(problem_.setup.blockSize, problem_.dofs.fields[0].nodes.components); }
+    // Of a system that only the ranks hold there are no facts, but only findings and the set-up.
+    bool hasZeroDiagonal() const { return problem_.thinning ? finds("saddle-point") : !facts_.zeroDiagonals.empty(); }
+    bool knowsModes() const {
+        return problem_.thinning ? !problem_.setup.modes.empty() : problem_.system->nearNullSpace.modes > 1;
+    }
     bool isDefinite() const {
         return facts_.symmetric && facts_.zeroDiagonals.empty() && facts_.negativeDiagonals.empty() &&
                !finds("indefinite");
@@ -102,9 +107,8 @@ private:
 
     Setting gamg() const {
         return {"gamg", iteration() + " -pc_type gamg",
-                problem_.system->nearNullSpace.modes > 1
-                    ? "Give the matrix its block size, and its rigid motions with MatSetNearNullSpace."
-                    : nullAdvice()};
+                knowsModes() ? "Give the matrix its block size, and its rigid motions with MatSetNearNullSpace."
+                             : nullAdvice()};
     }
 
     Setting incomplete() const {
@@ -133,7 +137,7 @@ private:
 
     /// Multigrid goes to the first block for Stokes flow, and to the complement for Darcy's.
     Setting schur(bool isLikeDarcy) const {
-        const bool detects = !facts_.zeroDiagonals.empty();
+        const bool detects = hasZeroDiagonal();
         return {isLikeDarcy ? "fieldsplit, complement" : "fieldsplit",
                 fmt::format("-ksp_type fgmres -ksp_gmres_restart 200 {} -pc_type fieldsplit {}"
                             "-pc_fieldsplit_type schur -pc_fieldsplit_schur_fact_type upper "

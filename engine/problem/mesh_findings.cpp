@@ -213,8 +213,7 @@ void reportLocking(Problem& problem, const Places& places, const ProblemSetup& s
         cause =
             fmt::format("Poisson's ratio reaches {:.6g}, and cells of first order cannot keep their volume", poisson);
     else if (!holdsBoundaryByDefault(setup) && diameterOf(mesh) > slender * thickness && across < enoughCells)
-        cause = fmt::format("The body is slender and about {} thick, and cells of first order bend badly",
-                            counted(std::max(1L, std::lround(across)), "cell", "cells"));
+        cause = "The body is slender and only a few cells thick, and cells of first order bend badly";
     if (!cause.empty())
         problem.findings.push_back({.code = "locking",
                                     .severity = Severity::warning,

@@ -52,7 +52,12 @@ void reportStep(Problem& problem) {
     const auto report = [&](const char* code, Severity severity, const std::string& message, const char* remedy) {
         problem.findings.push_back({code, severity, message, remedy, {}});
     };
-    if (setsPhysics(problem.setup))
+    if (setsPhysics(problem.setup) && !problem.setup.ignoresStep && step->setup.physics == Physics::elasticity &&
+        problem.setup.physics == Physics::poisson)
+        report("deck-step", Severity::warning,
+               "The set-up replaces the deck's static step and materials, so this is a problem of heat.",
+               "For a structure, add --physics elasticity and --material.");
+    else if (setsPhysics(problem.setup))
         report("deck-step", Severity::note, "The set-up replaces the deck's step and materials.", "");
     else if (!step->refusal.empty())
         report(unsupportedStep, Severity::error, step->refusal + ".",
@@ -124,7 +129,14 @@ std::shared_ptr<const Mesh> meshFor(std::shared_ptr<const Mesh> mesh, const Prob
     const Idealisation idealisation = idealisationOf(*mesh, setup);
     if (degree > mesh->degree())
         requireRoomToRefine(*mesh, setup.refinements, degree, components);
-    mesh = refine(degree == 1 ? firstOrderOf(mesh) : mesh, setup.refinements, components, control);
+    if (degree == 1)
+        mesh = firstOrderOf(mesh);
+    if (!mesh->nodeSets.empty() && (setup.refinements > 0 || degree > mesh->degree())) {
+        auto marked = std::make_shared<Mesh>(*mesh);
+        markSupports(*marked, setup);
+        mesh = std::move(marked);
+    }
+    mesh = refine(mesh, setup.refinements, components, control);
     if (mesh->degree() == degree && mesh->idealisation == idealisation)
         return mesh;
     Mesh changed = *mesh;

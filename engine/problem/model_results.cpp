@@ -31,12 +31,13 @@ struct SolvedModel {
     std::vector<double> values;
 };
 
+double dotOf(std::span<const double> a, std::span<const double> b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
 /// The energy of the solver's error is at most |r|² over the least eigenvalue, for which the solution's Rayleigh
 /// quotient stands. The floor is where that is a tenth of the discretisation's, in norm.
 double residualFloorOf(const LinearSystem& system, std::span<const double> x, const fem::Recovery& recovery) {
-    const auto dotOf = [](std::span<const double> a, std::span<const double> b) {
-        return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-    };
     const double eigenvalue = std::min(std::abs(dotOf(x, system.rhs)), recovery.energy) / dotOf(x, x);
     return 0.1 * std::sqrt(recovery.errorEnergy) * std::sqrt(eigenvalue / dotOf(system.rhs, system.rhs));
 }
@@ -65,9 +66,12 @@ ModelSummary summariseModel(const Problem& problem, std::span<const double> x, T
     const fem::Recovery recovery = fem::recover(model.places, model.given, model.values, control);
     const std::size_t each = recovery.fluxes.size() / recovery.errors.size();
     summary.largestFlux = 0;
-    for (std::size_t first = 0; first < recovery.fluxes.size(); first += each)
-        summary.largestFlux =
-            std::max(summary.largestFlux, magnitudeOfFlux(std::span(recovery.fluxes).subspan(first, each)));
+    for (const std::span fluxes : {std::span(recovery.fluxes), std::span(recovery.sideFluxes)})
+        for (std::size_t first = 0; first < fluxes.size(); first += each)
+            summary.largestFlux = std::max(summary.largestFlux, magnitudeOfFlux(fluxes.subspan(first, each)));
+    // A rigid motion or an even temperature has no energy but the solver's noise.
+    if (recovery.energy < 1e-12 * std::abs(dotOf(x, problem.system->rhs)))
+        return summary;
     summary.error = std::sqrt(recovery.errorEnergy / (recovery.energy + recovery.errorEnergy));
     summary.residualFloor = residualFloorOf(*problem.system, x, recovery);
     return summary;

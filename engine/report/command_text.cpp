@@ -1,6 +1,7 @@
 #include "engine/report/command_text.hpp"
 
 #include "engine/components/decomposition.hpp"
+#include "engine/components/names.hpp"
 #include "engine/fem/setup_text.hpp"
 #include "engine/run/parallel_figures.hpp"
 #include "engine/run/plan.hpp"
@@ -122,7 +123,7 @@ const Run* winnerOf(const Runs& runs) {
 
 std::string editArguments(const Decomposition& split) {
     const GraphEdits& edits = split.edits;
-    const Graph& graph = *split.graph;
+    const Graph& graph = ungroupedOf(*split.graph);
     Flags flags;
     flags.add(edits.groupDepth > 0, "--group", edits.groupDepth);
     flags.add(edits.initial.has_value(), "--initial", edits.initial ? graph.nameOf(*edits.initial) : "");

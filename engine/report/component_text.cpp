@@ -41,6 +41,24 @@ std::string pathText(const Graph& graph, const ShortNames& names, std::span<cons
     return text;
 }
 
+std::vector<std::string> linesBehind(const Graph& graph, std::span<const Index> path) {
+    constexpr std::size_t mostListed = 20;
+    if (!graph.ungrouped)
+        return {};
+    const ShortNames groups(graph, std::string()), names(*graph.ungrouped, std::string());
+    const std::vector<Digraph::Edge> steps = edgesAlong(path);
+    std::vector<std::string> lines;
+    for (const std::vector<Digraph::Edge>& behind : edgesBehind(graph, steps)) {
+        std::string line = edgeText(groups, steps[lines.size()]) + ":";
+        for (std::size_t k = 0; k < std::min(behind.size(), mostListed); ++k)
+            line += (k > 0 ? ", " : " ") + edgeText(names, behind[k]);
+        if (behind.size() > mostListed)
+            line += " and " + formatCount(static_cast<std::int64_t>(behind.size() - mostListed)) + " more";
+        lines.push_back(std::move(line));
+    }
+    return lines;
+}
+
 std::string prefixSentence(const ShortNames& names) {
     return names.prefix().empty() ? "" : fmt::format("The names leave out “{}”.", names.prefix());
 }
@@ -49,7 +67,12 @@ std::string cutSentence(const Decomposition& split) {
     const EdgeCut& cut = *split.cut;
     const GraphEdits& edits = split.edits;
     const std::string removed =
-        edits.removed.empty() ? "" : "With " + formatCount(std::ssize(edits.removed), "edge", "edges") + " cut, ";
+        edits.removed.empty()
+            ? ""
+            : "With " +
+                  (edits.groupDepth > 0 ? formatCount(std::ssize(edits.removed)) + " of the file's edges"
+                                        : formatCount(std::ssize(edits.removed), "edge", "edges")) +
+                  " cut, ";
     if (cut.entries.empty())
         return removed.empty() ? "There is no cycle, so nothing to cut." : removed + "no cycle is left.";
     const std::string weight = weightOf(edits);
@@ -58,7 +81,7 @@ std::string cutSentence(const Decomposition& split) {
                                        : removed + "cutting " + formatCount(count) + " more";
     if (!weight.empty())
         text += edits.weight.empty() ? fmt::format(" between groups, or {} of the file's,", weightText(cut.weight))
-                                     : fmt::format(", of {} {} in all,", weight, weightText(cut.weight));
+                                     : fmt::format(" (total {}: {})", weight, weightText(cut.weight));
     const auto loops = std::ranges::count_if(
         cut.entries, [](const EdgeCut::Entry& entry) { return entry.edge.source == entry.edge.target; });
     text += " leaves no cycle" +
@@ -69,6 +92,9 @@ std::string cutSentence(const Decomposition& split) {
     const std::string spares = edits.kept.empty() ? "" : " that spares the protected edges";
     if (cut.isMinimum())
         return text + fmt::format("No cut{} is {}.", spares, edits.weight.empty() ? "smaller" : "lighter");
+    if (weightText(cut.lowerBound) == weightText(cut.weight))
+        return text + fmt::format("A lighter cut may exist, but none{} by more than {}.", spares,
+                                  weightText(cut.weight - cut.lowerBound));
     return text + fmt::format("A {} cut may exist, but none{} under {}.", edits.weight.empty() ? "smaller" : "lighter",
                               spares, weightText(cut.lowerBound));
 }
@@ -80,11 +106,14 @@ TextRows cutRows(const Decomposition& split, std::size_t most) {
     std::vector<Digraph::Edge> edges(entries.size());
     std::ranges::transform(entries, edges.begin(), &EdgeCut::Entry::edge);
     const EdgeValues values(*split.graph, edges);
-    TextRows rows{{"Edge", weight, "Frees", "In turn", split.graph->edgeAttributes.empty() ? "" : "Attributes"}};
+    const auto& attributes = split.graph->edgeAttributes;
+    const GraphAttribute* weights = weight.empty() ? nullptr : findAttribute(attributes, weight);
+    TextRows rows{
+        {"Edge", weight, "Frees", "In turn", attributes.size() > (weights != nullptr ? 1U : 0U) ? "Attributes" : ""}};
     for (const EdgeCut::Entry& entry : entries)
         rows.push_back({edgeText(names, entry.edge), weightText(entry.weight),
                         entry.frees != EdgeCut::uncounted ? formatCount(entry.frees) : "–",
-                        formatCount(entry.freesInTurn), brief(values.describe(entry.edge))});
+                        formatCount(entry.freesInTurn), brief(values.describe(entry.edge, weights))});
     if (weight.empty())
         for (auto& row : rows)
             row.erase(row.begin() + 1);

@@ -17,6 +17,8 @@ std::string weightText(double weight);
 std::string edgeText(const ShortNames& names, Digraph::Edge edge);
 /// All of it, such as "0 –send→ 4 –ack→ 7".
 std::string pathText(const Graph& graph, const ShortNames& names, std::span<const Index> path);
+/// In a grouped graph, a line for each step of a path with the file's edges behind it, such as "a → b: a.x → b.y".
+std::vector<std::string> linesBehind(const Graph& graph, std::span<const Index> path);
 /// Empty if they share none.
 std::string prefixSentence(const ShortNames& names);
 

@@ -88,17 +88,16 @@ void writeStudy(const Study& study, std::ostream& out, const std::string& path, 
 OpenedStudy readStudy(const std::string& path, const ReadOptions& options, TaskControl& control) {
     if (isRecording(path))
         return {readRecording(path, {.layOutMatrix = options.layOutMatrix}, control)};
-    if (isBatchFolder(path)) {
-        OpenedStudy planned = readStudy(fs::path(path) / batchStudyName, options, control);
-        takeBatchResults(planned.study, path, control);
-        return planned;
-    }
+    if (isBatchFolder(path))
+        return readStudy(fs::path(path) / batchStudyName, options, control);
     saved::Container container(path, control);
     OpenedStudy opened;
     if (readHeading(container.root(), path).version == 1)
         opened = migration::readFirstVersion(container, path, options, control);
     else
         opened.loss = transferStudy(container.root(), opened.study, path, options, control);
+    if (isBatchStudy(path))
+        takeBatchResults(opened.study, path, control);
     if (!opened.loss.empty()) // so that saving does not put less in its place
         editOrigin(opened.study, [](Origin& origin) { origin.studyFile.clear(); });
     return opened;

@@ -125,7 +125,11 @@ WatchResult Watch::follow(Program& program) {
         if (result.study.problem)
             replaceByStream(request_.study, [&](std::ostream& out) { writeStudy(result.study, out, request_.study); });
         else
-            result.trouble = fs::exists(folder_ + "/whole") ? nothingRecorded : "No solve was recorded.";
+            result.trouble =
+                *program.poll() != 0
+                    ? fmt::format("No solve was recorded before the program ended with exit code {}.", *program.poll())
+                : fs::exists(folder_ + "/whole") ? nothingRecorded
+                                                 : "No solve was recorded.";
         std::error_code ignored;
         fs::remove_all(folder_, ignored);
     } catch (const std::exception& fault) {

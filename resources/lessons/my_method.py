@@ -1,6 +1,7 @@
 """Your own method, to race against Residua's in a lesson. Change solve(), and run this file again.
 
 The window keeps the system of the step that it shows in this folder, and draws each run that is saved here.
+The script needs NumPy, SciPy and the package residua, which the manual's page "Python" tells how to install.
 """
 
 from collections.abc import Callable

@@ -92,6 +92,22 @@ class Package(unittest.TestCase):
         self.assertEqual((run.verdict, run.iterations), ("limit", 20))
         self.assertAlmostEqual(run.residual, run.history[-1])
 
+    def test_record_takes_a_last_half_step(self) -> None:
+        for tol in np.logspace(-3, -10, 15):
+            with residua.record(self.A, self.b, tol=tol) as recorder:
+                x, _ = linalg.bicgstab(self.A, self.b, rtol=tol, callback=recorder)
+            np.testing.assert_array_equal(recorder.run.x, x)
+            self.assertEqual(recorder.run.verdict, "converged")
+
+    def test_record_does_not_judge_an_answer_that_it_lacks(self) -> None:
+        for hands_over in (False, True):
+            with residua.record(self.A, self.b) as recorder:
+                x, info = linalg.gmres(self.A, self.b, callback=recorder, callback_type="pr_norm")
+            run = recorder.finish(x, info) if hands_over else recorder.run
+            self.assertEqual(run.verdict, "converged" if hands_over else "not-checked")
+            np.testing.assert_array_equal(run.x, x if hands_over else np.nan)
+            self.assertRaisesRegex(ValueError, "too late", recorder.finish, x)
+
     def test_record_a_loop_that_diverges(self) -> None:
         x = np.zeros(400)
         with residua.record(self.A, self.b) as recorder:

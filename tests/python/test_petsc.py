@@ -142,6 +142,16 @@ class Solving(Case):
         self.assertEqual((json.loads(info.stdout)["solves"][0]["verdict"], info.stderr), ("converged", ""))
         self.assertIn("--solution", self.call(RESIDUA, "export", "a.residua", "-o", "x.mtx", code=2).stderr)
 
+    def test_a_saddle_point_that_nobody_holds_is_split(self) -> None:
+        A, b = saddle_point(), np.arange(500.0)
+        without_zeros = A.copy()
+        without_zeros.eliminate_zeros()
+        for matrix, index in ((A, ">i4"), (without_zeros, ">i8")):
+            write_petsc(self.folder / "a.petsc", matrix, b, index=index)
+            (run,) = self.solve("a.petsc", "--distributed", "yes", "--ranks", "2", "--solution", "x.petsc")["runs"]
+            self.assertEqual(run["method"], "fgmres+fieldsplit")
+            self.check_answer(np.fromfile(self.folder / "x.petsc", ">f8", offset=8), A, b)
+
     def test_a_file_that_the_ranks_would_misread_is_refused(self) -> None:
         path = self.folder / "a.petsc"
         write_petsc(path, sparse.triu(laplacian()))
@@ -156,14 +166,17 @@ class Solving(Case):
         for distributed in ("no", "yes"):
             flags = ["--ranks", "2", "--petsc", "hypre -label '$(touch mark)'", "--petsc", "-pc_type nothing"]
             self.solve("a.petsc", *flags, "--distributed", distributed, "--batch", "job")
-            self.assertIn("cancelled", self.call(RESIDUA, "info", "job").stdout)
+            (self.folder / "job/run-1.err").write_text("A warning, which is no sign of an end")
+            self.assertNotIn("failed", self.call(RESIDUA, "info", "job").stdout)
+            (self.folder / "job/run-1.exit").write_text("1\n")
+            self.assertIn("failed", self.call(RESIDUA, "info", "job").stdout)
             moved = (self.folder / "job").rename(self.folder / f"on a cluster {distributed}")
             self.call("sh", moved / "job.sh", code=1)
             self.call(RESIDUA, "export", moved, "-o", "t.table.csv", "-o", "t.html")
             table = (self.folder / "t.table.csv").read_text().splitlines()
             self.assertIn("cg+hypre,petsc,converged", table[1])
             self.assertIn("PC type nothing", (self.folder / "t.html").read_text())
-        self.call(RESIDUA, "export", self.folder / "on a cluster no", "-o", "x.mtx")
+        self.call(RESIDUA, "export", self.folder / "on a cluster no/job.residua", "-o", "x.mtx")
         self.check_answer(scipy.io.mmread(self.folder / "x.mtx"), A, b)
         self.assertEqual(list(self.folder.rglob("mark")), [])
 
@@ -191,14 +204,15 @@ class Faults(Case):
         (self.folder / "launch").chmod(0o700)
         return "./launch"
 
-    def start_endless(self) -> subprocess.Popen[str]:
+    def start_endless(self, *flags: Any) -> subprocess.Popen[str]:
         """Returns once two ranks have a history."""
-        words = [RESIDUA, "solve", "poisson2d:20", "--backend", "petsc", "--ranks", "2", "--json", *ENDLESS]
+        earlier = set(self.folder.rglob("*.log"))
+        words = [RESIDUA, "solve", "poisson2d:20", "--backend", "petsc", "--ranks", "2", "--json", *ENDLESS, *flags]
         process = subprocess.Popen(
-            words, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+            words, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         )
         self.addCleanup(process.kill)
-        self.wait_until(lambda: any(log.stat().st_size > 20_000 for log in self.folder.glob("tmp/.*/*/*.log")))
+        self.wait_until(lambda: any(log.stat().st_size > 20_000 for log in set(self.folder.rglob("*.log")) - earlier))
         return process
 
     def test_no_petsc_and_no_mpi(self) -> None:
@@ -224,9 +238,11 @@ class Faults(Case):
         self.assertIn("needs --backend", self.call(RESIDUA, "solve", "poisson2d:9", "--ranks", "2", code=2).stderr)
 
     def test_a_rank_out_of_memory(self) -> None:
-        limited = self.script('ulimit -v 3000000; exec "$@"')
-        (run,) = self.solve("poisson3d:600", "--launcher", limited, code=3)["runs"]
+        limited = self.script('ulimit -v 1500000; exec "$@"')
+        (run,) = self.solve("poisson3d:260", "--launcher", limited, code=3)["runs"]
         self.assertIn("ran out of memory", run["reason"])
+        (run,) = self.solve("dense:3000000", "--ranks", "2", code=3)["runs"]
+        self.assertIn("needs at least 108000 GB", run["reason"])
 
     def test_a_rank_that_dies_leaves_its_history(self) -> None:
         for death, words in ((signal.SIGKILL, "was killed"), (signal.SIGSEGV, "A rank died")):
@@ -245,9 +261,11 @@ class Faults(Case):
         (run,) = json.loads(process.communicate()[0])["runs"]
         self.assertEqual((run["verdict"], self.ranks()), ("cancelled", []))
         self.assertGreater(run["solution_norm"], 0)
-        process = self.start_endless()
-        process.kill()
-        process.communicate()
+        for flags in ([], ["--launcher", self.script('mpiexec "$@"; exit')]):  # a script passes no signal on
+            process = self.start_endless(*flags)
+            process.kill()
+            process.communicate()
+            self.wait_until(lambda: not self.ranks())
 
 
 if __name__ == "__main__":

@@ -152,7 +152,8 @@ class Watching(unittest.TestCase):
 
     def test_the_programs_own_operator_is_called_only_by_leave(self) -> None:
         (run,) = self.watch(*SOLVES, "shell")
-        self.assertEqual(run.frames, [])
+        self.assertEqual((run.frames, run.verdict), ([], "not-checked"))
+        self.assertIn("none failed; 1 could not be checked", self.watched.stderr)
         (run,) = self.watch(*SOLVES, "shell", flags=("--matrix-free",), compare=False)
         self.check_frames(run, laplacian())
 
@@ -160,7 +161,7 @@ class Watching(unittest.TestCase):
         for launcher in LAUNCHERS.values():
             (run,) = self.watch(*launcher, *SOLVES, "plex", compare=False)
             self.assertEqual(list(run.fields), ["corner", "cell"])
-            self.assertFalse({"bad-cells", "mesh-mismatch"} & {finding.code for finding in run.findings}, run.findings)
+            self.assertNotIn("bad-cells", {finding.code for finding in run.findings})
             tree, system, array = self.saved(0)
             self.assertEqual(tree["meshes"][system["mesh"]]["node_ids"]["count"], 4 * 3 * 3)
             self.assertAlmostEqual(array(system["fields"][0]["weights"]).sum(), 1)

@@ -23,9 +23,12 @@ QString withHeldWidths(const QString& svg) {
     static const QRegularExpression element(
         R"re(<text [^>]*font-size="(\d+)" font-weight="(\d+)"[^>]*>([^<]+)</text>)re");
     constexpr qsizetype opening = std::string_view("<text ").size();
+    const QString ownFamilies = themeFont().families().join(',');
     QString held;
     qsizetype copied = 0;
     for (const QRegularExpressionMatch& match : element.globalMatch(svg)) {
+        if (match.captured().contains(R"(font-style="italic")") || !match.captured().contains(ownFamilies))
+            continue; // a formula's letter or symbol, which has a place of its own
         const QFont font = themeFont(match.captured(1).toInt(), static_cast<QFont::Weight>(match.captured(2).toInt()));
         QString words = match.captured(3);
         words.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&");

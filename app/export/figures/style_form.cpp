@@ -76,7 +76,8 @@ void addCaptioned(QFormLayout* form, const QString& caption, QWidget* control, c
 
 FigureOutline::FigureOutline(std::string name, const Figure& figure) : view(std::move(name)), series(figure.series) {
     for (const Pane& pane : figure.panes)
-        parts.push_back({pane.view.empty() ? view : pane.view, pane.title, std::holds_alternative<Plot>(pane.content)});
+        parts.push_back(
+            {pane.view.empty() ? view : pane.view, pane.title, std::holds_alternative<Plot>(pane.content), pane.panel});
 }
 
 StyleForm::StyleForm(Workspace& workspace)
@@ -328,8 +329,12 @@ void StyleForm::showView(const std::string& view, Subject subject) {
 void StyleForm::showFigure(FigureOutline outline) {
     outline_ = std::move(outline);
     QStringList panels("All panels");
-    for (const FigureOutline::Part& part : outline_.parts)
-        panels << QString("(%1) %2").arg(QChar(static_cast<char>('a' + panels.size() - 1)), part.title);
+    std::vector<std::size_t> makers;
+    for (const FigureOutline::Part& part : outline_.parts) {
+        panels << QString("(%1) %2").arg(QChar(static_cast<char>('a' + makers.size())), part.title);
+        makers.push_back(part.panel);
+    }
+    panels_->setLetters(std::move(makers));
     listAnew(panel_, panels);
     listAnew(series_, outline_.series);
     refresh();

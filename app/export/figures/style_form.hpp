@@ -19,6 +19,7 @@ struct FigureOutline {
         std::string view;
         QString title;
         bool isPlot;
+        std::size_t panel;
     };
     std::string view;
     std::vector<Part> parts;

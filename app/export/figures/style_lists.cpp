@@ -99,8 +99,31 @@ void PanelList::addRow(std::size_t index) {
     QToolButton* remove = makeIconButton("close", "Remove the panel", "Take this panel out of the figure");
     remove->setEnabled(panels_.size() > 1);
     row->addWidget(remove);
-    connect(remove, &QToolButton::clicked, this,
-            [=, this] { change([&](auto& panels) { panels.erase(panels.begin() + index); }); });
+    connect(remove, &QToolButton::clicked, this, [=, this] { removePanel(index); });
+}
+
+/// Its own settings go with it, and those of later panels take their new letters.
+void PanelList::removePanel(std::size_t index) {
+    std::vector<PanelChoice> panels = panels_;
+    panels.erase(panels.begin() + static_cast<std::ptrdiff_t>(index));
+    const auto first = std::ranges::lower_bound(makers_, index) - makers_.begin();
+    const auto count = std::erase(makers_, index);
+    for (std::size_t& maker : makers_)
+        maker -= maker > index ? 1 : 0;
+    editor_([&](FigureStyle& style) {
+        FigureStyle moved;
+        for (const auto& [key, value] : style.values()) {
+            StyleAddress address = StyleAddress::parse(key);
+            if (address.isOfPanel() && address.scope[0] - 'a' >= first) {
+                address.scope[0] = static_cast<char>(address.scope[0] - count);
+                if (address.scope[0] - 'a' < first)
+                    continue;
+            }
+            moved.set(address.text(), value);
+        }
+        moved.set(panelsView, panelsText(panels));
+        style = std::move(moved);
+    });
 }
 
 void PanelList::change(const std::function<void(std::vector<PanelChoice>&)>& edit) {

@@ -13,15 +13,19 @@ class PanelList : public QWidget {
 public:
     PanelList(const Workspace& workspace, StyleEditor editor);
     void follow(const FigureStyle& style, Subject subject);
+    /// For each letter of the figure, the row that makes it.
+    void setLetters(std::vector<std::size_t> makers) { makers_ = std::move(makers); }
 
 private:
     void addRow(std::size_t index);
+    void removePanel(std::size_t index);
     void change(const std::function<void(std::vector<PanelChoice>&)>& edit);
 
     const Workspace& workspace_;
     StyleEditor editor_;
     QVBoxLayout* rows_;
     std::vector<PanelChoice> panels_;
+    std::vector<std::size_t> makers_;
     QStringList views_, systems_; ///< that the rows offer
     Subject subject_ = Subject::solve;
 };

@@ -128,26 +128,26 @@ Figure styled(Figure figure, const std::string& view, const FigureStyle& whole, 
     return figure;
 }
 
-/// With a panel for each system in place of one that stands for them all.
-std::vector<PanelChoice> expanded(const std::vector<PanelChoice>& choices, const Study& study) {
-    std::vector<PanelChoice> panels;
+/// With a panel for each system in place of one that stands for them all. Each comes with its place among the choices.
+std::vector<std::pair<PanelChoice, std::size_t>> expanded(const std::vector<PanelChoice>& choices, const Study& study) {
+    std::vector<std::pair<PanelChoice, std::size_t>> panels;
     for (const PanelChoice& choice : choices) {
         if (choice.system > systemCount(study))
             throw InputError("panels",
                              fmt::format("the study has no problem {}, only {}", choice.system, systemCount(study)));
         for (std::size_t k = 0; k < (choice.ofEachSystem ? systemCount(study) : 1); ++k)
-            panels.push_back({choice.view, choice.ofEachSystem ? k + 1 : choice.system});
+            panels.emplace_back(PanelChoice{choice.view, choice.ofEachSystem ? k + 1 : choice.system},
+                                &choice - choices.data());
     }
     return panels;
 }
 
 Figure drawPanels(const Study& study, Subject subject, const FigureStyle& style, TaskControl& control) {
-    const std::vector<PanelChoice> panels =
-        expanded(style.panels().empty() ? usualPanels(study, subject) : style.panels(), study);
+    const auto panels = expanded(style.panels().empty() ? usualPanels(study, subject) : style.panels(), study);
     if (panels.empty())
         throw NothingToExport("nothing has been computed yet");
     Figure figure{toQt(studyTitle(study)), {}, {}};
-    for (const PanelChoice& panel : panels) {
+    for (const auto& [panel, place] : panels) {
         const ViewInfo& view = viewNamed(panel.view, subject);
         Study chosen = study;
         if (panel.system > 0 && panel.system - 1 != selectedSystem(study)) {
@@ -160,6 +160,7 @@ Figure drawPanels(const Study& study, Subject subject, const FigureStyle& style,
         for (Pane& pane : drawView(view, seenAs(chosen, view, style, scopes), control).panes) {
             pane.view = pane.view.empty() ? view.name : pane.view;
             pane.weight = 1;
+            pane.panel = place;
             const QString own = pane.title.isEmpty() ? toQt(viewNamed(pane.view, subject).title) : pane.title;
             pane.title = system.isEmpty() ? own : pane.view == "convergence" ? system : system + ": " + own;
             figure.panes.push_back(std::move(pane));

@@ -129,6 +129,16 @@ std::vector<double> placesAlong(std::vector<Cluster> clusters) {
     return eigenvaluesOf(clusters);
 }
 
+/// The largest factor by which the greatest eigenvalue's part of the residual grows over any stretch of the run.
+double regrowthOfGreatest(const ResidualPolynomials& found) {
+    double least = HUGE_VAL, regrowth = 1;
+    for (const std::vector<double>& values : found.atEigenvalues) {
+        least = std::min(least, std::abs(values.back()));
+        regrowth = std::max(regrowth, std::abs(values.back()) / least);
+    }
+    return regrowth;
+}
+
 ExhibitOutput showPolynomial(const ExhibitSettings& settings, TaskControl& control) {
     PolynomialPicture picture{narrowed(clustersIn(settings), settings), {{0, 1}}, {}, {}};
     const std::vector<double> eigenvalues = eigenvaluesOf(picture.clusters), places = placesAlong(picture.clusters);
@@ -173,6 +183,7 @@ ExhibitOutput showPolynomial(const ExhibitSettings& settings, TaskControl& contr
              {"residual", found.history[k]},
              {"bound", boundAt(k)},
              {"near_zero", found.atPlaces[k].front()},
+             {"greatest_regrows", regrowthOfGreatest(found)},
              {"at_least", found.atEigenvalues[k].front()},
              {"at_greatest", found.atEigenvalues[k].back()}},
             found.system};

@@ -107,8 +107,8 @@ Measures eigenvalueMeasures(std::span<const double> eigenvalues) {
 }
 
 ExhibitOutput showStokes(const ExhibitSettings& settings, TaskControl& control) {
-    enum View { flow, spectrum, race, blocks };
-    const int view = indexOfSetting(settings, "view", {"flow", "spectrum", "race", "blocks"});
+    enum View { flow, race, blocks };
+    const int view = indexOfSetting(settings, "view", {"flow", "race", "blocks"});
     const StokesBox box(settings.whole("cells"));
     const LinearSystem& system = *box.system();
     const std::string complement = view == blocks ? settings.text("complement") : "none";
@@ -126,10 +126,8 @@ ExhibitOutput showStokes(const ExhibitSettings& settings, TaskControl& control) 
                            {"iterations", firstBelow(run->history)},
                            {"plain_iterations", firstBelow(plain->history)}});
     shown.figure.subtitle = QString("%1 velocities and %2 pressures.").arg(box.velocities()).arg(box.pressures());
-    const Pane ofEigenvalues = eigenvaluesPane(run->eigenvalues, complement == "none" ? "K" : "P⁻¹K");
-    if (view == flow || view == spectrum) {
-        shown.figure.panes = {{view == flow ? boxPainting(box, x) : blocksPainting(box)},
-                              view == flow ? Pane{blocksPainting(box)} : Pane{ofEigenvalues.content}};
+    if (view == flow) {
+        shown.figure.panes = {{boxPainting(box, x)}, {blocksPainting(box)}};
         return shown;
     }
     Plot plot = residualAxes("Iteration", view == race ? 100 : 10);
@@ -150,7 +148,7 @@ ExhibitOutput showStokes(const ExhibitSettings& settings, TaskControl& control) 
         plot.y.title = "Relative residual, in the norm of P⁻¹";
         shown.figure.subtitle += " With no preconditioner it " + progressText(plain->history) + ".";
     }
-    shown.figure.panes = {ofEigenvalues, {plot, "The run"}};
+    shown.figure.panes = {eigenvaluesPane(run->eigenvalues, complement == "none" ? "K" : "P⁻¹K"), {plot, "The run"}};
     return shown;
 }
 

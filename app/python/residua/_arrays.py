@@ -15,7 +15,10 @@ MOST_INDEX = 2**31 - 1
 
 
 def numbers(name: str, values: ArrayLike, dtype: Any = None) -> NDArray[Any]:
-    array = np.asarray(values)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths") from None
     if array.dtype.kind not in "biufc" or (array.dtype.kind == "c" and dtype is float):
         raise TypeError(f"{name} must hold {'real ' if dtype is float else ''}numbers, not {array.dtype}")
     array = np.ascontiguousarray(array, dtype or (complex if array.dtype.kind == "c" else float))
@@ -28,6 +31,12 @@ def whole(name: str, value: Any, least: int, most: int) -> int:
     if not hasattr(value, "__index__") or not least <= value <= most:
         raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
     return operator.index(value)
+
+
+def tolerance(value: Any) -> float:
+    if not hasattr(value, "__float__") or np.ndim(value) != 0 or not 0 < value < 1:
+        raise ValueError(f"tol must be a number between 0 and 1, not {value!r}")
+    return float(value)
 
 
 def table(name: str, values: ArrayLike, rows: int, widest: int = 1, dtype: Any = float) -> NDArray[Any]:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Arrays, compressed, describe_unknowns, matrix_arrays, pattern_arrays, table, whole
+from ._arrays import Arrays, compressed, describe_unknowns, matrix_arrays, pattern_arrays, table, tolerance, whole
 from ._engine import Job
 from ._results import Components, Finding, Run, Study, findings_of
 
@@ -17,7 +17,7 @@ PRECISIONS = ["double", "single", "mixed"]
 
 
 def gpu_number(device: str) -> int:
-    if not (match := re.fullmatch(r"auto|cpu|cuda(?::(\d{1,4}))?", device)):
+    if not (match := re.fullmatch(r"auto|cpu|cuda(?::(\d{1,4}))?", str(device))):
         raise ValueError(f"device must be 'auto', 'cpu', 'cuda' or 'cuda:N', not {device!r}")
     return {"auto": -2, "cpu": -1}.get(device, int(match[1] or 0))
 
@@ -62,14 +62,12 @@ def solve(
     """Solves A x = b, by default for a b of ones. A failure is a verdict, not an exception."""
     if not isinstance(method, str):
         raise TypeError(f"method must be text such as 'cg+amg', not {type(method).__name__}")
-    if not 0 < tol < 1:
-        raise ValueError(f"tol must lie between 0 and 1, not {tol!r}")
     if precision not in PRECISIONS:
         raise ValueError(f"precision must be one of {PRECISIONS}, not {precision!r}")
     arrays, request = system_of(A, b, x0, modes, block_size, basis, dofs, fields, coordinates)
     request |= {
         "method": method,
-        "tol": float(tol),
+        "tol": tolerance(tol),
         "precision": PRECISIONS.index(precision),
         "gpu": gpu_number(device),
     }

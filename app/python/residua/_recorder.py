@@ -6,13 +6,14 @@ import atexit
 import functools
 import os
 import tempfile
+import weakref
 from types import TracebackType
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import compressed, describe_unknowns, numbers, table
+from ._arrays import compressed, describe_unknowns, numbers, table, tolerance
 from ._calls import open
 from ._engine import library
 from ._results import Run
@@ -38,8 +39,7 @@ class Recorder:
     """Call it with each iterate, or give it to SciPy as the callback. `run` is the result."""
 
     def __init__(self, A: Any, b: ArrayLike, x0: ArrayLike | None, name: str, tol: float, *described: Any) -> None:
-        if not 0 < tol < 1:
-            raise ValueError(f"tol must lie between 0 and 1, not {tol!r}")
+        tol = tolerance(tol)
         csr = None if hasattr(A, "matvec") else compressed(A)
         self._A = A if csr is None else csr
         rows = self._A.shape[0]
@@ -50,11 +50,14 @@ class Recorder:
         names, layout = describe_unknowns(rows, *described)
         self._folder = tempfile.TemporaryDirectory(prefix="residua-")
         self._path = os.path.join(self._folder.name, "A.recording")
-        self._own = library.residuaOpen(os.fsencode(self._path))
+        own = library.residuaOpen(os.fsencode(self._path))
+        self._close = weakref.finalize(self, library.residuaClose, own)
+        self._recorders = [own, watching_recorder()]
         self._run: Run | None = None
         self._iteration = -1
         self._x: NDArray[Any] | None = None
         self._product: NDArray[Any] | None = None
+        self._buffer: ArrayLike | None = None  # the solver's own last iterate, which it may still change
 
         self._tell("SetComplex", self._dtype is complex)
         self._tell("Begin", 0, 0)
@@ -74,7 +77,7 @@ class Recorder:
         self(start)
 
     def _tell(self, function: str, *arguments: object) -> None:
-        for recorder in (self._own, watching_recorder()):
+        for recorder in self._recorders:
             getattr(library, f"residua{function}")(recorder, *arguments)
 
     def _take(self, x: ArrayLike) -> float:
@@ -87,26 +90,43 @@ class Recorder:
 
     def __call__(self, x: ArrayLike) -> None:
         """Takes the next iterate; or else its relative residual, as SciPy's gmres gives it."""
-        if self._own is None:
+        if self._run is not None:
             raise ValueError("this recording has ended")
+        self._buffer = x
         if np.ndim(x) == 0:
             self._x = self._product = None
         norm = float(np.abs(x) * np.linalg.norm(self._b)) if np.ndim(x) == 0 else self._take(x)
         self._iteration += 1
         self._tell("Iteration", self._iteration, norm, address(self._x), address(self._product))
 
+    def _take_last_step(self) -> None:
+        """SciPy's bicgstab may end on half a step, of which it does not tell its callback."""
+        x, self._buffer = self._buffer, None
+        if x is None or self._product is None or np.shape(x) != self._b.shape or np.array_equal(x, self._x):
+            return
+        if np.linalg.norm(self._b - self._A @ x) < np.linalg.norm(self._b - self._product):
+            self(np.array(x))
+
+    def _tell_end(self, recorders: list[int | None], ending: int, reason: str) -> None:
+        self._take_last_step()
+        for recorder in recorders:
+            end = self._iteration, ending, reason.encode(), address(self._x), address(self._product)
+            library.residuaEnd(recorder, *end)
+
     def _end(self, ending: int, reason: str) -> Run:
         if self._run is None:
-            self._tell("End", self._iteration, ending, reason.encode(), address(self._x), address(self._product))
-            library.residuaClose(self._own)
-            self._own = None
+            self._tell_end(self._recorders, ending, reason)
+            self._close()
             with self._folder:
                 self._run = open(self._path).solves[0]
         return self._run
 
     def finish(self, x: ArrayLike | None = None, info: int | None = None) -> Run:
         """Ends the recording, with what a solver of SciPy's returns."""
-        if x is not None and self._own is not None:
+        if x is not None:
+            if self._run is not None:
+                raise ValueError("this recording has ended, so x comes too late")
+            self._buffer = None
             self._take(x)
         ending = UNSAID if info is None else CONVERGED if info == 0 else AT_LIMIT if info > 0 else BROKE_DOWN
         return self._end(ending, "" if info is None else f"info = {info}")
@@ -122,7 +142,12 @@ class Recorder:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self._end(*((UNSAID, "") if kind is None else (FAILED, kind.__name__)))
+        """Ends the solve for `residua watch`. The recorder's own result waits, since finish() may follow."""
+        if kind is not None:
+            self._end(FAILED, kind.__name__)
+        elif self._run is None:
+            self._tell_end(self._recorders[1:], UNSAID, "")
+            del self._recorders[1:]
 
     def _repr_html_(self) -> str:
         return self.run._repr_html_()

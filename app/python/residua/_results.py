@@ -87,8 +87,9 @@ class Run(Saved):
 
     @cached_property
     def x(self) -> NDArray[Any]:
-        """The answer; NaN if the run has none, because it was refused or its system was not kept."""
-        return self._vector("result") if self._frames else np.full(self.unknowns, math.nan)
+        """The answer; NaN if the run has none, because it was refused or its last iterate was not kept."""
+        has_answer = self._frames and (self.producer == "residua" or self._frames[-1] == self.iterations)
+        return self._vector("result") if has_answer else np.full(self.unknowns, math.nan)
 
     @cached_property
     def history(self) -> NDArray[np.float64]:

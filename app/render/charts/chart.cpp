@@ -2,6 +2,7 @@
 
 #include "app/render/charts/markers.hpp"
 #include "app/render/charts/plot_labels.hpp"
+#include "app/render/charts/words.hpp"
 
 #include <QCategoryAxis>
 #include <QChart>
@@ -216,7 +217,8 @@ struct Chart::Parts : PlotFrame {
     void paintTitles(QPainter& painter, const Plot& plot, const Theme& theme) const {
         painter.setFont(themeFont(12));
         painter.setPen(theme.muted);
-        painter.drawText(QRectF(0, area.bottom() + 25, area.left() + area.right(), 18), Qt::AlignCenter, plot.x.title);
+        paintWords(painter, QRectF(0, area.bottom() + 25, area.left() + area.right(), 18), Qt::AlignCenter,
+                   plot.x.title);
         painter.setFont(rowFont(12));
         for (qsizetype row = 0; row < plot.y.names.size(); ++row)
             painter.drawText(QRectF(0, pixelOf({0, y.place(row)}).y() - 9, area.left() - 8, 18),
@@ -224,7 +226,7 @@ struct Chart::Parts : PlotFrame {
         painter.setFont(themeFont(12));
         painter.translate(8, area.bottom() + area.top());
         painter.rotate(-90);
-        painter.drawText(QRectF(0, 0, area.bottom() + area.top(), 18), Qt::AlignCenter, plot.y.title);
+        paintWords(painter, QRectF(0, 0, area.bottom() + area.top(), 18), Qt::AlignCenter, plot.y.title);
     }
 };
 

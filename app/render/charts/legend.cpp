@@ -1,6 +1,7 @@
 #include "app/render/charts/legend.hpp"
 
 #include "app/render/charts/markers.hpp"
+#include "app/render/charts/words.hpp"
 
 #include <QPainter>
 
@@ -59,14 +60,14 @@ void Legend::addRings(const Plot& plot) {
 }
 
 QSizeF Legend::layOut(double width, std::size_t mostColumns) {
-    const QFontMetricsF metrics(legendFont());
     double whole = 0;
     for (std::size_t columns = std::min(mostColumns, entries_.size()); columns > 0; --columns) {
         rows_ = (entries_.size() + columns - 1) / columns;
         widths_.assign((entries_.size() + rows_ - 1) / rows_, 0);
         for (std::size_t k = 0; k < entries_.size(); ++k)
-            widths_[k / rows_] = std::clamp(legendIndent + std::ceil(metrics.horizontalAdvance(entries_[k].text)) + 1,
-                                            widths_[k / rows_], std::max(width, widths_[k / rows_]));
+            widths_[k / rows_] =
+                std::clamp(legendIndent + std::ceil(sizeOfWords(legendFont(), entries_[k].text).width()) + 1,
+                           widths_[k / rows_], std::max(width, widths_[k / rows_]));
         whole = std::reduce(widths_.begin(), widths_.end()) + legendColumnGap * (widths_.size() - 1);
         if (whole <= width)
             break;
@@ -76,15 +77,14 @@ QSizeF Legend::layOut(double width, std::size_t mostColumns) {
 
 void Legend::paint(QPainter& painter, QPointF corner, const Theme& theme) const {
     painter.setFont(legendFont());
-    const QFontMetricsF metrics(legendFont());
     for (std::size_t k = 0; k < entries_.size(); ++k) {
         const double width = widths_[k / rows_];
         const QRectF row(corner.x(), corner.y() + rowHeight * (k % rows_), width, rowHeight);
         if (entries_[k].sample)
             paintSample(painter, {row.left(), row.center().y()}, *entries_[k].sample, theme);
         painter.setPen(theme.text);
-        painter.drawText(row.adjusted(legendIndent, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
-                         metrics.elidedText(entries_[k].text, Qt::ElideMiddle, width - legendIndent));
+        paintWords(painter, row.adjusted(legendIndent, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
+                   entries_[k].text);
         if ((k + 1) % rows_ == 0)
             corner.rx() += width + legendColumnGap;
     }

@@ -1,5 +1,7 @@
 #include "app/render/charts/notes.hpp"
 
+#include "app/render/charts/words.hpp"
+
 #include <QPainter>
 
 #include <algorithm>
@@ -7,10 +9,8 @@
 namespace residua {
 
 void paintNote(QPainter& painter, const Note& note, const QRectF& room, const Theme& theme) {
-    constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
     painter.setFont(themeFont(12));
-    QRectF box = QFontMetricsF(painter.font()).boundingRect(room.adjusted(4, 0, -4, 0), flags, note.text);
-    box.adjust(-2, 0, 2, 0);
+    QRectF box({}, sizeOfWords(painter.font(), note.text, room.width() - 8) + QSizeF(4, 0));
     box.moveCenter(note.at);
     box.moveTo(std::max(room.left(), std::min(box.left(), room.right() - box.width())),
                std::max(room.top(), std::min(box.top(), room.bottom() - box.height())));
@@ -27,7 +27,7 @@ void paintNote(QPainter& painter, const Note& note, const QRectF& room, const Th
     wash.setAlpha(220);
     painter.fillRect(box, wash);
     painter.setPen(theme.text);
-    painter.drawText(box, flags | Qt::TextDontClip, note.text);
+    paintWords(painter, box, Qt::AlignCenter | Qt::TextWordWrap, note.text);
 }
 
 } // namespace residua

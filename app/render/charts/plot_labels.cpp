@@ -1,6 +1,7 @@
 #include "app/render/charts/plot_labels.hpp"
 
 #include "app/render/charts/markers.hpp"
+#include "app/render/charts/words.hpp"
 
 #include <QPainter>
 
@@ -97,7 +98,7 @@ std::optional<QPointF> PlotLabels::endOf(const Plot::Curve& curve) const {
 }
 
 QSizeF PlotLabels::sizeOf(const Label& label) const {
-    const QSizeF words = QFontMetricsF(label.font).size(0, label.text);
+    const QSizeF words = sizeOfWords(label.font, label.text);
     return {words.width() + 4 + (label.hasSample ? sampleWidth + 3 : 0), std::min(words.height(), frame_.lineHeight)};
 }
 
@@ -222,8 +223,8 @@ void PlotLabels::paint(QPainter& painter, const Theme& theme) const {
                         theme);
         painter.setFont(label.font);
         painter.setPen(onPaper_ ? printable(ink) : ink);
-        painter.drawText(label.box.adjusted(label.hasSample ? sampleWidth + 3 : 0, 0, 0, 0),
-                         Qt::AlignCenter | Qt::TextDontClip, label.text);
+        paintWords(painter, label.box.adjusted(label.hasSample ? sampleWidth + 3 : 0, 0, 0, 0), Qt::AlignCenter,
+                   label.text);
     }
     if (legend_.isEmpty())
         return;

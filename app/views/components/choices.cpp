@@ -1,6 +1,7 @@
 #include "app/views/components/choices.hpp"
 
 #include "engine/components/cuts/cut.hpp"
+#include "engine/components/names.hpp"
 #include "engine/components/traps.hpp"
 #include "engine/model/nodes.hpp"
 
@@ -25,8 +26,8 @@ std::size_t trapCount(const Decomposition& split) {
 std::optional<Index> tangleToOpen(const Decomposition& split) {
     if (!split.cut)
         return std::nullopt;
-    if (!split.edits.removed.empty())
-        return split.edits.removed.back().source;
+    if (const auto removed = groupedEnds(*split.graph, split.edits.removed); !removed.empty())
+        return removed.back().source;
     const bool isTangled = split.components->count() < split.graph->adjacency.vertices();
     return isTangled ? std::optional(vertexToOpen(*split.components, {})) : std::nullopt;
 }
@@ -163,7 +164,8 @@ DrawingRequest drawingRequestFor(const Decomposition& split, const ComponentChoi
     if (choices.drawsRun)
         return shaped(requestForRun(split, split.traps->all[choices.trap]), choices);
     if (choices.opened && split.cut)
-        return shaped(oneTangle(split.graph->adjacency, split.edits.removed, split.cut->position, *choices.opened),
+        return shaped(oneTangle(split.graph->adjacency, groupedEnds(*split.graph, split.edits.removed),
+                                split.cut->position, *choices.opened),
                       choices);
     return shaped(choices.opened ? oneComponent(split.graph->adjacency, *split.components, *choices.opened)
                                  : wholeGraph(*split.components, choices.folded),

@@ -7,6 +7,7 @@
 #include "engine/report/component_text.hpp"
 
 #include <QComboBox>
+#include <QScrollBar>
 
 namespace residua {
 namespace {
@@ -21,19 +22,31 @@ public:
         connect(weights, &QComboBox::activated, this,
                 [this] { viewModel_.editor().weigh(weights->currentData().toString().toStdString()); });
         connect(this, &TextTable::choiceChanged, this, [this] {
-            if (const auto row = chosenRow())
-                viewModel_.explain(edgeAt(*row));
+            if (const auto row = chosenRow()) {
+                const EdgeCut::Entry* entry = entryAt(*row);
+                const auto shown =
+                    entry != nullptr ? std::vector{entry->edge} : groupedEnds(*split_->graph, edgesAt(*row));
+                shown.empty() ? viewModel_.select(std::nullopt) : viewModel_.explain(shown.front());
+            }
         });
     }
 
-    Digraph::Edge edgeAt(int row) const {
-        const EdgeCut::Entry* entry = entryAt(row);
-        return entry != nullptr ? entry->edge : marked_[row - firstMarked_];
+    std::vector<Digraph::Edge> edgesAt(int row) const {
+        const Digraph::Edge edge = edgeAt(row);
+        return entryAt(row) != nullptr ? edgesBehind(*split_->graph, {&edge, 1}).front() : std::vector{edge};
     }
 
     QComboBox* weights = makeChoice("Weight", "What the cut makes least", "flat");
 
 private:
+    enum OwnColumn { from, to, weight, frees, inTurn, ownColumns };
+
+    /// An entry's is between groups, if there are any; a marked one is the file's.
+    Digraph::Edge edgeAt(int row) const {
+        const EdgeCut::Entry* entry = entryAt(row);
+        return entry != nullptr ? entry->edge : marked_[row - firstMarked_];
+    }
+
     const EdgeCut::Entry* entryAt(int row) const {
         if (row >= firstMarked_ && row < firstMarked_ + std::ssize(marked_))
             return nullptr;
@@ -42,46 +55,83 @@ private:
 
     void refill() {
         constexpr int mostAbove = 12;
+        const int scrolled = verticalScrollBar()->value();
         fill();
-        split_ = viewModel_.decomposition();
+        const auto before = std::exchange(split_, viewModel_.decomposition());
+        page_ = -1;
         showWeights();
         if (!split_)
             return;
         marked_ = split_->edits.removed;
         marked_.insert(marked_.end(), split_->edits.kept.begin(), split_->edits.kept.end());
+        fileNames_ = split_->graph->ungrouped ? ShortNames(*split_->graph->ungrouped) : viewModel_.names();
+        ofMarked_.emplace(ungroupedOf(*split_->graph), marked_);
         const int entries = split_->cut ? static_cast<int>(split_->cut->entries.size()) : 0;
         firstMarked_ = entries <= mostAbove ? entries : 0;
-        const QString weight = toQt(weightOf(split_->edits)), count = countText(split_->graph->adjacency.vertices());
+        const std::string weighed = split_->cut ? weightOf(split_->edits) : "";
+        const QString count = countText(split_->graph->adjacency.vertices());
         std::vector<Column> columns{
             {"From", "The edge's source"},
             {"To", "The edge's target"},
-            {weight, "The edge's weight", "000,000"},
+            {toQt(weighed), "The edge's weight", split_->cut ? toQt(weightText(split_->cut->weight)) + "0" : ""},
             {"Frees", "The vertices that are on no cycle once this edge alone is cut", count},
             {"In turn", "The vertices that are on no cycle once this edge is cut after those above it", count}};
-        if (weight.isEmpty())
-            columns.erase(columns.begin() + 2);
+        if (weighed.empty())
+            columns.erase(columns.begin() + weight);
+        attributes_.clear();
+        for (const GraphAttribute& attribute : split_->graph->edgeAttributes)
+            if (weighed.empty() || &attribute != findAttribute(split_->graph->edgeAttributes, weighed)) {
+                attributes_.push_back(&attribute);
+                columns.push_back(columnFor(attribute));
+            }
         fill(columns, entries + static_cast<int>(marked_.size()), [=, this](int row, int column, int role) {
-            return cellAt(row, weight.isEmpty() && column >= 2 ? column + 1 : column, role);
+            return cellAt(row, weighed.empty() && column >= weight ? column + 1 : column, role);
         });
+        if (before && before->edits.differsInMarks(split_->edits)) {
+            updateGeometries();
+            verticalScrollBar()->setValue(scrolled);
+        }
     }
 
-    QVariant cellAt(int row, int column, int role) const {
-        const Graph& graph = *split_->graph;
+    /// Of a row's edge. A long cut is looked up a page at a time.
+    const EdgeValues& valuesAt(int row) {
+        constexpr int rowsAPage = 256;
+        if (entryAt(row) == nullptr)
+            return *ofMarked_;
+        if (std::exchange(page_, row / rowsAPage) != row / rowsAPage) {
+            std::vector<Digraph::Edge> edges;
+            for (int k = page_ * rowsAPage; k < std::min((page_ + 1) * rowsAPage, model()->rowCount()); ++k)
+                if (entryAt(k) != nullptr)
+                    edges.push_back(edgeAt(k));
+            ofPage_.emplace(*split_->graph, edges);
+        }
+        return *ofPage_;
+    }
+
+    QVariant cellAt(int row, int column, int role) {
         const Digraph::Edge edge = edgeAt(row);
         const EdgeCut::Entry* entry = entryAt(row);
+        const Graph& graph = entry != nullptr ? *split_->graph : ungroupedOf(*split_->graph);
         if (role == Qt::ForegroundRole)
             return entry != nullptr ? theme().text : theme().muted;
         if (role == Qt::ToolTipRole)
             return toQt(graph.nameOf(edge.source) + " → " + graph.nameOf(edge.target) + "\n" +
-                        EdgeValues(graph, {&edge, 1}).describe(edge))
+                        valuesAt(row).describe(edge))
                 .trimmed();
-        if (column < 2)
-            return toQt(viewModel_.names()(column == 0 ? edge.source : edge.target));
+        if (column <= to)
+            return toQt(
+                (entry != nullptr ? viewModel_.names() : *fileNames_)(column == from ? edge.source : edge.target));
+        if (column >= ownColumns) {
+            const GraphAttribute* attribute = attributes_[column - ownColumns];
+            if (&graph != split_->graph.get())
+                attribute = findAttribute(graph.edgeAttributes, attribute->name);
+            return attribute != nullptr ? toQt(valuesAt(row).text(edge, *attribute)).simplified() : "";
+        }
         if (entry == nullptr)
-            return column < 4 ? "" : split_->edits.markOf(edge) == EdgeMark::removed ? "cut" : "kept";
-        if (column == 2)
+            return column < inTurn ? "" : split_->edits.markOf({&edge, 1}) == EdgeMark::removed ? "cut" : "kept";
+        if (column == weight)
             return toQt(weightText(entry->weight));
-        const Index freed = column == 3 ? entry->frees : entry->freesInTurn;
+        const Index freed = column == frees ? entry->frees : entry->freesInTurn;
         return freed != EdgeCut::uncounted ? countText(freed) : "–";
     }
 
@@ -104,14 +154,17 @@ private:
     ComponentViewModel& viewModel_;
     std::shared_ptr<const Decomposition> split_;
     std::vector<Digraph::Edge> marked_;
-    int firstMarked_ = 0;
+    std::vector<const GraphAttribute*> attributes_; ///< that have columns: all but the weight
+    std::optional<ShortNames> fileNames_;
+    std::optional<EdgeValues> ofMarked_, ofPage_;
+    int firstMarked_ = 0, page_ = -1;
 };
 
 } // namespace
 
 QWidget* makeCutList(ComponentViewModel& viewModel) {
     auto* list = new CutList(viewModel);
-    return withEdgeButtons(list, viewModel, [list](int row) { return list->edgeAt(row); }, list->weights);
+    return withEdgeButtons(list, viewModel, [list](int row) { return list->edgesAt(row); }, list->weights);
 }
 
 } // namespace residua

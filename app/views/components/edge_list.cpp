@@ -8,6 +8,7 @@
 namespace residua {
 namespace {
 
+/// In a grouped graph, it lists the file's edges behind each one.
 class EdgeList final : public TextTable {
 public:
     explicit EdgeList(ComponentViewModel& viewModel)
@@ -19,62 +20,81 @@ public:
                 refill();
         });
         connect(this, &QTableView::activated, this, [this](const QModelIndex& index) {
-            const Digraph::Edge edge = edges_[index.row()];
+            const Digraph::Edge edge = steps_[rows_[index.row()].step];
             viewModel_.reveal(edge.target != shown_.vertex ? edge.target : edge.source);
         });
     }
 
-    Digraph::Edge edgeAt(int row) const { return edges_[row]; }
+    Digraph::Edge edgeAt(int row) const { return rows_[row].edge; }
 
 private:
+    struct EdgeRow {
+        Digraph::Edge edge; ///< the file's
+        std::size_t step;   ///< its place in steps_
+    };
+
+    bool isPath() const { return shown_.trip.there.size() > 1 || shown_.trip.back.size() > 1; }
+    bool hasBothEnds() const { return isPath() || split_->graph->ungrouped; }
+
     void refill() {
-        constexpr std::size_t mostColumns = 2; // of attributes; the tooltip has them all
         fill();
-        shown_ = {viewModel_.emphasis().vertex, viewModel_.emphasis().trip, {}};
+        const Emphasis& now = viewModel_.emphasis();
+        shown_ = {now.vertex, now.trip, {}, now.isRun};
         split_ = viewModel_.decomposition();
         if (!split_)
             return;
-        const Graph& graph = *split_->graph;
-        edges_ = edgesAlong(shown_.trip.there);
-        std::ranges::copy(edgesAlong(shown_.trip.back), std::back_inserter(edges_));
-        const bool isPath = !edges_.empty();
-        if (!isPath && shown_.vertex)
-            edges_ = edgesAt(graph.adjacency, *shown_.vertex);
-        values_.emplace(graph, edges_);
-        std::vector<Column> columns{{"", "Whether the edge leaves the vertex or enters it", "from"},
-                                    {"Vertex", "Its other end"}};
-        if (isPath)
-            columns = {{"Step", "Along the path, and then back", countText(std::ssize(edges_))},
-                       {"From", "The edge's source"},
-                       {"To", "The edge's target"}};
-        const int own = static_cast<int>(columns.size());
-        for (std::size_t k = 0; k < std::min(mostColumns, graph.edgeAttributes.size()); ++k)
-            columns.push_back({toQt(graph.edgeAttributes[k].name), "An attribute of the edges",
-                               isNumeric(graph.edgeAttributes[k], 100) ? "000,000" : ""});
-        fill(columns, static_cast<int>(edges_.size()),
-             [=, this](int row, int column, int role) { return cellAt(row, column, role, own, isPath); });
+        const Graph &graph = *split_->graph, &file = ungroupedOf(graph);
+        steps_ = edgesAlong(shown_.trip.there);
+        std::ranges::copy(edgesAlong(shown_.trip.back), std::back_inserter(steps_));
+        if (!isPath() && shown_.vertex)
+            steps_ = edgesAt(graph.adjacency, *shown_.vertex);
+        rows_.clear();
+        const auto behind = edgesBehind(graph, steps_);
+        for (std::size_t step = 0; step < behind.size(); ++step)
+            for (const Digraph::Edge edge : behind[step])
+                rows_.push_back({edge, step});
+        std::vector<Digraph::Edge> edges(rows_.size());
+        std::ranges::transform(rows_, edges.begin(), &EdgeRow::edge);
+        values_.emplace(file, edges);
+        names_ = graph.ungrouped ? ShortNames(file) : viewModel_.names();
+        std::vector<Column> columns{isPath()
+                                        ? Column{"Step", "Along the path, and then back", countText(std::ssize(steps_))}
+                                        : Column{"", "Whether the edge leaves the vertex or enters it", "from"}};
+        if (hasBothEnds())
+            columns.insert(columns.end(), {{"From", "The edge's source"}, {"To", "The edge's target"}});
+        else
+            columns.push_back({"Vertex", "Its other end"});
+        std::ranges::transform(file.edgeAttributes, std::back_inserter(columns), columnFor);
+        fill(columns, static_cast<int>(rows_.size()),
+             [this](int row, int column, int role) { return cellAt(rows_[row], column, role); });
     }
 
-    QVariant cellAt(int row, int column, int role, int ownColumns, bool isPath) const {
-        const Graph& graph = *split_->graph;
-        const Digraph::Edge edge = edges_[row];
+    QVariant cellAt(const EdgeRow& row, int column, int role) const {
+        const Graph& file = ungroupedOf(*split_->graph);
+        const Digraph::Edge edge = row.edge, step = steps_[row.step];
         if (role == Qt::ForegroundRole)
-            return column == 0 ? theme().muted : split_->cut && split_->cut->has(edge) ? theme().bad : theme().text;
+            return column == 0 ? theme().muted : split_->cut && split_->cut->has(step) ? theme().bad : theme().text;
         if (role == Qt::ToolTipRole)
-            return toQt(graph.nameOf(edge.source) + " → " + graph.nameOf(edge.target) + "\n" + values_->describe(edge))
+            return toQt(file.nameOf(edge.source) + " → " + file.nameOf(edge.target) + "\n" + values_->describe(edge))
                 .trimmed();
-        if (column >= ownColumns)
-            return toQt(values_->text(edge, graph.edgeAttributes[column - ownColumns])).simplified();
-        const bool leaves = edge.source == shown_.vertex;
+        if (const int own = hasBothEnds() ? 3 : 2; column >= own) {
+            const GraphAttribute& attribute = file.edgeAttributes[column - own];
+            return toQt(shown_.isRun ? values_->first(edge, attribute) : values_->text(edge, attribute)).simplified();
+        }
+        const bool leaves = step.source == shown_.vertex;
+        if (column == 0 && isPath())
+            return countText(static_cast<std::int64_t>(row.step) + 1);
         if (column == 0)
-            return isPath ? countText(row + 1) : leaves ? "to" : "from";
-        return toQt(viewModel_.names()((isPath ? column == 2 : leaves) ? edge.target : edge.source));
+            return hasBothEnds() ? (leaves ? "out" : "in") : (leaves ? "to" : "from");
+        return toQt((*names_)((hasBothEnds() ? column == 2 : leaves) ? edge.target : edge.source));
     }
 
     ComponentViewModel& viewModel_;
     std::shared_ptr<const Decomposition> split_;
     Emphasis shown_;
-    std::vector<Digraph::Edge> edges_;
+    std::vector<Digraph::Edge> steps_; ///< the edges as they are drawn
+    std::vector<EdgeRow> rows_;
+    std::optional<ShortNames> names_;
     std::optional<EdgeValues> values_;
 };
 
@@ -82,7 +102,7 @@ private:
 
 QWidget* makeEdgeList(ComponentViewModel& viewModel) {
     auto* list = new EdgeList(viewModel);
-    return withEdgeButtons(list, viewModel, [list](int row) { return list->edgeAt(row); });
+    return withEdgeButtons(list, viewModel, [list](int row) { return std::vector{list->edgeAt(row)}; });
 }
 
 } // namespace residua

@@ -4,6 +4,7 @@
 #include "engine/components/attributes.hpp"
 #include "engine/components/cuts/cut.hpp"
 #include "engine/components/drawing.hpp"
+#include "engine/components/names.hpp"
 
 #include <QUndoStack>
 
@@ -87,23 +88,18 @@ GraphEditor::Request GraphEditor::request() const {
     return pending_.value_or(split ? Request{split->edits, split->cut != nullptr} : Request());
 }
 
-bool GraphEditor::isRegrouping() const {
-    return request().edits.groupDepth != workspace_.study().decomposition->edits.groupDepth;
-}
-
 void GraphEditor::untangle(bool wanted) {
     start(wanted ? "Untangle" : "Put the cut away", {request().edits, wanted});
 }
 
-void GraphEditor::mark(Digraph::Edge edge, EdgeMark how) {
+void GraphEditor::mark(std::span<const Digraph::Edge> edges, EdgeMark how) {
     Request next = request();
-    next.edits.mark(edge, how);
+    next.edits.mark(edges, how);
     next.cuts = next.cuts || how == EdgeMark::kept;
-    if (!isRegrouping())
-        start(how == EdgeMark::removed ? "Cut an edge"
-              : how == EdgeMark::kept  ? "Protect an edge"
-                                       : "Restore an edge",
-              next);
+    start(how == EdgeMark::removed ? "Cut an edge"
+          : how == EdgeMark::kept  ? "Protect an edge"
+                                   : "Restore an edge",
+          next);
 }
 
 void GraphEditor::weigh(const std::string& attribute) {
@@ -113,15 +109,19 @@ void GraphEditor::weigh(const std::string& attribute) {
 }
 
 void GraphEditor::group(int depth) {
-    if (depth != request().edits.groupDepth)
-        start(depth > 0 ? "Group the vertices" : "Ungroup the vertices", {{.groupDepth = depth}, request().cuts});
+    Request next = request();
+    if (std::exchange(next.edits.groupDepth, depth) == depth)
+        return;
+    if (depth == 0 && next.edits.weight == groupedEdges)
+        next.edits.weight.clear();
+    start(depth > 0 ? "Group the vertices" : "Ungroup the vertices", next);
 }
 
 void GraphEditor::setInitial(std::optional<Index> vertex) {
     Request next = request();
-    next.edits.initial = vertex;
-    if (!isRegrouping())
-        start("Change the initial state", next);
+    next.edits.initial =
+        vertex ? std::optional(vertexBehind(*workspace_.study().decomposition->graph, *vertex)) : vertex;
+    start("Change the initial state", next);
 }
 
 void GraphEditor::start(const QString& what, const Request& request) {

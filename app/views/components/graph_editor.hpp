@@ -16,9 +16,9 @@ public:
 
     // These need components.
     void untangle(bool wanted);
-    void mark(Digraph::Edge edge, EdgeMark how);
+    /// Of the file's edges.
+    void mark(std::span<const Digraph::Edge> edges, EdgeMark how);
     void weigh(const std::string& attribute);
-    /// Drops the other edits, which name vertices that go.
     void group(int depth);
     void setInitial(std::optional<Index> vertex);
 
@@ -35,7 +35,6 @@ signals:
     void editingChanged();
 
 private:
-    bool isRegrouping() const;
     void start(const QString& what, const Request& request);
     void poll();
 

@@ -71,21 +71,49 @@ TextTable::TextTable(const QString& name, const QString& tip) : model_(new Model
     setModel(model_);
     styleAsList(*this);
     setTextElideMode(Qt::ElideLeft);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
+    setHorizontalScrollMode(ScrollPerPixel);
     horizontalHeader()->setSectionsClickable(false);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
 }
 
 void TextTable::fill(std::vector<Column> columns, int rows, Cell cell) {
     model_->fill(std::move(columns), rows, std::move(cell));
-    for (int k = 0; const Column& column : model_->columns()) {
-        horizontalHeader()->setSectionResizeMode(k,
-                                                 column.widest.isEmpty() ? QHeaderView::Stretch : QHeaderView::Fixed);
-        const int text =
-            std::max(fontMetrics().horizontalAdvance(column.title), fontMetrics().horizontalAdvance(column.widest));
-        if (!column.widest.isEmpty())
-            setColumnWidth(k, std::min(text, 90) + 18);
-        ++k;
-    }
+    fitColumns();
     emit choiceChanged();
+}
+
+void TextTable::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    fitColumns();
+}
+
+/// Columns that would be too narrow to read are scrolled to.
+void TextTable::fitColumns() {
+    constexpr int leastForWords = 92;
+    const auto widthOf = [&](const Column& column) {
+        return std::min(std::max(fontMetrics().horizontalAdvance(column.title),
+                                 fontMetrics().horizontalAdvance(column.widest)),
+                        130) +
+               18;
+    };
+    int left = viewport()->width(), ofWords = 0;
+    for (const Column& column : model_->columns())
+        if (column.widest.isEmpty())
+            ++ofWords;
+        else
+            left -= widthOf(column);
+    for (int k = 0; const Column& column : model_->columns())
+        setColumnWidth(k++, column.widest.isEmpty() ? std::max(leastForWords, left / ofWords) : widthOf(column));
+}
+
+TextTable::Column columnFor(const GraphAttribute& attribute) {
+    constexpr std::size_t sample = 1000;
+    std::size_t longest = 0;
+    for (std::size_t k = 0; k < std::min(sample, attribute.items.size()); ++k)
+        longest = std::max(longest, attribute.at(k).size());
+    return {toQt(attribute.name), "An attribute of the edges",
+            isNumeric(attribute, sample) ? QString(static_cast<qsizetype>(longest) + 1, '0') : ""};
 }
 
 std::optional<int> TextTable::chosenRow() const {
@@ -99,7 +127,7 @@ void TextTable::selectionChanged(const QItemSelection& selected, const QItemSele
 }
 
 QWidget* withEdgeButtons(TextTable* table, ComponentViewModel& viewModel,
-                         const std::function<Digraph::Edge(int row)>& edgeAt, QWidget* extra) {
+                         const std::function<std::vector<Digraph::Edge>(int row)>& edgesAt, QWidget* extra) {
     auto* both = new QWidget;
     auto* column = new QVBoxLayout(both);
     column->setContentsMargins({});
@@ -119,10 +147,11 @@ QWidget* withEdgeButtons(TextTable* table, ComponentViewModel& viewModel,
         button->setProperty("role", "option");
         row->addWidget(button);
         QObject::connect(button, &QToolButton::clicked, both,
-                         [=, &viewModel] { viewModel.editor().mark(edgeAt(*table->chosenRow()), mark); });
+                         [=, &viewModel] { viewModel.editor().mark(edgesAt(*table->chosenRow()), mark); });
         QObject::connect(table, &TextTable::choiceChanged, both, [=, &viewModel] {
             const auto chosen = table->chosenRow();
-            const EdgeMark present = chosen ? viewModel.decomposition()->edits.markOf(edgeAt(*chosen)) : EdgeMark::none;
+            const EdgeMark present =
+                chosen ? viewModel.decomposition()->edits.markOf(edgesAt(*chosen)) : EdgeMark::none;
             button->setEnabled(chosen && present != mark);
             button->setVisible(mark == EdgeMark::none ? present != mark : chosen || extra != nullptr);
         });

@@ -45,8 +45,8 @@ bool haveSameSettings(const MethodEditor& a, const MethodEditor& b) {
 } // namespace
 
 MethodsPanel::MethodsPanel(Workspace& workspace)
-    : workspace_(workspace), petsc_(new PetscPanel(workspace)), list_(new QVBoxLayout), tolerance_(new QLineEdit),
-      limit_(new QLineEdit), trace_(new QCheckBox("Plot every true residual")) {
+    : workspace_(workspace), petsc_(new PetscPanel(workspace, [this] { return requests(); })), list_(new QVBoxLayout),
+      tolerance_(new QLineEdit), limit_(new QLineEdit), trace_(new QCheckBox("Plot every true residual")) {
     auto* menu = new QMenu(this);
     menu->setToolTipsVisible(true);
     for (const SolverType& info : methods().types)

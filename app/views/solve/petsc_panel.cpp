@@ -1,13 +1,18 @@
 #include "app/views/solve/petsc_panel.hpp"
 
 #include "app/ui/controls.hpp"
+#include "app/ui/dialogs.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/common/solver_fields.hpp"
 #include "engine/base/input_error.hpp"
+#include "engine/petsc/batch.hpp"
 #include "engine/petsc/installation.hpp"
 #include "engine/petsc/settings.hpp"
+#include "engine/problem/mesh_problem.hpp"
+#include "engine/run/race.hpp"
 
 #include <QCheckBox>
+#include <QFileDialog>
 #include <QFormLayout>
 #include <QFrame>
 #include <QLabel>
@@ -16,9 +21,9 @@
 
 namespace residua {
 
-PetscPanel::PetscPanel(Workspace& workspace)
-    : workspace_(workspace), same_(new QCheckBox("The ticked methods too")), options_(new QLineEdit),
-      ranks_(new QLineEdit), launcher_(new QLineEdit) {
+PetscPanel::PetscPanel(Workspace& workspace, std::function<std::vector<RunRequest>()> requests)
+    : workspace_(workspace), requests_(std::move(requests)), same_(new QCheckBox("The ticked methods too")),
+      options_(new QLineEdit), ranks_(new QLineEdit), launcher_(new QLineEdit) {
     auto* ticks = new QGridLayout;
     ticks->setSpacing(3);
     for (const petsc::Preset& preset : petsc::presets()) {
@@ -45,6 +50,11 @@ PetscPanel::PetscPanel(Workspace& workspace)
     auto* search = new QPushButton("Find better options…");
     describe(search, "Find better options…", "Try settings that suit this system in PETSc, and get the line to paste");
     connect(search, &QPushButton::clicked, &workspace, &Workspace::optionSearchRequested);
+    auto* batch = new QPushButton("Write a batch job…");
+    describe(batch, "Write a batch job…",
+             "Write a script for a cluster, with the inputs of these runs, to a new folder");
+    connect(batch, &QPushButton::clicked, this, &PetscPanel::chooseBatchFolder);
+    runContinuations(writer_, workspace, this);
     QLabel* missing = makeLabel("No PETSc was found. " + toQt(petsc::howToInstall), "error");
     missing->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
@@ -55,6 +65,7 @@ PetscPanel::PetscPanel(Workspace& workspace)
     column->addLayout(ticks);
     column->addLayout(form);
     column->addWidget(search);
+    column->addWidget(batch);
     auto* outer = new QVBoxLayout(this);
     outer->setContentsMargins({});
     outer->addWidget(card);
@@ -63,6 +74,42 @@ PetscPanel::PetscPanel(Workspace& workspace)
         missing->setVisible(petsc::findPetsc().empty());
         setVisible(workspace_.usesPetsc());
     });
+}
+
+void PetscPanel::chooseBatchFolder() {
+    try {
+        const Problem& problem = *workspace_.study().problem;
+        if (problem.lacksMatrix && !problem.thinning)
+            throw InputError("There is no system to write.");
+        fem::requireSolvableStep(problem);
+        std::vector<RunRequest> requests = requests_();
+        std::erase_if(requests, [](const RunRequest& request) { return !request.petsc; });
+        if (requests.empty())
+            throw InputError("A batch job needs a run in PETSc. Tick a solver there, or type its options.");
+        validateRequests(requests);
+        QFileDialog* dialog = makeFileDialog(window(), "A new folder for the batch job", {});
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        dialog->selectFile("job");
+        connect(dialog, &QFileDialog::fileSelected, this,
+                [this, requests](const QString& folder) { writeBatch(requests, folder); });
+        dialog->open();
+    } catch (const InputError&) {
+        workspace_.showFailure(std::current_exception());
+    }
+}
+
+void PetscPanel::writeBatch(const std::vector<RunRequest>& requests, const QString& folder) {
+    writer_.run(
+        [study = workspace_.study(), requests, path = folder.toStdString()](TaskControl& control) {
+            petsc::writeBatch(study, requests, path, control);
+        },
+        [this, folder] {
+            askQuestion(window(), "The batch job is written.",
+                        QString("Copy the folder %1 to the cluster, and submit %2 there. Later, open its %3 for the "
+                                "results.")
+                            .arg(QFileInfo(folder).fileName(), toQt(batchScriptName), toQt(batchStudyName)),
+                        {{"Close"}});
+        });
 }
 
 PetscRequest PetscPanel::placement() const {

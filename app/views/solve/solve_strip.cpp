@@ -47,7 +47,7 @@ QString verdictText(const StudySystem& system) {
 
 QColor verdictColour(const StudySystem& system) {
     const Verdict verdict = system.recorded ? system.runs.front()->outcome.verdict : Verdict::running;
-    if (verdict == Verdict::running || verdict == Verdict::cancelled)
+    if (!isSuccess(verdict) && !hasFailed(system))
         return theme().muted;
     return isSuccess(verdict) ? theme().good : system.recorded->isDisputed ? theme().warning : theme().bad;
 }

@@ -8,6 +8,7 @@
 #include "engine/components/cuts/cycles.hpp"
 #include "engine/components/cuts/integer_program.hpp"
 #include "engine/components/cuts/orders.hpp"
+#include "engine/components/names.hpp"
 #include "engine/components/queries.hpp"
 #include "kernels/base/stopwatch.hpp"
 #include "kernels/scc/tarjan.hpp"
@@ -31,7 +32,7 @@ Components componentsOf(const Digraph& graph, TaskControl& control) {
 std::vector<double> weightsToCut(const Graph& graph, const GraphEdits& edits, TaskControl& control) {
     std::vector<double> weights = edgeWeights(graph, weightOf(edits));
     std::vector<Digraph::Edge> kept;
-    for (const Digraph::Edge edge : edits.kept)
+    for (const Digraph::Edge edge : groupedEnds(graph, edits.kept))
         if (const auto place = findEdge(graph.adjacency, edge)) {
             weights[*place] = uncuttable;
             kept.push_back(edge);
@@ -80,6 +81,7 @@ Bounds quickBounds(const WeightedGraph& graph, double share, TaskControl& contro
     Bounds bounds{greedyOrder(graph, graph.weights(), control)};
     bounds.areWhole = std::ranges::all_of(
         graph.edges(), [](const WeightedEdge& edge) { return edge.weight == std::floor(edge.weight); });
+    bounds.lightest = std::ranges::min(graph.edges(), {}, &WeightedEdge::weight).weight;
     const auto edges = static_cast<double>(graph.edges().size());
     const auto passes = static_cast<int>(
         std::clamp(std::min(share * annealingWork / (edges + graph.vertices()), edges), fewestPasses, mostPasses));

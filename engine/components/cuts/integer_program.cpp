@@ -112,10 +112,9 @@ private:
 
 void Bounds::prove(double bound) {
     constexpr double rounding = 1e-11;
-    if (areWhole)
-        bound = std::ceil(bound - 1e-4 - rounding * bound);
-    lower = std::max(lower, bound);
-    if (lower >= upper * (1 - rounding))
+    bound *= 1 - rounding;
+    lower = std::max(lower, areWhole ? std::ceil(bound - 1e-4) : bound);
+    if (upper - lower <= std::min(2 * rounding * upper, lightest / 2))
         lower = upper;
 }
 
@@ -146,7 +145,7 @@ void narrowBounds(const WeightedGraph& graph, Bounds& bounds, double seconds, Ta
         if (const double cost = graph.costOf(order); cost < bounds.upper) {
             bounds.order = std::move(order);
             bounds.upper = cost;
-            bounds.prove(bounds.lower);
+            bounds.prove(0);
         }
         return added;
     };

@@ -9,9 +9,10 @@ struct Bounds {
     std::vector<Index> order; ///< the best so far
     double upper = 0;         ///< the weight that points back in it
     double lower = 0;
+    double lightest = 0;   ///< of the edges
     bool areWhole = false; ///< the weights, so that a lower bound may be rounded up
 
-    /// Raises `lower`. Within rounding errors of `upper`, it becomes that.
+    /// Raises `lower`. Within rounding errors of `upper`, it becomes that, unless an edge could hide in those.
     void prove(double bound);
     bool areMet() const { return lower >= upper; }
 };

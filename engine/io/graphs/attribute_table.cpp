@@ -37,6 +37,18 @@ void AttributeTable::setAnyhow(Key key, Index item, std::string_view value) {
     }
 }
 
+void AttributeTable::declare(Key key, std::string_view type) {
+    if (key == most || type.empty())
+        return;
+    std::string name = lowercase(type);
+    if (isOneOf(name, "integer short byte"))
+        name = "int";
+    else if (!isOneOf(name, "boolean int long float double"))
+        name = "string";
+    if (const auto [known, isNew] = types_.try_emplace(key, name); !isNew && known->second != name)
+        known->second.clear();
+}
+
 void AttributeTable::expect(Key key, std::size_t values) {
     reserveAmply(attributes_[key].items, values, values);
     reserveAmply(attributes_[key].ends, values, values);
@@ -72,6 +84,8 @@ std::vector<GraphAttribute> AttributeTable::finish(std::vector<std::string>& not
         for (const auto& [item, value] : values)
             attribute.set(item, value);
     }
+    for (const auto& [key, type] : types_)
+        attributes_[key].type = type;
     std::erase_if(attributes_, [](const GraphAttribute& attribute) { return attribute.items.empty(); });
     if (hasDropped_)
         notes.push_back(fmt::format("Left out: all attributes after the first {}.", most));

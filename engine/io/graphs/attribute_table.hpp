@@ -25,6 +25,8 @@ public:
         attribute.ends.push_back(std::ssize(attribute.text));
     }
     void set(std::string_view name, Index item, std::string_view value) { set(key(name), item, value); }
+    /// Takes a type by its name in GraphML or GEXF. Two that differ declare none.
+    void declare(Key key, std::string_view type);
     /// Makes room for so many values of an attribute.
     void expect(Key key, std::size_t values);
     /// Adds the values of a table that was filled in order, whose item 0 is `first` here.
@@ -44,6 +46,7 @@ private:
     std::vector<GraphAttribute> attributes_;
     std::map<std::string, Key, std::less<>> keys_;
     std::map<Key, std::map<Index, std::string>> late_; ///< values that came out of order
+    std::map<Key, std::string> types_;
     bool hasDropped_ = false;
 };
 

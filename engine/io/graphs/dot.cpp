@@ -9,6 +9,7 @@
 
 #include <map>
 #include <memory>
+#include <tuple>
 #include <utility>
 
 namespace residua {
@@ -115,7 +116,7 @@ public:
     explicit DotReader(const Source& source) : source_(source), lexer_(source), token_(lexer_.next()), graph_(source) {}
 
     Input read() {
-        accept("strict");
+        isStrict_ = accept("strict");
         isDirected_ = accept("digraph");
         if (!isDirected_ && !accept("graph"))
             failExpecting("\"digraph\" or \"graph\"");
@@ -279,13 +280,32 @@ private:
             if (tails.size() > 1)
                 source_.reportProgress(token_.where);
             for (const Index head : heads)
-                graph_.addEdge(tail, head, isDirected_, [&](Index edge) {
-                    for (const auto& [key, value] : defaults_.ofEdges)
-                        graph_.edgeAttributes().set(key, edge, value);
-                    for (const auto& [key, value] : values)
-                        graph_.edgeAttributes().set(key, edge, value);
-                });
+                connect(tail, head, values);
         }
+    }
+
+    /// In a strict graph, or with the same key, an edge that comes again is the same one, and only takes new values.
+    void connect(Index tail, Index head, const ValueList& values) {
+        const auto describe = [&](Index edge, const auto& given) {
+            for (const auto& [key, value] : given)
+                graph_.edgeAttributes().set(key, edge, value);
+        };
+        const auto key = std::ranges::find(values, "key", &ValueList::value_type::first);
+        if (isStrict_ || key != values.end()) {
+            const bool turns = !isDirected_ && head < tail;
+            const auto [known, isNew] = edgeItems_.try_emplace(
+                {turns ? head : tail, turns ? tail : head, isStrict_ ? "" : key->second}, graph_.listedEdges());
+            if (!isNew) {
+                describe(known->second, values);
+                if (!isDirected_ && tail != head)
+                    describe(known->second + 1, values);
+                return;
+            }
+        }
+        graph_.addEdge(tail, head, isDirected_, [&](Index edge) {
+            describe(edge, defaults_.ofEdges);
+            describe(edge, values);
+        });
     }
 
     /// Graphviz's own label for a node is \N, its name.
@@ -314,7 +334,8 @@ private:
     Lexer lexer_;
     Token token_;
     GraphBuilder graph_;
-    bool isDirected_ = true;
+    bool isDirected_ = true, isStrict_ = false;
+    std::map<std::tuple<Index, Index, std::string>, Index> edgeItems_; ///< by their ends and their key
     Subgraph root_;
     Defaults defaults_;            ///< of the present subgraph
     std::vector<Index> mentioned_; ///< every mention of a vertex, in order

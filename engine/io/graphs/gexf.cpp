@@ -67,6 +67,7 @@ private:
         for (const pugi::xml_node& attribute : list) {
             const char* id = attribute.attribute("id").value();
             const auto key = declared.byId[id] = declared.table.key(attribute.attribute("title").as_string(id));
+            declared.table.declare(key, attribute.attribute("type").value());
             if (const pugi::xml_node usual = childNamed(attribute, "default"))
                 declared.defaults[key] = trim(usual.child_value());
         }

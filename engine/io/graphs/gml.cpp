@@ -49,8 +49,12 @@ private:
     using KeyValue = std::pair<std::string_view, std::string_view>;
 
     static void setValues(AttributeTable& attributes, Index item, std::span<const KeyValue> values) {
-        for (const auto& [key, value] : values)
+        for (const auto& [name, value] : values) {
+            const AttributeTable::Key key = attributes.key(name);
+            if (value.starts_with('"'))
+                attributes.declare(key, "string");
             attributes.set(key, item, value.starts_with('"') ? withoutEntities(unquote(value)) : value);
+        }
     }
 
     /// A bracket, a string with its quotes, or a word.

@@ -48,6 +48,8 @@ public:
     AttributeTable& edgeAttributes() { return edgeAttributes_; }
 
     Index vertices() const { return vertices_; }
+    /// An undirected edge counts twice.
+    Index listedEdges() const { return static_cast<Index>(edges_.size()); }
     /// The graph counts as undirected if all its edges are, or if it has none and `isDirectedIfEmpty` is false.
     Input finish(bool isDirectedIfEmpty = true);
 

@@ -65,6 +65,11 @@ private:
         const std::string_view name = element.attribute("attr.name").as_string(id),
                                scope = element.attribute("for").as_string("all");
         const Key& key = keys_[id] = {name, lowercase(element.attribute("attr.name").value())};
+        const std::string_view type = element.attribute("attr.type").value();
+        if (isOneOf(scope, "edge all") && !type.empty())
+            graph_.edgeAttributes().declare(graph_.edgeAttributes().key(name), type);
+        if (isOneOf(scope, "node all") && !type.empty())
+            graph_.vertexAttributes().declare(graph_.vertexAttributes().key(name), type);
         const std::string_view usual = trim(childNamed(element, "default").child_value());
         if (usual.empty())
             return;

@@ -3,7 +3,7 @@
 namespace residua {
 
 bool AbaqusCatalogue::resolve(const std::string& prefix, std::string_view field, std::vector<Index>& members) {
-    const std::string name = lowercase(prefix + std::string(unquote(field)));
+    const std::string name = keyOfName(prefix, field);
     if (const auto known = sets.find(name); known != sets.end()) {
         known->second.tidy();
         requireMemory(2.0 * sizeof(Index) * static_cast<double>(members.size()));

@@ -47,6 +47,12 @@ AbaqusCard readHeading(const Source& source, Scanner& in) {
 
 } // namespace
 
+std::string keyOfName(const std::string& prefix, std::string_view field) {
+    std::string key = lowercase(prefix + std::string(field));
+    std::erase(key, '"');
+    return key;
+}
+
 std::int64_t AbaqusLine::integer(std::size_t k, std::string_view what) const {
     const auto value = toInteger(field(k));
     if (!value)
@@ -55,7 +61,7 @@ std::int64_t AbaqusLine::integer(std::size_t k, std::string_view what) const {
 }
 
 double AbaqusLine::real(std::size_t k) const {
-    const auto value = field(k).empty() ? 0.0 : toReal(field(k));
+    const auto value = field(k).empty() ? 0.0 : fortranToReal(field(k));
     if (!value || !std::isfinite(*value))
         fail(whyNotReal(field(k), "a coordinate"));
     return *value;

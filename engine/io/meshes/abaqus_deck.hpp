@@ -57,4 +57,7 @@ private:
     std::deque<Source> sources_;
 };
 
+/// The name under which a set or a surface is found. Each part of one such as "My part-1".Top may be in quotes.
+std::string keyOfName(const std::string& prefix, std::string_view field);
+
 } // namespace residua

@@ -54,7 +54,7 @@ void checkKeyword(const AbaqusCard& card) {
                                    : value == (card.keyword == "boundary" ? "displacement" : "temperature");
         if (!isAllowed)
             refuseCard(card, fmt::format("with the parameter {} is not supported",
-                                         excerpt(value.empty() ? name : name + "=" + value)));
+                                         excerpt(value.empty() || value == name ? name : name + "=" + value)));
     }
 }
 

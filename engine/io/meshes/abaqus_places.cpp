@@ -13,7 +13,7 @@ namespace {
 /// Null if the field names no set.
 const AbaqusCatalogue::Set* setNamed(const AbaqusCatalogue& catalogue, const std::string& prefix,
                                      std::string_view field) {
-    const auto found = catalogue.sets.find(lowercase(prefix + std::string(unquote(field))));
+    const auto found = catalogue.sets.find(keyOfName(prefix, field));
     return found != catalogue.sets.end() ? &found->second : nullptr;
 }
 
@@ -103,7 +103,7 @@ void AbaqusPlaces::joinSingleNodes(std::vector<Assignment>& assignments) {
 }
 
 std::string AbaqusPlaces::surface(const std::string& prefix, const AbaqusLine& line) {
-    const std::string key = lowercase(prefix + std::string(unquote(line.field(0))));
+    const std::string key = keyOfName(prefix, line.field(0));
     if (!deck_.surfaces.contains(key))
         return "";
     if (!boundaries_.contains(key))

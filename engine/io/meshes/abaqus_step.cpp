@@ -13,7 +13,7 @@ using namespace fem; // for the arithmetic of points
 using Line = AbaqusLine;
 
 double numberOf(const Line& line, std::size_t field) {
-    const auto value = line.field(field).empty() ? 0.0 : toReal(line.field(field));
+    const auto value = line.field(field).empty() ? 0.0 : fortranToReal(line.field(field));
     if (!value || !std::isfinite(*value))
         line.fail(whyNotReal(line.field(field), "a number"));
     return *value;
@@ -278,6 +278,11 @@ private:
             line.fail(fmt::format("{} is not defined as a surface of faces", excerpt(line.field(0))));
         if (kind == "p" && !places_.areOuter(face >= 0 ? facets : places_.facetsOf(load.place)))
             line.fail("a pressure on a face inside the body is not supported");
+        for (const FacetKey& key :
+             isFilm ? sortedKeys(face >= 0 ? facets : places_.facetsOf(load.place)) : std::vector<FacetKey>())
+            if (!filmed_.insert(key).second)
+                line.fail(
+                    "this face already has a film; programs differ on whether a second adds to it or replaces it");
         if (face < 0)
             (isFilm ? setup_.films : setup_.fluxes).push_back(load);
         for (Index facet = 0; facet < facets.size(); ++facet)
@@ -295,6 +300,7 @@ private:
     std::vector<Point> thicknesses_, sources_;
     /// The faces that are given element by element, by whether their load is a film, its component and its value.
     std::map<std::tuple<bool, Assignment::Component, std::string>, Cells> faceLoads_;
+    std::set<FacetKey> filmed_;
 };
 
 } // namespace

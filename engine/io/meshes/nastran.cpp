@@ -100,6 +100,8 @@ public:
         if (!leftOut_.empty())
             input.notes.push_back(
                 fmt::format("Left out: the elements {}, which are no cells.", fmt::join(leftOut_, ", ")));
+        if (hasModel_)
+            input.notes.emplace_back("Only the mesh is read, and not the file's materials, supports and loads.");
         if (!hasEnd)
             input.notes.emplace_back("The file lacks the closing ENDDATA; check that no part of it is missing.");
         return input;
@@ -131,6 +133,8 @@ private:
         } else if (startsWithAny(name, {"celas", "cdamp", "cmass", "conm", "conrod", "cbush", "cgap", "cvisc", "cweld",
                                         "cfast", "cbend", "rbe", "rbar", "rrod"})) {
             leftOut_.insert(excerpt(name));
+        } else if (startsWithAny(name, {"mat", "spc", "force", "moment", "pload", "grav", "temp"})) {
+            hasModel_ = true;
         }
     }
 
@@ -214,6 +218,7 @@ private:
     std::vector<ListedElement> elements_;
     std::vector<Index> nodes_;
     std::set<std::string> leftOut_;
+    bool hasModel_ = false;
 };
 
 } // namespace

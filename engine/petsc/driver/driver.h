@@ -31,7 +31,8 @@ typedef struct {
 } System;
 
 /* main.c */
-/* Ends all the ranks, and leaves the cause in the recording. `kind` is "input", "launcher", "memory" or "petsc". */
+/* Ends all the ranks, and leaves the cause in the recording. `kind` is "input", "launcher", "memory", "room" or
+ * "petsc". */
 void stop(const char* kind, const char* format, ...) __attribute__((noreturn, format(printf, 2, 3)));
 void* allocate(size_t count, size_t bytesEach);
 void sumOverRanks(double* values, int count);
@@ -43,8 +44,8 @@ double numberOption(const char* name, double usual);
 /* A matrix's rows, one after another, from a PETSc binary file or from a built-in problem's formula. */
 typedef struct Rows Rows;
 Rows* openRows(int64_t shape[3]);
-/* Collective. Returns the most entries in any of these rows. */
-PetscInt chooseRows(Rows* rows, PetscInt first, PetscInt count);
+/* Collective. Returns the most entries in any of these rows, and sets about how many they have in all. */
+PetscInt chooseRows(Rows* rows, PetscInt first, PetscInt count, double* entries);
 void rewindRows(Rows* rows);
 /* Returns the number of entries. Without `values` it reads only the columns. */
 PetscInt nextRow(Rows* rows, PetscInt* columns, double* values);

@@ -36,6 +36,8 @@ void stop(const char* kind, const char* format, ...) {
 static PetscErrorCode stopAtError(MPI_Comm communicator, int line, const char* function, const char* file,
                                   PetscErrorCode code, PetscErrorType type, const char* message, void* context) {
     const char* general = "";
+    if (code == PETSC_ERR_SIG) /* a crash, of which PETSc tells itself */
+        return code;
     PetscErrorMessage(code, &general, NULL);
     if (code == PETSC_ERR_MEM) /* which has sizes in place of a message in some versions */
         stop("memory", "an allocation failed in %s", function);

@@ -121,11 +121,14 @@ Rows* openRows(int64_t shape[3]) {
     return rows;
 }
 
-PetscInt chooseRows(Rows* rows, PetscInt first, PetscInt count) {
+PetscInt chooseRows(Rows* rows, PetscInt first, PetscInt count, double* entries) {
     rows->first = first;
     rows->count = count;
-    if (!rows->columns.file)
-        return rows->dim > 0 ? 2 * rows->dim + 1 : (PetscInt)rows->size;
+    if (!rows->columns.file) {
+        const PetscInt each = rows->dim > 0 ? 2 * rows->dim + 1 : (PetscInt)rows->size;
+        *entries = (double)each * (double)count;
+        return each;
+    }
     int64_t own = 0, longest = 0, upToHere = 0, all = 0;
     rows->lengths = allocate((size_t)count, sizeof(PetscInt));
     seek(&rows->columns, 4 + first, 0);
@@ -141,6 +144,7 @@ PetscInt chooseRows(Rows* rows, PetscInt first, PetscInt count) {
     if (all != rows->entries)
         stop("input", "the lengths of the rows of %s do not add up to its entries", rows->columns.path);
     rows->entriesBefore = upToHere - own;
+    *entries = (double)own;
     return (PetscInt)longest;
 }
 

@@ -4,6 +4,7 @@
 #include "engine/recorder/petsc/methods.h"
 
 #include <math.h>
+#include <sys/file.h>
 
 typedef struct {
     Residua* r;
@@ -23,6 +24,7 @@ typedef struct {
     const char* gate; /* a file with the iteration to wait at, or -1 to cancel, and whether to take a frame there */
     int64_t allowed[2];
     double gateReadAt;
+    int hasSeenOwner;
 } Solve;
 
 static Vec made(const Solve* s, Vec* vector) {
@@ -35,6 +37,17 @@ static int isCancelled(const Solve* s) {
     return s->allowed[0] < 0;
 }
 
+/* Residua locks a file for as long as it lives, since a launcher that is a script would not pass its death on. A lock
+ * that this node has never seen tells nothing. */
+static int isOrphan(Solve* s) {
+    FILE* file = textOption("owner") ? fopen(textOption("owner"), "r") : NULL;
+    const int isFree = file && flock(fileno(file), LOCK_SH | LOCK_NB) == 0;
+    if (file)
+        fclose(file);
+    s->hasSeenOwner |= !isFree;
+    return isFree && s->hasSeenOwner;
+}
+
 /* Rank 0 reads the gate and tells the others. They wait asleep, where MPI would spin. */
 static void passGate(Solve* s, int64_t iteration) {
     if (s->gate && iteration >= s->allowed[0] && !isCancelled(s)) {
@@ -45,7 +58,7 @@ static void passGate(Solve* s, int64_t iteration) {
     for (useconds_t nap = 100; s->gate && !isCancelled(s); nap = PetscMin(nap + nap / 4, 5000)) {
         if (s->r->rank == 0 && (iteration >= s->allowed[0] || residuaNow() > s->gateReadAt + 0.02)) {
             FILE* file = fopen(s->gate, "rb");
-            if (!file || fread(s->allowed, sizeof s->allowed, 1, file) != 1)
+            if (!file || fread(s->allowed, sizeof s->allowed, 1, file) != 1 || isOrphan(s))
                 s->allowed[0] = -1;
             if (file)
                 fclose(file);
@@ -70,10 +83,15 @@ static Vec presentIterate(Solve* s) {
     return s->iterate;
 }
 
+/* A picture costs the ranks about an iteration, so those come at powers of 4, and whole frames at powers of 2. */
+static int hasFrame(const Solve* s, int64_t iteration) {
+    return (iteration & (iteration - 1)) == 0 && (s->r->readerHasMatrix || (iteration & 0x2aaaaaaaaaaaaaaa) == 0);
+}
+
 /* `x` is null if the KSP has it. */
 static void noteIteration(Solve* s, int64_t iteration, double norm, Vec x) {
     const int isAsked = iteration == s->allowed[0] && s->allowed[1];
-    const int isDue = iteration > s->r->lastIteration && (isAsked || (iteration & (iteration - 1)) == 0);
+    const int isDue = iteration > s->r->lastIteration && (isAsked || hasFrame(s, iteration));
     const double times[] = {s->setUpSeconds, s->seconds}, *values = NULL;
     x = !s->takesFrames || !isDue ? NULL : x ? x : s->buildsIterates ? presentIterate(s) : NULL;
     if (x)
@@ -84,8 +102,10 @@ static void noteIteration(Solve* s, int64_t iteration, double norm, Vec x) {
     if (x)
         VecRestoreArrayRead(x, &values);
     if (x && !s->r->readerHasMatrix) {
-        findResidual(s->system, x, made(s, &s->work));
-        notePicture(s->r, s->system, iteration, x, s->work);
+        const int isZero = iteration == 0 && !s->system->hasStart;
+        if (!isZero)
+            findResidual(s->system, x, made(s, &s->work));
+        notePicture(s->r, s->system, iteration, x, isZero ? s->system->b : s->work);
     }
     passGate(s, iteration);
 }

@@ -10,6 +10,19 @@ typedef struct {
     double largest, leastDiagonal;
 } Survey;
 
+/* Refuses at once what a node cannot hold, which would else stall all its programs until one is killed. */
+static void requireRoom(const System* system, double entries) {
+    enum { fewestVectors = 6 };
+    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double bytes = entries * (8 + sizeof(PetscInt)) + 8.0 * fewestVectors * (double)system->rows;
+    MPI_Comm node;
+    MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_DOUBLE, MPI_SUM, node);
+    MPI_Comm_free(&node);
+    if (bytes > memory)
+        stop("room", "a node's share needs at least %.0f GB, and it has %.0f GB", bytes / 1e9, memory / 1e9);
+}
+
 static void preallocate(System* system, Rows* rows, PetscInt* columns, PetscInt blockSize) {
     PetscInt* own = allocate((size_t)system->rows, sizeof *own);
     PetscInt* others = allocate((size_t)system->rows, sizeof *others);
@@ -166,7 +179,9 @@ void makeSystem(System* system) {
     MPI_Scan(&system->rows, &system->first, 1, MPIU_INT, MPI_SUM, WORLD);
     system->first -= system->rows;
 
-    const size_t longest = (size_t)chooseRows(rows, system->first, system->rows) + 1;
+    double entries;
+    const size_t longest = (size_t)chooseRows(rows, system->first, system->rows, &entries) + 1;
+    requireRoom(system, entries);
     PetscInt* columns = allocate(longest, sizeof *columns);
     double *values = allocate(longest, sizeof *values), *b;
     preallocate(system, rows, columns, blockSize);

@@ -1,6 +1,7 @@
 #include "engine/mesh/reference_cell.hpp"
 #include "engine/study/contents/contents.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace residua::saved {
@@ -185,6 +186,16 @@ static void transferNodeSets(const Node& node, Mesh& mesh) {
     };
     for (std::size_t k = mesh.nodeSets.size(); k < names.size(); ++k)
         mesh.nodeSets.push_back({names[k], stretch(2 * k), listed[k], stretch(2 * k + 1)});
+
+    constexpr std::size_t each = sizeof(Bridge) / sizeof(Index);
+    auto& bridges = node.scratch<Index>();
+    for (const Bridge& bridge : mesh.bridges)
+        std::ranges::copy(std::bit_cast<std::array<Index, each>>(bridge), std::back_inserter(bridges));
+    numbers(node, "bridges", bridges);
+    node.require(bridges.size() % each == 0 && areWithin(bridges, 0, mesh.nodes()), "has a bridge between no nodes");
+    for (std::size_t k = each * mesh.bridges.size(); k < bridges.size(); k += each)
+        mesh.bridges.push_back(
+            {bridges[k], bridges[k + 1], {bridges[k + 2], bridges[k + 3], bridges[k + 4], bridges[k + 5]}});
 }
 
 void transfer(const Node& node, Mesh& mesh) {

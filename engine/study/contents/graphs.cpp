@@ -17,6 +17,7 @@ static void transferAttribute(const Node& node, GraphAttribute& attribute, std::
     auto& text = node.scratch<std::uint8_t>();
     text.assign(attribute.text.begin(), attribute.text.end());
     field(node, "name", attribute.name);
+    field(node, "type", attribute.type);
     numbers(node, "items", attribute.items);
     numbers(node, "ends", attribute.ends);
     numbers(node, "text", text);

@@ -24,6 +24,8 @@ Outcome namedFault(std::string_view fault) {
         cause.pop_back();
     if (kind == "memory")
         return {Verdict::failed, fmt::format("A rank ran out of memory: {}.", cause), lessMemory};
+    if (kind == "room")
+        return {Verdict::failed, fmt::format("The system does not fit in memory: {}.", cause), "Use more nodes."};
     if (kind == "launcher")
         return {Verdict::failed, fmt::format("The launcher does not belong to PETSc's MPI: {}.", cause), rightLauncher};
     if (kind == "petsc")
@@ -75,10 +77,13 @@ std::optional<Outcome> faultOf(const std::string& stem, std::optional<int> exitC
     if (exitCode == 128 + SIGKILL || says("signal 9") || says("oom-kill") || says("oom_kill"))
         return Outcome{Verdict::failed, "A rank was killed, as the system does when memory runs out." + said,
                        lessMemory};
-    if (!exitCode && gist.empty())
-        return Outcome{Verdict::cancelled, hasBegun ? "The job has not ended, or was stopped." : "The job has not run.",
+    if (says("Out of memory") || says("out of memory") || says("bad_alloc")) // hypre, and other packages
+        return Outcome{Verdict::failed, "A rank ran out of memory." + said, lessMemory};
+    if (!exitCode)
+        return Outcome{Verdict::cancelled,
+                       (hasBegun ? "The job has not ended, or was stopped." : "The job has not run.") + said,
                        "Open its folder again once it has ended."};
-    const std::string code = exitCode ? fmt::format(" with exit code {}", *exitCode) : "";
+    const std::string code = fmt::format(" with exit code {}", *exitCode);
     if (hasBegun || says("Caught signal"))
         return Outcome{Verdict::failed, fmt::format("A rank died{}.{}", code, said),
                        "Run it again with other options."};

@@ -40,7 +40,7 @@ ProblemSetup holdArrays(Origin& origin, KeptArrays& arrays, ProblemSetup setup) 
     if (!arrays.places.empty() && setup.nodeIndex.empty())
         hold(&ProblemSetup::coordinates, "its coordinates", tableOf(std::move(arrays.places), rows));
     if (arrays.mesh)
-        hold(&ProblemSetup::mesh, "its mesh", {.mesh = arrays.mesh, .mayMisfit = true});
+        hold(&ProblemSetup::mesh, "its mesh", {.mesh = arrays.mesh, .isKnownToFit = true});
     setup.blockSize = setup.blockSize != 0 ? setup.blockSize : arrays.blockSize;
     return setup;
 }

@@ -15,7 +15,8 @@ std::shared_ptr<const Problem> problemNotKept(const std::string& program) {
 
 bool hasFailed(const StudySystem& system) {
     const Verdict verdict = system.recorded ? system.runs.front()->outcome.verdict : Verdict::running;
-    return verdict != Verdict::running && !isSuccess(verdict);
+    return verdict != Verdict::running && verdict != Verdict::cancelled && verdict != Verdict::notChecked &&
+           !isSuccess(verdict);
 }
 
 std::size_t mostTellingSolve(const Study& study) {

@@ -122,8 +122,8 @@ private:
         system.name = titleOf(solve, index);
         system.runs = {std::make_shared<const Run>(runOf(solve, entry.kept.get(), isOver_))};
         auto recorded = std::make_shared<RecordedSolve>(static_cast<const RecordedSolve&>(solve));
-        recorded->isDisputed = solve.claim == Claim::converged && !isSuccess(system.runs.front()->outcome.verdict);
-        system.recorded = std::move(recorded);
+        system.recorded = recorded;
+        recorded->isDisputed = solve.claim == Claim::converged && hasFailed(system);
         return system;
     }
 

@@ -30,9 +30,14 @@ std::string claimOf(const LoggedSolve& solve) {
 
 /// Of a solve that its program takes for done.
 Outcome judgeSuccess(const LoggedSolve& solve, double error) {
-    const std::string claim = claimOf(solve);
+    const std::string claim = claimOf(solve),
+                      handOver = "Give the recorder the answer at the end, as finish(x) does in Python.";
+    if (solve.claim == Claim::unsaid && solve.iterations == 0 && solve.residual > solve.tolerance())
+        return {Verdict::notChecked, "It gave the recorder nothing but its start.", handOver};
     if (std::isnan(solve.residual) && !solve.isDoubtful)
-        return {Verdict::converged, claim + ". Residua could not check that, since it had no product with the matrix."};
+        return {Verdict::notChecked, claim + ". Residua had no product of the matrix with its answer to check that by.",
+                solve.producer.name == "PETSc" ? "Watch it with --matrix-free, and without -ksp_diagonal_scale."
+                                               : handOver};
     const bool isMeasured = !std::isnan(error);
     const std::string evidence =
         isMeasured ? fmt::format("the error is {:.1e}, at a true residual of {:.1e}", error, solve.residual)
@@ -50,7 +55,9 @@ Outcome judgeSuccess(const LoggedSolve& solve, double error) {
     const bool isLoose = solve.atol > solve.rtol * solve.load;
     return {
         Verdict::stagnated, fmt::format("{}, but the answer is wrong: {}.", claim, evidence),
-        solve.scaledResidual > 100 * solve.residual
+        solve.producer.reason == "CONVERGED_ITS"
+            ? "It made a fixed number of iterations, and tested nothing. Use a Krylov method with a tolerance."
+        : solve.scaledResidual > 100 * solve.residual
             ? "A few heavy rows hide the others from its norm. Scale the rows, or stop by the preconditioned norm."
         : isLoose ? "Its absolute tolerance ended it. Lower that."
         : solve.residual > 100 * solve.tolerance()

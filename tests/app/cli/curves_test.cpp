@@ -2,6 +2,7 @@
 
 #include "tests/app/cli/script.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace residua::test {
@@ -29,12 +30,48 @@ TEST_F(Curves, ATableInAnyOfItsUsualFormsGivesTheSameRun) {
     for (const char* content :
          {"8\n2\n1\n", "residual\n1\n0.25\n0.125\n", "0 8\n1 2\n2 1\n", "# it norm\n0 8\n1 2\n2 1\n",
           "\xef\xbb\xbfIteration;Residual\r\n0;1\r\n\r\n1;0,25\r\n2;0,125\r\n", ",resnorm\n0,8\n1,2\n2,1\n",
-          "My solver\niter,alpha,relres\n0,7,1\n1,7,0.25\n2,7,0.125\n"})
+          "My solver\niter,alpha,relres\n0,7,1\n1,7,0.25\n2,7,0.125\n", "8,2,1\n",
+          "\"\",\"x\"\n\"1\",8\n\"2\",2\n\"3\",1\n",
+          "Iter #,Time [ms],abs_res,rel_res\n0,0,8,1\n1,3,2,0.25\n2,5,1,0.125\n"})
         EXPECT_EQ(imported(content), "2,X,0,1,\n2,X,1,0.25,\n2,X,2,0.125,\n") << content;
 }
 
 TEST_F(Curves, IterationsThatAreMissingAreNotInvented) {
     EXPECT_EQ(imported("iteration,residual\n1,0.5\n3,0.25\n"), "2,X,0,,\n2,X,1,0.5,\n2,X,2,,\n2,X,3,0.25,\n");
+}
+
+TEST_F(Curves, PaddingIsNoPartOfAHistoryButABlowUpIs) {
+    for (const char* padding : {"NaN", "NA", "#N/A", "0"})
+        EXPECT_EQ(imported(fmt::format("k,res\n0,8\n1,2\n2,{0}\n3,{0}\n", padding)), "2,X,0,1,\n2,X,1,0.25,\n")
+            << padding;
+    EXPECT_EQ(imported("8\n2\n0\n"), "2,X,0,1,\n2,X,1,0.25,\n2,X,2,0,\n") << "an exact answer";
+    scratch.write("h", "iter,time (ms),residual\n0,0,1\n1,20,50\n2,40,nan\n");
+    const auto run = jsonOf("residua solve poisson2d:1 -m cg --curve h")["runs"][1];
+    EXPECT_EQ(run["verdict"], "diverged");
+    EXPECT_DOUBLE_EQ(run["solve_seconds"], 0.04);
+}
+
+TEST_F(Curves, APetscReasonGoesToTheSolverWithItsPrefix) {
+    const auto verdictsOf = [&](const std::string& log) {
+        scratch.write("h", log);
+        std::string verdicts;
+        const auto runs = jsonOf("residua solve poisson2d:1 -m cg --curve h")["runs"];
+        for (std::size_t k = 1; k < runs.size(); ++k)
+            verdicts += runs[k]["verdict"].get<std::string>() + " ";
+        return verdicts;
+    };
+    const std::string first = "  0 KSP Residual norm 1.2e+01\n", second = "  1 KSP Residual norm 3.7e+00\n";
+    // CG counts the iteration in which it breaks down, and prints no norm for it.
+    EXPECT_EQ(
+        verdictsOf(first + second + "  Linear solve did not converge due to DIVERGED_INDEFINITE_MAT iterations 2\n"),
+        "breakdown ");
+    EXPECT_EQ(verdictsOf(first + second + "    Linear ksp_ solve converged due to CONVERGED_ITS iterations 1\n"),
+              "limit ");
+    const std::string idle = "  Residual norms for u_ solve.\n" + first +
+                             "  Linear u_ solve converged due to CONVERGED_RTOL iterations 0 res rate 0 R^2 0\n";
+    EXPECT_EQ(verdictsOf(idle + idle), "converged converged ");
+    EXPECT_EQ(imported("[1,0]<stdout>:" + first + "[1,0]<stdout>:  1 KSP Residual norm 3\n"),
+              "2,X,0,1,\n2,X,1,0.25,\n");
 }
 
 TEST_F(Curves, AColumnOrANameForEachMakesSeveral) {

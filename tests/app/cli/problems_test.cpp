@@ -76,6 +76,7 @@ TEST_F(Problems, ASweepFindsTheOmegaOfTheory) {
     expectRefusal(endless + "--sweep damping", 2, "only GaBP");
     expectRefusal(endless + "--sweep omega=1:3", 2, "between 0 and 2");
     expectRefusal(endless + "--sweep omgea", 2, "Did you mean 'omega'?");
+    expectRefusal(endless + "--sweep omega --backend petsc", 2, "does not go with");
 }
 
 TEST_F(Problems, SpeedIsMeasuredAndSaved) {

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
+#include <QProcess>
 
 #include <fstream>
 
@@ -78,6 +79,22 @@ TEST_F(Petsc, ARunPausesStepsAndIsCancelledWithItsField) {
     EXPECT_EQ(std::ssize(runInPetsc()->history), runInPetsc()->iterations + 1);
     EXPECT_EQ(runInPetsc()->frames.back()->iteration, runInPetsc()->iterations);
     EXPECT_LT(runInPetsc()->residual, 1);
+}
+
+TEST_F(Petsc, ABatchJobIsWrittenAndItsResultsOpen) {
+    REQUIRE_PETSC();
+    open("poisson2d:20");
+    finishRace();
+    choosePetsc();
+    click("Write a batch job…");
+    chooseFile(folder.path("job"));
+    ASSERT_TRUE(eventually([&] { return shows("The batch job is written."); }));
+    click("Close");
+    ASSERT_EQ(QProcess::execute("sh", {QString::fromStdString(folder.path("job/job.sh"))}), 0);
+    open(folder.path("job/job.residua"));
+    ASSERT_TRUE(eventually([&] { return runs().size() == 1; }));
+    EXPECT_EQ(runs()[0]->method, "cg+gamg");
+    EXPECT_EQ(runs()[0]->outcome.verdict, Verdict::converged);
 }
 
 TEST_F(Petsc, BetterOptionsAreFoundAndCopied) {

@@ -152,6 +152,16 @@ TEST(Style, ChangesWordsAxesAndCurves) {
     EXPECT_EQ(plotOf(withReportStyle(study)).x.title.left(9), "Iteration") << "one figure's axes are not a report's";
 }
 
+TEST(Style, SetsFormulasInItsWords) {
+    const Study study = raced("poisson2d:6", {"cg"});
+    for (const char* setting : {"x-label=", "y-label=", "title=", "caption=", "curve.cg.name=", "note=1,1:"}) {
+        const std::string svg = svgOf(with(study, {std::string(setting) + R"(Step $\omega$)"}));
+        EXPECT_THAT(svg, HasSubstr(">ω<")) << setting;
+        EXPECT_THAT(svg, Not(HasSubstr("omega$</text>"))) << setting;
+    }
+    EXPECT_THAT(svgOf(with(study, {"x-label=From $5 to $6"})), HasSubstr(">From $5 to $6<"));
+}
+
 TEST(Style, ChangesAFieldsMapRangeAndHatching) {
     const Study study = raced("poisson2d:12", {"cg"});
     for (const char* view : {"field", "matrix"}) {
@@ -248,6 +258,20 @@ TEST_F(Authoring, ADroppedHistoryJoinsTheRunsAndOutlastsARace) {
     EXPECT_TRUE(eventually([&] { return workspace().error().contains("wrong.csv:4"); }));
     workspace().undoStack().undo();
     EXPECT_EQ(runs().size(), before.size());
+}
+
+TEST_F(Authoring, APanelsSettingsFollowItWhenAnEarlierOneGoes) {
+    open("poisson2d:8");
+    finishRace();
+    workspace().editResults([](Study& study) {
+        study = with(study, {"panels=race,convergence,field", "b.title=Time", "c.title=Curves", "d.title=Picture"});
+    });
+    trigger("Export…");
+    ASSERT_TRUE(eventually([&] { return shows("pixels"); }));
+    click("Remove the panel");
+    EXPECT_EQ(figureStyleOf(study().view).text("a.title"), "Curves") << "the race had two letters";
+    EXPECT_EQ(figureStyleOf(study().view).text("b.title"), "Picture");
+    EXPECT_EQ(figureStyleOf(study().view).text("c.title"), std::nullopt);
 }
 
 TEST_F(Authoring, FourPanelsInAJournalsStyleComeFromTheWindowAndFromOneCommandAlike) {

@@ -106,6 +106,18 @@ TEST(GraphAttributes, AreExportedBesideTheComponents) {
     }
 }
 
+TEST(GraphAttributes, KeepTheirTypesInGraphml) {
+    const auto graph = graphIn("a.csv", "from,to,id,on,share\na,b,9007199254740993,true,0.5\nb,a,1,false,2\n");
+    std::ostringstream text;
+    writeColouredGraph(text, GraphFormat::graphml, *graph, *decompose(graph).components);
+    for (const char* key : {R"("id" attr.type="long")", R"("on" attr.type="boolean")", R"("share" attr.type="double")"})
+        EXPECT_NE(text.str().find(key), std::string::npos) << key;
+}
+
+TEST(GraphAttributes, OfARepeatedEdgeInAStrictGraphReplaceTheEarlierOnes) {
+    EXPECT_EQ(attributesOf(*graphIn("a.dot", "strict digraph { a -> b [w=2, k=1]; a -> b [w=3] }")), "a>b[w: 3; k: 1]");
+}
+
 Graph graphOfNames(std::vector<std::string> names, const std::vector<Digraph::Edge>& edges = {}) {
     return {.adjacency = Digraph::fromEdges(static_cast<Index>(names.size()), edges), .names = std::move(names)};
 }
@@ -136,10 +148,19 @@ TEST(VertexNames, GroupByTheirFirstParts) {
         const std::vector<Grouping> groupings = groupingsOf(graph);
         ASSERT_EQ(groupings.size(), 1) << by;
         EXPECT_EQ(groupings[0].depth, 2);
-        const Graph grouped = groupByPrefix(graph, 2);
+        const Graph grouped = groupByPrefix(std::make_shared<const Graph>(graph), 2);
         EXPECT_EQ(edgesOf(grouped), fmt::format("p{0}a>p{0}b p{0}b>p{0}a", by));
         EXPECT_EQ(edgeWeights(grouped, groupedEdges), (std::vector{2.0, 1.0}));
     }
+}
+
+TEST(VertexNames, AreGroupedWithoutTheRemovedEdges) {
+    const auto graph = std::make_shared<const Graph>(graphOfNames({"a.x", "a/y", "b.x"}, {{0, 2}, {1, 2}, {2, 0}}));
+    const auto grouped = editedGraph(graph, {.groupDepth = 1, .removed = {{0, 2}}});
+    EXPECT_EQ(edgeWeights(*grouped, groupedEdges), (std::vector{1.0, 1.0}));
+    const Digraph::Edge between{0, 1};
+    EXPECT_EQ(edgesBehind(*grouped, {&between, 1}).front(), (std::vector<Digraph::Edge>{{1, 2}}));
+    EXPECT_EQ(edgesOf(*editedGraph(graph, {.groupDepth = 1, .removed = {{2, 0}}})), "a>b");
 }
 
 TEST(Layers, HaveEveryLinkDownButThoseAgainstTheOrder) {

@@ -125,6 +125,31 @@ TEST(Cuts, EqualTheBruteForceMinimum) {
 }
 
 /// In a tournament no edges cancel, and disjoint cycles seldom prove the minimum.
+TEST(Cuts, AreNotCalledLeastWhereRoundingHidesTheLightEdges) {
+    for (unsigned seed = 0; seed < 20; ++seed) {
+        // A tournament of light edges shares its first vertex with a heavy triangle.
+        constexpr Index light = 11;
+        constexpr double heavy = 1e14;
+        std::mt19937 random(seed);
+        std::map<Edge, double> costs{{{0, light}, heavy}, {{light, light + 1}, heavy}, {{light + 1, 0}, heavy}};
+        for (Index a = 0; a < light; ++a)
+            for (Index b = 0; b < a; ++b)
+                costs[random() % 2 == 0 ? Edge{a, b} : Edge{b, a}] = 1;
+        Graph graph;
+        GraphAttribute& weights = graph.edgeAttributes.emplace_back("w");
+        for (const auto& [edge, cost] : costs) {
+            weights.set(static_cast<Index>(graph.listedEdges.size()), fmt::to_string(cost));
+            graph.listedEdges.push_back(edge);
+        }
+        graph.adjacency = Digraph::fromEdges(light + 2, graph.listedEdges);
+        Decomposition split = decompose(std::make_shared<const Graph>(graph));
+        split.edits.weight = "w";
+        const EdgeCut cut = findCut(split, 1);
+        EXPECT_LE(cut.lowerBound, bruteForceMinimum(light + 2, costs)) << seed;
+        EXPECT_GT(cut.lowerBound, 0.999 * heavy);
+    }
+}
+
 TEST(Cuts, OfTournamentsNeedTheIntegerProgram) {
     constexpr Index vertices = 13;
     int unproved = 0;

@@ -147,7 +147,7 @@ TEST(NullVectors, APinnedBodyTurnsAboutItsPin) {
             ASSERT_NEAR(turn[2 * node + 1], angle * mesh.points[node][0], 1e-6);
         }
         EXPECT_EQ(hinged->findings[0].severity, Severity::error) << "its weight turns it";
-        EXPECT_EQ(warningsOf(*hinged), "singular");
+        EXPECT_EQ(warningsOf(*hinged), side > 6 ? "singular" : "singular locking");
 
         // The remedy: hold it where it moves most.
         Entries entries = listOf(*hinged->system->matrix);

@@ -1,6 +1,7 @@
 // A deck's step as the default problem. The expected values are from beam theory and thermal resistances.
 
 #include "engine/mesh/measure.hpp"
+#include "engine/mesh/refine.hpp"
 #include "engine/problem/mesh_problem.hpp"
 #include "engine/problem/model_results.hpp"
 #include "engine/problem/solution_summary.hpp"
@@ -102,6 +103,54 @@ TEST(Deck, FinerElementsKeepItsSupportsAndLoads) {
     EXPECT_NEAR(summariseModel(*loaded, solve(*loaded)).load[1], 3, 1e-12);
 }
 
+TEST(Deck, FinerElementsKeepValuesThatAreGivenNodeByNode) {
+    // The root is turned by 0.1 about its first node, which is held by a line of its own. The strip follows rigidly.
+    const std::string turned = with(strip.substr(0, strip.find("*Dsload")), "_PickedSet4, ENCASTRE",
+                                    "Strip-1.1, PINNED\nStrip-1.4, 1, 1, 0.\nStrip-1.4, 2, 2, -1.-1") +
+                               "*End Step\n";
+    for (const int refinements : {0, 2}) {
+        const auto fine = deckProblem(turned, {.degree = 2, .refinements = refinements});
+        const int across = 2 << refinements;
+        EXPECT_EQ(fine->system->matrix->rows, 2 * (2 * across) * (across + 1));
+        EXPECT_NEAR(largestOf(*fine), 0.1 * std::sqrt(5), 1e-10);
+        EXPECT_TRUE(std::isnan(summariseModel(*fine, solve(*fine)).error));
+    }
+}
+
+TEST(Deck, TheSidesOfAThinWallStayApart) {
+    const std::string wall = with(strip.substr(0, strip.find("*Static")), "*Elset, elset=_Top_S2",
+                                  "*Nset, nset=Hot, instance=Strip-1\n1, 2, 3\n*Nset, nset=Cold, instance=Strip-1\n4, "
+                                  "5, 6\n*Elset, elset=_Top_S2") +
+                             "*HEAT TRANSFER, STEADY STATE\n*BOUNDARY\nHot, 11, 11, 10.\nCold, 11, 11, 0.\n*END STEP\n";
+    EXPECT_EQ(deckProblem(with(wall, "CPS4R", "DC2D4"), {.degree = 2})->system->matrix->rows, 5);
+}
+
+TEST(NodeSets, TakeInOnlyTheNewNodesOfTheirFacesAndLines) {
+    const auto isOnSides = [](const Point& p) { return p[0] * (1 - p[0]) * p[1] * (1 - p[1]) == 0; };
+    const std::function<bool(const Point&)> shapes[] = {
+        isOnSides, [&](const Point& p) { return isOnSides(p) && p[2] == 0; },
+        [](const Point& p) { return p[0] == 0.5; }, [](const Point& p) { return p[0] == 0.5 && p[2] == 0; },
+        [](const Point& p) { return p[0] <= 0.25; }};
+    for (const CellType type : {CellType::tetra, CellType::prism, CellType::hexahedron})
+        for (const auto& contains : shapes) {
+            Mesh mesh = boxMesh({type}, 4);
+            NodeSet& set = mesh.nodeSets.emplace_back(NodeSet{"held", {}});
+            for (Index node = 0; node < mesh.nodes(); ++node)
+                if (contains(mesh.points[node]))
+                    set.nodes.push_back(node);
+            const auto fine = fem::refine(std::make_shared<const Mesh>(mesh), 2, 1, TaskControl::none());
+            std::vector<Index> expected;
+            for (Index node = mesh.nodes(); node < fine->nodes(); ++node)
+                if (contains(fine->points[node]))
+                    expected.push_back(node);
+            EXPECT_EQ(fine->nodeSets[0].between, expected) << nameOf({type}) << ", shape " << &contains - shapes;
+        }
+}
+
+TEST(Deck, ANameMayBeQuotedInParts) {
+    EXPECT_NEAR(largestOf(*deckProblem(with(strip, "Strip-1.3", "\"Strip-1\".3"))), 0.12, 1e-12);
+}
+
 TEST(Deck, ItsSteadyHeatStepIsToo) {
     std::string heat =
         strip.substr(0, strip.find("*Static")) +
@@ -109,6 +158,8 @@ TEST(Deck, ItsSteadyHeatStepIsToo) {
     heat = with(heat, "CPS4R", "DC2D4");
     EXPECT_NEAR(largestOf(*deckProblem(heat)), 55, 1e-10);
     EXPECT_NEAR(largestOf(*deckProblem(with(heat, "*film\n_top_s2, F2, 100., 2.", "*Dsflux\nTop, S, 6."))), 13, 1e-10);
+    EXPECT_THAT([&] { largestOf(*deckProblem(with(heat, "*END STEP", "*Sfilm\nTop, F, 0., 1.\n*END STEP"))); },
+                testing::ThrowsMessage<InputError>(HasSubstr("already has a film")));
 }
 
 TEST(Deck, AFlagOfPhysicsReplacesTheStepWhole) {

@@ -151,6 +151,31 @@ TEST(Benchmarks, LamesThickCylinder) {
     }
 }
 
+// Lame's radial stress does not depend on nu. It is -3 at the bore, and 0 outside.
+TEST(Benchmarks, ARubberCylinderHasTheRightPressure) {
+    for (const CellType type : {triangle, quad})
+        for (const bool withCentres : {false, true}) {
+            ProblemSetup setup =
+                setupOf({"material 1000,0.4999", "fix sides:y=0", "flux left:n=-3"}, Physics::elasticity);
+            setup.axisymmetric = true;
+            const auto pipe = problemOn(
+                mapped(raised(boxMesh({type}, 8), withCentres), [](const Point& p) { return p + Point{1, 0, 0}; }),
+                setup);
+            const std::vector<double> x = solve(*pipe);
+            EXPECT_NEAR(stressAt(*pipe, x, {1, 0.5, 0})[0], -3, 0.15) << nameOf({type});
+            EXPECT_NEAR(stressAt(*pipe, x, {2, 0.5, 0})[0], 0, 0.15) << nameOf({type});
+        }
+}
+
+TEST(Benchmarks, TheLargestStressIsThatOfOneMaterial) {
+    // A stiff fibre, one cell wide, is stretched by 0.001 with all the rest.
+    Mesh mesh = boxMesh({quad}, 4);
+    mesh.regions = {{"fibre", 9, {1, 5, 9, 13}}};
+    const auto composite =
+        problemOn(mesh, setupOf({"material 2e3,0", "material fibre=2e5,0", "fix 0,0.001*y"}, Physics::elasticity));
+    EXPECT_NEAR(summariseModel(*composite, solve(*composite)).largestFlux, 200, 1e-6);
+}
+
 // The target of NAFEMS's test LE1 is 92.7 MPa at the point D.
 TEST(Benchmarks, TheEllipticMembrane) {
     for (const CellType type : {triangle, quad}) {

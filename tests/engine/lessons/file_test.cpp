@@ -1,4 +1,6 @@
 #include "engine/lessons/lesson_file.hpp"
+#include "engine/lessons/numerics/model_problem.hpp"
+#include "engine/lessons/own_run.hpp"
 #include "engine/lessons/question.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/study_file.hpp"
@@ -120,6 +122,16 @@ TEST(LessonFile, EachStepsProblemIsSavedOnceWithItsRuns) {
     ASSERT_EQ(steps[0].system->runs.size(), 1U);
     EXPECT_EQ(steps[0].system->runs[0]->history, history);
     EXPECT_EQ(steps[2].system->problem, read.problem);
+}
+
+TEST(OwnRun, KnowsItsSystemWithOrWithoutStoredZeros) {
+    const auto signature = [](const std::vector<Matrix::Entry>& entries, double load = 1) {
+        return signatureOf(*systemOf(entries, {1, load}));
+    };
+    const std::string plain = signature({{0, 0, 2}, {1, 1, 3}});
+    EXPECT_EQ(signature({{0, 0, 2}, {0, 1, -0.0}, {1, 0, 0}, {1, 1, 3}}), plain);
+    EXPECT_NE(signature({{0, 0, 2}, {0, 1, 1e-6}, {1, 1, 3}}), plain);
+    EXPECT_NE(signature({{0, 0, 2}, {1, 1, 3}}, 2), plain);
 }
 
 /// The file was written by version 1 of the format and stays for good. If this fails, mend the reader.

@@ -7,6 +7,7 @@
 
 #include <QFile>
 #include <QProcess>
+#include <QTest>
 
 namespace residua::test {
 namespace {
@@ -76,6 +77,9 @@ TEST_F(TakingPart, AStepsFigureIsExportedAsItShows) {
     awaitPicture();
     wait(100);
     press("Ctrl+E");
+    QWidget& preview = control("Preview");
+    ASSERT_TRUE(eventually([&] { return preview.accessibleDescription().isEmpty(); }));
+    QTest::mouseClick(&preview, Qt::LeftButton); // which places notes in a study's export, and does nothing here
     for (const std::string name : {"step.svg", "step.png", "step.pdf"}) {
         click("Save…");
         chooseFile(folder.path(name));
