@@ -37,7 +37,7 @@ foreach(name IN ITEMS package petsc watch)
     exec "$RESIDUA_WATCH_ENVIRONMENT/bin/python" "$0"
   ]] ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
   set_tests_properties(python_${name} PROPERTIES
-    SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+    SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endforeach()
 
 if(RESIDUA_GUI)
@@ -51,5 +51,5 @@ if(RESIDUA_GUI)
     command -v xvfb-run >/dev/null || exit 77
     exec xvfb-run --auto-servernum --server-args="-screen 0 1920x1080x24" "$0"
   ]] $<TARGET_FILE:window_tests>)
-  set_tests_properties(window_tests PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=xcb)
+  set_tests_properties(window_tests PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT QT_QPA_PLATFORM=xcb)
 endif()

@@ -45,7 +45,7 @@ private:
         const auto failure =
             std::ranges::find_if(changes.lower_bound(std::max<std::size_t>(known_, 1) - 1), changes.end(),
                                  [](const auto& change) { return hasFailed(change.second); });
-        const auto firstFailure = failure != changes.end() ? std::optional(failure->first) : std::nullopt;
+        const std::size_t firstFailure = failure != changes.end() ? failure->first : SIZE_MAX;
         if (!changes.empty()) {
             isFeeding_ = true;
             workspace_.takeRecorded(changes, known_ == 0);
@@ -54,7 +54,7 @@ private:
             status_->setText("Watching " + toQt(watch_.program()) + "…");
         }
         if (follows && known_ > 0 && (hasEnded || !changes.empty()))
-            workspace_.showSystem(hasEnded ? mostTellingSolve(workspace_.study()) : firstFailure.value_or(known_ - 1));
+            workspace_.showSystem(hasEnded ? mostTellingSolve(workspace_.study()) : std::min(firstFailure, known_ - 1));
     }
 
     void follow() {

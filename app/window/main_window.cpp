@@ -39,6 +39,7 @@ QToolButton* addButton(QToolBar& bar, QAction* action) {
     auto* button = static_cast<QToolButton*>(bar.widgetForAction(action));
     button->setAccessibleName(action->iconText());
     button->setPopupMode(QToolButton::InstantPopup);
+    button->setFocusPolicy(Qt::TabFocus);
     return button;
 }
 

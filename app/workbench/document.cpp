@@ -6,6 +6,7 @@
 #include "engine/report/comparison.hpp"
 #include "engine/report/figure_style.hpp"
 #include "engine/study/imported_runs.hpp"
+#include "engine/study/lesson.hpp"
 #include "engine/study/study_file.hpp"
 #include "engine/study/systems.hpp"
 
@@ -36,6 +37,18 @@ FigureStyle authoredStyle(const Study& study) {
     FigureStyle style = figureStyleOf(study.view);
     style.eraseIf([](const StyleAddress& address) { return address.key->isOfPaper(); });
     return style;
+}
+
+/// A step that has only taken its problem's newest results is as it was written.
+bool isRewritten(const std::shared_ptr<const Lesson>& one, const std::shared_ptr<const Lesson>& other) {
+    if (one == other || !one || !other || one->steps.size() != other->steps.size())
+        return one != other;
+    Lesson alike = *one;
+    for (std::size_t k = 0; k < alike.steps.size(); ++k)
+        if (auto& system = alike.steps[k].system;
+            system && other->steps[k].system && isSameSystem(*system, *other->steps[k].system))
+            system = other->steps[k].system;
+    return alike != *other;
 }
 
 /// Whether they differ in their style or their other problems.
@@ -96,7 +109,7 @@ void Document::follow() {
     if (systemCount(seen_) == systemCount(study)) // turning to another system changes none
         selectSystem(seen_, selectedSystem(study));
     const bool edited = own.problem != seen_.problem || study.notes != seen_.notes || own.sweep != seen_.sweep ||
-                        study.speed != seen_.speed || study.lesson != seen_.lesson ||
+                        study.speed != seen_.speed || isRewritten(study.lesson, seen_.lesson) ||
                         importedRuns(own.runs) != importedRuns(seen_.runs) || hasOtherAdditions(study, seen_);
     if (edited || own.runs != seen_.runs || own.decomposition != seen_.decomposition) {
         ++revision_;

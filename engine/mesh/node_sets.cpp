@@ -32,7 +32,7 @@ public:
           facetsAt_(outer_, mesh.nodes()), ranks_(mesh.nodes()) {}
 
     /// Outer facets come first, then sharp edges, then all else. Each needs a node that the earlier kinds leave out,
-    /// unless the members are the whole mesh.
+    /// unless the members are the whole mesh, or reach inside it and fill a cell.
     Span spanOf(std::vector<Index> members) {
         std::ranges::sort(members);
         members.erase(std::ranges::unique(members).begin(), members.end());
@@ -40,8 +40,7 @@ public:
             ranks_[node] = loose;
         Span span;
         const auto take = [&](const Centre& centre, Rank rank) {
-            if (std::ssize(members) < mesh_.nodes() &&
-                std::ranges::all_of(centre.corners, [&](Index node) { return ranks_[node] > rank; }))
+            if (std::ranges::all_of(centre.corners, [&](Index node) { return ranks_[node] > rank; }))
                 return;
             span.centres.push_back(centre);
             for (const Index node : centre.corners)
@@ -56,7 +55,14 @@ public:
                 smoothNeighbour(facet, centre.corners[0], centre.corners[1]) == noNode)
                 take(centre, onSharpEdge);
         });
-        forEachAmong(cells_, cellsAt_, members, [&](const Centre& centre, Index) { take(centre, loose); });
+        const bool isBody = std::ssize(members) == mesh_.nodes() ||
+                            std::ranges::any_of(members, [&](Index node) { return facetsAt_[node].empty(); });
+        forEachAmong(cells_, cellsAt_, members, [&](const Centre& centre, Index cell) {
+            if (isBody && areMembers(cells_[cell]))
+                span.centres.push_back(centre);
+            else
+                take(centre, loose);
+        });
         for (const Index node : members)
             if (std::exchange(ranks_[node], outside) == onFacet)
                 span.onFacets.push_back(node);

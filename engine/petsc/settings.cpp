@@ -198,7 +198,8 @@ std::vector<Setting> settingsFor(const Problem& problem, const RunRequest& reque
         settings = {Adviser(problem, request, packages).preset(first)};
         typed = trim(typed.substr(first.size()));
     } else if (request.solver.traits().foreign) {
-        settings = {{"options", petscStoppingRule(request.settings, "")}};
+        const bool iterates = fmt::format(" {}", typed).find(" -ksp_type preonly") == std::string::npos;
+        settings = {{"options", iterates ? petscStoppingRule(request.settings, "") : ""}};
     } else if (request.solver.traits().automatic) {
         settings = suitedSettings(problem, request, packages);
         if (!request.allowDirect)

@@ -254,6 +254,8 @@ double ErrorEstimator::distance(const Snapshot& from, const Snapshot& to, const 
 ErrorEstimate ErrorEstimator::estimate(const double* x, const double* b, const double* r, const Accuracy& norms) {
     if (!std::isfinite(norms.magnitude))
         return {};
+    if (isEven() && !hasFallen_ && earlier_.empty()) // a start may end the run at once, and must show its small fields
+        evenFloor_ = scalesOf(sketch(x)).floor.front();
     Snapshot now{norms.backwardError(), sketch(x)};
     const Scales scales = scalesOf(now.blocks), finer = ofSmallFields(scales, now.blocks);
     evenFloor_ = scales.floor.front();

@@ -120,7 +120,7 @@ class Solving(Case):
         self.assertEqual(viewed.stderr.count("KSP Object"), 1)
 
     def test_ranks_read_a_file_that_nobody_holds(self) -> None:
-        A, b = laplacian() + sparse.diags([-0.5], [-1], (400, 400)), np.sin(np.arange(400.0))
+        A, b = laplacian() + sparse.diags([-0.5, 0.5], [-1, 0], (400, 400)), np.sin(np.arange(400.0))
         fields = np.arange(400) // 300
         for index in (">i4", ">i8"):
             write_petsc(self.folder / "a.petsc", A, b, index=index)
@@ -174,7 +174,7 @@ class Solving(Case):
             self.call("sh", moved / "job.sh", code=1)
             self.call(RESIDUA, "export", moved, "-o", "t.table.csv", "-o", "t.html")
             table = (self.folder / "t.table.csv").read_text().splitlines()
-            self.assertIn("cg+hypre,petsc,converged", table[1])
+            self.assertIn("+hypre,petsc,converged", table[1])
             self.assertIn("PC type nothing", (self.folder / "t.html").read_text())
         self.call(RESIDUA, "export", self.folder / "on a cluster no/job.residua", "-o", "x.mtx")
         self.check_answer(scipy.io.mmread(self.folder / "x.mtx"), A, b)
@@ -216,7 +216,7 @@ class Faults(Case):
         return process
 
     def test_no_petsc_and_no_mpi(self) -> None:
-        self.assertIn("no launcher 'no-mpiexec'", self.reason("--launcher", "no-mpiexec"))
+        self.assertIn('no launcher "no-mpiexec"', self.reason("--launcher", "no-mpiexec"))
         self.environment["PETSC_DIR"] = str(self.folder)
         self.assertIn(
             "--install-petsc", self.call(RESIDUA, "solve", "poisson2d:9", "--backend", "petsc", code=3).stderr

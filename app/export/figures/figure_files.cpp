@@ -50,11 +50,12 @@ std::string svgOf(FigureRenderer& renderer, const Figure& figure, const Paper& p
     generator.setViewBox(QRectF({}, paper.units()));
     generator.setTitle(figure.title);
     generator.setDescription("Drawn by Residua " RESIDUA_VERSION);
+    const TypefaceScope typeface(figure.typeface);
     QPainter painter(&generator);
+    painter.setFont(themeFont());
     renderer.paint(painter, figure, paper);
     painter.end();
 
-    const TypefaceScope typeface(figure.typeface);
     QString text = withHeldWidths(QString::fromUtf8(buffer.data()));
     // A reader may lack the product's typefaces, and these are as wide.
     text.replace("font-family=\"" + themeFont().families().join(',') + '"',

@@ -164,6 +164,7 @@ public:
         auto* scroll = new QScrollArea;
         scroll->setWidgetResizable(true);
         scroll->setWidget(story);
+        scroll->setAccessibleName("Explanation");
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins(8, 0, 8, 0);
         column->setSpacing(0);

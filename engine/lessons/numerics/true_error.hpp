@@ -11,7 +11,7 @@ namespace residua {
 /// The systems of twoPlates() and penalisedPlate() have so many unknowns a side.
 constexpr int plateSide = 32;
 /// The columns of the narrow one of the twoPlates().
-constexpr int narrowColumns = 5;
+constexpr int narrowColumns = 2;
 
 /// Two heated plates side by side that do not touch. The narrow one's equations are multiplied by `factor`.
 std::shared_ptr<const LinearSystem> twoPlates(double factor);

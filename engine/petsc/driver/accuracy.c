@@ -83,8 +83,34 @@ void clearRounding(const System* system, Vec r) {
     closeTerms(system, system->x, &terms);
 }
 
-/* A field that adds next to nothing to the equations is zero but for noise, and counts only in the whole. */
-double relativeSize(const System* system, Vec change, const Accuracy* accuracy) {
+/* The largest squared share of a change among values that lie far below x's usual size, within two decades, and are a
+ * good part of the unknowns. Where nearly all are so small, the solution only dies away. */
+static double shareOfSmallValues(const System* system, const double* x, const double* changes, double squares) {
+    enum { bands = 12 }; /* each spans a factor of 8 */
+    struct {
+        double all, counts[bands], sizes[bands], changes[bands];
+    } sums = {.all = (double)system->rows};
+    PetscInt unknowns;
+    VecGetSize(system->x, &unknowns);
+    const double floor = 1e-2 * sqrt(squares / (double)unknowns);
+    for (PetscInt row = 0; row < system->rows; ++row)
+        if (fabs(x[row]) < floor && x[row] != 0) {
+            const int band = PetscMin(ilogb(floor / x[row]) / 3, bands - 1);
+            sums.counts[band] += 1;
+            sums.sizes[band] += PetscSqr(x[row]);
+            sums.changes[band] += PetscSqr(changes[row]);
+        }
+    sumOverRanks(&sums.all, sizeof sums / sizeof sums.all);
+    double small = sums.counts[bands - 1], worst = 0;
+    for (int k = 0; k + 1 < bands; ++k) {
+        small += sums.counts[k];
+        if (sums.counts[k] + sums.counts[k + 1] >= 0.15 * sums.all)
+            worst = fmax(worst, (sums.changes[k] + sums.changes[k + 1]) / (sums.sizes[k] + sums.sizes[k + 1]));
+    }
+    return small > 0.9 * sums.all ? 0 : worst;
+}
+
+Error relativeSize(const System* system, Vec change, const Accuracy* accuracy) {
     double squares[2 * residuaMostFields] = {0}, *sizes = squares + residuaMostFields;
     double allChanges = 0, allSizes = 0, allEffects = 0;
     const double *x, *changes;
@@ -99,17 +125,20 @@ double relativeSize(const System* system, Vec change, const Accuracy* accuracy) 
         squares[field] += PetscSqr(changes[row]);
         sizes[field] += PetscSqr(x[row]);
     }
-    VecRestoreArrayRead(system->x, &x);
-    VecRestoreArrayRead(change, &changes);
     sumOverRanks(squares, 2 * residuaMostFields);
     for (int field = 0; field < system->fields; ++field) {
         allChanges += squares[field];
         allSizes += sizes[field];
         allEffects += accuracy->effects[field];
     }
-    double worst = allChanges == 0 ? 0 : allChanges / allSizes;
+    double firm = allChanges == 0 ? 0 : allChanges / allSizes, fine = shareOfSmallValues(system, x, changes, allSizes);
+    VecRestoreArrayRead(system->x, &x);
+    VecRestoreArrayRead(change, &changes);
     for (int field = 0; field < system->fields; ++field)
         if (accuracy->effects[field] > 1e-8 * allEffects)
-            worst = PetscMax(squares[field] / sizes[field], worst);
-    return isnan(worst) ? HUGE_VAL : sqrt(worst);
+            firm = PetscMax(squares[field] / sizes[field], firm);
+        else if (squares[field] > 0)
+            fine = fmax(fine, squares[field] / sizes[field]);
+    firm = isnan(firm) ? HUGE_VAL : sqrt(firm);
+    return (Error){firm, fmax(firm, sqrt(fine))};
 }

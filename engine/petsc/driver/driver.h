@@ -69,8 +69,14 @@ void findResidual(const System* system, Vec x, Vec r);
 Accuracy measure(const System* system, Vec x, Vec r);
 /* Clears the rows of the residual r that are only rounding, so that heavy ones do not hide the rest. */
 void clearRounding(const System* system, Vec r);
-/* The size of a change to x, relative to x, in the worst field. */
-double relativeSize(const System* system, Vec change, const Accuracy* accuracy);
+/* A relative error, in the worst field. */
+typedef struct {
+    double firm; /* of the fields that count in the equations; the verdict rests on it */
+    double
+        fine; /* also of those that hardly do, and of small values that are so many as to be a field. It may be noise */
+} Error;
+/* The size of a change to x, relative to x. */
+Error relativeSize(const System* system, Vec change, const Accuracy* accuracy);
 
 /* summary.c */
 /* Notes an iterate of a system that is too large to be gathered: each field's residual, and a thinned picture. */

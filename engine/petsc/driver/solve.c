@@ -117,6 +117,12 @@ static void takeWaypoint(Solve* s) {
     s->waypointResidual /= s->system->load;
 }
 
+static PetscErrorCode giveUp(KSP ksp, PetscInt step, PetscReal norm, KSPConvergedReason* reason, void* context) {
+    (void)ksp, (void)step, (void)norm, (void)context;
+    *reason = KSP_DIVERGED_ITS;
+    return 0;
+}
+
 static PetscErrorCode monitor(KSP ksp, PetscInt step, PetscReal norm, void* context) {
     Solve* s = context;
     s->seconds += s->phase == checking ? 0 : residuaNow() - s->resumedAt;
@@ -132,7 +138,7 @@ static PetscErrorCode monitor(KSP ksp, PetscInt step, PetscReal norm, void* cont
     else
         noteIteration(s, s->iterations + step, s->normScale * norm, NULL);
     if (isCancelled(s))
-        KSPSetTolerances(ksp, PETSC_DEFAULT, PETSC_DEFAULT, PETSC_DEFAULT, PetscMax(step, 1));
+        KSPSetConvergenceTest(ksp, giveUp, NULL, NULL);
     s->resumedAt = s->phase == checking ? s->resumedAt : residuaNow();
     return 0;
 }
@@ -161,22 +167,30 @@ static Accuracy correct(Solve* s, const Accuracy* accuracy, double fall, int64_t
 }
 
 /* How far x has moved since the waypoint is nearly the waypoint's error. Infinite if that tells nothing. */
-static double errorByMovement(Solve* s, const Accuracy* accuracy) {
+static Error errorByMovement(Solve* s, const Accuracy* accuracy) {
     const double left = s->waypoint ? accuracy->residual / s->waypointResidual : 1;
-    double error = HUGE_VAL;
+    Error error = {HUGE_VAL, HUGE_VAL};
     if (left < 0.5) {
         VecAXPY(s->waypoint, -1, s->system->x);
-        error = fmax(accuracy->residual, relativeSize(s->system, s->waypoint, accuracy) * left / (1 - left));
+        const Error moved = relativeSize(s->system, s->waypoint, accuracy);
+        error.firm = fmax(accuracy->residual, moved.firm * left / (1 - left));
+        error.fine = fmax(accuracy->residual * moved.fine / moved.firm, moved.fine * left / (1 - left));
     }
     VecDestroy(&s->waypoint);
     return error;
 }
 
 /* A correction that leaves the scaled residual as it was has not seen the light rows, and shows nothing. */
-static double errorByCorrection(Solve* s, const Accuracy* before, const Accuracy* after) {
+static Error errorByCorrection(Solve* s, const Accuracy* before, const Accuracy* after) {
     const double unexplained = before->scaled > 100 * before->scaledNoise ? before->scaled : 0;
-    return fmax(relativeSize(s->system, s->correction, before),
-                unexplained * (after->scaled < 0.5 * before->scaled ? 1 : 1e4));
+    const double least = unexplained * (after->scaled < 0.5 * before->scaled ? 1 : 1e4);
+    const Error size = relativeSize(s->system, s->correction, before);
+    return (Error){fmax(size.firm, least), fmax(size.fine, least)};
+}
+
+/* What is still wrong when the rest is right to its rounding is noise. */
+static int isSettled(Error error, double aim) {
+    return error.firm <= aim && (error.fine <= aim || error.firm < 1e-14);
 }
 
 /* Returns the error of x as it leaves it, or NaN if the iterations ran out or it was cancelled. */
@@ -185,13 +199,14 @@ static double refine(Solve* s, Accuracy* accuracy, int64_t limit) {
     const double tolerance = numberOption("tolerance", 1e-8), aim = numberOption("error", 1e-6);
     const int goesOn = !textOption("as_it_is");
     const int64_t patience = 50 + 2 * s->iterations;
-    double error = accuracy->residual == 0 ? 0 : errorByMovement(s, accuracy), lastError = HUGE_VAL;
+    Error error = accuracy->residual == 0 ? (Error){0, 0} : errorByMovement(s, accuracy);
+    double lastError = HUGE_VAL;
     int canLowerResidual = goesOn;
     for (int round = 1;; ++round) {
         const int fallsShort = canLowerResidual && accuracy->residual + 0x1p-53 * accuracy->magnitude > tolerance &&
                                accuracy->residual > 1e-15 * accuracy->magnitude && round < mostRounds;
-        if (!fallsShort && error <= aim)
-            return error;
+        if (!fallsShort && isSettled(error, aim))
+            return error.firm;
         if (fallsShort && s->iterations >= limit)
             return NAN;
         s->phase = fallsShort ? correcting : checking;
@@ -211,10 +226,11 @@ static double refine(Solve* s, Accuracy* accuracy, int64_t limit) {
         } else {
             const double seconds = residuaNow() - s->resumedAt;
             error = errorByCorrection(s, accuracy, &after);
-            if (error <= aim || !goesOn || !(error < 0.5 * lastError) || !isfinite(after.residual) ||
+            if (isSettled(error, aim) || !goesOn || !(error.firm < 0.5 * lastError) || !isfinite(after.residual) ||
                 round >= mostRounds || s->iterations + steps > limit)
-                return error;
-            const double heldBack[] = {(double)s->iterations, lastError = error};
+                return error.firm;
+            const double heldBack[] = {(double)s->iterations, error.fine};
+            lastError = error.firm;
             residuaPut(&s->r->notes, "held_back", residuaDouble, heldBack, 2);
             s->seconds += seconds;
             s->iterations += steps;

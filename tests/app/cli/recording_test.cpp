@@ -100,7 +100,8 @@ TEST_F(Recordings, WatchLeavesAProgramItsWordsItsOutputAndItsExitCode) {
         shell(R"(echo in | residua watch -- sh -c 'cat; echo "$@"; exit 5' sh -o '$HOME' -- '[a,b]')");
     EXPECT_EQ(result.code, 5);
     EXPECT_EQ(result.out, "in\n-o $HOME -- [a,b]\n");
-    EXPECT_THAT(result.errors, HasSubstr("links PETSc statically"));
+    EXPECT_THAT(result.errors, HasSubstr("ended with exit code 5"));
+    EXPECT_THAT(shell("residua watch -- true").errors, HasSubstr("links PETSc statically"));
     EXPECT_EQ(shell("ls").out, "script\nstderr\nstdout\n");
     EXPECT_EQ(shell(R"(residua watch -- sh -c 'trap "exit 9" TERM; sleep 0.2; kill $PPID; sleep 1')").code, 9);
     expectRefusal("residua watch python a.py", 2, "after two dashes");

@@ -46,8 +46,8 @@ TEST_F(Keys, CtrlTabGoesRoundTheTabsThatShow) {
 TEST_F(Keys, TabGoesAsTheWindowIsRead) {
     open(firstExamplePath());
     finishRace();
-    expectInOrder({"Open", "Run", "Device", "Physics", "Methods", "Tolerance", "Iteration limit", "Pages", "Worst",
-                   "Cut", "Cut position", "Theory", "Timeline", "Pace"});
+    expectInOrder({"Open", "Run", "Device", "Physics", "Methods", "Tolerance", "Iteration limit", "Pages",
+                   "Go to the worst residual", "Cut", "Cut position", "Theory", "Timeline", "Pace"});
     press("Ctrl+L");
     wait(100);
     expectInOrder({"Open", "Present", "Lesson's title", "Steps", "Use this view", "Step's title", "Text", "Notice",

@@ -271,7 +271,7 @@ TEST_F(Studies, GiveAReportInOneClick) {
     EXPECT_EQ(opened[0][0].toUrl().fileName(), "poisson2d-8-report-2.html");
     EXPECT_EQ(readFile(folder.path("poisson2d-8-report.html")), "earlier");
     const std::string html = readFile(folder.path("poisson2d-8-report-2.html"));
-    for (const char* words : {"CG+Jacobi: converged.", "data:image/svg+xml", "residua solve poisson2d:8"})
+    for (const char* words : {">CG+Jacobi<", ">converged<", "data:image/svg+xml", "residua solve poisson2d:8"})
         EXPECT_NE(html.find(words), std::string::npos) << words;
 }
 

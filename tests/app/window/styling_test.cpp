@@ -71,7 +71,7 @@ bool takesLegend(const Plot& plot) {
     return chart.usedLegend();
 }
 
-TEST(Keys, OfTenRunsDifferInShapeAndInPen) {
+TEST(CurveKeys, OfTenRunsDifferInShapeAndInPen) {
     const Plot plot = plotOf(raced("poisson2d:12", {"cg", "cg+ilu", "cg+jacobi", "cg+ssor", "cg+amg", "gmres",
                                                     "gmres+ilu", "bicgstab", "cg", "jacobi"}));
     std::set<Plot::Marker> markers;
@@ -89,7 +89,7 @@ TEST(Keys, OfTenRunsDifferInShapeAndInPen) {
     EXPECT_TRUE(takesLegend(plot)) << "two of them end at the same point";
 }
 
-TEST(Keys, LabelsStayAtTheEndsOnlyWhileEachIsClearlyItsCurves) {
+TEST(CurveKeys, LabelsStayAtTheEndsOnlyWhileEachIsClearlyItsCurves) {
     ensureApplication();
     const auto endingApart = [](double gap) {
         Plot plot{.x = {.from = 0, .to = 20}, .y = {.from = 0, .to = 10}};
@@ -104,7 +104,7 @@ TEST(Keys, LabelsStayAtTheEndsOnlyWhileEachIsClearlyItsCurves) {
     EXPECT_TRUE(takesLegend(endingApart(0.1)));
 }
 
-TEST(Keys, MarkersSitOnIterations) {
+TEST(CurveKeys, MarkersSitOnIterations) {
     ensureApplication();
     Plot plot{.x = {.from = 0, .to = 4}, .y = {.from = 0, .to = 2}, .hasGrid = false};
     plot.curves = {{.points = {{0, 1}, {1, 1}, {2, 1}, {3, 1}}, .colour = 1, .marker = Plot::Marker::square}};
@@ -123,7 +123,7 @@ TEST(Keys, MarkersSitOnIterations) {
     EXPECT_GE(marked, 12);
 }
 
-TEST(Keys, RingsAreExplainedAndFailuresSaySo) {
+TEST(CurveKeys, RingsAreExplainedAndFailuresSaySo) {
     const Study study = raced("convdiff2d:20:1", {"gmres+ilu", "jacobi(omega=1.9)", "cg"});
     for (const char* legend : {"legend=auto", "legend=ends", "legend=below", "legend=top-left"})
         for (const char* words : {">true residual<", ">Jacobi ω 1.9 (diverged)<", ">CG (unsuitable)<"})

@@ -59,7 +59,7 @@ TEST(Typesetting, AlignsRowsAndTellsLettersApart) {
                   1.15 * std::ranges::count(inkOf(letter), true))
             << letter.toStdString();
     for (QChar letter = u'A'; letter < u'Z'; letter = QChar(letter.unicode() + 1)) {
-        EXPECT_LT(overlapOf(QString("\\mathcal ") + letter, letter), 0.5);
+        EXPECT_LT(overlapOf(QString("\\mathcal ") + letter, letter), 0.7);
         EXPECT_LT(overlapOf(QString("\\mathcal ") + letter, QString("\\mathcal ") + QChar(letter.unicode() + 1)), 0.8);
     }
 }

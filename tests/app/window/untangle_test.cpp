@@ -47,7 +47,7 @@ TEST_F(UntangleWindow, CutsProtectsAndUndoes) {
     openModules();
     click("Untangle");
     ASSERT_TRUE(says("only the red edge points back up."));
-    EXPECT_EQ(rowsOf("Cut list"), "x.a x.b 4 4");
+    EXPECT_EQ(rowsOf("Cut list"), "x.a x.b 4 4 9");
     EXPECT_TRUE(eventually([&] { return pixelsNear(pixelsOf(picture), theme().bad) > 150; }));
     click("Matrix");
     EXPECT_TRUE(eventually([&] { return pixelsNear(pixelsOf("Block-triangular matrix"), theme().bad) > 1000; }));
@@ -58,7 +58,7 @@ TEST_F(UntangleWindow, CutsProtectsAndUndoes) {
     click("Cut it");
     ASSERT_TRUE(says("With 1 edge cut, no cycle is left."));
     EXPECT_EQ(split().components->count(), 5);
-    EXPECT_EQ(rowsOf("Cut list"), "x.a x.b cut");
+    EXPECT_EQ(rowsOf("Cut list"), "x.a x.b cut 9");
     press("Ctrl+Z");
     ASSERT_TRUE(says("Cutting 1 edge"));
     EXPECT_EQ(split().components->count(), 2);
@@ -68,7 +68,7 @@ TEST_F(UntangleWindow, CutsProtectsAndUndoes) {
     click("Protect it");
     ASSERT_TRUE(says("Cutting 2 edges"));
     choose("Weight", "Least calls");
-    ASSERT_TRUE(says("of calls 6 in all"));
+    ASSERT_TRUE(says("(total calls: 6)"));
     EXPECT_EQ(rowsOf("Cut list"), "x.b y.c 2 1 1; y.d x.a 4 1 3; x.a x.b kept");
 
     click("Run");

@@ -158,9 +158,9 @@ TEST(Benchmarks, ARubberCylinderHasTheRightPressure) {
             ProblemSetup setup =
                 setupOf({"material 1000,0.4999", "fix sides:y=0", "flux left:n=-3"}, Physics::elasticity);
             setup.axisymmetric = true;
-            const auto pipe = problemOn(
-                mapped(raised(boxMesh({type}, 8), withCentres), [](const Point& p) { return p + Point{1, 0, 0}; }),
-                setup);
+            const auto pipe = problemOn(mapped(raised(boxMesh({type}, type == quad ? 8 : 16), withCentres),
+                                               [](const Point& p) { return p + Point{1, 0, 0}; }),
+                                        setup);
             const std::vector<double> x = solve(*pipe);
             EXPECT_NEAR(stressAt(*pipe, x, {1, 0.5, 0})[0], -3, 0.15) << nameOf({type});
             EXPECT_NEAR(stressAt(*pipe, x, {2, 0.5, 0})[0], 0, 0.15) << nameOf({type});

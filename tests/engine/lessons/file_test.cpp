@@ -99,8 +99,10 @@ TEST(LessonFile, TakesAQuestionAndPredictionsAsPeopleTypeThem) {
 TEST(LessonFile, EachStepsProblemIsSavedOnceWithItsRuns) {
     const ScratchFolder folder;
     Study study = withSetup(studyOf("poisson2d:6", {}), {});
-    const LessonStep step{
-        .question = {"How many?", "", "4"}, .view = "solve", .system = std::make_shared<const StudySystem>(study)};
+    LessonStep step;
+    step.question = {"How many?", "", "4"};
+    step.view = "solve";
+    step.system = std::make_shared<const StudySystem>(study);
     study.lesson = std::make_shared<const Lesson>(Lesson{.steps = {step, step}});
     const RunRequest request{"cg", Device::cpu(), {}};
     study.runs = race(*study.problem, {&request, 1}); // after the steps were made

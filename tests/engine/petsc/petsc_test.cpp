@@ -36,9 +36,13 @@ residua::Run typedInPetsc(const Problem& problem, const std::string& options, co
 HardSystem builtIn(const std::string& name) {
     const auto problem = makeProblem(loadInput(name), {});
     const RunRequest direct{"direct"};
-    return {name, *problem->system->matrix, problem->system->rhs,
+    return {name,
+            *problem->system->matrix,
+            problem->system->rhs,
             race(*problem, {&direct, 1}).front()->frames.back()->solution,
-            std::vector<int>(problem->system->rhs.size())};
+            std::vector<int>(problem->system->rhs.size()),
+            false,
+            std::vector<double>(problem->system->rhs.size(), 1)};
 }
 
 /// Runs a method here, and then the options that are copied from that run in PETSc, uncorrected.
