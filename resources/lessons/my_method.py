@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.io
-
 import residua
+import scipy.io
 
 NAME = "my method"
 TOLERANCE = 1e-8

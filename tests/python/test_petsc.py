@@ -60,7 +60,7 @@ class Case(unittest.TestCase):
             self.assertEqual(done.returncode, code, done.stdout + done.stderr)
         return done
 
-    def solve(self, source: str, *flags: Any, code: int = 0) -> Any:
+    def solve(self, source: str | Path, *flags: Any, code: int = 0) -> Any:
         done = self.call(RESIDUA, "solve", source, "--backend", "petsc", "--json", *flags, code=code)
         self.assertEqual(list(self.folder.rglob(".residua*")), [])
         return json.loads(done.stdout)

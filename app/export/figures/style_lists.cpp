@@ -33,7 +33,6 @@ QHBoxLayout* addListRow(QVBoxLayout* rows) {
     row->setContentsMargins({});
     row->setSpacing(5);
     rows->addWidget(widget);
-    widget->show();
     return row;
 }
 

@@ -112,7 +112,7 @@ ExhibitOutput showMisleading(const ExhibitSettings& settings, TaskControl& contr
 
     Plot plot = residualAxes("Iteration");
     plot.y = {.title = "Relative size", .logarithmic = true, .from = 1e-18, .to = 100};
-    plot.x.to = 100;
+    plot.x.to = stop < 100 ? 100 : 150;
     plot.cursor = stop;
     plot.curves = {historyCurve(run.residuals, "residual", {residualColour}),
                    historyCurve(run.errors, "true error", {errorColour})};

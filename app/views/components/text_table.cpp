@@ -91,20 +91,20 @@ void TextTable::resizeEvent(QResizeEvent* event) {
 /// Columns that would be too narrow to read are scrolled to.
 void TextTable::fitColumns() {
     constexpr int leastForWords = 92;
-    const auto widthOf = [&](const Column& column) {
-        return std::min(std::max(fontMetrics().horizontalAdvance(column.title),
-                                 fontMetrics().horizontalAdvance(column.widest)),
-                        130) +
-               18;
-    };
+    const auto& columns = model_->columns();
     int left = viewport()->width(), ofWords = 0;
-    for (const Column& column : model_->columns())
-        if (column.widest.isEmpty())
+    for (int k = 0; k < std::ssize(columns); ++k) {
+        if (columns[k].widest.isEmpty()) {
             ++ofWords;
-        else
-            left -= widthOf(column);
-    for (int k = 0; const Column& column : model_->columns())
-        setColumnWidth(k++, column.widest.isEmpty() ? std::max(leastForWords, left / ofWords) : widthOf(column));
+            continue;
+        }
+        const int text = std::max(fontMetrics().horizontalAdvance(columns[k].title), fontMetrics().horizontalAdvance(columns[k].widest));
+        setColumnWidth(k, std::min(text, 130) + 18);
+        left -= columnWidth(k);
+    }
+    for (int k = 0; k < std::ssize(columns); ++k)
+        if (columns[k].widest.isEmpty())
+            setColumnWidth(k, std::max(leastForWords, left / ofWords));
 }
 
 TextTable::Column columnFor(const GraphAttribute& attribute) {

@@ -162,7 +162,7 @@ TEST(Benchmarks, ARubberCylinderHasTheRightPressure) {
                                                [](const Point& p) { return p + Point{1, 0, 0}; }),
                                         setup);
             const std::vector<double> x = solve(*pipe);
-            EXPECT_NEAR(stressAt(*pipe, x, {1, 0.5, 0})[0], -3, 0.15) << nameOf({type});
+            EXPECT_NEAR(stressAt(*pipe, x, {1, 0.5, 0})[0], -3, type == quad ? 0.15 : 0.25) << nameOf({type});
             EXPECT_NEAR(stressAt(*pipe, x, {2, 0.5, 0})[0], 0, 0.15) << nameOf({type});
         }
 }

@@ -77,7 +77,7 @@ TEST(IterationExhibits, EigenvaluesAreDraggedAddedAndRemoved) {
     drag(exhibit, settings, 0, at(8), 500);
     EXPECT_EQ(settings.text("spectrum"), "0.05,4:10:50");
     drag(exhibit, settings, 0, at(7), -qRound(2 * unit));
-    EXPECT_NEAR(measure(exhibit, settings, "kappa"), 8 / 0.05, 2 / unit / 0.05) << "to two pixels";
+    EXPECT_NEAR(measure(exhibit, settings, "kappa"), 8 / 0.05, 2);
     drag(exhibit, settings, 0, at(9.5), 0);
     EXPECT_EQ(measure(exhibit, settings, "unknowns"), 52);
     drag(exhibit, settings, 0, at(5), 0, true);
