@@ -14,6 +14,7 @@
 
 #if RESIDUA_GUI
 #include "app/export/figures/figure_files.hpp"
+#include "engine/report/comparison.hpp"
 #endif
 
 #include <fmt/format.h>
@@ -241,6 +242,9 @@ ExitCode Outputs::write(Study study, const std::function<void()>& print) const {
         try {
             exportStudy(isOfOne ? selectedAlone(study) : study, row, subject, file.path,
                         isDrawn(row) ? options_.figure : FigureOptions{}, control);
+            if (!isOfOne && hasSeveralInputs(study) && isOneOf(row.extension, ".csv .tex .vtu .pvd"))
+                printMessage(file.path +
+                             " is of one problem. For another, save the study and export it with --solve N.");
         } catch (const NothingToExport& lack) {
             fail(aRunFailed ? done : badInput, file.path + " was not written: " + lack.what());
         } catch (const DiskFull& error) {

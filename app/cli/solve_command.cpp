@@ -245,6 +245,9 @@ ExitCode solve(const CommonOptions& options, const std::vector<RunRequest>& requ
             requireMatrix(*system->problem);
             fem::requireSolvableStep(*system->problem);
         }
+        if (systemCount(study) > 1 && !requests.empty() && requests[0].petsc &&
+            !requests[0].petsc->solutionFile.empty())
+            throw InputError("--solution takes the answer to one system, and there are several. Use -o x.mtx.");
         outputs.checkAgainst(study);
         checkAnalyses(analyses, study, requests.empty() ? source.requests : requests);
         addCurves(options, study, requests.empty() ? std::nullopt : std::optional(requests[0].settings.tolerance),

@@ -69,7 +69,7 @@ void printRecorded(const Study& study) {
     const std::vector<const StudySystem*> systems = systemsOf(study);
     std::vector<std::vector<std::string>> rows{
         {"", "method", "unknowns", "iterations", "its reason", "our verdict", "residual", ""}};
-    std::int64_t iterations = 0, failed = 0, disputed = 0, unchecked = 0;
+    std::int64_t iterations = 0, failed = 0, disputed = 0, unchecked = 0, cutOff = 0;
     for (const StudySystem* system : systems) {
         if (!system->recorded)
             continue;
@@ -78,6 +78,7 @@ void printRecorded(const Study& study) {
         failed += hasFailed(*system) ? 1 : 0;
         disputed += system->recorded->isDisputed ? 1 : 0;
         unchecked += run.outcome.verdict == Verdict::notChecked ? 1 : 0;
+        cutOff += run.outcome.verdict == Verdict::cancelled ? 1 : 0;
         const bool matters = systems.size() <= mostRows || !isHistoryOnly(*system) || hasFailed(*system);
         if (matters && (rows.size() <= mostRows || system == systems.back()))
             rows.push_back(
@@ -87,10 +88,11 @@ void printRecorded(const Study& study) {
                  std::isnan(run.residual) ? "-" : fmt::format("{:.2e}", run.residual),
                  isHistoryOnly(*system) ? "" : "kept"});
     }
-    fmt::print("{}: {}, {}; {} failed{}{}.\n", study.problem->input->name, counted(std::ssize(systems), "solve"),
+    fmt::print("{}: {}, {}; {} failed{}{}{}.\n", study.problem->input->name, counted(std::ssize(systems), "solve"),
                counted(iterations, "iteration"), failed > 0 ? std::to_string(failed) : "none",
                disputed > 0 ? fmt::format(", of which the program called {} converged (!)", disputed) : "",
-               unchecked > 0 ? fmt::format("; {} could not be checked", unchecked) : "");
+               unchecked > 0 ? fmt::format("; {} could not be checked", unchecked) : "",
+               cutOff > 0 ? fmt::format("; {} did not end", cutOff) : "");
     printTable(rows, "llrrllrl");
     const auto worst =
         hasFailed(study) ? std::ranges::find(systems, &study) : std::ranges::find_if(systems, [&](const auto* each) {

@@ -21,7 +21,7 @@ std::string questionWithChoices(const Question& question) {
     return text;
 }
 
-Report::Section sectionOf(const LessonStep& step, int number, const Study& study, Answers answers,
+Report::Section sectionOf(const LessonStep& step, int number, const Study& study, Answers answers, bool givesAway,
                           TaskControl& control) {
     Report::Block picture;
     Measures values;
@@ -51,6 +51,8 @@ Report::Section sectionOf(const LessonStep& step, int number, const Study& study
         section.blocks.emplace_back(
             paragraph(answerOf(step.question, values).toStdString(), "Answer", Report::Tone::warning));
     }
+    if (givesAway)
+        return section;
     section.blocks.push_back(picture);
     if (!step.tryThis.empty())
         section.blocks.emplace_back(paragraph(step.tryThis, "Try", Report::Tone::accent));
@@ -65,8 +67,12 @@ void writeHandout(const Lesson& lesson, const Study& study, Answers answers, con
                   TaskControl& control) {
     ensureApplication();
     Report report{lesson.title, lesson.summary, {}};
-    for (int number = 1; const LessonStep& step : lesson.steps)
-        report.sections.push_back(sectionOf(step, number++, study, answers, control));
+    for (int k = 0; k < std::ssize(lesson.steps); ++k) {
+        // The step after a question often shows its answer, if it has the same exhibit.
+        const bool givesAway = answers == Answers::hidden && k > 0 && asks(lesson.steps[k - 1]) &&
+                               lesson.steps[k].exhibit == lesson.steps[k - 1].exhibit;
+        report.sections.push_back(sectionOf(lesson.steps[k], k + 1, study, answers, givesAway, control));
+    }
     const std::string bytes = pagedPdf(report, study, control);
     replaceByStream(path, [&](std::ostream& out) { out << bytes; });
 }

@@ -44,6 +44,7 @@ Graph groupByPrefix(const std::shared_ptr<const Graph>& given, int depth);
 inline const Graph& ungroupedOf(const Graph& graph) {
     return graph.ungrouped ? *graph.ungrouped : graph;
 }
+const Graph& ungroupedOf(const Graph&&) = delete;
 /// The ends, in this graph, of some of the file's edges. Those within a group are left out.
 std::vector<Digraph::Edge> groupedEnds(const Graph& graph, std::span<const Digraph::Edge> edges);
 /// For each of some edges of this graph, the file's edges that it stands for.

@@ -121,15 +121,21 @@ std::string_view wordAfter(std::string_view line, std::string_view start) {
 std::vector<History> readMonitor(const Source& source, std::size_t depth) {
     constexpr std::string_view boundNote = "Its monitor prints no norm below 1e-11, so smaller ones are drawn at that.";
     Histories read(source);
-    std::string_view announced, prefix; // of the solver that is about to begin, and of the outermost
+    std::string_view announced, prefix;     // of the solver that is about to begin, and of the outermost
+    std::optional<std::size_t> underNewton; // the depth of the solves of a Newton method that is at work
     forEachLine(source.bytes, [&](std::string_view line) {
-        source.reportProgress(line.data());
+        source.reportProgress(std::to_address(line.begin()));
         const auto monitored = monitorLine(line);
-        if (monitored && monitored->depth == depth) {
+        if (const std::size_t mark = line.find(" SNES Function norm"); mark != absent && mark >= 3 && !underNewton)
+            underNewton = mark - 1;
+        if (monitored && monitored->depth == depth && underNewton != depth)
+            underNewton.reset();
+        if (monitored && (monitored->depth == depth || monitored->depth == underNewton)) {
             // With both monitors on, each iteration has two lines.
             if (read.all.empty() || !read.all.back().reason.empty() ||
+                (monitored->iteration == 0 && monitored->isRelative == read.all.back().norm.empty()) ||
                 monitored->iteration + 1 < std::ssize(read.all.back().residuals)) {
-                read.add(line.data(), "").norm = "monitored";
+                read.add(std::to_address(line.begin()), "").norm = "monitored";
                 prefix = announced;
             }
             History& history = read.all.back();
@@ -138,7 +144,7 @@ std::vector<History> readMonitor(const Source& source, std::size_t depth) {
             if (monitored->isRelative)
                 history.norm.clear();
             if (monitored->isRelative || !history.norm.empty())
-                read.put(history.residuals, monitored->iteration, monitored->value, line.data());
+                read.put(history.residuals, monitored->iteration, monitored->value, std::to_address(line.begin()));
         } else if (!read.all.empty() && read.all.back().reason.empty() &&
                    wordAfter(line, "Linear ") == (prefix.empty() ? "solve" : prefix)) {
             read.all.back().reason = validUtf8(wordAfter(line, " due to "));
@@ -168,13 +174,38 @@ bool headsIterations(const std::string& heading) {
 }
 
 bool headsRelative(const std::string& heading) {
-    return mentions(heading, "rel /");
+    return mentions(heading, "rel /") && !mentions(heading, "relax");
+}
+
+/// With that of R, which has no heading for its rows' numbers, and that of NumPy, which is a comment.
+Row headerOf(const Table& table) {
+    Row header = table.header().empty() && !table.top().empty() ? table.top().back() : table.header();
+    const std::string_view text = table.source().bytes;
+    const std::string_view above = text.substr(0, table.sample().front().front().begin() - text.begin());
+    if (const std::size_t mark = above.rfind('#'); header.empty() && mark != absent)
+        header = table.fieldsAt(std::to_address(text.begin() + mark + 1));
+    if (header.size() + 1 == table.columns() && !header.empty() && table.numbersRows(0) &&
+        (header.size() > 1 || !table.header().empty()))
+        header.insert(header.begin(), std::string_view());
+    return header.size() == table.columns() || !table.header().empty() ? header : Row();
+}
+
+/// Whether one column with decimal commas has been taken for two: iterations would count up.
+bool splitsDecimals(const Table& table) {
+    const std::vector<Row>& rows = table.sample();
+    std::size_t rises = 0;
+    for (std::size_t k = 1; k < rows.size(); ++k)
+        rises += toReal(rows[k].front()) > toReal(rows[k - 1].front()) ? 1 : 0;
+    return table.separator() == ',' && table.widest() == 2 && 2 * rises + 1 < rows.size() &&
+           std::ranges::all_of(rows, [](const Row& row) {
+               return row.size() == 1 || (toInteger(row[0]) && row[1].find('.') == absent);
+           });
 }
 
 /// What the columns of a table of histories hold.
 struct HistoryColumns {
-    explicit HistoryColumns(const Table& table) {
-        for (const std::string_view heading : table.header())
+    explicit HistoryColumns(const Table& table) : header(headerOf(table)) {
+        for (const std::string_view heading : header)
             headings.push_back(lowercase(heading));
         headings.resize(std::max(headings.size(), table.widest()));
         std::vector<std::size_t> others;
@@ -197,7 +228,7 @@ struct HistoryColumns {
                                 table.mostRows([](const Row& row) { return isIndex(row.front()); });
         // R and pandas number the rows in a column with no heading, R from 1.
         const bool hasRowNumbers =
-            isNumbered && !table.header().empty() && headings[0].empty() && (iteration || table.numbersRows(0));
+            isNumbered && !header.empty() && headings[0].empty() && (iteration || table.numbersRows(0));
         if (isNumbered && (hasRowNumbers || !iteration))
             others.erase(others.begin());
         if (isNumbered && !hasRowNumbers && !iteration)
@@ -214,6 +245,7 @@ struct HistoryColumns {
         }
     }
 
+    Row header;
     std::vector<std::string> headings; ///< in lower case
     std::optional<std::size_t> iteration, truth, seconds;
     std::vector<std::size_t> names, values;
@@ -230,7 +262,8 @@ void dropPadding(History& history) {
         return;
     const auto end = std::find_if(values.rbegin(), values.rend(), isValue).base();
     const bool areZeros = values.end() - end > 1 && *end == 0 && end[1] == 0;
-    if (end == values.end() || !(areZeros || (std::isnan(*end) && end[-1] < *first)))
+    const bool areUnused = end != values.end() && std::isnan(*end) && end[-1] < *first;
+    if (!areZeros && !areUnused)
         return;
     history.notes.push_back(fmt::format("The {} after iteration {} are taken as padding.", areZeros ? "zeros" : "NaNs",
                                         end - values.begin() - 1));
@@ -245,10 +278,13 @@ public:
             takeSingleRow(first);
             return;
         }
-        if (columns_.values.empty() || (!columns_.iteration && table_.header().empty() && table_.widest() > 1))
+        if (columns_.values.empty() || (!columns_.iteration && columns_.header.empty() && table_.widest() > 1))
             source.fail("this is no history: that has a column of residuals, or one of iterations and then one of "
                         "residuals for each curve, or is the output of -ksp_monitor");
         RowReader reader = table_.rows(table_.body());
+        // No solve goes on from a residual of zero, but pandas heads a column so.
+        if (Row heading; table_.widest() == 1 && table_.sample().size() > 1 && table_.sample()[0][0] == "0")
+            reader.next(heading);
         for (Row row; reader.next(row); source.reportProgress(reader.position()))
             take(row, reader.rowStart());
     }
@@ -291,9 +327,10 @@ private:
     /// As MATLAB writes a row vector.
     void takeSingleRow(const Row& row) {
         columns_.values = {0};
-        History& history = read_.add(row.front().data(), "");
+        History& history = read_.add(std::to_address(row.front().begin()), "");
         for (const std::string_view field : row)
-            read_.put(history.residuals, std::ssize(history.residuals), numberOf(field), field.data());
+            read_.put(history.residuals, std::ssize(history.residuals), numberOf(field),
+                      std::to_address(field.begin()));
     }
 
     /// A solve that blows up prints inf or nan.
@@ -314,7 +351,7 @@ private:
             return group;
         groups_.push_back({names});
         for (const std::size_t column : columns_.values) {
-            const std::string heading = columns_.values.size() > 1 ? textOf(fieldOf(table_.header(), column)) : "";
+            const std::string heading = columns_.values.size() > 1 ? textOf(fieldOf(columns_.header, column)) : "";
             read_.add(where, trim(fmt::format("{} {}", name, heading)));
         }
         return group;
@@ -352,8 +389,11 @@ private:
 std::vector<History> loadHistories(const std::string& path, TaskControl& control) {
     const FileBytes file(path, control);
     SharedBytes converted;
-    const Source source = plainText({.name = path, .bytes = file.view(), .control = control, .file = path}, converted);
+    Source source = plainText({.name = path, .bytes = file.view(), .control = control, .file = path}, converted);
     const std::optional<std::size_t> depth = monitorDepth(source.bytes);
+    std::string declared;
+    if (!depth && splitsDecimals(Table(source)))
+        source.bytes = declared = fmt::format("sep=;{}", source.bytes);
     std::vector<History> histories = depth ? readMonitor(source, *depth) : HistoryTable(source).finish();
     if (histories.empty())
         source.fail("the file holds no residuals");

@@ -142,6 +142,26 @@ class Solving(Case):
         self.assertEqual((json.loads(info.stdout)["solves"][0]["verdict"], info.stderr), ("converged", ""))
         self.assertIn("--solution", self.call(RESIDUA, "export", "a.residua", "-o", "x.mtx", code=2).stderr)
 
+    def test_a_wrong_level_behind_a_barrier_is_seen_by_the_ranks(self) -> None:
+        links = np.where(np.arange(39) == 19, 1e-8, 1.0)
+        steps = sparse.diags([-1.0, 1.0], [0, 1], (39, 40))
+        held = sparse.diags(np.arange(40) == 0, dtype=float)
+        across = sparse.diags([-1.0, 1.0], [0, 1], (24, 25))
+        A = sparse.csr_array(sparse.kronsum(across.T @ across, steps.T @ sparse.diags(links) @ steps + held))
+        write_petsc(self.folder / "a.petsc", A, A @ np.ones(1000))
+        for options in ("-ksp_type gmres", "-ksp_type cg -pc_type jacobi", "hypre"):
+            flags = ["--distributed", "yes", "--ranks", "2", "--petsc", options, "--solution", "x.petsc"]
+            done = self.call(RESIDUA, "solve", "a.petsc", "--backend", "petsc", *flags, code=None)
+            error = abs(np.fromfile(self.folder / "x.petsc", ">f8", offset=8) - 1).max()
+            self.assertTrue(error < 1e-4 or (done.returncode == 1 and options != "hypre"), done.stdout)
+
+    def test_more_ranks_than_rows_and_a_scaling_by_petsc(self) -> None:
+        A, b = sparse.csr_array([[4.0, 1.0], [1.0, 300.0]]), np.array([1.0, 2.0])
+        write_petsc(self.folder / "a.petsc", A, b)
+        for flags in (["--ranks", "3"], ["--petsc", "-ksp_diagonal_scale"]):
+            self.solve("a.petsc", *flags, "-o", "x.mtx")
+            self.check_answer(scipy.io.mmread(self.folder / "x.mtx"), A, b)
+
     def test_a_saddle_point_that_nobody_holds_is_split(self) -> None:
         A, b = saddle_point(), np.arange(500.0)
         without_zeros = A.copy()

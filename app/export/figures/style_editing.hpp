@@ -18,7 +18,7 @@ class SettingField final : public QLineEdit {
 public:
     /// Unless the user is typing in it.
     void follow(const QString& saved) {
-        if (!(hasFocus() && isModified()) && text() != saved) {
+        if (!(hasFocus() && isModified()) && text().trimmed() != saved.trimmed()) {
             setText(saved);
             setCursorPosition(0);
         }

@@ -98,7 +98,8 @@ void TextTable::fitColumns() {
             ++ofWords;
             continue;
         }
-        const int text = std::max(fontMetrics().horizontalAdvance(columns[k].title), fontMetrics().horizontalAdvance(columns[k].widest));
+        const int text = std::max(fontMetrics().horizontalAdvance(columns[k].title),
+                                  fontMetrics().horizontalAdvance(columns[k].widest));
         setColumnWidth(k, std::min(text, 130) + 18);
         left -= columnWidth(k);
     }

@@ -54,7 +54,9 @@ void cutSolid(CutGeometry& shape) {
     }
     const NodeMap& map = geometry.problem->dofs.fields[shape.cutting.field].nodes;
     const auto isHeld = [&](Index piece) {
-        return !shape.cutting.showsHeldPart && std::ranges::all_of(geometry.skin[piece], [&](Index point) {
+        if (shape.cutting.showsHeldPart)
+            return false;
+        return std::ranges::all_of(geometry.skin[piece], [&](Index point) {
             const std::size_t first = static_cast<std::size_t>(geometry.skin.corners[point].from) * map.components;
             for (std::size_t k = first; k < first + map.components; ++k)
                 if (map.unknownOf[k] != NodeMap::noUnknown ||

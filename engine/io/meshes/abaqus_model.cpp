@@ -53,8 +53,9 @@ void checkKeyword(const AbaqusCard& card) {
                                    ? name.empty() || isOneOf(name, known->second)
                                    : value == (card.keyword == "boundary" ? "displacement" : "temperature");
         if (!isAllowed)
-            refuseCard(card, fmt::format("with the parameter {} is not supported",
-                                         excerpt(value.empty() || value == name ? name : name + "=" + value)));
+            refuseCard(card,
+                       fmt::format("with the parameter {} is not supported",
+                                   excerpt(value.empty() || value == name ? name : fmt::format("{}={}", name, value))));
     }
 }
 
@@ -132,7 +133,7 @@ const ElementBlock* AbaqusContents::findBlock(const std::function<bool(std::stri
     return nullptr;
 }
 
-NodeSet AbaqusContents::nodeSetOf(std::string name, std::vector<Index> members) const {
+NodeSet AbaqusContents::nodeSetOf(std::string_view name, std::vector<Index> members) const {
     std::ranges::sort(members);
     members.erase(std::ranges::unique(members).begin(), members.end());
     NodeSet set{validUtf8(name), {}, static_cast<Index>(members.size())};

@@ -35,7 +35,7 @@ struct AbaqusContents {
     /// The first block that has a cell in the mesh and for whose type, in lower case, `holds` does. May be null.
     const ElementBlock* findBlock(const std::function<bool(std::string_view type)>& holds) const;
     /// The nodes that the mesh has of those at these positions in the MeshBuilder.
-    NodeSet nodeSetOf(std::string name, std::vector<Index> members) const;
+    NodeSet nodeSetOf(std::string_view name, std::vector<Index> members) const;
 };
 
 /// Gives the mesh its idealisation, its node sets and any further parts that the step needs. Null if there is no step.

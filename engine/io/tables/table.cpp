@@ -163,7 +163,7 @@ void Table::chooseDecimalMark() {
                 hasCertainComma = hasCertainComma || (isComma && !couldGroupThousands(field));
             }
     allowsComma_ = !hasPoint && (hasCertainComma || separator_ == ';');
-    allowsPoint_ = !(allowsComma_ && hasComma) && !(separator_ == ';' && mayHaveGroupingPoints(sample_));
+    allowsPoint_ = !(allowsComma_ && hasComma) && (separator_ != ';' || !mayHaveGroupingPoints(sample_));
 }
 
 bool Table::numbersRows(std::size_t column) const {

@@ -11,6 +11,7 @@ namespace {
 
 std::shared_ptr<const LinearSystem> diagonalSystem(std::span<const double> diagonal, std::vector<double> b) {
     std::vector<Matrix::Entry> entries;
+    entries.reserve(diagonal.size());
     for (Index row = 0; row < std::ssize(diagonal); ++row)
         entries.push_back({row, row, diagonal[row]});
     return systemOf(entries, std::move(b));

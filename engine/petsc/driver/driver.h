@@ -28,7 +28,13 @@ typedef struct {
     int hasStart;
     /* It is diagonally dominant and evenly scaled, and no constant is nearly free: nothing can hide an error. */
     int isPlain;
+    double weakest; /* the least share that an entry has of its row */
 } System;
+
+/* Behind such a link, a whole part can lie at a wrong level and leave next to no residual. */
+static inline int hasWeakLinks(const System* system) {
+    return system->weakest < 1e-5;
+}
 
 /* main.c */
 /* Ends all the ranks, and leaves the cause in the recording. `kind` is "input", "launcher", "memory", "room" or

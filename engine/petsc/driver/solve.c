@@ -27,6 +27,9 @@ typedef struct {
     int hasSeenOwner;
 } Solve;
 
+/* Stands for the values of a rank that has none, since null would mean that there is no iterate. */
+static const double noRows[1];
+
 static Vec made(const Solve* s, Vec* vector) {
     if (!*vector)
         VecDuplicate(s->system->b, vector);
@@ -98,7 +101,7 @@ static void noteIteration(Solve* s, int64_t iteration, double norm, Vec x) {
         VecGetArrayRead(x, &values);
     s->r->every = isAsked;
     residuaPut(&s->r->notes, "times", residuaDouble, times, 2);
-    residuaIteration(s->r, iteration, s->lastNorm = norm, values, NULL);
+    residuaIteration(s->r, iteration, s->lastNorm = norm, x && !values ? noRows : values, NULL);
     if (x)
         VecRestoreArrayRead(x, &values);
     if (x && !s->r->readerHasMatrix) {
@@ -180,10 +183,19 @@ static Error errorByMovement(Solve* s, const Accuracy* accuracy) {
     return error;
 }
 
+/* How many times too large a residual is to show a wrong level behind the weakest link. Where Residua holds the matrix,
+ * it looks for that itself. */
+static double blindness(const Solve* s, const Accuracy* accuracy) {
+    const double backwardError = 0x1p-53 * accuracy->scaled / accuracy->scaledNoise;
+    return s->r->readerHasMatrix || !hasWeakLinks(s->system) ? 0
+                                                             : backwardError / fmax(1e-14, 1e-7 * s->system->weakest);
+}
+
 /* A correction that leaves the scaled residual as it was has not seen the light rows, and shows nothing. */
 static Error errorByCorrection(Solve* s, const Accuracy* before, const Accuracy* after) {
     const double unexplained = before->scaled > 100 * before->scaledNoise ? before->scaled : 0;
-    const double least = unexplained * (after->scaled < 0.5 * before->scaled ? 1 : 1e4);
+    const double unseen = blindness(s, after) > 1 ? 1e-4 * blindness(s, after) : 0;
+    const double least = fmax(unseen, unexplained * (after->scaled < 0.5 * before->scaled ? 1 : 1e4));
     const Error size = relativeSize(s->system, s->correction, before);
     return (Error){fmax(size.firm, least), fmax(size.fine, least)};
 }
@@ -210,7 +222,8 @@ static double refine(Solve* s, Accuracy* accuracy, int64_t limit) {
         if (fallsShort && s->iterations >= limit)
             return NAN;
         s->phase = fallsShort ? correcting : checking;
-        const double fall = fallsShort ? fmin(0.1, 0.3 * tolerance / accuracy->residual) : 1e-4;
+        const double fall =
+            fallsShort ? fmin(0.1, 0.3 * tolerance / accuracy->residual) : 1 / fmax(1e4, 3 * blindness(s, accuracy));
         int64_t steps, most = round > 1 ? PetscMax(patience, 2000) : patience;
         const Accuracy after =
             correct(s, accuracy, fall, fallsShort ? PetscMin(most, limit - s->iterations) : most, &steps);
@@ -301,12 +314,16 @@ static void setUp(Solve* s) {
     KSPCreate(WORLD, &s->ksp);
     KSPSetOperators(s->ksp, system->a, system->a);
     KSPSetFromOptions(s->ksp);
+    PetscBool scales;
+    KSPGetDiagonalScale(s->ksp, &scales);
+    KSPSetDiagonalScaleFix(s->ksp, PETSC_TRUE); /* or the answer would be checked against the scaled system */
     KSPGetPC(s->ksp, &pc);
     giveFields(s, pc);
     KSPSetUp(s->ksp);
     KSPSetUpOnBlocks(s->ksp);
     s->setUpSeconds = residuaNow() - begun;
     noteSolver(s, pc);
+    s->buildsIterates = s->buildsIterates && !scales;
     if (!s->isDirect)
         KSPMonitorSet(s->ksp, monitor, s, NULL);
     if (system->hasStart)
@@ -346,7 +363,7 @@ static void end(Solve* s, const Accuracy* accuracy, double error, ResiduaEnding 
     residuaPut(&s->r->notes, "times", residuaDouble, times, 2);
     residuaLog(s->r);
     VecGetArrayRead(system->x, &x);
-    residuaEnd(s->r, s->iterations, ending, reason, x, NULL);
+    residuaEnd(s->r, s->iterations, ending, reason, x ? x : noRows, NULL);
     VecRestoreArrayRead(system->x, &x);
 }
 

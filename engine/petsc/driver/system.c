@@ -57,6 +57,7 @@ static Survey fill(System* system, Rows* rows, PetscInt* columns, double* values
     Survey survey = {.leastDiagonal = HUGE_VAL};
     system->rowSizes = allocate((size_t)system->rows, sizeof(double));
     rewindRows(rows);
+    double weakest = 1;
     for (PetscInt row = system->first; row < system->first + system->rows; ++row) {
         PetscInt count = nextRow(rows, columns, values), below = 0, above = 0;
         double diagonal = 0, sum = 0, size = 0;
@@ -67,6 +68,9 @@ static Survey fill(System* system, Rows* rows, PetscInt* columns, double* values
             below += columns[k] < row;
             above += columns[k] > row;
         }
+        for (PetscInt k = 0; k < count; ++k)
+            if (fabs(values[k]) < weakest * size && fabs(values[k]) > 1e-14 * size) /* less is rounding */
+                weakest = fabs(values[k]) / size;
         if (below + above == count) { /* PETSc's factorisations need a place for it */
             columns[count] = row;
             values[count++] = 0;
@@ -85,9 +89,10 @@ static Survey fill(System* system, Rows* rows, PetscInt* columns, double* values
     MatAssemblyBegin(system->a, MAT_FINAL_ASSEMBLY);
     MatAssemblyEnd(system->a, MAT_FINAL_ASSEMBLY);
     double sums[] = {survey.undominated, survey.unbalanced, survey.below, survey.above, survey.hold, survey.gross};
-    double extremes[] = {survey.largest, -survey.leastDiagonal};
+    double extremes[] = {survey.largest, -survey.leastDiagonal, -weakest};
     sumOverRanks(sums, 6);
-    MPI_Allreduce(MPI_IN_PLACE, extremes, 2, MPI_DOUBLE, MPI_MAX, WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, extremes, 3, MPI_DOUBLE, MPI_MAX, WORLD);
+    system->weakest = -extremes[2];
     return (Survey){sums[0], sums[1], sums[2], sums[3], sums[4], sums[5], extremes[0], -extremes[1]};
 }
 
@@ -162,7 +167,7 @@ static void describeUnknowns(System* system, const Survey* survey) {
         MatSetTransposeNullSpace(system->a, system->null);
     loadFields(system);
     system->isPlain = survey->undominated == 0 && survey->largest <= 1e3 * survey->leastDiagonal &&
-                      survey->hold > 1e-6 * survey->gross && system->fields == 1;
+                      survey->hold > 1e-6 * survey->gross && system->fields == 1 && !hasWeakLinks(system);
 }
 
 void makeSystem(System* system) {

@@ -150,6 +150,12 @@ static Object multiply(Object x, Object* product) {
     return *product && CALL(MatMult, a, x, *product) == 0 ? *product : NULL;
 }
 
+/* A rank that has no rows has no values either, but null would mean that there is no vector. */
+static const double* given(Object vector, const double* values) {
+    static const double none;
+    return vector ? values ?: &none : NULL;
+}
+
 static void release(Object vector, const double* values) {
     if (vector)
         CALL(VecRestoreArrayRead, vector, &values);
@@ -167,7 +173,7 @@ static void noteIteration(Int iteration, double norm) {
         product = x && recorder->onlyPreconditioner ? multiply(x, &solve.product) : NULL;
     }
     const double *values = OBJECT(VecGetArrayRead, x), *products = OBJECT(VecGetArrayRead, product);
-    residuaIteration(recorder, iteration, norm, values, products);
+    residuaIteration(recorder, iteration, norm, given(x, values), given(product, products));
     release(x, values);
     release(product, products);
 }
@@ -206,9 +212,8 @@ static void endSolve(Object x, int error) {
     x = !hasReason || !solve.canMultiply ? NULL : x ?: OBJECT(KSPGetSolution, solve.ksp);
     Object product = x ? multiply(x, &solve.work) : NULL;
     const double *values = OBJECT(VecGetArrayRead, x), *products = OBJECT(VecGetArrayRead, product);
-    static const double none; /* for a rank that has no rows */
     residuaEnd(recorder, INT(KSPGetIterationNumber, solve.ksp), hasReason ? endingOfReason(reason) : residuaFailed,
-               reason, values, product ? products ?: &none : NULL);
+               reason, given(x, values), given(product, products));
     release(x, values);
     release(product, products);
     CALL(VecDestroy, &solve.work);

@@ -31,7 +31,9 @@ TEST_F(Curves, ATableInAnyOfItsUsualFormsGivesTheSameRun) {
          {"8\n2\n1\n", "residual\n1\n0.25\n0.125\n", "0 8\n1 2\n2 1\n", "# it norm\n0 8\n1 2\n2 1\n",
           "\xef\xbb\xbfIteration;Residual\r\n0;1\r\n\r\n1;0,25\r\n2;0,125\r\n", ",resnorm\n0,8\n1,2\n2,1\n",
           "My solver\niter,alpha,relres\n0,7,1\n1,7,0.25\n2,7,0.125\n", "8,2,1\n",
-          "\"\",\"x\"\n\"1\",8\n\"2\",2\n\"3\",1\n",
+          "\"\",\"x\"\n\"1\",8\n\"2\",2\n\"3\",1\n", "Residuum\n8,00E+00\n2,00E+00\n1,00E+00\n", "0,8\n0,2\n0,1\n",
+          "0\n8.0\n2.0\n1.0\n", "\"iter\" \"resid\"\n\"1\" 0 8\n\"2\" 1 2\n\"3\" 2 1\n",
+          "# iteration,relative residual,time\n0,1,0\n1,0.25,7\n2,0.125,9\n",
           "Iter #,Time [ms],abs_res,rel_res\n0,0,8,1\n1,3,2,0.25\n2,5,1,0.125\n"})
         EXPECT_EQ(imported(content), "2,X,0,1,\n2,X,1,0.25,\n2,X,2,0.125,\n") << content;
 }
@@ -85,6 +87,9 @@ TEST_F(Curves, APetscLogGivesItsOutermostSolves) {
                        "  0 KSP Residual norm 4.000000000000e+00\n    0 KSP Residual norm 7.0e+00\n"
                        "    1 KSP Residual norm 7.0e-03\n  1 KSP Residual norm 1.000000000000e+00\n"),
               "2,X,0,1,\n2,X,1,0.25,\n");
+    const std::string start = "  0 KSP Residual norm 4.0e+00\n", newton = "  0 SNES Function norm 1\n  " + start;
+    EXPECT_EQ(imported(start + start + newton + start + "  " + start, "--curve h"),
+              "2,\"h 1\",0,1,\n3,\"h 2\",0,1,\n4,\"h 3\",0,1,\n5,\"h 4\",0,1,\n");
     const std::string solve =
         "  0 KSP preconditioned resid norm 2.0e-09 true resid norm 4.0e+01 ||r(i)||/||b|| 5.0e-01\n"
         "  1 KSP preconditioned resid norm 1.0e-12 true resid norm 1.0e+01 ||r(i)||/||b|| 1.25e-01\n";

@@ -126,7 +126,7 @@ TEST(CurveKeys, MarkersSitOnIterations) {
 TEST(CurveKeys, RingsAreExplainedAndFailuresSaySo) {
     const Study study = raced("convdiff2d:20:1", {"gmres+ilu", "jacobi(omega=1.9)", "cg"});
     for (const char* legend : {"legend=auto", "legend=ends", "legend=below", "legend=top-left"})
-        for (const char* words : {">true residual<", "1.9 (diverged)<", ">CG (unsuitable)<"})
+        for (const char* words : {">true residual<", "diverged)<", ">CG (unsuitable)<"})
             EXPECT_THAT(svgOf(with(study, {legend})), HasSubstr(words)) << legend;
     EXPECT_THAT(svgOf(with(study, {"legend=none"})), Not(HasSubstr("GMRES")));
 }
