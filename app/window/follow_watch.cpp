@@ -1,5 +1,6 @@
 #include "app/window/window_parts.hpp"
 
+#include "app/session/workspace.hpp"
 #include "app/ui/controls.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/study/recording/recorded_solve.hpp"

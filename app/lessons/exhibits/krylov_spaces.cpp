@@ -35,7 +35,8 @@ std::vector<Cluster> clustersIn(const ExhibitSettings& settings) {
         const double from = toReal(isMany ? parts[0] : item).value_or(0),
                      to = isMany ? toReal(parts[1]).value_or(0) : from;
         const std::int64_t count = isMany ? toInteger(parts[2]).value_or(0) : 1;
-        if (!(from >= leastEigenvalue && to >= from && to <= greatestEigenvalue) || count < 1 || count > mostInCluster)
+        const bool isInRange = from >= leastEigenvalue && to >= from && to <= greatestEigenvalue;
+        if (!isInRange || count < 1 || count > mostInCluster)
             clusters.resize(mostClusters);
         clusters.push_back({(from + to) / 2, (to - from) / 2, static_cast<int>(count)});
     }

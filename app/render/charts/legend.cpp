@@ -25,7 +25,7 @@ QString labelTextOf(const Plot::Curve& curve) {
 const Plot::Curve& sampledCurve(const Plot::Curve& labelled, const Plot& plot) {
     const bool followsLine = labelled.style == Plot::Style::marks && &labelled != &plot.curves.front() &&
                              (&labelled - 1)->colour == labelled.colour && (&labelled - 1)->key == labelled.key;
-    return followsLine ? *(&labelled - 1) : labelled;
+    return *(&labelled - (followsLine ? 1 : 0));
 }
 
 void Legend::add(Entry entry) {

@@ -49,10 +49,10 @@ TEST_F(LessonsCommand, WritesAHandoutWithAndWithoutAnswers) {
         return shell("residua lessons gmres -o h.pdf " + flag + " && pdftotext -layout h.pdf - | tr -d ' \\n'").out;
     };
     const std::string whole = textWith(""), blank = textWith("--no-answers");
-    for (const char* words : {"(B)Abouttwiceasmany", "Whatistherelativeresidualafter19steps?", "Figure3."})
+    for (const char* words : {"(B)Abouttwiceasmany", "Whatistherelativeresidualafter19steps?", "Figure2."})
         for (const std::string& text : {whole, blank})
             EXPECT_NE(text.find(words), std::string::npos) << words << text;
-    for (const char* words : {"Answer(C)Itallbutstalls.", "Ashortcycleends", "Figure4."}) {
+    for (const char* words : {"Answer(C)Overthreetimesasmany.", "Ashortcycleends", "Figure3."}) {
         EXPECT_NE(whole.find(words), std::string::npos) << words << whole;
         EXPECT_EQ(blank.find(words), std::string::npos) << words;
     }

@@ -43,9 +43,9 @@ TEST(Typesetting, AlignsRowsAndTellsLettersApart) {
         image.fill(Qt::white);
         QPainter painter(&image);
         setFormula(tex, 60, false).front().paint(painter, {4, 60});
-        std::vector<bool> ink;
+        std::vector<bool> ink(std::size_t{80} * 80);
         for (int pixel = 0; pixel < 80 * 80; ++pixel)
-            ink.push_back(qGray(image.pixel(pixel % 80, pixel / 80)) < 128);
+            ink[pixel] = qGray(image.pixel(pixel % 80, pixel / 80)) < 128;
         return ink;
     };
     const auto overlapOf = [&](const QString& one, const QString& other) {

@@ -164,9 +164,9 @@ TEST(VertexNames, AreGroupedWithoutTheRemovedEdges) {
 }
 
 TEST(Layers, HaveEveryLinkDownButThoseAgainstTheOrder) {
-    std::vector<Digraph::Edge> edges;
+    std::vector<Digraph::Edge> edges(160);
     for (Index k = 0; k < 160; ++k)
-        edges.push_back({k % 40, k < 40 ? (k + 1) % 40 : static_cast<Index>(hash64(k) % 40)});
+        edges[k] = {k % 40, k < 40 ? (k + 1) % 40 : static_cast<Index>(hash64(k) % 40)};
     const Decomposition split =
         decompose(std::make_shared<const Graph>(Graph{.adjacency = Digraph::fromEdges(40, edges)}));
     const Drawing drawing =
