@@ -142,6 +142,9 @@ Words wordsFor(Reason reason) {
     case schurByCommutator:
         return {"The blocks have {0:.0f} and {1:.0f} unknowns. The Schur complement is taken as the least-squares "
                 "commutator."};
+    case schurByAugmenting:
+        return {
+            "The blocks have {0:.0f} and {1:.0f} unknowns. The constraints are added to the first block, as springs."};
     case choleskyFactors:
         return {"CHOLMOD's Cholesky factor has {0:.3g} entries, and took {1:.2g} operations."};
     case luFactors:

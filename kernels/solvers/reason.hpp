@@ -60,6 +60,7 @@ enum class Reason {
     schurByProduct,      ///< the unknowns in each block
     schurByDiagonal,     ///< the same
     schurByCommutator,   ///< the same
+    schurByAugmenting,   ///< the same
     choleskyFactors,     ///< their entries, operations
     luFactors,           ///< the same
     diagonalRaised,      ///< percent

@@ -55,6 +55,33 @@ std::array<std::array<Matrix, 2>, 2> takeBlocks(const Matrix& matrix, const Bloc
     return blocks;
 }
 
+bool canAugment(const std::array<std::array<Matrix, 2>, 2>& blocks) {
+    const Matrix& lower = blocks[1][0];
+    double entries = 0;
+    for (const Index constraint : blocks[0][1].columns)
+        entries += lower.rowStart[constraint + 1] - lower.rowStart[constraint];
+    return entries <= 2.0 * static_cast<double>(blocks[0][0].storedEntries()) &&
+           std::ranges::all_of(blocks[1][1].values, [](double value) { return value == 0; });
+}
+
+std::vector<Matrix::Entry> augmentation(const std::array<std::array<Matrix, 2>, 2>& blocks) {
+    const Matrix &first = blocks[0][0], &upper = blocks[0][1], &lower = blocks[1][0];
+    std::vector<double> weights(lower.rows);
+    for (Index row = 0; row < upper.rows; ++row)
+        upper.forEachInRow(row, [&](Index constraint, double value) {
+            weights[constraint] += value * lower.at(constraint, row) / first.at(row, row);
+        });
+    std::vector<Matrix::Entry> entries;
+    for (Index row = 0; row < upper.rows; ++row)
+        upper.forEachInRow(row, [&](Index constraint, double value) {
+            if (std::isnormal(weights[constraint]))
+                lower.forEachInRow(constraint, [&](Index column, double other) {
+                    entries.push_back({row, column, value / weights[constraint] * other});
+                });
+        });
+    return entries;
+}
+
 NearNullSpace restrictModes(const NearNullSpace& space, const std::vector<Index>& unknowns) {
     const auto at = [&](Index unknown, int mode) { return space.values[std::int64_t{unknown} * space.modes + mode]; };
     std::vector<int> kept;

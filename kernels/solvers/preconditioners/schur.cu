@@ -4,7 +4,9 @@
 //
 //   product     S⁻¹ ≈ L⁻¹                          where A is like a mass matrix, as in Darcy flow
 //   diagonal    S⁻¹ ≈ diag(L)⁻¹                    where A is a diffusion, as in Stokes and Oseen flow
-//   commutator  S⁻¹ ≈ L⁻¹ B D⁻¹ A D⁻¹ Bᵀ L⁻¹       where B is a few constraints, or convection is strong
+//   commutator  S⁻¹ ≈ L⁻¹ B D⁻¹ A D⁻¹ Bᵀ L⁻¹       where convection is strong
+//   augmented   S⁻¹ ≈ diag(L)⁻¹, and A + Bᵀ diag(L)⁻¹ B in place of A, which may be singular by itself
+//               (Greif and Schötzau, 2006)         where B is a few constraints
 
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/preconditioners/blocks.hpp"
@@ -59,21 +61,29 @@ public:
         const bool diffuses = looksLikeDiffusion(blocks[0][0], modes), symmetric = looksSymmetric(blocks[0][0]);
         const bool isConstraint = 50 * split[1].size() < split[0].size();
         const SolverSpec::Values asked = setup.spec.values("approximation");
-        const std::string approximation = !asked.empty() ? asked.front()
-                                          : !diffuses    ? "product"
-                                          : isConstraint ? "commutator"
-                                                         : "diagonal";
-        setup.record.notes.emplace_back(approximation == "product"    ? Reason::schurByProduct
-                                        : approximation == "diagonal" ? Reason::schurByDiagonal
-                                                                      : Reason::schurByCommutator,
+        std::string approximation = !asked.empty() ? asked.front()
+                                    : !diffuses    ? "product"
+                                    : isConstraint ? "augmented"
+                                                   : "diagonal";
+        if (approximation == "augmented" && !canAugment(blocks))
+            approximation = "commutator";
+        setup.record.notes.emplace_back(approximation == "product"     ? Reason::schurByProduct
+                                        : approximation == "diagonal"  ? Reason::schurByDiagonal
+                                        : approximation == "augmented" ? Reason::schurByAugmenting
+                                                                       : Reason::schurByCommutator,
                                         split[0].size(), split[1].size());
 
+        std::optional<Buffer<double>> given; // the diagonal before it is augmented
+        if (approximation == "augmented") {
+            given = ChildMatrix(exec_, blocks[0][0], symmetric, {}).forms().diagonal();
+            blocks[0][0] = downloadSquare(DeviceCsr::mirror(exec_, blocks[0][0]), augmentation(blocks));
+        }
         first_.emplace(exec_, std::move(blocks[0][0]), symmetric, std::move(modes));
         upperRows_ = std::move(blocks[0][1]);
         lowerRows_ = std::move(blocks[1][0]);
         const auto upper = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec_, upperRows_));
         const auto lower = std::make_shared<const DeviceCsr>(DeviceCsr::mirror(exec_, lowerRows_));
-        const Buffer<double> diagonal = first_->forms().diagonal();
+        const Buffer<double> diagonal = given ? *std::move(given) : first_->forms().diagonal();
         Matrix complement = complementOf(exec_, diagonal, *upper, *lower, blocks[1][1]);
         const bool isEven = looksSymmetric(complement);
         second_.emplace(exec_, std::move(complement), isEven, restrictModes(setup.system.nearNullSpace, split[1]));
@@ -83,8 +93,10 @@ public:
             return child != nullptr ? *child : SolverSpec(*preconditioners().find(needsMultigrid ? "amg" : "jacobi"));
         };
         invertFirst_ = first_->build<Real>(setup, childOr("primal", diffuses));
-        invertSecond_ = second_->build<Real>(setup, childOr("complement", approximation != "diagonal"));
+        invertSecond_ = second_->build<Real>(
+            setup, childOr("complement", approximation == "product" || approximation == "commutator"));
         upper_.emplace(exec_, upper);
+        isAugmented_ = approximation == "augmented";
         if (approximation == "commutator") {
             lower_.emplace(exec_, lower);
             a_ = first_->forms().template product<Real>();
@@ -110,7 +122,8 @@ public:
         }
         invertSecond_->apply(second.r.data(), second.z.data());
         first.take(exec_, r);
-        if (!isDiagonal_)
+        // To augment the system is to add Bᵀ diag(L)⁻¹ times its second row to its first, which is the same term again.
+        for (int term = 0; !isDiagonal_ && term < (isAugmented_ ? 2 : 1); ++term)
             multiply(*upper_, second.z.data(), AddProduct<Real>{first.r.data()});
         invertFirst_->apply(first.r.data(), first.z.data());
         first.give(exec_, 1, z);
@@ -139,7 +152,7 @@ private:
     };
 
     Executor& exec_;
-    bool isDiagonal_;
+    bool isDiagonal_, isAugmented_ = false;
     double entries_ = 0;
     Matrix upperRows_, lowerRows_;
     std::optional<ChildMatrix> first_, second_;

@@ -36,6 +36,28 @@ TEST_P(Preconditioners, SchurDoesNotSlowDownAsTheGridIsRefined) {
     }
 }
 
+TEST_P(Preconditioners, SchurDoesNotSlowDownWhereOnlyMultipliersHoldTheBody) {
+    const auto held = [](Index side) {
+        const Index n = side * side;
+        std::vector<Matrix::Entry> entries;
+        for (Index cell = 0; cell < n; ++cell)
+            for (const Index next : {cell % side + 1 < side ? cell + 1 : n, cell + side})
+                if (next < n)
+                    entries.insert(entries.end(),
+                                   {{cell, cell, 1}, {next, next, 1}, {cell, next, -1}, {next, cell, -1}});
+        for (Index k = 0; k < side; ++k) // by a mass matrix along one edge
+            for (Index cell = std::max(0, k - 1); cell < std::min(side, k + 2); ++cell)
+                entries.insert(entries.end(),
+                               {{n + k, cell, cell == k ? 4.0 : 1.0}, {cell, n + k, cell == k ? 4.0 : 1.0}});
+        return systemOf(Matrix::fromEntries(n + side, n + side, entries));
+    };
+    for (const char* method : {"fgmres(restart=100)+schur", "minres+schur"}) {
+        const std::int64_t small = iterationsOn(held(60), method);
+        EXPECT_LE(small, 100) << method;
+        EXPECT_LE(iterationsOn(held(180), method), 1.5 * static_cast<double>(small)) << method;
+    }
+}
+
 TEST_P(Preconditioners, SchurFindsItsBlocksWithNoFieldsOrRefuses) {
     LinearSystem stokes = staggeredFlow(20, false);
     const std::int64_t withFields = iterationsOn(stokes, "fgmres+schur");
