@@ -64,12 +64,13 @@ bool canAugment(const std::array<std::array<Matrix, 2>, 2>& blocks) {
            std::ranges::all_of(blocks[1][1].values, [](double value) { return value == 0; });
 }
 
-std::vector<Matrix::Entry> augmentation(const std::array<std::array<Matrix, 2>, 2>& blocks) {
-    const Matrix &first = blocks[0][0], &upper = blocks[0][1], &lower = blocks[1][0];
+std::vector<Matrix::Entry> augmentation(const std::array<std::array<Matrix, 2>, 2>& blocks,
+                                        std::span<const double> stiffness) {
+    const Matrix &upper = blocks[0][1], &lower = blocks[1][0];
     std::vector<double> weights(lower.rows);
     for (Index row = 0; row < upper.rows; ++row)
         upper.forEachInRow(row, [&](Index constraint, double value) {
-            weights[constraint] += value * lower.at(constraint, row) / first.at(row, row);
+            weights[constraint] += value * lower.at(constraint, row) / stiffness[row];
         });
     std::vector<Matrix::Entry> entries;
     for (Index row = 0; row < upper.rows; ++row)

@@ -19,8 +19,9 @@ std::array<std::array<Matrix, 2>, 2> takeBlocks(const Matrix& matrix, const Bloc
 
 /// Whether the second diagonal block is empty, and the constraints are so short that augmentation() stays sparse.
 bool canAugment(const std::array<std::array<Matrix, 2>, 2>& blocks);
-/// Bᵀ W⁻¹ B, where W is the diagonal of B D⁻¹ Bᵀ and D that of the first block. Entries repeat.
-std::vector<Matrix::Entry> augmentation(const std::array<std::array<Matrix, 2>, 2>& blocks);
+/// Bᵀ W⁻¹ B, where W is the diagonal of B D⁻¹ Bᵀ and D is `stiffness`. Entries repeat.
+std::vector<Matrix::Entry> augmentation(const std::array<std::array<Matrix, 2>, 2>& blocks,
+                                        std::span<const double> stiffness);
 
 /// The modes on some of the unknowns, less those that vanish there.
 NearNullSpace restrictModes(const NearNullSpace& space, const std::vector<Index>& unknowns);

@@ -6,7 +6,7 @@
 //   diagonal    S⁻¹ ≈ diag(L)⁻¹                    where A is a diffusion, as in Stokes and Oseen flow
 //   commutator  S⁻¹ ≈ L⁻¹ B D⁻¹ A D⁻¹ Bᵀ L⁻¹       where convection is strong
 //   augmented   S⁻¹ ≈ diag(L)⁻¹, and A + Bᵀ diag(L)⁻¹ B in place of A, which may be singular by itself
-//               (Greif and Schötzau, 2006)         where B is a few constraints
+//               (Greif and Schötzau, 2006)         where B is a few constraints; D is then 4 times that diagonal
 
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/preconditioners/blocks.hpp"
@@ -73,10 +73,14 @@ public:
                                                                        : Reason::schurByCommutator,
                                         split[0].size(), split[1].size());
 
-        std::optional<Buffer<double>> given; // the diagonal before it is augmented
+        std::optional<Buffer<double>> given; // D, if it is not the first block's diagonal
         if (approximation == "augmented") {
-            given = ChildMatrix(exec_, blocks[0][0], symmetric, {}).forms().diagonal();
-            blocks[0][0] = downloadSquare(DeviceCsr::mirror(exec_, blocks[0][0]), augmentation(blocks));
+            constexpr double firmness = 4; // more brings the complement closer, and makes the first block harder
+            std::vector<double> stiffness(split[0].size());
+            for (Index row = 0; row < blocks[0][0].rows; ++row)
+                stiffness[row] = firmness * blocks[0][0].at(row, row);
+            given.emplace(exec_, stiffness);
+            blocks[0][0] = downloadSquare(DeviceCsr::mirror(exec_, blocks[0][0]), augmentation(blocks, stiffness));
         }
         first_.emplace(exec_, std::move(blocks[0][0]), symmetric, std::move(modes));
         upperRows_ = std::move(blocks[0][1]);
