@@ -6,6 +6,7 @@
 #include "app/cli/terminal.hpp"
 #include "app/session/view_settings.hpp"
 #include "engine/base/text.hpp"
+#include "engine/report/comparison.hpp"
 #include "engine/report/field_files.hpp"
 #include "engine/report/output_file.hpp"
 #include "engine/report/solve_data.hpp"
@@ -14,7 +15,6 @@
 
 #if RESIDUA_GUI
 #include "app/export/figures/figure_files.hpp"
-#include "engine/report/comparison.hpp"
 #endif
 
 #include <fmt/format.h>
