@@ -2,6 +2,8 @@
 
 #include "app/lessons/central_stack.hpp"
 #include "app/session/first_example.hpp"
+#include "engine/recorder/residua.h"
+#include "tests/support/petsc.hpp"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -61,16 +63,34 @@ QString nameOf(const QWidget& control) {
 }
 
 /// Whatever is named for a screen reader, or is a control by its kind.
+/// But for those that say which programs to start, and how many.
 QList<QWidget*> controlsIn(QWidget& root) {
     QList<QWidget*> controls = root.findChildren<QWidget*>();
     controls.removeIf([&](const QWidget* widget) {
         const auto kinds = {"QAbstractButton", "QAbstractSlider", "QAbstractScrollArea", "QComboBox",
                             "QLineEdit",       "QTabBar",         "QSplitterHandle",     "residua::SceneView"};
         return !widget->isVisible() || !widget->isEnabled() || widget->window() != &root || widget->size().isEmpty() ||
+               widget->accessibleName() == "Ranks" || widget->accessibleName() == "Launcher" ||
                (widget->accessibleName().isEmpty() &&
                 std::ranges::none_of(kinds, [&](const char* kind) { return widget->inherits(kind); }));
     });
     return controls;
+}
+
+/// Solves that are right, wrong and unchecked.
+void writeRecording(const std::string& folder) {
+    const std::array indices{0, 1, 2};
+    const std::array ones{1.0, 1.0}, halves{0.5, 0.5};
+    Residua* r = residuaOpen(folder.c_str());
+    for (const double* x : std::initializer_list<const double*>{ones.data(), halves.data(), nullptr, ones.data()}) {
+        residuaBegin(r, 1, 0);
+        residuaSolver(r, "PETSc", "guess", "", "", 1e-8, 0);
+        residuaLoad(r, ones.data(), 0, 2);
+        residuaMatrix(r, 2, sizeof(int), indices.data(), indices.data(), ones.data(), nullptr, 0);
+        residuaIteration(r, 0, 1, halves.data(), nullptr);
+        residuaEnd(r, 1, residuaConverged, "CONVERGED_RTOL", x, x);
+    }
+    residuaClose(r);
 }
 
 /// The popup or the modal dialog, or else another window beside the main one. Null if there is none.
@@ -104,6 +124,8 @@ RandomUser::RandomUser(unsigned seed, const QString& folder, std::function<void(
         {"states.aut", "des (0, 6, 6)\n(0, a, 1)\n(1, b, 0)\n(1, c, 2)\n(2, d, 3)\n(3, e, 2)\n(0, f, 4)\n"}};
     for (const auto& [name, content] : files)
         std::ofstream(folder_.filePath(name).toStdString()) << content;
+    usePetsc();
+    writeRecording(folder_.filePath("program.recording").toStdString());
 }
 
 void RandomUser::act(MainWindow& window) {
@@ -131,7 +153,8 @@ void RandomUser::act(MainWindow& window) {
         {6, [&] { untangle(); }},
         {8, [&] { author(); }},
         {9, [&] { teach(); }},
-        {27, [&] { useAnyControl(window); }},
+        {4, [&] { useOtherPrograms(); }},
+        {23, [&] { useAnyControl(window); }},
         {1, [&] {
              announce_("resize");
              window.resize(900 + below(700), 560 + below(400));
@@ -199,6 +222,26 @@ void RandomUser::untangle() {
         }
     if (QWidget* control = anyOf(controls); control->isVisible())
         use(*control);
+}
+
+/// Goes through a recording, or races in PETSc if there is one.
+void RandomUser::useOtherPrograms() {
+    const QStringList names{"Solves", "Next failure", "Next kept",   "Race our methods",      "Find better options…",
+                            "hypre",  "MUMPS",        "Field split", "The ticked methods too"};
+    QList<QWidget*> controls = controlsIn(*window_);
+    for (QWidget* control : controls)
+        if (auto* box = qobject_cast<QComboBox*>(control);
+            box != nullptr && box->findText("PETSc") > box->currentIndex() && oneIn(2)) {
+            announce_("device: PETSc");
+            box->setCurrentIndex(box->findText("PETSc"));
+            emit box->activated(box->currentIndex());
+            return;
+        }
+    controls.removeIf([&](const QWidget* control) { return !names.contains(control->accessibleName()); });
+    if (!controls.empty())
+        return use(*anyOf(controls));
+    announce_("open the recording");
+    window_->workspace().open(folder_.filePath("program.recording").toStdString());
 }
 
 /// Adds curves and problems, and styles a figure of panels.

@@ -32,6 +32,7 @@ private:
     void open();
     void changeSetup();
     void untangle();
+    void useOtherPrograms();
     void author();
     void dropCurve(QWidget& chart);
     void teach();
