@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.29)
-project(Residua VERSION 0.1.0 LANGUAGES C CXX)
+project(Residua VERSION 0.2.0 LANGUAGES C CXX)
 
 include(CheckLanguage)
 check_language(CUDA)
