@@ -69,6 +69,7 @@ class Package(unittest.TestCase):
         self.assertTrue((found.labels[matrix.row] <= found.labels[matrix.col]).all())
 
     def test_another_thread_runs_and_ctrl_c_ends_a_solve(self) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # which a job in the background lacks
         A = poisson(500)
         threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
         begun = time.monotonic()
