@@ -110,9 +110,9 @@ private:
     bool isEar(Index facet) const {
         if (outer_.types[facet] != CellType::triangle)
             return false;
-        std::vector<Index> neighbours;
+        std::vector<Index> neighbours(3);
         for (int k = 0; k < 3; ++k)
-            neighbours.push_back(smoothNeighbour(facet, outer_[facet][k], outer_[facet][(k + 1) % 3]));
+            neighbours[k] = smoothNeighbour(facet, outer_[facet][k], outer_[facet][(k + 1) % 3]);
         std::erase(neighbours, noNode);
         return neighbours.size() == 1 && !areMembers(outer_[neighbours[0]]);
     }
