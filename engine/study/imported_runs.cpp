@@ -1,7 +1,7 @@
 #include "engine/study/imported_runs.hpp"
 
 #include "engine/base/text.hpp"
-#include "engine/io/histories.hpp"
+#include "engine/io/histories/histories.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 // Decides what rows of text are, by the rules that docs/tables.md lists.
 
 #include "engine/base/text.hpp"
-#include "engine/io/histories.hpp"
+#include "engine/io/histories/histories.hpp"
 #include "engine/io/readers.hpp"
 #include "engine/io/tables/columns.hpp"
 #include "engine/io/tables/readings.hpp"

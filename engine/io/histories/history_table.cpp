@@ -1,8 +1,7 @@
-#include "engine/io/histories.hpp"
+// A table of residuals, as a spreadsheet, R, pandas, NumPy, MATLAB or Residua writes it.
 
 #include "engine/base/text.hpp"
-#include "engine/io/file_bytes.hpp"
-#include "engine/io/plain_text.hpp"
+#include "engine/io/histories/parts.hpp"
 #include "engine/io/tables/table.hpp"
 
 #include <fmt/format.h>
@@ -10,152 +9,8 @@
 #include <cmath>
 #include <functional>
 
-namespace residua {
+namespace residua::histories {
 namespace {
-
-constexpr auto absent = std::string_view::npos;
-
-bool mentions(std::string_view text, std::string_view words) {
-    return std::ranges::any_of(split(words, ' '), [&](std::string_view word) { return text.find(word) != absent; });
-}
-
-/// Collects a file's histories within the limits.
-class Histories {
-public:
-    explicit Histories(const Source& source) : source_(source) {}
-
-    History& add(const char* where, std::string_view name) {
-        if (std::ssize(all) == mostHistories)
-            source_.fail(
-                where, fmt::format("the limit is {} histories in a file; cut out those that you want", mostHistories));
-        return all.emplace_back(validUtf8(name));
-    }
-
-    /// An iteration may be repeated, as at a restart.
-    void put(std::vector<double>& values, std::int64_t iteration, double value, const char* where) {
-        if (iteration + 1 < std::ssize(values))
-            source_.fail(where, fmt::format("iteration {} follows iteration {}; tell the solves apart by a column "
-                                            "named method",
-                                            iteration, values.size() - 1));
-        if (value < 0)
-            source_.fail(where, "a residual's norm cannot be negative; if these are logarithms, save the norms");
-        held_ += std::min<std::int64_t>(iteration, mostHistoryIterations) + 1 - std::ssize(values);
-        if (held_ > mostHistoryIterations)
-            source_.fail(where, fmt::format("the limit is {} iterations in a file", mostHistoryIterations));
-        values.resize(iteration + 1, NAN);
-        values.back() = value;
-    }
-
-    std::vector<History> all;
-
-private:
-    const Source& source_;
-    std::int64_t held_ = 0;
-};
-
-void divideByFirst(History& history) {
-    const auto first = std::ranges::find_if_not(history.residuals, [](double value) { return std::isnan(value); });
-    if (first == history.residuals.end() || !std::isnormal(*first) || *first == 1)
-        return;
-    const double scale = *first;
-    for (std::vector<double>* values : {&history.residuals, &history.trueResiduals})
-        for (double& value : *values)
-            value /= scale;
-    history.notes.push_back(fmt::format("Its norms are divided by the first, {:.6g}.", scale));
-}
-
-/// A line of -ksp_monitor, -ksp_monitor_short or -ksp_monitor_true_residual.
-struct MonitorLine {
-    std::int64_t iteration;
-    std::size_t depth; ///< an inner solver's lines are indented further
-    double value;
-    bool isRelative, isBound; ///< -ksp_monitor_short prints a bound in place of a tiny norm
-};
-
-std::optional<MonitorLine> monitorLine(std::string_view line) {
-    const std::size_t mark = line.find(" KSP ");
-    if (mark == absent || !mentions(line, "esidual resid"))
-        return std::nullopt;
-    std::string_view number = line.substr(0, mark); // a launcher may put a rank or a time before it
-    number.remove_prefix(number.find_last_not_of("0123456789") + 1);
-    const std::size_t ratio = line.find("||r(i)||/||b||"), norm = line.find(" norm ");
-    const auto iteration = toInteger(number);
-    if (!iteration || *iteration < 0 || norm == absent)
-        return std::nullopt;
-    std::string_view rest = trim(line.substr(ratio != absent ? line.rfind('|') + 1 : norm + 6));
-    const bool isBound = rest.starts_with('<');
-    rest = trim(rest.substr(isBound ? 1 : 0));
-    const auto value = toReal(rest.substr(0, rest.find(' ')));
-    if (!value)
-        return std::nullopt;
-    const std::size_t width = std::max<std::size_t>(3, number.size()); // PETSc prints %3d
-    return MonitorLine{*iteration, mark - std::min(mark, width), *value, ratio != absent, isBound};
-}
-
-template <class Visit>
-void forEachLine(std::string_view text, const Visit& visit) {
-    while (!text.empty()) {
-        const std::size_t end = std::min(text.find('\n'), text.size() - 1);
-        visit(text.substr(0, end + 1));
-        text.remove_prefix(end + 1);
-    }
-}
-
-/// That of the outermost solver; nothing if the text has no monitor's lines.
-std::optional<std::size_t> monitorDepth(std::string_view text) {
-    std::optional<std::size_t> depth;
-    forEachLine(text, [&](std::string_view line) {
-        if (const auto monitored = monitorLine(line))
-            depth = std::min(depth.value_or(absent), monitored->depth);
-    });
-    return depth;
-}
-
-/// What follows `start` in a line, up to the next blank; empty if the line lacks it.
-std::string_view wordAfter(std::string_view line, std::string_view start) {
-    const std::size_t at = line.find(start);
-    const std::string_view rest = at == absent ? "" : trim(line.substr(at + start.size()));
-    return rest.substr(0, rest.find(' '));
-}
-
-std::vector<History> readMonitor(const Source& source, std::size_t depth) {
-    constexpr std::string_view boundNote = "Its monitor prints no norm below 1e-11, so smaller ones are drawn at that.";
-    Histories read(source);
-    std::string_view announced, prefix;     // of the solver that is about to begin, and of the outermost
-    std::optional<std::size_t> underNewton; // the depth of the solves of a Newton method that is at work
-    forEachLine(source.bytes, [&](std::string_view line) {
-        source.reportProgress(std::to_address(line.begin()));
-        const auto monitored = monitorLine(line);
-        if (const std::size_t mark = line.find(" SNES Function norm"); mark != absent && mark >= 3 && !underNewton)
-            underNewton = mark - 1;
-        if (monitored && monitored->depth == depth && underNewton != depth)
-            underNewton.reset();
-        if (monitored && (monitored->depth == depth || monitored->depth == underNewton)) {
-            // With both monitors on, each iteration has two lines.
-            if (read.all.empty() || !read.all.back().reason.empty() ||
-                (monitored->iteration == 0 && monitored->isRelative == read.all.back().norm.empty()) ||
-                monitored->iteration + 1 < std::ssize(read.all.back().residuals)) {
-                read.add(std::to_address(line.begin()), "").norm = "monitored";
-                prefix = announced;
-            }
-            History& history = read.all.back();
-            if (monitored->isBound && history.notes.empty())
-                history.notes.emplace_back(boundNote);
-            if (monitored->isRelative)
-                history.norm.clear();
-            if (monitored->isRelative || !history.norm.empty())
-                read.put(history.residuals, monitored->iteration, monitored->value, std::to_address(line.begin()));
-        } else if (!read.all.empty() && read.all.back().reason.empty() &&
-                   wordAfter(line, "Linear ") == (prefix.empty() ? "solve" : prefix)) {
-            read.all.back().reason = validUtf8(wordAfter(line, " due to "));
-        }
-        announced = wordAfter(line, "Residual norms for ");
-    });
-    for (History& history : read.all)
-        if (!history.norm.empty())
-            divideByFirst(history);
-    return std::move(read.all);
-}
 
 /// Whether one of the heading's runs of letters is among the words.
 bool hasWord(std::string heading, std::string_view words) {
@@ -182,7 +37,7 @@ Row headerOf(const Table& table) {
     Row header = table.header().empty() && !table.top().empty() ? table.top().back() : table.header();
     const std::string_view text = table.source().bytes;
     const std::string_view above = text.substr(0, table.sample().front().front().begin() - text.begin());
-    if (const std::size_t mark = above.rfind('#'); header.empty() && mark != absent)
+    if (const std::size_t mark = above.rfind('#'); header.empty() && mark != std::string_view::npos)
         header = table.fieldsAt(std::to_address(text.begin() + mark + 1));
     if (header.size() + 1 == table.columns() && !header.empty() && table.numbersRows(0) &&
         (header.size() > 1 || !table.header().empty()))
@@ -198,7 +53,7 @@ bool splitsDecimals(const Table& table) {
         rises += toReal(rows[k].front()) > toReal(rows[k - 1].front()) ? 1 : 0;
     return table.separator() == ',' && table.widest() == 2 && 2 * rises + 1 < rows.size() &&
            std::ranges::all_of(rows, [](const Row& row) {
-               return row.size() == 1 || (toInteger(row[0]) && row[1].find('.') == absent);
+               return row.size() == 1 || (toInteger(row[0]) && row[1].find('.') == std::string_view::npos);
            });
 }
 
@@ -272,7 +127,8 @@ void dropPadding(History& history) {
 
 class HistoryTable {
 public:
-    explicit HistoryTable(const Source& source) : table_(source), columns_(table_), read_(source) {
+    explicit HistoryTable(const Table& table) : table_(table), columns_(table), read_(table.source()) {
+        const Source& source = table.source();
         if (const Row& first = table_.sample().front();
             table_.header().empty() && first.size() > 2 && table_.countRows(2) == 1) {
             takeSingleRow(first);
@@ -378,7 +234,7 @@ private:
         }
     }
 
-    Table table_;
+    const Table& table_;
     HistoryColumns columns_;
     Histories read_;
     std::vector<Group> groups_;
@@ -386,35 +242,23 @@ private:
 
 } // namespace
 
-std::vector<History> loadHistories(const std::string& path, TaskControl& control) {
-    const FileBytes file(path, control);
-    SharedBytes converted;
-    Source source = plainText({.name = path, .bytes = file.view(), .control = control, .file = path}, converted);
-    const std::optional<std::size_t> depth = monitorDepth(source.bytes);
-    std::string declared;
-    if (!depth && splitsDecimals(Table(source)))
-        source.bytes = declared = fmt::format("sep=;{}", source.bytes);
-    std::vector<History> histories = depth ? readMonitor(source, *depth) : HistoryTable(source).finish();
-    if (histories.empty())
-        source.fail("the file holds no residuals");
-    return histories;
+bool isHeadedAsHistory(const Source& source) {
+    const Table table(source);
+    const HistoryColumns columns(table);
+    const Row& first = table.sample().front();
+    // Single letters head a matrix's entries too.
+    return columns.isHeaded && columns.headings[*columns.iteration].size() >= 2 &&
+           columns.values.front() < first.size() && isNumber(first[columns.values.front()]);
 }
 
-void refuseHistory(const Source& source) {
-    constexpr std::size_t searchedBytes = 1 << 16;
-    if (!source.options.columns.empty())
-        return;
-    if (!monitorDepth(source.bytes.substr(0, searchedBytes))) {
-        const Table table(source);
-        const HistoryColumns columns(table);
-        const Row& first = table.sample().front();
-        // Single letters head a matrix's entries too.
-        if (!columns.isHeaded || columns.headings[*columns.iteration].size() < 2 ||
-            columns.values.front() >= first.size() || !isNumber(first[columns.values.front()]))
-            return;
-    }
-    source.fail("this is a history of residuals, not a problem; set it beside a problem's runs with --curve NAME=FILE, "
-                "or drop it on the convergence chart");
+std::vector<History> readTable(const Source& source) {
+    const Table table(source);
+    if (!splitsDecimals(table))
+        return HistoryTable(table).finish();
+    const std::string text = fmt::format("sep=;{}", source.bytes);
+    Source declared = source;
+    declared.bytes = text;
+    return HistoryTable(Table(declared)).finish();
 }
 
-} // namespace residua
+} // namespace residua::histories

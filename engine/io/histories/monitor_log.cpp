@@ -1,0 +1,107 @@
+// The output of PETSc's monitors, among whatever else a program prints.
+
+#include "engine/base/text.hpp"
+#include "engine/io/histories/parts.hpp"
+
+#include <algorithm>
+
+namespace residua::histories {
+namespace {
+
+constexpr auto absent = std::string_view::npos;
+
+/// A line of -ksp_monitor, -ksp_monitor_short or -ksp_monitor_true_residual.
+struct MonitorLine {
+    std::int64_t iteration;
+    std::size_t depth; ///< an inner solver's lines are indented further
+    double value;
+    bool isRelative, isBound; ///< -ksp_monitor_short prints a bound in place of a tiny norm
+};
+
+std::optional<MonitorLine> monitorLine(std::string_view line) {
+    const std::size_t mark = line.find(" KSP ");
+    if (mark == absent || !mentions(line, "esidual resid"))
+        return std::nullopt;
+    std::string_view number = line.substr(0, mark); // a launcher may put a rank or a time before it
+    number.remove_prefix(number.find_last_not_of("0123456789") + 1);
+    const std::size_t ratio = line.find("||r(i)||/||b||"), norm = line.find(" norm ");
+    const auto iteration = toInteger(number);
+    if (!iteration || *iteration < 0 || norm == absent)
+        return std::nullopt;
+    std::string_view rest = trim(line.substr(ratio != absent ? line.rfind('|') + 1 : norm + 6));
+    const bool isBound = rest.starts_with('<');
+    rest = trim(rest.substr(isBound ? 1 : 0));
+    const auto value = toReal(rest.substr(0, rest.find(' ')));
+    if (!value)
+        return std::nullopt;
+    const std::size_t width = std::max<std::size_t>(3, number.size()); // PETSc prints %3d
+    return MonitorLine{*iteration, mark - std::min(mark, width), *value, ratio != absent, isBound};
+}
+
+template <class Visit>
+void forEachLine(std::string_view text, const Visit& visit) {
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find('\n'), text.size() - 1);
+        visit(text.substr(0, end + 1));
+        text.remove_prefix(end + 1);
+    }
+}
+
+/// What follows `start` in a line, up to the next blank; empty if the line lacks it.
+std::string_view wordAfter(std::string_view line, std::string_view start) {
+    const std::size_t at = line.find(start);
+    const std::string_view rest = at == absent ? "" : trim(line.substr(at + start.size()));
+    return rest.substr(0, rest.find(' '));
+}
+
+} // namespace
+
+std::optional<std::size_t> monitorDepth(std::string_view text) {
+    std::optional<std::size_t> depth;
+    forEachLine(text, [&](std::string_view line) {
+        if (const auto monitored = monitorLine(line))
+            depth = std::min(depth.value_or(absent), monitored->depth);
+    });
+    return depth;
+}
+
+std::vector<History> readMonitor(const Source& source, std::size_t depth) {
+    constexpr std::string_view boundNote = "Its monitor prints no norm below 1e-11, so smaller ones are drawn at that.";
+    Histories read(source);
+    std::string_view announced, prefix;     // of the solver that is about to begin, and of the outermost
+    std::optional<std::size_t> underNewton; // the depth of the solves of a Newton method that is at work
+    forEachLine(source.bytes, [&](std::string_view line) {
+        source.reportProgress(std::to_address(line.begin()));
+        const auto monitored = monitorLine(line);
+        if (const std::size_t mark = line.find(" SNES Function norm"); mark != absent && mark >= 3 && !underNewton)
+            underNewton = mark - 1;
+        if (monitored && monitored->depth == depth && underNewton != depth)
+            underNewton.reset();
+        if (monitored && (monitored->depth == depth || monitored->depth == underNewton)) {
+            // With both monitors on, each iteration has two lines.
+            if (read.all.empty() || !read.all.back().reason.empty() ||
+                (monitored->iteration == 0 && monitored->isRelative == read.all.back().norm.empty()) ||
+                monitored->iteration + 1 < std::ssize(read.all.back().residuals)) {
+                read.add(std::to_address(line.begin()), "").norm = "monitored";
+                prefix = announced;
+            }
+            History& history = read.all.back();
+            if (monitored->isBound && history.notes.empty())
+                history.notes.emplace_back(boundNote);
+            if (monitored->isRelative)
+                history.norm.clear();
+            if (monitored->isRelative || !history.norm.empty())
+                read.put(history.residuals, monitored->iteration, monitored->value, std::to_address(line.begin()));
+        } else if (!read.all.empty() && read.all.back().reason.empty() &&
+                   wordAfter(line, "Linear ") == (prefix.empty() ? "solve" : prefix)) {
+            read.all.back().reason = validUtf8(wordAfter(line, " due to "));
+        }
+        announced = wordAfter(line, "Residual norms for ");
+    });
+    for (History& history : read.all)
+        if (!history.norm.empty())
+            divideByFirst(history);
+    return std::move(read.all);
+}
+
+} // namespace residua::histories
