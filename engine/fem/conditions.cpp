@@ -157,16 +157,15 @@ std::vector<const Assignment*> fixesInOrder(const ProblemSetup& setup) {
 }
 
 void markSupports(Mesh& mesh, const ProblemSetup& setup) {
-    std::map<std::string, NodeSet*> sets;
-    for (NodeSet& set : mesh.nodeSets)
-        sets.emplace(lowercase(set.name), &set);
+    const Places places(mesh);
     std::map<std::string, int> values;
     const int components = componentsOf(mesh, setup.physics);
     for (const Assignment& fix : setup.fixes)
-        if (const auto set = sets.find(lowercase(fix.place)); set != sets.end())
+        if (const NodeSet* set = places.nodeSet(fix.place))
             for (int component = 0; component < components; ++component)
                 if (fix.component == Assignment::all || fix.component == component)
-                    set->second->heldAt[component] = values.try_emplace(fix.value, values.size()).first->second;
+                    mesh.nodeSets[set - mesh.nodeSets.data()].heldAt[component] =
+                        values.try_emplace(fix.value, values.size()).first->second;
 }
 
 NodeMap makeNodeMap(const Places& places, const ProblemSetup& setup, const CellSurvey& survey) {

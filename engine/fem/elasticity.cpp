@@ -26,6 +26,7 @@ public:
     ElasticCell(const Coefficients& given, Index cell, const Element& element)
         : given_(given), cell_(cell), element_(element), dim_(given.components), nodal_(dim_ * element.nodes()),
           all_(nodal_) {
+        std::ranges::transform(element.samples(), moduli_.begin(), [&](const Sample& at) { return findModuli(at); });
         const bool isBox = element.type() == CellType::quad || element.type() == CellType::hexahedron;
         if (!given.hasIncompatibleModes || !isBox || std::ssize(element.samples()) != element.corners() ||
             element.shape() != Element::Shape::sound)
@@ -120,15 +121,7 @@ public:
         return stress;
     }
 
-    Moduli moduliAt(const Sample& at) const {
-        const auto [young, poisson, unused] = given_.medium[cell_](at.position);
-        if (young <= 0 || poisson <= -1 || poisson >= 0.5)
-            given_.medium[cell_].failAt(at.position, "E must be positive, and NU above -1 and below 0.5");
-        const double mu = young / (2 + 2 * poisson);
-        const double lambda = 2 * mu * poisson / (isPlaneStress() ? 1 - poisson : 1 - 2 * poisson);
-        const double own = element_.nodes() > element_.corners() ? std::min(lambda, 2 * mu) : lambda;
-        return {young, poisson, own, mu, lambda - own};
-    }
+    const Moduli& moduliAt(const Sample& at) const { return moduli_[&at - element_.samples().data()]; }
     double volumeOf(const Sample& at) const { return at.weight * given_.depthAt(cell_, at.position); }
 
 private:
@@ -137,6 +130,15 @@ private:
         std::array<double, maxDofs> moments{};
     };
 
+    Moduli findModuli(const Sample& at) const {
+        const auto [young, poisson, unused] = given_.medium[cell_](at.position);
+        if (young <= 0 || poisson <= -1 || poisson >= 0.5)
+            given_.medium[cell_].failAt(at.position, "E must be positive, and NU above -1 and below 0.5");
+        const double mu = young / (2 + 2 * poisson);
+        const double lambda = 2 * mu * poisson / (isPlaneStress() ? 1 - poisson : 1 - 2 * poisson);
+        const double own = element_.nodes() > element_.corners() ? std::min(lambda, 2 * mu) : lambda;
+        return {young, poisson, own, mu, lambda - own};
+    }
     bool isPlaneStress() const { return given_.mesh->idealisation == Idealisation::planeStress; }
 
     /// The shears are engineering strains.
@@ -211,6 +213,7 @@ private:
     Index cell_;
     const Element& element_;
     int dim_, nodal_, all_;
+    std::array<Moduli, maxNodes> moduli_; ///< at each sample
     std::vector<Projection> projections_;
     std::array<Point, 3> axes_{}; ///< the mean directions of the reference coordinates' gradients
     std::array<std::array<double, maxDofs>, 6> strains_; ///< of each degree of freedom, at one point

@@ -34,7 +34,7 @@ public:
 
     /// Outer facets come first, then sharp edges, then all else. Each needs a node that the earlier kinds leave out,
     /// unless the members are the whole mesh, or reach inside it and fill a cell.
-    Span spanOf(std::vector<Index> members) {
+    Span spanOf(std::vector<Index> members, bool takesAllElse) {
         std::ranges::sort(members);
         members.erase(std::ranges::unique(members).begin(), members.end());
         for (const Index node : members)
@@ -61,7 +61,7 @@ public:
         forEachAmong(cells_, cellsAt_, members, [&](const Centre& centre, Index cell) {
             if (isBody && areMembers(cells_[cell]))
                 span.centres.push_back(centre);
-            else
+            else if (takesAllElse)
                 take(centre, loose);
         });
         for (const Index node : members)
@@ -146,7 +146,7 @@ void addBridges(Spanner& spanner, const Mesh& coarse, std::span<const Span> span
         if (bridge.component == component)
             held.push_back(bridge.node);
     std::ranges::sort(taken);
-    for (const auto& [node, corners] : spanner.spanOf(held).centres) {
+    for (const auto& [node, corners] : spanner.spanOf(held, true).centres) {
         const bool liesBetweenFaces =
             std::ranges::all_of(corners, [&](Index corner) { return faceValues[corner].has_value(); }) &&
             std::ranges::any_of(
@@ -170,7 +170,7 @@ void extendNodeSets(const Mesh& coarse, const MidNodes& midNodes, Mesh& fine) {
     std::vector<Span> spans;
     spans.reserve(coarse.nodeSets.size());
     for (const NodeSet& set : coarse.nodeSets)
-        spans.push_back(spanner.spanOf(membersOf(set)));
+        spans.push_back(spanner.spanOf(membersOf(set), !set.isJoined));
     std::vector<Bridge> bridges = coarse.bridges;
     for (Index component = 0; component < 3; ++component)
         addBridges(spanner, coarse, spans, component, bridges);

@@ -29,6 +29,7 @@ struct NodeSet {
     std::vector<Index> between = {}; ///< those that a refinement or a higher degree has put between them
     /// For each component that a support holds on the set, a number for its value. Refining needs it to make bridges.
     std::array<std::optional<int>, 3> heldAt = {};
+    bool isJoined = false; ///< from single nodes that only share a value, and so need not make up a line
 };
 
 /// A new node between those of different supports. One of its components is held at their mean, as it was before

@@ -93,6 +93,7 @@ void AbaqusPlaces::joinSingleNodes(std::vector<Assignment>& assignments) {
                 .first->second.nodes.push_back(singleNodes_[first->place]);
         for (auto& [key, set] : groups) {
             set.listed = static_cast<Index>(set.nodes.size());
+            set.isJoined = true;
             set.name += set.listed > 1 ? fmt::format(" and {} more", set.listed - 1) : "";
             const auto known = nodeSets_.find(lowercase(set.name));
             const bool isKnown = known != nodeSets_.end() && mesh_.nodeSets[known->second].nodes == set.nodes;

@@ -164,11 +164,12 @@ static void transferRegions(const Node& node, Mesh& mesh) {
 
 static void transferNodeSets(const Node& node, Mesh& mesh) {
     std::vector<std::string> names;
-    auto &members = node.scratch<Index>(), &listed = node.scratch<Index>();
+    auto &members = node.scratch<Index>(), &listed = node.scratch<Index>(), &joined = node.scratch<Index>();
     auto& starts = node.scratch<Index>() = {0}; // of each set's own nodes, and of those between
     for (const NodeSet& set : mesh.nodeSets) {
         names.push_back(set.name);
         listed.push_back(set.listed);
+        joined.push_back(set.isJoined ? 1 : 0);
         for (const std::vector<Index>* nodes : {&set.nodes, &set.between}) {
             members.insert(members.end(), nodes->begin(), nodes->end());
             starts.push_back(static_cast<Index>(members.size()));
@@ -176,16 +177,18 @@ static void transferNodeSets(const Node& node, Mesh& mesh) {
     }
     transferNames(node, "names", names);
     numbers(node, "listed", listed);
+    numbers(node, "joined", joined);
     numbers(node, "start", starts);
     numbers(node, "nodes", members);
-    node.require(listed.size() == names.size() && starts.size() == 2 * names.size() + 1 &&
-                     areStarts(starts, members.size()) && areWithin(members, 0, mesh.nodes()),
+    node.require(listed.size() == names.size() && joined.size() == names.size() &&
+                     starts.size() == 2 * names.size() + 1 && areStarts(starts, members.size()) &&
+                     areWithin(members, 0, mesh.nodes()),
                  "has arrays that do not fit each other");
     const auto stretch = [&](std::size_t k) {
         return std::vector(members.begin() + starts[k], members.begin() + starts[k + 1]);
     };
     for (std::size_t k = mesh.nodeSets.size(); k < names.size(); ++k)
-        mesh.nodeSets.push_back({names[k], stretch(2 * k), listed[k], stretch(2 * k + 1)});
+        mesh.nodeSets.push_back({names[k], stretch(2 * k), listed[k], stretch(2 * k + 1), {}, joined[k] != 0});
 
     constexpr std::size_t each = sizeof(Bridge) / sizeof(Index);
     auto& bridges = node.scratch<Index>();

@@ -117,6 +117,21 @@ TEST(Deck, FinerElementsKeepValuesThatAreGivenNodeByNode) {
     }
 }
 
+TEST(Deck, NodesOfEqualValueDoNotHoldAnInnerEdge) {
+    // A square's rim is held at x + y, and an edge cuts off each of two corners between equal values.
+    const std::string square =
+        "*NODE\n1,0,0\n2,1,0\n3,2,0\n4,0,1\n5,1,1\n6,2,1\n7,0,2\n8,1,2\n9,2,2\n*ELEMENT,TYPE=DC2D3,ELSET=A\n"
+        "1,1,2,4\n2,2,5,4\n3,2,3,5\n4,3,6,5\n5,4,5,7\n6,5,8,7\n7,5,6,8\n8,6,9,8\n"
+        "*MATERIAL,NAME=M\n*CONDUCTIVITY\n1\n*SOLID SECTION,ELSET=A,MATERIAL=M\n*STEP\n"
+        "*HEAT TRANSFER,STEADY "
+        "STATE\n*BOUNDARY\n1,11,11,0\n2,11,11,1\n3,11,11,2\n4,11,11,1\n6,11,11,3\n7,11,11,2\n8,11,11,3\n9,11,11,4\n*"
+        "END STEP\n";
+    EXPECT_EQ(deckProblem(square, {.degree = 2})->system->matrix->rows, 3 * 3);
+    const auto fine = deckProblem(square, {.refinements = 2});
+    EXPECT_EQ(fine->system->matrix->rows, 7 * 7);
+    EXPECT_NEAR(std::ranges::max(solve(*fine)), 3.5, 1e-10);
+}
+
 TEST(Deck, TheSidesOfAThinWallStayApart) {
     const std::string wall = with(strip.substr(0, strip.find("*Static")), "*Elset, elset=_Top_S2",
                                   "*Nset, nset=Hot, instance=Strip-1\n1, 2, 3\n*Nset, nset=Cold, instance=Strip-1\n4, "
