@@ -1,6 +1,9 @@
 # Precompiled headers and unity batches. Most of a file's compile time goes into the libraries' headers: the first
 # saves parsing them, and the second saves instantiating their templates again for each file.
 
+# GCC collects its garbage from 128 MB on, which takes a tenth of a batch's time.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=524288>")
+
 # Precompiles the common standard headers and those named. Name only libraries' headers that most of the target's
 # files include: each one costs every file some time, and a change to it rebuilds them all.
 function(residua_precompile target)
