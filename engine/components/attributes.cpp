@@ -55,7 +55,8 @@ std::string describeVertexAttributes(const Graph& graph, Index vertex) {
 EdgeValues::EdgeValues(const Graph& graph, std::span<const Digraph::Edge> wanted) : graph_(&graph) {
     if (graph.edgeAttributes.empty() || wanted.empty())
         return;
-    label_ = &graph.edgeAttributes.front();
+    if (!graph.ungrouped) // or the first is only a count
+        label_ = &graph.edgeAttributes.front();
     for (const std::string_view name : {"action", "label"})
         if (const GraphAttribute* named = findAttribute(graph.edgeAttributes, name))
             label_ = named;

@@ -34,6 +34,8 @@ std::vector<Tick> ticksOf(const ColourScale& scale) {
         return decades.size() > 1 ? decades : subdecadeTicks(scale.from, scale.to);
     }
     const double step = roundStep(span, 6);
+    if (scale.counts)
+        return linearTicks(scale.from, scale.to, std::ceil(step));
     std::vector<Tick> ticks = linearTicks(scale.from, scale.to, step);
     if (ticks.size() > 6)
         return linearTicks(scale.from, scale.to, 1.5 * step);

@@ -21,6 +21,7 @@ struct ColourScale {
     bool logarithmic = false;
     double from = 0, to = 1; ///< exponents if it is logarithmic
     bool hatched = false;    ///< below zero, so that a print without colours shows the sign
+    bool counts = false;     ///< only whole numbers get a tick
 
     /// A value's position in the colour map, from 0 to 1. NaN counts as diverged, and gives 1.
     float shadeOf(double value) const;

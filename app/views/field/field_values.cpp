@@ -219,7 +219,7 @@ ColourScale scaleFor(const Study& study, const FieldOptions& look, std::span<con
             return linearScale(NodalValues(*study.problem, *last, field, look.part).range());
     const Range range = rangeOf(shown);
     if (field == Field::rank)
-        return {ColourMap::viridis, false, 0, std::max(range.second, 1.0)};
+        return {.to = std::max(range.second, 1.0), .counts = true};
     if (field == Field::settled)
         return {ColourMap::inferno, false, look.fitsRange ? std::max(0.0, std::min(range.first, range.second - 4)) : 0,
                 std::max(range.second, 4.0)};
