@@ -107,8 +107,9 @@ std::optional<Study> distributedStudy(const std::string& source, const LoadOptio
     const bool isPlainFile =
         !formula && load.member.empty() && (load.as.empty() || load.as == "petsc" || load.as == "petsc-general");
     const auto heading = isPlainFile ? sparseHeadingOf(source) : std::nullopt;
-    const std::string obstacle =
-        formula || heading ? obstacleIn(setup) : "it must be a built-in system, or a sparse PETSc binary matrix";
+    const std::string obstacle = formula || heading
+                                     ? obstacleIn(setup)
+                                     : "it must be a built-in system, or a square, sparse PETSc binary matrix";
     if (!obstacle.empty() && distribution == Distribution::always)
         throw InputError(source, "for the ranks to read it themselves, " + obstacle);
     if (!obstacle.empty())

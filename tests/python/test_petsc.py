@@ -253,6 +253,7 @@ class Faults(Case):
             "KSP type $(touch mark)", self.reason("--ranks", "2", "--petsc", "-ksp_type '$(touch mark)'", code=1)
         )
         self.assertIn("mpiaij", self.reason("--ranks", "2", "--petsc", "-pc_type ilu", code=1))
+        self.assertIn("none.txt", self.reason("--petsc", "-options_file none.txt", code=1))
         self.assertIn("Did you mean", self.reason("--petsc", "hyper", code=1))
         self.assertEqual(list(self.folder.rglob("mark")), [])
         self.assertIn("needs --backend", self.call(RESIDUA, "solve", "poisson2d:9", "--ranks", "2", code=2).stderr)

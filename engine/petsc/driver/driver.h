@@ -77,9 +77,10 @@ Accuracy measure(const System* system, Vec x, Vec r);
 void clearRounding(const System* system, Vec r);
 /* A relative error, in the worst field. */
 typedef struct {
-    double firm; /* of the fields that count in the equations; the verdict rests on it */
-    double
-        fine; /* also of those that hardly do, and of small values that are so many as to be a field. It may be noise */
+    /* Of the fields that count in the equations. The verdict rests on it. */
+    double firm;
+    /* Also of those that hardly do, and of small values that are so many as to be a field. It may be noise. */
+    double fine;
 } Error;
 /* The size of a change to x, relative to x. */
 Error relativeSize(const System* system, Vec change, const Accuracy* accuracy);

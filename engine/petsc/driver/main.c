@@ -92,7 +92,7 @@ static void describePetsc(void) {
 static void checkLauncher(int rank, int ranks) {
     const int expected = (int)numberOption("ranks", 0);
     if (expected > 0 && expected != ranks)
-        stop("launcher", "%d ranks were asked for, and PETSc sees %d", expected, ranks);
+        stop(ranks == 1 ? "launcher" : "input", "%d ranks were asked for, and PETSc sees %d", expected, ranks);
     FILE* claim = rank == 0 ? createOnce("begun") : NULL;
     if (rank == 0 && !claim && errno == EEXIST)
         stop("launcher", "several processes each take themselves for rank 0");

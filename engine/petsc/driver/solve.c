@@ -27,9 +27,6 @@ typedef struct {
     int hasSeenOwner;
 } Solve;
 
-/* Stands for the values of a rank that has none, since null would mean that there is no iterate. */
-static const double noRows[1];
-
 static Vec made(const Solve* s, Vec* vector) {
     if (!*vector)
         VecDuplicate(s->system->b, vector);
@@ -101,7 +98,7 @@ static void noteIteration(Solve* s, int64_t iteration, double norm, Vec x) {
         VecGetArrayRead(x, &values);
     s->r->every = isAsked;
     residuaPut(&s->r->notes, "times", residuaDouble, times, 2);
-    residuaIteration(s->r, iteration, s->lastNorm = norm, x && !values ? noRows : values, NULL);
+    residuaIteration(s->r, iteration, s->lastNorm = norm, valuesOf(x, values), NULL);
     if (x)
         VecRestoreArrayRead(x, &values);
     if (x && !s->r->readerHasMatrix) {
@@ -363,7 +360,7 @@ static void end(Solve* s, const Accuracy* accuracy, double error, ResiduaEnding 
     residuaPut(&s->r->notes, "times", residuaDouble, times, 2);
     residuaLog(s->r);
     VecGetArrayRead(system->x, &x);
-    residuaEnd(s->r, s->iterations, ending, reason, x ? x : noRows, NULL);
+    residuaEnd(s->r, s->iterations, ending, reason, valuesOf(system->x, x), NULL);
     VecRestoreArrayRead(system->x, &x);
 }
 

@@ -1,4 +1,4 @@
-/* What is known of PETSc's methods, by their names. The preloaded library and the driver share it. */
+/* What the preloaded library and the driver both know of PETSc's ways. */
 #pragma once
 
 #include "engine/recorder/residua.h"
@@ -8,6 +8,12 @@ static inline int hasRightIterates(const char* method) {
     char word[64];
     snprintf(word, sizeof word, " %s ", method);
     return strstr(" cg cr fcg minres gmres fgmres lgmres gcr bcgs bicg cgs richardson ", word) != NULL;
+}
+
+/* A Vec's values, for the recorder. A rank with no rows has none, but null would mean that there is no vector. */
+static inline const double* valuesOf(const void* vector, const double* values) {
+    static const double none[1];
+    return !vector ? NULL : values ? values : none;
 }
 
 /* Of a KSPNormType, for residuaSolver(). */

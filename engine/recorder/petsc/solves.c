@@ -150,12 +150,6 @@ static Object multiply(Object x, Object* product) {
     return *product && CALL(MatMult, a, x, *product) == 0 ? *product : NULL;
 }
 
-/* A rank that has no rows has no values either, but null would mean that there is no vector. */
-static const double* given(Object vector, const double* values) {
-    static const double none;
-    return vector ? values ?: &none : NULL;
-}
-
 static void release(Object vector, const double* values) {
     if (vector)
         CALL(VecRestoreArrayRead, vector, &values);
@@ -173,7 +167,7 @@ static void noteIteration(Int iteration, double norm) {
         product = x && recorder->onlyPreconditioner ? multiply(x, &solve.product) : NULL;
     }
     const double *values = OBJECT(VecGetArrayRead, x), *products = OBJECT(VecGetArrayRead, product);
-    residuaIteration(recorder, iteration, norm, given(x, values), given(product, products));
+    residuaIteration(recorder, iteration, norm, valuesOf(x, values), valuesOf(product, products));
     release(x, values);
     release(product, products);
 }
@@ -213,7 +207,7 @@ static void endSolve(Object x, int error) {
     Object product = x ? multiply(x, &solve.work) : NULL;
     const double *values = OBJECT(VecGetArrayRead, x), *products = OBJECT(VecGetArrayRead, product);
     residuaEnd(recorder, INT(KSPGetIterationNumber, solve.ksp), hasReason ? endingOfReason(reason) : residuaFailed,
-               reason, given(x, values), given(product, products));
+               reason, valuesOf(x, values), valuesOf(product, products));
     release(x, values);
     release(product, products);
     CALL(VecDestroy, &solve.work);

@@ -171,7 +171,8 @@ Outcome DrivenSolve::judgeAnswer(TaskControl& control) {
     if (isRightEnough(accuracy, tolerance) && !problem_.thinning && !run_.frames.empty() &&
         mayHideError(problem_.facts)) {
         const double seconds = std::max(2.0, run_.setupSeconds + run_.solveSeconds);
-        const double measured = measureError(problem_, run_.frames.back()->solution, {}, tolerance, seconds, control);
+        const double measured =
+            measureError(problem_, run_.frames.back()->solution, {}, tolerance, seconds, control).ofSmallValues;
         accuracy.estimate.error = std::isnan(measured) ? accuracy.estimate.error : measured;
     }
     const double error = run_.errorEstimate = accuracy.estimate.error;

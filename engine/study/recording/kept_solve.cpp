@@ -96,10 +96,13 @@ bool KeptSolve::examine(const LoggedSolve& solve, TaskControl& control) {
     if (!solve.claim || !kept_.system.problem || isOnlyPreconditioner_ || std::exchange(isExamined_, true))
         return false;
     const bool mayBeRight = solve.claim == Claim::converged || solve.claim == Claim::unsaid;
-    if (mayBeRight && !frames.empty() && frames.back()->iteration == solve.iterations)
-        kept_.figures.errorEstimate =
+    if (mayBeRight && !frames.empty() && frames.back()->iteration == solve.iterations) {
+        const MeasuredError error =
             measureError(*kept_.system.problem, frames.back()->solution, nullVectors_, solve.tolerance(),
                          std::max(solve.isDoubtful ? 10.0 : 2.0, 2 * solve.seconds), control);
+        kept_.figures.errorEstimate = error.ofFields;
+        kept_.errorOfSmallValues = error.ofSmallValues;
+    }
     if (!mayBeRight && !setup_.layOutMatrix) // with a layout, that has been done
         kept_.system.problem = examinedThoroughly(kept_.system.problem, control);
     return true;

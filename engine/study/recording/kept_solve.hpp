@@ -7,9 +7,10 @@ namespace residua::recording {
 
 /// What the files of a kept solve have come to.
 struct Kept {
-    StudySystem system; ///< with no runs; its problem is null if none could be made
-    Run figures;        ///< only its frames, its true residuals, its fields' and its measured error
-    std::string fault;  ///< why there is no problem, in a sentence
+    StudySystem system;              ///< with no runs; its problem is null if none could be made
+    Run figures;                     ///< only its frames, its true residuals, its fields' and its measured error
+    double errorOfSmallValues = NAN; ///< as in MeasuredError
+    std::string fault;               ///< why there is no problem, in a sentence
 };
 
 /// The frame of a run's newest iterate, for the caller to store. It brings the run to that iteration, and notes the

@@ -18,30 +18,72 @@ void removeAlong(const std::vector<double>& direction, std::vector<double>& vect
         vector[k] -= share * direction[k];
 }
 
-/// A field that adds next to nothing to the equations is zero but for noise, and counts only in the whole.
-double worstShare(const Problem& problem, const std::vector<double>& error, const std::vector<double>& x) {
-    struct Squares {
-        double error = 0, size = 0, effect = 0;
-    };
+/// Over some of the unknowns: the squares of their errors, of their values, and of their terms in the equations.
+struct Squares {
+    double count = 0, error = 0, size = 0, effect = 0;
+
+    Squares operator+(const Squares& other) const {
+        return {count + other.count, error + other.error, size + other.size, effect + other.effect};
+    }
+    double share() const { return error == 0 ? 0 : std::sqrt(error / size); }
+};
+
+int fieldOf(const LinearSystem& system, Index row) {
+    return system.fieldOf.empty() ? 0 : system.fieldOf[row];
+}
+
+std::vector<Squares> squaresOfFields(const Problem& problem, const std::vector<double>& error,
+                                     const std::vector<double>& x) {
     const LinearSystem& system = *problem.system;
-    const auto fieldOf = [&](Index row) { return system.fieldOf.empty() ? 0 : system.fieldOf[row]; };
     std::vector<Squares> fields(problem.dofs.fields.size());
     for (Index row = 0; row < system.matrix->rows; ++row) {
-        fields[fieldOf(row)].error += error[row] * error[row];
-        fields[fieldOf(row)].size += x[row] * x[row];
+        Squares& own = fields[fieldOf(system, row)];
+        own = own + Squares{1, error[row] * error[row], x[row] * x[row]};
         if (fields.size() > 1)
             system.matrix->forEachInRow(row, [&](Index column, double value) {
-                fields[fieldOf(column)].effect += std::pow(value * x[column], 2);
+                fields[fieldOf(system, column)].effect += std::pow(value * x[column], 2);
             });
     }
-    Squares whole;
-    for (const Squares& field : fields)
-        whole = {whole.error + field.error, whole.size + field.size, whole.effect + field.effect};
-    double worst = whole.error == 0 ? 0 : whole.error / whole.size;
-    for (const Squares& field : fields)
-        if (field.effect > 1e-8 * whole.effect)
-            worst = std::max(worst, field.error / field.size);
-    return std::sqrt(worst);
+    return fields;
+}
+
+/// Of each scalar field's values that are coupled to one of its large ones, and a hundred times smaller. They are many
+/// where two quantities alternate, and few where a solution dies away.
+std::vector<Squares> squaresOfSmallValues(const Problem& problem, const std::vector<Squares>& fields,
+                                          const std::vector<double>& error, const std::vector<double>& x) {
+    const LinearSystem& system = *problem.system;
+    std::vector<Squares> small(fields.size());
+    for (Index row = 0; row < system.matrix->rows; ++row) {
+        const int field = fieldOf(system, row);
+        if (problem.dofs.fields[field].nodes.components > 1)
+            continue;
+        double largest = 0;
+        system.matrix->forEachInRow(row, [&](Index column, double value) {
+            if (value != 0 && fieldOf(system, column) == field)
+                largest = std::max(largest, x[column] * x[column]);
+        });
+        if (1e-4 * largest > x[row] * x[row] && largest > 1e-4 * fields[field].size / fields[field].count)
+            small[field] = small[field] + Squares{1, error[row] * error[row], x[row] * x[row]};
+    }
+    return small;
+}
+
+/// What is 10⁷ times smaller than the rest is taken for zero.
+MeasuredError worstShares(const Problem& problem, const std::vector<double>& error, const std::vector<double>& x) {
+    const std::vector<Squares> fields = squaresOfFields(problem, error, x),
+                               small = squaresOfSmallValues(problem, fields, error, x);
+    const Squares whole = std::accumulate(fields.begin(), fields.end(), Squares());
+    double ofFields = whole.share(), ofSmallValues = 0;
+    for (std::size_t k = 0; k < fields.size(); ++k) {
+        if (fields[k].effect > 1e-8 * whole.effect)
+            ofFields = std::max(ofFields, fields[k].share());
+        if (fields[k].effect > 1e-14 * whole.effect)
+            ofSmallValues = std::max(ofSmallValues, fields[k].share());
+        if (fields[k].effect >= 1e-14 * whole.effect && small[k].count > 0.15 * fields[k].count &&
+            small[k].size > 1e-14 * fields[k].size)
+            ofSmallValues = std::max(ofSmallValues, small[k].share());
+    }
+    return {ofFields, std::max(ofFields, ofSmallValues)};
 }
 
 } // namespace
@@ -50,11 +92,12 @@ double allowedError(double tolerance) {
     return errorLimit(tolerance);
 }
 
-double measureError(const Problem& problem, const std::vector<double>& x, std::vector<std::vector<double>> nullVectors,
-                    double tolerance, double seconds, TaskControl& control) {
-    constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+MeasuredError measureError(const Problem& problem, const std::vector<double>& x,
+                           std::vector<std::vector<double>> nullVectors, double tolerance, double seconds,
+                           TaskControl& control) {
+
     if (!std::ranges::all_of(x, [](double value) { return std::isfinite(value); }))
-        return unknown;
+        return {};
     auto fromX = std::make_shared<Problem>(problem);
     fromX->system->start = x;
     RunRequest request{.device = Device::cpu()};
@@ -63,7 +106,7 @@ double measureError(const Problem& problem, const std::vector<double>& x, std::v
     const auto run = race(*fromX, {&request, 1}, {}, deadline).front();
     control.report("Measuring a solve's error", 1); // the race has taken a cancel for its verdict
     if (!isSuccess(run->outcome.verdict) || run->frames.empty())
-        return unknown;
+        return {};
 
     Study study;
     study.problem = fromX;
@@ -75,7 +118,7 @@ double measureError(const Problem& problem, const std::vector<double>& x, std::v
         removeAlong(direction, error);
         removeAlong(direction, solution);
     }
-    return worstShare(problem, error, solution);
+    return worstShares(problem, error, solution);
 }
 
 } // namespace residua::recording

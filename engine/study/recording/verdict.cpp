@@ -29,7 +29,8 @@ std::string claimOf(const LoggedSolve& solve) {
 }
 
 /// Of a solve that its program takes for done.
-Outcome judgeSuccess(const LoggedSolve& solve, double error) {
+Outcome judgeSuccess(const LoggedSolve& solve, MeasuredError measured) {
+    const double error = measured.ofFields;
     const std::string claim = claimOf(solve),
                       handOver = "Give the recorder the answer at the end, as finish(x) does in Python.";
     if (solve.claim == Claim::unsaid && solve.iterations == 0 && solve.residual > solve.tolerance())
@@ -49,6 +50,13 @@ Outcome judgeSuccess(const LoggedSolve& solve, double error) {
         return {solve.residual <= 1e4 ? Verdict::limit : Verdict::diverged,
                 fmt::format("{} short of its tolerance of {:.0e}: {}.", claim, solve.tolerance(), evidence),
                 "Race other methods on its system."};
+    if (const double allowed = allowedError(solve.tolerance());
+        error <= allowed && measured.ofSmallValues > 5 * allowed)
+        return {Verdict::notChecked,
+                fmt::format("{}, and {}. But many values are far smaller than the rest, and their own error is {:.1e}. "
+                            "Residua cannot tell whether they matter.",
+                            claim, evidence, measured.ofSmallValues),
+                "If they are a quantity that you need, lower the tolerance."};
     if (isMeasured ? error <= allowedError(solve.tolerance()) : !solve.isDoubtful)
         return {Verdict::converged,
                 fmt::format("{}, and {}.{}", claim, evidence, isMeasured ? "" : " Its error was not measured.")};
@@ -73,7 +81,7 @@ bool hasStalled(const std::vector<double>& history) {
            *std::min_element(middle, history.end()) > 0.5 * *std::min_element(history.begin(), middle);
 }
 
-Outcome judge(const LoggedSolve& solve, const Run& run, bool isOver) {
+Outcome judge(const LoggedSolve& solve, const Run& run, double errorOfSmallValues, bool isOver) {
     if (!solve.claim)
         return isOver ? Outcome{Verdict::cancelled, "The program, or its recording, ended during this solve."}
                       : Outcome();
@@ -93,7 +101,7 @@ Outcome judge(const LoggedSolve& solve, const Run& run, bool isOver) {
         return {Verdict::breakdown,
                 fmt::format("{} ended it with an error: {}.", solve.producer.name, solve.producer.reason), race};
     default:
-        return judgeSuccess(solve, run.errorEstimate);
+        return judgeSuccess(solve, {run.errorEstimate, errorOfSmallValues});
     }
 }
 
@@ -117,7 +125,7 @@ Run runOf(const LoggedSolve& solve, const Kept* kept, bool isOver) {
         for (std::size_t k = 0; k < solve.fieldResiduals.size(); ++k)
             run.fields.push_back({solve.fieldNames[k], {{solve.iterations, solve.fieldResiduals[k]}}});
     }
-    run.outcome = judge(solve, run, isOver);
+    run.outcome = judge(solve, run, kept != nullptr ? kept->errorOfSmallValues : NAN, isOver);
     if (kept != nullptr && !kept->fault.empty())
         run.outcome.remedy = kept->fault;
     return run;

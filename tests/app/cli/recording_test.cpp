@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cmath>
+#include <functional>
 
 namespace residua::test {
 namespace {
@@ -58,6 +59,36 @@ TEST_F(Recordings, OpenAsStudiesAndAreSavedWhole) {
     EXPECT_NEAR(solves[0]["error_estimate"], std::ldexp(1, -20), 1e-9);
     EXPECT_EQ(shell("residua export a.recording/ -o a.residua").code, 0);
     EXPECT_EQ(jsonOf("residua info a.residua")["solves"], solves);
+}
+
+TEST_F(Recordings, WrongSmallValuesAreNotPassedUnlessTheSolutionDiesAway) {
+    const auto verdictOn = [&](const std::function<double(int)>& exact) {
+        constexpr int n = 60;
+        std::vector<int> starts{0}, columns;
+        std::vector<double> values, x(n), b(n), product(n);
+        for (int row = 0; row < n; ++row) {
+            for (int column = std::max(row - 1, 0); column < std::min(row + 2, n); ++column) {
+                columns.push_back(column);
+                values.push_back(column == row ? 4 : -1);
+                x[column] = exact(column) + 1e-8;
+                b[row] += values.back() * exact(column);
+                product[row] += values.back() * x[column];
+            }
+            starts.push_back(static_cast<int>(columns.size()));
+        }
+        fs::remove_all(scratch.path("a.recording"));
+        Residua* r = residuaOpen(scratch.path("a.recording").c_str());
+        residuaBegin(r, 0, 0);
+        residuaSolver(r, "Test", "guess", "", "", 1e-7, 0);
+        residuaLoad(r, b.data(), 0, n);
+        residuaMatrix(r, n, sizeof(int), starts.data(), columns.data(), values.data(), nullptr, 0);
+        residuaEnd(r, 1, residuaConverged, "FINE", x.data(), product.data());
+        residuaClose(r);
+        return jsonOf("residua info a.recording")["solves"][0]["verdict"];
+    };
+    EXPECT_EQ(verdictOn([](int k) { return k % 2 == 0 ? 1 : 1e-6; }), "not-checked");
+    EXPECT_EQ(verdictOn([](int k) { return k % 2 == 0 ? 1 : 0; }), "converged");
+    EXPECT_EQ(verdictOn([](int k) { return std::pow(0.6, k); }), "converged");
 }
 
 TEST_F(Recordings, OpenWhereverAKillHasCutThem) {

@@ -11,16 +11,23 @@
 namespace residua::test {
 namespace {
 
-using Watching = Window;
-
 /// The test itself records, while a program that only waits keeps the watch going.
+class Watching : public Window {
+protected:
+    void startWatching() {
+        watch.emplace(WatchRequest{
+            .command = {"timeout", "200", "sh", "-c", R"(until [ -e "$0" ]; do sleep 0.05; done)", folder.path("end")},
+            .study = folder.path("a.residua"),
+            .setup = {.layOutMatrix = true}});
+        watch->start();
+        followWatch(*watch, workspace(), *window);
+    }
+
+    std::optional<Watch> watch;
+};
+
 TEST_F(Watching, SolvesComeLiveAndAKeptOneIsRaced) {
-    const std::string end = folder.path("end");
-    Watch watch({.command = {"timeout", "200", "sh", "-c", R"(until [ -e "$0" ]; do sleep 0.05; done)", end},
-                 .study = folder.path("a.residua"),
-                 .setup = {.layOutMatrix = true}});
-    watch.start();
-    followWatch(watch, workspace(), *window);
+    startWatching();
 
     const std::array<int, 3> indices{0, 1, 2};
     const std::array<double, 2> ones{1, 1}, halves{0.5, 0.5};
@@ -54,6 +61,24 @@ TEST_F(Watching, SolvesComeLiveAndAKeptOneIsRaced) {
     click("Race our methods");
     ASSERT_TRUE(eventually([&] { return runs().size() > 1 && isSuccess(runs()[1]->outcome.verdict); }));
     EXPECT_EQ(runs()[0]->producer.name, "Test");
+}
+
+TEST_F(Watching, TheWindowStaysAtTheFirstFailure) {
+    startWatching();
+    Residua* r = residuaOpen(folder.path("a.recording").c_str());
+    for (const ResiduaEnding ending :
+         {residuaConverged, residuaDiverged, residuaConverged, residuaAtLimit, residuaConverged}) {
+        residuaBegin(r, 0, 0);
+        residuaSolver(r, "Test", "guess", "", "", 1e-8, 0);
+        residuaIteration(r, 0, 1, nullptr, nullptr);
+        residuaEnd(r, 1, ending, "WHY", nullptr, nullptr);
+    }
+    EXPECT_TRUE(eventually([&] { return systemCount(workspace().study()) == 5; }));
+    EXPECT_EQ(selectedSystem(workspace().study()), 1);
+    residuaClose(r);
+    folder.write("end", "");
+    ASSERT_TRUE(eventually([&] { return shows("has ended with exit code 0"); }));
+    EXPECT_EQ(selectedSystem(workspace().study()), 1);
 }
 
 } // namespace

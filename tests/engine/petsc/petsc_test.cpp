@@ -130,9 +130,18 @@ TEST(PetscVerdicts, HeavyRowsDoNotEndARun) {
     EXPECT_LE(system.errorOf(run.frames.back()->solution), promised);
 }
 
+TEST(PetscVerdicts, ATrialIsNotRightWhileItsSmallValuesAreWrong) {
+    REQUIRE_PETSC();
+    const HardSystem system = trackSystem(300);
+    const std::string options = "-ksp_type cg -pc_type jacobi -ksp_norm_type unpreconditioned -ksp_rtol ";
+    const residua::Run early = typedInPetsc(*system.problem(), options + "1e-8", {.isTrial = true});
+    ASSERT_GT(system.errorOf(early.frames.back()->solution), promised);
+    EXPECT_THAT(early.outcome.reason, HasSubstr("the answer is wrong"));
+}
+
 TEST(OptionSearch, RanksRightAnswersByTheirTime) {
     REQUIRE_PETSC();
-    for (const HardSystem& system : {penaltySystem(24, 1e30), stokesSystem(8, 1, 1)}) {
+    for (const HardSystem& system : {penaltySystem(24, 1e30), stokesSystem(8, 1, 1), trackSystem(300)}) {
         const petsc::Ranking ranking =
             petsc::findOptions(*system.problem(), {{.petsc = PetscRequest()}, "flow_"}, TaskControl::none());
         ASSERT_GE(ranking.size(), 4U);

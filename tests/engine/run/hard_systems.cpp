@@ -124,28 +124,6 @@ HardSystem twoWells(Index states, double barrier) {
     return solved("two wells", Matrix::fromEntries(states, states, entries), rhs);
 }
 
-/// Least squares for a track: positions far from their origin, interleaved with small velocities.
-HardSystem track(Index steps) {
-    Entries entries;
-    std::vector<double> rhs(2 * static_cast<std::size_t>(steps));
-    for (Index step = 0; step < steps; ++step) {
-        const Index position = 2 * step, velocity = position + 1;
-        entries.push_back({position, position, 0.04});
-        rhs[position] = 0.04 * (5.4e6 + 1.4 * step + hashToUnit(step));
-        if (step + 1 == steps)
-            break;
-        connect(entries, velocity, velocity + 2, 4);
-        const std::array<std::pair<Index, double>, 3> motion{{{position, -1}, {velocity, -1}, {position + 2, 1}}};
-        for (const auto& [row, one] : motion)
-            for (const auto& [column, other] : motion)
-                entries.push_back({row, column, one * other});
-    }
-    HardSystem system = solved("track", Matrix::fromEntries(2 * steps, 2 * steps, entries), rhs);
-    for (Index step = 0; step < steps; ++step)
-        system.unitOf[2 * step + 1] = 1;
-    return system;
-}
-
 HardSystem wave(Index side) {
     Entries entries = uniformDiffusion(side);
     for (Index cell = 0; cell < side * side; ++cell)
@@ -380,10 +358,31 @@ std::vector<HardSystem> hiddenErrorSystems() {
             solved("alternating mode", Matrix::fromEntries(body, body, turned), dipole),
             solved("weak link", Matrix::fromEntries(body + 2, body + 2, tied), tiedLoad),
             twoWells(200, 18),
-            track(300),
+            trackSystem(300),
             solved("faint reaction", Matrix::fromEntries(side * side, side * side, reacting), dipole),
             solved("barrier with a unit diagonal", unit, unitRhs),
             solved("graded barrier", Matrix::fromEntries(side * side, side * side, graded), rhs)};
+}
+
+HardSystem trackSystem(Index steps) {
+    Entries entries;
+    std::vector<double> rhs(2 * static_cast<std::size_t>(steps));
+    for (Index step = 0; step < steps; ++step) {
+        const Index position = 2 * step, velocity = position + 1;
+        entries.push_back({position, position, 0.04});
+        rhs[position] = 0.04 * (5.4e6 + 1.4 * step + hashToUnit(step));
+        if (step + 1 == steps)
+            break;
+        connect(entries, velocity, velocity + 2, 4);
+        const std::array<std::pair<Index, double>, 3> motion{{{position, -1}, {velocity, -1}, {position + 2, 1}}};
+        for (const auto& [row, one] : motion)
+            for (const auto& [column, other] : motion)
+                entries.push_back({row, column, one * other});
+    }
+    HardSystem system = solved("track", Matrix::fromEntries(2 * steps, 2 * steps, entries), rhs);
+    for (Index step = 0; step < steps; ++step)
+        system.unitOf[2 * step + 1] = 1;
+    return system;
 }
 
 HardSystem rescaled(HardSystem system, std::uint64_t seed) {

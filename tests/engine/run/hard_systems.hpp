@@ -25,8 +25,10 @@ HardSystem penaltySystem(Index side, double penalty, double inclusion = 1);
 HardSystem stiffBoundarySystem(Index side, double contrast);
 /// Flow through a channel, on a staggered grid.
 HardSystem stokesSystem(Index side, double viscosity, double width);
-/// Those, and flat cells, layered rock, an insulated plate, a beam, a thin plate, a vortex, a wave, a network,
-/// two fields of unlike sizes and a circuit.
+/// Least squares for a track: positions far from their origin, interleaved with small velocities.
+HardSystem trackSystem(Index steps);
+/// The first three, and flat cells, layered rock, an insulated plate, a beam, a thin plate, a vortex, a wave, a
+/// network, two fields of unlike sizes and a circuit.
 std::vector<HardSystem> hardSystems();
 /// Systems in which a wrong answer leaves almost no residual: a level behind a barrier that rises by degrees or under a
 /// faint reaction, and a small field whose entries look like a large one's.

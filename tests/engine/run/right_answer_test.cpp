@@ -174,6 +174,17 @@ TEST_P(RightAnswer, AStartThatOnlyThePenaltyRowsLikeIsNotAccepted) {
     EXPECT_EQ(run(problem, "cg+ilu").iterations, 0);
 }
 
+TEST_P(RightAnswer, AStartThatIsWrongOnlyInASmallFieldIsNotAccepted) {
+    const HardSystem system = trackSystem(300);
+    Problem problem = *system.problem();
+    problem.system->start = system.solution;
+    for (std::size_t k = 1; k < system.rhs.size(); k += 2)
+        problem.system->start[k] *= 1.0003;
+    ASSERT_GT(system.errorOf(problem.system->start), promised);
+    for (const char* method : {"cg", "cg+jacobi", "gmres+ilu", "auto"})
+        EXPECT_TRUE(solves(system, problem, method));
+}
+
 TEST_P(RightAnswer, TheEstimateOfAWellScaledRunIsNearItsError) {
     const auto problem = makeProblem(loadInput("laplace2d:48"));
     const std::vector<double> exact = run(*problem, "sparse-lu").frames.back()->solution;
