@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <utility>
 
 namespace residua::fem {
@@ -25,6 +26,9 @@ struct Span {
     std::vector<Index> onFacets; ///< those of the nodes that make up whole outer facets
 };
 
+/// How some nodes have come together.
+enum class Kinship { namedSet, equalValue, heldComponent };
+
 class Spanner {
 public:
     Spanner(const Mesh& mesh, const MidNodes& midNodes)
@@ -33,8 +37,8 @@ public:
           facetsAt_(outer_, mesh.nodes()), ranks_(mesh.nodes()) {}
 
     /// Outer facets come first, then sharp edges, then all else. Each needs a node that the earlier kinds leave out,
-    /// unless the members are the whole mesh, or reach inside it and fill a cell.
-    Span spanOf(std::vector<Index> members, bool takesAllElse) {
+    /// unless the members reach inside the mesh and fill a cell, or are a set that has the whole of it.
+    Span spanOf(std::vector<Index> members, Kinship kinship) {
         std::ranges::sort(members);
         members.erase(std::ranges::unique(members).begin(), members.end());
         for (const Index node : members)
@@ -47,21 +51,24 @@ public:
             for (const Index node : centre.corners)
                 ranks_[node] = std::max(ranks_[node], rank);
         };
+        const auto isLeftOut = [&](const Centre& centre) {
+            return kinship == Kinship::heldComponent && crossesWall(centre);
+        };
         forEachAmong(outer_, facetsAt_, members, [&](const Centre& centre, Index facet) {
-            if (areMembers(outer_[facet]) && !isEar(facet))
+            if (areMembers(outer_[facet]) && !isEar(facet) && !isLeftOut(centre))
                 take(centre, onFacet);
         });
         forEachAmong(outer_, facetsAt_, members, [&](const Centre& centre, Index facet) {
             if (mesh_.dim == 3 && centre.corners.size() == 2 &&
-                smoothNeighbour(facet, centre.corners[0], centre.corners[1]) == noNode)
+                smoothNeighbour(facet, centre.corners[0], centre.corners[1]) == noNode && !isLeftOut(centre))
                 take(centre, onSharpEdge);
         });
-        const bool isBody = std::ssize(members) == mesh_.nodes() ||
+        const bool isBody = (kinship == Kinship::namedSet && std::ssize(members) == mesh_.nodes()) ||
                             std::ranges::any_of(members, [&](Index node) { return facetsAt_[node].empty(); });
         forEachAmong(cells_, cellsAt_, members, [&](const Centre& centre, Index cell) {
             if (isBody && areMembers(cells_[cell]))
                 span.centres.push_back(centre);
-            else if (takesAllElse)
+            else if (kinship != Kinship::equalValue && !isLeftOut(centre))
                 take(centre, loose);
         });
         for (const Index node : members)
@@ -106,6 +113,39 @@ private:
         return noNode;
     }
 
+    /// Of an outer facet.
+    Point outwardNormal(Index facet) const {
+        const std::span<const Index> corners = outer_[facet];
+        const auto corner = [&](std::size_t k) { return mesh_.points[corners[k % corners.size()]]; };
+        const Index cell = *std::ranges::find_if(cellsAt_[corners[0]], [&](Index each) {
+            return std::ranges::all_of(corners, [&](Index node) { return std::ranges::count(cells_[each], node) > 0; });
+        });
+        const Point out = corner(0) - centreOf(mesh_.points, cells_[cell]), along = corner(1) - corner(0);
+        const Point normal =
+            mesh_.dim == 2 ? cross(along, cross(out, along)) : cross(corner(2) - corner(0), corner(3) - corner(1));
+        return unit(dot(normal, out) * normal);
+    }
+
+    /// Whether it lies between two facets of members that stand back to back, as the sides of a wall do.
+    bool crossesWall(const Centre& centre) const {
+        const auto sidesAt = [&](Index node, Index across) {
+            std::vector<Point> normals;
+            const Point away = unit(mesh_.points[node] - mesh_.points[across]);
+            for (const Index facet : facetsAt_[node])
+                if (areMembers(outer_[facet]) && std::ranges::count(outer_[facet], across) == 0 && !isEar(facet))
+                    if (const Point normal = outwardNormal(facet); dot(normal, away) > 0)
+                        normals.push_back(normal);
+            return normals;
+        };
+        constexpr double opposite = -0.8;
+        for (const Index other : centre.corners | std::views::drop(1))
+            for (const Point& far : sidesAt(other, centre.corners[0]))
+                for (const Point& near : sidesAt(centre.corners[0], other))
+                    if (dot(near, far) < opposite)
+                        return true;
+        return false;
+    }
+
     /// A triangle in the corner of a free face, whose nodes are members only because the face's rim is.
     bool isEar(Index facet) const {
         if (outer_.types[facet] != CellType::triangle)
@@ -130,7 +170,7 @@ std::vector<Index> membersOf(const NodeSet& set) {
     return members;
 }
 
-/// Two faces that are held at different values, as the sides of a thin wall are, stay apart.
+/// Two named faces that are held at different values stay apart.
 void addBridges(Spanner& spanner, const Mesh& coarse, std::span<const Span> spans, Index component,
                 std::vector<Bridge>& bridges) {
     std::vector<Index> held, taken;
@@ -140,13 +180,14 @@ void addBridges(Spanner& spanner, const Mesh& coarse, std::span<const Span> span
             std::ranges::copy(membersOf(coarse.nodeSets[k]), std::back_inserter(held));
             std::ranges::transform(spans[k].centres, std::back_inserter(taken), &Centre::node);
             for (const Index node : spans[k].onFacets)
-                faceValues[node] = value;
+                if (!coarse.nodeSets[k].isJoined)
+                    faceValues[node] = value;
         }
     for (const Bridge& bridge : coarse.bridges)
         if (bridge.component == component)
             held.push_back(bridge.node);
     std::ranges::sort(taken);
-    for (const auto& [node, corners] : spanner.spanOf(held, true).centres) {
+    for (const auto& [node, corners] : spanner.spanOf(held, Kinship::heldComponent).centres) {
         const bool liesBetweenFaces =
             std::ranges::all_of(corners, [&](Index corner) { return faceValues[corner].has_value(); }) &&
             std::ranges::any_of(
@@ -170,7 +211,7 @@ void extendNodeSets(const Mesh& coarse, const MidNodes& midNodes, Mesh& fine) {
     std::vector<Span> spans;
     spans.reserve(coarse.nodeSets.size());
     for (const NodeSet& set : coarse.nodeSets)
-        spans.push_back(spanner.spanOf(membersOf(set), !set.isJoined));
+        spans.push_back(spanner.spanOf(membersOf(set), set.isJoined ? Kinship::equalValue : Kinship::namedSet));
     std::vector<Bridge> bridges = coarse.bridges;
     for (Index component = 0; component < 3; ++component)
         addBridges(spanner, coarse, spans, component, bridges);

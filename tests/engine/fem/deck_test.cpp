@@ -13,6 +13,7 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <numeric>
 
 namespace residua::test {
 namespace {
@@ -130,6 +131,43 @@ TEST(Deck, NodesOfEqualValueDoNotHoldAnInnerEdge) {
     const auto fine = deckProblem(square, {.refinements = 2});
     EXPECT_EQ(fine->system->matrix->rows, 7 * 7);
     EXPECT_NEAR(std::ranges::max(solve(*fine)), 3.5, 1e-10);
+}
+
+/// A block of unit cubes with a source of 8, whose temperature is given node by node where `held` has one.
+std::string heatedBlock(std::array<int, 3> cells, const std::function<std::optional<double>(int, int, int)>& held) {
+    const auto id = [](int i, int j, int k) { return 1 + i + 10 * j + 100 * k; };
+    std::string nodes, elements, supports;
+    for (int i = 0; i <= cells[0]; ++i)
+        for (int j = 0; j <= cells[1]; ++j)
+            for (int k = 0; k <= cells[2]; ++k) {
+                const int n = id(i, j, k);
+                nodes += fmt::format("{},{},{},{}\n", n, i, j, k);
+                if (i < cells[0] && j < cells[1] && k < cells[2])
+                    elements += fmt::format("{0},{0},{1},{2},{3},{4},{5},{6},{7}\n", n, n + 1, n + 11, n + 10, n + 100,
+                                            n + 101, n + 111, n + 110);
+                if (const auto value = held(i, j, k))
+                    supports += fmt::format("{},11,11,{}\n", n, *value);
+            }
+    return fmt::format("*NODE\n{}*ELEMENT,TYPE=DC3D8,ELSET=A\n{}*MATERIAL,NAME=M\n*CONDUCTIVITY\n1\n*SOLID "
+                       "SECTION,ELSET=A,MATERIAL=M\n"
+                       "*STEP\n*HEAT TRANSFER,STEADY STATE\n*BOUNDARY\n{}*DFLUX\nA,BF,8\n*END STEP\n",
+                       nodes, elements, supports);
+}
+
+TEST(Deck, PlateausOfValuesMakeOneFace) {
+    const std::string cube = heatedBlock({3, 3, 3}, [](int i, int j, int k) {
+        return i % 3 == 0 || j % 3 == 0 || k % 3 == 0 ? std::optional<double>(i < 2 ? 20 : 21) : std::nullopt;
+    });
+    EXPECT_EQ(deckProblem(cube, {.refinements = 1})->system->matrix->rows, 5 * 5 * 5);
+}
+
+TEST(Deck, AThinWallWhoseValuesVaryStaysFreeInside) {
+    const std::string wall = heatedBlock({3, 3, 1}, [](int i, int j, int k) { return k * (1 + i + 0.37 * j); });
+    const auto problem = deckProblem(wall, {.degree = 2});
+    ASSERT_EQ(problem->system->matrix->rows, 7 * 7);
+    // In the middle: half the mean of the upper side, and the source's parabola.
+    const std::vector<double> x = solve(*problem);
+    EXPECT_NEAR(std::reduce(x.begin(), x.end()) / 49, (1 + 1.5 * 1.37) / 2 + 1, 1e-9);
 }
 
 TEST(Deck, TheSidesOfAThinWallStayApart) {
