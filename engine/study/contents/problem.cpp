@@ -55,7 +55,6 @@ void transferPlaces(const Node& node, Problem& problem, SharedList<Mesh>& meshes
            {{none, "none"}, {layout, "layout"}, {coordinates, "coordinates"}, {mesh, "mesh"}});
     list(node, "fields", dofs.fields, [&](const Node& item, DofField& each) {
         field(item, "name", each.name);
-        field(item, "element", each.element);
         meshes.refer(item, "mesh", each.mesh, whole);
         transferNodeMap(item, each.nodes, (each.mesh ? each.mesh : problem.mesh).get(), system.matrix->cols);
     });

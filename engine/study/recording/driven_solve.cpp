@@ -169,7 +169,7 @@ Outcome DrivenSolve::judgeAnswer(TaskControl& control) {
     const double tolerance = run_.request.settings.tolerance;
     Accuracy accuracy{accuracy_[0], accuracy_[1], {.error = accuracy_[2]}};
     if (isRightEnough(accuracy, tolerance) && !problem_.thinning && !run_.frames.empty() &&
-        mayHideError(problem_.facts)) {
+        (mayHideError(problem_.facts) || hasManySmallValues(problem_, run_.frames.back()->solution))) {
         const double seconds = std::max(2.0, run_.setupSeconds + run_.solveSeconds);
         const double measured =
             measureError(problem_, run_.frames.back()->solution, {}, tolerance, seconds, control).ofSmallValues;

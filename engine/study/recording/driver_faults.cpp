@@ -87,8 +87,8 @@ std::optional<Outcome> faultOf(const std::string& stem, std::optional<int> exitC
     if (hasBegun || says("Caught signal"))
         return Outcome{Verdict::failed, fmt::format("A rank died{}.{}", code, said),
                        "Run it again with other options."};
-    if (says("PETSC ERROR") && says("options file"))
-        return Outcome{Verdict::unsuitable, "PETSc could not read its options." + said, "Check the options."};
+    if (const std::size_t at = printed.find("Unable to open options file"); at != std::string::npos) // as PETSc starts
+        return namedFault("petsc\n" + printed.substr(at, printed.find('\n', at) - at));
     return Outcome{Verdict::failed, fmt::format("The ranks ended{} before PETSc had the system.{}", code, said),
                    says("slots")         ? "Use fewer ranks, or the launcher 'mpiexec --oversubscribe'."
                    : says("as root")     ? "Run it as another user, or with the launcher 'mpiexec --allow-run-as-root'."

@@ -6,6 +6,7 @@
 #include "kernels/solvers/accuracy.hpp"
 
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace residua::recording {
@@ -47,7 +48,13 @@ std::vector<Squares> squaresOfFields(const Problem& problem, const std::vector<d
     return fields;
 }
 
-/// Of each scalar field's values that are coupled to one of its large ones, and a hundred times smaller. They are many
+/// A velocity beside other fields, or a displacement that has rotations. A block size alone may as well count species.
+bool isVector(const Problem& problem, int field) {
+    const int components = problem.dofs.fields[field].nodes.components;
+    return components > 1 && (problem.dofs.fields.size() > 1 || problem.system->nearNullSpace.modes > components);
+}
+
+/// Of each field's values that are coupled to one of its large ones, and a hundred times smaller. They are many
 /// where two quantities alternate, and few where a solution dies away.
 std::vector<Squares> squaresOfSmallValues(const Problem& problem, const std::vector<Squares>& fields,
                                           const std::vector<double>& error, const std::vector<double>& x) {
@@ -55,7 +62,7 @@ std::vector<Squares> squaresOfSmallValues(const Problem& problem, const std::vec
     std::vector<Squares> small(fields.size());
     for (Index row = 0; row < system.matrix->rows; ++row) {
         const int field = fieldOf(system, row);
-        if (problem.dofs.fields[field].nodes.components > 1)
+        if (isVector(problem, field))
             continue;
         double largest = 0;
         system.matrix->forEachInRow(row, [&](Index column, double value) {
@@ -66,6 +73,10 @@ std::vector<Squares> squaresOfSmallValues(const Problem& problem, const std::vec
             small[field] = small[field] + Squares{1, error[row] * error[row], x[row] * x[row]};
     }
     return small;
+}
+
+bool areAField(const Squares& small, const Squares& among) {
+    return small.count > 0.15 * among.count;
 }
 
 /// What is 10⁷ times smaller than the rest is taken for zero.
@@ -79,7 +90,7 @@ MeasuredError worstShares(const Problem& problem, const std::vector<double>& err
             ofFields = std::max(ofFields, fields[k].share());
         if (fields[k].effect > 1e-14 * whole.effect)
             ofSmallValues = std::max(ofSmallValues, fields[k].share());
-        if (fields[k].effect >= 1e-14 * whole.effect && small[k].count > 0.15 * fields[k].count &&
+        if (fields[k].effect >= 1e-14 * whole.effect && areAField(small[k], fields[k]) &&
             small[k].size > 1e-14 * fields[k].size)
             ofSmallValues = std::max(ofSmallValues, small[k].share());
     }
@@ -90,6 +101,11 @@ MeasuredError worstShares(const Problem& problem, const std::vector<double>& err
 
 double allowedError(double tolerance) {
     return errorLimit(tolerance);
+}
+
+bool hasManySmallValues(const Problem& problem, const std::vector<double>& x) {
+    const std::vector<Squares> fields = squaresOfFields(problem, x, x);
+    return !std::ranges::equal(squaresOfSmallValues(problem, fields, x, x), fields, std::not_fn(areAField));
 }
 
 MeasuredError measureError(const Problem& problem, const std::vector<double>& x,

@@ -17,6 +17,9 @@ struct MeasuredError {
     double ofSmallValues = NAN;
 };
 
+/// Whether they are enough to be a quantity of their own.
+bool hasManySmallValues(const Problem& problem, const std::vector<double>& x);
+
 /// `auto` goes on from x to a far smaller error than is allowed, if it can within so many seconds. Throws Cancelled.
 MeasuredError measureError(const Problem& problem, const std::vector<double>& x,
                            std::vector<std::vector<double>> nullVectors, double tolerance, double seconds,

@@ -62,14 +62,15 @@ TEST_F(Recordings, OpenAsStudiesAndAreSavedWhole) {
 }
 
 TEST_F(Recordings, WrongSmallValuesAreNotPassedUnlessTheSolutionDiesAway) {
-    const auto verdictOn = [&](const std::function<double(int)>& exact) {
+    const auto verdictOn = [&](const std::function<double(int)>& exact, int block = 1) {
         constexpr int n = 60;
         std::vector<int> starts{0}, columns;
         std::vector<double> values, x(n), b(n), product(n);
         for (int row = 0; row < n; ++row) {
-            for (int column = std::max(row - 1, 0); column < std::min(row + 2, n); ++column) {
+            for (int column = std::max(row / block - 1, 0) * block; column < std::min((row / block + 2) * block, n);
+                 ++column) {
                 columns.push_back(column);
-                values.push_back(column == row ? 4 : -1);
+                values.push_back(column == row ? 6 : -1);
                 x[column] = exact(column) + 1e-8;
                 b[row] += values.back() * exact(column);
                 product[row] += values.back() * x[column];
@@ -87,6 +88,7 @@ TEST_F(Recordings, WrongSmallValuesAreNotPassedUnlessTheSolutionDiesAway) {
         return jsonOf("residua info a.recording")["solves"][0]["verdict"];
     };
     EXPECT_EQ(verdictOn([](int k) { return k % 2 == 0 ? 1 : 1e-6; }), "not-checked");
+    EXPECT_EQ(verdictOn([](int k) { return k % 2 == 0 ? 1 : 1e-6; }, 2), "not-checked"); // two species at each node
     EXPECT_EQ(verdictOn([](int k) { return k % 2 == 0 ? 1 : 0; }), "converged");
     EXPECT_EQ(verdictOn([](int k) { return std::pow(0.6, k); }), "converged");
 }

@@ -76,7 +76,7 @@ TEST_F(SecondVersion, KeepsAProblemThatNoReaderWouldMake) {
         mesh.cells.add(CellType::line, std::array{0, 1});
         problem.mesh = std::make_shared<const Mesh>(mesh);
         const NodeMap velocity{2, {0, 1, 2, -1}, {0, 0, 0, 5}, {0.5, 0.5}}, pressure{1, {-1, 3}, {0, 0}, {}};
-        problem.dofs = {DofMap::Places::coordinates, {{"u", "P2", velocity, problem.mesh}, {"p", "", pressure, {}}}};
+        problem.dofs = {DofMap::Places::coordinates, {{"u", velocity, problem.mesh}, {"p", pressure, {}}}};
         problem.system->fieldOf = {0, 0, 0, 1};
         problem.system->start = {4, 3, 2, 1};
         problem.system->nearNullSpace = {1, {1, 1, 1, 0}, {0, 2, 4}};
@@ -89,7 +89,7 @@ TEST_F(SecondVersion, KeepsAProblemThatNoReaderWouldMake) {
     EXPECT_EQ(after.mesh->points.at(1), (Point{1, 2, 3}));
     EXPECT_EQ(after.dofs.places, DofMap::Places::coordinates);
     const DofField& velocity = after.dofs.fields.at(0);
-    EXPECT_EQ(velocity.name + velocity.element + after.dofs.fields.at(1).name, "uP2p");
+    EXPECT_EQ(velocity.name + after.dofs.fields.at(1).name, "up");
     EXPECT_EQ(velocity.mesh, after.mesh);
     EXPECT_EQ(velocity.nodes.solutionAtNodes(after.system->start), (std::vector<double>{4, 3, 2, 5}));
     EXPECT_EQ(after.system->fieldOf, before.problem->system->fieldOf);
