@@ -35,7 +35,7 @@ public:
     QRect pictureRoom() const { return rect().adjusted(6, 6, -6, -wordsHeight - 2); }
 
 private:
-    static constexpr int wordsHeight = 76;
+    static constexpr int wordsHeight = 78;
 
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
@@ -55,7 +55,7 @@ private:
                          painter.fontMetrics().elidedText(accessibleName(), Qt::ElideRight, words.width() - indent));
         painter.setFont(themeFont(12));
         painter.setPen(theme().muted);
-        words.setRect(words.left(), words.bottom() + 2, words.width(), 3 * painter.fontMetrics().lineSpacing() + 1);
+        words.setRect(words.left(), words.bottom() + 2, words.width(), 3 * painter.fontMetrics().lineSpacing() + 4);
         painter.drawText(words, Qt::TextWordWrap, accessibleDescription());
     }
 

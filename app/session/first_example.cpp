@@ -1,5 +1,6 @@
 #include "app/session/first_example.hpp"
 
+#include "engine/fem/setup_text.hpp"
 #include "engine/run/suitability.hpp"
 
 #include <algorithm>
@@ -32,7 +33,7 @@ std::vector<RunRequest> firstExampleRequests() {
 }
 
 std::vector<RunRequest> requestsSuitedTo(const Problem& problem) {
-    if (problem.setup.physics == Physics::elasticity)
+    if (withStepOf(*problem.input, problem.setup).physics == Physics::elasticity)
         return requestsFor({"cg+amg", "cg+jacobi"});
     std::vector<RunRequest> requests = firstExampleRequests();
     const std::size_t wanted = requests.size();

@@ -226,7 +226,7 @@ private:
         const Spectrum* spectrum = spectra ? spectra->find() : nullptr;
         const QString estimate = spectrum != nullptr ? conditionText(*spectrum) : QString();
         // On the last line of the facts, so that the buttons below do not move when it arrives.
-        summary_->setText(estimate.isEmpty() ? facts_ : facts_ + " · " + estimate);
+        summary_->setText(estimate.isEmpty() ? facts_ : facts_ + " · " + QString(estimate).replace(' ', QChar::Nbsp));
         summary_->setToolTip(estimate.isEmpty() ? QString()
                                                 : asTyped("The error may be up to κ times the relative residual. " +
                                                           typeset(spectrum->remark)));

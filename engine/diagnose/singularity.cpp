@@ -133,6 +133,11 @@ std::optional<Singularity> findSingularity(const Subject& subject, bool isTold, 
     } else {
         finding.severity = found.load == Singularity::unbalanced ? Severity::error : Severity::warning;
         finding.message += fmt::format(" {}", consequenceOf(found.load, vectors && vectors->isGeneric));
+        const Problem& problem = subject.problem;
+        if (found.load == Singularity::unbalanced && problem.input->matrix && problem.input->rhs.empty() &&
+            problem.setup.rhs.empty())
+            finding.remedy =
+                "No right-hand side came with the matrix, so the load is all ones: give yours. " + finding.remedy;
     }
     if (vectors)
         finding.nullVector = std::move(vectors->right);

@@ -53,6 +53,24 @@ TEST_F(Methods, ThoseThatAreTickedAtFirstSuitTheProblem) {
     EXPECT_TRUE(shows("the tolerance of 10⁻⁸"));
 }
 
+TEST_F(Methods, AnElasticDeckOpensWithMethodsThatConverge) {
+    raceAfter([&] {
+        drop(folder.write(
+            "a.inp",
+            "*NODE\n1,0,0\n2,4,0\n3,4,1\n4,0,1\n*ELEMENT,TYPE=CPS4,ELSET=A\n1,1,2,3,4\n*MATERIAL,NAME=M\n"
+            "*ELASTIC\n1,0.3\n*SOLID "
+            "SECTION,ELSET=A,MATERIAL=M\n*STEP\n*STATIC\n*BOUNDARY\n1,1,2\n4,1,2\n*CLOAD\n3,2,1\n*END STEP\n"));
+    });
+    EXPECT_EQ(runs()[0]->method, "cg+amg");
+    for (const auto& run : runs())
+        EXPECT_EQ(run->outcome.verdict, Verdict::converged) << run->method;
+}
+
+TEST_F(Methods, ALoadThatNobodyGaveIsNamedWhenItDoesNotBalance) {
+    open(folder.write("a.mtx", "%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 1\n2 1 2\n2 2 4\n"));
+    EXPECT_TRUE(eventually([&] { return shows("so the load is all ones"); }));
+}
+
 TEST_F(Methods, TheBoundIsPlottedAboveEveryTrueResidual) {
     click("Plot every true residual");
     raceAfter([&] { open("poisson2d:20"); });
