@@ -257,18 +257,13 @@ std::vector<Index> MeshBuilder::collectCells(Mesh& mesh, const std::vector<Index
     const auto dimOf = [&](Index cell) { return shapeOf(cells_.types[cell]).dim; };
     const std::vector<Index> first = firstListings(cells_, control);
     std::vector<Index> newCell(cells_.size(), dropped);
-    Cells& kept = mesh.cells;
-    kept.nodes.reserve(cells_.nodes.size());
-    kept.start.reserve(cells_.start.size());
     for (Index cell = 0; cell < cells_.size(); ++cell)
         if (dimOf(cell) == mesh.dim && first[cell] == cell) {
-            newCell[cell] = kept.size();
-            kept.add(cells_.types[cell], cells_.nodesOf(cell));
+            newCell[cell] = mesh.cells.size();
+            addRenumbered(mesh.cells, cells_, cell, newNode);
         } else {
             newCell[cell] = newCell[first[cell]];
         }
-    for (Index& node : kept.nodes)
-        node = node == fem::noNode ? node : newNode[node];
 
     std::optional<OuterFacets> outside;
     std::int64_t strayFacets = 0;
