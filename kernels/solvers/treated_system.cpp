@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace residua {
 namespace {
@@ -85,6 +86,17 @@ int exponentOf(std::span<const double> values) {
     return std::min(std::ilogb(largest), roomBelow);
 }
 
+/// In runs of a fixed length, so that it does not depend on the number of threads.
+double normOf(std::span<const double> values) {
+    constexpr std::int64_t run = 8192;
+    std::vector<double> squares(divideUp(std::ssize(values), run));
+    host::inRuns(std::ssize(values), run, std::ssize(values), [&](std::int64_t begin, std::int64_t end) {
+        squares[begin / run] =
+            std::inner_product(values.begin() + begin, values.begin() + end, values.begin() + begin, 0.0);
+    });
+    return std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0));
+}
+
 void shift(std::span<double> values, int exponent) {
     if (exponent != 0)
         for (double& value : values)
@@ -106,9 +118,7 @@ TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treat
     if (treatments != Treatments{} && original.matrix->rows > 0)
         treat(treatments, control);
     bringIntoRange();
-    for (const double b : system().rhs)
-        rhsNorm_ += b * b;
-    rhsNorm_ = std::sqrt(rhsNorm_);
+    rhsNorm_ = normOf(system().rhs);
 }
 
 void TreatedSystem::beginUnchanged() {
