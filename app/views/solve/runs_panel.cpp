@@ -146,7 +146,7 @@ public:
         header.setSectionsMovable(false);
         header.setSectionResizeMode(QHeaderView::Fixed);
         header.setSectionResizeMode(methodColumn, QHeaderView::Stretch);
-        const std::array widest{"", "at-precision", "100,000", "8.8·10⁻¹⁸", "888.8 ms"};
+        const std::array widest{"", "not-checked", "100,000", "8.8·10⁻¹⁸", "888.8 ms"};
         for (int column = verdictColumn; column < columnCount; ++column)
             header.resizeSection(column, fontMetrics().horizontalAdvance(widest.at(column)) + 14);
         alignNumbers(*table_->headerItem());
