@@ -1,6 +1,7 @@
 #include "engine/study/recording/measure_error.hpp"
 
 #include "engine/base/deadline.hpp"
+#include "engine/problem/node_maps.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/fields.hpp"
 #include "kernels/solvers/accuracy.hpp"
@@ -29,27 +30,23 @@ struct Squares {
     double share() const { return error == 0 ? 0 : std::sqrt(error / size); }
 };
 
-int fieldOf(const LinearSystem& system, Index row) {
-    return system.fieldOf.empty() ? 0 : system.fieldOf[row];
-}
-
 std::vector<Squares> squaresOfFields(const Problem& problem, const std::vector<double>& error,
                                      const std::vector<double>& x) {
     const LinearSystem& system = *problem.system;
     std::vector<Squares> fields(problem.dofs.fields.size());
     for (Index row = 0; row < system.matrix->rows; ++row) {
-        Squares& own = fields[fieldOf(system, row)];
+        Squares& own = fields[fieldOfRow(system, row)];
         own = own + Squares{1, error[row] * error[row], x[row] * x[row]};
         if (fields.size() > 1)
             system.matrix->forEachInRow(row, [&](Index column, double value) {
-                fields[fieldOf(system, column)].effect += std::pow(value * x[column], 2);
+                fields[fieldOfRow(system, column)].effect += std::pow(value * x[column], 2);
             });
     }
     return fields;
 }
 
 /// A velocity beside other fields, or a displacement that has rotations. A block size alone may as well count species.
-bool isVector(const Problem& problem, int field) {
+bool isVector(const Problem& problem, std::size_t field) {
     const int components = problem.dofs.fields[field].nodes.components;
     return components > 1 && (problem.dofs.fields.size() > 1 || problem.system->nearNullSpace.modes > components);
 }
@@ -61,12 +58,12 @@ std::vector<Squares> squaresOfSmallValues(const Problem& problem, const std::vec
     const LinearSystem& system = *problem.system;
     std::vector<Squares> small(fields.size());
     for (Index row = 0; row < system.matrix->rows; ++row) {
-        const int field = fieldOf(system, row);
+        const std::size_t field = fieldOfRow(system, row);
         if (isVector(problem, field))
             continue;
         double largest = 0;
         system.matrix->forEachInRow(row, [&](Index column, double value) {
-            if (value != 0 && fieldOf(system, column) == field)
+            if (value != 0 && fieldOfRow(system, column) == field)
                 largest = std::max(largest, x[column] * x[column]);
         });
         if (1e-4 * largest > x[row] * x[row] && largest > 1e-4 * fields[field].size / fields[field].count)
@@ -111,7 +108,6 @@ bool hasManySmallValues(const Problem& problem, const std::vector<double>& x) {
 MeasuredError measureError(const Problem& problem, const std::vector<double>& x,
                            std::vector<std::vector<double>> nullVectors, double tolerance, double seconds,
                            TaskControl& control) {
-
     if (!std::ranges::all_of(x, [](double value) { return std::isfinite(value); }))
         return {};
     auto fromX = std::make_shared<Problem>(problem);

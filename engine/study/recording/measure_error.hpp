@@ -17,7 +17,7 @@ struct MeasuredError {
     double ofSmallValues = NAN;
 };
 
-/// Whether they are enough to be a quantity of their own.
+/// Whether the far smaller values of x are enough to be a quantity of their own.
 bool hasManySmallValues(const Problem& problem, const std::vector<double>& x);
 
 /// `auto` goes on from x to a far smaller error than is allowed, if it can within so many seconds. Throws Cancelled.
