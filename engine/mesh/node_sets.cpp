@@ -4,6 +4,7 @@
 #include "engine/mesh/node_sets.hpp"
 
 #include "engine/mesh/faces.hpp"
+#include "engine/mesh/geometry.hpp"
 #include "engine/mesh/order.hpp"
 
 #include <algorithm>
