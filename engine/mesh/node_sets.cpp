@@ -139,11 +139,15 @@ private:
             return normals;
         };
         constexpr double opposite = -0.8;
-        for (const Index other : centre.corners | std::views::drop(1))
+        for (const Index other : centre.corners | std::views::drop(1)) {
+            const std::vector<Point> nearSides = sidesAt(centre.corners[0], other);
+            if (nearSides.empty())
+                continue;
             for (const Point& far : sidesAt(other, centre.corners[0]))
-                for (const Point& near : sidesAt(centre.corners[0], other))
+                for (const Point& near : nearSides)
                     if (dot(near, far) < opposite)
                         return true;
+        }
         return false;
     }
 
