@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.29)
+cmake_minimum_required(VERSION 3.31)
 project(Residua VERSION 0.2.0 LANGUAGES C CXX)
 
 include(CheckLanguage)

@@ -9,12 +9,10 @@ find_package(zlib-ng REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h REQUIRED)
 
-# The readers are compiled one by one, so that what is inlined in their loops does not depend on their neighbours.
-residua_sources(readers io)
-residua_sources(sources base model mesh components builtin diagnose fem problem run analysis study lessons report watch petsc)
-add_library(residua_engine STATIC ${sources} ${readers})
+residua_sources(sources base model mesh io components builtin diagnose fem problem run analysis study lessons report watch petsc)
+add_library(residua_engine STATIC ${sources})
 residua_precompile(residua_engine)
-residua_batch(residua_engine 8 ${sources})
+residua_batch(residua_engine 12 ${sources})
 target_link_libraries(residua_engine
   PUBLIC residua_kernels
   PRIVATE Eigen3::Eigen FastFloat::fast_float ICU::uc LibArchive::LibArchive muparser::muparser pugixml::pugixml

@@ -5,6 +5,7 @@ residua_sources(sources .)
 add_library(residua_kernels STATIC ${sources})
 target_include_directories(residua_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 residua_precompile(residua_kernels)
+residua_batch(residua_kernels 12 ${sources})
 target_compile_definitions(residua_kernels PRIVATE RESIDUA_CUDA=$<BOOL:${RESIDUA_CUDA}>)
 # Nothing traps on floating-point exceptions, and saying so lets loops with a condition be vectorised.
 target_compile_options(residua_kernels PRIVATE

@@ -1,6 +1,7 @@
 #include "engine/analysis/multigrid_levels.hpp"
 
 #include "engine/run/treatments.hpp"
+#include "kernels/base/vectors.hpp"
 #include "kernels/solvers/lanczos.hpp"
 #include "kernels/solvers/setup.hpp"
 #include "kernels/solvers/treated_system.hpp"
@@ -52,7 +53,7 @@ Hierarchy buildHierarchy(const Problem& problem, const Run& run, TaskControl& co
     for (int done = 0; done <= cycles; ++done) {
         control.report("Running multigrid cycles", static_cast<double>(done) / cycles);
         productWith (*a)(error.data(), residual.data());
-        const double size = std::sqrt(std::inner_product(residual.begin(), residual.end(), residual.begin(), 0.0));
+        const double size = normOf(residual);
         if (done == 1 || (done > 1 && before > 1e-10 * std::abs(system.matrix->at(0, 0))))
             hierarchy.rate = before > 0 ? size / before : 0;
         before = size;

@@ -1,9 +1,9 @@
 #include "engine/analysis/preconditioned_matrix.hpp"
 
+#include "kernels/base/vectors.hpp"
 #include "kernels/solvers/setup.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace residua {
 namespace {
@@ -63,8 +63,8 @@ bool areTransposes(const LinearMap& first, const LinearMap& second, Index size) 
     std::vector<double> ofU(size), ofV(size);
     first(v.data(), ofV.data());
     second(u.data(), ofU.data());
-    const double one = std::inner_product(u.begin(), u.end(), ofV.begin(), 0.0);
-    const double other = std::inner_product(v.begin(), v.end(), ofU.begin(), 0.0);
+    const double one = dotOf(u, ofV);
+    const double other = dotOf(v, ofU);
     return std::abs(one - other) <= 1e-6 * std::abs(one);
 }
 

@@ -1,6 +1,7 @@
 #include "engine/diagnose/null_vectors.hpp"
 
 #include "engine/diagnose/solvability.hpp"
+#include "kernels/base/vectors.hpp"
 #include "kernels/exec/cancel_scope.hpp"
 #include "kernels/solvers/direct/factors.hpp"
 #include "kernels/sparse/equilibration.hpp"
@@ -9,17 +10,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <ranges>
 
 namespace residua {
 namespace {
 
 using Vector = std::vector<double>;
-
-double innerProduct(const Vector& a, const Vector& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
 
 void addMultiple(Vector& to, double factor, const Vector& other) {
     for (std::size_t i = 0; i < to.size(); ++i)
@@ -106,13 +102,13 @@ std::vector<Vector> freeMotions(const Matrix& matrix, const NearNullSpace& space
         Vector shape(matrix.rows);
         for (Index row = 0; row < matrix.rows; ++row)
             shape[row] = space.values[std::int64_t{row} * space.modes + mode];
-        const double size = std::sqrt(innerProduct(shape, shape));
+        const double size = std::sqrt(dotOf(shape, shape));
         Vector force = Image(matrix, shape).sum;
         for (Index row = 0; row < matrix.rows; ++row)
             force[row] /= rows.magnitude[row] > 0 ? rows.magnitude[row] : 1;
         // Mix in the earlier motions so as to need the least force.
         for (const Motion& earlier : resisted) {
-            const double share = innerProduct(earlier.force, force) / innerProduct(earlier.force, earlier.force);
+            const double share = dotOf(earlier.force, force) / dotOf(earlier.force, earlier.force);
             addMultiple(force, -share, earlier.force);
             addMultiple(shape, -share, earlier.shape);
         }
@@ -121,8 +117,8 @@ std::vector<Vector> freeMotions(const Matrix& matrix, const NearNullSpace& space
             continue;
         }
         for (const Vector& earlier : free)
-            addMultiple(shape, -innerProduct(earlier, shape), earlier);
-        const double left = std::sqrt(innerProduct(shape, shape));
+            addMultiple(shape, -dotOf(earlier, shape), earlier);
+        const double left = std::sqrt(dotOf(shape, shape));
         if (left > 1e-6 * size && isLostInRounding(matrix, shape, shape)) {
             for (double& value : shape)
                 value /= left;
@@ -136,7 +132,7 @@ std::vector<Vector> freeMotions(const Matrix& matrix, const NearNullSpace& space
 Vector drivenMotion(const std::vector<Vector>& motions, const Vector& load) {
     Vector driven(load.size());
     for (const Vector& motion : motions)
-        addMultiple(driven, innerProduct(motion, load), motion);
+        addMultiple(driven, dotOf(motion, load), motion);
     return isUnbalanced(driven, load, defaultBalance) ? driven : motions.back();
 }
 
@@ -218,7 +214,7 @@ std::optional<Vector> restingPoint(Factors& factors, Vector v, bool transposed) 
         for (Index row = 0; row < std::ssize(v); ++row)
             weighted[row] = shiftWeight(row) * v[row];
         factors.solve(weighted.data(), next.data(), transposed);
-        const double growth = largestIn(next), sign = innerProduct(next, v) < 0 ? -1 : 1;
+        const double growth = largestIn(next), sign = dotOf(next, v) < 0 ? -1 : 1;
         if (!std::isfinite(growth) || growth == 0 || (step > 1 && growth * inverseIterationShift < 0.5))
             return std::nullopt;
         for (double& value : next)

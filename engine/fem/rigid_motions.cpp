@@ -2,11 +2,11 @@
 
 #include "engine/mesh/geometry.hpp"
 #include "engine/mesh/measure.hpp"
+#include "kernels/base/vectors.hpp"
 #include "kernels/sparse/disjoint_sets.hpp"
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 namespace residua::fem {
 namespace {
@@ -42,9 +42,7 @@ std::vector<Index> connectedParts(const Mesh& mesh) {
 class StoppedMotions {
 public:
     void add(Motions motion) {
-        const auto dotOf = [](const Motions& a, const Motions& b) {
-            return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-        };
+
         for (int pass = 0; pass < 2; ++pass)
             for (const Motions& known : basis_) {
                 const double share = dotOf(known, motion);

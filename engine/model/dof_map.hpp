@@ -35,8 +35,7 @@ private:
 /// One physical quantity among the unknowns, such as a velocity or a pressure.
 struct DofField {
     std::string name; ///< empty if it is the only one
-
-    NodeMap nodes; ///< with no `unknownOf`, each row is a node
+    NodeMap nodes;    ///< with no `unknownOf`, each row is a node
     /// The cells that it is drawn on, if not the problem's. The first points are the problem's mesh's own.
     std::shared_ptr<const Mesh> mesh;
 };

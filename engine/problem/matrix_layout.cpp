@@ -5,6 +5,7 @@
 #include "engine/mesh/geometry.hpp"
 #include "engine/model/nodes.hpp"
 #include "engine/problem/node_maps.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -109,10 +110,6 @@ std::vector<std::vector<double>> pivotDistances(const Neighbours& neighbours, co
     for (auto& column : columns)
         std::ranges::transform(column, rowMeans, column.begin(), std::minus{});
     return columns;
-}
-
-double dotOf(const std::vector<double>& a, const std::vector<double>& b) {
-    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
 }
 
 /// Finds the largest eigenvalue of a small positive semidefinite matrix by the power method, and removes it.

@@ -3,6 +3,7 @@
 #include "engine/base/input_error.hpp"
 #include "engine/fem/recovery.hpp"
 #include "engine/fem/setup_text.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <numeric>
 
@@ -30,10 +31,6 @@ struct SolvedModel {
     const NodeMap& map;
     std::vector<double> values;
 };
-
-double dotOf(std::span<const double> a, std::span<const double> b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
 
 /// The energy of the solver's error is at most |r|² over the least eigenvalue, for which the solution's Rayleigh
 /// quotient stands. The floor is where that is a tenth of the discretisation's, in norm.

@@ -2,6 +2,7 @@
 
 #include "engine/mesh/point_cloud.hpp"
 #include "engine/model/nodes.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,17 +21,6 @@ double largestOf(std::span<const double> values) {
 double largestMagnitudeOf(std::span<const double> values) {
     const double largest = largestOf(values);
     return std::isnan(largest) ? largest : std::max(largest, -std::ranges::min(values));
-}
-
-/// Scales by the largest entry, so that the squares neither overflow nor vanish.
-double normOf(std::span<const double> values) {
-    double scale = std::numeric_limits<double>::min();
-    for (const double value : values)
-        scale = std::max(scale, std::abs(value));
-    double sum = 0;
-    for (const double value : values)
-        sum += (value / scale) * (value / scale);
-    return scale * std::sqrt(sum);
 }
 
 std::vector<double> lengthsAtNodes(std::span<const double> field, std::size_t components) {

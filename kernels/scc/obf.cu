@@ -26,12 +26,12 @@ struct SeedUnreached {
 };
 
 /// Every queued vertex writes itself, with no atomics; whichever stays names the new part.
-struct ProposeName {
+struct ProposeQueuedName {
     PartsView s;
     RESIDUA_HD void operator()(Index i) const { post(&s.slot[s.part[s.queue[i]]], static_cast<Key>(s.queue[i])); }
 };
 
-struct TakeName {
+struct TakeQueuedName {
     PartsView s;
     RESIDUA_HD void operator()(Index i) const { s.out[s.queue[i]] = vertexOf(s.slot[s.part[s.queue[i]]]); }
 };
@@ -84,8 +84,8 @@ void runObf(const Task& task) {
     Buffer<Index> reachedCount(exec, 1);
     const List<Index> reached{s.queue + task.graph.vertices(), reachedCount.data()};
     const auto makeParts = [&](Index queued) {
-        forEach(exec, queued, ProposeName{s});
-        forEach(exec, queued, TakeName{s});
+        forEach(exec, queued, ProposeQueuedName{s});
+        forEach(exec, queued, TakeQueuedName{s});
     };
 
     while (parts.beginRound()) {

@@ -11,7 +11,7 @@
 namespace residua {
 namespace {
 
-struct Scalars {
+struct MinresScalars {
     double sign = 1; ///< of M, which may be negative definite
     double beta = 0, phiBar = 0;
     double cosine = -1, sine = 0, deltaBar = 0, gammaBar = 0; ///< the last rotation, and what it leaves
@@ -42,8 +42,8 @@ struct Begin {
 
 /// Overwrites the old u with A v less its part along that u, where v = ±M⁻¹u / β.
 template <class Real>
-struct Project {
-    const Scalars* scalars;
+struct LanczosProject {
+    const MinresScalars* scalars;
     const Real* z;
     Real* oldU;
 
@@ -56,12 +56,12 @@ struct Project {
 };
 
 /// Takes α into the tridiagonal matrix's new column, and applies the last rotation to it.
-struct SetAlpha {
-    Scalars* scalars;
+struct RotateColumn {
+    MinresScalars* scalars;
     Progress* progress;
 
     RESIDUA_HD void operator()(const Sums<1>& sums) const {
-        Scalars& is = *scalars;
+        MinresScalars& is = *scalars;
         const double alpha = is.normaliser * sums[0];
         if (!std::isfinite(alpha))
             progress->stop(brokeDown);
@@ -86,13 +86,13 @@ struct LanczosSums {
 /// Pays what x and r are owed, and finds the next u and w. Vectors shift in place, so that every step is the same.
 template <class Real>
 struct Recur {
-    const Scalars* scalars;
+    const MinresScalars* scalars;
     const Real* z;
     Real *x, *r, *u, *oldU, *w, *oldW;
     LanczosSums<Real> sums;
 
     RESIDUA_HD Sums<4> operator()(Index i) const {
-        const Scalars& is = *scalars;
+        const MinresScalars& is = *scalars;
         const auto owed = static_cast<Real>(is.owed);
         const Real lastU = u[i], lastW = w[i];
         const Real nextX = x[i] + owed * lastW;
@@ -116,7 +116,7 @@ struct Recur {
 struct Rotate {
     enum When { atStart, afterStep, notYet };
     When when;
-    Scalars* scalars;
+    MinresScalars* scalars;
     Progress* progress;
 
     RESIDUA_HD void operator()(const Sums<4>& sums) const {
@@ -130,7 +130,7 @@ struct Rotate {
         }
     }
 
-    RESIDUA_HD void endStep(Scalars& is, const Sums<4>& sums) const {
+    RESIDUA_HD void endStep(MinresScalars& is, const Sums<4>& sums) const {
         const double square = is.sign * sums[0], beta = sqrt(fmax(square, 0.0)), gamma = hypot(is.gammaBar, beta);
         is.owed = 0;
         if (square < 0 || !std::isfinite(square) || gamma == 0) {
@@ -156,8 +156,8 @@ struct Rotate {
 };
 
 template <class Real>
-struct Advance {
-    const Scalars* scalars;
+struct AdvanceAlongDirection {
+    const MinresScalars* scalars;
     const Real *x, *w;
     Real* moved;
     /// After a breakdown nothing is owed, and w need not be finite.
@@ -202,14 +202,14 @@ public:
     }
 
     const Real* solution(std::int64_t /*done*/) override {
-        forEach(exec_, n_, Advance<Real>{scalars_.data(), x_.data(), w_.data(), solution_.data()});
+        forEach(exec_, n_, AdvanceAlongDirection<Real>{scalars_.data(), x_.data(), w_.data(), solution_.data()});
         return solution_.data();
     }
 
 private:
-    using Passes = std::tuple<ProductPass<Real, Project<Real>, SetAlpha>, LoopPass<Recur<Real>, Rotate>>;
+    using Passes = std::tuple<ProductPass<Real, LanczosProject<Real>, RotateColumn>, LoopPass<Recur<Real>, Rotate>>;
     Passes passes() {
-        Scalars* scalars = scalars_.data();
+        MinresScalars* scalars = scalars_.data();
         const Real* z = m_ ? z_.data() : u_.data();
         const LanczosSums<Real> merged{u_.data(), r_.data(), needsOwnPass() ? PreconditionedView<Real>{} : view()};
         const Recur<Real> recur{scalars,      z,         x_.data(),    r_.data(), u_.data(),
@@ -232,7 +232,7 @@ private:
     std::shared_ptr<const Operator<Real>> a_;
     std::unique_ptr<LinearOperator<Real>> m_;
     Progress* progress_;
-    Buffer<Scalars> scalars_;
+    Buffer<MinresScalars> scalars_;
     Buffer<Real> x_, r_, u_, oldU_, w_, oldW_, z_, solution_;
     Buffer<Real> weights_; ///< empty unless M is diagonal
 };

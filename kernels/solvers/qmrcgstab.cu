@@ -7,9 +7,8 @@
 #include <utility>
 
 namespace residua {
+namespace qmr {
 namespace {
-
-using namespace qmr;
 
 template <class Real>
 class Qmrcgstab final : public IterativeMethod<Real> {
@@ -117,13 +116,14 @@ private:
 };
 
 } // namespace
+} // namespace qmr
 
 Factory bicgstabFactory() {
-    return factoryOf<Qmrcgstab, false>();
+    return factoryOf<qmr::Qmrcgstab, false>();
 }
 
 Factory qmrcgstabFactory() {
-    return factoryOf<Qmrcgstab, true>();
+    return factoryOf<qmr::Qmrcgstab, true>();
 }
 
 } // namespace residua

@@ -87,7 +87,7 @@ int exponentOf(std::span<const double> values) {
 }
 
 /// In runs of a fixed length, so that it does not depend on the number of threads.
-double normOf(std::span<const double> values) {
+double normOnAllCores(std::span<const double> values) {
     constexpr std::int64_t run = 8192;
     std::vector<double> squares(divideUp(std::ssize(values), run));
     host::inRuns(std::ssize(values), run, std::ssize(values), [&](std::int64_t begin, std::int64_t end) {
@@ -118,7 +118,7 @@ TreatedSystem::TreatedSystem(const LinearSystem& original, bool symmetric, Treat
     if (treatments != Treatments{} && original.matrix->rows > 0)
         treat(treatments, control);
     bringIntoRange();
-    rhsNorm_ = normOf(system().rhs);
+    rhsNorm_ = normOnAllCores(system().rhs);
 }
 
 void TreatedSystem::beginUnchanged() {

@@ -9,6 +9,7 @@
 #include "engine/lessons/numerics/memo.hpp"
 #include "engine/lessons/numerics/model_problem.hpp"
 #include "engine/lessons/numerics/smoothing.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <fmt/format.h>
 
@@ -135,8 +136,8 @@ void paintCycle(QPainter& painter, QSizeF size, const InspectedMultigrid& found,
 QString momentText(const InspectedMultigrid& found, std::size_t now) {
     const CycleMoment& moment = found.moments[now];
     const auto isOwnLevel = [&](const CycleMoment& other) { return other.level == moment.level; };
-    const QString left = percentText(euclideanNorm(moment.error) /
-                                     euclideanNorm(std::ranges::find_if(found.moments, isOwnLevel)->error));
+    const QString left =
+        percentText(normOf(moment.error) / normOf(std::ranges::find_if(found.moments, isOwnLevel)->error));
     const QString level = QString::number(moment.level + 1);
     switch (moment.after) {
     case After::start:
@@ -174,7 +175,7 @@ Measures multigridMeasures(const InspectedMultigrid& found) {
     for (const auto& [name, moment] : {std::pair<std::string, const CycleMoment&>("smoothed", found.moments[1]),
                                        {"corrected", found.moments.end()[-2]},
                                        {"cycled", found.moments.back()}})
-        measures.insert({{name, euclideanNorm(moment.error) / euclideanNorm(first)},
+        measures.insert({{name, normOf(moment.error) / normOf(first)},
                          {name + "_rough", waves.normsOf(moment.error).rough / waves.normsOf(first).rough}});
     // The first coarse level's error as it begins, against the smoothed one above it.
     measures["coarse_misfit"] = relativeError(found.moments[2].error, found.moments[1].error);

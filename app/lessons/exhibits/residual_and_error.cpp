@@ -8,6 +8,7 @@
 #include "app/ui/wording.hpp"
 #include "engine/lessons/numerics/memo.hpp"
 #include "engine/lessons/numerics/true_error.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -134,7 +135,7 @@ ExhibitOutput showMisleading(const ExhibitSettings& settings, TaskControl& contr
              {"residual", run.residuals[stop]},
              {"error", run.errors[stop]},
              {"converges", isSuccess(run.iterates.record.outcome.verdict) ? 1.0 : 0.0},
-             {"solution_size", euclideanNorm(run.exact)}},
+             {"solution_size", normOf(run.exact)}},
             system};
 }
 

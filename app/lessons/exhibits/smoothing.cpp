@@ -7,6 +7,7 @@
 #include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
 #include "engine/lessons/numerics/model_problem.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <cmath>
 
@@ -120,10 +121,9 @@ ExhibitOutput showSmoothing(const ExhibitSettings& settings, TaskControl& contro
     ExhibitOutput shown{{}, {{"last", 1.0 * mostSweeps}, {"smooth_left", smoothLeft}, {"rough_left", roughLeft}}};
     shown.measures["longest_rough"] = 2.0 * (side + 1) / waves.firstRough();
     shown.measures["smoothest_factor"] = dampingFactors(side, settings.number("omega"), control).front();
-    shown.figure.subtitle = euclideanNorm(errors[0]) == 0
-                                ? nothingPainted
-                                : QString("%1 of the rough part is left, and %2 of the smooth part.")
-                                      .arg(percentText(roughLeft), percentText(smoothLeft));
+    shown.figure.subtitle = normOf(errors[0]) == 0 ? nothingPainted
+                                                   : QString("%1 of the rough part is left, and %2 of the smooth part.")
+                                                         .arg(percentText(roughLeft), percentText(smoothLeft));
     shown.figure.subtitle[0] = shown.figure.subtitle[0].toUpper();
     std::vector<TitledField> fields{{"After " + countText(sweeps, "sweep", "sweeps"), errors[sweeps]}};
     if (layout == Layout::pair)
@@ -156,9 +156,7 @@ ExhibitOutput showMultigrid(const ExhibitSettings& settings, TaskControl& contro
     const VCycles after = cycled(before.back(), side, mostCycles, control);
     const auto workOf = [&](int cycle) { return sweeps + cycle * after.sweepsEach; };
     const auto alone = smoothed(before[0], side, smootherIn(settings), qRound(workOf(mostCycles)), control);
-    const auto leftOf = [&](std::span<const double> error) {
-        return shareOf(euclideanNorm(error), euclideanNorm(before[0]));
-    };
+    const auto leftOf = [&](std::span<const double> error) { return shareOf(normOf(error), normOf(before[0])); };
 
     Plot plot = errorAxes("Work, in sweeps", 1e-4);
     plot.curves = {{.label = "sweeps alone", .colour = lookOf(settings.text("smoother")).colour},
@@ -170,8 +168,7 @@ ExhibitOutput showMultigrid(const ExhibitSettings& settings, TaskControl& contro
     for (int cycle = 0; cycle <= mostCycles; ++cycle) {
         plot.curves[1].points.emplace_back(workOf(cycle), leftOf(after.errors[cycle]));
         if (cycle > 0)
-            worstCycle = std::max(worstCycle,
-                                  shareOf(euclideanNorm(after.errors[cycle]), euclideanNorm(after.errors[cycle - 1])));
+            worstCycle = std::max(worstCycle, shareOf(normOf(after.errors[cycle]), normOf(after.errors[cycle - 1])));
     }
     plot.curves[2].points = plot.curves[1].points;
     plot.x.to = workOf(mostCycles) + 2;
@@ -180,7 +177,7 @@ ExhibitOutput showMultigrid(const ExhibitSettings& settings, TaskControl& contro
     const double left = leftOf(after.errors[cycles]), leftAlone = leftOf(alone[qRound(workOf(cycles))]);
     const QString title =
         "After " + countText(sweeps, "sweep", "sweeps") + " and " + countText(cycles, "cycle", "cycles");
-    return {{.subtitle = euclideanNorm(before[0]) == 0
+    return {{.subtitle = normOf(before[0]) == 0
                              ? nothingPainted
                              : QString("Of the error, %1 is left. The same work in sweeps leaves %2.")
                                    .arg(percentText(left), percentText(leftAlone)),

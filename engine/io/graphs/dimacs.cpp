@@ -9,7 +9,7 @@
 namespace residua {
 namespace {
 
-constexpr std::string_view comments = "cC#%";
+constexpr std::string_view dimacsComments = "cC#%";
 /// Other lines to pass over. The last four are a solution, which tools may append.
 constexpr std::string_view passedOver = "v d x s b l f";
 
@@ -24,7 +24,7 @@ std::vector<std::string_view> valueNames(std::string_view problem) {
 } // namespace
 
 bool isDimacs(std::string_view bytes) {
-    const std::string line = firstLine(bytes, comments);
+    const std::string line = firstLine(bytes, dimacsComments);
     auto words = split(line, ' ');
     std::erase(words, "");
     return words.size() == 4 && words[0] == "p" && !toReal(words[1]) && toInteger(words[2]) && toInteger(words[3]);
@@ -32,7 +32,7 @@ bool isDimacs(std::string_view bytes) {
 
 Input readDimacs(const Source& source) {
     Scanner in(source);
-    in.nextRecord(comments);
+    in.nextRecord(dimacsComments);
     if (const std::string_view first = in.word(); lowercase(first) != "p")
         in.failExpecting("the line \"p KIND vertices edges\"", first);
     const std::string problem = lowercase(in.word());
@@ -66,7 +66,7 @@ Input readDimacs(const Source& source) {
         } else if (kind == 'n') {
             if (const auto number = toInteger(in.word()); number && *number >= 1 && *number <= vertices)
                 graph.vertexAttributes().set("value", static_cast<Index>(*number - 1), in.word());
-        } else if (comments.find(word[0]) == std::string_view::npos && !isOneOf(lowercase(word), passedOver)) {
+        } else if (dimacsComments.find(word[0]) == std::string_view::npos && !isOneOf(lowercase(word), passedOver)) {
             in.failExpecting("a line that starts with \"a\", \"e\", \"n\" or \"c\"", lowercase(word));
         }
         if (!in.rest().starts_with('\n'))

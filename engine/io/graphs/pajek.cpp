@@ -10,7 +10,7 @@
 namespace residua {
 namespace {
 
-constexpr std::string_view comments = "%";
+constexpr std::string_view pajekComments = "%";
 /// What else a project holds. Each has a *Vertices section of its own.
 constexpr std::string_view otherObjects = "*partition *vector *permutation *cluster *hierarchy";
 
@@ -38,7 +38,7 @@ public:
     Input read() {
         std::vector<std::string> notes;
         bool isInNetwork = true;
-        for (skipSection(); in_.nextRecord(comments);) {
+        for (skipSection(); in_.nextRecord(pajekComments);) {
             const std::string_view heading = in_.word();
             const std::string keyword = lowercase(heading.substr(0, heading.find(':')));
             if (keyword == "*network" || isOneOf(keyword, otherObjects))
@@ -69,7 +69,7 @@ public:
     }
 
 private:
-    bool nextInSection() { return in_.nextRecord(comments) && !in_.rest().starts_with('*'); }
+    bool nextInSection() { return in_.nextRecord(pajekComments) && !in_.rest().starts_with('*'); }
 
     void skipSection() {
         while (nextInSection())
@@ -119,7 +119,7 @@ private:
     /// A partition or a vector, if it has a value for each vertex of the network.
     void readVertexValues(const std::string& kind) {
         const std::string_view name = unquote(trim(in_.line()));
-        if (!in_.nextRecord(comments) || lowercase(Scanner(in_).word()) != "*vertices")
+        if (!in_.nextRecord(pajekComments) || lowercase(Scanner(in_).word()) != "*vertices")
             return skipSection();
         in_.word();
         const bool fits = toInteger(in_.word()) == graph_.vertices();
@@ -179,7 +179,7 @@ private:
     void readMatrix(bool areArcs) {
         for (Index row = 0; row < (firstMode_ > 0 ? firstMode_ : graph_.vertices()); ++row)
             for (Index column = firstMode_; column < graph_.vertices(); ++column) {
-                in_.nextRecord(comments);
+                in_.nextRecord(pajekComments);
                 const char* start = in_.position();
                 if (in_.real("an entry of the matrix") != 0)
                     graph_.addEdge(row, column, areArcs, [&](Index edge) {
@@ -202,7 +202,7 @@ private:
 } // namespace
 
 bool isPajek(std::string_view bytes) {
-    const std::string line = firstLine(bytes, comments);
+    const std::string line = firstLine(bytes, pajekComments);
     return line.starts_with("*network") || line.starts_with("*vertices");
 }
 

@@ -131,7 +131,7 @@ bool isTypeCode(std::string_view type) {
            std::string_view("suhzr").find(type[1]) != none && (type[2] == 'a' || type[2] == 'e');
 }
 
-struct Header {
+struct HeaderCards {
     bool hasValues = false;
     bool isComplex = false, isHermitian = false;
     Symmetry symmetry = Symmetry::general; ///< of the real part
@@ -141,7 +141,7 @@ struct Header {
     std::int64_t rightHandSides = 0;
 };
 
-Header readHeader(const Source& source, Scanner& in) {
+HeaderCards readHeaderCards(const Source& source, Scanner& in) {
     in.line();
     in.nextRecord();
     for (int k = 0; k < 4; ++k)
@@ -149,7 +149,7 @@ Header readHeader(const Source& source, Scanner& in) {
     const bool hasRhs = !in.atLineEnd() && in.integer("a count of lines") > 0;
     in.line();
 
-    Header header;
+    HeaderCards header;
     in.nextRecord();
     const std::string type = lowercase(in.word());
     if (!isTypeCode(type))
@@ -193,7 +193,7 @@ bool isHarwellBoeing(std::string_view bytes) {
 
 Input readHarwellBoeing(const Source& source) {
     Scanner in(source);
-    const Header header = readHeader(source, in);
+    const HeaderCards header = readHeaderCards(source, in);
     const auto integerIn = [&](std::string_view field, std::string_view what, std::int64_t low, std::int64_t high) {
         Scanner digits(source, field);
         const std::int64_t value = digits.integer(what, low, high);

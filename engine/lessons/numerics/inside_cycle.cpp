@@ -2,6 +2,7 @@
 
 #include "engine/lessons/numerics/model_problem.hpp"
 #include "engine/lessons/numerics/smoothing.hpp"
+#include "kernels/base/vectors.hpp"
 #include "kernels/solvers/lanczos.hpp"
 #include "kernels/solvers/multigrid/observable_cycle.hpp"
 #include "kernels/solvers/setup.hpp"
@@ -113,14 +114,14 @@ void repeatCycles(LinearOperator<double>& cycle, int side, InspectedMultigrid& f
     };
     while (found.history.size() <= mostCycles && std::isnan(firstBelow(found.history))) {
         const std::vector<double> residual = residualOf(system, x);
-        found.history.push_back(euclideanNorm(residual) / euclideanNorm(system.rhs));
+        found.history.push_back(normOf(residual) / normOf(system.rhs));
         improve(x, residual);
     }
     found.survivor = speckle(side);
     for (int done = 0; done < cyclesToSurvive; ++done) {
-        const double before = euclideanNorm(found.survivor);
+        const double before = normOf(found.survivor);
         improve(found.survivor, residualOfError(system, found.survivor));
-        found.rate = euclideanNorm(found.survivor) / before;
+        found.rate = normOf(found.survivor) / before;
     }
     const double largest = std::max(std::ranges::max(found.survivor), -std::ranges::min(found.survivor));
     for (double& value : found.survivor)
@@ -160,7 +161,7 @@ std::array<double, 2> roughnessOf(std::span<const double> values, int side) {
         if (cell >= side)
             down.push_back(values[cell] - values[cell - side]);
     }
-    return {euclideanNorm(along) / euclideanNorm(values), euclideanNorm(down) / euclideanNorm(values)};
+    return {normOf(along) / normOf(values), normOf(down) / normOf(values)};
 }
 
 } // namespace residua

@@ -1,6 +1,7 @@
 #include "engine/lessons/numerics/known_spectra.hpp"
 
 #include "engine/lessons/numerics/model_problem.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -82,7 +83,7 @@ double distanceToEigenvalue(const Matrix& bidiagonal, std::complex<double> z) {
             v[row] = (v[row] + (row + 1 < n ? above[row] * v[row + 1] : 0)) * inverse[row];
         for (Index row = 0; row < n; ++row)
             v[row] = (v[row] + (row > 0 ? above[row - 1] * v[row - 1] : 0)) * inverse[row];
-        growth = euclideanNorm(v);
+        growth = normOf(v);
         if (!std::isfinite(growth))
             return 0;
         for (double& value : v)

@@ -1,6 +1,7 @@
 #include "engine/lessons/numerics/krylov_polynomial.hpp"
 
 #include "engine/lessons/numerics/model_problem.hpp"
+#include "kernels/base/vectors.hpp"
 #include "kernels/solvers/solver.hpp"
 
 #include <algorithm>
@@ -51,8 +52,8 @@ ResidualPolynomials polynomialsOfCg(std::span<const double> eigenvalues, std::sp
         std::ranges::transform(values, b, values.begin(), std::divides());
         const auto own = values.begin() + std::ssize(eigenvalues);
         found.atPlaces.emplace_back(own, values.end());
-        found.history.push_back(euclideanNorm(found.atEigenvalues.emplace_back(values.begin(), own)) /
-                                euclideanNorm(found.system->rhs));
+        found.history.push_back(normOf(found.atEigenvalues.emplace_back(values.begin(), own)) /
+                                normOf(found.system->rhs));
         if (solver.ended() || !std::isnan(firstBelow(found.history)) || found.history.size() > mostIterations)
             return found;
         solver.advance(control.awaitTurn(1));

@@ -4,12 +4,12 @@
 #include "engine/lessons/numerics/memo.hpp"
 #include "engine/problem/make_problem.hpp"
 #include "engine/run/race.hpp"
+#include "kernels/base/vectors.hpp"
 #include "kernels/solvers/direct/factors.hpp"
 #include "kernels/solvers/solver.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace residua {
 
@@ -86,14 +86,10 @@ std::vector<double> exactSolution(const Matrix& matrix, std::span<const double> 
     return x;
 }
 
-double euclideanNorm(std::span<const double> values) {
-    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
-}
-
 double relativeError(std::span<const double> x, std::span<const double> exact) {
     std::vector<double> error(x.size());
     std::ranges::transform(x, exact, error.begin(), std::minus());
-    return euclideanNorm(error) / euclideanNorm(exact);
+    return normOf(error) / normOf(exact);
 }
 
 std::vector<double> residualOf(const LinearSystem& system, std::span<const double> x) {

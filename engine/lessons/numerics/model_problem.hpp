@@ -47,7 +47,6 @@ double firstBelow(std::span<const double> history, double level = SolveSettings(
 
 /// A⁻¹b, by a factorisation.
 std::vector<double> exactSolution(const Matrix& matrix, std::span<const double> b, TaskControl& control);
-double euclideanNorm(std::span<const double> values);
 /// |x - exact| / |exact|
 double relativeError(std::span<const double> x, std::span<const double> exact);
 

@@ -1,10 +1,10 @@
 #include "engine/lessons/numerics/true_error.hpp"
 
 #include "engine/problem/make_problem.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 namespace residua {
 namespace {
@@ -80,12 +80,12 @@ RunWithError runWithError(const LinearSystem& system, TaskControl& control) {
     const auto scaledNorm = [&](std::vector<double> values) {
         for (Index row = 0; row < system.matrix->rows; ++row)
             values[row] /= system.matrix->at(row, row);
-        return euclideanNorm(values);
+        return normOf(values);
     };
     const double scaledLoad = scaledNorm(system.rhs);
     for (const std::vector<double>& x : run.iterates.x) {
         const std::vector<double> residual = residualOf(system, x);
-        run.residuals.push_back(euclideanNorm(residual) / euclideanNorm(system.rhs));
+        run.residuals.push_back(normOf(residual) / normOf(system.rhs));
         run.scaledResiduals.push_back(scaledNorm(residual) / scaledLoad);
         run.errors.push_back(relativeError(x, run.exact));
     }
@@ -97,9 +97,7 @@ DiscretisedRun runOnTriangles(int cells, TaskControl& control) {
     const LinearSystem& system = *problem->system;
     const std::vector<double> exact = exactSolution(*system.matrix, system.rhs, control);
     const double energy = energyOfContinuum();
-    const auto dotOf = [](std::span<const double> a, std::span<const double> b) {
-        return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-    };
+
     DiscretisedRun run{.system = {problem, &system},
                        .discretisationError = std::sqrt(1 - dotOf(exact, system.rhs) / energy),
                        .summary = summariseModel(*problem, exact, control)};
@@ -107,7 +105,7 @@ DiscretisedRun runOnTriangles(int cells, TaskControl& control) {
         const std::vector<double> residual = residualOf(system, x);
         std::vector<double> error(x.size());
         std::ranges::transform(exact, x, error.begin(), std::minus());
-        run.residuals.push_back(euclideanNorm(residual) / euclideanNorm(system.rhs));
+        run.residuals.push_back(normOf(residual) / normOf(system.rhs));
         run.solverErrors.push_back(std::sqrt(std::abs(dotOf(error, residual)) / energy));
         // |u - x|² = |u|² - 2 (f, x) + (x, A x), and the elements integrate this load exactly.
         run.totalErrors.push_back(std::sqrt(1 - (dotOf(x, system.rhs) + dotOf(x, residual)) / energy));

@@ -4,17 +4,12 @@
 #include "engine/run/field_residuals.hpp"
 #include "engine/study/recording/kept_problem.hpp"
 #include "engine/study/recording/measure_error.hpp"
+#include "kernels/base/vectors.hpp"
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 namespace residua::recording {
 namespace {
-
-double normOf(const std::vector<double>& vector) {
-    return std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0));
-}
 
 /// A sentence that names the first row with a value that is not finite; empty if there is none.
 std::string whereNotFinite(const KeptArrays& arrays) {

@@ -4,6 +4,7 @@
 #include "engine/problem/node_maps.hpp"
 #include "engine/run/race.hpp"
 #include "engine/study/fields.hpp"
+#include "kernels/base/vectors.hpp"
 #include "kernels/solvers/accuracy.hpp"
 
 #include <cmath>
@@ -14,8 +15,8 @@ namespace residua::recording {
 namespace {
 
 void removeAlong(const std::vector<double>& direction, std::vector<double>& vector) {
-    const double square = std::inner_product(direction.begin(), direction.end(), direction.begin(), 0.0);
-    const double share = std::inner_product(direction.begin(), direction.end(), vector.begin(), 0.0) / square;
+    const double square = dotOf(direction, direction);
+    const double share = dotOf(direction, vector) / square;
     for (std::size_t k = 0; square > 0 && k < vector.size(); ++k)
         vector[k] -= share * direction[k];
 }

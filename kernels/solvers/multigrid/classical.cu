@@ -13,8 +13,8 @@ namespace residua {
 namespace {
 
 /// A point's claim to be coarse: the number of points that depend on it, above seeded bits that no other point has.
-using Claim = std::uint64_t;
-constexpr Claim fine = 0, coarse = ~Claim{0};
+using CoarseClaim = std::uint64_t;
+constexpr CoarseClaim fine = 0, coarse = ~CoarseClaim{0};
 
 struct CountDependent {
     const Index* columns;
@@ -22,30 +22,30 @@ struct CountDependent {
     RESIDUA_HD void operator()(Index k) const { fetchAdd(dependents + columns[k], 1); }
 };
 
-struct StakeClaim {
+struct StakeCoarseClaim {
     CsrView strong;
     const Index* dependents; ///< with itself
-    Claim* claims;
+    CoarseClaim* claims;
     RESIDUA_HD void operator()(Index point) const {
         const auto tieBreak = static_cast<std::uint32_t>(point) * 0x9e3779b1U;
-        claims[point] = dependents[point] > 1 ? Claim{static_cast<std::uint32_t>(dependents[point])} << 32 |
+        claims[point] = dependents[point] > 1 ? CoarseClaim{static_cast<std::uint32_t>(dependents[point])} << 32 |
                                                     (tieBreak ^ tieBreak >> 16) * 0x85ebca6bU
                                               : fine;
     }
 };
 
-RESIDUA_HD bool isUndecided(Claim claim) {
+RESIDUA_HD bool isUndecided(CoarseClaim claim) {
     return claim != fine && claim != coarse;
 }
 
 /// Of two undecided neighbours, the one with the lower claim has lost this round.
 struct Compete {
     CsrView strong;
-    const Claim* claims;
+    const CoarseClaim* claims;
     int* lostIn;
     int round;
     RESIDUA_HD void operator()(Index point) const {
-        const Claim own = claims[point];
+        const CoarseClaim own = claims[point];
         for (Index k = strong.start[point]; k < strong.start[point + 1] && isUndecided(own); ++k)
             if (const Index other = strong.columns[k]; other != point && isUndecided(claims[other]))
                 post(lostIn + (claims[other] < own ? other : point), round);
@@ -55,13 +55,13 @@ struct Compete {
 /// A point that has not lost is coarse, and one that depends on such a point is fine. Returns 1 for any other.
 struct Decide {
     CsrView strong;
-    const Claim* claims;
+    const CoarseClaim* claims;
     const int* lostIn;
     int round;
-    Claim* next;
+    CoarseClaim* next;
     RESIDUA_HD bool wins(Index point) const { return isUndecided(claims[point]) && lostIn[point] != round; }
     RESIDUA_HD Largest<int> operator()(Index point) const {
-        Claim claim = wins(point) ? coarse : claims[point];
+        CoarseClaim claim = wins(point) ? coarse : claims[point];
         for (Index k = strong.start[point]; k < strong.start[point + 1] && isUndecided(claim); ++k)
             claim = wins(strong.columns[k]) ? fine : claim;
         next[point] = claim;
@@ -74,8 +74,8 @@ std::pair<Buffer<Index>, Index> pickCoarsePoints(Executor& exec, const DeviceCsr
     const Index n = strong.rows;
     auto counts = Buffer<Index>::zeros(exec, n + 1);
     forEach(exec, strong.entries(), CountDependent{strong.columns.data(), counts.data()});
-    Buffer<Claim> claims(exec, n), next(exec, n);
-    forEach(exec, n, StakeClaim{strong.view(), counts.data(), claims.data()});
+    Buffer<CoarseClaim> claims(exec, n), next(exec, n);
+    forEach(exec, n, StakeCoarseClaim{strong.view(), counts.data(), claims.data()});
     const auto lostIn = Buffer<int>::zeros(exec, n);
     for (int round = 1, undecided = 1; undecided != 0; ++round) {
         forEach(exec, n, Compete{strong.view(), claims.data(), lostIn.data(), round}, strong.rowCost());
@@ -85,7 +85,7 @@ std::pair<Buffer<Index>, Index> pickCoarsePoints(Executor& exec, const DeviceCsr
         claims.swap(next);
     }
     Index* number = counts.data();
-    const Claim* claim = claims.data();
+    const CoarseClaim* claim = claims.data();
     forEach(exec, n, [=] RESIDUA_HD(Index point) { number[point] = claim[point] == coarse ? 1 : 0; });
     const auto count = static_cast<Index>(countsToStarts(exec, counts));
     forEach(exec, n, [=] RESIDUA_HD(Index point) {
