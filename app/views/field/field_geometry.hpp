@@ -2,7 +2,7 @@
 
 // The shape on which a problem's fields are drawn.
 
-#include "app/views/field/surface.hpp"
+#include "app/views/field/grid_surface.hpp"
 #include "engine/model/nodes.hpp"
 
 namespace residua {

@@ -4,6 +4,7 @@
 #include "app/views/field/field_controls.hpp"
 #include "app/views/field/field_provider.hpp"
 #include "app/views/field/field_viewport.hpp"
+#include "app/views/field/grid_surface.hpp"
 #include "app/views/field/part_choice.hpp"
 #include "app/views/field/probe.hpp"
 #include "engine/mesh/geometry.hpp"

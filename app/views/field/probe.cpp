@@ -3,6 +3,7 @@
 #include "app/render/charts/convergence.hpp"
 #include "app/ui/wording.hpp"
 #include "app/views/field/field_picture.hpp"
+#include "app/views/field/grid_surface.hpp"
 #include "engine/mesh/geometry.hpp"
 #include "engine/run/rerun.hpp"
 

@@ -1,9 +1,8 @@
 #pragma once
 
-// The polygons and lines by which a mesh or a grid is drawn, as plain values that any thread can make.
+// The polygons and lines by which a mesh is drawn, as plain values that any thread can make.
 
 #include "engine/model/mesh.hpp"
-#include "kernels/sparse/grid.hpp"
 
 #include <functional>
 #include <optional>
@@ -72,19 +71,5 @@ void addCellOutlines(const Surface& surface, Surface& lines);
 Surface simplified(const Surface& surface, double grain, const std::optional<Point>& focus, double clear);
 /// The lines along which `values`, one for each point of the polygons, pass through the ascending `levels`.
 Surface contoursOf(const Surface& surface, std::span<const float> values, std::span<const float> levels);
-
-constexpr Index fullDetail = 512;
-/// How a large grid is subsampled: to `detail` cells a side, or a third of that if it is solid, except around `focus`.
-struct GridSampling {
-    GridShape grid;
-    Index detail = fullDetail;
-    std::optional<Index> focus = {};
-};
-/// The position of a grid's cell, with a spacing of 1.
-Point positionIn(GridShape grid, Index cell);
-/// The faces of a grid, or of what a cut leaves of it.
-Surface facesOf(const GridSampling& sampling, const Cut* cut);
-/// The cross-section of a solid grid at the cut.
-Surface sectionOf(const GridSampling& sampling, const Cut& cut);
 
 } // namespace residua
