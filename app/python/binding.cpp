@@ -20,19 +20,28 @@ namespace residua::python {
 using Json = nlohmann::json;
 
 struct Job {
-    std::map<std::string, ArrayView> given; ///< Python's, until the task has ended
+    struct Given {
+        const void* data;
+        std::size_t count, bytesEach;
+    };
+    std::map<std::string, Given> given; ///< Python's, until the task has ended
     Study study;
     std::string answer;
     ArrayView lent;
     std::optional<Worker> worker; ///< only while there is a task
 
-    template <class Number>
-    std::vector<Number> copyOf(const std::string& name) const {
+    template <class Number, class Kept = Number>
+    std::vector<Kept> copyOf(const std::string& name) const {
         const auto found = given.find(name);
         if (found == given.end())
             return {};
         const auto* first = static_cast<const Number*>(found->second.data);
         return {first, first + found->second.count};
+    }
+
+    /// SciPy's have either width.
+    std::vector<Index> indicesOf(const std::string& name) const {
+        return given.at(name).bytesEach == sizeof(Index) ? copyOf<Index>(name) : copyOf<std::int64_t, Index>(name);
     }
 };
 
@@ -40,8 +49,8 @@ namespace {
 
 /// Python has checked the arrays, sorted the columns and dropped the zeros.
 Matrix matrixOf(const Job& job, const std::string& part) {
-    Matrix matrix{.rowStart = job.copyOf<Index>(part + "indptr"),
-                  .columns = job.copyOf<Index>(part + "indices"),
+    Matrix matrix{.rowStart = job.indicesOf(part + "indptr"),
+                  .columns = job.indicesOf(part + "indices"),
                   .values = job.copyOf<double>(part + "data")};
     matrix.rows = matrix.cols = static_cast<Index>(matrix.rowStart.size()) - 1;
     return matrix;
@@ -93,7 +102,7 @@ void solve(Job& job, const Json& request, TaskControl& control) {
 }
 
 void split(Job& job, const Json& request, TaskControl& control) {
-    auto graph = std::make_shared<const Graph>(Graph{{job.copyOf<Index>("indptr"), job.copyOf<Index>("indices")}});
+    auto graph = std::make_shared<const Graph>(Graph{{job.indicesOf("indptr"), job.indicesOf("indices")}});
     auto problem = std::make_shared<Problem>();
     problem->input = std::make_shared<const Input>(Input{.source = "graph", .name = "graph", .graph = graph});
     job.study.problem = problem;
@@ -157,8 +166,8 @@ void residuaFreeJob(Job* job) {
     delete job;
 }
 
-void residuaGive(Job* job, const char* name, const void* data, std::size_t count) {
-    job->given[name] = {data, count};
+void residuaGive(Job* job, const char* name, const void* data, std::size_t count, std::size_t bytesEach) {
+    job->given[name] = {data, count, bytesEach};
 }
 
 void residuaStart(Job* job, const char* request) {

@@ -68,6 +68,21 @@ class Package(unittest.TestCase):
         np.testing.assert_array_equal(residua.scc(matrix).labels, found.labels)
         self.assertTrue((found.labels[matrix.row] <= found.labels[matrix.col]).all())
 
+    def test_components_of_untidy_and_damaged_arrays(self) -> None:
+        for width in (np.int32, np.int64):
+            # The cycle 0 → 1 → 2 → 0 is closed by a number, by a stored zero, or by two entries that cancel.
+            for closing, count in (([1.0], 1), ([0.0], 3), ([1.0, -1.0], 3), ([1.0, 1.0], 1)):
+                A = sparse.csr_array(([1.0, 1.0, *closing], [1, 2] + [0] * len(closing), [0, 1, 2, 2 + len(closing)]))
+                A.indices, A.indptr = A.indices.astype(width), A.indptr.astype(width)
+                self.assertEqual((residua.scc(A).count, A.nnz), (count, 2 + len(closing)))
+            for part, value in (("indices", -1), ("indices", np.iinfo(width).max // 2 + 2), ("indptr", 10**6)):
+                A = self.A.copy()
+                A.indices, A.indptr = A.indices.astype(width), A.indptr.astype(width)
+                np.testing.assert_allclose(residua.solve(A, A @ self.b).x, self.b, atol=1e-5)
+                getattr(A, part)[7] = value
+                for call in (residua.scc, residua.solve):
+                    self.assertRaisesRegex(ValueError, "^A is damaged", call, A)
+
     def test_another_thread_runs_and_ctrl_c_ends_a_solve(self) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)  # which a job in the background lacks
         A = poisson(500)

@@ -76,7 +76,8 @@ def compressed(matrix: Any, name: str = "A") -> Any:
 
 
 def pattern_arrays(csr: Any, part: str = "") -> Arrays:
-    return {part + name: np.ascontiguousarray(getattr(csr, name), np.int32) for name in ("indptr", "indices")}
+    width = np.int32 if csr.indices.dtype == np.int32 else np.int64
+    return {part + name: np.ascontiguousarray(getattr(csr, name), width) for name in ("indptr", "indices")}
 
 
 def matrix_arrays(csr: Any, is_complex: bool) -> Arrays:

@@ -31,7 +31,7 @@ from numpy.typing import NDArray  # noqa: E402
 for name, result, arguments in [
     ("NewJob", c_void_p, []),
     ("FreeJob", None, [c_void_p]),
-    ("Give", None, [c_void_p, c_char_p, c_void_p, c_size_t]),
+    ("Give", None, [c_void_p, c_char_p, c_void_p, c_size_t, c_size_t]),
     ("Start", None, [c_void_p, c_char_p]),
     ("Await", c_char_p, [c_void_p]),
     ("Finish", None, [c_void_p]),
@@ -87,7 +87,7 @@ class Job:
         """Returns the summary of each system. Ctrl+C cancels it."""
         with self._lock:
             for name, array in arrays.items():
-                library.residuaGive(self._handle, name.encode(), array.ctypes.data, array.size)
+                library.residuaGive(self._handle, name.encode(), array.ctypes.data, array.size, array.itemsize)
             try:
                 library.residuaStart(self._handle, json.dumps({"verb": verb, **request}).encode())
                 while (text := library.residuaAwait(self._handle)) is None:
