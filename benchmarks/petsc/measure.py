@@ -1,6 +1,7 @@
 """Measures `solve --backend petsc`. Run it in an environment with PETSc, petsc4py and Open MPI.
 
-measure.py RESIDUA overhead [SIDE [RANKS [REPEATS [PRESET...]]]]  the whole command beside plain.c, on poisson3d:SIDE
+measure.py RESIDUA overhead [INPUT [RANKS [REPEATS [PRESET...]]]]
+                                                       the whole command beside plain.c, on poisson3d:INPUT or a file
 measure.py RESIDUA memory [SIDE]                       a rank's peak on 1, 2 and 4 ranks
 measure.py RESIDUA advice FOLDER [NAME...]             --find-options beside an expert, on systems of hard/systems.py
 """
@@ -37,25 +38,26 @@ def solve(source: str, *flags: str) -> tuple[float, Any]:
     return timed(RESIDUA, "solve", source, "--backend", "petsc", "--json", *flags)
 
 
-def overhead(folder: Path, side: str = "130", ranks: str = "1", repeats: str = "5", *presets: str) -> None:
+def overhead(folder: Path, given: str = "130", ranks: str = "1", repeats: str = "5", *presets: str) -> None:
     plain, prefix = str(folder / "plain"), sys.prefix
     flags = [f"-I{prefix}/include", f"-L{prefix}/lib", "-lpetsc", f"-Wl,-rpath,{prefix}/lib"]
     subprocess.run(["mpicc", "-O2", Path(__file__).with_name("plain.c"), "-o", plain, *flags], check=True)
     print("| Method | Ranks | Iterations | Plain, s | Residua, s | Added |\n|---|--:|--:|--:|--:|--:|")
     solve("poisson3d:4")  # which builds the driver
+    source = [f"poisson3d:{given}"] if given.isdigit() else [given, "--distributed", "yes"]
     launcher = ["mpiexec", "-n", ranks] if ranks != "1" else []
     for preset in presets or (JACOBI, "hypre"):
         times = []
         for _ in range(int(repeats)):
-            ours, result = solve(
-                f"poisson3d:{side}", "--ranks", ranks, "--petsc", preset, "-o", str(folder / "a.residua")
-            )
+            ours, result = solve(*source, "--ranks", ranks, "--petsc", preset, "-o", str(folder / "a.residua"))
             (run,) = result["runs"]
-            theirs, iterations = timed(*launcher, plain, side, *run["petsc"]["options"].split())
-            assert iterations == run["iterations"]
+            theirs, iterations = timed(*launcher, plain, given, *run["petsc"]["options"].split())
+            assert iterations <= run["iterations"]  # more, if PETSc stopped above the tolerance
             times.append((theirs, ours))
         theirs, ours = (statistics.median(each) for each in zip(*times, strict=True))
-        print(f"| {run['method']} | {ranks} | {iterations} | {theirs:.2f} | {ours:.2f} | {ours / theirs - 1:.1%} |")
+        print(
+            f"| {run['method']} | {ranks} | {iterations}; {run['iterations']} | {theirs:.2f} | {ours:.2f} | {ours / theirs - 1:.1%} |"
+        )
 
 
 def memory(folder: Path, side: str = "216") -> None:

@@ -85,7 +85,7 @@ fs::path driverSourceFolder() {
 std::vector<fs::path> driverSources() {
     std::vector<fs::path> sources{"engine/recorder/residua.h", "engine/recorder/petsc/methods.h"};
     for (const char* name :
-         {"driver.h", "main.c", "rows.c", "system.c", "accuracy.c", "summary.c", "solve.c", "build.sh"})
+         {"driver.h", "main.c", "rows.c", "system.c", "anchors.c", "accuracy.c", "summary.c", "solve.c", "build.sh"})
         sources.push_back(fs::path("engine/petsc/driver") / name);
     return sources;
 }

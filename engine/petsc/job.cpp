@@ -56,6 +56,8 @@ SystemArguments writeSystem(const Problem& problem, const std::filesystem::path&
     SystemArguments arguments{{"-residua_general", "-residua_block_size", std::to_string(blockSizeOf(system))}};
     if (problem.facts.symmetric)
         arguments.words.emplace_back("-residua_symmetric");
+    if (!problem.facts.mayHideError())
+        arguments.words.emplace_back("-residua_plain");
     const auto write = [&](const std::string& name, const Vectors& vectors, const Matrix* matrix = nullptr) {
         if (vectors.empty() || vectors.front().empty())
             return;

@@ -39,6 +39,8 @@ struct Structure {
 
     /// Whether all the unknowns can be judged as one block.
     bool isEven() const { return spread <= evenSpread && clusterOf.empty(); }
+    /// Whether an error can leave almost no trace in the residual.
+    bool mayHideError() const { return !isEven() || mayTrap || condition > 1 || !looseModes.empty(); }
 };
 
 Structure findStructure(const Matrix& matrix, bool symmetric);

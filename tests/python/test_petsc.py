@@ -155,6 +155,22 @@ class Solving(Case):
             error = abs(np.fromfile(self.folder / "x.petsc", ">f8", offset=8) - 1).max()
             self.assertTrue(error < 1e-4 or (done.returncode == 1 and options != "hypre"), done.stdout)
 
+    def test_only_weak_links_that_cut_a_part_off_cost_a_second_solve(self) -> None:
+        line = sparse.diags([-1.0, 1.0], [0, 1], (29, 30))
+        steps = sparse.vstack([sparse.kron(line, sparse.identity(30)), sparse.kron(sparse.identity(30), line)])
+        held, edges = sparse.diags(np.arange(900) < 30, dtype=float), np.arange(steps.shape[0])
+        for is_weak, is_cut in ((edges % 97 == 5, False), (edges // 30 == 20, True)):
+            A = sparse.csr_array(steps.T @ sparse.diags(np.where(is_weak, 1e-8, 1.0)) @ steps + held)
+            for order in (np.arange(900), np.random.default_rng(1).permutation(900)):
+                write_petsc(self.folder / "a.petsc", A[order][:, order], A[order] @ np.linspace(1, 2, 900))
+                for distributed in ("yes", "no"):
+                    flags = ["--distributed", distributed, "--ranks", "3", "--petsc", "hypre -log_view :log"]
+                    self.solve("a.petsc", *flags, "--solution", "x.petsc")
+                    x = np.fromfile(self.folder / "x.petsc", ">f8", offset=8)
+                    np.testing.assert_allclose(x, np.linspace(1, 2, 900)[order], rtol=1e-4)
+                    solves = int((self.folder / "log").read_text().split("\nKSPSolve")[1].split()[0])
+                    self.assertEqual(solves > 1, is_cut)
+
     def test_more_ranks_than_rows_and_a_scaling_by_petsc(self) -> None:
         A, b = sparse.csr_array([[4.0, 1.0], [1.0, 300.0]]), np.array([1.0, 2.0])
         write_petsc(self.folder / "a.petsc", A, b)

@@ -26,9 +26,9 @@ typedef struct {
     MatNullSpace null; /* may be null */
     int64_t shape[3];  /* of its grid, or else its size and two ones */
     int hasStart;
-    /* It is diagonally dominant and evenly scaled, and no constant is nearly free: nothing can hide an error. */
+    /* Nothing can hide an error, as in an evenly scaled diffusion that is firmly held. */
     int isPlain;
-    double weakest; /* the least share that an entry has of its row */
+    double weakest; /* the least share that an entry has of its row; 1 if weak links cannot matter */
 } System;
 
 /* Behind such a link, a whole part can lie at a wrong level and leave next to no residual. */
@@ -62,6 +62,10 @@ int readVector(const char* path, int which, const System* system, double* values
 
 /* system.c */
 void makeSystem(System* system);
+
+/* anchors.c */
+/* Collective. Whether firm links lead from every row to one that holds a level. */
+int isAllAnchored(const System* system);
 
 /* accuracy.c */
 typedef struct {

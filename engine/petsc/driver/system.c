@@ -5,8 +5,14 @@
 
 /* What the rows tell of the matrix, as they pass. */
 typedef struct {
-    double undominated, unbalanced, below, above; /* counts of rows, and of entries */
-    double hold, gross;                           /* the sums of |A 1| and of |A| 1 */
+    struct {
+        /* Rows whose couplings are of both signs and far outweigh the diagonal; whose sum is against the diagonal's
+         * sign, though a little may be where cells are obtuse; and those of them that have no such excuse. */
+        double foreign, gaining, plainlyGaining;
+        double unbalanced;   /* rows that do not sum to zero */
+        double below, above; /* entries */
+        double hold, gross;  /* |A 1| and |A| 1 */
+    } sums;
     double largest, leastDiagonal;
 } Survey;
 
@@ -64,7 +70,7 @@ static Survey fill(System* system, Rows* rows, PetscInt* columns, double* values
         for (PetscInt k = 0; k < count; ++k) {
             sum += values[k];
             size += fabs(values[k]);
-            diagonal += columns[k] == row ? fabs(values[k]) : 0;
+            diagonal += columns[k] == row ? values[k] : 0;
             below += columns[k] < row;
             above += columns[k] > row;
         }
@@ -77,23 +83,25 @@ static Survey fill(System* system, Rows* rows, PetscInt* columns, double* values
         }
         MatSetValues(system->a, 1, &row, count, columns, values, ADD_VALUES);
         system->rowSizes[row - system->first] = size;
-        survey.undominated += size > 2.000001 * diagonal;
-        survey.unbalanced += fabs(sum) > 1e-14 * size;
-        survey.below += (double)below;
-        survey.above += (double)above;
-        survey.hold += fabs(sum);
-        survey.gross += size;
-        survey.largest = PetscMax(survey.largest, diagonal);
-        survey.leastDiagonal = PetscMin(survey.leastDiagonal, diagonal);
+        const double surplus = diagonal < 0 ? -sum : sum, own = fabs(diagonal), rounding = 5e-7 * size;
+        survey.sums.foreign += size > 2.9 * own;
+        survey.sums.gaining += surplus < -rounding;
+        survey.sums.plainlyGaining += surplus < -rounding && surplus < 2 * own - size + rounding;
+        survey.sums.unbalanced += fabs(sum) > 1e-14 * size;
+        survey.sums.below += (double)below;
+        survey.sums.above += (double)above;
+        survey.sums.hold += fabs(sum);
+        survey.sums.gross += size;
+        survey.largest = PetscMax(survey.largest, own);
+        survey.leastDiagonal = PetscMin(survey.leastDiagonal, own);
     }
     MatAssemblyBegin(system->a, MAT_FINAL_ASSEMBLY);
     MatAssemblyEnd(system->a, MAT_FINAL_ASSEMBLY);
-    double sums[] = {survey.undominated, survey.unbalanced, survey.below, survey.above, survey.hold, survey.gross};
     double extremes[] = {survey.largest, -survey.leastDiagonal, -weakest};
-    sumOverRanks(sums, 6);
+    sumOverRanks(&survey.sums.foreign, sizeof survey.sums / sizeof(double));
     MPI_Allreduce(MPI_IN_PLACE, extremes, 3, MPI_DOUBLE, MPI_MAX, WORLD);
     system->weakest = -extremes[2];
-    return (Survey){sums[0], sums[1], sums[2], sums[3], sums[4], sums[5], extremes[0], -extremes[1]};
+    return (Survey){survey.sums, extremes[0], -extremes[1]};
 }
 
 /* Returns 0 if the option is not given, or its file has not so many vectors. */
@@ -159,15 +167,24 @@ static void describeUnknowns(System* system, const Survey* survey) {
         MatSetNearNullSpace(system->a, modes);
     MatNullSpaceDestroy(&modes);
     system->null = loadSpace(system, "null");
-    if (!system->null && survey->unbalanced == 0)
+    if (!system->null && survey->sums.unbalanced == 0)
         MatNullSpaceCreate(WORLD, PETSC_TRUE, 0, NULL, &system->null);
     if (system->null)
         MatSetNullSpace(system->a, system->null);
     if (system->null && textOption("symmetric"))
         MatSetTransposeNullSpace(system->a, system->null);
     loadFields(system);
-    system->isPlain = survey->undominated == 0 && survey->largest <= 1e3 * survey->leastDiagonal &&
-                      survey->hold > 1e-6 * survey->gross && system->fields == 1 && !hasWeakLinks(system);
+}
+
+/* Where Residua holds the matrix it knows more of it, and says if it is plain. */
+static void judgeMatrix(System* system, const Survey* survey) {
+    const double rows = (double)system->size;
+    const int isEvenDiffusion = survey->sums.foreign <= 0.1 * rows && survey->sums.gaining <= 0.005 * rows &&
+                                survey->sums.plainlyGaining == 0 && survey->largest <= 1e3 * survey->leastDiagonal;
+    if (textOption("plain") || (isEvenDiffusion && hasWeakLinks(system) && isAllAnchored(system)))
+        system->weakest = 1;
+    const int isHeld = survey->sums.hold > 1e-6 * survey->sums.gross && !hasWeakLinks(system);
+    system->isPlain = system->fields == 1 && (textOption("plain") || (isEvenDiffusion && isHeld));
 }
 
 void makeSystem(System* system) {
@@ -194,7 +211,7 @@ void makeSystem(System* system) {
     free(columns);
     free(values);
     /* SBAIJ stores the blocks on the diagonal whole. */
-    if (survey.above > 0 && survey.below < survey.above / 4 && survey.below <= 4.0 * (double)size &&
+    if (survey.sums.above > 0 && survey.sums.below < survey.sums.above / 4 && survey.sums.below <= 4.0 * (double)size &&
         textOption("matrix") && !textOption("general"))
         stop("input", "the file seems to hold only an upper triangle, as SBAIJ saves it; save it as AIJ, or give "
                       "--as petsc-general if that is the whole matrix");
@@ -207,4 +224,5 @@ void makeSystem(System* system) {
     VecNorm(system->b, NORM_2, &system->load);
     system->hasStart = system->load > 0 && load(system, "start", 0, system->x);
     describeUnknowns(system, &survey);
+    judgeMatrix(system, &survey);
 }

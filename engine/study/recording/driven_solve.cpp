@@ -18,11 +18,6 @@ namespace {
 
 constexpr const char* otherOptions = "Use other options, or let Residua find better ones.";
 
-/// Whether the matrix is of a kind in which an error can leave almost no trace in the residual.
-bool mayHideError(const MatrixFacts& facts) {
-    return !facts.isEven() || facts.mayTrap || facts.condition > 1 || !facts.looseModes.empty();
-}
-
 } // namespace
 
 Run plannedRun(const RunRequest& request, const std::string& name, const std::string& options) {
@@ -164,12 +159,12 @@ void DrivenSolve::update(bool isOver) {
         run_.outcome = {logged.outcome.verdict, logged.outcome.reason, otherOptions};
 }
 
-/// The driver has measured the error by a correction. Where that could miss some, `auto` gives a second opinion.
+/// The driver has measured the error. Where that could miss some, `auto` gives a second opinion.
 Outcome DrivenSolve::judgeAnswer(TaskControl& control) {
     const double tolerance = run_.request.settings.tolerance;
     Accuracy accuracy{accuracy_[0], accuracy_[1], {.error = accuracy_[2]}};
     if (isRightEnough(accuracy, tolerance) && !problem_.thinning && !run_.frames.empty() &&
-        (mayHideError(problem_.facts) || hasManySmallValues(problem_, run_.frames.back()->solution))) {
+        (problem_.facts.mayHideError() || hasManySmallValues(problem_, run_.frames.back()->solution))) {
         const double seconds = std::max(2.0, run_.setupSeconds + run_.solveSeconds);
         const double measured =
             measureError(problem_, run_.frames.back()->solution, {}, tolerance, seconds, control).ofSmallValues;
