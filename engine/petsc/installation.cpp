@@ -84,8 +84,8 @@ fs::path driverSourceFolder() {
 
 std::vector<fs::path> driverSources() {
     std::vector<fs::path> sources{"engine/recorder/residua.h", "engine/recorder/petsc/methods.h"};
-    for (const char* name :
-         {"driver.h", "main.c", "rows.c", "system.c", "anchors.c", "accuracy.c", "summary.c", "solve.c", "build.sh"})
+    for (const char* name : {"driver.h", "main.c", "rows.c", "system.c", "survey.c", "anchors.c", "accuracy.c",
+                             "summary.c", "solve.c", "build.sh"})
         sources.push_back(fs::path("engine/petsc/driver") / name);
     return sources;
 }

@@ -162,14 +162,38 @@ class Solving(Case):
         for is_weak, is_cut in ((edges % 97 == 5, False), (edges // 30 == 20, True)):
             A = sparse.csr_array(steps.T @ sparse.diags(np.where(is_weak, 1e-8, 1.0)) @ steps + held)
             for order in (np.arange(900), np.random.default_rng(1).permutation(900)):
-                write_petsc(self.folder / "a.petsc", A[order][:, order], A[order] @ np.linspace(1, 2, 900))
+                b = 1.0 * (np.arange(900) < 600)
+                write_petsc(self.folder / "a.petsc", A[order][:, order], b[order])
                 for distributed in ("yes", "no"):
                     flags = ["--distributed", distributed, "--ranks", "3", "--petsc", "hypre -log_view :log"]
                     self.solve("a.petsc", *flags, "--solution", "x.petsc")
                     x = np.fromfile(self.folder / "x.petsc", ">f8", offset=8)
-                    np.testing.assert_allclose(x, np.linspace(1, 2, 900)[order], rtol=1e-4)
+                    np.testing.assert_allclose(x, spsolve(A, b)[order], rtol=1e-4)
                     solves = int((self.folder / "log").read_text().split("\nKSPSolve")[1].split()[0])
                     self.assertEqual(solves > 1, is_cut)
+
+    def test_slow_modes_that_a_rough_load_hardly_excites_are_not_passed_over(self) -> None:
+        def diffusion(cells: int, links: Any = 1.0) -> Any:
+            line, one = sparse.diags([-1.0, 1.0], [0, 1], (cells - 1, cells)), sparse.identity(cells)
+            steps = sparse.vstack([sparse.kron(line, one), sparse.kron(one, line)])
+            held = sparse.diags(np.arange(cells**2) < cells, dtype=float)
+            return steps.T @ sparse.diags(links * np.ones(steps.shape[0])) @ steps + held
+
+        noise, edges = np.random.default_rng(1).random(6400), np.arange(2 * 79 * 80)
+        pinhole = diffusion(80, np.where(edges // 80 == 39, 0.02 * (edges % 80 == 40), 1.0))
+        drift = sparse.diags([np.arange(70) < 69, -np.ones(69)], [0, 1], dtype=float)
+        cases = {
+            "-ksp_type fgmres -pc_type gamg": (pinhole, np.where(np.arange(6400) < 3200, noise - 0.5, 0.01)),
+            "-ksp_type gmres": (diffusion(70) + 0.3 * sparse.kron(drift, sparse.identity(70)), noise[:4900]),
+        }
+        for options, (A, exact) in cases.items():
+            write_petsc(self.folder / "a.petsc", A, A @ exact)
+            flags = ["--distributed", "yes", "--petsc", options, "--solution", "x.petsc"]
+            done = self.call(RESIDUA, "solve", "a.petsc", "--backend", "petsc", *flags, code=None)
+            error = np.linalg.norm(np.fromfile(self.folder / "x.petsc", ">f8", offset=8) - exact) / np.linalg.norm(
+                exact
+            )
+            self.assertEqual(done.returncode, 0 if error < 1e-5 else 1, f"{options}: {error} {done.stdout}")
 
     def test_more_ranks_than_rows_and_a_scaling_by_petsc(self) -> None:
         A, b = sparse.csr_array([[4.0, 1.0], [1.0, 300.0]]), np.array([1.0, 2.0])

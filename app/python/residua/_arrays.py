@@ -66,7 +66,7 @@ def compressed(matrix: Any, name: str = "A") -> Any:
     ends = (len(starts) - 1, starts[0], len(columns), len(csr.data))
     if ends != (csr.shape[0], 0, csr.nnz, csr.nnz) or (starts[1:] < starts[:-1]).any():
         raise ValueError(f"{name} is damaged: its indptr does not fit its entries")
-    if len(columns) and columns.view(f"u{columns.itemsize}").max() >= csr.shape[0]:
+    if len(columns) and columns.view(columns.dtype.str.replace("i", "u")).max() >= csr.shape[0]:
         raise ValueError(f"{name} is damaged: one of its indices is out of range")
     if not csr.has_canonical_format or not csr.data.all():
         csr = csr.copy()

@@ -28,7 +28,10 @@ typedef struct {
     int hasStart;
     /* Nothing can hide an error, as in an evenly scaled diffusion that is firmly held. */
     int isPlain;
-    double weakest; /* the least share that an entry has of its row; 1 if weak links cannot matter */
+    double condition; /* a guess, if it is plain */
+    /* The least share that an entry has of its row. It is 1 if weak links cannot matter, and 0 if a gain may hide a
+     * level as well as any link could. */
+    double weakest;
 } System;
 
 /* Behind such a link, a whole part can lie at a wrong level and leave next to no residual. */
@@ -62,6 +65,29 @@ int readVector(const char* path, int which, const System* system, double* values
 
 /* system.c */
 void makeSystem(System* system);
+
+/* survey.c */
+/* What the rows tell of the matrix, as they pass. */
+typedef struct {
+    struct {
+        /* Rows with couplings of both signs; with couplings that far outweigh the diagonal; with a sum against the
+         * diagonal's sign; and with any sum but zero. */
+        double mixed, foreign, gaining, unbalanced;
+        double below, above; /* entries */
+        double hold, gross;  /* |A 1| and |A| 1 */
+    } sums;
+    struct {
+        double diagonal, negatedDiagonal; /* magnitudes; the second gives the largest */
+        double surplus, link;             /* a row's sum and an entry, as shares of their row */
+    } least;
+} Survey;
+Survey beginSurvey(void);
+/* Returns the sum of the row's magnitudes. */
+double surveyRow(Survey* survey, PetscInt row, PetscInt count, const PetscInt* columns, const double* values);
+/* Collective, as is the next. */
+void endSurvey(Survey* survey);
+/* Sets `isPlain`, `condition` and `weakest`. */
+void judgeMatrix(System* system, const Survey* survey);
 
 /* anchors.c */
 /* Collective. Whether firm links lead from every row to one that holds a level. */

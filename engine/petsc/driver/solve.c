@@ -166,33 +166,40 @@ static Accuracy correct(Solve* s, const Accuracy* accuracy, double fall, int64_t
     return measure(s->system, s->iterate, made(s, &s->work));
 }
 
-/* How far x has moved since the waypoint is nearly the waypoint's error. Infinite if that tells nothing. */
+/* How far x has moved since the waypoint is nearly the waypoint's error. A rough load hardly excites the slow modes, so
+ * that they need not move, and then the condition counts. Infinite if that tells nothing. */
 static Error errorByMovement(Solve* s, const Accuracy* accuracy) {
     const double left = s->waypoint ? accuracy->residual / s->waypointResidual : 1;
     Error error = {HUGE_VAL, HUGE_VAL};
     if (left < 0.5) {
         VecAXPY(s->waypoint, -1, s->system->x);
         const Error moved = relativeSize(s->system, s->waypoint, accuracy);
-        error.firm = fmax(accuracy->residual, moved.firm * left / (1 - left));
+        const double unmoved = accuracy->residual * fmax(1, s->system->condition / accuracy->magnitude);
+        error.firm = fmax(unmoved, moved.firm * left / (1 - left));
         error.fine = fmax(accuracy->residual * moved.fine / moved.firm, moved.fine * left / (1 - left));
     }
     VecDestroy(&s->waypoint);
     return error;
 }
 
-/* How many times too large a residual is to show a wrong level behind the weakest link. Where Residua holds the matrix,
- * it looks for that itself. */
-static double blindness(const Solve* s, const Accuracy* accuracy) {
-    const double backwardError = 0x1p-53 * accuracy->scaled / accuracy->scaledNoise;
-    return s->r->readerHasMatrix || !hasWeakLinks(s->system) ? 0
-                                                             : backwardError / fmax(1e-14, 1e-7 * s->system->weakest);
+static double backwardErrorOf(const Accuracy* accuracy) {
+    return 0x1p-53 * accuracy->scaled / accuracy->scaledNoise;
 }
 
-/* A correction that leaves the scaled residual as it was has not seen the light rows, and shows nothing. */
+/* How many times too large a residual is to show a wrong level behind the weakest link. */
+static double blindness(const Solve* s, const Accuracy* accuracy) {
+    return hasWeakLinks(s->system) ? backwardErrorOf(accuracy) / fmax(1e-14, 1e-7 * s->system->weakest) : 0;
+}
+
+/* A correction that leaves the scaled residual as it was has not seen the light rows, and shows nothing. One
+ * that stalls has found only a part of the error, and what it leaves is held to a large condition. */
 static Error errorByCorrection(Solve* s, const Accuracy* before, const Accuracy* after) {
     const double unexplained = before->scaled > 100 * before->scaledNoise ? before->scaled : 0;
     const double unseen = blindness(s, after) > 1 ? 1e-4 * blindness(s, after) : 0;
-    const double least = fmax(unseen, unexplained * (after->scaled < 0.5 * before->scaled ? 1 : 1e4));
+    KSPConvergedReason reason;
+    KSPGetConvergedReason(s->ksp, &reason);
+    const double stalled = reason < 0 && unexplained > 0 ? 1e7 * backwardErrorOf(after) : 0;
+    const double least = fmax(fmax(unseen, stalled), unexplained * (after->scaled < 0.5 * before->scaled ? 1 : 1e4));
     const Error size = relativeSize(s->system, s->correction, before);
     return (Error){fmax(size.firm, least), fmax(size.fine, least)};
 }

@@ -3,19 +3,6 @@
 
 #include <math.h>
 
-/* What the rows tell of the matrix, as they pass. */
-typedef struct {
-    struct {
-        /* Rows whose couplings are of both signs and far outweigh the diagonal; whose sum is against the diagonal's
-         * sign, though a little may be where cells are obtuse; and those of them that have no such excuse. */
-        double foreign, gaining, plainlyGaining;
-        double unbalanced;   /* rows that do not sum to zero */
-        double below, above; /* entries */
-        double hold, gross;  /* |A 1| and |A| 1 */
-    } sums;
-    double largest, leastDiagonal;
-} Survey;
-
 /* Refuses at once what a node cannot hold, which would else stall all its programs until one is killed. */
 static void requireRoom(const System* system, double entries) {
     enum { fewestVectors = 6 };
@@ -60,48 +47,24 @@ static void preallocate(System* system, Rows* rows, PetscInt* columns, PetscInt 
 }
 
 static Survey fill(System* system, Rows* rows, PetscInt* columns, double* values) {
-    Survey survey = {.leastDiagonal = HUGE_VAL};
+    Survey survey = beginSurvey();
     system->rowSizes = allocate((size_t)system->rows, sizeof(double));
     rewindRows(rows);
-    double weakest = 1;
     for (PetscInt row = system->first; row < system->first + system->rows; ++row) {
-        PetscInt count = nextRow(rows, columns, values), below = 0, above = 0;
-        double diagonal = 0, sum = 0, size = 0;
-        for (PetscInt k = 0; k < count; ++k) {
-            sum += values[k];
-            size += fabs(values[k]);
-            diagonal += columns[k] == row ? values[k] : 0;
-            below += columns[k] < row;
-            above += columns[k] > row;
-        }
-        for (PetscInt k = 0; k < count; ++k)
-            if (fabs(values[k]) < weakest * size && fabs(values[k]) > 1e-14 * size) /* less is rounding */
-                weakest = fabs(values[k]) / size;
-        if (below + above == count) { /* PETSc's factorisations need a place for it */
+        PetscInt count = nextRow(rows, columns, values), k = 0;
+        system->rowSizes[row - system->first] = surveyRow(&survey, row, count, columns, values);
+        while (k < count && columns[k] != row)
+            ++k;
+        if (k == count) { /* PETSc's factorisations need a place for the diagonal */
             columns[count] = row;
             values[count++] = 0;
         }
         MatSetValues(system->a, 1, &row, count, columns, values, ADD_VALUES);
-        system->rowSizes[row - system->first] = size;
-        const double surplus = diagonal < 0 ? -sum : sum, own = fabs(diagonal), rounding = 5e-7 * size;
-        survey.sums.foreign += size > 2.9 * own;
-        survey.sums.gaining += surplus < -rounding;
-        survey.sums.plainlyGaining += surplus < -rounding && surplus < 2 * own - size + rounding;
-        survey.sums.unbalanced += fabs(sum) > 1e-14 * size;
-        survey.sums.below += (double)below;
-        survey.sums.above += (double)above;
-        survey.sums.hold += fabs(sum);
-        survey.sums.gross += size;
-        survey.largest = PetscMax(survey.largest, own);
-        survey.leastDiagonal = PetscMin(survey.leastDiagonal, own);
     }
     MatAssemblyBegin(system->a, MAT_FINAL_ASSEMBLY);
     MatAssemblyEnd(system->a, MAT_FINAL_ASSEMBLY);
-    double extremes[] = {survey.largest, -survey.leastDiagonal, -weakest};
-    sumOverRanks(&survey.sums.foreign, sizeof survey.sums / sizeof(double));
-    MPI_Allreduce(MPI_IN_PLACE, extremes, 3, MPI_DOUBLE, MPI_MAX, WORLD);
-    system->weakest = -extremes[2];
-    return (Survey){survey.sums, extremes[0], -extremes[1]};
+    endSurvey(&survey);
+    return survey;
 }
 
 /* Returns 0 if the option is not given, or its file has not so many vectors. */
@@ -174,17 +137,6 @@ static void describeUnknowns(System* system, const Survey* survey) {
     if (system->null && textOption("symmetric"))
         MatSetTransposeNullSpace(system->a, system->null);
     loadFields(system);
-}
-
-/* Where Residua holds the matrix it knows more of it, and says if it is plain. */
-static void judgeMatrix(System* system, const Survey* survey) {
-    const double rows = (double)system->size;
-    const int isEvenDiffusion = survey->sums.foreign <= 0.1 * rows && survey->sums.gaining <= 0.005 * rows &&
-                                survey->sums.plainlyGaining == 0 && survey->largest <= 1e3 * survey->leastDiagonal;
-    if (textOption("plain") || (isEvenDiffusion && hasWeakLinks(system) && isAllAnchored(system)))
-        system->weakest = 1;
-    const int isHeld = survey->sums.hold > 1e-6 * survey->sums.gross && !hasWeakLinks(system);
-    system->isPlain = system->fields == 1 && (textOption("plain") || (isEvenDiffusion && isHeld));
 }
 
 void makeSystem(System* system) {

@@ -168,7 +168,7 @@ Outcome DrivenSolve::judgeAnswer(TaskControl& control) {
         const double seconds = std::max(2.0, run_.setupSeconds + run_.solveSeconds);
         const double measured =
             measureError(problem_, run_.frames.back()->solution, {}, tolerance, seconds, control).ofSmallValues;
-        accuracy.estimate.error = std::isnan(measured) ? accuracy.estimate.error : measured;
+        accuracy.estimate.error = measured > 0 ? measured : accuracy.estimate.error;
     }
     const double error = run_.errorEstimate = accuracy.estimate.error;
     if (isRightEnough(accuracy, tolerance))
@@ -179,7 +179,7 @@ Outcome DrivenSolve::judgeAnswer(TaskControl& control) {
                             run_.producer.reason, accuracy.residual, tolerance),
                 otherOptions};
     return {Verdict::stagnated,
-            fmt::format("PETSc says {}, but the answer is wrong: the error is {:.1e}, at a true residual of {:.1e}.",
+            fmt::format("PETSc says {}, but the answer is wrong by an estimated {:.1e}, at a true residual of {:.1e}.",
                         run_.producer.reason, error, accuracy.residual),
             otherOptions};
 }
