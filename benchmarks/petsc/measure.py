@@ -1,7 +1,7 @@
 """Measures `solve --backend petsc`. Run it in an environment with PETSc, petsc4py and Open MPI.
 
 measure.py RESIDUA overhead [INPUT [RANKS [REPEATS [PRESET...]]]]
-                                                       the whole command beside plain.c, on poisson3d:INPUT or a file
+                                                       the whole command beside plain.c, on poisson3d:INPUT or an .npz
 measure.py RESIDUA memory [SIDE]                       a rank's peak on 1, 2 and 4 ranks
 measure.py RESIDUA advice FOLDER [NAME...]             --find-options beside an expert, on systems of hard/systems.py
 """
@@ -38,13 +38,26 @@ def solve(source: str, *flags: str) -> tuple[float, Any]:
     return timed(RESIDUA, "solve", source, "--backend", "petsc", "--json", *flags)
 
 
+def write_binary(source: str, path: Path) -> str:
+    import numpy as np
+    import scipy.sparse as sp
+
+    a = sp.csr_array(sp.load_npz(source)).sorted_indices()
+    indices = np.concatenate([[1211216, *a.shape, a.nnz], np.diff(a.indptr), a.indices])
+    path.write_bytes(indices.astype(">i4").tobytes() + a.data.astype(">f8").tobytes())
+    return str(path)
+
+
 def overhead(folder: Path, given: str = "130", ranks: str = "1", repeats: str = "5", *presets: str) -> None:
     plain, prefix = str(folder / "plain"), sys.prefix
     flags = [f"-I{prefix}/include", f"-L{prefix}/lib", "-lpetsc", f"-Wl,-rpath,{prefix}/lib"]
     subprocess.run(["mpicc", "-O2", Path(__file__).with_name("plain.c"), "-o", plain, *flags], check=True)
     print("| Method | Ranks | Iterations | Plain, s | Residua, s | Added |\n|---|--:|--:|--:|--:|--:|")
     solve("poisson3d:4")  # which builds the driver
-    source = [f"poisson3d:{given}"] if given.isdigit() else [given, "--distributed", "yes"]
+    source = [f"poisson3d:{given}"]
+    if not given.isdigit():
+        given = write_binary(given, folder / "a.petsc")
+        source = [given, "--distributed", "yes"]
     launcher = ["mpiexec", "-n", ranks] if ranks != "1" else []
     for preset in presets or (JACOBI, "hypre"):
         times = []

@@ -25,26 +25,38 @@ struct Rows {
     Stream columns, values;
     int64_t entries, entriesBefore;
     PetscInt* lengths;
+    void* words; /* room for a row's columns as the file has them */
 };
 
-static uint64_t readWord(Stream* in, int bytes) {
-    uint64_t word = 0;
-    if (fread_unlocked(&word, (size_t)bytes, 1, in->file) != 1)
+static void readBytes(Stream* in, void* into, size_t bytes) {
+    if (fread_unlocked(into, 1, bytes, in->file) != bytes)
         stop("input", "%s ends too early", in->path);
-    return be64toh(word) >> (64 - 8 * bytes);
+}
+
+static int64_t indexAt(const Stream* in, const void* words, int64_t k) {
+    return in->indexBytes == 8 ? (int64_t)be64toh(((const uint64_t*)words)[k])
+                               : (int32_t)be32toh(((const uint32_t*)words)[k]);
 }
 
 static int64_t readIndex(Stream* in) {
-    return in->indexBytes == 8 ? (int64_t)readWord(in, 8) : (int32_t)readWord(in, 4);
+    union {
+        uint32_t narrow;
+        uint64_t wide;
+    } word;
+    readBytes(in, &word, (size_t)in->indexBytes);
+    return indexAt(in, &word, 0);
 }
 
-static double readValue(Stream* in) {
-    const uint64_t word = readWord(in, 8);
-    double value;
-    memcpy(&value, &word, 8);
-    if (!isfinite(value))
-        stop("input", "%s holds NaN or infinity", in->path);
-    return value;
+static void readValues(Stream* in, double* values, int64_t count) {
+    readBytes(in, values, 8 * (size_t)count);
+    for (int64_t k = 0; k < count; ++k) {
+        uint64_t word;
+        memcpy(&word, &values[k], 8);
+        word = be64toh(word);
+        memcpy(&values[k], &word, 8);
+        if (!isfinite(values[k]))
+            stop("input", "%s holds NaN or infinity", in->path);
+    }
 }
 
 static void seek(Stream* in, int64_t indices, int64_t values) {
@@ -57,7 +69,7 @@ static Stream openStream(const char* path) {
     if (!in.file || fstat(fileno(in.file), &status) != 0)
         stop("input", "a rank cannot read %s, which must be on a disk that all share", path);
     in.bytes = status.st_size;
-    in.indexBytes = readWord(&in, 4) == 0 ? 8 : 4; /* the tag is as wide as an index */
+    in.indexBytes = readIndex(&in) == 0 ? 8 : 4; /* the tag is as wide as an index */
     rewind(in.file);
     return in;
 }
@@ -80,8 +92,7 @@ static int readVectorAt(Stream* in, int64_t indices, int64_t values, const int64
     if (readIndex(in) != size || !endsObject(in, indices + 2, values + size))
         stop("input", "a vector in %s does not hold %lld real values in double precision", in->path, (long long)size);
     seek(in, indices + 2, values + first);
-    for (int64_t k = 0; k < count; ++k)
-        into[k] = readValue(in);
+    readValues(in, into, count);
     return 1;
 }
 
@@ -144,6 +155,7 @@ PetscInt chooseRows(Rows* rows, PetscInt first, PetscInt count, double* entries)
     if (all != rows->entries)
         stop("input", "the lengths of the rows of %s do not add up to its entries", rows->columns.path);
     rows->entriesBefore = upToHere - own;
+    rows->words = allocate((size_t)longest, (size_t)rows->columns.indexBytes);
     *entries = (double)own;
     return (PetscInt)longest;
 }
@@ -158,14 +170,15 @@ void rewindRows(Rows* rows) {
 
 static PetscInt fileRow(Rows* rows, int64_t row, PetscInt* columns, double* values) {
     const PetscInt length = rows->lengths[row - rows->first];
+    readBytes(&rows->columns, rows->words, (size_t)length * (size_t)rows->columns.indexBytes);
     for (PetscInt k = 0; k < length; ++k) {
-        const int64_t column = readIndex(&rows->columns);
+        const int64_t column = indexAt(&rows->columns, rows->words, k);
         if (column < 0 || column >= rows->size)
             stop("input", "row %lld of %s has a column outside the matrix", (long long)row + 1, rows->columns.path);
         columns[k] = (PetscInt)column;
-        if (values)
-            values[k] = readValue(&rows->values);
     }
+    if (values)
+        readValues(&rows->values, values, length);
     return length;
 }
 
@@ -222,5 +235,6 @@ void closeRows(Rows* rows, double* b) {
         fclose(rows->values.file);
     }
     free(rows->lengths);
+    free(rows->words);
     free(rows);
 }

@@ -11,7 +11,7 @@ typedef struct {
     System* system;
     KSP ksp;
     Vec residual, correction, iterate, work; /* the last two are made when they are first needed */
-    int isDirect, hasTrueNorm, buildsIterates, takesFrames;
+    int isDirect, hasTrueNorm, buildsIterates, buildsByPreconditioner, takesFrames;
 
     enum { solving, correcting, checking } phase; /* a check's iterations and time are not the run's */
     int64_t iterations;                           /* before this KSPSolve */
@@ -83,9 +83,11 @@ static Vec presentIterate(Solve* s) {
     return s->iterate;
 }
 
-/* A picture costs the ranks about an iteration, so those come at powers of 4, and whole frames at powers of 2. */
+/* Whole frames come at powers of 2. A picture costs the ranks about an iteration, so those come at powers of 4; and
+ * from 16 on if x takes the preconditioner to build, which may be most of a short solve. */
 static int hasFrame(const Solve* s, int64_t iteration) {
-    return (iteration & (iteration - 1)) == 0 && (s->r->readerHasMatrix || (iteration & 0x2aaaaaaaaaaaaaaa) == 0);
+    const int64_t without = 0x2aaaaaaaaaaaaaaa | (s->buildsByPreconditioner ? 15 : 0);
+    return (iteration & (iteration - 1)) == 0 && (s->r->readerHasMatrix || (iteration & without) == 0);
 }
 
 /* `x` is null if the KSP has it. */
@@ -292,6 +294,9 @@ static void noteSolver(Solve* s, PC pc) {
     s->isDirect = strcmp(method, KSPPREONLY) == 0 || strcmp(method, "none") == 0;
     s->hasTrueNorm = s->isDirect || norm == KSP_NORM_UNPRECONDITIONED;
     s->buildsIterates = hasRightIterates(method);
+    PCSide side;
+    KSPGetPCSide(s->ksp, &side);
+    s->buildsByPreconditioner = side == PC_RIGHT && strcmp(method, KSPFGMRES) != 0;
     MatSolverType package = NULL;
     if (s->isDirect && (strcmp(preconditioner, PCLU) == 0 || strcmp(preconditioner, PCCHOLESKY) == 0))
         PCFactorGetMatSolverType(pc, &package);
