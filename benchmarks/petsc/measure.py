@@ -68,9 +68,8 @@ def overhead(folder: Path, given: str = "130", ranks: str = "1", repeats: str = 
             assert iterations <= run["iterations"]  # more, if PETSc stopped above the tolerance
             times.append((theirs, ours))
         theirs, ours = (statistics.median(each) for each in zip(*times, strict=True))
-        print(
-            f"| {run['method']} | {ranks} | {iterations}; {run['iterations']} | {theirs:.2f} | {ours:.2f} | {ours / theirs - 1:.1%} |"
-        )
+        cells = f"{run['method']} | {ranks} | {iterations}; {run['iterations']}"
+        print(f"| {cells} | {theirs:.2f} | {ours:.2f} | {ours / theirs - 1:.1%} |")
 
 
 def memory(folder: Path, side: str = "216") -> None:

@@ -178,13 +178,19 @@ private:
     std::int64_t likelyToTarget() const {
         const std::vector<double>& history = record.history;
         const std::int64_t stretch = std::min<std::int64_t>(record.iterations, 16);
-        if (!placement_->exec.onGpu() || stretch == 0)
+        if (!placement_->exec.onGpu())
             return Progress::ringSize;
+        // A preconditioner of many launches is often done before recording them as a graph would pay.
+        const SolverSpec* preconditioner = spec_.preconditioner();
+        const bool mayEndSoon =
+            preconditioner != nullptr && !preconditioner->traits().isDiagonal && record.iterations < 32;
+        const int longest = mayEndSoon ? 8 : Progress::ringSize;
+        if (stretch == 0)
+            return longest;
         const double fall =
             std::log(history[history.size() - 1 - stretch] / history.back()) / static_cast<double>(stretch);
         const double likely = std::log(history.back() / target()) / fall;
-        return likely > 0 && likely < Progress::ringSize - 2 ? 2 * static_cast<std::int64_t>(likely / 2) + 2
-                                                             : Progress::ringSize;
+        return likely > 0 && likely < longest - 2 ? 2 * static_cast<std::int64_t>(likely / 2) + 2 : longest;
     }
 
     void runBatch(int iterations) {
