@@ -65,11 +65,10 @@ def overhead(folder: Path, given: str = "130", ranks: str = "1", repeats: str = 
             ours, result = solve(*source, "--ranks", ranks, "--petsc", preset, "-o", str(folder / "a.residua"))
             (run,) = result["runs"]
             theirs, iterations = timed(*launcher, plain, given, *run["petsc"]["options"].split())
-            assert iterations <= run["iterations"]  # more, if PETSc stopped above the tolerance
+            assert iterations == run["iterations"]
             times.append((theirs, ours))
         theirs, ours = (statistics.median(each) for each in zip(*times, strict=True))
-        cells = f"{run['method']} | {ranks} | {iterations}; {run['iterations']}"
-        print(f"| {cells} | {theirs:.2f} | {ours:.2f} | {ours / theirs - 1:.1%} |")
+        print(f"| {run['method']} | {ranks} | {iterations} | {theirs:.2f} | {ours:.2f} | {ours / theirs - 1:.1%} |")
 
 
 def memory(folder: Path, side: str = "216") -> None:

@@ -36,6 +36,13 @@ def write_petsc(path: Path, A: Any, *vectors: Any, index: str = ">i4") -> None:
             np.asarray(vector).astype(">f8").tofile(file)
 
 
+def diffusion(cells: int, links: Any = 1.0) -> Any:
+    line, one = sparse.diags([-1.0, 1.0], [0, 1], (cells - 1, cells)), sparse.identity(cells)
+    steps = sparse.vstack([sparse.kron(line, one), sparse.kron(one, line)])
+    held = sparse.diags(np.arange(cells**2) < cells, dtype=float)
+    return steps.T @ sparse.diags(links * np.ones(steps.shape[0])) @ steps + held
+
+
 def saddle_point() -> Any:
     B = sparse.kron(sparse.identity(100), [[1.0, -1.0, 0.5, 0.0]])
     return sparse.bmat([[laplacian(), B.T], [B, sparse.csr_matrix((np.zeros(100), (range(100), range(100))))]]).tocsr()
@@ -156,11 +163,9 @@ class Solving(Case):
             self.assertTrue(error < 1e-4 or (done.returncode == 1 and options != "hypre"), done.stdout)
 
     def test_only_weak_links_that_cut_a_part_off_cost_a_second_solve(self) -> None:
-        line = sparse.diags([-1.0, 1.0], [0, 1], (29, 30))
-        steps = sparse.vstack([sparse.kron(line, sparse.identity(30)), sparse.kron(sparse.identity(30), line)])
-        held, edges = sparse.diags(np.arange(900) < 30, dtype=float), np.arange(steps.shape[0])
+        edges = np.arange(2 * 29 * 30)
         for is_weak, is_cut in ((edges % 97 == 5, False), (edges // 30 == 20, True)):
-            A = sparse.csr_array(steps.T @ sparse.diags(np.where(is_weak, 1e-8, 1.0)) @ steps + held)
+            A = sparse.csr_array(diffusion(30, np.where(is_weak, 1e-8, 1.0)))
             for order in (np.arange(900), np.random.default_rng(1).permutation(900)):
                 b = 1.0 * (np.arange(900) < 600)
                 write_petsc(self.folder / "a.petsc", A[order][:, order], b[order])
@@ -173,12 +178,6 @@ class Solving(Case):
                     self.assertEqual(solves > 1, is_cut)
 
     def test_slow_modes_that_a_rough_load_hardly_excites_are_not_passed_over(self) -> None:
-        def diffusion(cells: int, links: Any = 1.0) -> Any:
-            line, one = sparse.diags([-1.0, 1.0], [0, 1], (cells - 1, cells)), sparse.identity(cells)
-            steps = sparse.vstack([sparse.kron(line, one), sparse.kron(one, line)])
-            held = sparse.diags(np.arange(cells**2) < cells, dtype=float)
-            return steps.T @ sparse.diags(links * np.ones(steps.shape[0])) @ steps + held
-
         noise, edges = np.random.default_rng(1).random(6400), np.arange(2 * 79 * 80)
         pinhole = diffusion(80, np.where(edges // 80 == 39, 0.02 * (edges % 80 == 40), 1.0))
         drift = sparse.diags([np.arange(70) < 69, -np.ones(69)], [0, 1], dtype=float)
