@@ -102,7 +102,7 @@ std::vector<Vector> freeMotions(const Matrix& matrix, const NearNullSpace& space
         Vector shape(matrix.rows);
         for (Index row = 0; row < matrix.rows; ++row)
             shape[row] = space.values[std::int64_t{row} * space.modes + mode];
-        const double size = std::sqrt(dotOf(shape, shape));
+        const double size = normOf(shape);
         Vector force = Image(matrix, shape).sum;
         for (Index row = 0; row < matrix.rows; ++row)
             force[row] /= rows.magnitude[row] > 0 ? rows.magnitude[row] : 1;
@@ -118,7 +118,7 @@ std::vector<Vector> freeMotions(const Matrix& matrix, const NearNullSpace& space
         }
         for (const Vector& earlier : free)
             addMultiple(shape, -dotOf(earlier, shape), earlier);
-        const double left = std::sqrt(dotOf(shape, shape));
+        const double left = normOf(shape);
         if (left > 1e-6 * size && isLostInRounding(matrix, shape, shape)) {
             for (double& value : shape)
                 value /= left;

@@ -49,6 +49,11 @@ void sumOverRanks(double* values, int count);
 const char* textOption(const char* name);
 double numberOption(const char* name, double usual);
 
+/* Residua asks for thinned pictures only of a system that is too large for it to hold. */
+static inline int readerHasMatrix(void) {
+    return !textOption("picture");
+}
+
 /* rows.c */
 /* A matrix's rows, one after another, from a PETSc binary file or from a built-in problem's formula. */
 typedef struct Rows Rows;

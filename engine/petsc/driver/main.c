@@ -120,7 +120,7 @@ int main(int argc, char** argv) {
     checkLauncher(r->rank, r->ranks);
     r->sum = sumForRecorder;
     r->budget = 1e18;
-    r->readerHasMatrix = !textOption("picture");
+    r->readerHasMatrix = readerHasMatrix();
 
     System system = {0};
     makeSystem(&system);

@@ -69,7 +69,7 @@ void judgeMatrix(System* system, const Survey* survey) {
     const double rows = (double)system->size, hold = survey->sums.hold / survey->sums.gross;
     /* About a diffusion's: the share of the rows that lie beside fixed values is one over its width in cells. */
     system->condition = 1 / fmax(hold * hold, survey->least.surplus);
-    if (!textOption("picture")) /* Residua holds the matrix, and looks for weak links itself */ {
+    if (readerHasMatrix()) { /* and has looked for weak links itself */
         system->weakest = 1;
         system->isPlain = textOption("plain") && system->fields == 1;
         return;
