@@ -29,7 +29,7 @@ struct Pane {
     std::string viewpoint = {};   ///< of a scene, from Scene::viewpoint(); without one, the whole is framed
     std::string view = {};        ///< whose settings hold for it; empty for the figure's own
     QString letter = {};          ///< before its title
-    std::vector<Note> notes = {}; ///< at shares of its content, from the lower left corner
+    std::vector<Note> notes = {}; ///< in shares; a plot has its own
     std::size_t panel = 0;        ///< which of a style's panels has made it
 };
 

@@ -64,14 +64,6 @@ double paintFoot(QPainter& painter, const Figure& figure, QSizeF size, const The
     return height;
 }
 
-void paintNotes(QPainter& painter, const Pane& pane, const QRectF& room, const Theme& theme) {
-    const auto pixelAt = [&](QPointF share) {
-        return room.bottomLeft() + QPointF(share.x() * room.width(), -share.y() * room.height());
-    };
-    for (const Note& note : pane.notes)
-        paintNote(painter, note.mapped(pixelAt), room, theme);
-}
-
 /// The number of panes in a row that leaves each the most room.
 std::size_t panesAcross(std::size_t panes, QSizeF room) {
     constexpr double bestAspect = 1.3;
@@ -171,7 +163,8 @@ void FigureRenderer::paint(QPainter& painter, const Figure& figure, const Paper&
         for (double left = absent * share / 2; const Pane& pane : row) {
             const QRectF cell(left, room.top() + index * height, pane.weight * share, height);
             paneRooms_.push_back(paintPane(painter, pane, cell, paper.dpi / paper.unitsAnInch()));
-            paintNotes(painter, pane, paneRooms_.back(), theme_);
+            for (const Note& note : pane.notes)
+                PlacedNote(note, paneRooms_.back()).paint(painter, theme_);
             left += pane.weight * share;
         }
     }

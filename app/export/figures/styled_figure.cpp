@@ -75,9 +75,9 @@ void addNotes(Pane& pane, const FigureStyle& style) {
     const auto pointOf = [](StyleNote::Point point) { return QPointF(point[0], point[1]); };
     for (const StyleNote& note : style.notes())
         if (note.inShares || plot != nullptr)
-            (note.inShares ? pane.notes : plot->notes)
+            (plot != nullptr ? plot->notes : pane.notes)
                 .push_back({pointOf(note.at), note.target ? std::optional(pointOf(*note.target)) : std::nullopt,
-                            toQt(note.text)});
+                            toQt(note.text), note.inShares});
 }
 
 QString letteringOf(std::size_t index, std::size_t form) {

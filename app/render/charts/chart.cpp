@@ -83,6 +83,17 @@ struct Chart::Parts : PlotFrame {
         area = QRectF({}, size).adjusted(std::ceil(labelWidth) + (plot.y.names.empty() ? 40 : 22), above, -24, -below);
     }
 
+    /// One that lies off the axes stands at their edge.
+    void placeNotes(QSizeF size, const Plot& plot) {
+        const auto pixelAt = [&](QPointF value) {
+            return pixelOf({std::fmin(std::fmax(x.place(value.x()), x.from), x.to),
+                            std::fmin(std::fmax(y.place(value.y()), y.from), y.to)});
+        };
+        notes.clear();
+        for (const Note& note : plot.notes)
+            notes.push_back(note.inShares ? PlacedNote(note, {{}, size}) : PlacedNote(note, area, pixelAt));
+    }
+
     /// The words of a plot, and the legend that goes below it, if any.
     struct Words {
         std::unique_ptr<PlotLabels> labels;
@@ -94,6 +105,7 @@ struct Chart::Parts : PlotFrame {
     Words arrange(QSizeF size, const Plot& plot, bool atEnds) {
         using enum Plot::Naming;
         fit(size, plot);
+        placeNotes(size, plot);
         Words words{std::make_unique<PlotLabels>(plot, *this, medium, atEnds)};
         Legend legend;
         if (medium == Medium::paper && plot.naming != none) {
@@ -109,6 +121,7 @@ struct Chart::Parts : PlotFrame {
             const QSizeF room = legend.layOut(size.width() - 16);
             const double height = std::min(room.height() + 4, 0.65 * size.height());
             fit(size - QSizeF(0, height), plot);
+            placeNotes(size, plot);
             const double left = std::min(area.center().x() - room.width() / 2, size.width() - 8 - room.width());
             words = {std::make_unique<PlotLabels>(plot, *this, medium, atEnds), legend,
                      QRectF({std::max(8.0, left), size.height() - height}, room)};
@@ -204,16 +217,6 @@ struct Chart::Parts : PlotFrame {
             painter.drawRect(area);
     }
 
-    /// One that lies off the axes stands at their edge.
-    void paintNotes(QPainter& painter, const Plot& plot, const Theme& theme) const {
-        const auto pixelAt = [&](QPointF value) {
-            return pixelOf({std::fmin(std::fmax(x.place(value.x()), x.from), x.to),
-                            std::fmin(std::fmax(y.place(value.y()), y.from), y.to)});
-        };
-        for (const Note& note : plot.notes)
-            paintNote(painter, note.mapped(pixelAt), area, theme);
-    }
-
     void paintTitles(QPainter& painter, const Plot& plot, const Theme& theme) const {
         painter.setFont(themeFont(12));
         painter.setPen(theme.muted);
@@ -287,7 +290,8 @@ void Chart::paint(QPainter& painter, QSizeF size, const Plot& given, const Theme
         paintCursor(painter, *plot.cursor, theme);
     words.labels->paint(painter, theme);
     words.foot.paint(painter, words.footBox.topLeft(), theme);
-    parts.paintNotes(painter, plot, theme);
+    for (const PlacedNote& note : parts.notes)
+        note.paint(painter, theme);
     parts.paintTitles(painter, plot, theme);
     painter.restore();
 }

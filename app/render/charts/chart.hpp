@@ -76,7 +76,7 @@ struct Plot {
     bool cutsCurves = false;
     Naming naming = Naming::automatic;
     bool hasGrid = true, framed = false;
-    std::vector<Note> notes = {}; ///< at values of the axes
+    std::vector<Note> notes = {}; ///< labels and the legend make way for them
 };
 
 /// The points (k, values[k]), reduced to about a thousand that keep the ends and each stretch's extremes. A NaN is

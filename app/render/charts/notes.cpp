@@ -8,15 +8,24 @@
 
 namespace residua {
 
-void paintNote(QPainter& painter, const Note& note, const QRectF& room, const Theme& theme) {
-    painter.setFont(themeFont(12));
-    QRectF box({}, sizeOfWords(painter.font(), note.text, room.width() - 8) + QSizeF(4, 0));
-    box.moveCenter(note.at);
-    box.moveTo(std::max(room.left(), std::min(box.left(), room.right() - box.width())),
-               std::max(room.top(), std::min(box.top(), room.bottom() - box.height())));
-    if (note.target && !box.contains(*note.target)) {
-        const QLineF back(*note.target, {std::clamp(note.target->x(), box.left(), box.right()),
-                                         std::clamp(note.target->y(), box.top(), box.bottom())});
+PlacedNote::PlacedNote(const Note& note, const QRectF& room, const std::function<QPointF(QPointF)>& pixelOf)
+    : text_(note.text), box_({}, sizeOfWords(themeFont(12), note.text, room.width() - 8) + QSizeF(4, 0)) {
+    box_.moveCenter(pixelOf(note.at));
+    box_.moveTo(std::max(room.left(), std::min(box_.left(), room.right() - box_.width())),
+                std::max(room.top(), std::min(box_.top(), room.bottom() - box_.height())));
+    if (note.target)
+        target_ = pixelOf(*note.target);
+}
+
+PlacedNote::PlacedNote(const Note& note, const QRectF& pane)
+    : PlacedNote(note, pane, [&](QPointF share) {
+          return pane.bottomLeft() + QPointF(share.x() * pane.width(), -share.y() * pane.height());
+      }) {}
+
+void PlacedNote::paint(QPainter& painter, const Theme& theme) const {
+    if (target_ && !box_.contains(*target_)) {
+        const QLineF back(*target_, {std::clamp(target_->x(), box_.left(), box_.right()),
+                                     std::clamp(target_->y(), box_.top(), box_.bottom())});
         const auto barb = [&](double turn) { return back.p1() + QLineF::fromPolar(7, back.angle() + turn).p2(); };
         painter.setPen(QPen(theme.text, 0.8));
         painter.setBrush(theme.text);
@@ -25,9 +34,10 @@ void paintNote(QPainter& painter, const Note& note, const QRectF& room, const Th
     }
     QColor wash = theme.panel;
     wash.setAlpha(220);
-    painter.fillRect(box, wash);
+    painter.fillRect(box_, wash);
+    painter.setFont(themeFont(12));
     painter.setPen(theme.text);
-    paintWords(painter, box, Qt::AlignCenter | Qt::TextWordWrap, note.text);
+    paintWords(painter, box_, Qt::AlignCenter | Qt::TextWordWrap, text_);
 }
 
 } // namespace residua

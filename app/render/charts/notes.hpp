@@ -2,8 +2,9 @@
 
 #include "app/ui/theme.hpp"
 
-#include <QPointF>
+#include <QRectF>
 
+#include <functional>
 #include <optional>
 
 class QPainter;
@@ -15,14 +16,24 @@ struct Note {
     QPointF at; ///< their middle
     std::optional<QPointF> target;
     QString text;
-
-    template <class Map>
-    Note mapped(const Map& map) const {
-        return {map(at), target ? std::optional(map(*target)) : std::nullopt, text};
-    }
+    bool inShares = false; ///< its points are shares of its pane from the lower left, and not values of a plot's axes
 };
 
-/// Paints one whose points are pixels. The words stay within `room`.
-void paintNote(QPainter& painter, const Note& note, const QRectF& room, const Theme& theme);
+/// A note in pixels.
+class PlacedNote {
+public:
+    /// `pixelOf` maps the note's points. The words stay within `room`.
+    PlacedNote(const Note& note, const QRectF& room, const std::function<QPointF(QPointF)>& pixelOf);
+    /// Of a note in shares.
+    PlacedNote(const Note& note, const QRectF& pane);
+
+    const QRectF& box() const { return box_; }
+    void paint(QPainter& painter, const Theme& theme) const;
+
+private:
+    QString text_;
+    QRectF box_;
+    std::optional<QPointF> target_;
+};
 
 } // namespace residua

@@ -9,6 +9,7 @@ struct PlotFrame {
     AxisScale x, y;
     QRectF area;
     double lineHeight = HUGE_VAL; ///< the room for each line of a plot with named rows
+    std::vector<PlacedNote> notes = {};
 
     /// Type that is too tall for its row would run into the next.
     QFont rowFont(int pixels, QFont::Weight weight = QFont::Normal) const {

@@ -102,6 +102,13 @@ QSizeF PlotLabels::sizeOf(const Label& label) const {
     return {words.width() + 4 + (label.hasSample ? sampleWidth + 3 : 0), std::min(words.height(), frame_.lineHeight)};
 }
 
+/// The labels and the notes that it overlaps.
+std::ptrdiff_t PlotLabels::countWordsUnder(const QRectF& box) const {
+    const auto overlaps = [&](const QRectF& other) { return other.intersects(box); };
+    return std::ranges::count_if(labels_, overlaps, &Label::box) +
+           std::ranges::count_if(frame_.notes, overlaps, &PlacedNote::box);
+}
+
 /// Finds the place near its end where a label hides the least, and is least likely to be taken for another curve's.
 void PlotLabels::place(Label& label) const {
     constexpr double farthest = 24, margin = 4;
@@ -129,9 +136,7 @@ void PlotLabels::place(Label& label) const {
             const bool isDoubtful = mustBeClear && (own > farthest || std::ranges::any_of(rivals, [&](QPointF rival) {
                                                         return distanceTo(box, rival) < own + margin;
                                                     }));
-            const auto overlaps = std::ranges::count_if(labels_, [&](const Label& other) {
-                return other.box.adjusted(-labelGap, -1, labelGap, 1).intersects(box);
-            });
+            const auto overlaps = countWordsUnder(box.adjusted(-labelGap, -1, labelGap, 1));
             const double cost =
                 QLineF(label.end, {nearestIn(box, label.end).x(), box.center().y()}).length() +
                 (across == labelGap ? 0 : labelGap) + (isDoubtful ? 100 : 0) + 1000.0 * overlaps +
@@ -150,8 +155,7 @@ bool PlotLabels::areClear() const {
 }
 
 bool PlotLabels::isFree(const QRectF& box, bool ofLevelsToo) const {
-    return !box.intersects(legendBox_) &&
-           std::ranges::none_of(labels_, [&](const Label& label) { return box.intersects(label.box); }) &&
+    return !box.intersects(legendBox_) && countWordsUnder(box) == 0 &&
            std::ranges::none_of(
                inked_, [&](const Ink& ink) { return (ofLevelsToo || ink.curve != nullptr) && box.contains(ink.at); });
 }

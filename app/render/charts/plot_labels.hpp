@@ -41,6 +41,7 @@ private:
     void trace(const Plot::Curve& curve);
     std::optional<QPointF> endOf(const Plot::Curve& curve) const;
     QSizeF sizeOf(const Label& label) const;
+    std::ptrdiff_t countWordsUnder(const QRectF& box) const;
     void place(Label& label) const;
     bool isFree(const QRectF& box, bool ofLevelsToo = true) const;
     QRectF clearestRoom(QRectF room) const;

@@ -104,6 +104,27 @@ TEST(CurveKeys, LabelsStayAtTheEndsOnlyWhileEachIsClearlyItsCurves) {
     EXPECT_TRUE(takesLegend(endingApart(0.1)));
 }
 
+TEST(CurveKeys, LabelsMakeWayForNotes) {
+    ensureApplication();
+    Plot plot{.x = {.from = 0, .to = 20}, .y = {.from = 0, .to = 10}, .levels = {{2, "tolerance"}}};
+    plot.curves = {{.points = {{0, 9}, {10, 6}}, .label = "CG", .key = "CG"}};
+    Chart chart(Chart::Medium::paper);
+    QImage picture(400, 300, QImage::Format_RGB32);
+    QPainter painter(&picture);
+    chart.paint(painter, picture.size(), plot, paperTheme());
+    const std::vector<QRectF> first(chart.labelBoxes().begin(), chart.labelBoxes().end());
+    ASSERT_EQ(first.size(), 2U);
+
+    // A note on each label: one at values of the axes, and one at shares of the pane.
+    const QPointF onCurve = first[0].center(), onLevel = first[1].center();
+    plot.notes = {{.at = {chart.valueAt(onCurve.x()), 6}, .text = "fast"},
+                  {.at = {onLevel.x() / 400, 1 - onLevel.y() / 300}, .text = "enough", .inShares = true}};
+    chart.paint(painter, picture.size(), plot, paperTheme());
+    ASSERT_EQ(chart.labelBoxes().size(), 2U);
+    for (const QRectF label : chart.labelBoxes())
+        EXPECT_FALSE(label.adjusted(-8, -4, 8, 4).contains(onCurve) || label.adjusted(-8, -4, 8, 4).contains(onLevel));
+}
+
 TEST(CurveKeys, MarkersSitOnIterations) {
     ensureApplication();
     Plot plot{.x = {.from = 0, .to = 4}, .y = {.from = 0, .to = 2}, .hasGrid = false};
