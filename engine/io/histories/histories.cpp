@@ -22,8 +22,8 @@ History& Histories::add(const char* where, std::string_view name) {
 
 void Histories::put(std::vector<double>& values, std::int64_t iteration, double value, const char* where) {
     if (iteration + 1 < std::ssize(values))
-        source_.fail(where, fmt::format("iteration {} follows iteration {}; tell the solves apart by a column "
-                                        "named method",
+        source_.fail(where, fmt::format("iteration {} follows iteration {}; tell the solves apart by columns "
+                                        "named method, preconditioner, problem or run",
                                         iteration, values.size() - 1));
     if (value < 0)
         source_.fail(where, "a residual's norm cannot be negative; if these are logarithms, save the norms");

@@ -70,7 +70,7 @@ struct HistoryColumns {
                 seconds = column;
             else if (headsIterations(heading) && (!iteration || headings[*iteration].size() < heading.size()))
                 iteration = column;
-            else if (isOneOf(heading, "run method solver name"))
+            else if (isOneOf(heading, "run method solver name preconditioner precond pc problem matrix case"))
                 names.push_back(column);
             else if (headsResiduals(heading))
                 values.push_back(column);
@@ -146,7 +146,7 @@ public:
     }
 
     std::vector<History> finish() && {
-        const bool isOurs = columns_.names.size() == 2 && columns_.truth;
+        const bool isOurs = columns_.names.size() == 2 && columns_.headings[0] == "run" && columns_.truth;
         for (std::size_t k = 0; k < read_.all.size(); ++k) {
             History& history = read_.all[k];
             const std::string& heading = columns_.headings[columns_.values[k % columns_.values.size()]];
@@ -154,10 +154,11 @@ public:
                 dropPadding(history);
             if (isOurs || headsRelative(heading) || history.residuals.empty())
                 continue;
-            if (!std::isnan(history.residuals.front()) || mentions(heading, "abs norm"))
+            if (!std::isnan(history.residuals.front()) || mentions(heading, "abs norm resvec"))
                 divideByFirst(history);
             else
-                history.notes.emplace_back("It has no iteration 0, so its values are taken as relative already.");
+                history.notes.emplace_back("It has no iteration 0, so its values are taken as relative already. Under "
+                                           "the heading \"residual norm\" they would be divided by the first.");
         }
         std::erase_if(read_.all, [](const History& history) { return history.residuals.empty(); });
         return std::move(read_.all);
@@ -196,11 +197,10 @@ private:
     }
 
     std::size_t groupOf(const Row& row, const char* where) {
-        std::string names, name;
+        std::string names, name, run;
         for (const std::size_t column : columns_.names) {
             names += std::string(fieldOf(row, column)) + '\n';
-            if (name.empty() || columns_.headings[column] != "run")
-                name = textOf(fieldOf(row, column));
+            (columns_.headings[column] == "run" ? run : name) += textOf(fieldOf(row, column)) + ' ';
         }
         const std::size_t group = std::ranges::find(groups_, names, &Group::names) - groups_.begin();
         if (group < groups_.size())
@@ -208,7 +208,7 @@ private:
         groups_.push_back({names});
         for (const std::size_t column : columns_.values) {
             const std::string heading = columns_.values.size() > 1 ? textOf(fieldOf(columns_.header, column)) : "";
-            read_.add(where, trim(fmt::format("{} {}", name, heading)));
+            read_.add(where, trim(fmt::format("{} {}", trim(trim(name).empty() ? run : name), heading)));
         }
         return group;
     }

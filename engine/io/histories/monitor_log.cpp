@@ -4,18 +4,24 @@
 #include "engine/io/histories/parts.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace residua::histories {
 namespace {
 
 constexpr auto absent = std::string_view::npos;
 
-/// A line of -ksp_monitor, -ksp_monitor_short or -ksp_monitor_true_residual.
+/// Where a solve has several monitors, the last of these is taken.
+enum class PrintedNorm { maximum, monitored, trueRelative };
+
+/// A line of -ksp_monitor or of one of its variants, such as -ksp_monitor_true_residual.
 struct MonitorLine {
     std::int64_t iteration;
     std::size_t depth; ///< an inner solver's lines are indented further
     double value;
-    bool isRelative, isBound; ///< -ksp_monitor_short prints a bound in place of a tiny norm
+    PrintedNorm norm;
+    std::ptrdiff_t words; ///< which tell one monitor from another
+    bool isBound;         ///< -ksp_monitor_short prints a bound in place of a tiny norm
 };
 
 std::optional<MonitorLine> monitorLine(std::string_view line) {
@@ -35,7 +41,12 @@ std::optional<MonitorLine> monitorLine(std::string_view line) {
     if (!value)
         return std::nullopt;
     const std::size_t width = std::max<std::size_t>(3, number.size()); // PETSc prints %3d
-    return MonitorLine{*iteration, mark - std::min(mark, width), *value, ratio != absent, isBound};
+    const PrintedNorm printed = line.find(" max norm ") != absent ? PrintedNorm::maximum
+                                : ratio != absent                 ? PrintedNorm::trueRelative
+                                                                  : PrintedNorm::monitored;
+    const auto words = std::ranges::count_if(split(trim(line.substr(mark)), ' '),
+                                             [](std::string_view word) { return !word.empty() && word != "<"; });
+    return MonitorLine{*iteration, mark - std::min(mark, width), *value, printed, words, isBound};
 }
 
 template <class Visit>
@@ -70,6 +81,8 @@ std::vector<History> readMonitor(const Source& source, std::size_t depth) {
     Histories read(source);
     std::string_view announced, prefix;     // of the solver that is about to begin, and of the outermost
     std::optional<std::size_t> underNewton; // the depth of the solves of a Newton method that is at work
+    std::set<std::ptrdiff_t> monitors;      // that the last solve has had
+    std::vector<PrintedNorm> norms;         // of each solve
     forEachLine(source.bytes, [&](std::string_view line) {
         source.reportProgress(std::to_address(line.begin()));
         const auto monitored = monitorLine(line);
@@ -78,19 +91,20 @@ std::vector<History> readMonitor(const Source& source, std::size_t depth) {
         if (monitored && monitored->depth == depth && underNewton != depth)
             underNewton.reset();
         if (monitored && (monitored->depth == depth || monitored->depth == underNewton)) {
-            // With both monitors on, each iteration has two lines.
             if (read.all.empty() || !read.all.back().reason.empty() ||
-                (monitored->iteration == 0 && monitored->isRelative == read.all.back().norm.empty()) ||
+                (monitored->iteration == 0 && monitors.contains(monitored->words)) ||
                 monitored->iteration + 1 < std::ssize(read.all.back().residuals)) {
-                read.add(std::to_address(line.begin()), "").norm = "monitored";
+                read.add(std::to_address(line.begin()), "");
+                norms.push_back(monitored->norm);
+                monitors.clear();
                 prefix = announced;
             }
+            monitors.insert(monitored->words);
+            norms.back() = std::max(norms.back(), monitored->norm);
             History& history = read.all.back();
             if (monitored->isBound && history.notes.empty())
                 history.notes.emplace_back(boundNote);
-            if (monitored->isRelative)
-                history.norm.clear();
-            if (monitored->isRelative || !history.norm.empty())
+            if (monitored->norm == norms.back())
                 read.put(history.residuals, monitored->iteration, monitored->value, std::to_address(line.begin()));
         } else if (!read.all.empty() && read.all.back().reason.empty() &&
                    wordAfter(line, "Linear ") == (prefix.empty() ? "solve" : prefix)) {
@@ -98,9 +112,16 @@ std::vector<History> readMonitor(const Source& source, std::size_t depth) {
         }
         announced = wordAfter(line, "Residual norms for ");
     });
-    for (History& history : read.all)
-        if (!history.norm.empty())
+    for (std::size_t k = 0; k < norms.size(); ++k) {
+        History& history = read.all[k];
+        if (norms[k] == PrintedNorm::monitored) {
+            history.norm = "monitored";
             divideByFirst(history);
+        } else if (norms[k] == PrintedNorm::maximum) {
+            history.norm = "maximum";
+            history.notes.emplace_back("Its residuals are measured by their largest entry, and not by the 2-norm.");
+        }
+    }
     return std::move(read.all);
 }
 

@@ -88,10 +88,16 @@ char takeSeparator(const Source& source, std::string_view& text, bool lists, Rul
     std::optional<char> numeric, splitting;
     for (const char candidate : {'\t', ';', ',', '|', ' '}) {
         RowReader reader(source, text, candidate, 0, nullptr, rules);
-        std::size_t rows = 0, splitRows = 0, numericRows = 0, fields = 0;
+        std::size_t rows = 0, splitRows = 0, paddedRows = 0, numericRows = 0, fields = 0;
         for (Row row; rows < sampleRows && fields < sampleFields && reader.nextIfWellQuoted(row); ++rows) {
             // NetworkX appends attributes in braces, with commas between them.
             splitRows += row.size() >= 2 && row.front().find(" {") == none ? 1 : 0;
+            // Where a column has ended before the first, its empty cells leave only their separator.
+            const std::string_view line(reader.rowStart(), reader.position());
+            paddedRows +=
+                row.size() == 1 && candidate != ' ' && line.substr(0, line.find_first_of("\r\n")).ends_with(candidate)
+                    ? 1
+                    : 0;
             numericRows += startsWithNumbers(row) ? 1 : 0;
             fields += row.size();
         }
@@ -99,7 +105,7 @@ char takeSeparator(const Source& source, std::string_view& text, bool lists, Rul
             mostNumeric = numericRows;
             numeric = candidate;
         }
-        if (!splitting && splitRows > 0 && (lists || 2 * splitRows >= rows))
+        if (!splitting && splitRows > 0 && (lists || 2 * (splitRows + paddedRows) >= rows))
             splitting = candidate;
     }
     return numeric.value_or(splitting.value_or(';'));

@@ -40,6 +40,7 @@ TEST_F(Curves, ATableInAnyOfItsUsualFormsGivesTheSameRun) {
 
 TEST_F(Curves, IterationsThatAreMissingAreNotInvented) {
     EXPECT_EQ(imported("iteration,residual\n1,0.5\n3,0.25\n"), "2,X,0,,\n2,X,1,0.5,\n2,X,2,,\n2,X,3,0.25,\n");
+    EXPECT_EQ(imported("iter,resvec\n1,8\n2,2\n"), "2,X,0,,\n2,X,1,1,\n2,X,2,0.25,\n") << "MATLAB's is absolute";
 }
 
 TEST_F(Curves, PaddingIsNoPartOfAHistoryButABlowUpIs) {
@@ -80,6 +81,24 @@ TEST_F(Curves, AColumnOrANameForEachMakesSeveral) {
     const std::string two = "2,\"h A\",0,1,\n2,\"h A\",1,0.5,\n3,\"h B\",0,1,\n";
     EXPECT_EQ(imported("k,A,B\n0,4,3\n1,2,\n", "--curve h"), two);
     EXPECT_EQ(imported("method,step,residual\nA,0,4\nB,0,3\nA,1,2\n", "--curve h"), two);
+    EXPECT_EQ(imported("A,B\r\n8,3\r\n4,\r\n2,\r\n1,\r\n", "--curve h"),
+              "2,\"h A\",0,1,\n2,\"h A\",1,0.5,\n2,\"h A\",2,0.25,\n2,\"h A\",3,0.125,\n3,\"h B\",0,1,\n");
+    EXPECT_EQ(imported("problem,method,step,residual\nP,A,0,4\nP,A,1,2\nQ,A,0,3\n", "--curve h"),
+              "2,\"h P A\",0,1,\n2,\"h P A\",1,0.5,\n3,\"h Q A\",0,1,\n");
+}
+
+TEST_F(Curves, SeveralMonitorsOfOneSolveGiveOneRunInItsBestNorm) {
+    using Lines = std::array<std::string, 2>;
+    const Lines plain{"  0 KSP Residual norm 4.0e+00\n", "  1 KSP Residual norm 1.0e+00\n"};
+    const Lines singular{"  0 KSP Residual norm 4.0e+00 % max 1.0e+00 min 1.0e+00 max/min 1.0e+00\n",
+                         "  1 KSP Residual norm 1.0e+00 % max 2.0e-01 min 2.0e-01 max/min 1.0e+00\n"};
+    const Lines largest{"  0 KSP preconditioned true resid max norm 2.0e+00 ||r(i)||/||b|| 1.0e+00\n",
+                        "  1 KSP preconditioned true resid max norm 6.0e+00 ||r(i)||/||b|| 3.0e+00\n"};
+    for (const auto& [first, second] : {std::pair{plain, singular}, {plain, largest}, {largest, singular}})
+        EXPECT_EQ(imported(first[0] + second[0] + first[1] + second[1]), "2,X,0,1,\n2,X,1,0.25,\n") << second[0];
+    EXPECT_EQ(imported(largest[0] + largest[1]), "2,X,0,1,\n2,X,1,3,\n");
+    EXPECT_THAT(jsonOf("residua solve poisson2d:1 -m cg --curve h")["runs"][1]["notes"].dump(),
+                HasSubstr("largest entry"));
 }
 
 TEST_F(Curves, APetscLogGivesItsOutermostSolves) {
