@@ -44,8 +44,9 @@ Report::Section sectionOf(const LessonStep& step, int number, const Study& study
     if (asks(step)) {
         section.blocks.emplace_back(paragraph(questionWithChoices(step.question), "Predict", Report::Tone::warning));
         if (answers == Answers::hidden) {
+            const std::string rule = "\n" + std::string(96, '_');
             section.blocks.emplace_back(
-                Report::Paragraph{"\nYour prediction, and why:\n\n\n", {}, Report::Tone::muted});
+                paragraph("Your prediction, and why:" + rule + rule, "Answer", Report::Tone::muted));
             return section;
         }
         section.blocks.emplace_back(

@@ -42,6 +42,12 @@ bool isSpentOn(const QObject* field, const QKeyEvent& key) {
     return text != nullptr && !(undoes ? text->document()->isUndoAvailable() : text->document()->isRedoAvailable());
 }
 
+/// It asks only for its least height, so that a form of several fits where it can, and scrolls where it cannot.
+struct TextField final : QPlainTextEdit {
+    QSize sizeHint() const override { return minimumSize(); }
+    QSize minimumSizeHint() const override { return minimumSize(); }
+};
+
 } // namespace
 
 LessonEditor::LessonEditor(CentralStack& centralStack)
@@ -72,7 +78,7 @@ LessonEditor::LessonEditor(CentralStack& centralStack)
     });
     constexpr const char* syntax =
         R"(Plain text, with $x_i^2$ for a formula and $$\frac{a}{b}$$ for one on its own line)";
-    add("Text", makeText("Text", "A few sentences, with formulas such as $x_i^2$", 5, partOf(&LessonStep::text)),
+    add("Text", makeText("Text", "A few sentences, with formulas such as $x_i^2$", 4, partOf(&LessonStep::text)),
         syntax);
     add("Try", makeText("Try", "Something to do", 2, partOf(&LessonStep::tryThis)), syntax);
     add("Notice", makeText("Notice", "What that shows", 2, partOf(&LessonStep::notice)), syntax);
@@ -129,13 +135,13 @@ QLineEdit* LessonEditor::makeLine(const QString& name, const Part& part) {
 }
 
 QWidget* LessonEditor::makeText(const QString& name, const QString& hint, int lines, const Part& part) {
-    auto* field = new QPlainTextEdit;
+    auto* field = new TextField;
     field->setAccessibleName(name);
     field->installEventFilter(this);
     field->setPlaceholderText(hint);
     field->setTabChangesFocus(true);
     field->setMinimumHeight(lines * field->fontMetrics().lineSpacing() + 20);
-    QSizePolicy policy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    QSizePolicy policy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     policy.setVerticalStretch(lines);
     field->setSizePolicy(policy);
     connect(field, &QPlainTextEdit::textChanged, this, [=, this] {

@@ -28,8 +28,9 @@ void addOwnCurve(ExhibitOutput& shown, const ExhibitSettings& settings) {
     for (const int candidate : {5, 3, 4})
         colour = std::ranges::count(plot.curves, candidate, &Plot::Curve::colour) == 0 ? candidate : colour;
     const auto inSight = static_cast<std::size_t>(std::min<double>(history.size(), plot.x.to.value_or(HUGE_VAL) + 1));
-    plot.curves.push_back(historyCurve(std::span(history).first(inSight), name, {colour}));
-    plot.curves.back().width = 2.6;
+    // Broad and underneath, since a right implementation of our method has our curve.
+    plot.curves.insert(plot.curves.begin(), historyCurve(std::span(history).first(inSight), name, {colour}))->width =
+        4.4;
     shown.figure.subtitle += " “" + name + "” " + progressText(history) + ".";
     shown.measures["own_iterations"] = firstBelow(history);
 }

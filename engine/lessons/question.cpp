@@ -37,6 +37,8 @@ std::string faultOf(const Question& question) {
         return fmt::format("A question has from 2 to {} choices, or none if it asks for a number.", mostChoices);
     if (choices > 0 && !rightChoice(question))
         return fmt::format("The answer must be a choice's letter, from A to {}.", letterOfChoice(choices - 1));
+    if (answer.empty())
+        return "The question has no answer yet.";
     if (choices == 0 && !typedNumber(answer) && !(answer.starts_with('{') && answer.ends_with('}')))
         return "With no choices, the answer must be a number or a placeholder.";
     return {};

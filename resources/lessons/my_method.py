@@ -4,6 +4,7 @@ The window keeps the system of the step that it shows in this folder, and draws 
 The script needs NumPy, SciPy and the package residua, which the manual's page "Python" tells how to install.
 """
 
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ def solve(A: Any, b: Any, record: Callable[[Any], None]) -> None:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "(?s).*spmatrix", DeprecationWarning)  # either of SciPy's sparse types will do
     folder = Path(__file__).parent
     A = scipy.io.mmread(folder / "my_method.mtx")
     b = scipy.io.mmread(folder / "my_method_b.mtx").ravel()

@@ -15,7 +15,8 @@ Plot residualAxes(const QString& along, double top) {
     const double tolerance = SolveSettings().tolerance;
     return {.x = {.title = along, .counts = true, .from = 0},
             .y = {.title = "Relative residual", .logarithmic = true, .from = tolerance / 30, .to = top},
-            .levels = {{tolerance, "tolerance"}}};
+            .levels = {{tolerance, "tolerance"}},
+            .cutsCurves = true};
 }
 
 Plot::Curve historyCurve(std::span<const double> history, const QString& label, MethodStyle style) {

@@ -30,6 +30,7 @@ struct ComplexPicture {
     Eigenvalues eigenvalues, estimates = {};
     /// For each of a square of samples, how many of the pseudospectra hold it. Null if they are not shown.
     std::shared_ptr<const std::vector<int>> depths = {};
+    QString nearOrigin = {}; ///< names eigenvalues that the eye cannot part from it
 };
 
 std::vector<int> pseudoDepths(const Matrix& matrix, const ComplexPicture& picture, TaskControl& control) {
@@ -73,7 +74,12 @@ void paintComplexPlane(QPainter& painter, QSizeF size, const ComplexPicture& pic
         paintNode(painter, placeOfValue(value), 2.6, theme.series(0), Qt::NoPen);
     for (const std::complex<double> value : picture.estimates)
         paintNode(painter, placeOfValue(value), 5, Qt::transparent, QPen(theme.series(ritzColour), 1.8));
-    paintNode(painter, origin, 3.5, theme.panel, QPen(theme.text, 1.6));
+    paintNode(painter, origin, 6, Qt::transparent, QPen(theme.text, 1.2));
+    if (const QPointF words = origin + QPointF(0, -0.3 * plane.area().height()); !picture.nearOrigin.isEmpty()) {
+        paintArrow(painter, words + QPointF(12, 10), origin + QPointF(2, -8), theme.series(0), 1);
+        paintLabel(painter, words + QPointF(4, 0), Qt::AlignLeft | Qt::AlignVCenter, picture.nearOrigin,
+                   theme.series(0));
+    }
     painter.restore();
     plane.paintAxes(painter, "Real part", "Imaginary part", theme);
     legend.push_back(picture.estimates.empty()
@@ -142,6 +148,8 @@ ExhibitOutput showGmres(const ExhibitSettings& settings, TaskControl& control) {
                                 : kind == shift ? cyclicShift(shiftSize)
                                                 : upperBidiagonal(bidiagonalSize, settings.number("coupling"));
     ComplexPicture picture{{kind == shift ? 0 : 1.5, 0}, kind == shift ? 1.3 : 2.7, known.eigenvalues};
+    if (kind == disc && !outliers.empty())
+        picture.nearOrigin = numberText(outliers[0]) + " and " + numberText(outliers[1]);
     const Matrix& matrix = *known.system->matrix;
     ExhibitOutput shown{.measures = {{"unknowns", 1.0 * matrix.rows}}, .raced = known.system};
     if (kind == bidiagonal) {

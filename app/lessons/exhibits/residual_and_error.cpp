@@ -144,11 +144,12 @@ ExhibitOutput showEnough(const ExhibitSettings& settings, TaskControl& control) 
     const auto run = memo.get(settings.text("cells"), [&] { return runOnTriangles(settings.whole("cells"), control); });
     const bool estimates = settings.isOn("estimate");
     const auto byFloor = static_cast<std::size_t>(firstBelow(run->residuals, run->summary.residualFloor));
-    const std::size_t end = run->residuals.size() - 1;
+    const std::size_t end = run->residuals.size() - 1, stop = estimates ? byFloor : run->enough;
 
     Plot plot = residualAxes("Iteration");
     plot.y.title = "Relative size";
-    plot.cursor = estimates ? byFloor : run->enough;
+    plot.x.to = 1.3 * static_cast<double>(end); // room for the labels
+    plot.cursor = stop;
     plot.curves = {historyCurve(run->residuals, "residual", {residualColour}),
                    historyCurve(run->solverErrors, "solver's error", {errorColour}),
                    historyCurve(run->totalErrors, "total error", {otherColour})};
@@ -165,8 +166,8 @@ ExhibitOutput showEnough(const ExhibitSettings& settings, TaskControl& control) 
                         .arg(numberText(100 * run->totalErrors[run->enough]), QString::number(run->enough),
                              numberText(100 * run->totalErrors.back()), QString::number(end));
     return {{.subtitle = caption,
-             .panes = {solutionsPane({QString("Iteration %1").arg(run->enough), run->atEnough},
-                                     {QString("Iteration %1").arg(end), run->atEnd}),
+             .panes = {solutionsPane({QString("Iteration %1").arg(stop), run->x[stop]},
+                                     {QString("Iteration %1").arg(end), run->x[end]}),
                        {plot, {}, 2}}},
             {{"iterations", 1.0 * end},
              {"enough", 1.0 * run->enough},

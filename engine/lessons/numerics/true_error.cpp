@@ -100,8 +100,9 @@ DiscretisedRun runOnTriangles(int cells, TaskControl& control) {
 
     DiscretisedRun run{.system = {problem, &system},
                        .discretisationError = std::sqrt(1 - dotOf(exact, system.rhs) / energy),
+                       .x = iteratesOf(system, "cg", {}, longestRun, control).x,
                        .summary = summariseModel(*problem, exact, control)};
-    for (const std::vector<double>& x : iteratesOf(system, "cg", {}, longestRun, control).x) {
+    for (const std::vector<double>& x : run.x) {
         const std::vector<double> residual = residualOf(system, x);
         std::vector<double> error(x.size());
         std::ranges::transform(exact, x, error.begin(), std::minus());
@@ -109,12 +110,8 @@ DiscretisedRun runOnTriangles(int cells, TaskControl& control) {
         run.solverErrors.push_back(std::sqrt(std::abs(dotOf(error, residual)) / energy));
         // |u - x|² = |u|² - 2 (f, x) + (x, A x), and the elements integrate this load exactly.
         run.totalErrors.push_back(std::sqrt(1 - (dotOf(x, system.rhs) + dotOf(x, residual)) / energy));
-        if (run.atEnough.empty() && run.solverErrors.back() <= 0.1 * run.discretisationError) {
-            run.enough = run.residuals.size() - 1;
-            run.atEnough = x;
-        }
-        run.atEnd = x;
     }
+    run.enough = static_cast<std::size_t>(firstBelow(run.solverErrors, 0.1 * run.discretisationError));
     return run;
 }
 

@@ -31,12 +31,12 @@ RunWithError runWithError(const LinearSystem& system, TaskControl& control);
 struct DiscretisedRun {
     std::shared_ptr<const LinearSystem> system;
     std::vector<double> residuals;
-    std::vector<double> solverErrors;    ///< from the solution of the linear system
-    std::vector<double> totalErrors;     ///< from the solution of the differential equation
-    double discretisationError = 0;      ///< between those two solutions
-    std::size_t enough = 0;              ///< the first iteration at which the solver's error is a tenth of that
-    std::vector<double> atEnough, atEnd; ///< those iterates, row by row
-    ModelSummary summary;                ///< what is estimated with no knowledge of either
+    std::vector<double> solverErrors;        ///< from the solution of the linear system
+    std::vector<double> totalErrors;         ///< from the solution of the differential equation
+    double discretisationError = 0;          ///< between those two solutions
+    std::size_t enough = 0;                  ///< the first iteration at which the solver's error is a tenth of that
+    std::vector<std::vector<double>> x = {}; ///< the iterates, row by row
+    ModelSummary summary;                    ///< what is estimated with no knowledge of either
 };
 DiscretisedRun runOnTriangles(int cells, TaskControl& control);
 

@@ -1,6 +1,8 @@
 #include "app/lessons/exhibit.hpp"
 #include "engine/base/input_error.hpp"
 
+#include <QPainter>
+
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -37,6 +39,17 @@ TEST(IterationExhibits, AClickOnACellGoesToItsUpdate) {
     ExhibitSettings settings = exhibit.defaults.with({{{"method", "gauss-seidel"}, {"n", "3"}, {"update", "11"}}});
     drag(exhibit, settings, 0, {165, 157}, 0);
     EXPECT_EQ(settings.whole("update"), 9 + 5) << "the middle cell, in the second sweep";
+}
+
+TEST(IterationExhibits, AResidualOfExactlyZeroIsDrawnAsAFall) {
+    ensureApplication();
+    const Exhibit& exhibit = exhibitNamed("gmres");
+    const Figure figure = show(exhibit, exhibit.defaults.with({{{"matrix", "shift"}}})).figure;
+    Chart chart;
+    QImage picture(400, 300, QImage::Format_RGB32);
+    QPainter painter(&picture);
+    chart.paint(painter, picture.size(), std::get<Plot>(figure.panes.back().content), lightTheme());
+    EXPECT_GT(chart.labelBoxes().front().top(), chart.plotArea().center().y()) << "the label is at the curve's end";
 }
 
 TEST(IterationExhibits, EntriesAndTheStartFollowADrag) {
