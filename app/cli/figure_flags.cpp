@@ -74,7 +74,7 @@ std::vector<FigureStyle> givenStyles(const CommonOptions& options) {
 }
 
 void warnOfUnknownCurves(const CommonOptions& options, const Study& study) {
-    std::vector<std::string> names{"tolerance", "discretisation", "aim", "did", "rings"};
+    std::vector<std::string> names{"tolerance", "discretisation", "aim", "did", "rings", "estimated error"};
     for (const StudySystem* system : systemsOf(study)) {
         std::ranges::copy(distinctTitles(system->runs), std::back_inserter(names));
         for (std::size_t number = 1; const auto& run : system->runs)

@@ -104,7 +104,7 @@ Legend sharedLegendOf(const Figure& figure) {
     for (const Plot* plot : plots)
         legend.add(*plot, Legend::Content::names, [](const Plot::Curve& curve) { return !curve.points.empty(); });
     for (const Plot* plot : plots)
-        legend.addRings(*plot);
+        legend.addCompanions(*plot);
     return legend;
 }
 

@@ -112,6 +112,9 @@ Figure styled(Figure figure, const std::string& view, const FigureStyle& whole, 
         const FigureStyle own = (k == firstChart % figure.panes.size() ? whole : withoutLooseNotes).within(scopes);
         if (auto* plot = std::get_if<Plot>(&pane.content)) {
             figure.series << settleKeys(*plot);
+            for (const Plot::Curve& curve : plot->curves)
+                if (!curve.kind.isEmpty())
+                    figure.series << curve.kind;
             restyle(*plots.emplace_back(plot), own, aliases);
         }
         addNotes(pane, own);

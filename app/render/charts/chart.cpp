@@ -80,7 +80,8 @@ struct Chart::Parts : PlotFrame {
             labelWidth = std::max(labelWidth, QFontMetricsF(yAxis->labelsFont()).horizontalAdvance(tick.label));
         for (const QString& name : plot.y.names)
             labelWidth = std::max(labelWidth, QFontMetricsF(rowFont(12)).horizontalAdvance(name));
-        area = QRectF({}, size).adjusted(std::ceil(labelWidth) + (plot.y.names.empty() ? 40 : 22), above, -24, -below);
+        area = QRectF({}, size).adjusted(std::ceil(labelWidth) + (plot.y.names.empty() ? 40 : 22), above, -24 - margin,
+                                         -below);
     }
 
     /// One that lies off the axes stands at their edge.
@@ -115,7 +116,7 @@ struct Chart::Parts : PlotFrame {
                                                : Legend::Content::all,
                        [&](const Plot::Curve& curve) { return words.labels->isDrawn(curve); });
             if (plot.naming != shared)
-                legend.addRings(plot);
+                legend.addCompanions(plot);
         }
         if (!legend.isEmpty() && (plot.naming == below || !words.labels->placeLegend(legend, plot.naming))) {
             const QSizeF room = legend.layOut(size.width() - 16);
@@ -263,9 +264,13 @@ void Chart::paint(QPainter& painter, QSizeF size, const Plot& given, const Theme
     if (plot.framed)
         theme.border = theme.muted = theme.text;
 
+    parts.margin = 0;
     Parts::Words words = parts.arrange(size, plot, plot.naming <= Plot::Naming::ends);
-    if (plot.naming == Plot::Naming::automatic && parts.medium == Medium::paper && !words.labels->areClear())
-        words = parts.arrange(size, plot, false);
+    if (plot.naming <= Plot::Naming::ends && parts.medium == Medium::paper && !words.labels->areClear()) {
+        const bool staysAtEnds = plot.naming == Plot::Naming::ends;
+        parts.margin = staysAtEnds ? words.labels->marginWanted(0.35 * size.width()) : 0;
+        words = parts.arrange(size, plot, staysAtEnds);
+    }
     parts.labelBoxes = words.labels->boxes();
     const QRectF whole({}, size);
     parts.chart->setGeometry(whole);

@@ -54,8 +54,12 @@ struct Plot {
         Style style = Style::line;
         double width = 1.8;
         bool faint = false;
-        QString key = {};    ///< the name of the run or the method, which the curves that accompany it share
-        QString remark = {}; ///< follows the label, such as "diverged"
+        QString key = {};            ///< the name of the run or the method, which the curves that accompany it share
+        QString remark = {};         ///< follows the label, such as "diverged"
+        bool isRemarkCommon = false; ///< to all of a study's problems, so that a shared legend can make it
+        /// Of a curve that accompanies a series, such as "estimated error". On paper it has small markers, and a legend
+        /// names all of its kind at once.
+        QString kind = {};
         Marker marker = Marker::automatic;
         bool marksEveryPoint = false;
         std::optional<QColor> ink = {}; ///< in place of the colour

@@ -17,6 +17,8 @@
 namespace residua {
 namespace {
 
+constexpr const char *residualTitle = "Relative residual", *errorAimLabel = "aim for the error";
+
 std::vector<MethodStyle> withPens(const std::vector<RunStyle>& plain) {
     std::vector<MethodStyle> styles;
     styles.reserve(plain.size());
@@ -123,8 +125,13 @@ void addTrueResiduals(Plot& plot, const Run& run, int colour, bool isCrowded) {
 }
 
 /// Adds the estimated error of a run that goes on for its sake.
-void addEstimatedError(Plot& plot, const Run& run, int colour, const QString& owner) {
-    Plot::Curve curve{{}, "estimated error" + owner, colour, Qt::DotLine};
+void addEstimatedError(Plot& plot, const Run& run, int colour) {
+    Plot::Curve curve{.label = estimatedErrorKind,
+                      .colour = colour,
+                      .dash = Qt::DotLine,
+                      .width = 1.2,
+                      .kind = estimatedErrorKind,
+                      .marksEveryPoint = true};
     for (const EstimatedError& estimate : run.heldBackBy)
         curve.points.emplace_back(estimate.iteration, estimate.error);
     plot.curves.push_back(std::move(curve));
@@ -233,12 +240,18 @@ void addDiscretisationLevel(Plot& plot, const ModelSummary& summary) {
         plot.levels.push_back({summary.residualFloor, toQt("discretisation error " + formatShare(summary.error))});
 }
 
+void dropUnusedErrorAim(Plot& plot) {
+    if (std::ranges::count(plot.curves, estimatedErrorKind, &Plot::Curve::kind) == 0 &&
+        std::erase_if(plot.levels, [](const Plot::Level& level) { return level.label == errorAimLabel; }) > 0)
+        plot.y.title = residualTitle;
+}
+
 Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::size_t> emphasised, RaceMeasure measure,
                      const Spectra* spectra) {
     Plot plot;
     double longest = 0;
     std::tie(plot.x, longest) = raceAxis(runs, axis, measure);
-    plot.y.title = "Relative residual";
+    plot.y.title = residualTitle;
     plot.y.logarithmic = true;
     plot.rings = "true residual";
 
@@ -266,11 +279,11 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
         if (k == emphasised || runs.size() == 1)
             addFieldResiduals(plot, run, styles[k].colour);
         if (!run.heldBackBy.empty())
-            addEstimatedError(plot, run, styles[k].colour, runs.size() > 1 ? " of " + title : "");
+            addEstimatedError(plot, run, styles[k].colour);
         if (const auto prediction = spectra != nullptr ? predict(*spectra, run) : std::nullopt;
             prediction && run.iterations > 0)
             addPrediction(plot, run, *prediction, styles[k], (longest - scales[k].start) / scales[k].each,
-                          runs.size() > 1 ? " for " + title : "");
+                          runs.size() > 1 && !emphasised ? " for " + title : "");
         for (Plot::Curve& curve : std::span(plot.curves).subspan(firstCurve)) {
             curve.key = title;
             for (QPointF& point : curve.points) {
@@ -298,8 +311,8 @@ Plot convergencePlot(const Runs& runs, IterationAxis axis, std::optional<std::si
     const double tolerance = toleranceOf(runs);
     plot.levels.push_back({tolerance, "tolerance"});
     if (std::ranges::any_of(runs, [](const auto& run) { return !run->heldBackBy.empty(); })) {
-        plot.y.title = "Relative residual and error";
-        plot.levels.push_back({errorAim(tolerance), "aim for the error"});
+        plot.y.title += " and error";
+        plot.levels.push_back({errorAim(tolerance), errorAimLabel});
     }
     limitRange(plot, runs, tolerance);
     return plot;

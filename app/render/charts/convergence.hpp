@@ -36,6 +36,10 @@ struct RaceScale {
 /// One for each run, in a unit that suits them all.
 std::vector<RaceScale> raceScales(const Runs& runs, RaceMeasure measure);
 
+constexpr const char* estimatedErrorKind = "estimated error";
+/// Once a convergence plot has lost its estimated errors, it needs neither their level nor their part of its title.
+void dropUnusedErrorAim(Plot& plot);
+
 struct ModelSummary;
 struct Spectra;
 
@@ -43,7 +47,8 @@ struct Spectra;
 void addDiscretisationLevel(Plot& plot, const ModelSummary& summary);
 
 /// Each run's residual against its iterations or another measure, under what the spectra predict if they are given.
-/// The emphasised run, or the only one, has a curve for each of its fields too.
+/// The emphasised run, or the only one, has a curve for each of its fields too. Emphasis is for the screen, where
+/// its colour says whose a prediction is.
 /// The automatic axis is logarithmic if one run dwarfs another.
 Plot convergencePlot(const Runs& runs, IterationAxis axis = IterationAxis::automatic,
                      std::optional<std::size_t> emphasised = {}, RaceMeasure measure = RaceMeasure::iterations,

@@ -16,10 +16,14 @@ QFont legendFont() {
     return themeFont(11);
 }
 
+QString withRemark(const QString& label, const QString& remark) {
+    return remark.isEmpty() ? label : label + " (" + remark + ")";
+}
+
 } // namespace
 
 QString labelTextOf(const Plot::Curve& curve) {
-    return curve.remark.isEmpty() ? curve.label : curve.label + " (" + curve.remark + ")";
+    return withRemark(curve.label, curve.remark);
 }
 
 const Plot::Curve& sampledCurve(const Plot::Curve& labelled, const Plot& plot) {
@@ -28,35 +32,61 @@ const Plot::Curve& sampledCurve(const Plot::Curve& labelled, const Plot& plot) {
     return *(&labelled - (followsLine ? 1 : 0));
 }
 
+QString Legend::Entry::text() const {
+    return withRemark(name, remark);
+}
+
+/// One that repeats another's name only gives it what it lacks, unless their remarks differ.
 void Legend::add(Entry entry) {
     if (entry.sample)
         entry.sample->points.clear();
-    if (std::ranges::count(entries_, entry.text, &Entry::text) == 0)
+    const auto same = std::ranges::find_if(entries_, [&](const Entry& each) {
+        return each.name == entry.name &&
+               (each.remark == entry.remark || each.remark.isEmpty() || entry.remark.isEmpty());
+    });
+    if (same == entries_.end()) {
         entries_.push_back(std::move(entry));
+        return;
+    }
+    if (same->remark.isEmpty())
+        same->remark = std::move(entry.remark);
+    if (!same->sample)
+        same->sample = std::move(entry.sample);
 }
 
 void Legend::add(const Plot& plot, Content content, const std::function<bool(const Plot::Curve&)>& isDrawn) {
     for (const Plot::Curve& curve : plot.curves) {
-        if (curve.key.isEmpty() || curve.label.isEmpty())
+        if (curve.key.isEmpty() || curve.label.isEmpty() || !curve.kind.isEmpty())
             continue;
         const Plot::Curve& sampled = sampledCurve(curve, plot);
         const bool drawn = isDrawn(sampled) || isDrawn(curve);
-        if ((!drawn && (!isMainCurve(sampled) || content == Content::names)) ||
-            (content == Content::undrawn && drawn) || (content == Content::failures && curve.remark.isEmpty()))
+        const bool isLeftToOther = content == (curve.isRemarkCommon ? Content::failures : Content::names);
+        const QString remark = isLeftToOther ? "" : curve.remark;
+        const bool needsRemark = content == Content::failures || (content == Content::names && !drawn);
+        if ((!drawn && !isMainCurve(sampled)) || (content == Content::undrawn && drawn) ||
+            (needsRemark && remark.isEmpty()))
             continue;
-        QString text = content == Content::names ? curve.label : labelTextOf(curve);
-        if (curve.style == Plot::Style::crosses)
-            text += ", failed";
-        add({text.contains(curve.key) ? text : curve.key + ": " + text, drawn ? std::optional(sampled) : std::nullopt});
+        const QString name = curve.label + (curve.style == Plot::Style::crosses ? ", failed" : "");
+        add({name.contains(curve.key) ? name : curve.key + ": " + name, remark,
+             drawn ? std::optional(sampled) : std::nullopt});
     }
 }
 
-void Legend::addRings(const Plot& plot) {
+void Legend::addCompanions(const Plot& plot) {
+    constexpr int neutral = Theme::seriesCount - 1;
+    for (const Plot::Curve& curve : plot.curves)
+        if (!curve.kind.isEmpty() && !curve.label.isEmpty())
+            add({curve.kind, "",
+                 Plot::Curve{.colour = neutral,
+                             .dash = curve.dash,
+                             .width = curve.width,
+                             .kind = curve.kind,
+                             .marker = Plot::Marker::circle}});
     const auto isRinged = [](const Plot::Curve& curve) {
         return curve.style == Plot::Style::marks && !curve.points.empty();
     };
     if (!plot.rings.isEmpty() && std::ranges::any_of(plot.curves, isRinged))
-        add({plot.rings, Plot::Curve{.colour = Theme::seriesCount - 1, .style = Plot::Style::marks}});
+        add({plot.rings, "", Plot::Curve{.colour = neutral, .style = Plot::Style::marks}});
 }
 
 QSizeF Legend::layOut(double width, std::size_t mostColumns) {
@@ -66,7 +96,7 @@ QSizeF Legend::layOut(double width, std::size_t mostColumns) {
         widths_.assign((entries_.size() + rows_ - 1) / rows_, 0);
         for (std::size_t k = 0; k < entries_.size(); ++k)
             widths_[k / rows_] =
-                std::clamp(legendIndent + std::ceil(sizeOfWords(legendFont(), entries_[k].text).width()) + 1,
+                std::clamp(legendIndent + std::ceil(sizeOfWords(legendFont(), entries_[k].text()).width()) + 1,
                            widths_[k / rows_], std::max(width, widths_[k / rows_]));
         whole = std::reduce(widths_.begin(), widths_.end()) + legendColumnGap * (widths_.size() - 1);
         if (whole <= width)
@@ -84,7 +114,7 @@ void Legend::paint(QPainter& painter, QPointF corner, const Theme& theme) const 
             paintSample(painter, {row.left(), row.center().y()}, *entries_[k].sample, theme);
         painter.setPen(theme.text);
         paintWords(painter, row.adjusted(legendIndent, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                   entries_[k].text);
+                   entries_[k].text());
         if ((k + 1) % rows_ == 0)
             corner.rx() += width + legendColumnGap;
     }

@@ -17,14 +17,15 @@ public:
     /// Which of the curves that have a key it names.
     enum class Content {
         undrawn,  ///< those that have no label on the plot
-        failures, ///< those with a remark
-        names,    ///< all, with no remarks
+        failures, ///< those with a remark that is not common
+        names,    ///< all, with common remarks only
         all
     };
 
     /// Leaves out the entries that it has already.
     void add(const Plot& plot, Content content, const std::function<bool(const Plot::Curve&)>& isDrawn);
-    void addRings(const Plot& plot);
+    /// Explains its rings, and each kind of curve that accompanies a series.
+    void addCompanions(const Plot& plot);
 
     bool isEmpty() const { return entries_.empty(); }
     /// Takes as many columns as fit, up to `mostColumns`, and returns its size.
@@ -35,8 +36,9 @@ public:
 
 private:
     struct Entry {
-        QString text;
+        QString name, remark;
         std::optional<Plot::Curve> sample; ///< with no points
+        QString text() const;
     };
     void add(Entry entry);
 

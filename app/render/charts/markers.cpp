@@ -55,15 +55,16 @@ void assignMarkers(std::span<Plot* const> plots, Chart::Medium medium) {
     bool marksPoints = false;
     for (Plot* plot : plots) {
         for (Plot::Curve& curve : plot->curves) {
-            if (!isMainCurve(curve) || curve.points.empty())
+            const bool isCompanion = !curve.kind.isEmpty();
+            if ((!isMainCurve(curve) && !isCompanion) || curve.points.empty())
                 continue;
             const auto first =
                 std::ranges::find_if(series, [&](const auto* each) { return isSameSeries(*each, curve); });
-            if (first == series.end())
-                series.push_back(&curve);
-            else
+            if (first != series.end())
                 followers.emplace_back(&curve, *first);
-            marksPoints = marksPoints || curve.marksEveryPoint;
+            else if (!isCompanion)
+                series.push_back(&curve);
+            marksPoints = marksPoints || (curve.marksEveryPoint && !isCompanion);
         }
     }
     for (Plot::Curve* curve : series) {
@@ -76,9 +77,12 @@ void assignMarkers(std::span<Plot* const> plots, Chart::Medium medium) {
         const bool isMarked = marksPoints || (medium == Chart::Medium::paper && needsMarker(*curve, series));
         curve->marker = isMarked ? markerNumbered(shape) : Plot::Marker::none;
     }
-    for (const auto& [curve, first] : followers)
+    for (const auto& [curve, first] : followers) {
+        const bool needsDots =
+            !curve->kind.isEmpty() && first->marker == Plot::Marker::none && medium == Chart::Medium::paper;
         if (curve->marker == Plot::Marker::automatic)
-            curve->marker = first->marker;
+            curve->marker = needsDots ? Plot::Marker::circle : first->marker;
+    }
 }
 
 QColor inkOf(const Plot::Curve& curve, const Theme& theme) {
@@ -103,10 +107,11 @@ void paintMarker(QPainter& painter, QPointF at, const Plot::Curve& curve, const 
     if (curve.marker < Plot::Marker::square)
         return;
     const MarkerShape& shape = markerShapes.at(static_cast<int>(curve.marker) - static_cast<int>(Plot::Marker::square));
+    const double scale = curve.kind.isEmpty() ? 1 : 0.6;
     QPolygonF outline;
     for (int k = 0; k < 2 * shape.corners; ++k)
         if (const double radius = k % 2 == 0 ? shape.radius : shape.waist; radius > 0)
-            outline << at + QLineF::fromPolar(radius, -360 * (shape.turn + 0.5 * k / shape.corners)).p2();
+            outline << at + QLineF::fromPolar(scale * radius, -360 * (shape.turn + 0.5 * k / shape.corners)).p2();
     // A pale colour prints as a pale grey, which needs an edge.
     const QColor ink = inkOf(curve, theme), edge = theme.dark ? ink : printable(ink);
     painter.setPen(QPen(edge, shape.isOpen ? 1.2 : 0.6, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));

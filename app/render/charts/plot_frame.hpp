@@ -8,6 +8,7 @@ namespace residua {
 struct PlotFrame {
     AxisScale x, y;
     QRectF area;
+    double margin = 0;            ///< right of the area, for labels that find no place within it
     double lineHeight = HUGE_VAL; ///< the room for each line of a plot with named rows
     std::vector<PlacedNote> notes = {};
 

@@ -33,7 +33,10 @@ PlotLabels::PlotLabels(const Plot& plot, const PlotFrame& frame, Chart::Medium m
             inked_.push_back({{frame.area.left() + step * 8 * inkSpacing, frame.heightOf(level.y)}, nullptr});
 
     for (const Plot::Curve& curve : plot.curves) {
-        if (curve.label.isEmpty() || (!labelsKeyed && !curve.key.isEmpty()))
+        // A kind is named once: on paper by the legend.
+        const bool isNamed =
+            !curve.kind.isEmpty() && (onPaper_ || std::ranges::count(labels_, curve.kind, &Label::text) > 0);
+        if (curve.label.isEmpty() || isNamed || (!labelsKeyed && !curve.key.isEmpty()))
             continue;
         const Plot::Curve& line = sampledCurve(curve, plot);
         const std::optional<QPointF> end = endOf(curve.key.isEmpty() || isDrawn(curve) ? curve : line);
@@ -51,8 +54,11 @@ PlotLabels::PlotLabels(const Plot& plot, const PlotFrame& frame, Chart::Medium m
             label.box = {*end + QPointF(4, -sizeOf(label).height() / 2), sizeOf(label)};
         else
             place(label);
+        if (belongsInMargin(label, frame.margin))
+            label.box = {};
         labels_.push_back(std::move(label));
     }
+    stackInMargin();
 }
 
 /// Notes points a few pixels apart along what shows of the curve.
@@ -107,6 +113,44 @@ std::ptrdiff_t PlotLabels::countWordsUnder(const QRectF& box) const {
     const auto overlaps = [&](const QRectF& other) { return other.intersects(box); };
     return std::ranges::count_if(labels_, overlaps, &Label::box) +
            std::ranges::count_if(frame_.notes, overlaps, &PlacedNote::box);
+}
+
+bool PlotLabels::belongsInMargin(const Label& label, double margin) const {
+    return sizeOf(label).width() <= margin && (!label.isClear || label.end.x() > frame_.area.right() - 1);
+}
+
+double PlotLabels::marginWanted(double most) const {
+    double margin = 0;
+    for (const Label& label : labels_)
+        if (label.curve != nullptr && belongsInMargin(label, most))
+            margin = std::max(margin, sizeOf(label).width());
+    return margin;
+}
+
+/// Places the labels that are left, in the order of their ends. Pushed apart downwards or upwards they would not
+/// overlap, and so neither do they midway.
+void PlotLabels::stackInMargin() {
+    std::vector<Label*> stack;
+    for (Label& label : labels_)
+        if (label.box.isNull())
+            stack.push_back(&label);
+    std::ranges::stable_sort(stack, {}, [](const Label* label) { return label->end.y(); });
+    const QRectF& area = frame_.area;
+    const double count = static_cast<double>(stack.size()),
+                 step = std::min(Legend::rowHeight, area.height() / std::max(1.0, count - 1));
+    for (double row = 0; Label* label : stack) {
+        double lowest = label->end.y(), highest = lowest;
+        for (double other = 0; const Label* each : stack) {
+            const double pushed = each->end.y() + (row - other) * step;
+            lowest = other < row ? std::max(lowest, pushed) : lowest;
+            highest = other++ > row ? std::min(highest, pushed) : highest;
+        }
+        const double y = std::min(std::max((lowest + highest) / 2, area.top() + row * step),
+                                  area.bottom() - (count - 1 - row) * step);
+        label->box = {{area.right() + 3 * labelGap, y - sizeOf(*label).height() / 2}, sizeOf(*label)};
+        label->isClear = false;
+        ++row;
+    }
 }
 
 /// Finds the place near its end where a label hides the least, and is least likely to be taken for another curve's.

@@ -13,6 +13,8 @@ public:
 
     /// Whether each label of a curve that has a key lies by its end, and nearer to it than to any other such curve.
     bool areClear() const;
+    /// The frame's margin, up to `most`, that would hold the labels that are not clear or lie at its right edge.
+    double marginWanted(double most) const;
     bool isDrawn(const Plot::Curve& curve) const;
 
     /// Puts a legend in that corner, or with none at a place where it hides nothing. False if there is no such place.
@@ -42,6 +44,8 @@ private:
     std::optional<QPointF> endOf(const Plot::Curve& curve) const;
     QSizeF sizeOf(const Label& label) const;
     std::ptrdiff_t countWordsUnder(const QRectF& box) const;
+    bool belongsInMargin(const Label& label, double margin) const;
+    void stackInMargin();
     void place(Label& label) const;
     bool isFree(const QRectF& box, bool ofLevelsToo = true) const;
     QRectF clearestRoom(QRectF room) const;

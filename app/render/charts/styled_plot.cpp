@@ -1,5 +1,6 @@
 #include "app/render/charts/styled_plot.hpp"
 
+#include "app/render/charts/convergence.hpp"
 #include "app/render/charts/markers.hpp"
 #include "app/ui/wording.hpp"
 #include "engine/base/input_error.hpp"
@@ -48,16 +49,17 @@ public:
         return toQt(get(&FigureStyle::text, "curve.name").value_or(usual.toStdString()));
     }
 
-    void applyTo(Plot::Curve& curve) const {
+    /// `name` is the curve's key or its kind. The dash and the marker are only for a curve that `isItself` the series.
+    void applyTo(Plot::Curve& curve, QString& name, bool isItself) const {
         if (const auto colour = get(&FigureStyle::colour, "curve.colour"))
             curve.ink = QColor(*colour);
-        if (const auto dash = get(&FigureStyle::choice, "curve.dash"); dash && isMainCurve(curve))
+        if (const auto dash = get(&FigureStyle::choice, "curve.dash"); dash && isItself)
             curve.dash = static_cast<Qt::PenStyle>(Qt::SolidLine + *dash);
-        if (const auto marker = get(&FigureStyle::choice, "curve.marker"); marker && isMainCurve(curve))
+        if (const auto marker = get(&FigureStyle::choice, "curve.marker"); marker && isItself)
             curve.marker = static_cast<Plot::Marker>(static_cast<std::size_t>(Plot::Marker::none) + *marker);
-        const QString name = nameOr(curve.key);
-        curve.label = name.isEmpty() ? QString() : curve.label.replace(curve.key, name);
-        curve.key = name.isEmpty() ? curve.key : name;
+        const QString given = nameOr(name);
+        curve.label = given.isEmpty() ? QString() : curve.label.replace(name, given);
+        name = given.isEmpty() ? name : given;
     }
 
 private:
@@ -67,6 +69,7 @@ private:
 
 void restyleCurves(Plot& plot, const FigureStyle& style, const SeriesAliases& aliases) {
     const QStringList keys = settleKeys(plot);
+    const auto styleOf = [&](const QString& label) { return SeriesStyle(style, {label.toStdString()}); };
     std::vector<Plot::Curve> kept;
     for (Plot::Curve& curve : plot.curves) {
         if (style.choice("palette") == 1)
@@ -79,13 +82,17 @@ void restyleCurves(Plot& plot, const FigureStyle& style, const SeriesAliases& al
             const SeriesStyle series(style, names);
             if (series.isHidden())
                 continue;
-            series.applyTo(curve);
+            series.applyTo(curve, curve.key, isMainCurve(curve));
         }
-        kept.push_back(std::move(curve));
+        if (curve.kind.isEmpty() || !styleOf(curve.kind).isHidden())
+            kept.push_back(std::move(curve));
     }
     plot.curves = std::move(kept);
+    dropUnusedErrorAim(plot);
+    for (Plot::Curve& curve : plot.curves)
+        if (!curve.kind.isEmpty())
+            styleOf(curve.kind).applyTo(curve, curve.kind, true);
 
-    const auto styleOf = [&](const QString& label) { return SeriesStyle(style, {label.toStdString()}); };
     std::erase_if(plot.levels,
                   [&](const Plot::Level& level) { return styleOf(level.label.section(' ', 0, 0)).isHidden(); });
     for (Plot::Level& level : plot.levels)
@@ -99,8 +106,9 @@ bool canShareLegend(const Plot* plot) {
     const auto isKeyed = [](const Plot::Curve& curve) { return !curve.key.isEmpty(); };
     return (plot->naming == Plot::Naming::automatic || plot->naming == Plot::Naming::below) &&
            std::ranges::any_of(plot->curves, isKeyed) &&
-           std::ranges::all_of(plot->curves | std::views::filter(isKeyed),
-                               [](const auto& curve) { return curve.label.isEmpty() || curve.label == curve.key; });
+           std::ranges::all_of(plot->curves | std::views::filter(isKeyed), [](const auto& curve) {
+               return curve.label.isEmpty() || curve.label == curve.key || !curve.kind.isEmpty();
+           });
 }
 
 } // namespace
@@ -117,13 +125,13 @@ QStringList settleKeys(Plot& plot) {
 }
 
 void restyle(Plot& plot, const FigureStyle& style, const SeriesAliases& aliases) {
+    restyleCurves(plot, style, aliases);
     restyleAxis(plot.x, "x", style);
     plot.cutsCurves = restyleAxis(plot.y, "y", style) && plot.cutsCurves;
     plot.hasGrid = style.isOn("grid").value_or(true);
     plot.framed = style.isOn("frame").value_or(false);
     if (const auto legend = style.choice("legend"))
         plot.naming = static_cast<Plot::Naming>(static_cast<std::size_t>(Plot::Naming::ends) + *legend);
-    restyleCurves(plot, style, aliases);
 }
 
 void harmonise(std::span<Plot* const> plots, bool prefersSharing) {

@@ -23,15 +23,22 @@ std::vector<Plot::Curve> curvesOfMethods(const Comparison& comparison) {
         const QString remark = failures > 0                         ? QString("failed on %1").arg(failures)
                                : runs < std::ssize(comparison.rows) ? QString("run on %1").arg(runs)
                                                                     : "";
-        curves.push_back({.label = title, .colour = style.colour, .dash = style.dash, .key = title, .remark = remark});
+        curves.push_back({.label = title,
+                          .colour = style.colour,
+                          .dash = style.dash,
+                          .key = title,
+                          .remark = remark,
+                          .isRemarkCommon = true});
     }
     return curves;
 }
 
 /// Marks a method that succeeded and has no such cost, as a history without times has none.
 void remarkOnEmpty(Plot::Curve& curve) {
-    if (curve.points.empty() && !curve.remark.startsWith("failed"))
+    if (curve.points.empty() && !curve.remark.startsWith("failed")) {
         curve.remark = "not measured";
+        curve.isRemarkCommon = false;
+    }
 }
 
 bool hasSeveralSizes(const Comparison& comparison) {

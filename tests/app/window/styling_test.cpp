@@ -104,6 +104,42 @@ TEST(CurveKeys, LabelsStayAtTheEndsOnlyWhileEachIsClearlyItsCurves) {
     EXPECT_TRUE(takesLegend(endingApart(0.1)));
 }
 
+TEST(CurveKeys, LabelsThatMustStayAtCrowdedEndsStandBesideTheAxesInOrder) {
+    ensureApplication();
+    Plot plot{.x = {.from = 0, .to = 10}, .y = {.from = 0, .to = 10}, .naming = Plot::Naming::ends};
+    for (int k = 0; k < 8; ++k) {
+        const QString name = "Method " + QString::number(k);
+        plot.curves.push_back({.points = {{0, 9}, {10, 1 - 0.1 * k}}, .label = name, .colour = k, .key = name});
+    }
+    Chart chart(Chart::Medium::paper);
+    QImage picture(360, 300, QImage::Format_RGB32);
+    QPainter painter(&picture);
+    chart.paint(painter, picture.size(), plot, paperTheme());
+    const std::span boxes = chart.labelBoxes();
+    ASSERT_EQ(boxes.size(), 8U);
+    for (std::size_t k = 0; k < boxes.size(); ++k) {
+        EXPECT_GT(boxes[k].left(), chart.plotArea().right());
+        EXPECT_TRUE(QRectF(picture.rect()).contains(boxes[k]));
+        EXPECT_GE(boxes[k].top(), k > 0 ? boxes[k - 1].bottom() - 1e-6 : 0);
+    }
+}
+
+TEST(CurveKeys, EstimatedErrorsAreExplainedOnceAndCanBeLeftOut) {
+    Study study = raced("poisson2d:12", {"cg", "cg+ssor", "cg+ilu", "gmres"});
+    for (auto& run : study.runs) {
+        residua::Run held = *run;
+        held.heldBackBy = {{held.iterations - 2, 1e-4}, {held.iterations, 1e-7}};
+        run = std::make_shared<const residua::Run>(std::move(held));
+    }
+    EXPECT_EQ(std::ranges::count_if(plotOf(study).curves, isMainCurve), 4);
+    for (const char* legend : {"legend=auto", "legend=ends"})
+        EXPECT_EQ(QString::fromStdString(svgOf(with(study, {legend}))).count("estimated error"), 1) << legend;
+    EXPECT_THAT(svgOf(with(study, {"curve.estimated error.name=Fehler"})), HasSubstr(">Fehler<"));
+    const Study plain = with(study, {"curve.estimated error.shown=off"});
+    EXPECT_EQ(plotOf(plain).curves.size(), plotOf(study).curves.size() - 4);
+    EXPECT_THAT(svgOf(plain), Not(HasSubstr(" error<"))) << "nor their aim, nor the axis's words for them";
+}
+
 TEST(CurveKeys, LabelsMakeWayForNotes) {
     ensureApplication();
     Plot plot{.x = {.from = 0, .to = 20}, .y = {.from = 0, .to = 10}, .levels = {{2, "tolerance"}}};
@@ -211,6 +247,17 @@ TEST(Style, APanelTakesItsOwnSettingsAndSharesALegend) {
     const QString svg = QString::fromStdString(svgOf(study, ""));
     for (const char* words : {">(a)<", ">(c)<", ">Third<", ">poisson2d:9<", ">Jacobi<", ">true residual<"})
         EXPECT_EQ(svg.count(words), 1) << words;
+}
+
+TEST(Style, PanelsCountAMethodsFailuresOnceAndEachNamesItsOwn) {
+    const std::vector<std::string> methods{"cg", "jacobi(omega=1.9)"};
+    Study study = raced("poisson2d:6", methods);
+    addProblems(study, raced("poisson2d:9", methods));
+    study = with(study, {"panels=convergence@2,iterations-by-size,iteration-profile"});
+    const QString svg = QString::fromStdString(svgOf(study, ""));
+    for (const char* words : {"failed on 2)<", "diverged)<", ">CG<"})
+        EXPECT_EQ(svg.count(words), 1) << words;
+    EXPECT_EQ(svg.count(">Jacobi"), 2);
 }
 
 TEST(Profile, RisesAtEachRatioAndStopsShortByTheFailures) {
