@@ -44,10 +44,11 @@ std::vector<Entry> entriesOf(const std::string& path) {
     bool afterGap = false;
     for (std::string line; std::getline(file, line);) {
         ++number;
-        line = validUtf8(line);
         const std::string_view content = trim(line);
         if (line.starts_with('#'))
             continue;
+        if (const std::string fault = whyNotUtf8(content); !fault.empty())
+            throw InputError(path, number, fault);
         if (content.empty()) {
             afterGap = true;
             continue;

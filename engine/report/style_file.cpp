@@ -20,14 +20,17 @@ constexpr std::pair<std::string_view, std::string_view> builtInStyles[] = {
 
 FigureStyle parseStyle(const std::string& name, std::string_view text) {
     FigureStyle style;
-    for (std::int64_t number = 1; const std::string_view line : split(text, '\n')) {
+    for (std::int64_t number = 0; const std::string_view line : split(text, '\n')) {
+        ++number;
+        if (line.empty() || line.starts_with('#'))
+            continue;
+        if (const std::string fault = whyNotUtf8(line); !fault.empty())
+            throw InputError(name, number, fault);
         try {
-            if (!line.empty() && !line.starts_with('#'))
-                style.set(line);
+            style.set(line);
         } catch (const InputError& fault) {
             throw InputError(name, number, fault.what());
         }
-        ++number;
     }
     return style;
 }

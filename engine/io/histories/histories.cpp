@@ -17,7 +17,9 @@ History& Histories::add(const char* where, std::string_view name) {
     if (std::ssize(all) == mostHistories)
         source_.fail(where,
                      fmt::format("the limit is {} histories in a file; cut out those that you want", mostHistories));
-    return all.emplace_back(validUtf8(name));
+    if (const std::string fault = whyNotUtf8(name); !fault.empty())
+        source_.fail(where, fault);
+    return all.emplace_back(std::string(name));
 }
 
 void Histories::put(std::vector<double>& values, std::int64_t iteration, double value, const char* where) {

@@ -153,6 +153,7 @@ TEST_F(Curves, FaultsAreNamedWithTheirLines) {
     expectRefused("iteration,residual\n0,1\n1,-3\n", "cannot be negative");
     expectRefused("iteration,residual\n0,1\n1,1\n2,1\n0,1\n", "h:5: iteration 0 follows iteration 2");
     expectRefused("iteration,residual\n0,1\n1e15,1\n", "the limit is 10000000 iterations");
+    expectRefused("method,iteration,residual\nM\xfcller,0,1\n", "is not UTF-8");
     expectRefused("0.5,1\n0.7,2\n", "this is no history");
     expectRefusal("residua solve poisson2d:1 --curve X@2=h", 2, "no problem 2");
 }

@@ -108,6 +108,8 @@ TEST_F(Problems, ABadSettingIsRefusedBeforeTheSolve) {
     expectRefusal(endless + "--style nature", 2, "journal");
     scratch.write("a.style", "grid = off\nlegend = here\n");
     expectRefusal(endless + "--style a.style", 2, "a.style:2: legend");
+    scratch.write("a.style", "x-label = L\xf6sung\n");
+    expectRefusal(endless + "--style a.style", 2, "is not UTF-8");
 #if RESIDUA_GUI
     expectRefusal(endless + "--set typeface=Nonesuch", 2, "not installed");
     expectRefusal(endless + "--view convergence,feild -o a.png", 2, "Did you mean 'field'?");

@@ -57,6 +57,7 @@ TEST(LessonFile, NamesTheLineAndTheCauseOfAFault) {
     const std::string start = "lesson: A\nstep: B\nexhibit: c\n";
     for (const auto& [content, message] : std::vector<std::pair<std::string, std::string>>{
              {start + "txet: x", ":4: a step has text"},
+             {start + "# f\xfcr mich\ntext: gr\xfcn", ":5: \"text: gr\\xfcn\" is not UTF-8"},
              {start + "loose words", ":4: a line must start with a key"},
              {start + "set: omega 1.5", "is not a setting"},
              {start + "claim: a > 1", ":4: a claim reads"},
