@@ -8,6 +8,8 @@
 
 #include <cmath>
 #include <functional>
+#include <map>
+#include <set>
 
 namespace residua::histories {
 namespace {
@@ -45,16 +47,31 @@ Row headerOf(const Table& table) {
     return header.size() == table.columns() || !table.header().empty() ? header : Row();
 }
 
+/// How often the sample's first column steps in that direction.
+template <class Compare>
+std::size_t countSteps(const Table& table, Compare direction) {
+    const std::vector<Row>& rows = table.sample();
+    std::size_t steps = 0;
+    for (std::size_t k = 1; k < rows.size(); ++k)
+        steps += direction(toReal(rows[k].front()), toReal(rows[k - 1].front())) ? 1 : 0;
+    return steps;
+}
+
 /// Whether one column with decimal commas has been taken for two: iterations would count up.
 bool splitsDecimals(const Table& table) {
     const std::vector<Row>& rows = table.sample();
-    std::size_t rises = 0;
-    for (std::size_t k = 1; k < rows.size(); ++k)
-        rises += toReal(rows[k].front()) > toReal(rows[k - 1].front()) ? 1 : 0;
+    const std::size_t rises = countSteps(table, std::greater());
     return table.separator() == ',' && table.widest() == 2 && 2 * rises + 1 < rows.size() &&
            std::ranges::all_of(rows, [](const Row& row) {
                return row.size() == 1 || (toInteger(row[0]) && row[1].find('.') == std::string_view::npos);
            });
+}
+
+/// Words or bare digits, and so neither residuals nor times.
+bool holdsLabels(const Table& table, std::size_t column) {
+    return std::ranges::all_of(table.sample(), [&](const Row& row) {
+        return column >= row.size() || !isNumber(row[column]) || std::ranges::all_of(row[column], isDigit);
+    });
 }
 
 /// What the columns of a table of histories hold.
@@ -70,8 +87,10 @@ struct HistoryColumns {
                 seconds = column;
             else if (headsIterations(heading) && (!iteration || headings[*iteration].size() < heading.size()))
                 iteration = column;
-            else if (isOneOf(heading, "run method solver name preconditioner precond pc problem matrix case"))
+            else if (isOneOf(heading, "run method solver name"))
                 names.push_back(column);
+            else if (isOneOf(heading, "preconditioner precond pc problem matrix case") && holdsLabels(table, column))
+                qualifiers.push_back(column);
             else if (headsResiduals(heading))
                 values.push_back(column);
             else if (!headsIterations(heading))
@@ -80,7 +99,8 @@ struct HistoryColumns {
         secondsEach = seconds && hasWord(headings[*seconds], "ms milliseconds") ? 1e-3 : 1;
         isHeaded = iteration && !values.empty();
         const bool isNumbered = headings.size() > 1 && !others.empty() && others.front() == 0 &&
-                                table.mostRows([](const Row& row) { return isIndex(row.front()); });
+                                table.mostRows([](const Row& row) { return isIndex(row.front()); }) &&
+                                countSteps(table, std::less()) <= countSteps(table, std::greater());
         // R and pandas number the rows in a column with no heading, R from 1.
         const bool hasRowNumbers =
             isNumbered && !header.empty() && headings[0].empty() && (iteration || table.numbersRows(0));
@@ -104,8 +124,9 @@ struct HistoryColumns {
     std::vector<std::string> headings; ///< in lower case
     std::optional<std::size_t> iteration, truth, seconds;
     std::vector<std::size_t> names, values;
-    double secondsEach = 1; ///< the unit of the times
-    bool isHeaded = false;  ///< by words for iterations and for residuals
+    std::vector<std::size_t> qualifiers; ///< names too, if the others do not tell the solves apart
+    double secondsEach = 1;              ///< the unit of the times
+    bool isHeaded = false;               ///< by words for iterations and for residuals
 };
 
 /// An array that was made too long for its solve ends in zeros, or in NaNs that no growth has led to.
@@ -137,6 +158,7 @@ public:
         if (columns_.values.empty() || (!columns_.iteration && columns_.header.empty() && table_.widest() > 1))
             source.fail("this is no history: that has a column of residuals, or one of iterations and then one of "
                         "residuals for each curve, or is the output of -ksp_monitor");
+        addQualifiersToNames();
         RowReader reader = table_.rows(table_.body());
         // No solve goes on from a residual of zero, but pandas heads a column so.
         if (Row heading; table_.widest() == 1 && table_.sample().size() > 1 && table_.sample()[0][0] == "0")
@@ -146,7 +168,8 @@ public:
     }
 
     std::vector<History> finish() && {
-        const bool isOurs = columns_.names.size() == 2 && columns_.headings[0] == "run" && columns_.truth;
+        const bool isOurs = columns_.names.size() == 2 && columns_.headings[0] == "run" &&
+                            columns_.headings[1] == "method" && columns_.truth;
         for (std::size_t k = 0; k < read_.all.size(); ++k) {
             History& history = read_.all[k];
             const std::string& heading = columns_.headings[columns_.values[k % columns_.values.size()]];
@@ -196,16 +219,40 @@ private:
         return plain && !std::isfinite(*plain) ? *plain : table_.real(field);
     }
 
-    std::size_t groupOf(const Row& row, const char* where) {
-        std::string names, name, run;
-        for (const std::size_t column : columns_.names) {
+    std::string namesIn(const Row& row) const {
+        std::string names;
+        for (const std::size_t column : columns_.names)
             names += std::string(fieldOf(row, column)) + '\n';
-            (columns_.headings[column] == "run" ? run : name) += textOf(fieldOf(row, column)) + ' ';
+        return names;
+    }
+
+    /// Those that change where the iterations under one name start again.
+    void addQualifiersToNames() {
+        if (columns_.qualifiers.empty())
+            return;
+        std::set<std::size_t> names(columns_.names.begin(), columns_.names.end());
+        std::map<std::string, Row> lastRows;
+        RowReader reader = table_.rows(table_.body());
+        for (Row row; std::ssize(lastRows) <= mostHistories && reader.next(row);) {
+            Row& last = lastRows.try_emplace(namesIn(row), row).first->second;
+            if (toReal(fieldOf(row, columns_.iteration)) <= toReal(fieldOf(last, columns_.iteration)))
+                for (const std::size_t column : columns_.qualifiers)
+                    if (fieldOf(row, column) != fieldOf(last, column))
+                        names.insert(column);
+            last = row;
         }
+        columns_.names.assign(names.begin(), names.end());
+    }
+
+    std::size_t groupOf(const Row& row, const char* where) {
+        const std::string names = namesIn(row);
         const std::size_t group = std::ranges::find(groups_, names, &Group::names) - groups_.begin();
         if (group < groups_.size())
             return group;
         groups_.push_back({names});
+        std::string name, run;
+        for (const std::size_t column : columns_.names)
+            (columns_.headings[column] == "run" ? run : name) += textOf(fieldOf(row, column)) + ' ';
         for (const std::size_t column : columns_.values) {
             const std::string heading = columns_.values.size() > 1 ? textOf(fieldOf(columns_.header, column)) : "";
             read_.add(where, trim(fmt::format("{} {}", trim(trim(name).empty() ? run : name), heading)));

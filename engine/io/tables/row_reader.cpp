@@ -54,7 +54,9 @@ bool RowReader::next(Row& row) {
                 break;
             if (column >= margin_ || !text.empty() || !row.empty())
                 row.push_back(text);
-            if (separator_ != ' ' && position_ != end_ && *position_ == separator_)
+            const bool goesOn = separator_ != ' ' && position_ != end_ && *position_ == separator_;
+            endedInEmptyCell_ = goesOn || text.empty();
+            if (goesOn)
                 ++position_;
             skipPadding();
         }

@@ -34,6 +34,8 @@ public:
     bool nextIfWellQuoted(Row& row);
     /// Where the last row began.
     const char* rowStart() const { return rowStart_; }
+    /// Whether the last row has lost empty fields at its end.
+    bool endedInEmptyCell() const { return endedInEmptyCell_; }
     const char* position() const { return position_; }
 
 private:
@@ -52,6 +54,7 @@ private:
     DoubtfulComments* doubtful_;
     RuleLines rules_;
     const char* rowStart_ = nullptr;
+    bool endedInEmptyCell_ = false;
 };
 
 /// A field as it was before it was quoted: each doubled quotation mark is one.

@@ -92,12 +92,11 @@ char takeSeparator(const Source& source, std::string_view& text, bool lists, Rul
         for (Row row; rows < sampleRows && fields < sampleFields && reader.nextIfWellQuoted(row); ++rows) {
             // NetworkX appends attributes in braces, with commas between them.
             splitRows += row.size() >= 2 && row.front().find(" {") == none ? 1 : 0;
-            // Where a column has ended before the first, its empty cells leave only their separator.
-            const std::string_view line(reader.rowStart(), reader.position());
-            paddedRows +=
-                row.size() == 1 && candidate != ' ' && line.substr(0, line.find_first_of("\r\n")).ends_with(candidate)
-                    ? 1
-                    : 0;
+            // Where a column has ended before the first, it leaves empty cells. But "1," may be a whole number.
+            paddedRows += row.size() == 1 && reader.endedInEmptyCell() &&
+                                  !(candidate == ',' && row[0].find('.') == none && toInteger(row[0]))
+                              ? 1
+                              : 0;
             numericRows += startsWithNumbers(row) ? 1 : 0;
             fields += row.size();
         }

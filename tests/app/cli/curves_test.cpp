@@ -81,10 +81,21 @@ TEST_F(Curves, AColumnOrANameForEachMakesSeveral) {
     const std::string two = "2,\"h A\",0,1,\n2,\"h A\",1,0.5,\n3,\"h B\",0,1,\n";
     EXPECT_EQ(imported("k,A,B\n0,4,3\n1,2,\n", "--curve h"), two);
     EXPECT_EQ(imported("method,step,residual\nA,0,4\nB,0,3\nA,1,2\n", "--curve h"), two);
-    EXPECT_EQ(imported("A,B\r\n8,3\r\n4,\r\n2,\r\n1,\r\n", "--curve h"),
+    EXPECT_EQ(imported("A,B\r\n8.0,3.0\r\n4.0,\r\n2.0, \r\n1.0,\"\"\r\n", "--curve h"),
               "2,\"h A\",0,1,\n2,\"h A\",1,0.5,\n2,\"h A\",2,0.25,\n2,\"h A\",3,0.125,\n3,\"h B\",0,1,\n");
     EXPECT_EQ(imported("problem,method,step,residual\nP,A,0,4\nP,A,1,2\nQ,A,0,3\n", "--curve h"),
               "2,\"h P A\",0,1,\n2,\"h P A\",1,0.5,\n3,\"h Q A\",0,1,\n");
+}
+
+TEST_F(Curves, AProblemOrAPreconditionerIsANameOnlyWhereItTellsSolvesApart) {
+    for (const char* content : {"iter,pc,residual\n0,ilu,8\n1,amg,2\n", "iter,residual,matrix\n0,8,0.5\n1,2,0.7\n",
+                                "case,iter,residual\n1,0,8\n2,1,2\n"})
+        EXPECT_EQ(imported(content), "2,X,0,1,\n2,X,1,0.25,\n") << content;
+    EXPECT_EQ(imported("iteration,plain,precond\n0,8.0,8.0\n1,4.0,2.0\n", "--curve h"),
+              "2,\"h plain\",0,1,\n2,\"h plain\",1,0.5,\n3,\"h precond\",0,1,\n3,\"h precond\",1,0.25,\n");
+    EXPECT_EQ(imported("run,problem,iteration,residual,true_residual\n1,P,0,8,8\n1,Q,0,4,4\n", "--curve h"),
+              "2,\"h P\",0,1,1\n3,\"h Q\",0,1,1\n")
+        << "it is not our own table, whose values are relative";
 }
 
 TEST_F(Curves, SeveralMonitorsOfOneSolveGiveOneRunInItsBestNorm) {
@@ -94,7 +105,13 @@ TEST_F(Curves, SeveralMonitorsOfOneSolveGiveOneRunInItsBestNorm) {
                          "  1 KSP Residual norm 1.0e+00 % max 2.0e-01 min 2.0e-01 max/min 1.0e+00\n"};
     const Lines largest{"  0 KSP preconditioned true resid max norm 2.0e+00 ||r(i)||/||b|| 1.0e+00\n",
                         "  1 KSP preconditioned true resid max norm 6.0e+00 ||r(i)||/||b|| 3.0e+00\n"};
-    for (const auto& [first, second] : {std::pair{plain, singular}, {plain, largest}, {largest, singular}})
+    const Lines full{"  0 KSP Residual norm 4.000400000000e+00\n", "  1 KSP Residual norm 1.000100000000e+00\n"};
+    const Lines rounded{"  0 KSP Residual norm 4.0004 \n", "  1 KSP Residual norm 1. \n"};
+    const Lines unloaded{"  0 KSP preconditioned resid norm 9.0e+00 true resid norm 4.0e+00 ||r(i)||/||b||   inf\n",
+                         "  1 KSP preconditioned resid norm 1.0e+00 true resid norm 1.0e+00 ||r(i)||/||b||   inf\n"};
+    EXPECT_EQ(imported(unloaded[0] + unloaded[1]), "2,X,0,1,\n2,X,1,0.25,\n");
+    for (const auto& [first, second] :
+         {std::pair{plain, singular}, {full, rounded}, {rounded, full}, {plain, largest}, {largest, singular}})
         EXPECT_EQ(imported(first[0] + second[0] + first[1] + second[1]), "2,X,0,1,\n2,X,1,0.25,\n") << second[0];
     EXPECT_EQ(imported(largest[0] + largest[1]), "2,X,0,1,\n2,X,1,3,\n");
     EXPECT_THAT(jsonOf("residua solve poisson2d:1 -m cg --curve h")["runs"][1]["notes"].dump(),
