@@ -70,7 +70,7 @@ struct Chart::Parts : PlotFrame {
         }
         for (const Plot::Level& level : plot.levels)
             ys.push_back(level.y);
-        x = fitScale(plot.x, xs, std::clamp(static_cast<int>(size.width() / 70), 3, 8));
+        x = fitScale(plot.x, xs, std::clamp(static_cast<int>((size.width() - margin) / 70), margin > 0 ? 2 : 3, 8));
         y = fitScale(plot.y, ys, std::clamp(static_cast<int>(size.height() / 42), 3, 8));
 
         const double above = 12, below = plot.x.title.isEmpty() ? 28 : 46;
@@ -268,7 +268,7 @@ void Chart::paint(QPainter& painter, QSizeF size, const Plot& given, const Theme
     Parts::Words words = parts.arrange(size, plot, plot.naming <= Plot::Naming::ends);
     if (plot.naming <= Plot::Naming::ends && parts.medium == Medium::paper && !words.labels->areClear()) {
         const bool staysAtEnds = plot.naming == Plot::Naming::ends;
-        parts.margin = staysAtEnds ? words.labels->marginWanted(0.35 * size.width()) : 0;
+        parts.margin = staysAtEnds ? words.labels->marginWanted(0.4 * size.width()) : 0;
         words = parts.arrange(size, plot, staysAtEnds);
     }
     parts.labelBoxes = words.labels->boxes();

@@ -131,7 +131,7 @@ void addEstimatedError(Plot& plot, const Run& run, int colour) {
                       .dash = Qt::DotLine,
                       .width = 1.2,
                       .kind = estimatedErrorKind,
-                      .marksEveryPoint = true};
+                      .marksEveryPoint = run.heldBackBy.size() <= 3};
     for (const EstimatedError& estimate : run.heldBackBy)
         curve.points.emplace_back(estimate.iteration, estimate.error);
     plot.curves.push_back(std::move(curve));

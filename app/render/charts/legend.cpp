@@ -74,14 +74,20 @@ void Legend::add(const Plot& plot, Content content, const std::function<bool(con
 
 void Legend::addCompanions(const Plot& plot) {
     constexpr int neutral = Theme::seriesCount - 1;
-    for (const Plot::Curve& curve : plot.curves)
-        if (!curve.kind.isEmpty() && !curve.label.isEmpty())
-            add({curve.kind, "",
-                 Plot::Curve{.colour = neutral,
-                             .dash = curve.dash,
-                             .width = curve.width,
-                             .kind = curve.kind,
-                             .marker = Plot::Marker::circle}});
+    for (const Plot::Curve& curve : plot.curves) {
+        if (curve.kind.isEmpty() || curve.label.isEmpty())
+            continue;
+        Plot::Curve sample = curve; // with only what all of its kind have in common
+        for (const Plot::Curve& other : plot.curves) {
+            if (other.kind == curve.kind && std::tie(other.colour, other.ink) != std::tie(curve.colour, curve.ink))
+                sample.colour = neutral;
+            if (other.kind == curve.kind && other.ink != curve.ink)
+                sample.ink.reset();
+            if (other.kind == curve.kind && other.marker != curve.marker)
+                sample.marker = Plot::Marker::circle;
+        }
+        add({curve.kind, "", sample});
+    }
     const auto isRinged = [](const Plot::Curve& curve) {
         return curve.style == Plot::Style::marks && !curve.points.empty();
     };

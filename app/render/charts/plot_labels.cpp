@@ -12,6 +12,8 @@ namespace residua {
 namespace {
 
 constexpr double inkSpacing = 4, labelGap = 6, legendPadding = 4;
+/// How far the labels in the margin may reach above and below the axes.
+constexpr double overhang = 8;
 
 QPointF nearestIn(const QRectF& box, QPointF point) {
     return {std::clamp(point.x(), box.left(), box.right()), std::clamp(point.y(), box.top(), box.bottom())};
@@ -54,8 +56,8 @@ PlotLabels::PlotLabels(const Plot& plot, const PlotFrame& frame, Chart::Medium m
             label.box = {*end + QPointF(4, -sizeOf(label).height() / 2), sizeOf(label)};
         else
             place(label);
-        if (belongsInMargin(label, frame.margin))
-            label.box = {};
+        if (belongsInMargin(label) && sizeOf(forMargin(label)).width() <= frame.margin)
+            label = forMargin(label);
         labels_.push_back(std::move(label));
     }
     stackInMargin();
@@ -115,41 +117,48 @@ std::ptrdiff_t PlotLabels::countWordsUnder(const QRectF& box) const {
            std::ranges::count_if(frame_.notes, overlaps, &PlacedNote::box);
 }
 
-bool PlotLabels::belongsInMargin(const Label& label, double margin) const {
-    return sizeOf(label).width() <= margin && (!label.isClear || label.end.x() > frame_.area.right() - 1);
+bool PlotLabels::belongsInMargin(const Label& label) const {
+    return label.curve != nullptr && (!label.isClear || label.end.x() > frame_.area.right() - 1);
+}
+
+/// As it stands in the margin, with its remark below its name, and as yet with no place.
+PlotLabels::Label PlotLabels::forMargin(Label label) {
+    if (!label.curve->remark.isEmpty())
+        label.text[label.curve->label.size()] = '\n';
+    label.box = {};
+    label.isClear = false;
+    label.isInMargin = true;
+    return label;
 }
 
 double PlotLabels::marginWanted(double most) const {
-    double margin = 0;
-    for (const Label& label : labels_)
-        if (label.curve != nullptr && belongsInMargin(label, most))
-            margin = std::max(margin, sizeOf(label).width());
-    return margin;
+    QSizeF needed(0, 0);
+    for (const Label& label : labels_) {
+        const QSizeF size = belongsInMargin(label) ? sizeOf(forMargin(label)) : QSizeF(0, 0);
+        needed = {std::max(needed.width(), size.width()), needed.height() + size.height()};
+    }
+    return needed.width() <= most && needed.height() <= frame_.area.height() + 2 * overhang ? needed.width() : 0;
 }
 
-/// Places the labels that are left, in the order of their ends. Pushed apart downwards or upwards they would not
-/// overlap, and so neither do they midway.
+/// In the order of their ends. Pushed apart downwards or upwards they would not overlap, and so neither do they midway.
 void PlotLabels::stackInMargin() {
     std::vector<Label*> stack;
     for (Label& label : labels_)
-        if (label.box.isNull())
+        if (label.isInMargin)
             stack.push_back(&label);
     std::ranges::stable_sort(stack, {}, [](const Label* label) { return label->end.y(); });
-    const QRectF& area = frame_.area;
-    const double count = static_cast<double>(stack.size()),
-                 step = std::min(Legend::rowHeight, area.height() / std::max(1.0, count - 1));
-    for (double row = 0; Label* label : stack) {
-        double lowest = label->end.y(), highest = lowest;
-        for (double other = 0; const Label* each : stack) {
-            const double pushed = each->end.y() + (row - other) * step;
-            lowest = other < row ? std::max(lowest, pushed) : lowest;
-            highest = other++ > row ? std::min(highest, pushed) : highest;
-        }
-        const double y = std::min(std::max((lowest + highest) / 2, area.top() + row * step),
-                                  area.bottom() - (count - 1 - row) * step);
-        label->box = {{area.right() + 3 * labelGap, y - sizeOf(*label).height() / 2}, sizeOf(*label)};
-        label->isClear = false;
-        ++row;
+    double height = 0;
+    std::vector<double> shifts; // that would take each from a packed stack to its end
+    for (Label* label : stack) {
+        label->box = {{frame_.area.right() + 3 * labelGap, height}, sizeOf(*label)};
+        height = label->box.bottom();
+        shifts.push_back(label->end.y() - label->box.center().y());
+    }
+    for (std::size_t k = 0; k < stack.size(); ++k) {
+        const double midway =
+            (std::ranges::max(std::span(shifts).first(k + 1)) + std::ranges::min(std::span(shifts).subspan(k))) / 2;
+        stack[k]->box.translate(
+            0, std::max(std::min(midway, frame_.area.bottom() + overhang - height), frame_.area.top() - overhang));
     }
 }
 
@@ -263,7 +272,8 @@ void PlotLabels::paint(QPainter& painter, const Theme& theme) const {
         const QColor ink = label.curve != nullptr ? inkOf(*label.curve, theme) : theme.muted;
         if (!label.isClear && distanceTo(label.box, label.end) > labelGap) { // a leader says whose it is
             painter.setPen(QPen(ink, 0.7));
-            painter.drawLine(label.end, nearestIn(label.box.adjusted(0, 2, 0, -2), label.end));
+            painter.drawLine(label.end, label.isInMargin ? QPointF(label.box.left(), label.box.center().y())
+                                                         : nearestIn(label.box.adjusted(0, 2, 0, -2), label.end));
         }
         painter.fillRect(label.box, wash);
         if (label.hasSample)
@@ -271,8 +281,8 @@ void PlotLabels::paint(QPainter& painter, const Theme& theme) const {
                         theme);
         painter.setFont(label.font);
         painter.setPen(onPaper_ ? printable(ink) : ink);
-        paintWords(painter, label.box.adjusted(label.hasSample ? sampleWidth + 3 : 0, 0, 0, 0), Qt::AlignCenter,
-                   label.text);
+        paintWords(painter, label.box.adjusted(label.hasSample ? sampleWidth + 3 : 0, 0, 0, 0),
+                   label.isInMargin ? Qt::AlignVCenter : Qt::AlignCenter, label.text);
     }
     if (legend_.isEmpty())
         return;

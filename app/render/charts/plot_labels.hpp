@@ -13,7 +13,7 @@ public:
 
     /// Whether each label of a curve that has a key lies by its end, and nearer to it than to any other such curve.
     bool areClear() const;
-    /// The frame's margin, up to `most`, that would hold the labels that are not clear or lie at its right edge.
+    /// The frame's margin for the labels that are not clear or lie at its right edge. 0 if they need more than `most`.
     double marginWanted(double most) const;
     bool isDrawn(const Plot::Curve& curve) const;
 
@@ -37,14 +37,15 @@ private:
         QRectF box;
         const Plot::Curve* curve = nullptr; ///< null for a level
         QPointF end = {};
-        bool hasSample = false, isClear = true;
+        bool hasSample = false, isClear = true, isInMargin = false;
     };
 
     void trace(const Plot::Curve& curve);
     std::optional<QPointF> endOf(const Plot::Curve& curve) const;
     QSizeF sizeOf(const Label& label) const;
     std::ptrdiff_t countWordsUnder(const QRectF& box) const;
-    bool belongsInMargin(const Label& label, double margin) const;
+    bool belongsInMargin(const Label& label) const;
+    static Label forMargin(Label label);
     void stackInMargin();
     void place(Label& label) const;
     bool isFree(const QRectF& box, bool ofLevelsToo = true) const;
