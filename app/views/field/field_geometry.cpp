@@ -97,7 +97,7 @@ std::shared_ptr<const FieldGeometry> makeFieldGeometry(std::shared_ptr<const Pro
     // All fields have the bounds, the outline and the cut of the problem's mesh, so that the view stays still.
     const Mesh* mesh = problem->mesh.get();
     if (mesh == nullptr)
-        geometry->grid = problem->input->grid.value_or(squareFor(problem->system->matrix->rows));
+        geometry->grid = problem->input->grid ? *problem->input->grid : squareFor(problem->system->matrix->rows);
     geometry->skin = mesh != nullptr ? skinOf(*geometry->mesh) : facesOf({*geometry->grid, detail}, nullptr);
     geometry->box = boxOf(mesh != nullptr ? mesh->points : geometry->skin.points);
     for (int axis = 0; axis < 3; ++axis)

@@ -162,6 +162,15 @@ TEST_F(Exports, RefuseHopelessFiguresBeforeSolving) {
     }
     EXPECT_EQ(shell("residua scc cycle:5 --view component-mesh -o x.png").code, 2);
 }
+
+TEST_F(Exports, DrawComponentsOnAGridThatHasNoSystem) {
+    for (const std::string grid : {"poisson2d:6", "poisson3d:4"}) {
+        const Result result = shell("residua scc " + grid + " --view component-mesh -o x.svg && cat x.svg");
+        if (result.errors.find("OpenGL") != std::string::npos)
+            GTEST_SKIP() << result.errors;
+        EXPECT_NE(result.out.find("<image"), std::string::npos) << grid << result.errors;
+    }
+}
 #endif
 
 TEST_F(Exports, ShowNamesAsTypedInEveryLocale) {
