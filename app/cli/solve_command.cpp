@@ -63,7 +63,7 @@ std::vector<Flag> solveFlags(SolveOptions& options) {
         {"--true-residual", "", "Computes b - Ax after every iteration, for the history and the figure",
          [&](Text) { settings.traceTrueResidual = true; }},
         {"--force", "", "Runs GaBP even if its precisions foretell divergence", [&](Text) { settings.force = true; }},
-        {"--no-direct", "", "Keeps auto from its last resort, sparse LU",
+        {"--no-direct", "", "Keeps auto from choosing a factorisation",
          [&](Text) { options.shared.allowDirect = false; }},
         {"--spectrum", "", "Estimates the extreme eigenvalues and the condition, before and after preconditioning",
          [&](Text) { options.spectrum = true; }},

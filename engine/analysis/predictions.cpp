@@ -2,6 +2,7 @@
 
 #include "engine/analysis/predictions.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -37,6 +38,17 @@ Prediction cgPrediction(const Spectrum& preconditioned, const Spectrum* plain, c
         run.request.settings.precision != Precision::float64)
         return {chebyshevRate(preconditioned.condition)};
     return {chebyshevRate(margin * preconditioned.condition), 2 * std::sqrt(margin * plain->condition), true};
+}
+
+/// Another release may have built another under the same name, and a saved run that breaks today's bound shows that it
+/// did.
+bool hadOtherPreconditioner(const Run& run, const Prediction& prediction) {
+    if (!prediction.isBound || !run.madeOn)
+        return false;
+    const double tolerance = run.request.settings.tolerance;
+    const auto reached = std::ranges::find_if(run.history, [&](double residual) { return residual <= tolerance; });
+    return static_cast<double>(reached - run.history.begin()) >
+           prediction.iterationsToFall(tolerance / run.history.front());
 }
 
 } // namespace
@@ -76,8 +88,10 @@ std::optional<Prediction> predict(const Spectra& spectra, const Run& run) {
         return std::nullopt;
     if (name == "rb-sor" || name == "gauss-seidel")
         return sorPrediction(*spectrum, name == "rb-sor" ? run.omega.value_or(1) : 1);
-    if (name == "cg")
-        return cgPrediction(*spectrum, spectra.find(), run);
+    if (name == "cg") {
+        const Prediction prediction = cgPrediction(*spectrum, spectra.find(), run);
+        return hadOtherPreconditioner(run, prediction) ? std::nullopt : std::optional(prediction);
+    }
     if (name == "bicgstab" || name == "qmrcgstab")
         return Prediction{std::pow(chebyshevRate(spectrum->condition), 2)};
     return std::nullopt;

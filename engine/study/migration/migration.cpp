@@ -1,5 +1,7 @@
 #include "engine/study/migration/migration.hpp"
 
+#include "engine/base/text.hpp"
+#include "engine/fem/setup_text.hpp"
 #include "engine/problem/make_problem.hpp"
 #include "engine/study/linked_files.hpp"
 #include "engine/study/migration/first_files.hpp"
@@ -60,10 +62,11 @@ std::shared_ptr<const Problem> firstProblem(const std::shared_ptr<const Input>& 
     return first;
 }
 
-/// That release took cells by their corners, and had no incompatible modes.
-ProblemSetup withFirstElements(ProblemSetup setup, const Input& input) {
+/// That release took cells by their corners, had no incompatible modes, and passed over a deck's step.
+ProblemSetup withFirstModel(ProblemSetup setup, const Input& input) {
     if (!input.mesh)
         return setup;
+    setup.ignoresStep = lowercase(input.name).find(".inp") != std::string::npos && !setsPhysics(setup);
     setup.degree = input.mesh->degree() > 1 ? 1 : 0;
     setup.lacksIncompatibleModes =
         setup.physics == Physics::elasticity && std::ranges::any_of(input.mesh->cells.types, [](CellType type) {
@@ -75,7 +78,7 @@ ProblemSetup withFirstElements(ProblemSetup setup, const Input& input) {
 Study makeFirstStudy(const Recipe& recipe, const saved::Node& identity, const std::string& path, TaskControl& control) {
     Origin origin{recipe.load};
     const auto input = readFirstInput(recipe, origin, control);
-    auto problem = firstProblem(input, withFirstElements(recipe.setup, *input), recipe.files, origin, control);
+    auto problem = firstProblem(input, withFirstModel(recipe.setup, *input), recipe.files, origin, control);
     // With a member's accented name, 0.1.0 lost the right-hand side beside the matrix, and solved for one of ones.
     if (!input->rhs.empty() && recipe.setup.rhs.empty() && !Numbering(identity, *problem).fits()) {
         ProblemSetup withOnes = recipe.setup;

@@ -173,6 +173,16 @@ TEST(Prediction, OfStationaryMethodsIsTheMeasuredRate) {
     }
 }
 
+TEST(Prediction, IsNoBoundForTheRunOfAnotherReleasesPreconditioner) {
+    const auto problem = problemOf("poisson2d:24");
+    auto run = runOf(*problem, "cg+amg");
+    const Spectra spectra = spectraFor(*problem, run);
+    run.madeOn = std::make_shared<const Machine>(Machine{.version = "0.1.0"});
+    EXPECT_TRUE(predict(spectra, run).has_value());
+    run.history = runOf(*problem, "cg").history;
+    EXPECT_FALSE(predict(spectra, run).has_value());
+}
+
 TEST(Prediction, BoundsCgAndItsError) {
     const auto problem = problemOf(sourcePath("resources/samples/plate.msh"));
     const std::vector<double> exact = runOf(*problem, "sparse-lu").frames.back()->solution;

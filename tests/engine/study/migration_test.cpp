@@ -2,6 +2,7 @@
 // refused. They stay as they are. The expected contents are what that release printed and exported.
 
 #include "engine/io/formats.hpp"
+#include "engine/report/command_text.hpp"
 #include "engine/study/study_file.hpp"
 #include "tests/engine/io/loading.hpp"
 
@@ -83,6 +84,8 @@ TEST_F(Migration, OtherFormatsKeepTheirSpellingsAndIncludes) {
     const Study deck = open("includes");
     EXPECT_EQ(deck.problem->mesh->nodes(), 9);
     EXPECT_EQ(deck.origin->inputFiles.size(), 5U);
+    EXPECT_EQ(problemArguments("a.inp", {}, deck.problem->setup), "a.inp --physics poisson")
+        << "or its step would be solved";
 }
 
 TEST_F(Migration, MeshesMatricesAndGraphsStayAsTheyWereRead) {
