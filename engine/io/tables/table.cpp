@@ -93,10 +93,8 @@ char takeSeparator(const Source& source, std::string_view& text, bool lists, Rul
             // NetworkX appends attributes in braces, with commas between them.
             splitRows += row.size() >= 2 && row.front().find(" {") == none ? 1 : 0;
             // Where a column has ended before the first, it leaves empty cells. But "1," may be a whole number.
-            paddedRows += row.size() == 1 && reader.endedInEmptyCell() &&
-                                  !(candidate == ',' && row[0].find('.') == none && toInteger(row[0]))
-                              ? 1
-                              : 0;
+            const bool mayBeWhole = candidate == ',' && row[0].find('.') == none && toInteger(row[0]);
+            paddedRows += row.size() == 1 && reader.endedInEmptyCell() && !mayBeWhole ? 1 : 0;
             numericRows += startsWithNumbers(row) ? 1 : 0;
             fields += row.size();
         }
