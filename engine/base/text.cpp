@@ -78,10 +78,6 @@ std::string validUtf8(std::string_view text) {
     return valid;
 }
 
-std::string whyNotUtf8(std::string_view text) {
-    return utf8::is_valid(text) ? "" : excerpt(text) + " is not UTF-8; save the file as UTF-8";
-}
-
 std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 40;
     return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "…" : "");

@@ -36,8 +36,6 @@ bool isOneOf(std::string_view word, std::string_view list);
 
 /// With a replacement character for each byte that is not UTF-8.
 std::string validUtf8(std::string_view text);
-/// Why a piece of a file cannot be shown as text; empty if it is UTF-8.
-std::string whyNotUtf8(std::string_view text);
 /// A piece of a file for a message: quoted, cut short, and with control characters escaped.
 std::string excerpt(std::string_view text);
 /// Such as "1 node" or "3 nodes".

@@ -16,6 +16,10 @@ bool isUtf8(std::string_view text) {
     return utf8::is_valid(text);
 }
 
+std::string whyNotUtf8(std::string_view text) {
+    return isUtf8(text) ? "" : excerpt(text) + " is not UTF-8; save the file as UTF-8";
+}
+
 std::string composed(std::string_view text) {
     UErrorCode status = U_ZERO_ERROR;
     static const icu::Normalizer2* const nfc = icu::Normalizer2::getNFCInstance(status);

@@ -7,6 +7,8 @@
 namespace residua {
 
 bool isUtf8(std::string_view text);
+/// Why a piece of a file cannot be shown as text; empty if it is UTF-8.
+std::string whyNotUtf8(std::string_view text);
 
 /// UTF-8 in Unicode's form NFC, so that é is the same name whether it was saved as one character or as two.
 std::string composed(std::string_view text);

@@ -5,6 +5,7 @@
 #include "engine/builtin/builtins.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/plain_text.hpp"
+#include "engine/io/unicode.hpp"
 #include "engine/lessons/question.hpp"
 #include "kernels/base/did_you_mean.hpp"
 

@@ -4,6 +4,7 @@
 #include "engine/base/text.hpp"
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/plain_text.hpp"
+#include "engine/io/unicode.hpp"
 #include "engine/report/figure_style.hpp"
 
 #include <fmt/ranges.h>

@@ -4,6 +4,7 @@
 #include "engine/base/text.hpp"
 #include "engine/io/archives/archive.hpp"
 #include "engine/io/file_bytes.hpp"
+#include "engine/io/unicode.hpp"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -364,7 +365,7 @@ void Node::transfer(double& value) const {
 
 void Node::transfer(std::string& value) const {
     if (!reading()) {
-        if (validUtf8(value) == value)
+        if (isUtf8(value))
             *json_ = value;
         else
             (*json_)["bytes"] = std::vector<std::uint8_t>(value.begin(), value.end());

@@ -56,7 +56,7 @@ PlotLabels::PlotLabels(const Plot& plot, const PlotFrame& frame, Chart::Medium m
             label.box = {*end + QPointF(4, -sizeOf(label).height() / 2), sizeOf(label)};
         else
             place(label);
-        if (belongsInMargin(label) && sizeOf(forMargin(label)).width() <= frame.margin)
+        if (frame.margin > 0 && belongsInMargin(label) && sizeOf(forMargin(label)).width() <= frame.margin)
             label = forMargin(label);
         labels_.push_back(std::move(label));
     }

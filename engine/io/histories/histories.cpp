@@ -4,6 +4,7 @@
 #include "engine/io/file_bytes.hpp"
 #include "engine/io/histories/parts.hpp"
 #include "engine/io/plain_text.hpp"
+#include "engine/io/unicode.hpp"
 
 #include <fmt/format.h>
 
