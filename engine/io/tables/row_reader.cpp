@@ -41,6 +41,7 @@ bool RowReader::next(Row& row) {
     row.clear();
     while (row.empty() && position_ != end_) {
         rowStart_ = position_;
+        separators_ = 0;
         skipPadding();
         if (position_ != end_ && (*position_ == '#' || *position_ == '%') && skipComment())
             continue;
@@ -54,10 +55,10 @@ bool RowReader::next(Row& row) {
                 break;
             if (column >= margin_ || !text.empty() || !row.empty())
                 row.push_back(text);
-            const bool goesOn = separator_ != ' ' && position_ != end_ && *position_ == separator_;
-            endedInEmptyCell_ = goesOn || text.empty();
-            if (goesOn)
+            if (separator_ != ' ' && position_ != end_ && *position_ == separator_) {
                 ++position_;
+                ++separators_;
+            }
             skipPadding();
         }
         skipLine();

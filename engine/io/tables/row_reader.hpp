@@ -34,8 +34,8 @@ public:
     bool nextIfWellQuoted(Row& row);
     /// Where the last row began.
     const char* rowStart() const { return rowStart_; }
-    /// Whether the last row has lost empty fields at its end.
-    bool endedInEmptyCell() const { return endedInEmptyCell_; }
+    /// How many cells the last row had, with the empty ones that it has lost. Not for a blank as the separator.
+    std::size_t cells() const { return separators_ + 1; }
     const char* position() const { return position_; }
 
 private:
@@ -54,7 +54,7 @@ private:
     DoubtfulComments* doubtful_;
     RuleLines rules_;
     const char* rowStart_ = nullptr;
-    bool endedInEmptyCell_ = false;
+    std::size_t separators_ = 0;
 };
 
 /// A field as it was before it was quoted: each doubled quotation mark is one.

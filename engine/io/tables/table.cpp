@@ -89,15 +89,24 @@ char takeSeparator(const Source& source, std::string_view& text, bool lists, Rul
     for (const char candidate : {'\t', ';', ',', '|', ' '}) {
         RowReader reader(source, text, candidate, 0, nullptr, rules);
         std::size_t rows = 0, splitRows = 0, paddedRows = 0, numericRows = 0, fields = 0;
+        std::set<std::size_t> widths; // from the first row of numbers on
+        bool blanksSplitToo = false;
         for (Row row; rows < sampleRows && fields < sampleFields && reader.nextIfWellQuoted(row); ++rows) {
             // NetworkX appends attributes in braces, with commas between them.
             splitRows += row.size() >= 2 && row.front().find(" {") == none ? 1 : 0;
             // Where a column has ended before the first, it leaves empty cells. But "1," may be a whole number.
             const bool mayBeWhole = candidate == ',' && row[0].find('.') == none && toInteger(row[0]);
-            paddedRows += row.size() == 1 && reader.endedInEmptyCell() && !mayBeWhole ? 1 : 0;
+            paddedRows += row.size() == 1 && reader.cells() > 1 && !mayBeWhole ? 1 : 0;
             numericRows += startsWithNumbers(row) ? 1 : 0;
+            if (numericRows > 0)
+                widths.insert(reader.cells());
+            const std::size_t blank = row[0].find(' ');
+            blanksSplitToo = blanksSplitToo || (blank != none && isNumber(row[0].substr(0, blank)));
             fields += row.size();
         }
+        // Two tabs in a grid hold an empty cell. As mere blanks they would move the next value into its column.
+        if (candidate == '\t' && widths.size() == 1 && !blanksSplitToo)
+            return candidate;
         if (numericRows > mostNumeric && 2 * numericRows >= rows) {
             mostNumeric = numericRows;
             numeric = candidate;

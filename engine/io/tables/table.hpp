@@ -102,7 +102,8 @@ private:
 /// Titles and the header lie within this many rows of the top.
 constexpr std::size_t topRows = 12;
 
-/// The separator that a first line such as "sep=;" declares, which is then taken off the text. Otherwise the one that
+/// The separator that a first line such as "sep=;" declares, which is then taken off the text. Otherwise a tab if the
+/// rows of numbers all have equally many; or the one that
 /// makes numbers of most rows, or else the first that splits at least half of them, or in `lists` any of them.
 char takeSeparator(const Source& source, std::string_view& text, bool lists, RuleLines rules = RuleLines::kept);
 

@@ -80,6 +80,10 @@ TEST_F(Curves, APetscReasonGoesToTheSolverWithItsPrefix) {
 TEST_F(Curves, AColumnOrANameForEachMakesSeveral) {
     const std::string two = "2,\"h A\",0,1,\n2,\"h A\",1,0.5,\n3,\"h B\",0,1,\n";
     EXPECT_EQ(imported("k,A,B\n0,4,3\n1,2,\n", "--curve h"), two);
+    EXPECT_EQ(imported("k\tA\tB\n0\t4\t8\n1\t\t4\n2\t\t2\n", "--curve h"),
+              "2,\"h A\",0,1,\n3,\"h B\",0,1,\n3,\"h B\",1,0.5,\n3,\"h B\",2,0.25,\n")
+        << "an empty cell between tabs";
+    EXPECT_EQ(imported("0 8\t\n1 2\t\n2\t1\n"), "2,X,0,1,\n2,X,1,0.25,\n2,X,2,0.125,\n") << "tabs as mere blanks";
     EXPECT_EQ(imported("method,step,residual\nA,0,4\nB,0,3\nA,1,2\n", "--curve h"), two);
     EXPECT_EQ(imported("A,B\r\n8.0,3.0\r\n4.0,\r\n2.0, \r\n1.0,\"\"\r\n", "--curve h"),
               "2,\"h A\",0,1,\n2,\"h A\",1,0.5,\n2,\"h A\",2,0.25,\n2,\"h A\",3,0.125,\n3,\"h B\",0,1,\n");
